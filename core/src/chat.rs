@@ -1,0 +1,78 @@
+//! A chat is an append-only tree of [entries](Entry) with a head. These are the stored types.
+
+pub mod entry;
+mod id;
+
+pub use entry::Entry;
+pub use id::{Id, InvalidId};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::provider::ModelRef;
+
+const TITLE_LENGTH: usize = 48;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Chat {
+    pub id: Id<Chat>,
+    pub title: String,
+    pub created: Timestamp,
+    pub updated: Timestamp,
+    #[serde(default)]
+    pub pinned: bool,
+    /// The last entry of the branch that is shown and sent.
+    pub head: Option<Id<Entry>>,
+    #[serde(default)]
+    pub options: Options,
+}
+
+/// What a chat does differently from the settings. `None` follows them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    pub model: Option<ModelRef>,
+    pub thinking: Option<Switch>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Switch {
+    On,
+    Off,
+}
+
+impl Chat {
+    pub fn new(id: Id<Chat>, first_message: &str, options: Options) -> Self {
+        let now = Timestamp::now();
+        Self { id, title: title_of(first_message), created: now, updated: now, pinned: false, head: None, options }
+    }
+}
+
+/// The first words of a message, on one line.
+pub fn title_of(message: &str) -> String {
+    let mut title = String::new();
+    for word in message.split_whitespace() {
+        if title.is_empty() {
+            title.extend(word.chars().take(TITLE_LENGTH));
+        } else if title.chars().count() + word.chars().count() < TITLE_LENGTH {
+            title.extend([" ", word]);
+        } else {
+            title.push('…');
+            break;
+        }
+    }
+    title
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_is_the_first_words_on_one_line() {
+        assert_eq!(title_of("  What is\nthe capital?"), "What is the capital?");
+        assert_eq!(title_of(&"word ".repeat(50)), format!("{}…", "word ".repeat(9).trim_end()));
+        assert_eq!(title_of(&"語".repeat(100)).chars().count(), TITLE_LENGTH);
+    }
+}

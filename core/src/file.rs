@@ -1,0 +1,39 @@
+//! File plumbing that several modules share.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+/// Creates a folder, and any missing parent, that only the user can enter.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+/// Replaces a file whole or not at all. A link is followed, and an existing file keeps its permissions;
+/// a new one can be read by the user alone.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let mut temporary = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    temporary.write_all(bytes)?;
+    if let Ok(existing) = fs::metadata(&path) {
+        temporary.as_file().set_permissions(existing.permissions())?;
+    }
+    temporary.as_file().sync_all()?;
+    temporary.persist(&path)?;
+    Ok(())
+}
+
+/// Opens a file that exists only to be locked. The OS frees its locks however the process ends.
+pub fn open_lock(path: &Path) -> io::Result<File> {
+    File::options().create(true).truncate(false).read(true).write(true).open(path)
+}
+
+/// Text from a file as people save it: with a byte order mark, in UTF-8, or in a legacy encoding.
+pub fn decode(bytes: &[u8]) -> String {
+    let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, chardetng::Utf8Detection::Allow).decode(bytes).0.into_owned()
+}

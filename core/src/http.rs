@@ -1,0 +1,38 @@
+//! HTTP clients. They follow the system's proxy settings and trust its certificates.
+
+use std::error::Error;
+use std::time::Duration;
+
+use url::{Host, Url};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+
+/// A client for `url`, which the caller gives its redirect policy. Building one may read the system's certificates
+/// from disk, so it is kept, and never built on the UI thread.
+pub fn client_for(url: &Url) -> reqwest::ClientBuilder {
+    // Fails only when the provider is installed already.
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let builder = reqwest::Client::builder()
+        .user_agent(concat!("Waggle/", env!("CARGO_PKG_VERSION")))
+        .connect_timeout(CONNECT_TIMEOUT);
+    match (is_loopback(url), url.scheme()) {
+        // A proxy cannot reach this machine's servers, and plain HTTP needs no certificates.
+        (true, "http") => builder.no_proxy().tls_certs_only([]),
+        (true, _) => builder.no_proxy(),
+        (false, _) => builder,
+    }
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+/// The innermost error, which is the one that names the cause: "Connection refused", not "error sending request".
+pub fn root_cause(error: &(dyn Error + 'static)) -> String {
+    std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string()
+}

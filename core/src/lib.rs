@@ -1,0 +1,26 @@
+//! Everything Waggle does that needs no window. Start at [`Engine`].
+
+pub mod chat;
+pub mod doctor;
+pub mod download;
+pub mod engine;
+pub mod home;
+pub mod http;
+pub mod hub;
+pub mod keys;
+pub mod llama;
+pub mod provider;
+pub mod recovery;
+pub mod request;
+pub mod settings;
+pub mod store;
+pub mod tool;
+pub mod transfer;
+
+mod file;
+
+pub use chat::Chat;
+pub use engine::Engine;
+pub use home::Home;
+pub use settings::Settings;
+pub use store::Store;

@@ -1,0 +1,66 @@
+//! Talking to models. A dialect translates requests, streams and errors, and decides nothing.
+
+mod capabilities;
+pub mod discovery;
+mod endpoint;
+mod failure;
+mod kind;
+
+pub use capabilities::{Capabilities, Stated};
+pub use endpoint::Endpoint;
+pub use failure::{Cause, Failure};
+pub use kind::Kind;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::chat::entry::{ToolCall, Usage};
+
+/// A provider's key in the settings, such as `main` in `[providers.main]`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Name(pub String);
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ModelRef {
+    pub provider: Name,
+    pub model: String,
+}
+
+/// One line of a provider's model list.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Model {
+    pub id: String,
+    pub stated: Stated,
+}
+
+/// A stream is text and thinking as they come, then calls, opaque data and usage, and last of all `Finish`.
+/// One that breaks off ends in a [`Failure`] instead.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Piece {
+    Text(String),
+    Thinking(String),
+    /// A lone `</think>` showed that all the text so far was thinking.
+    TextWasThinking,
+    /// Never sent for a response that was cut by the limit or refused.
+    Call(ToolCall),
+    /// At most once.
+    Opaque(serde_json::Value),
+    /// At most once.
+    Usage(Usage),
+    Finish(Finish),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Finish {
+    Complete,
+    OutputLimit,
+    Refused,
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

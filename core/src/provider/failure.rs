@@ -1,0 +1,44 @@
+use std::time::Duration;
+
+/// Why a request brought no complete answer.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{cause:?}: {message}")]
+pub struct Failure {
+    pub cause: Cause,
+    /// The provider's or the system's own words, with the key taken out. May be empty.
+    pub message: String,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Cause {
+    /// The address in the settings is not one.
+    BadAddress { url: String },
+    Unreachable { url: String },
+    /// The server redirects to another one, which must not get the key or the chat.
+    Redirected { to: String },
+    /// Something answered, but not this kind of API.
+    NotAnApi { url: String },
+    /// The key is missing, wrong, or not allowed to do this.
+    Unauthorized,
+    UnknownModel,
+    RateLimit { wait: Option<Duration> },
+    /// A passing fault on the provider's side.
+    Overloaded { wait: Option<Duration> },
+    /// Money or quota is gone, and waiting a little will not help.
+    NoCredit,
+    ContextOverflow { window: Option<u32> },
+    ToolsUnsupported,
+    MediaUnsupported,
+    /// The thinking parameter is refused.
+    ThinkingUnsupported,
+    /// `stream_options` is refused.
+    UsageUnsupported,
+    /// Reasoning data that was sent back is no longer accepted.
+    StaleReasoning,
+    /// No byte for too long.
+    Stalled,
+    /// The stream ended with no finish signal.
+    Cut,
+    /// Any other refusal. Sending the same again will not help.
+    Rejected,
+}

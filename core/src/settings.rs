@@ -1,0 +1,193 @@
+//! The contents of `settings.toml`. Every key is optional, and unknown keys are left alone.
+
+mod file;
+
+pub use file::{Error, load, save};
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::provider::{self, Kind, ModelRef, Stated};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// For new chats, with `model`.
+    pub provider: Option<provider::Name>,
+    pub model: Option<String>,
+    /// `None` is the system's.
+    pub language: Option<Language>,
+    pub providers: BTreeMap<provider::Name, Provider>,
+    pub parameters: Parameters,
+    pub appearance: Appearance,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Provider {
+    pub kind: Kind,
+    pub url: Option<String>,
+    /// The variable that holds the key, instead of the keyring.
+    pub key_env: Option<String>,
+    pub context_window: Option<u32>,
+    /// `llama` only: run llama-server on the models of `gguf_folders` and the downloaded ones, and ignore `url`.
+    pub auto_start: bool,
+    pub gguf_folders: Vec<PathBuf>,
+    pub llama_server: Option<PathBuf>,
+    pub favorites: Vec<String>,
+    /// The user's corrections, by model.
+    pub models: BTreeMap<String, Stated>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Parameters {
+    pub max_output_tokens: Option<u32>,
+    pub temperature: Option<f64>,
+    /// 0 is no limit.
+    pub max_tool_rounds: u32,
+    /// Added to the system message.
+    pub instructions: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Appearance {
+    pub theme: Theme,
+    pub zoom: Zoom,
+    pub send_with: SendKey,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Language {
+    #[serde(rename = "en")]
+    English,
+    #[serde(rename = "de")]
+    German,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Theme {
+    #[default]
+    System,
+    Light,
+    Dark,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SendKey {
+    #[default]
+    Enter,
+    CtrlEnter,
+}
+
+/// In percent, from 50 to 300.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "u16")]
+pub struct Zoom(u16);
+
+impl Settings {
+    /// The model of a new chat. With no `provider` named, an only provider is meant.
+    pub fn default_model(&self) -> Option<ModelRef> {
+        let only = || self.providers.keys().next().filter(|_| self.providers.len() == 1);
+        Some(ModelRef { provider: self.provider.as_ref().or_else(only)?.clone(), model: self.model.clone()? })
+    }
+
+    pub fn set_default_model(&mut self, model: ModelRef) {
+        self.provider = Some(model.provider);
+        self.model = Some(model.model);
+    }
+
+    /// Adds a provider under a name like `wanted` that is still free.
+    pub fn add_provider(&mut self, wanted: &str, provider: Provider) -> provider::Name {
+        let mut name = provider::Name(wanted.to_owned());
+        for number in 2.. {
+            if !self.providers.contains_key(&name) {
+                break;
+            }
+            name = provider::Name(format!("{wanted} {number}"));
+        }
+        self.providers.insert(name.clone(), provider);
+        name
+    }
+
+    pub fn remove_provider(&mut self, name: &provider::Name) {
+        if self.default_model().is_some_and(|model| model.provider == *name) {
+            (self.provider, self.model) = (None, None);
+        }
+        self.providers.remove(name);
+    }
+
+    /// The provider that runs downloaded models, which is added if there is none.
+    pub fn local_provider(&mut self) -> provider::Name {
+        match self.providers.iter().find(|(_, provider)| provider.is_managed()) {
+            Some((name, _)) => name.clone(),
+            None => self.add_provider("llama.cpp", Provider { kind: Kind::Llama, auto_start: true, ..Provider::default() }),
+        }
+    }
+}
+
+impl Provider {
+    /// Whether Waggle runs this server itself.
+    pub fn is_managed(&self) -> bool {
+        self.kind == Kind::Llama && self.auto_start
+    }
+
+    pub fn url(&self) -> &str {
+        self.url.as_deref().unwrap_or(self.kind.default_url())
+    }
+
+    /// The user's word on a model. A window set for the model wins over one set for the provider.
+    pub fn overrides(&self, model: &str) -> Stated {
+        let own = self.models.get(model).copied().unwrap_or_default();
+        Stated { context_window: own.context_window.or(self.context_window), ..own }
+    }
+
+    /// Whether both would list the same models, given the same key.
+    pub fn same_source(&self, other: &Self) -> bool {
+        (self.kind, &self.url, &self.key_env, self.auto_start, &self.gguf_folders)
+            == (other.kind, &other.url, &other.key_env, other.auto_start, &other.gguf_folders)
+    }
+}
+
+impl Default for Parameters {
+    fn default() -> Self {
+        Self { max_output_tokens: None, temperature: None, max_tool_rounds: 25, instructions: String::new() }
+    }
+}
+
+impl Zoom {
+    const STEPS: [u16; 13] = [50, 67, 80, 90, 100, 110, 125, 150, 175, 200, 225, 250, 300];
+
+    pub fn percent(self) -> u16 {
+        self.0
+    }
+
+    pub fn factor(self) -> f32 {
+        f32::from(self.0) / 100.0
+    }
+
+    pub fn larger(self) -> Self {
+        Self::STEPS.into_iter().find(|step| *step > self.0).map_or(self, Self)
+    }
+
+    pub fn smaller(self) -> Self {
+        Self::STEPS.into_iter().rfind(|step| *step < self.0).map_or(self, Self)
+    }
+}
+
+impl Default for Zoom {
+    fn default() -> Self {
+        Self(100)
+    }
+}
+
+impl From<u16> for Zoom {
+    fn from(percent: u16) -> Self {
+        Self(percent.clamp(50, 300))
+    }
+}
