@@ -11,6 +11,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// from disk, so it is kept, and never built on the UI thread.
 pub fn client_for(url: &Url) -> reqwest::ClientBuilder {
     // Fails only when the provider is installed already.
+    #[expect(deprecated, reason = "the alternative, aws-lc, is a large C build on every platform")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let builder = reqwest::Client::builder()
         .user_agent(concat!("Waggle/", env!("CARGO_PKG_VERSION")))

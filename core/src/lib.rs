@@ -1,7 +1,6 @@
 //! Everything Waggle does that needs no window. Start at [`Engine`].
 
 pub mod chat;
-pub mod doctor;
 pub mod download;
 pub mod engine;
 pub mod home;
@@ -18,6 +17,7 @@ pub mod tool;
 pub mod transfer;
 
 mod file;
+mod math;
 
 pub use chat::Chat;
 pub use engine::Engine;

@@ -1,8 +1,10 @@
 //! What is sent to a model, in no provider's dialect.
 
+mod budget;
 mod build;
 
-pub use build::{Plan, build, estimate_tokens};
+pub use budget::Budget;
+pub use build::{Plan, build};
 
 use bytes::Bytes;
 

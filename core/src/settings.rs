@@ -91,10 +91,14 @@ pub enum SendKey {
 pub struct Zoom(u16);
 
 impl Settings {
-    /// The model of a new chat. With no `provider` named, an only provider is meant.
+    /// With no `provider` named, an only provider is meant.
+    pub fn default_provider(&self) -> Option<&provider::Name> {
+        self.provider.as_ref().or_else(|| self.providers.keys().next().filter(|_| self.providers.len() == 1))
+    }
+
+    /// The model of a new chat.
     pub fn default_model(&self) -> Option<ModelRef> {
-        let only = || self.providers.keys().next().filter(|_| self.providers.len() == 1);
-        Some(ModelRef { provider: self.provider.as_ref().or_else(only)?.clone(), model: self.model.clone()? })
+        Some(ModelRef { provider: self.default_provider()?.clone(), model: self.model.clone()? })
     }
 
     pub fn set_default_model(&mut self, model: ModelRef) {
@@ -104,6 +108,8 @@ impl Settings {
 
     /// Adds a provider under a name like `wanted` that is still free.
     pub fn add_provider(&mut self, wanted: &str, provider: Provider) -> provider::Name {
+        // It may have been the default only for being alone.
+        self.provider = self.default_provider().cloned();
         let mut name = provider::Name(wanted.to_owned());
         for number in 2.. {
             if !self.providers.contains_key(&name) {
@@ -116,7 +122,7 @@ impl Settings {
     }
 
     pub fn remove_provider(&mut self, name: &provider::Name) {
-        if self.default_model().is_some_and(|model| model.provider == *name) {
+        if self.default_provider() == Some(name) {
             (self.provider, self.model) = (None, None);
         }
         self.providers.remove(name);

@@ -131,6 +131,8 @@ pub enum Notice {
     ReasoningRetry(Rung),
     /// Even the last rung brought no answer.
     OutputBudget,
+    /// The provider no longer accepts the reasoning data above this entry, so it is not sent again.
+    ReasoningDropped,
     RoundLimit { rounds: u32 },
 }
 

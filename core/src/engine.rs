@@ -1,0 +1,268 @@
+//! Commands in, events out. The window and the command line both drive this one engine, and chats run side by side.
+
+mod error;
+mod providers;
+pub mod turn;
+
+pub use error::Error;
+pub use providers::Providers;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+
+use crate::chat::entry::Message;
+use crate::chat::{Chat, Id, Options};
+use crate::store::{self, Revision};
+use crate::{Home, Settings, Store, settings};
+
+/// How often [`Command::Watch`] looks for the work of other processes.
+const WATCH_INTERVAL: Duration = Duration::from_millis(700);
+
+/// Commands take effect in the order in which they are sent.
+#[derive(Debug, Clone)]
+pub enum Command {
+    /// Begins a turn, after stopping the one that runs. A chat that does not exist yet begins with `options`.
+    Send { chat: Id<Chat>, message: Message, options: Options },
+    /// Begins a turn with no new message: after a failure, or at the limit of tool rounds.
+    Resume(Id<Chat>),
+    Stop(Id<Chat>),
+    Edit(Id<Chat>, Edit),
+    Delete(Id<Chat>),
+    Restore(Id<Chat>),
+    /// The time to undo a deletion has passed.
+    Erase(Id<Chat>),
+    SaveDraft(Option<Id<Chat>>, String),
+    /// Uses these settings from the next turn on, and saves what has changed.
+    Configure(Arc<Settings>),
+    /// From now on, reports each change of the list of chats and of the settings file.
+    Watch,
+}
+
+#[derive(Debug, Clone)]
+pub enum Edit {
+    Title(String),
+    Pinned(bool),
+    Options(Options),
+}
+
+#[derive(Debug, Clone)]
+pub enum Event {
+    Turn(Id<Chat>, turn::Event),
+    Listed(Vec<Chat>),
+    /// Someone else changed the settings file.
+    Reconfigured(Result<Arc<Settings>, settings::Error>),
+    /// A command other than a turn failed.
+    Failed(Error),
+}
+
+pub type Events = mpsc::UnboundedReceiver<Event>;
+
+#[derive(Debug, Clone)]
+pub struct Engine {
+    inbox: mpsc::UnboundedSender<Mail>,
+    store: Store,
+    providers: Providers,
+}
+
+#[derive(Debug)]
+enum Mail {
+    Command(Command),
+    ShutDown(oneshot::Sender<()>),
+}
+
+impl Engine {
+    /// Needs a tokio runtime. `program` is the Waggle executable, which also watches over llama-server.
+    pub fn start(home: &Home, store: Store, settings: Arc<Settings>, program: PathBuf) -> (Self, Events) {
+        let (inbox, mail) = mpsc::unbounded_channel();
+        let (events, receiver) = mpsc::unbounded_channel();
+        let providers = Providers::new(home, program);
+        let dispatcher = Dispatcher {
+            context: turn::Context { store: store.clone(), providers: providers.clone(), settings: settings.clone(), events },
+            settings_file: home.settings(),
+            on_file: Ok(settings),
+            listed: None,
+            is_watching: false,
+            turns: HashMap::new(),
+        };
+        tokio::spawn(dispatcher.run(mail));
+        (Self { inbox, store, providers }, receiver)
+    }
+
+    pub fn send(&self, command: Command) {
+        // Fails only after shutting down.
+        let _ = self.inbox.send(Mail::Command(command));
+    }
+
+    /// Runs slow work on the store, away from the caller's thread.
+    pub fn with_store<T, F>(&self, work: F) -> impl Future<Output = T> + use<T, F>
+    where
+        T: Send + 'static,
+        F: FnOnce(&Store) -> T + Send + 'static,
+    {
+        let store = self.store.clone();
+        blocking(move || work(&store))
+    }
+
+    pub fn providers(&self) -> &Providers {
+        &self.providers
+    }
+
+    /// Finishes the commands sent so far, stops all turns with their text saved, and closes the store.
+    pub async fn shut_down(self) {
+        let (done, finished) = oneshot::channel();
+        let _ = self.inbox.send(Mail::ShutDown(done));
+        let _ = finished.await;
+    }
+}
+
+struct Dispatcher {
+    context: turn::Context,
+    settings_file: PathBuf,
+    /// What the settings file held when it was last read or written.
+    on_file: Result<Arc<Settings>, settings::Error>,
+    listed: Option<Revision>,
+    is_watching: bool,
+    turns: HashMap<Id<Chat>, Running>,
+}
+
+struct Running {
+    stop: CancellationToken,
+    task: JoinHandle<()>,
+}
+
+impl Dispatcher {
+    async fn run(mut self, mut mail: mpsc::UnboundedReceiver<Mail>) {
+        let mut ticks = tokio::time::interval(WATCH_INTERVAL);
+        ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let done = loop {
+            tokio::select! {
+                biased;
+                mail = mail.recv() => match mail {
+                    Some(Mail::Command(command)) => {
+                        if let Err(error) = self.obey(command).await {
+                            tracing::error!("{error}");
+                            self.emit(Event::Failed(error));
+                        }
+                    }
+                    Some(Mail::ShutDown(done)) => break Some(done),
+                    None => break None,
+                },
+                _ = ticks.tick(), if self.is_watching => self.look_around().await,
+            }
+        };
+        for chat in self.turns.keys().copied().collect::<Vec<_>>() {
+            self.end_turn(chat).await;
+        }
+        let store = self.context.store;
+        blocking(move || store.close()).await;
+        done.map(|done| done.send(()));
+    }
+
+    async fn obey(&mut self, command: Command) -> Result<(), Error> {
+        match command {
+            Command::Send { chat, message, options } => self.begin_turn(chat, turn::Opening::Message(message, options)).await,
+            Command::Resume(chat) => self.begin_turn(chat, turn::Opening::Resume).await,
+            Command::Stop(chat) => self.end_turn(chat).await,
+            Command::Edit(chat, edit) => self.change_list(move |store| store.edit(chat, |chat| edit.apply(chat)).map(drop)).await?,
+            Command::Delete(chat) => {
+                self.end_turn(chat).await;
+                self.change_list(move |store| store.delete(chat)).await?;
+            }
+            Command::Restore(chat) => self.change_list(move |store| store.restore(chat)).await?,
+            Command::Erase(chat) => self.context.with_store(move |store| store.erase(chat)).await?,
+            Command::SaveDraft(chat, text) => self.context.with_store(move |store| store.set_draft(chat, &text)).await?,
+            Command::Configure(settings) => self.configure(settings).await?,
+            Command::Watch => self.is_watching = true,
+        }
+        Ok(())
+    }
+
+    async fn begin_turn(&mut self, chat: Id<Chat>, opening: turn::Opening) {
+        self.end_turn(chat).await;
+        self.turns.retain(|_, running| !running.task.is_finished());
+        // Opened here and not in the task, so that the next command finds the chat stored.
+        if let Some(turn) = turn::Turn::open(self.context.clone(), chat, opening).await {
+            let stop = CancellationToken::new();
+            self.turns.insert(chat, Running { task: tokio::spawn(turn.run(stop.clone())), stop });
+            self.list().await;
+        }
+    }
+
+    async fn end_turn(&mut self, chat: Id<Chat>) {
+        if let Some(Running { stop, task }) = self.turns.remove(&chat) {
+            stop.cancel();
+            let _ = task.await;
+        }
+    }
+
+    async fn change_list(&mut self, change: impl FnOnce(&Store) -> Result<(), store::Error> + Send + 'static) -> Result<(), Error> {
+        let changed = self.context.with_store(change).await;
+        // Also after a failure, to take back what the caller has shown ahead of time.
+        self.listed = None;
+        self.list().await;
+        changed
+    }
+
+    async fn configure(&mut self, new: Arc<Settings>) -> Result<(), Error> {
+        self.context.settings = new.clone();
+        let old = self.on_file.clone()?;
+        let (path, saved) = (self.settings_file.clone(), new.clone());
+        blocking(move || settings::save(&path, &old, &saved)).await?;
+        self.on_file = Ok(new);
+        Ok(())
+    }
+
+    async fn look_around(&mut self) {
+        self.list().await;
+        let path = self.settings_file.clone();
+        let on_file = blocking(move || settings::load(&path)).await.map(Arc::new);
+        if on_file != self.on_file {
+            if let Ok(settings) = &on_file {
+                self.context.settings = settings.clone();
+            }
+            self.on_file = on_file.clone();
+            self.emit(Event::Reconfigured(on_file));
+        }
+    }
+
+    async fn list(&mut self) {
+        if !self.is_watching {
+            return;
+        }
+        let revision = self.context.with_store(Store::revision).await.ok();
+        if std::mem::replace(&mut self.listed, revision) != revision {
+            self.emit(self.context.with_store(Store::chats).await.map_or_else(Event::Failed, Event::Listed));
+        }
+    }
+
+    fn emit(&self, event: Event) {
+        // Nobody may be listening any more.
+        let _ = self.context.events.send(event);
+    }
+}
+
+impl Edit {
+    pub fn apply(&self, chat: &mut Chat) {
+        match self {
+            Self::Title(title) => chat.title.clone_from(title),
+            Self::Pinned(pinned) => chat.pinned = *pinned,
+            Self::Options(options) => chat.options.clone_from(options),
+        }
+    }
+}
+
+/// Runs work that blocks on a thread of its own, and passes a panic on.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
+        Ok(done) => done,
+        Err(Ok(panic)) => std::panic::resume_unwind(panic),
+        // The runtime is going down, and takes this future along.
+        Err(Err(_)) => std::future::pending().await,
+    }
+}

@@ -1,0 +1,30 @@
+use crate::provider::{self, Failure};
+use crate::{keys, llama, settings, store};
+
+/// Why a command failed. The text here is for the log; the app has its own words for each.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("no model is chosen")]
+    NoModel,
+    #[error("there is no provider {0}")]
+    UnknownProvider(provider::Name),
+    #[error("{provider} has no key")]
+    MissingKey { provider: provider::Name, variable: Option<String> },
+    #[error("the provider returned nothing")]
+    Empty,
+    #[error("the output budget went into thinking")]
+    OutputBudget,
+    #[error("the model or its provider declined to answer")]
+    Declined,
+    // The provider's message may quote the chat, which a log must not keep.
+    #[error("{:?}", .0.cause)]
+    Provider(#[from] Failure),
+    #[error(transparent)]
+    Llama(#[from] llama::Error),
+    #[error(transparent)]
+    Keys(#[from] keys::Error),
+    #[error(transparent)]
+    Settings(#[from] settings::Error),
+    #[error(transparent)]
+    Store(#[from] store::Error),
+}

@@ -1,0 +1,124 @@
+//! One request and its streamed response, which is saved as it arrives.
+
+use std::time::Duration;
+
+use futures::StreamExt;
+use tokio::time::{Instant, MissedTickBehavior};
+use tokio_util::sync::CancellationToken;
+
+use super::record::Record;
+use super::{Event, Partner};
+use crate::chat::Entry;
+use crate::chat::entry::{Answer, Body, End, Opaque};
+use crate::engine::Error;
+use crate::provider::{Cause, Failure, Finish, Piece};
+use crate::request::Request;
+
+/// A crash loses no more of an answer than this.
+const SAVE_INTERVAL: Duration = Duration::from_millis(400);
+
+pub struct Exchanged {
+    /// Stored, unless it is empty.
+    pub answer: Answer,
+    pub failure: Option<Failure>,
+}
+
+struct Exchange<'a> {
+    record: &'a mut Record,
+    answer: Answer,
+    /// Made when the first content arrives.
+    entry: Option<Entry>,
+    is_saved: bool,
+}
+
+/// Fails only if the store does.
+pub async fn run(record: &mut Record, partner: &Partner, request: Request, stop: &CancellationToken) -> Result<Exchanged, Error> {
+    let mut pieces = partner.connection.endpoint.stream(&request);
+    drop(request);
+    let answer = Answer { model: Some(partner.model.clone()), end: End::Streaming, ..Answer::default() };
+    let mut exchange = Exchange { record, answer, entry: None, is_saved: true };
+    let mut ticks = tokio::time::interval_at(Instant::now() + SAVE_INTERVAL, SAVE_INTERVAL);
+    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+
+    let (mut failure, mut saved) = (None, Ok(()));
+    while exchange.answer.end == End::Streaming {
+        tokio::select! {
+            biased;
+            () = stop.cancelled() => exchange.answer.end = End::Stopped,
+            _ = ticks.tick() => saved = exchange.save().await,
+            piece = pieces.next() => match piece.unwrap_or(Err(Failure { cause: Cause::Cut, message: String::new() })) {
+                Ok(piece) => exchange.take(piece, partner),
+                Err(error) => failure = Some(error),
+            },
+        }
+        if failure.is_some() || saved.is_err() {
+            exchange.answer.end = End::Interrupted;
+        }
+    }
+    drop(pieces);
+
+    let answer = exchange.finish().await?;
+    saved.map(|()| Exchanged { answer, failure })
+}
+
+impl Exchange<'_> {
+    fn take(&mut self, piece: Piece, partner: &Partner) {
+        if matches!(piece, Piece::Text(_) | Piece::Thinking(_) | Piece::Call(_)) && self.entry.is_none() {
+            let entry = self.record.next(Body::Answer(self.answer.clone()));
+            self.record.emit(Event::Added(entry.clone()));
+            self.entry = Some(entry);
+        }
+        self.is_saved = false;
+
+        let Self { record, answer, .. } = self;
+        match piece {
+            Piece::Text(text) => {
+                answer.text.push_str(&text);
+                record.emit(Event::Text(text));
+            }
+            Piece::Thinking(text) => {
+                answer.thinking.push_str(&text);
+                record.emit(Event::Thinking(text));
+            }
+            Piece::TextWasThinking => {
+                answer.thinking += &std::mem::take(&mut answer.text);
+                record.emit(Event::TextWasThinking);
+            }
+            Piece::Call(call) => answer.calls.push(call),
+            Piece::Opaque(data) => answer.opaque = Some(Opaque { kind: partner.kind, data }),
+            Piece::Usage(usage) => {
+                answer.usage = Some(usage);
+                record.emit(Event::Usage(usage));
+            }
+            Piece::Finish(Finish::Complete) => answer.end = End::Complete,
+            Piece::Finish(Finish::OutputLimit) => answer.end = End::OutputLimit,
+            Piece::Finish(Finish::Refused) => answer.end = End::Refused,
+        }
+    }
+
+    fn snapshot(&self) -> Option<Entry> {
+        self.entry.as_ref().map(|entry| Entry { body: Body::Answer(self.answer.clone()), ..entry.clone() })
+    }
+
+    async fn save(&mut self) -> Result<(), Error> {
+        if !std::mem::replace(&mut self.is_saved, true)
+            && let Some(entry) = self.snapshot()
+        {
+            self.record.save(entry).await?;
+        }
+        Ok(())
+    }
+
+    async fn finish(mut self) -> Result<Answer, Error> {
+        if matches!(self.answer.end, End::Stopped | End::Interrupted) {
+            // Calls that will not run, and signatures for them, would make later requests fail.
+            (self.answer.calls, self.answer.opaque) = (Vec::new(), None);
+        }
+        if let Some(entry) = self.snapshot() {
+            let saved = self.record.save(entry.clone()).await;
+            self.record.emit(Event::Answered(entry));
+            saved?;
+        }
+        Ok(self.answer)
+    }
+}

@@ -1,0 +1,233 @@
+//! Chats on disk, shared by all Waggle processes of one home. Every call blocks.
+
+mod database;
+mod error;
+mod folder;
+mod key;
+#[cfg(test)]
+mod tests;
+
+pub use error::Error;
+pub use folder::TurnLock;
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use self::database::{Database, Reader, Writer};
+use self::folder::Folder;
+use self::key::Key;
+use crate::Home;
+use crate::chat::entry::{Body, End};
+use crate::chat::{Chat, Entry, Id};
+
+type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, Clone)]
+pub struct Store(Arc<Shared>);
+
+/// The database comes first, so that it closes while the folder is still held.
+#[derive(Debug)]
+struct Shared {
+    database: Database,
+    folder: Folder,
+}
+
+/// What [`Store::merge`] did with one chat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Merged {
+    New,
+    Extended,
+    Known,
+}
+
+/// Differs after every write, by any process.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Revision(usize);
+
+impl Store {
+    pub fn open(home: &Home) -> Result<Self> {
+        let folder = Folder::enter(home.store())?;
+        Ok(Self(Arc::new(Shared { database: Database::open(folder.path())?, folder })))
+    }
+
+    /// Ends the use of all clones, and wipes deleted chats from the file unless another process has it open.
+    pub fn close(&self) {
+        self.0.database.close();
+        self.0.folder.leave();
+    }
+
+    pub fn revision(&self) -> Result<Revision> {
+        self.0.database.read(|reader| Ok(Revision(reader.transaction_id())))
+    }
+
+    /// Pinned chats first, then the newest first.
+    pub fn chats(&self) -> Result<Vec<Chat>> {
+        let mut chats: Vec<Chat> = self.0.database.read(|reader| reader.all(&Key::CHATS))?;
+        chats.sort_by_key(|chat| std::cmp::Reverse((chat.pinned, chat.updated)));
+        Ok(chats)
+    }
+
+    pub fn chat(&self, id: Id<Chat>) -> Result<Chat> {
+        self.0.database.read(|reader| record(reader, id))
+    }
+
+    /// The entries from the root to the head.
+    pub fn branch(&self, chat: Id<Chat>) -> Result<Vec<Entry>> {
+        self.tail(chat, usize::MAX)
+    }
+
+    /// The last `count` entries of the branch.
+    pub fn tail(&self, chat: Id<Chat>, count: usize) -> Result<Vec<Entry>> {
+        self.0.database.read(|reader| {
+            let head = record(reader, chat)?.head;
+            let mut entries: Vec<Entry> = Vec::new();
+            let mut next = head;
+            let stored = reader.len()?;
+            while let Some(id) = next.filter(|_| entries.len() < count) {
+                // A branch that is longer than the store runs in a circle.
+                let entry = reader.get(&Key::entry(chat, id))?.filter(|_| entries.len() < stored);
+                let entry = self.settled(chat, head, entry.ok_or_else(|| reader.damaged("an entry is missing"))?);
+                next = entry.parent;
+                entries.push(entry);
+            }
+            entries.reverse();
+            Ok(entries)
+        })
+    }
+
+    /// The whole tree, in no order.
+    pub fn entries(&self, chat: Id<Chat>) -> Result<Vec<Entry>> {
+        self.0.database.read(|reader| {
+            let head = record(reader, chat)?.head;
+            let entries = reader.all(&Key::entries(chat))?;
+            Ok(entries.into_iter().map(|entry| self.settled(chat, head, entry)).collect())
+        })
+    }
+
+    /// Claims a chat for one turn. Fails with [`Error::Busy`] while another process runs one.
+    pub fn lock(&self, chat: Id<Chat>) -> Result<TurnLock> {
+        let last = match self.tail(chat, 1) {
+            Err(Error::UnknownChat(_)) => None,
+            tail => tail?.pop(),
+        };
+        let lock = self.0.folder.lock_chat(chat)?;
+        // Under the new lock, an answer that a crash left open would pass for a live one.
+        if let Some(entry) = last.filter(|entry| end_of(entry) == Some(End::Interrupted)) {
+            self.0.database.write(|writer| writer.put(&Key::entry(chat, entry.id), &entry))?;
+        }
+        Ok(lock)
+    }
+
+    /// Adds or rewrites an entry and makes it the head. A chat that is not stored yet starts as `chat`.
+    pub fn append(&self, chat: &Chat, entry: &Entry) -> Result<Chat> {
+        self.0.database.write(|writer| {
+            let stored = writer.reader().get(&Key::chat(chat.id))?;
+            if stored.is_none() && entry.parent.is_some() {
+                return Err(Error::UnknownChat(chat.id));
+            }
+            let chat = Chat { head: Some(entry.id), updated: Timestamp::now(), ..stored.unwrap_or_else(|| chat.clone()) };
+            writer.put(&Key::entry(chat.id, entry.id), entry)?;
+            writer.put(&Key::chat(chat.id), &chat)?;
+            Ok(chat)
+        })
+    }
+
+    pub fn edit(&self, id: Id<Chat>, change: impl Fn(&mut Chat)) -> Result<Chat> {
+        self.0.database.write(|writer| {
+            let mut chat = record(&writer.reader(), id)?;
+            change(&mut chat);
+            writer.put(&Key::chat(id), &chat)?;
+            Ok(chat)
+        })
+    }
+
+    /// Adds the chats and entries that are missing, all or none. Each chat's entries must form a tree with its head.
+    pub fn merge(&self, chats: &[(Chat, Vec<Entry>)]) -> Result<Vec<Merged>> {
+        self.0.database.write(|writer| chats.iter().map(|(chat, entries)| merge(writer, chat, entries)).collect())
+    }
+
+    /// Takes a chat off the list until [`Store::restore`] or [`Store::erase`]. The next start erases it too.
+    pub fn delete(&self, id: Id<Chat>) -> Result<()> {
+        self.0.database.write(|writer| shift(writer, id, &Key::chat(id), &Key::deleted(id)))
+    }
+
+    pub fn restore(&self, id: Id<Chat>) -> Result<()> {
+        self.0.database.write(|writer| shift(writer, id, &Key::deleted(id), &Key::chat(id)))
+    }
+
+    /// Removes a deleted chat for good.
+    pub fn erase(&self, id: Id<Chat>) -> Result<()> {
+        self.0.database.write(|writer| erase(writer, id))
+    }
+
+    /// What was typed and not sent. `None` is the chat that has not begun.
+    pub fn draft(&self, chat: Option<Id<Chat>>) -> Result<String> {
+        self.0.database.read(|reader| Ok(reader.get(&Key::draft(chat))?.unwrap_or_default()))
+    }
+
+    pub fn set_draft(&self, chat: Option<Id<Chat>>, text: &str) -> Result<()> {
+        let key = Key::draft(chat);
+        self.0.database.write(|writer| if text.is_empty() { writer.remove(&key) } else { writer.put(&key, &text) })
+    }
+
+    /// An answer is only streaming while it is the head of a locked chat.
+    fn settled(&self, chat: Id<Chat>, head: Option<Id<Entry>>, mut entry: Entry) -> Entry {
+        if let Body::Answer(answer) = &mut entry.body
+            && answer.end == End::Streaming
+            && !(head == Some(entry.id) && self.0.folder.is_chat_locked(chat))
+        {
+            answer.end = End::Interrupted;
+        }
+        entry
+    }
+}
+
+fn end_of(entry: &Entry) -> Option<End> {
+    match &entry.body {
+        Body::Answer(answer) => Some(answer.end),
+        _ => None,
+    }
+}
+
+fn record(reader: &Reader<'_>, id: Id<Chat>) -> Result<Chat> {
+    reader.get(&Key::chat(id))?.ok_or(Error::UnknownChat(id))
+}
+
+fn shift(writer: &mut Writer<'_>, id: Id<Chat>, from: &Key, to: &Key) -> Result<()> {
+    let chat: Chat = writer.reader().get(from)?.ok_or(Error::UnknownChat(id))?;
+    writer.remove(from)?;
+    writer.put(to, &chat)
+}
+
+fn erase(writer: &mut Writer<'_>, id: Id<Chat>) -> Result<()> {
+    if writer.reader().contains(&Key::deleted(id))? {
+        for key in [Key::deleted(id), Key::entries(id), Key::draft(Some(id))] {
+            writer.remove_all(&key)?;
+        }
+        writer.put(&Key::NEEDS_WIPING, &())?;
+    }
+    Ok(())
+}
+
+fn merge(writer: &mut Writer<'_>, chat: &Chat, entries: &[Entry]) -> Result<Merged> {
+    erase(writer, chat.id)?;
+    let stored: Option<Chat> = writer.reader().get(&Key::chat(chat.id))?;
+    let mut added = false;
+    for entry in entries {
+        let key = Key::entry(chat.id, entry.id);
+        if !writer.reader().contains(&key)? {
+            writer.put(&key, entry)?;
+            added = true;
+        }
+    }
+    let (merged, chat) = match stored {
+        None => (Merged::New, chat.clone()),
+        Some(_) if !added => return Ok(Merged::Known),
+        // A chat that went on here stays on the branch that the user wrote last.
+        Some(stored) if !entries.iter().any(|entry| Some(entry.id) == stored.head) => (Merged::Extended, stored),
+        Some(stored) => (Merged::Extended, Chat { head: chat.head, updated: chat.updated.max(stored.updated), ..stored }),
+    };
+    writer.put(&Key::chat(chat.id), &chat)?;
+    Ok(merged)
+}

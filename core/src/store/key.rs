@@ -1,0 +1,47 @@
+//! The store's keys: one byte for the kind of record, then ids. Values are JSON.
+
+use std::borrow::Cow;
+
+use crate::chat::{Chat, Entry, Id};
+
+/// A whole key, or the beginning of many.
+#[derive(Debug)]
+pub struct Key(Cow<'static, [u8]>);
+
+impl Key {
+    pub const FORMAT: Self = Self(Cow::Borrowed(b"F"));
+    /// Present while the file's free pages may hold the text of an erased chat.
+    pub const NEEDS_WIPING: Self = Self(Cow::Borrowed(b"W"));
+    pub const CHATS: Self = Self(Cow::Borrowed(b"c"));
+    pub const DELETED: Self = Self(Cow::Borrowed(b"x"));
+    const ENTRIES: Self = Self(Cow::Borrowed(b"e"));
+    const DRAFTS: Self = Self(Cow::Borrowed(b"d"));
+
+    pub fn chat(id: Id<Chat>) -> Self {
+        Self::CHATS.and(id)
+    }
+
+    pub fn deleted(id: Id<Chat>) -> Self {
+        Self::DELETED.and(id)
+    }
+
+    pub fn entries(chat: Id<Chat>) -> Self {
+        Self::ENTRIES.and(chat)
+    }
+
+    pub fn entry(chat: Id<Chat>, id: Id<Entry>) -> Self {
+        Self::entries(chat).and(id)
+    }
+
+    pub fn draft(chat: Option<Id<Chat>>) -> Self {
+        chat.map_or(Self::DRAFTS, |chat| Self::DRAFTS.and(chat))
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    fn and<T>(self, id: Id<T>) -> Self {
+        Self([self.bytes(), &id.bytes()].concat().into())
+    }
+}
