@@ -1,6 +1,7 @@
 //! The one llama-server that all of Waggle's processes share, as those processes see it.
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 pub mod tests;
 
 use std::fs::File;
