@@ -1,0 +1,76 @@
+//! A parsed expression: its leftmost number, and the steps that lead from there to its value. A long sum is a long
+//! list and not a deep tree, so only the nesting that the parser limits is recursion.
+
+use super::number::Number;
+use super::{Error, MAX_BITS, Result};
+
+pub type Unary = fn(Number) -> Result<Number>;
+pub type Binary = fn(Number, Number) -> Result<Number>;
+
+pub struct Expression {
+    first: Number,
+    steps: Vec<Step>,
+}
+
+enum Step {
+    Unary(Unary),
+    Binary(Binary, Expression),
+}
+
+/// The work that is left to one call of the tool. Reducing a fraction takes time with the square of its length.
+pub struct Budget(u64);
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self(32 * MAX_BITS.pow(2))
+    }
+}
+
+impl Budget {
+    /// What even the smallest step counts as.
+    const BASE_BITS: u64 = 512;
+
+    fn spend(&mut self, bits: u64) -> Result<()> {
+        self.0 = self.0.saturating_sub((bits + Self::BASE_BITS).pow(2));
+        if self.0 == 0 { Err(Error::TooMuchWork) } else { Ok(()) }
+    }
+}
+
+impl From<Number> for Expression {
+    fn from(first: Number) -> Self {
+        Self { first, steps: Vec::new() }
+    }
+}
+
+impl Expression {
+    pub fn then(mut self, operation: Unary) -> Self {
+        self.steps.push(Step::Unary(operation));
+        self
+    }
+
+    pub fn with(mut self, operation: Binary, operand: impl Into<Self>) -> Self {
+        self.steps.push(Step::Binary(operation, operand.into()));
+        self
+    }
+
+    pub fn evaluate(self, budget: &mut Budget) -> Result<Number> {
+        budget.spend(self.first.bits())?;
+        self.steps.into_iter().try_fold(self.first, |value, step| {
+            let mut bits = value.bits();
+            let result = match step {
+                Step::Unary(operation) => operation(value),
+                Step::Binary(operation, operand) => {
+                    let operand = operand.evaluate(budget)?;
+                    bits = bits.max(operand.bits());
+                    operation(value, operand)
+                }
+            };
+            let result_bits = match &result {
+                Ok(number) => number.bits(),
+                Err(Error::TooLarge) => MAX_BITS / 2,
+                Err(_) => 0,
+            };
+            budget.spend(bits.max(result_bits)).and(result)
+        })
+    }
+}
