@@ -1,0 +1,54 @@
+//! Writes one chat to a file.
+
+mod html;
+mod markdown;
+mod transcript;
+
+use std::path::Path;
+
+use super::{Error, native};
+use crate::chat::entry::{End, Notice};
+use crate::chat::{Chat, Id};
+use crate::file::write_atomically;
+use crate::store::Store;
+
+/// The words around the messages, in the user's language.
+pub trait Words {
+    fn label(&self, label: Label) -> String;
+    fn notice(&self, notice: &Notice) -> String;
+    /// `None` for an end that needs no remark.
+    fn end(&self, end: End) -> Option<String>;
+    /// A tag such as `en`.
+    fn language(&self) -> &'static str;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Label {
+    You,
+    Assistant,
+    Thoughts,
+    ToolCall,
+    ToolResult,
+    ToolError,
+    Attachment,
+}
+
+/// The file's ending chooses the format: Markdown and HTML show the current branch, and JSON holds the whole tree.
+/// The file is replaced whole or not at all. Blocks.
+pub fn export(store: &Store, chat: Id<Chat>, file: &Path, words: &dyn Words) -> Result<(), Error> {
+    let unwritable = |message: String| Error::Write { path: file.into(), message };
+    let ending = file.extension().unwrap_or_default().to_ascii_lowercase();
+    let chat = store.chat(chat)?;
+    let text = match ending.to_str() {
+        Some("md" | "markdown") => {
+            markdown::document(&chat.title, &transcript::turns(&store.branch(chat.id)?, words), words)
+        }
+        Some("html" | "htm") => html::document(&chat, &transcript::turns(&store.branch(chat.id)?, words), words),
+        Some("json") => {
+            let entries = store.entries(chat.id)?;
+            native::write(chat, entries).map_err(|error| unwritable(error.to_string()))?
+        }
+        _ => return Err(Error::UnknownEnding { path: file.into() }),
+    };
+    write_atomically(file, text.as_bytes()).map_err(|error| unwritable(error.to_string()))
+}

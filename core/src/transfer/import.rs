@@ -1,0 +1,141 @@
+//! Reads an export chat by chat: `source` finds the JSON, `split` cuts it into chats, a reader for each format
+//! understands them, and `conversation` turns what they found into entries.
+
+mod chatgpt;
+mod citation;
+mod claude;
+mod conversation;
+mod draft;
+mod source;
+mod split;
+
+use std::io::Read;
+use std::mem;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::error::{Error, Fault};
+use super::native;
+use crate::chat::{Chat, Entry, Id};
+use crate::store::{Merged, Store};
+use source::Source;
+use split::{Object, Splitter};
+
+const CHUNK_BYTES: u64 = 256 << 10;
+/// How much JSON goes into one transaction. Each waits for the disk, and holds up other writers while it lasts.
+const BATCH_BYTES: usize = 4 << 20;
+
+/// In bytes of JSON.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Progress {
+    pub done: u64,
+    pub total: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Imported {
+    pub new: usize,
+    /// Chats that were here already and gained messages.
+    pub extended: usize,
+    pub known: usize,
+    /// Empty, unreadable or too large.
+    pub skipped_chats: usize,
+    /// Hidden and system messages, pictures, files without text, and content of unknown kinds.
+    pub skipped_parts: usize,
+    /// The file's first chat, whether new or not.
+    pub first: Option<Id<Chat>>,
+}
+
+/// Adds the chats of a ChatGPT, Claude or Waggle export to the store. Blocks.
+///
+/// The chats that were read stay, also after an error or when `progress` breaks off, which is no error.
+/// Importing again adds only what is missing.
+pub fn import(
+    store: &Store,
+    file: &Path,
+    progress: impl FnMut(Progress) -> ControlFlow<()>,
+) -> Result<Imported, Error> {
+    let mut import = Import { store, batch: Vec::new(), batch_bytes: 0, imported: Imported::default(), fault: None };
+    let read = import.read(file, progress);
+    import.commit().and(read).and_then(|()| import.finish()).map_err(|fault| fault.at(file))
+}
+
+struct Import<'a> {
+    store: &'a Store,
+    batch: Vec<(Chat, Vec<Entry>)>,
+    batch_bytes: usize,
+    imported: Imported,
+    /// Of the first chat that could not be read.
+    fault: Option<Fault>,
+}
+
+impl Import<'_> {
+    fn read(&mut self, file: &Path, mut progress: impl FnMut(Progress) -> ControlFlow<()>) -> Result<(), Fault> {
+        let mut source = Source::open(file)?;
+        let (mut done, total) = (0, source.bytes);
+        let mut chunk = Vec::new();
+        while let Some(mut json) = source.next_file()? {
+            let mut splitter = Splitter::new();
+            loop {
+                // A pipe has no length.
+                if progress(Progress { done, total: total.max(done) }).is_break() {
+                    return Ok(());
+                }
+                chunk.clear();
+                if json.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk)? == 0 {
+                    break;
+                }
+                done += chunk.len() as u64;
+                splitter.feed(&chunk, |object| self.add(object))?;
+            }
+            splitter.finish()?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, object: Object) -> Result<(), Fault> {
+        self.batch_bytes += object.size();
+        match self.understand(object) {
+            Ok(Some(chat)) => self.batch.push(chat),
+            Ok(None) => self.imported.skipped_chats += 1,
+            Err(fault) => {
+                self.imported.skipped_chats += 1;
+                self.fault.get_or_insert(fault);
+            }
+        }
+        if self.batch_bytes >= BATCH_BYTES { self.commit() } else { Ok(()) }
+    }
+
+    fn understand(&mut self, object: Object) -> Result<Option<(Chat, Vec<Entry>)>, Fault> {
+        let value = object.parse()?;
+        if native::recognizes(&value) {
+            return native::read(value).map(Some);
+        }
+        let conversation = chatgpt::read(&value).or_else(|| claude::read(&value)).ok_or(Fault::Foreign)?;
+        self.imported.skipped_parts += conversation.skipped_parts;
+        Ok(conversation.into_chat())
+    }
+
+    fn commit(&mut self) -> Result<(), Fault> {
+        self.batch_bytes = 0;
+        let batch = mem::take(&mut self.batch);
+        let Some((first, _)) = batch.first() else { return Ok(()) };
+        self.imported.first.get_or_insert(first.id);
+        for merged in self.store.merge(&batch).map_err(Fault::Store)? {
+            match merged {
+                Merged::New => self.imported.new += 1,
+                Merged::Extended => self.imported.extended += 1,
+                Merged::Known => self.imported.known += 1,
+            }
+        }
+        Ok(())
+    }
+
+    /// Unreadable chats are only counted, unless there were no others.
+    fn finish(self) -> Result<Imported, Fault> {
+        match (self.imported.first, self.fault) {
+            (None, Some(fault)) => Err(fault),
+            _ => Ok(self.imported),
+        }
+    }
+}

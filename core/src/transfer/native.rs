@@ -1,0 +1,54 @@
+//! Waggle's own JSON: one chat with its whole tree, in the stored types.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::error::Fault;
+use super::forest;
+use crate::chat::{Chat, Entry};
+
+const FORMAT: &str = "waggle-chat";
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct File {
+    format: String,
+    version: u64,
+    chat: Chat,
+    entries: Vec<Entry>,
+}
+
+pub fn write(chat: Chat, mut entries: Vec<Entry>) -> serde_json::Result<String> {
+    entries.sort_by_key(|entry| (entry.at, entry.id));
+    let file = File { format: FORMAT.into(), version: VERSION, chat, entries };
+    Ok(serde_json::to_string_pretty(&file)? + "\n")
+}
+
+pub fn recognizes(value: &Value) -> bool {
+    value["format"] == FORMAT
+}
+
+pub fn read(value: Value) -> Result<(Chat, Vec<Entry>), Fault> {
+    if value["version"].as_u64().is_some_and(|version| version > VERSION) {
+        return Err(Fault::NewerVersion);
+    }
+    let File { chat, entries, .. } = serde_json::from_value(value)?;
+    check_tree(&chat, &entries).map_err(|flaw| Fault::Damaged(flaw.into()))?;
+    Ok((chat, entries))
+}
+
+fn check_tree(chat: &Chat, entries: &[Entry]) -> Result<(), &'static str> {
+    let positions: HashMap<_, _> = entries.iter().enumerate().map(|(at, entry)| (entry.id, at)).collect();
+    if positions.len() < entries.len() {
+        return Err("two entries have the same id");
+    }
+    if chat.head.is_some_and(|head| !positions.contains_key(&head)) {
+        return Err("the head is not among the entries");
+    }
+    let position = |parent| positions.get(&parent).copied().ok_or("an entry's parent is missing");
+    let mut parents: Vec<_> =
+        entries.iter().map(|entry| entry.parent.map(position).transpose()).collect::<Result<_, _>>()?;
+    if forest::cut_cycles(&mut parents) > 0 { Err("an entry is its own ancestor") } else { Ok(()) }
+}
