@@ -1,12 +1,29 @@
 //! Talking to models. A dialect translates requests, streams and errors, and decides nothing.
+//!
+//! An [`Endpoint`] does the HTTP. On the way out, `history` makes the turns acceptable and a `dialect` writes the body.
+//! On the way in, `stream` reads `frames`, the dialect decodes them into an `answer`, and `refusal` explains errors.
 
+mod address;
+mod answer;
 mod capabilities;
+mod catalog;
+mod dialect;
 pub mod discovery;
 mod endpoint;
 mod failure;
+mod family;
+mod frames;
+mod history;
+mod json;
 mod kind;
+mod layout;
+mod refusal;
+mod stream;
+#[cfg(test)]
+mod testing;
+mod think_tags;
 
-pub use capabilities::{Capabilities, Stated};
+pub use capabilities::{Capabilities, Stated, ThinkingControls};
 pub use endpoint::Endpoint;
 pub use failure::{Cause, Failure};
 pub use kind::Kind;

@@ -12,21 +12,35 @@ pub struct Failure {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Cause {
     /// The address in the settings is not one.
-    BadAddress { url: String },
-    Unreachable { url: String },
+    BadAddress {
+        url: String,
+    },
+    Unreachable {
+        url: String,
+    },
     /// The server redirects to another one, which must not get the key or the chat.
-    Redirected { to: String },
+    Redirected {
+        to: String,
+    },
     /// Something answered, but not this kind of API.
-    NotAnApi { url: String },
+    NotAnApi {
+        url: String,
+    },
     /// The key is missing, wrong, or not allowed to do this.
     Unauthorized,
     UnknownModel,
-    RateLimit { wait: Option<Duration> },
+    RateLimit {
+        wait: Option<Duration>,
+    },
     /// A passing fault on the provider's side.
-    Overloaded { wait: Option<Duration> },
+    Overloaded {
+        wait: Option<Duration>,
+    },
     /// Money or quota is gone, and waiting a little will not help.
     NoCredit,
-    ContextOverflow { window: Option<u32> },
+    ContextOverflow {
+        window: Option<u32>,
+    },
     ToolsUnsupported,
     MediaUnsupported,
     /// The thinking parameter is refused.
@@ -41,4 +55,10 @@ pub enum Cause {
     Cut,
     /// Any other refusal. Sending the same again will not help.
     Rejected,
+}
+
+impl Cause {
+    pub(super) fn saying(self, message: impl Into<String>) -> Failure {
+        Failure { cause: self, message: message.into() }
+    }
 }

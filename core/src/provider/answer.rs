@@ -1,0 +1,87 @@
+//! Gathers what a dialect decodes, and hands it on in the order that [`Piece`] promises.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::think_tags::ThinkTags;
+use super::{Finish, Piece};
+use crate::chat::entry::{ToolCall, Usage};
+
+#[derive(Default)]
+pub struct Answer {
+    /// As they came: an id may be missing or repeated, and arguments may be blank.
+    pub calls: Vec<ToolCall>,
+    pub usage: Option<Usage>,
+    pub finish: Option<Finish>,
+    tags: ThinkTags,
+    ready: Vec<Piece>,
+}
+
+impl Answer {
+    pub fn text(&mut self, text: &str) {
+        if !text.is_empty() {
+            self.ready.push(Piece::Text(text.to_owned()));
+        }
+    }
+
+    /// Text that may have thinking inline.
+    pub fn tagged_text(&mut self, text: &str) {
+        self.tags.push(text, &mut self.ready);
+    }
+
+    pub fn thinking(&mut self, text: &str) {
+        if !text.is_empty() {
+            self.tags.stand_down();
+            self.ready.push(Piece::Thinking(text.to_owned()));
+        }
+    }
+
+    /// A call that arrives whole.
+    pub fn call(&mut self, id: &str, name: &str, arguments: &Value) {
+        self.calls.push(ToolCall { id: id.into(), name: name.into(), arguments: arguments_text(arguments) });
+    }
+
+    pub fn take_ready(&mut self) -> Vec<Piece> {
+        std::mem::take(&mut self.ready)
+    }
+
+    /// The text that is still held back.
+    pub fn break_off(mut self) -> Vec<Piece> {
+        self.tags.flush(&mut self.ready);
+        self.ready
+    }
+
+    pub fn conclude(mut self, finish: Finish, opaque: Option<Value>) -> Vec<Piece> {
+        self.tags.flush(&mut self.ready);
+        if finish == Finish::Complete {
+            self.ready.extend(runnable(self.calls).map(Piece::Call));
+        }
+        self.ready.extend(opaque.map(Piece::Opaque));
+        self.ready.extend(self.usage.map(Piece::Usage));
+        self.ready.push(Piece::Finish(finish));
+        self.ready
+    }
+}
+
+/// Arguments come as JSON in a string, or as the JSON itself.
+pub fn arguments_text(arguments: &Value) -> String {
+    match arguments {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}
+
+fn runnable(calls: Vec<ToolCall>) -> impl Iterator<Item = ToolCall> {
+    let mut taken = HashSet::new();
+    calls.into_iter().filter(|call| !call.name.is_empty()).map(move |mut call| {
+        if call.id.is_empty() || !taken.insert(call.id.clone()) {
+            call.id = format!("call_{:016x}", fastrand::u64(..));
+        }
+        if call.arguments.trim().is_empty() {
+            call.arguments = "{}".into();
+        }
+        call
+    })
+}
