@@ -8,7 +8,7 @@ use crate::provider::answer::Answer;
 use crate::provider::history::{move_tool_images_to_user, portable_turns};
 use crate::provider::json::{Lenient, unless_empty, without_nulls};
 use crate::provider::{Cause, Failure, Finish};
-use crate::request::{Part, Reply, Request, Thinking, Tool, Turn};
+use crate::request::{Part, Reply, Request, Thinking, Tool, ToolOutput, Turn};
 
 /// Ends the inlining of a schema whose references multiply.
 const MOST_REFERENCES: usize = 200;
@@ -49,9 +49,7 @@ fn messages(request: &Request) -> Result<Vec<Value>, Failure> {
         match turn {
             Turn::User(parts) => messages.push(user(&parts, request)?),
             Turn::Assistant(reply) => messages.push(assistant(&reply)),
-            Turn::Results(results) => messages.extend(results.iter().map(
-                |result| json!({"role": "tool", "tool_name": result.name, "tool_call_id": result.call, "content": result.text}),
-            )),
+            Turn::Results(results) => messages.extend(results.iter().map(result)),
         }
     }
     Ok(messages)
@@ -83,6 +81,10 @@ fn assistant(reply: &Reply) -> Value {
         "thinking": Some(&reply.thinking).filter(|thinking| !thinking.is_empty()),
         "tool_calls": unless_empty(calls),
     }))
+}
+
+fn result(result: &ToolOutput) -> Value {
+    json!({"role": "tool", "tool_name": result.name, "tool_call_id": result.call, "content": result.text})
 }
 
 fn tool(tool: &Tool) -> Value {

@@ -9,7 +9,12 @@ const KIND: Kind = Kind::Anthropic;
 
 /// Each block is its start, and then its deltas.
 async fn hear_blocks(blocks: &[&[Value]], stop_reason: &str) -> Heard {
-    let usage = json!({"input_tokens": 1, "cache_creation_input_tokens": 20, "cache_read_input_tokens": 300, "output_tokens": 1});
+    let usage = json!({
+        "input_tokens": 1,
+        "cache_creation_input_tokens": 20,
+        "cache_read_input_tokens": 300,
+        "output_tokens": 1,
+    });
     let mut events = vec![json!({"type": "message_start", "message": {"usage": usage}})];
     for (index, block) in blocks.iter().enumerate() {
         events.push(json!({"type": "content_block_start", "index": index, "content_block": block[0]}));

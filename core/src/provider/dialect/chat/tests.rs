@@ -116,7 +116,11 @@ async fn reasoning_details_go_back_joined_with_their_signature() {
     let reply = hear_deltas(deltas.chain([call_delta(Some(0), "a", "look", "")]), "tool_calls").await.reply();
     assert_eq!(
         ask(Kind::Openrouter, "m").round(reply, &[]).body()["messages"][2]["reasoning_details"],
-        json!([{"type": "reasoning.text", "index": 0, "text": "So then.", "signature": "SIG"}, fragments[3], fragments[4]])
+        json!([
+            {"type": "reasoning.text", "index": 0, "text": "So then.", "signature": "SIG"},
+            fragments[3],
+            fragments[4],
+        ])
     );
 }
 
