@@ -53,13 +53,19 @@ pub enum Gap {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Kind {
     Paragraph(Rich),
-    Heading { level: u8, text: Rich },
+    Heading {
+        level: u8,
+        text: Rich,
+    },
     Code(Code),
     Table(TableRow),
     Tree(TreeRow),
     /// A display formula, as LaTeX without its delimiters.
     Formula(Arc<str>),
-    Image { url: Arc<str>, alt: String },
+    Image {
+        url: Arc<str>,
+        alt: String,
+    },
     Rule,
 }
 
@@ -147,7 +153,9 @@ pub enum Guide {
 impl Kind {
     pub fn slice(&self) -> Option<Slice> {
         match self {
-            Self::Code(Code { slice, .. }) | Self::Table(TableRow { slice, .. }) | Self::Tree(TreeRow { slice, .. }) => Some(*slice),
+            Self::Code(Code { slice, .. })
+            | Self::Table(TableRow { slice, .. })
+            | Self::Tree(TreeRow { slice, .. }) => Some(*slice),
             _ => None,
         }
     }
