@@ -28,7 +28,11 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(700);
 #[derive(Debug, Clone)]
 pub enum Command {
     /// Begins a turn, after stopping the one that runs. A chat that does not exist yet begins with `options`.
-    Send { chat: Id<Chat>, message: Message, options: Options },
+    Send {
+        chat: Id<Chat>,
+        message: Message,
+        options: Options,
+    },
     /// Begins a turn with no new message: after a failure, or at the limit of tool rounds.
     Resume(Id<Chat>),
     Stop(Id<Chat>),
@@ -83,7 +87,12 @@ impl Engine {
         let (events, receiver) = mpsc::unbounded_channel();
         let providers = Providers::new(home, program);
         let dispatcher = Dispatcher {
-            context: turn::Context { store: store.clone(), providers: providers.clone(), settings: settings.clone(), events },
+            context: turn::Context {
+                store: store.clone(),
+                providers: providers.clone(),
+                settings: settings.clone(),
+                events,
+            },
             settings_file: home.settings(),
             on_file: Ok(settings),
             listed: None,
@@ -166,17 +175,23 @@ impl Dispatcher {
 
     async fn obey(&mut self, command: Command) -> Result<(), Error> {
         match command {
-            Command::Send { chat, message, options } => self.begin_turn(chat, turn::Opening::Message(message, options)).await,
+            Command::Send { chat, message, options } => {
+                self.begin_turn(chat, turn::Opening::Message(message, options)).await
+            }
             Command::Resume(chat) => self.begin_turn(chat, turn::Opening::Resume).await,
             Command::Stop(chat) => self.end_turn(chat).await,
-            Command::Edit(chat, edit) => self.change_list(move |store| store.edit(chat, |chat| edit.apply(chat)).map(drop)).await?,
+            Command::Edit(chat, edit) => {
+                self.change_list(move |store| store.edit(chat, |chat| edit.apply(chat)).map(drop)).await?
+            }
             Command::Delete(chat) => {
                 self.end_turn(chat).await;
                 self.change_list(move |store| store.delete(chat)).await?;
             }
             Command::Restore(chat) => self.change_list(move |store| store.restore(chat)).await?,
             Command::Erase(chat) => self.context.with_store(move |store| store.erase(chat)).await?,
-            Command::SaveDraft(chat, text) => self.context.with_store(move |store| store.set_draft(chat, &text)).await?,
+            Command::SaveDraft(chat, text) => {
+                self.context.with_store(move |store| store.set_draft(chat, &text)).await?
+            }
             Command::Configure(settings) => self.configure(settings).await?,
             Command::Watch => self.is_watching = true,
         }
@@ -201,7 +216,10 @@ impl Dispatcher {
         }
     }
 
-    async fn change_list(&mut self, change: impl FnOnce(&Store) -> Result<(), store::Error> + Send + 'static) -> Result<(), Error> {
+    async fn change_list(
+        &mut self,
+        change: impl FnOnce(&Store) -> Result<(), store::Error> + Send + 'static,
+    ) -> Result<(), Error> {
         let changed = self.context.with_store(change).await;
         // Also after a failure, to take back what the caller has shown ahead of time.
         self.listed = None;

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Creates a folder, and any missing parent, that only the user can enter.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
@@ -36,4 +36,11 @@ pub fn decode(bytes: &[u8]) -> String {
     let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     detector.guess(None, chardetng::Utf8Detection::Allow).decode(bytes).0.into_owned()
+}
+
+/// A path as people type or paste it: perhaps in quotes, perhaps from `~`.
+pub fn typed_path(text: &str) -> PathBuf {
+    let path = Path::new(text.trim().trim_matches(['"', '\'']));
+    let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
+    in_home.map_or_else(|| path.into(), |(rest, home)| home.join(rest))
 }

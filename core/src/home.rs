@@ -24,6 +24,11 @@ impl Home {
         Self { config: folder.clone(), data: folder }
     }
 
+    /// Makes the data folder, which only the user can enter.
+    pub fn create(&self) -> std::io::Result<()> {
+        crate::file::create_private_folder(&self.logs())
+    }
+
     pub fn data(&self) -> &Path {
         &self.data
     }

@@ -3,11 +3,13 @@
 pub mod chat;
 pub mod download;
 pub mod engine;
+pub mod file;
 pub mod home;
 pub mod http;
 pub mod hub;
 pub mod keys;
 pub mod llama;
+pub mod picture;
 pub mod provider;
 pub mod recovery;
 pub mod request;
@@ -16,7 +18,6 @@ pub mod store;
 pub mod tool;
 pub mod transfer;
 
-mod file;
 mod math;
 
 pub use chat::Chat;

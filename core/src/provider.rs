@@ -81,3 +81,9 @@ impl fmt::Display for Name {
         f.write_str(&self.0)
     }
 }
+
+impl fmt::Display for ModelRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} · {}", self.provider, self.model)
+    }
+}

@@ -77,7 +77,9 @@ impl Approach {
         let quarter = max_output_tokens.map_or(u32::MAX, |tokens| tokens / 4);
         match (self.rung, self.thinking) {
             _ if self.thinking_refused => Thinking::Default,
-            (Some(Rung::LimitedThinking), _) => Thinking::Limited(quarter.clamp(SMALLEST_THINKING_BUDGET, LARGEST_THINKING_BUDGET)),
+            (Some(Rung::LimitedThinking), _) => {
+                Thinking::Limited(quarter.clamp(SMALLEST_THINKING_BUDGET, LARGEST_THINKING_BUDGET))
+            }
             (Some(Rung::NoThinking | Rung::Hint), _) | (None, Some(Switch::Off)) => Thinking::Off,
             (None, Some(Switch::On)) => Thinking::On,
             (None, None) => Thinking::Default,
@@ -97,7 +99,9 @@ impl Approach {
             Failed(Cause::RateLimit { wait }) => self.wait(Reason::RateLimit, *wait, 5),
             Failed(Cause::Overloaded { wait }) => self.wait(Reason::Overloaded, *wait, 2),
             Failed(Cause::Cut | Cause::Stalled) if self.waits == 0 => self.wait(Reason::Connection, None, 1),
-            Failed(Cause::ContextOverflow { .. }) if self.tools && self.is_first_message => self.drop_tools(Notice::ToolsDisabled),
+            Failed(Cause::ContextOverflow { .. }) if self.tools && self.is_first_message => {
+                self.drop_tools(Notice::ToolsDisabled)
+            }
             Failed(Cause::ToolsUnsupported) | Empty if self.tools => self.drop_tools(Notice::ToolFallback),
             Failed(Cause::UsageUnsupported) if self.ask_for_usage => {
                 self.ask_for_usage = false;
@@ -107,7 +111,11 @@ impl Approach {
                 self.reasoning_dropped = true;
                 Step::Resend(Some(Notice::ReasoningDropped))
             }
-            Failed(Cause::ThinkingUnsupported) if matches!(self.rung, Some(Rung::LimitedThinking | Rung::NoThinking)) => self.climb(),
+            Failed(Cause::ThinkingUnsupported)
+                if matches!(self.rung, Some(Rung::LimitedThinking | Rung::NoThinking)) =>
+            {
+                self.climb()
+            }
             Failed(Cause::ThinkingUnsupported) if self.thinking(None) != Thinking::Default => {
                 self.thinking_refused = true;
                 Step::Resend(None)
@@ -159,7 +167,11 @@ mod tests {
     }
 
     fn check(trouble: Trouble<'_>, before_giving_up: &[Step]) {
-        assert_eq!(steps(Approach::new(None, true), &trouble), [before_giving_up, &[Step::GiveUp(None)]].concat(), "{trouble:?}");
+        assert_eq!(
+            steps(Approach::new(None, true), &trouble),
+            [before_giving_up, &[Step::GiveUp(None)]].concat(),
+            "{trouble:?}"
+        );
     }
 
     fn wait(reason: Reason, seconds: u64, attempt: u8) -> Step {
@@ -171,7 +183,10 @@ mod tests {
         let limit = |seconds| Cause::RateLimit { wait: Some(Duration::from_secs(seconds)) };
         check(Failed(&limit(30)), &[1, 2, 3].map(|attempt| wait(Reason::RateLimit, 30, attempt)));
         check(Failed(&limit(3600)), &[]);
-        check(Failed(&Cause::Overloaded { wait: None }), &[(2, 1), (4, 2), (8, 3)].map(|(s, n)| wait(Reason::Overloaded, s, n)));
+        check(
+            Failed(&Cause::Overloaded { wait: None }),
+            &[(2, 1), (4, 2), (8, 3)].map(|(s, n)| wait(Reason::Overloaded, s, n)),
+        );
         check(Failed(&Cause::Stalled), &[wait(Reason::Connection, 1, 1)]);
         check(Failed(&Cause::NoCredit), &[]);
         check(Failed(&Cause::Unauthorized), &[]);
@@ -187,7 +202,11 @@ mod tests {
     #[test]
     fn thinking_is_limited_then_turned_off_then_talked_out_of() {
         let mut approach = Approach::new(Some(Switch::On), true);
-        let ladder = [(Rung::LimitedThinking, Thinking::Limited(512)), (Rung::NoThinking, Thinking::Off), (Rung::Hint, Thinking::Off)];
+        let ladder = [
+            (Rung::LimitedThinking, Thinking::Limited(512)),
+            (Rung::NoThinking, Thinking::Off),
+            (Rung::Hint, Thinking::Off),
+        ];
         for (rung, thinking) in ladder {
             assert_eq!(approach.next(OnlyThought), Step::Resend(Some(Notice::ReasoningRetry(rung))));
             assert_eq!(approach.thinking(Some(2048)), thinking);

@@ -42,7 +42,10 @@ pub enum Part {
     /// Never blank.
     Text(String),
     Image(Image),
-    Pdf { name: String, data: Bytes },
+    Pdf {
+        name: String,
+        data: Bytes,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq)]

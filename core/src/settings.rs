@@ -128,11 +128,31 @@ impl Settings {
         self.providers.remove(name);
     }
 
+    pub fn toggle_favorite(&mut self, model: ModelRef) {
+        if let Some(Provider { favorites, .. }) = self.providers.get_mut(&model.provider) {
+            match favorites.iter().position(|favorite| *favorite == model.model) {
+                Some(index) => drop(favorites.remove(index)),
+                None => favorites.push(model.model),
+            }
+        }
+    }
+
+    /// Makes a downloaded model usable, and the default if there is none. Returns its provider.
+    pub fn adopt_download(&mut self, model: &str) -> provider::Name {
+        let provider = self.local_provider();
+        if self.default_model().is_none() {
+            self.set_default_model(ModelRef { provider: provider.clone(), model: model.to_owned() });
+        }
+        provider
+    }
+
     /// The provider that runs downloaded models, which is added if there is none.
-    pub fn local_provider(&mut self) -> provider::Name {
+    fn local_provider(&mut self) -> provider::Name {
         match self.providers.iter().find(|(_, provider)| provider.is_managed()) {
             Some((name, _)) => name.clone(),
-            None => self.add_provider("llama.cpp", Provider { kind: Kind::Llama, auto_start: true, ..Provider::default() }),
+            None => {
+                self.add_provider("llama.cpp", Provider { kind: Kind::Llama, auto_start: true, ..Provider::default() })
+            }
         }
     }
 }
@@ -145,6 +165,13 @@ impl Provider {
 
     pub fn url(&self) -> &str {
         self.url.as_deref().unwrap_or(self.kind.default_url())
+    }
+
+    /// Its brand, or else its host.
+    pub fn suggested_name(&self) -> String {
+        let address = self.url().split_once("://").map_or(self.url(), |(_, rest)| rest);
+        let authority = address.split(['/', '?']).next().and_then(|authority| authority.rsplit('@').next());
+        self.kind.brand().or(authority).unwrap_or_default().to_owned()
     }
 
     /// The user's word on a model. A window set for the model wins over one set for the provider.

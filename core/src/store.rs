@@ -126,7 +126,8 @@ impl Store {
             if stored.is_none() && entry.parent.is_some() {
                 return Err(Error::UnknownChat(chat.id));
             }
-            let chat = Chat { head: Some(entry.id), updated: Timestamp::now(), ..stored.unwrap_or_else(|| chat.clone()) };
+            let chat =
+                Chat { head: Some(entry.id), updated: Timestamp::now(), ..stored.unwrap_or_else(|| chat.clone()) };
             writer.put(&Key::entry(chat.id, entry.id), entry)?;
             writer.put(&Key::chat(chat.id), &chat)?;
             Ok(chat)
@@ -226,7 +227,9 @@ fn merge(writer: &mut Writer<'_>, chat: &Chat, entries: &[Entry]) -> Result<Merg
         Some(_) if !added => return Ok(Merged::Known),
         // A chat that went on here stays on the branch that the user wrote last.
         Some(stored) if !entries.iter().any(|entry| Some(entry.id) == stored.head) => (Merged::Extended, stored),
-        Some(stored) => (Merged::Extended, Chat { head: chat.head, updated: chat.updated.max(stored.updated), ..stored }),
+        Some(stored) => {
+            (Merged::Extended, Chat { head: chat.head, updated: chat.updated.max(stored.updated), ..stored })
+        }
     };
     writer.put(&Key::chat(chat.id), &chat)?;
     Ok(merged)

@@ -30,8 +30,14 @@ impl Registered {
     const fn of<T: Tool>() -> Self {
         Self {
             name: T::NAME,
-            offer: || request::Tool { name: T::NAME.into(), description: T::DESCRIPTION.into(), parameters: schema::<T>() },
-            run: |arguments| serde_json::from_str::<T>(arguments).map_err(|error| format!("Bad arguments: {error}"))?.run(),
+            offer: || request::Tool {
+                name: T::NAME.into(),
+                description: T::DESCRIPTION.into(),
+                parameters: schema::<T>(),
+            },
+            run: |arguments| {
+                serde_json::from_str::<T>(arguments).map_err(|error| format!("Bad arguments: {error}"))?.run()
+            },
         }
     }
 }

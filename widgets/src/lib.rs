@@ -1,0 +1,26 @@
+//! Waggle's iced widgets and its look. Nothing here knows a provider, the store or the settings.
+
+pub mod editor;
+pub mod font;
+pub mod keys;
+pub mod list;
+pub mod markdown;
+pub mod picture;
+pub mod style;
+pub mod theme;
+pub mod transcript;
+
+mod background;
+mod ellipsis;
+mod formula;
+mod highlight;
+mod icon;
+mod popup;
+mod spinner;
+
+pub use ellipsis::ellipsis;
+pub use icon::Icon;
+pub use picture::Picture;
+pub use popup::popup;
+pub use spinner::spinner;
+pub use transcript::transcript;

@@ -124,7 +124,9 @@ pub enum Notice {
     /// The context window is too small for the tools.
     ToolsDisabled,
     /// The model takes no tools at all.
-    ToolsUnsupported { model: String },
+    ToolsUnsupported {
+        model: String,
+    },
     /// The request went out again without tools.
     ToolFallback,
     /// The output budget went into thinking, so the request went out again.
@@ -133,7 +135,9 @@ pub enum Notice {
     OutputBudget,
     /// The provider no longer accepts the reasoning data above this entry, so it is not sent again.
     ReasoningDropped,
-    RoundLimit { rounds: u32 },
+    RoundLimit {
+        rounds: u32,
+    },
 }
 
 /// The steps for a model that thinks its output budget away, in the order in which they are tried.
@@ -148,6 +152,13 @@ pub enum Rung {
 impl Entry {
     pub fn new(parent: Option<Id<Entry>>, body: Body) -> Self {
         Self { id: Id::random(), parent, at: Timestamp::now(), body }
+    }
+}
+
+impl Message {
+    /// Written now.
+    pub fn new(text: String) -> Self {
+        Self { text, day: Some(jiff::ZonedDateTime::now().date()), documents: Vec::new() }
     }
 }
 

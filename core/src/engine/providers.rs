@@ -1,9 +1,9 @@
 //! From a provider's settings to a live connection, and what has been learnt about it during this run.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::fmt;
 
 use super::{Error, blocking};
 use crate::keys::{self, Key, Keys};
@@ -47,7 +47,10 @@ impl Providers {
     pub async fn models(self, name: Name, provider: Provider) -> Result<Vec<Model>, Error> {
         if provider.is_managed() {
             let models = self.scan(&provider).await;
-            return Ok(models.into_iter().map(|model| Model { stated: stated_by_file(&model), id: model.id }).collect());
+            return Ok(models
+                .into_iter()
+                .map(|model| Model { stated: stated_by_file(&model), id: model.id })
+                .collect());
         }
         Ok(self.endpoint(&name, &provider).await?.models().await?)
     }
@@ -99,7 +102,12 @@ impl Providers {
     }
 
     /// `loading` is called if a local model has to be loaded first.
-    pub(super) async fn connect(&self, model: &ModelRef, provider: &Provider, loading: impl Fn() + Send + Sync) -> Result<Connection, Error> {
+    pub(super) async fn connect(
+        &self,
+        model: &ModelRef,
+        provider: &Provider,
+        loading: impl Fn() + Send + Sync,
+    ) -> Result<Connection, Error> {
         let overrides = provider.overrides(&model.model);
         let (endpoint, stated, lease) = if provider.is_managed() {
             let lease = self.server.lease(self.launch(model, provider).await?, loading).await?;
@@ -116,7 +124,9 @@ impl Providers {
         let mut capabilities = Capabilities::resolve(provider.kind, &model.model, stated, overrides);
         let known = self.known();
         let known = known.get(&model.provider);
-        if let Some(window) = known.and_then(|known| known.windows.get(&model.model)).filter(|_| overrides.context_window.is_none()) {
+        if let Some(window) =
+            known.and_then(|known| known.windows.get(&model.model)).filter(|_| overrides.context_window.is_none())
+        {
             capabilities.context_window = *window;
         }
         Ok(Connection { endpoint, capabilities, refuses_usage: known.is_some_and(|known| known.refuses_usage), lease })
@@ -140,7 +150,8 @@ impl Providers {
         blocking(move || {
             let endpoint = Endpoint::new(source.kind, source.url(), this.key(&name, &source)?)?;
             let (described, windows) = Default::default();
-            this.known().insert(name, Known { source, endpoint: endpoint.clone(), described, windows, refuses_usage: false });
+            this.known()
+                .insert(name, Known { source, endpoint: endpoint.clone(), described, windows, refuses_usage: false });
             Ok(endpoint)
         })
         .await

@@ -28,12 +28,12 @@ pub enum Event {
     Phase(Phase),
     Connected(ModelRef, Capabilities),
     /// An answer is added empty and streaming, and is then written by the events that follow.
-    Added(Entry),
+    Added(Arc<Entry>),
     Text(String),
     Thinking(String),
     TextWasThinking,
     /// The answer that was added last, as it ended.
-    Answered(Entry),
+    Answered(Arc<Entry>),
     Usage(Usage),
     Ended(Result<Ending, Error>),
 }
@@ -117,7 +117,9 @@ impl Turn {
     /// Stopping is looked for at each wait but never during a write, so the store and the events always agree.
     async fn converse(&mut self, stop: &CancellationToken) -> Result<Ending, Error> {
         self.record.load_branch().await?;
-        let Some(partner) = stop.run_until_cancelled(self.connect()).await.transpose()? else { return Ok(Ending::Stopped) };
+        let Some(partner) = stop.run_until_cancelled(self.connect()).await.transpose()? else {
+            return Ok(Ending::Stopped);
+        };
         self.record.emit(Event::Connected(partner.model.clone(), partner.connection.capabilities));
         let mut approach = self.first_approach(&partner).await?;
 
@@ -128,7 +130,9 @@ impl Turn {
                 break;
             }
             for call in calls {
-                let Some(result) = stop.run_until_cancelled(blocking(move || tool::run(&call))).await else { return Ok(Ending::Stopped) };
+                let Some(result) = stop.run_until_cancelled(blocking(move || tool::run(&call))).await else {
+                    return Ok(Ending::Stopped);
+                };
                 self.record.add(Body::ToolResult(result)).await?;
             }
             if round == limit {
@@ -145,8 +149,10 @@ impl Turn {
             Some(model) => model,
             None => providers.default_model(settings).await?,
         };
-        let provider = settings.providers.get(&model.provider).ok_or_else(|| Error::UnknownProvider(model.provider.clone()))?;
-        let connection = providers.connect(&model, provider, || self.record.emit(Event::Phase(Phase::LoadingModel))).await?;
+        let provider =
+            settings.providers.get(&model.provider).ok_or_else(|| Error::UnknownProvider(model.provider.clone()))?;
+        let connection =
+            providers.connect(&model, provider, || self.record.emit(Event::Phase(Phase::LoadingModel))).await?;
         Ok(Partner { model, kind: provider.kind, connection })
     }
 
@@ -170,11 +176,20 @@ impl Turn {
     }
 
     /// Asks until the model answers, and returns its calls. `None` if the user stopped it.
-    async fn get_answer(&mut self, partner: &Partner, approach: &mut Approach, stop: &CancellationToken) -> Result<Option<Vec<ToolCall>>, Error> {
+    async fn get_answer(
+        &mut self,
+        partner: &Partner,
+        approach: &mut Approach,
+        stop: &CancellationToken,
+    ) -> Result<Option<Vec<ToolCall>>, Error> {
         loop {
             let request = self.request(partner, approach);
             let Budget { usable, messages, tools } = Budget::of(&request);
-            tracing::info!(chat = request.cache_key, model = request.model, "budget: {usable} usable, history {messages}, tools {tools}");
+            tracing::info!(
+                chat = request.cache_key,
+                model = request.model,
+                "budget: {usable} usable, history {messages}, tools {tools}"
+            );
             self.record.emit(Event::Phase(Phase::Requesting));
 
             let Exchanged { answer, failure } = exchange::run(&mut self.record, partner, request, stop).await?;
@@ -182,7 +197,11 @@ impl Turn {
             let (trouble, error) = match (&failure, answer.end) {
                 (Some(failure), _) => {
                     self.learn_from(partner, &failure.cause).await?;
-                    let trouble = if answer.text.is_empty() && answer.thinking.is_empty() { Trouble::Failed(&failure.cause) } else { Trouble::BrokeOff };
+                    let trouble = if answer.text.is_empty() && answer.thinking.is_empty() {
+                        Trouble::Failed(&failure.cause)
+                    } else {
+                        Trouble::BrokeOff
+                    };
                     (trouble, failure.clone().into())
                 }
                 (None, End::Stopped) => return Ok(None),
@@ -217,9 +236,13 @@ impl Turn {
     /// Fails if the real cause is that the local server died.
     async fn learn_from(&self, partner: &Partner, cause: &Cause) -> Result<(), Error> {
         match (cause, &partner.connection.lease) {
-            (Cause::ContextOverflow { window: Some(window) }, _) => self.record.providers().note_window(&partner.model, *window),
+            (Cause::ContextOverflow { window: Some(window) }, _) => {
+                self.record.providers().note_window(&partner.model, *window)
+            }
             (Cause::UsageUnsupported, _) => self.record.providers().note_refusal_of_usage(&partner.model.provider),
-            (Cause::Cut | Cause::Unreachable { .. }, Some(lease)) => return lease.crash().await.map_or(Ok(()), |crash| Err(crash.into())),
+            (Cause::Cut | Cause::Unreachable { .. }, Some(lease)) => {
+                return lease.crash().await.map_or(Ok(()), |crash| Err(crash.into()));
+            }
             _ => {}
         }
         Ok(())

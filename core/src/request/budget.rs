@@ -46,7 +46,11 @@ fn turn_tokens(turn: &Turn) -> usize {
     TOKENS_PER_TURN
         + match turn {
             Turn::User(parts) => parts.iter().map(part_tokens).sum(),
-            Turn::Assistant(reply) => tokens(&reply.text) + reply.calls.iter().map(|call| tokens(&call.arguments)).sum::<usize>(),
-            Turn::Results(outputs) => outputs.iter().map(|output| tokens(&output.text) + output.images.len() * TOKENS_PER_PICTURE).sum(),
+            Turn::Assistant(reply) => {
+                tokens(&reply.text) + reply.calls.iter().map(|call| tokens(&call.arguments)).sum::<usize>()
+            }
+            Turn::Results(outputs) => {
+                outputs.iter().map(|output| tokens(&output.text) + output.images.len() * TOKENS_PER_PICTURE).sum()
+            }
         }
 }

@@ -42,7 +42,9 @@ pub fn build(branch: &[Entry], plan: Plan<'_>) -> Request {
         let later = &branch[at + 1..];
         match &entry.body {
             Body::User(message) => history.add_message(message),
-            Body::Answer(answer) if !is_superseded(answer, later) => history.add_answer(answer, later, &plan, at >= stale),
+            Body::Answer(answer) if !is_superseded(answer, later) => {
+                history.add_answer(answer, later, &plan, at >= stale)
+            }
             Body::Notice(Notice::ReasoningRetry(Rung::Hint)) => history.add_aside(ANSWER_NOW.trim()),
             Body::Answer(_) | Body::ToolResult(_) | Body::Notice(_) => {}
         }
@@ -61,7 +63,11 @@ pub fn build(branch: &[Entry], plan: Plan<'_>) -> Request {
         system: system.join("\n\n"),
         turns: history.turns,
         tools: plan.tools,
-        max_output_tokens: plan.parameters.max_output_tokens.filter(|tokens| *tokens > 0).map(|tokens| tokens.min(limit)),
+        max_output_tokens: plan
+            .parameters
+            .max_output_tokens
+            .filter(|tokens| *tokens > 0)
+            .map(|tokens| tokens.min(limit)),
         temperature: plan.parameters.temperature,
         thinking: plan.thinking,
         ask_for_usage: plan.ask_for_usage,
@@ -105,13 +111,21 @@ impl History {
             .collect();
         let outputs = answer.calls.iter().map(|call| {
             let result = results.iter().find(|result| result.call == call.id);
-            let (outcome, text) = result.map_or((Outcome::Error, NO_RESULT.trim()), |result| (result.outcome, &result.text));
-            ToolOutput { call: call.id.clone(), name: call.name.clone(), outcome, text: text.into(), images: Vec::new() }
+            let (outcome, text) =
+                result.map_or((Outcome::Error, NO_RESULT.trim()), |result| (result.outcome, &result.text));
+            ToolOutput {
+                call: call.id.clone(),
+                name: call.name.clone(),
+                outcome,
+                text: text.into(),
+                images: Vec::new(),
+            }
         });
 
         if plan.tools.is_empty() && !answer.calls.is_empty() {
             // Providers refuse calls in a request that has no tools, so they are told as text.
-            let calls = answer.calls.iter().map(|call| format!("(I called the tool {} with {}.)", call.name, call.arguments));
+            let calls =
+                answer.calls.iter().map(|call| format!("(I called the tool {} with {}.)", call.name, call.arguments));
             let lines: Vec<_> = std::iter::once(answer.text.clone()).chain(calls).collect();
             self.add_reply(Reply { text: lines.join("\n").trim().into(), ..Reply::default() });
             outputs.for_each(|output| self.add_user(format!("(The tool {} returned: {})", output.name, output.text)));
@@ -134,7 +148,9 @@ impl History {
     /// A word from the app. After results it joins the last, as strict templates take no user turn there.
     fn add_aside(&mut self, text: &str) {
         match self.turns.last_mut() {
-            Some(Turn::Results(outputs)) => outputs.iter_mut().rev().take(1).for_each(|last| last.text.extend(["\n\n", text])),
+            Some(Turn::Results(outputs)) => {
+                outputs.iter_mut().rev().take(1).for_each(|last| last.text.extend(["\n\n", text]))
+            }
             _ => self.add_user(text.into()),
         }
     }
@@ -161,7 +177,9 @@ impl History {
         }
         match self.turns.last_mut() {
             // Opaque data describes one response, so it cannot stand for two.
-            Some(Turn::Assistant(last)) => *last = Reply { text: [&*last.text, &reply.text].join("\n\n"), opaque: None, ..reply },
+            Some(Turn::Assistant(last)) => {
+                *last = Reply { text: [&*last.text, &reply.text].join("\n\n"), opaque: None, ..reply }
+            }
             _ => self.turns.push(Turn::Assistant(reply)),
         }
     }

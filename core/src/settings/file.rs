@@ -26,7 +26,8 @@ pub fn save(path: &Path, old: &Settings, new: &Settings) -> Result<(), Error> {
     let text = read(path)?;
     parse(path, &text)?;
     let mut document: DocumentMut = text.parse().map_err(|error| io_error(path, error))?;
-    let [old, new] = [old, new].map(|settings| toml_edit::ser::to_document(settings).map_err(|error| io_error(path, error)));
+    let [old, new] =
+        [old, new].map(|settings| toml_edit::ser::to_document(settings).map_err(|error| io_error(path, error)));
     let blank = toml_edit::ser::to_document(&super::Provider::default()).map_err(|error| io_error(path, error))?;
     apply(document.as_table_mut(), old?.as_table(), new?.as_table(), blank.as_table());
 
@@ -60,7 +61,9 @@ fn apply(file: &mut dyn TableLike, old: &dyn TableLike, new: &dyn TableLike, bla
     for (key, _) in old.iter().filter(|(key, _)| !new.contains_key(key)) {
         file.remove(key);
     }
-    for (key, item) in new.iter().filter(|(key, item)| old.get(key).is_none_or(|old| old.to_string() != item.to_string())) {
+    for (key, item) in
+        new.iter().filter(|(key, item)| old.get(key).is_none_or(|old| old.to_string() != item.to_string()))
+    {
         if let Some(new) = item.as_table_like() {
             let old = old.get(key).and_then(Item::as_table_like);
             let mut header = Table::new();
@@ -123,7 +126,11 @@ mod tests {
     #[test]
     fn any_way_of_writing_a_table_can_be_changed() {
         let main = Name("main".into());
-        for text in ["providers = { main = { url = \"x\" } }", "providers.main.url = \"x\"", "\u{feff}[providers.main]\r\nurl = \"x\"\r\n"] {
+        for text in [
+            "providers = { main = { url = \"x\" } }",
+            "providers.main.url = \"x\"",
+            "\u{feff}[providers.main]\r\nurl = \"x\"\r\n",
+        ] {
             change(text.as_bytes(), |settings| {
                 let provider = settings.providers.get_mut(&main).unwrap();
                 provider.url = None;

@@ -77,7 +77,9 @@ impl Database {
                 return Ok(None);
             }
             let table = env.open_databases_and_commit(env.read_txn()?, |opener, transaction| {
-                opener.open_database(transaction, None).map(|table| table.map_or(CommitOrAbort::Abort(()), CommitOrAbort::Commit))
+                opener
+                    .open_database(transaction, None)
+                    .map(|table| table.map_or(CommitOrAbort::Abort(()), CommitOrAbort::Commit))
             })?;
             Ok(match table {
                 CommitOrAbort::Commit(table) => Some((env, table)),

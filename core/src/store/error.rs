@@ -40,9 +40,9 @@ impl Error {
                 Self::DiskFull { path: path.into() }
             }
             heed::Error::Io(error) => Self::io(path, &error),
-            heed::Error::Mdb(BadTxn | Corrupted | CursorFull | Incompatible | Invalid | PageNotFound | VersionMismatch) => {
-                Self::damaged(path, error)
-            }
+            heed::Error::Mdb(
+                BadTxn | Corrupted | CursorFull | Incompatible | Invalid | PageNotFound | VersionMismatch,
+            ) => Self::damaged(path, error),
             error => Self::Io { path: path.into(), reason: error.to_string() },
         }
     }

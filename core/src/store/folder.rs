@@ -70,7 +70,8 @@ impl Folder {
     }
 
     pub fn is_chat_locked(&self, chat: Id<Chat>) -> bool {
-        File::open(self.turn_file(chat)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+        File::open(self.turn_file(chat))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
     fn turn_file(&self, chat: Id<Chat>) -> PathBuf {

@@ -32,7 +32,12 @@ struct Exchange<'a> {
 }
 
 /// Fails only if the store does.
-pub async fn run(record: &mut Record, partner: &Partner, request: Request, stop: &CancellationToken) -> Result<Exchanged, Error> {
+pub async fn run(
+    record: &mut Record,
+    partner: &Partner,
+    request: Request,
+    stop: &CancellationToken,
+) -> Result<Exchanged, Error> {
     let mut pieces = partner.connection.endpoint.stream(&request);
     drop(request);
     let answer = Answer { model: Some(partner.model.clone()), end: End::Streaming, ..Answer::default() };
@@ -65,7 +70,7 @@ impl Exchange<'_> {
     fn take(&mut self, piece: Piece, partner: &Partner) {
         if matches!(piece, Piece::Text(_) | Piece::Thinking(_) | Piece::Call(_)) && self.entry.is_none() {
             let entry = self.record.next(Body::Answer(self.answer.clone()));
-            self.record.emit(Event::Added(entry.clone()));
+            self.record.emit(Event::Added(entry.clone().into()));
             self.entry = Some(entry);
         }
         self.is_saved = false;
@@ -116,7 +121,7 @@ impl Exchange<'_> {
         }
         if let Some(entry) = self.snapshot() {
             let saved = self.record.save(entry.clone()).await;
-            self.record.emit(Event::Answered(entry));
+            self.record.emit(Event::Answered(entry.into()));
             saved?;
         }
         Ok(self.answer)

@@ -32,7 +32,7 @@ impl Record {
             Opening::Resume => None,
         };
         record.emit(Event::Began);
-        first.into_iter().for_each(|entry| record.emit(Event::Added(entry)));
+        first.into_iter().for_each(|entry| record.emit(Event::Added(entry.into())));
         Ok(record)
     }
 
@@ -54,7 +54,7 @@ impl Record {
 
     pub async fn add(&mut self, body: Body) -> Result<(), Error> {
         let entry = self.save(self.next(body)).await?;
-        self.emit(Event::Added(entry));
+        self.emit(Event::Added(entry.into()));
         Ok(())
     }
 

@@ -18,7 +18,10 @@ fn answer(text: &str, calls: &[&str], end: End) -> Body {
         model: Some(model("m")),
         thinking: "Hmm.".into(),
         text: text.into(),
-        calls: calls.iter().map(|id| ToolCall { id: (*id).into(), name: "sum".into(), arguments: "{}".into() }).collect(),
+        calls: calls
+            .iter()
+            .map(|id| ToolCall { id: (*id).into(), name: "sum".into(), arguments: "{}".into() })
+            .collect(),
         opaque: Some(Opaque { kind: Kind::Anthropic, data: "signature".into() }),
         usage: None,
         end,
@@ -69,22 +72,29 @@ fn reasoning_goes_back_only_to_its_own_model() {
 #[test]
 fn reasoning_that_was_refused_once_is_never_sent_again() {
     let yes = answer("Yes.", &[], End::Complete);
-    let request = with_tools(&[user("1"), yes.clone(), user("2"), Body::Notice(Notice::ReasoningDropped), yes, user("3")]);
+    let request =
+        with_tools(&[user("1"), yes.clone(), user("2"), Body::Notice(Notice::ReasoningDropped), yes, user("3")]);
     assert_eq!(replies(&request).iter().map(|reply| reply.opaque.is_some()).collect::<Vec<_>>(), [false, true]);
 }
 
 #[test]
 fn a_retry_replaces_the_answer_that_broke_off_and_a_stopped_one_stays() {
-    let texts = |bodies: &[Body]| replies(&with_tools(bodies)).iter().map(|reply| reply.text.clone()).collect::<Vec<_>>();
+    let texts =
+        |bodies: &[Body]| replies(&with_tools(bodies)).iter().map(|reply| reply.text.clone()).collect::<Vec<_>>();
     let half = |end| answer("Half", &[], end);
     assert!(texts(&[user("Go."), half(End::Interrupted)]).is_empty());
-    assert_eq!(texts(&[user("Go."), half(End::Interrupted), answer("Whole", &[], End::Complete), user("Ok.")]), ["Whole"]);
+    assert_eq!(
+        texts(&[user("Go."), half(End::Interrupted), answer("Whole", &[], End::Complete), user("Ok.")]),
+        ["Whole"]
+    );
     assert_eq!(texts(&[user("Go."), half(End::Stopped), user("No.")]), ["Half"]);
 }
 
 #[test]
 fn a_new_day_is_told_with_its_message_and_leaves_the_system_prompt_alone() {
-    let on = |day| Body::User(Message { text: "Hi".into(), day: Some(jiff::civil::date(2027, 1, day)), documents: Vec::new() });
+    let on = |day| {
+        Body::User(Message { text: "Hi".into(), day: Some(jiff::civil::date(2027, 1, day)), documents: Vec::new() })
+    };
     let yes = answer("Yes.", &[], End::Complete);
     let (first, second) = (with_tools(&[on(1)]), with_tools(&[on(1), yes, on(2)]));
     assert!(first.system == second.system && first.system.contains("2027-01-01"));

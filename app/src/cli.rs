@@ -1,0 +1,118 @@
+//! The command line. With no command it opens the window.
+
+mod ask;
+mod chats;
+mod doctor;
+mod models;
+mod output;
+
+pub(crate) use output::remark;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use waggle_core::chat::{Chat, Id};
+use waggle_core::{Home, Settings, llama, settings};
+
+use crate::i18n::{self, t};
+use crate::words::Worded;
+use crate::{log, window};
+
+#[derive(Parser)]
+#[command(name = "waggle", version, about = t!("cli-about"), args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[arg(long, value_name = "ID", help = t!("cli-open-chat"))]
+    chat: Option<String>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(about = t!("cli-ask"))]
+    Ask(ask::Arguments),
+    #[command(about = t!("cli-chats"))]
+    Chats {
+        #[arg(long, help = t!("cli-json"))]
+        json: bool,
+    },
+    #[command(about = t!("cli-import"))]
+    Import { file: PathBuf },
+    #[command(about = t!("cli-export"))]
+    Export { id: String, file: PathBuf },
+    #[command(about = t!("cli-models"))]
+    Models {
+        #[command(subcommand)]
+        command: Option<models::Command>,
+    },
+    #[command(about = t!("cli-doctor"))]
+    Doctor,
+}
+
+/// Why a command failed, in the user's words. Empty if that has been said already.
+struct Failure(String);
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+pub fn main() -> ExitCode {
+    let mut words = std::env::args_os().skip(1);
+    if words.next().is_some_and(|word| word == llama::KEEPER_COMMAND) {
+        return llama::keep(words);
+    }
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure(reason)) => {
+            if !reason.is_empty() {
+                output::remark(&reason);
+            }
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Outcome {
+    let home = Home::locate().ok_or_else(|| Failure(t!("error-no-home")))?;
+    let settings = settings::load(&home.settings());
+    i18n::select(settings.as_ref().ok().and_then(|settings| settings.language));
+    let arguments = Arguments::parse();
+    log::start(&home);
+
+    match arguments.command {
+        None => window::run(home, settings, arguments.chat.as_deref().map(chat_id).transpose()?).map_err(Failure),
+        Some(Command::Ask(arguments)) => block_on(ask::run(&home, settings, arguments)),
+        Some(Command::Chats { json }) => chats::list(&home, json),
+        Some(Command::Import { file }) => chats::import(&home, &file),
+        Some(Command::Export { id, file }) => chats::export(&home, chat_id(&id)?, &file),
+        Some(Command::Models { command }) => block_on(models::run(&home, settings?, command)),
+        Some(Command::Doctor) => block_on(doctor::run(&home, settings)),
+    }
+}
+
+fn chat_id(text: &str) -> Outcome<Id<Chat>> {
+    text.trim().parse().map_err(|_| Failure(t!("error-unknown-chat", id = text)))
+}
+
+fn block_on(work: impl Future<Output = Outcome>) -> Outcome {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .map_err(|error| Failure(error.to_string()))?;
+    let outcome = runtime.block_on(work);
+    runtime.shutdown_background();
+    outcome
+}
+
+/// Settings as they were read at the start.
+pub type LoadedSettings = Result<Settings, settings::Error>;
+
+/// This executable, which llama-server's keeper runs in too.
+pub fn program() -> PathBuf {
+    std::env::current_exe().unwrap_or_else(|_| "waggle".into())
+}
+
+impl<E: Worded> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self(error.worded())
+    }
+}

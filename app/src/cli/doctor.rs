@@ -1,0 +1,70 @@
+//! `waggle doctor`: what works on this machine, and what does not.
+
+use waggle_core::engine::{self, Providers};
+use waggle_core::keys::Keys;
+use waggle_core::{Home, Settings, Store, llama};
+
+use super::{Failure, LoadedSettings, Outcome, output};
+use crate::i18n::t;
+use crate::window::renderer;
+use crate::words::Worded;
+
+/// What was looked at, and what was found or is wrong.
+type Finding = (String, Result<String, String>);
+
+pub async fn run(home: &Home, loaded: LoadedSettings) -> Outcome {
+    let settings = loaded.clone().unwrap_or_default();
+    let keys = Keys::new(home);
+    let mut findings = vec![
+        ("Waggle".into(), Ok(env!("CARGO_PKG_VERSION").into())),
+        (t!("settings"), loaded.map(|_| home.settings().display().to_string()).map_err(|error| error.worded())),
+        (t!("doctor-chats"), chats(home).map_err(|error| error.worded())),
+        (t!("doctor-log"), Ok(home.logs().display().to_string())),
+        (t!("doctor-keys"), Ok(engine::blocking(move || keys.storage()).await.worded())),
+        (t!("doctor-drawing"), Ok(if renderer::has_gpu() { t!("doctor-gpu") } else { t!("doctor-software") })),
+        llama_server(home, &settings),
+        (
+            t!("doctor-default"),
+            Ok(settings.default_model().map_or_else(|| t!("doctor-none"), |model| model.to_string())),
+        ),
+    ];
+    let providers = Providers::new(home, super::program());
+    let lists =
+        settings.providers.iter().map(|(name, provider)| providers.clone().models(name.clone(), provider.clone()));
+    for (name, models) in settings.providers.keys().zip(futures::future::join_all(lists).await) {
+        findings.push((
+            name.to_string(),
+            models.map(|models| t!("model-count", count = models.len())).map_err(|error| error.worded()),
+        ));
+    }
+
+    for (subject, finding) in &findings {
+        let (Ok(text) | Err(text)) = finding;
+        output::line(format!(
+            "{} {subject}: {}",
+            if finding.is_ok() { '✓' } else { '✗' },
+            text.replace('\n', "\n    ")
+        ))?;
+    }
+    if findings.iter().all(|(_, finding)| finding.is_ok()) { Ok(()) } else { Err(Failure(String::new())) }
+}
+
+/// Reads every entry, so that damage anywhere shows.
+fn chats(home: &Home) -> Result<String, waggle_core::store::Error> {
+    let store = Store::open(home)?;
+    let chats = store.chats()?;
+    chats.iter().try_for_each(|chat| store.entries(chat.id).map(drop))?;
+    Ok(t!("doctor-chat-count", count = chats.len(), path = home.store().display().to_string()))
+}
+
+fn llama_server(home: &Home, settings: &Settings) -> Finding {
+    let managed = settings.providers.values().find(|provider| provider.is_managed());
+    let finding = match llama::locate(home, managed.and_then(|provider| provider.llama_server.as_deref()))
+        .filter(|path| path.is_file())
+    {
+        Some(path) => Ok(path.display().to_string()),
+        None if managed.is_some() => Err(llama::Error::NotInstalled.worded()),
+        None => Ok(t!("doctor-not-needed")),
+    };
+    ("llama-server".into(), finding)
+}

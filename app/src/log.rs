@@ -1,0 +1,26 @@
+//! The log file: one a day, for a week. It never holds a key or the text of a chat.
+
+use tracing_appender::rolling::{RollingFileAppender, Rotation};
+use waggle_core::Home;
+
+const DAYS_KEPT: usize = 7;
+
+/// Waggle runs without a log if none can be written.
+pub fn start(home: &Home) {
+    let files = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(DAYS_KEPT);
+    let Some(file) = home
+        .create()
+        .ok()
+        .and_then(|()| files.filename_prefix("waggle").filename_suffix("log").build(home.logs()).ok())
+    else {
+        return;
+    };
+    tracing_subscriber::fmt().with_writer(file).log_internal_errors(false).init();
+
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        // Only the place: the message may quote a chat.
+        tracing::error!("panic at {:?}", panic.location().map(ToString::to_string));
+        report(panic);
+    }));
+}

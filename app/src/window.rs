@@ -1,0 +1,309 @@
+//! The window. `update` here only routes: each feature has its own state, `Message`, `update` and `view`,
+//! and says with an `Action` what it cannot do alone.
+
+mod catalog;
+mod chats;
+mod conversation;
+mod display;
+mod importer;
+mod launch;
+mod menu;
+mod parts;
+mod picker;
+pub(crate) mod renderer;
+mod settings;
+mod setup;
+mod shortcut;
+mod sidebar;
+mod toast;
+mod view;
+
+pub use launch::{Boot, iced_settings, run};
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::time::Duration;
+
+use iced::{Point, Subscription, Task, window};
+use waggle_core::engine::{self, Command};
+use waggle_core::{Engine, Home, Settings};
+
+use self::catalog::Catalog;
+use self::conversation::Conversations;
+use self::display::Display;
+use self::importer::Importer;
+use self::menu::Menu;
+use self::setup::Setup;
+use self::shortcut::Shortcut;
+use self::sidebar::Sidebar;
+use self::toast::Toasts;
+use crate::i18n;
+use crate::words::Worded;
+
+/// Events are gathered for this long, since each batch rebuilds the view.
+const FRAME: Duration = Duration::from_millis(16);
+
+pub struct Waggle {
+    context: Context,
+    sidebar: Sidebar,
+    conversations: Conversations,
+    setup: Setup,
+    importer: Importer,
+    /// Covers the conversation while it is open.
+    settings: Option<settings::Screen>,
+    menu: Option<Menu<Message>>,
+    toasts: Toasts<Message>,
+    last_click: Cell<Point>,
+}
+
+/// What every feature may read.
+struct Context {
+    engine: Engine,
+    home: Home,
+    settings: Arc<Settings>,
+    /// While there is one, `settings` are the last good ones and no change is saved.
+    settings_error: Option<waggle_core::settings::Error>,
+    catalog: Catalog,
+    display: Display,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Engine(Vec<engine::Event>),
+    Catalog(catalog::Message),
+    Chats(chats::Message),
+    Conversation(conversation::Addressed),
+    Display(display::Message),
+    Importer(importer::Message),
+    Menu(menu::Message),
+    Settings(settings::Message),
+    Setup(setup::Message),
+    Shortcut(Shortcut),
+    Sidebar(sidebar::Message),
+    Toast(toast::Message),
+    Quit,
+}
+
+impl Waggle {
+    /// Needs a tokio runtime.
+    pub fn new(boot: Boot) -> (Self, Task<Message>) {
+        let Boot { home, store, settings, chats, draft, opened, program, candidates } = boot;
+        let settings_error = settings.as_ref().err().cloned();
+        let settings = Arc::new(settings.unwrap_or_default());
+        let (engine, events) = Engine::start(&home, store, settings.clone(), program);
+        engine.send(Command::Watch);
+
+        let (display, measure) = Display::new(settings.appearance);
+        let context = Context { engine, home, settings, settings_error, catalog: Catalog::default(), display };
+        let mut waggle = Self {
+            sidebar: Sidebar::new(chats),
+            conversations: Conversations::new(&draft),
+            setup: Setup::new(candidates),
+            importer: Importer::default(),
+            settings: None,
+            menu: None,
+            toasts: Toasts::default(),
+            last_click: Cell::default(),
+            context,
+        };
+        let open = opened.map_or_else(conversation::focus, |opened| waggle.show_loaded(opened));
+        let tasks = [
+            Task::run(batches(events), Message::Engine),
+            measure.map(Message::Display),
+            open,
+            waggle.fetch_what_shows(),
+        ];
+        (waggle, Task::batch(tasks))
+    }
+
+    pub fn update(&mut self, message: Message) -> Task<Message> {
+        let task = match message {
+            Message::Engine(events) => Task::batch(events.into_iter().map(|event| self.on_event(event))),
+            Message::Catalog(message) => {
+                self.context.catalog.update(message).map_or_else(Task::none, |error| self.report(error.worded()))
+            }
+            Message::Chats(message) => self.update_chats(message),
+            Message::Conversation(message) => self.update_conversation(message),
+            Message::Display(message) => self.context.display.update(message, self.context.settings.appearance),
+            Message::Importer(message) => self.importer.update(message, &self.context.engine).map(Message::Importer),
+            Message::Menu(message) => {
+                Menu::update(&mut self.menu, message).map_or_else(Task::none, |chosen| self.update(chosen))
+            }
+            Message::Settings(message) => self.update_settings(message),
+            Message::Setup(message) => self.update_setup(message),
+            Message::Shortcut(shortcut) => self.obey(shortcut),
+            Message::Sidebar(message) => self.update_sidebar(message),
+            Message::Toast(message) => self.toasts.update(message).map_or_else(Task::none, |due| self.update(due)),
+            Message::Quit => {
+                self.conversations.current_mut().save_draft(&self.context);
+                Task::future(self.context.engine.clone().shut_down()).then(|()| iced::exit())
+            }
+        };
+        Task::batch([task, self.fetch_what_shows()])
+    }
+
+    pub fn subscription(&self) -> Subscription<Message> {
+        Subscription::batch([
+            Display::subscription().map(Message::Display),
+            self.conversations.current().subscription().map(Message::Conversation),
+            window::close_requests().map(|_| Message::Quit),
+        ])
+    }
+
+    fn on_event(&mut self, event: engine::Event) -> Task<Message> {
+        match event {
+            engine::Event::Turn(chat, event) => self.on_turn_event(chat, event),
+            engine::Event::Listed(chats) => self.on_listed(chats),
+            engine::Event::Reconfigured(Ok(settings)) => {
+                self.context.settings_error = None;
+                let adopted = self.adopt(settings);
+                let page = self.settings.as_ref().map(settings::Screen::page);
+                Task::batch([adopted, page.map_or_else(Task::none, |page| self.open_settings(page))])
+            }
+            engine::Event::Reconfigured(Err(error)) => {
+                self.context.settings_error = Some(error);
+                Task::none()
+            }
+            engine::Event::Failed(engine::Error::Settings(error))
+                if self.context.settings_error.as_ref() == Some(&error) =>
+            {
+                Task::none()
+            }
+            engine::Event::Failed(error) => self.report(error.worded()),
+        }
+    }
+
+    fn update_settings(&mut self, message: settings::Message) -> Task<Message> {
+        let Some(screen) = &mut self.settings else { return Task::none() };
+        match screen.update(message, &self.context) {
+            settings::Action::None => Task::none(),
+            settings::Action::Run(task) => task.map(Message::Settings),
+            settings::Action::Configure(settings) => self.configure(*settings),
+            settings::Action::SaveProvider { name, settings, key } => {
+                let saving = self.context.catalog.replace_key(&self.context.engine, name, key).map(Message::Catalog);
+                Task::batch([self.configure(*settings), saving])
+            }
+            settings::Action::Refresh(name) => {
+                self.context.catalog.refresh(|listed| *listed == name);
+                Task::none()
+            }
+
+            settings::Action::Close => self.close_settings(),
+        }
+    }
+
+    fn update_setup(&mut self, message: setup::Message) -> Task<Message> {
+        let mut settings = Settings::clone(&self.context.settings);
+        match self.setup.update(message, &self.context) {
+            setup::Action::None => Task::none(),
+            setup::Action::Run(task) => task.map(Message::Setup),
+            setup::Action::Downloaded(model) => {
+                if let Some(model) = model {
+                    let provider = settings.adopt_download(&model);
+                    self.context.catalog.refresh(|listed| *listed == provider);
+                }
+                let ready = self.toasts.show(i18n::t!("download-ready")).map(Message::Toast);
+                Task::batch([self.configure(settings), ready, self.leave_setup()])
+            }
+            setup::Action::Add(added) => {
+                let name = settings.add_provider(&added.name, added.provider);
+                let first = added.models.first().filter(|_| settings.default_model().is_none());
+                let has_to_choose = first.is_some() && added.models.len() > 1;
+                if let Some(first) = first {
+                    settings.set_default_model(waggle_core::provider::ModelRef {
+                        provider: name.clone(),
+                        model: first.id.clone(),
+                    });
+                }
+                let key = added.key.map_or(catalog::KeyChange::Keep, catalog::KeyChange::Set);
+                let saving =
+                    self.context.catalog.replace_key(&self.context.engine, name.clone(), key).map(Message::Catalog);
+                let configured = self.configure(settings);
+                let next = match &self.settings {
+                    Some(_) => self.open_settings(settings::Page::Provider(name)),
+                    None if has_to_choose => self.tell_current(conversation::Message::ChooseModel),
+                    None => conversation::focus(),
+                };
+                Task::batch([saving, configured, next])
+            }
+        }
+    }
+
+    /// Someone who has gone on to other things during a download is left there.
+    fn leave_setup(&mut self) -> Task<Message> {
+        match &self.settings {
+            Some(screen) if screen.page() == settings::Page::Setup => self.close_settings(),
+            Some(_) => Task::none(),
+            None => conversation::focus(),
+        }
+    }
+
+    fn open_settings(&mut self, page: settings::Page) -> Task<Message> {
+        let (screen, task) = settings::Screen::new(page, &self.context);
+        self.settings = Some(screen);
+        task.map(Message::Settings)
+    }
+
+    fn close_settings(&mut self) -> Task<Message> {
+        self.settings = None;
+        Task::batch([self.sidebar.restore(), conversation::focus()])
+    }
+
+    fn configure(&mut self, settings: Settings) -> Task<Message> {
+        let settings = Arc::new(settings);
+        self.context.engine.send(Command::Configure(settings.clone()));
+        self.adopt(settings)
+    }
+
+    fn adopt(&mut self, settings: Arc<Settings>) -> Task<Message> {
+        let old = std::mem::replace(&mut self.context.settings, settings.clone());
+        let mut reworded = Task::none();
+        if old.language != settings.language {
+            i18n::select(settings.language);
+            reworded = self.tell_current(conversation::Message::Reload);
+        }
+        self.context.catalog.forget_changed(&old, &settings);
+        self.context.display.refresh(settings.appearance);
+        reworded
+    }
+
+    /// Model lists, and the servers on this machine, are looked for when something first shows them.
+    fn fetch_what_shows(&mut self) -> Task<Message> {
+        let wanted = match &self.settings {
+            Some(screen) => screen.wanted(),
+            None => self.conversations.current().wanted(&self.context),
+        };
+        let discovery = if self.shows_setup() { self.setup.discover_once() } else { Task::none() };
+        let Context { catalog, engine, settings, .. } = &mut self.context;
+        Task::batch([catalog.fetch(wanted, engine, settings).map(Message::Catalog), discovery.map(Message::Setup)])
+    }
+
+    fn shows_setup(&self) -> bool {
+        match &self.settings {
+            Some(screen) => screen.page() == settings::Page::Setup,
+            None => {
+                self.context.settings.providers.is_empty()
+                    && self.context.settings_error.is_none()
+                    && self.conversations.is_on_blank()
+            }
+        }
+    }
+
+    /// Above the input field if that shows, and else as a toast.
+    fn report(&mut self, error: String) -> Task<Message> {
+        if self.settings.is_some() || self.shows_setup() {
+            return self.toasts.show_error(error).map(Message::Toast);
+        }
+        self.conversations.current_mut().report(error);
+        Task::none()
+    }
+}
+
+fn batches(events: engine::Events) -> impl futures::Stream<Item = Vec<engine::Event>> {
+    futures::stream::unfold((events, tokio::time::Instant::now()), |(mut events, due)| async move {
+        tokio::time::sleep_until(due).await;
+        let mut batch = Vec::new();
+        events.recv_many(&mut batch, usize::MAX).await;
+        (!batch.is_empty()).then(|| (batch, (events, tokio::time::Instant::now() + FRAME)))
+    })
+}

@@ -1,0 +1,161 @@
+//! The input field.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use iced::keyboard::key::Named;
+use iced::keyboard::{Key, Modifiers};
+use iced::widget::text::Wrapping;
+use iced::widget::text_editor::{self, Binding, Edit, KeyPress, Motion, Status};
+use iced::widget::{self, operation};
+use iced::{Element, Task, clipboard, task};
+use waggle_core::settings::SendKey;
+use waggle_widgets::editor::{self, Draft};
+use waggle_widgets::style;
+use waggle_widgets::theme::{size, space};
+
+use crate::i18n::t;
+
+const FIELD: widget::Id = widget::Id::new("composer");
+const SAVE_DELAY: Duration = Duration::from_millis(400);
+const LINE_HEIGHT: f32 = 22.0;
+const MOST_LINES: f32 = 10.0;
+
+pub struct Composer {
+    draft: Draft,
+    is_saved: bool,
+    /// Runs from the first change after a save, so even steady typing is saved.
+    timer: Option<task::Handle>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Edit(text_editor::Action),
+    /// From outside the field, which then takes the focus.
+    Type(String),
+    Paste,
+    Enter(Modifiers),
+    Submit,
+    Undo,
+    Redo,
+    SelectAll,
+    SaveDue,
+}
+
+pub enum Action {
+    None,
+    Run(Task<Message>),
+    Send,
+    SaveDraft,
+    SelectTranscript,
+}
+
+pub fn focus<T>() -> Task<T> {
+    operation::focus(FIELD)
+}
+
+impl Composer {
+    pub fn new(draft: &str) -> Self {
+        Self { draft: Draft::new(draft), is_saved: true, timer: None }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.draft.is_blank()
+    }
+
+    /// Undo brings it back.
+    pub fn take(&mut self) -> String {
+        let text = self.draft.text();
+        self.draft.replace("");
+        (self.is_saved, self.timer) = (false, None);
+        text.trim_start_matches(['\n', '\r']).trim_end().to_owned()
+    }
+
+    /// For a message that could not be stored. What has been typed since stays too.
+    pub fn give_back(&mut self, text: &str) {
+        self.draft.replace(format!("{text}\n{}", self.draft.text()).trim_end());
+        self.is_saved = false;
+    }
+
+    pub fn take_unsaved(&mut self) -> Option<String> {
+        self.timer = None;
+        (!std::mem::replace(&mut self.is_saved, true)).then(|| self.draft.text())
+    }
+
+    pub fn update(&mut self, message: Message, send_with: SendKey) -> Action {
+        let mut refocus = Task::none();
+        match message {
+            Message::Edit(action) if !action.is_edit() => {
+                self.draft.perform(action);
+                return Action::None;
+            }
+            Message::Edit(action) => self.draft.perform(action),
+            Message::Type(text) => {
+                self.draft.perform(text_editor::Action::Edit(Edit::Paste(Arc::new(text))));
+                refocus = focus();
+            }
+            Message::Paste => return Action::Run(clipboard::read().and_then(|text| Task::done(Message::Type(text)))),
+            Message::Enter(modifiers) if modifiers.command() || (send_with == SendKey::Enter && !modifiers.shift()) => {
+                return self.update(Message::Submit, send_with);
+            }
+            Message::Enter(_) => {
+                self.draft.perform(text_editor::Action::Edit(Edit::Enter));
+                refocus = focus();
+            }
+            Message::Submit => return if self.is_blank() { Action::Run(focus()) } else { Action::Send },
+            Message::Undo => self.draft.undo(),
+            Message::Redo => self.draft.redo(),
+            Message::SelectAll if self.draft.content().is_empty() => return Action::SelectTranscript,
+            Message::SelectAll => return self.update(Message::Edit(text_editor::Action::SelectAll), send_with),
+            Message::SaveDue => return Action::SaveDraft,
+        }
+        self.is_saved = false;
+        Action::Run(Task::batch([refocus, self.save_soon()]))
+    }
+
+    pub fn view(&self) -> Element<'_, Message> {
+        let field = widget::text_editor(self.draft.content())
+            .id(FIELD)
+            .placeholder(t!("message-placeholder"))
+            .size(size::BODY)
+            .line_height(iced::Pixels(LINE_HEIGHT))
+            .wrapping(Wrapping::WordOrGlyph)
+            .max_height(MOST_LINES * LINE_HEIGHT + 2.0 * space::S)
+            .padding(space::S)
+            .style(style::input::bare_editor)
+            .key_binding(binding)
+            .on_action(Message::Edit);
+        editor::guard(field)
+    }
+
+    fn save_soon(&mut self) -> Task<Message> {
+        if self.timer.is_some() {
+            return Task::none();
+        }
+        let (task, handle) =
+            Task::perform(async { tokio::time::sleep(SAVE_DELAY).await }, |()| Message::SaveDue).abortable();
+        self.timer = Some(handle.abort_on_drop());
+        task
+    }
+}
+
+fn binding(press: KeyPress) -> Option<Binding<Message>> {
+    let modifiers = press.modifiers;
+    let word = |motion, then| Some(Binding::Sequence(vec![Binding::Select(motion), then]));
+    let message = match (
+        &press.key,
+        press.key.to_latin(press.physical_key).filter(|_| modifiers.command() && !modifiers.alt()),
+    ) {
+        _ if !matches!(press.status, Status::Focused { .. }) => return None,
+        // These are the conversation's and the transcript's.
+        (Key::Named(Named::Escape | Named::PageUp | Named::PageDown), _) => return None,
+        (Key::Named(Named::Enter), _) => Message::Enter(modifiers),
+        (Key::Named(Named::Backspace), _) if modifiers.jump() => return word(Motion::WordLeft, Binding::Backspace),
+        (Key::Named(Named::Delete), _) if modifiers.jump() => return word(Motion::WordRight, Binding::Delete),
+        (_, Some('z' | 'Z')) if !modifiers.shift() => Message::Undo,
+        (_, Some('z' | 'Z' | 'y')) => Message::Redo,
+        (_, Some('a')) => Message::SelectAll,
+        _ => return Binding::from_key_press(press),
+    };
+    Some(Binding::Custom(message))
+}

@@ -1,0 +1,67 @@
+//! The bar for finding words in the open chat.
+
+use iced::keyboard::key::Named;
+use iced::widget::{self, container, operation, row, text, text_input};
+use iced::{Center, Element, Task};
+use waggle_widgets::keys::Press;
+use waggle_widgets::theme::{size, space};
+use waggle_widgets::transcript::Direction;
+use waggle_widgets::{Icon, style};
+
+use crate::i18n::t;
+use crate::window::parts;
+
+const FIELD: widget::Id = widget::Id::new("find");
+
+#[derive(Default)]
+pub struct Find {
+    query: String,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Search(String),
+    Step(Direction),
+    Close,
+}
+
+impl Find {
+    pub fn focus<T: Send + 'static>(&self) -> Task<T> {
+        Task::batch([operation::focus(FIELD), operation::select_all(FIELD)])
+    }
+
+    pub fn set_query(&mut self, query: String) -> &str {
+        self.query = query;
+        &self.query
+    }
+
+    /// A chat is read from its end, so the next match is the one above.
+    pub fn key(&self, press: Press<'_>) -> Option<Message> {
+        (press.named == Some(Named::F3)).then_some(Message::Step(if press.modifiers.shift() {
+            Direction::Down
+        } else {
+            Direction::Up
+        }))
+    }
+
+    pub fn view(&self, (current, total): (usize, usize)) -> Element<'_, Message> {
+        let field = text_input(&t!("find"), &self.query)
+            .id(FIELD)
+            .on_input(Message::Search)
+            .on_submit(Message::Step(Direction::Up));
+        let count = match total {
+            0 if self.query.is_empty() => String::new(),
+            0 => t!("no-matches"),
+            _ => t!("find-count", current = current, total = total),
+        };
+        let step = |icon: Icon, direction| parts::square(icon.view(), (total > 0).then_some(Message::Step(direction)));
+        let bar = row![
+            field.style(style::input::bare_field).padding([0.0, space::S]),
+            container(text(count).size(size::SMALL).style(style::text::muted)).padding([0.0, space::S]),
+            step(Icon::ChevronUp, Direction::Up),
+            step(Icon::ChevronDown, Direction::Down),
+            parts::square(Icon::Close.view(), Some(Message::Close)),
+        ];
+        container(bar.align_y(Center)).width(380).padding(space::XS).style(style::container::card).into()
+    }
+}

@@ -1,0 +1,80 @@
+//! The closable note above the input field.
+
+use iced::widget::{container, row, scrollable, text};
+use iced::{Center, Element, Fill};
+use waggle_core::engine::Error;
+use waggle_core::llama;
+use waggle_core::provider::{Cause, Failure};
+use waggle_widgets::theme::{size, space};
+use waggle_widgets::{Icon, style};
+
+use super::Message;
+use crate::i18n::t;
+use crate::window::parts;
+use crate::words::Worded;
+
+const TALLEST: f32 = 132.0;
+
+pub struct Problem {
+    text: String,
+    remedy: Option<Remedy>,
+}
+
+/// What is offered beside trying again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Remedy {
+    ChooseModel,
+    OpenSettings,
+    InstallServer,
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        use Cause::{BadAddress, ContextOverflow, NotAnApi, Redirected, Unauthorized, UnknownModel, Unreachable};
+
+        let remedy = match &error {
+            Error::NoModel | Error::UnknownProvider(_) | Error::Llama(llama::Error::UnknownModel(_)) => {
+                Some(Remedy::ChooseModel)
+            }
+            Error::Provider(Failure { cause: UnknownModel, .. }) => Some(Remedy::ChooseModel),
+            Error::Provider(Failure {
+                cause: BadAddress { .. } | Unreachable { .. } | Redirected { .. } | NotAnApi { .. },
+                ..
+            })
+            | Error::Provider(Failure { cause: Unauthorized | ContextOverflow { .. }, .. })
+            | Error::MissingKey { .. } => Some(Remedy::OpenSettings),
+            Error::Llama(llama::Error::NotInstalled) => Some(Remedy::InstallServer),
+            _ => None,
+        };
+        Self { text: error.worded(), remedy }
+    }
+}
+
+impl Problem {
+    pub fn plain(text: String) -> Self {
+        Self { text, remedy: None }
+    }
+
+    pub fn wants_model(&self) -> bool {
+        self.remedy == Some(Remedy::ChooseModel)
+    }
+
+    pub fn view(&self, can_retry: bool) -> Element<'_, Message> {
+        let button = |label: String, message| parts::secondary(text(label).size(size::SMALL), Some(message));
+        let remedy = self.remedy.map(|remedy| match remedy {
+            Remedy::ChooseModel => button(t!("choose-model"), Message::ChooseModel),
+            Remedy::OpenSettings => button(t!("settings"), Message::OpenSettings),
+            Remedy::InstallServer => button(t!("download-server"), Message::InstallServer),
+        });
+        let words = scrollable(container(parts::failure(&self.text)).padding(space::S))
+            .direction(style::scrollable::vertical())
+            .style(style::scrollable::slim);
+        let note = row![
+            container(words.width(Fill)).width(Fill).max_height(TALLEST),
+            remedy,
+            can_retry.then(|| button(t!("retry"), Message::Resume)),
+            parts::square(Icon::Close.view(), Some(Message::DismissProblem)),
+        ];
+        container(note.spacing(6).align_y(Center)).padding(space::XS).style(style::container::error).into()
+    }
+}

@@ -1,0 +1,124 @@
+//! What the reader does in the transcript: following links, loading images, copying.
+
+use std::sync::Arc;
+
+use iced::widget::{self, operation};
+use iced::{Point, Task, clipboard};
+use waggle_core::engine::blocking;
+use waggle_core::picture;
+use waggle_widgets::theme::COLUMN;
+use waggle_widgets::transcript::{self, Output, SectionId};
+use waggle_widgets::{Icon, Picture};
+
+use super::{Action, Conversation};
+use crate::i18n::t;
+use crate::window::Context;
+use crate::window::menu::Item;
+use crate::words::Worded;
+
+pub const TRANSCRIPT: widget::Id = widget::Id::new("transcript");
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Transcript(transcript::Action),
+    CopySelection,
+    CopySection(SectionId),
+    CopyLink(Arc<str>),
+    SelectAll,
+    ImageLoaded(Arc<str>, Picture),
+    Failed(String),
+}
+
+pub fn transcript_message(action: transcript::Action) -> super::Message {
+    super::Message::Reading(Message::Transcript(action))
+}
+
+impl Conversation {
+    pub(super) fn update_reading(&mut self, message: Message, context: &Context) -> Action {
+        let content = &mut self.log.content;
+        let task = match message {
+            Message::Transcript(action) => match content.update(action) {
+                (task, None) => task.map(Message::Transcript),
+                (_, Some(Output::OpenLink(url))) => open_link(url),
+                (_, Some(Output::LoadImage(url))) => load_image(url, context.display.look.scale),
+                (_, Some(Output::ShowMenu { at, section, link })) => return self.menu(at, section, link),
+            },
+            Message::CopySelection => content.copy_selection().map(Message::Transcript),
+            Message::CopySection(section) => clipboard::write(content.source(section).unwrap_or_default().to_owned()),
+            Message::CopyLink(url) => clipboard::write(url.to_string()),
+            Message::SelectAll => {
+                content.select_all();
+                operation::focus(TRANSCRIPT)
+            }
+            Message::ImageLoaded(url, picture) => {
+                content.set_image(url, picture);
+                Task::none()
+            }
+            Message::Failed(error) => {
+                self.report(error);
+                Task::none()
+            }
+        };
+        Action::Run(task.map(super::Message::Reading))
+    }
+
+    fn menu(&self, at: Point, section: Option<SectionId>, link: Option<Arc<str>>) -> Action {
+        let content = &self.log.content;
+        let section = section.filter(|section| content.source(*section).is_some_and(|source| !source.is_empty()));
+        let items = [
+            content.has_selection().then(|| Item::new(Icon::Copy, t!("copy"), Message::CopySelection)),
+            link.map(|url| Item::new(Icon::Link, t!("copy-link"), Message::CopyLink(url))),
+            section.map(|section| Item::new(Icon::File, t!("copy-message"), Message::CopySection(section))),
+            Some(Item::new(Icon::SelectAll, t!("select-all"), Message::SelectAll)),
+        ];
+        Action::ShowMenu(at, items.into_iter().flatten().map(|item| item.map(super::Message::Reading)).collect())
+    }
+}
+
+/// Any other scheme could start a program.
+fn is_safe_to_open(url: &str) -> bool {
+    url.split_once(':')
+        .is_some_and(|(scheme, _)| ["http", "https", "mailto"].iter().any(|safe| scheme.eq_ignore_ascii_case(safe)))
+}
+
+fn open_link(url: Arc<str>) -> Task<Message> {
+    if !is_safe_to_open(&url) {
+        return Task::done(Message::Failed(t!("error-link-refused", url = url.to_string())));
+    }
+    let open = move || {
+        open::that_detached(&*url)
+            .err()
+            .map(|error| Message::Failed(format!("{}\n{error}", t!("error-link", url = url.to_string()))))
+    };
+    Task::future(blocking(open)).and_then(Task::done)
+}
+
+fn load_image(url: Arc<str>, scale: f32) -> Task<Message> {
+    Task::future(async move {
+        match picture::fetch(&url, (COLUMN * scale) as u32).await {
+            Ok(pixels) => {
+                // A small image keeps its size in logical pixels, as in a browser.
+                let density = (pixels.width.max(pixels.height) as f32 / COLUMN).max(1.0);
+                Message::ImageLoaded(url, Picture::new(pixels.width, pixels.height, pixels.rgba, density))
+            }
+            Err(error) => Message::Failed(error.worded()),
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_web_and_mail_links_open() {
+        let cases = [
+            ("HTTPS://example.org", true),
+            ("mailto:a@example.org", true),
+            ("file:///etc/passwd", false),
+            ("-http://x", false),
+            ("notes.md", false),
+        ];
+        for (url, opens) in cases {
+            assert_eq!(super::is_safe_to_open(url), opens, "{url}");
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! How things look right now, from the settings and what the system says.
+
+use iced::theme::Mode;
+use iced::{Subscription, Task, Theme, system, window};
+use waggle_core::settings::{self, Appearance};
+use waggle_widgets::theme::Colors;
+use waggle_widgets::transcript::{Labels, Look};
+
+use crate::i18n::t;
+
+pub struct Display {
+    system_mode: Mode,
+    system_scale: f32,
+    pub theme: Theme,
+    pub look: Look,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    ModeChanged(Mode),
+    Rescaled(f32),
+}
+
+impl Display {
+    pub fn new(appearance: Appearance) -> (Self, Task<Message>) {
+        let look = look(appearance, Mode::None, 1.0);
+        let display = Self { system_mode: Mode::None, system_scale: 1.0, theme: look.colors.theme(), look };
+        let scale = window::oldest().and_then(window::scale_factor);
+        (display, Task::batch([system::theme().map(Message::ModeChanged), scale.map(Message::Rescaled)]))
+    }
+
+    pub fn update<T>(&mut self, message: Message, appearance: Appearance) -> Task<T> {
+        match message {
+            Message::ModeChanged(mode) => self.system_mode = mode,
+            Message::Rescaled(scale) => self.system_scale = scale,
+        }
+        self.refresh(appearance);
+        Task::none()
+    }
+
+    pub fn refresh(&mut self, appearance: Appearance) {
+        self.look = look(appearance, self.system_mode, self.system_scale);
+        self.theme = self.look.colors.theme();
+    }
+
+    pub fn subscription() -> Subscription<Message> {
+        let rescaled = iced::event::listen_with(|event, _, _| match event {
+            iced::Event::Window(window::Event::Rescaled(scale)) => Some(Message::Rescaled(scale)),
+            _ => None,
+        });
+        Subscription::batch([system::theme_changes().map(Message::ModeChanged), rescaled])
+    }
+}
+
+fn look(appearance: Appearance, system_mode: Mode, system_scale: f32) -> Look {
+    let mode = match appearance.theme {
+        settings::Theme::System => system_mode,
+        settings::Theme::Light => Mode::Light,
+        settings::Theme::Dark => Mode::Dark,
+    };
+    let labels = Labels {
+        copy: t!("copy"),
+        show_text: t!("show-text"),
+        show_tree: t!("show-tree"),
+        load_image: t!("load-image"),
+    };
+    Look { colors: Colors::for_mode(mode), scale: system_scale * appearance.zoom.factor(), labels }
+}

@@ -1,0 +1,105 @@
+//! Importing an export. It goes on when the settings are closed.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use futures::channel::mpsc;
+use iced::widget::{Column, column, row, text};
+use iced::{Task, task};
+use waggle_core::Engine;
+use waggle_core::transfer::{self, Imported, Progress};
+use waggle_widgets::theme::space;
+use waggle_widgets::{Icon, style};
+
+use super::parts;
+use crate::i18n::t;
+use crate::words::Worded;
+
+#[derive(Default)]
+pub struct Importer {
+    path: String,
+    state: State,
+}
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Idle,
+    /// Dropping it stops the import after the chats that are in already.
+    Running {
+        done: u64,
+        total: u64,
+        _task: task::Handle,
+    },
+    Finished(Result<Imported, transfer::Error>),
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Browse,
+    PathChanged(String),
+    Import(PathBuf),
+    Progressed(Progress),
+    Finished(Result<Imported, transfer::Error>),
+    Cancel,
+}
+
+impl Importer {
+    pub fn update(&mut self, message: Message, engine: &Engine) -> Task<Message> {
+        match (message, &mut self.state) {
+            (Message::Browse, _) => {
+                let dialog = rfd::AsyncFileDialog::new()
+                    .set_title(t!("import"))
+                    .add_filter("ChatGPT, Claude, Waggle", &["zip", "json"]);
+                return Task::future(dialog.pick_file())
+                    .and_then(|file| Task::done(Message::Import(file.path().into())));
+            }
+            (Message::PathChanged(path), _) => self.path = path,
+            (Message::Progressed(progress), State::Running { done, total, .. }) => {
+                (*done, *total) = (progress.done, progress.total)
+            }
+            (Message::Import(_), State::Running { .. }) | (Message::Progressed(_), _) => {}
+            (Message::Import(file), _) => {
+                let (reports, progress) = mpsc::unbounded();
+                let report = move |progress| {
+                    if reports.unbounded_send(progress).is_ok() {
+                        ControlFlow::Continue(())
+                    } else {
+                        ControlFlow::Break(())
+                    }
+                };
+                let import = Task::perform(
+                    engine.with_store(move |store| transfer::import(store, &file, report)),
+                    Message::Finished,
+                );
+                let (task, handle) = Task::batch([Task::run(progress, Message::Progressed), import]).abortable();
+                self.state = State::Running { done: 0, total: 0, _task: handle.abort_on_drop() };
+                return task;
+            }
+            (Message::Finished(imported), _) => self.state = State::Finished(imported),
+            (Message::Cancel, _) => self.state = State::Idle,
+        }
+        Task::none()
+    }
+
+    pub fn view(&self) -> Column<'_, Message> {
+        let card =
+            column![column![parts::heading(t!("import-title")), parts::hint(t!("import-hint"))].spacing(space::XS)];
+        let outcome = match &self.state {
+            State::Running { done, total, .. } => {
+                return card.push(parts::progress(t!("importing"), *done, *total, Message::Cancel));
+            }
+            State::Idle => None,
+            State::Finished(Ok(imported)) => Some(
+                parts::with_icon(Icon::Check.view().style(style::text::success), parts::body(imported.worded())).into(),
+            ),
+            State::Finished(Err(error)) => Some(parts::failure(error.worded())),
+        };
+        let typed = Some(self.path.trim())
+            .filter(|path| !path.is_empty())
+            .map(|path| Message::Import(waggle_core::file::typed_path(path)));
+        let path = parts::field(&t!("import-path"), &self.path, Message::PathChanged).on_submit_maybe(typed.clone());
+        card.push(row![path, parts::primary(text(t!("import")), typed.or(Some(Message::Browse)))].spacing(space::S))
+            .push(outcome)
+    }
+}

@@ -1,0 +1,126 @@
+//! From the command line to an open window.
+
+use std::path::PathBuf;
+
+use iced::widget::{center, column, text};
+use iced::{Element, Size, Task, window};
+use waggle_core::chat::{Chat, Id};
+use waggle_core::provider::discovery::{self, Candidate};
+use waggle_core::{Home, Store, store};
+use waggle_widgets::theme::{self, size, space};
+use waggle_widgets::{Icon, font, style};
+
+use super::conversation::Loaded;
+use super::{Waggle, parts, renderer};
+use crate::cli::{self, LoadedSettings};
+use crate::i18n::t;
+use crate::words::Worded;
+
+const ICON: &[u8] = include_bytes!("../../../assets/waggle.png");
+
+/// All that the first frame shows, read before there is a UI thread to hold up.
+#[derive(Clone)]
+pub struct Boot {
+    pub(super) home: Home,
+    pub(super) store: Store,
+    pub(super) settings: LoadedSettings,
+    pub(super) chats: Vec<Chat>,
+    pub(super) draft: String,
+    pub(super) opened: Option<Loaded>,
+    /// The Waggle executable.
+    pub program: PathBuf,
+    /// Where the first run looks for servers.
+    pub candidates: Vec<Candidate>,
+}
+
+impl Boot {
+    pub fn read(home: Home, settings: LoadedSettings, chat: Option<Id<Chat>>) -> Result<Self, store::Error> {
+        let store = Store::open(&home)?;
+        let opened = chat.map(|chat| Loaded::read(&store, chat)).transpose()?;
+        let (chats, draft) = (store.chats()?, store.draft(None)?);
+        Ok(Self {
+            home,
+            store,
+            settings,
+            chats,
+            draft,
+            opened,
+            program: cli::program(),
+            candidates: discovery::default_candidates(),
+        })
+    }
+}
+
+/// Call while the process has one thread.
+pub fn run(home: Home, settings: LoadedSettings, chat: Option<Id<Chat>>) -> Result<(), String> {
+    if !renderer::has_display() {
+        return Err(t!("error-no-display"));
+    }
+    renderer::choose();
+    font::install();
+
+    let ended = match Boot::read(home, settings, chat) {
+        Ok(boot) => iced::application(move || Waggle::new(boot.clone()), Waggle::update, Waggle::view)
+            .title(Waggle::title)
+            .theme(Waggle::theme)
+            .scale_factor(Waggle::zoom)
+            .subscription(Waggle::subscription)
+            .settings(iced_settings())
+            .window(window::Settings { exit_on_close_request: false, ..window_settings(Size::new(1180.0, 780.0)) })
+            .run(),
+        Err(error @ store::Error::UnknownChat(_)) => return Err(error.worded()),
+        Err(error) => {
+            tracing::error!("{error}");
+            cli::remark(&error.worded());
+            let _ = show_failure(error.worded());
+            return Err(String::new());
+        }
+    };
+    ended.map_err(|error| error.to_string())
+}
+
+/// Someone who started Waggle from a launcher has no terminal to read.
+fn show_failure(reason: String) -> iced::Result {
+    fn view(reason: &impl AsRef<str>) -> Element<'_, ()> {
+        let heading =
+            parts::with_icon(Icon::Alert.view().style(style::text::danger), parts::heading(t!("cannot-start")));
+        center(
+            column![heading, parts::body(reason.as_ref()), parts::primary(text(t!("quit")), Some(()))]
+                .spacing(space::L),
+        )
+        .padding(space::XXL)
+        .into()
+    }
+    iced::application(move || reason.clone(), |_: &mut String, ()| -> Task<()> { iced::exit() }, view)
+        .title("Waggle")
+        .theme(theme::LIGHT.theme())
+        .settings(iced_settings())
+        .window(window_settings(Size::new(620.0, 400.0)))
+        .run()
+}
+
+pub fn iced_settings() -> iced::Settings {
+    iced::Settings {
+        default_font: font::TEXT,
+        default_text_size: size::LABEL.into(),
+        antialiasing: false,
+        ..iced::Settings::default()
+    }
+}
+
+fn window_settings(size: Size) -> window::Settings {
+    let icon = waggle_core::picture::read(ICON)
+        .ok()
+        .and_then(|icon| window::icon::from_rgba(icon.rgba, icon.width, icon.height).ok());
+    window::Settings {
+        size,
+        min_size: Some(Size::new(600.0, 400.0)),
+        icon,
+        #[cfg(target_os = "linux")]
+        platform_specific: window::settings::PlatformSpecific {
+            application_id: "waggle".into(),
+            override_redirect: false,
+        },
+        ..window::Settings::default()
+    }
+}

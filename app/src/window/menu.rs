@@ -1,0 +1,86 @@
+//! A context menu, for the mouse and the keyboard.
+
+use iced::keyboard::key::Named;
+use iced::widget::{column, container, mouse_area};
+use iced::{Element, Point};
+use waggle_widgets::keys::Press;
+use waggle_widgets::theme::space;
+use waggle_widgets::{Icon, popup, style};
+
+use super::parts;
+
+const WIDTH: f32 = 230.0;
+
+pub struct Menu<T> {
+    at: Point,
+    items: Vec<Item<T>>,
+    highlighted: Option<usize>,
+}
+
+pub struct Item<T> {
+    pub icon: Icon,
+    pub label: String,
+    pub on_choose: T,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Message {
+    Highlight(usize),
+    Choose(usize),
+    Close,
+}
+
+impl<T> Item<T> {
+    pub fn new(icon: Icon, label: String, on_choose: T) -> Self {
+        Self { icon, label, on_choose }
+    }
+
+    pub fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Item<U> {
+        Item::new(self.icon, self.label, wrap(self.on_choose))
+    }
+}
+
+impl<T> Menu<T> {
+    pub fn new(at: Point, items: impl IntoIterator<Item = Item<T>>) -> Self {
+        Self { at, items: items.into_iter().collect(), highlighted: None }
+    }
+
+    /// Returns what was chosen.
+    pub fn update(open: &mut Option<Self>, message: Message) -> Option<T> {
+        match message {
+            Message::Highlight(index) => open.as_mut()?.highlighted = Some(index),
+            Message::Choose(index) => return open.take()?.items.into_iter().nth(index).map(|item| item.on_choose),
+            Message::Close => *open = None,
+        }
+        None
+    }
+
+    /// Takes every key, and closes on those that mean nothing here.
+    pub fn key(&self, press: Press<'_>) -> Message {
+        let count = self.items.len().max(1);
+        match (press.named, self.highlighted) {
+            (Some(Named::ArrowDown), highlighted) => {
+                Message::Highlight(highlighted.map_or(0, |index| (index + 1) % count))
+            }
+            (Some(Named::ArrowUp), highlighted) => Message::Highlight((highlighted.unwrap_or(0) + count - 1) % count),
+            (Some(Named::Enter | Named::Space), Some(index)) => Message::Choose(index),
+            _ => Message::Close,
+        }
+    }
+
+    pub fn view(&self) -> Element<'_, Message> {
+        let items = self.items.iter().enumerate().map(|(index, item)| {
+            let line = parts::line(
+                parts::labelled(item.icon, &item.label),
+                self.highlighted == Some(index),
+                Some(Message::Choose(index)),
+            );
+            mouse_area(line).on_enter(Message::Highlight(index)).into()
+        });
+        popup(
+            container(column(items)).width(WIDTH).padding(space::XS).style(style::container::card),
+            self.at,
+            Message::Close,
+        )
+    }
+}

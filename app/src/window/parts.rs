@@ -1,0 +1,182 @@
+//! Small pieces of interface that several features share.
+
+use std::time::Duration;
+
+use iced::widget::text::{IntoFragment, Wrapping};
+use iced::widget::{
+    Button, Column, Container, Row, Text, TextInput, button, column, container, progress_bar, row, scrollable, space,
+    text, text_input, tooltip,
+};
+use iced::{Center, Element, Fill, Padding};
+use waggle_widgets::theme::{self, size};
+use waggle_widgets::{Icon, ellipsis, font, style};
+
+use crate::i18n::t;
+
+/// The height of buttons, fields and the lines of lists.
+pub const CONTROL: f32 = 32.0;
+const PAGE_WIDTH: f32 = 680.0;
+const BUTTON_PADDING: Padding = Padding { top: 7.0, right: theme::space::M, bottom: 7.0, left: theme::space::M };
+
+pub fn title<'a>(content: impl IntoFragment<'a>) -> Text<'a> {
+    text(content).size(size::TITLE).font(font::BOLD)
+}
+
+pub fn heading<'a>(content: impl IntoFragment<'a>) -> Text<'a> {
+    text(content).size(size::BODY).font(font::BOLD)
+}
+
+pub fn body<'a>(content: impl IntoFragment<'a>) -> Text<'a> {
+    text(content).line_height(1.45).wrapping(Wrapping::WordOrGlyph)
+}
+
+pub fn hint<'a>(content: impl IntoFragment<'a>) -> Text<'a> {
+    body(content).size(size::SMALL).style(style::text::muted)
+}
+
+pub fn with_icon<'a, Message: 'a>(
+    icon: impl Into<Element<'a, Message>>,
+    content: impl Into<Element<'a, Message>>,
+) -> Row<'a, Message> {
+    row![icon.into(), content.into()].spacing(theme::space::S).align_y(Center)
+}
+
+pub fn failure<'a, Message: 'a>(reason: impl IntoFragment<'a>) -> Element<'a, Message> {
+    let icon = container(Icon::Alert.view().style(style::text::danger)).padding([1, 0]);
+    row![icon, body(reason).size(size::SMALL).style(style::text::danger).width(Fill)].spacing(theme::space::S).into()
+}
+
+pub fn primary<'a, Message: 'a>(
+    label: impl Into<Element<'a, Message>>,
+    on_press: Option<Message>,
+) -> Button<'a, Message> {
+    button(label).padding(BUTTON_PADDING).style(style::button::primary).on_press_maybe(on_press)
+}
+
+pub fn secondary<'a, Message: 'a>(
+    label: impl Into<Element<'a, Message>>,
+    on_press: Option<Message>,
+) -> Button<'a, Message> {
+    primary(label, on_press).style(style::button::outlined)
+}
+
+pub fn square<'a, Message: 'a>(
+    content: impl Into<Element<'a, Message>>,
+    on_press: Option<Message>,
+) -> Button<'a, Message> {
+    button(container(content).center(Fill))
+        .width(CONTROL)
+        .height(CONTROL)
+        .padding(0)
+        .style(style::button::quiet)
+        .on_press_maybe(on_press)
+}
+
+pub fn icon_button<'a, Message: Clone + 'a>(icon: Icon, tip: String, on_press: Message) -> Element<'a, Message> {
+    with_tip(square(icon.view(), Some(on_press)), tip)
+}
+
+pub fn with_tip<'a, Message: 'a>(content: impl Into<Element<'a, Message>>, tip: String) -> Element<'a, Message> {
+    let tip = container(body(tip).size(size::CAPTION))
+        .max_width(360)
+        .padding([theme::space::XS, theme::space::S])
+        .style(style::container::tooltip);
+    tooltip(content, tip, tooltip::Position::Top)
+        .gap(theme::space::XS)
+        .padding(0)
+        .delay(Duration::from_millis(450))
+        .into()
+}
+
+/// A line of a list or menu.
+pub fn line<'a, Message: 'a>(
+    content: impl Into<Element<'a, Message>>,
+    is_selected: bool,
+    on_press: Option<Message>,
+) -> Button<'a, Message> {
+    let content = container(content).center_y(Fill);
+    button(content)
+        .width(Fill)
+        .height(CONTROL)
+        .padding([0.0, theme::space::S])
+        .style(style::button::row(is_selected))
+        .on_press_maybe(on_press)
+}
+
+pub fn labelled<'a, Message: 'a>(icon: Icon, label: impl IntoFragment<'a>) -> Row<'a, Message> {
+    with_icon(icon.view(), ellipsis(label).width(Fill))
+}
+
+pub fn field<'a, Message: Clone + 'a>(
+    placeholder: &str,
+    value: &str,
+    on_input: impl Fn(String) -> Message + 'a,
+) -> TextInput<'a, Message> {
+    text_input(placeholder, value).on_input(on_input).padding([7, 10]).style(style::input::field)
+}
+
+/// A control under its name.
+pub fn named<'a, Message: 'a>(name: String, control: impl Into<Element<'a, Message>>) -> Column<'a, Message> {
+    column![text(name).size(size::SMALL).font(font::MEDIUM), control.into()].spacing(6)
+}
+
+/// A control to the right of its name and explanation.
+pub fn setting<'a, Message: 'a>(
+    name: String,
+    explanation: Option<String>,
+    control: impl Into<Element<'a, Message>>,
+) -> Element<'a, Message> {
+    let words = column![body(name), explanation.map(hint)].width(Fill);
+    row![words, control.into()].spacing(theme::space::L).align_y(Center).into()
+}
+
+pub fn choices<'a, T: PartialEq + Copy, Message: Clone + 'a>(
+    options: impl IntoIterator<Item = (T, String)>,
+    chosen: T,
+    on_choose: impl Fn(T) -> Message,
+) -> Row<'a, Message> {
+    let option = |(value, label): (T, String)| {
+        primary(text(label).size(size::SMALL), Some(on_choose(value)))
+            .style(style::button::choice(value == chosen))
+            .into()
+    };
+    row(options.into_iter().map(option)).spacing(6)
+}
+
+pub fn card<'a, Message: 'a>(content: Column<'a, Message>) -> Container<'a, Message> {
+    container(content.spacing(theme::space::L)).width(Fill).padding(20).style(style::container::card)
+}
+
+pub fn divider<'a, Message: 'a>() -> Element<'a, Message> {
+    container(space()).width(Fill).height(1).style(style::container::divider).into()
+}
+
+/// One centred column that scrolls.
+pub fn page<'a, Message: 'a>(content: Column<'a, Message>) -> Element<'a, Message> {
+    let content = container(content.spacing(theme::space::L).max_width(PAGE_WIDTH))
+        .center_x(Fill)
+        .padding([theme::space::XXL, theme::space::XL]);
+    scrollable(content).height(Fill).direction(style::scrollable::vertical()).style(style::scrollable::slim).into()
+}
+
+pub fn progress<'a, Message: Clone + 'a>(
+    label: String,
+    done: u64,
+    total: u64,
+    on_cancel: Message,
+) -> Element<'a, Message> {
+    let bar = progress_bar(0.0..=1.0, done as f32 / total.max(1) as f32).girth(6).style(style::input::progress);
+    let state = column![hint(label), bar].spacing(6);
+    row![state, secondary(text(t!("cancel")), Some(on_cancel))].spacing(theme::space::L).align_y(Center).into()
+}
+
+/// Keeps its place in the widget tree while it is empty, so that its neighbours keep their focus and scroll position.
+pub fn slot<'a, Message: 'a>(content: Option<impl Into<Element<'a, Message>>>) -> Element<'a, Message> {
+    content.map_or_else(|| space().into(), Into::into)
+}
+
+/// Waggle's mark: a honeycomb cell.
+pub fn emblem<'a, Message: 'a>(side: f32) -> Element<'a, Message> {
+    let tile = container(Icon::Hexagon.view().size(side * 0.62)).center(side);
+    tile.style(move |theme| style::container::emblem(theme, side * 0.28)).into()
+}

@@ -1,0 +1,184 @@
+//! The settings pages. A change is saved at once, but for a provider's address and key, which wait for a button.
+
+mod appearance;
+mod model;
+mod number;
+mod parameters;
+mod provider;
+
+use iced::widget::{column, container, row, space, text};
+use iced::{Center, Element, Fill, Task};
+use waggle_core::Settings;
+use waggle_core::provider::Name;
+use waggle_widgets::{Icon, ellipsis, font, style, theme};
+
+use self::parameters::Parameters;
+use super::catalog::{KeyChange, Wanted};
+use super::{Context, parts, sidebar};
+use crate::i18n::t;
+use crate::words::Worded;
+
+pub struct Screen(Shown);
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Page {
+    Providers,
+    Provider(Name),
+    Setup,
+    Parameters,
+    Appearance,
+    Data,
+}
+
+enum Shown {
+    Providers,
+    Provider(Box<provider::Form>),
+    Setup,
+    Parameters(Box<Parameters>),
+    Appearance,
+    Data,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Show(Page),
+    Provider(provider::Message),
+    Parameters(parameters::Message),
+    Appearance(appearance::Message),
+    Close,
+}
+
+pub enum Action {
+    None,
+    Run(Task<Message>),
+    Configure(Box<Settings>),
+    SaveProvider { name: Name, settings: Box<Settings>, key: KeyChange },
+    Refresh(Name),
+    Close,
+}
+
+impl Screen {
+    pub fn new(page: Page, context: &Context) -> (Self, Task<Message>) {
+        let shown = match page {
+            Page::Provider(name) if context.settings.providers.contains_key(&name) => {
+                let (form, task) = provider::Form::new(name, context);
+                return (Self(Shown::Provider(Box::new(form))), task.map(Message::Provider));
+            }
+            Page::Providers | Page::Provider(_) if !context.settings.providers.is_empty() => Shown::Providers,
+            Page::Providers | Page::Provider(_) | Page::Setup => Shown::Setup,
+            Page::Parameters => Shown::Parameters(Box::new(Parameters::new(&context.settings.parameters))),
+            Page::Appearance => Shown::Appearance,
+            Page::Data => Shown::Data,
+        };
+        (Self(shown), Task::none())
+    }
+
+    pub fn page(&self) -> Page {
+        match &self.0 {
+            Shown::Providers => Page::Providers,
+            Shown::Provider(form) => Page::Provider(form.name().clone()),
+            Shown::Setup => Page::Setup,
+            Shown::Parameters(_) => Page::Parameters,
+            Shown::Appearance => Page::Appearance,
+            Shown::Data => Page::Data,
+        }
+    }
+
+    pub fn wanted(&self) -> Wanted {
+        if let Shown::Provider(form) = &self.0 { form.wanted() } else { Wanted::default() }
+    }
+
+    pub fn update(&mut self, message: Message, context: &Context) -> Action {
+        let mut settings = Box::new(Settings::clone(&context.settings));
+        match (message, &mut self.0) {
+            (Message::Show(page), _) => {
+                let task;
+                (*self, task) = Self::new(page, context);
+                return Action::Run(task);
+            }
+            (Message::Provider(provider::Message::Remove), Shown::Provider(form)) => {
+                let name = form.name().clone();
+                settings.remove_provider(&name);
+                self.0 = if settings.providers.is_empty() { Shown::Setup } else { Shown::Providers };
+                return Action::SaveProvider { name, settings, key: KeyChange::Remove };
+            }
+            (Message::Provider(message), Shown::Provider(form)) => return form.update(message, settings, context),
+            (Message::Parameters(message), Shown::Parameters(form)) => form.update(message, &mut settings.parameters),
+            (Message::Appearance(message), _) => appearance::update(message, &mut settings),
+            (Message::Close, _) => return Action::Close,
+            (Message::Provider(_) | Message::Parameters(_), _) => {}
+        }
+        if *settings == *context.settings { Action::None } else { Action::Configure(settings) }
+    }
+
+    /// In a narrow window it has only icons.
+    pub fn navigation(&self, is_wide: bool) -> Element<'_, Message> {
+        let section = match self.page() {
+            Page::Provider(_) | Page::Setup => Page::Providers,
+            page => page,
+        };
+        let entry = |icon: Icon, label: String, is_selected, message| -> Element<'_, Message> {
+            if is_wide {
+                parts::line(parts::labelled(icon, label), is_selected, Some(message)).into()
+            } else {
+                parts::with_tip(parts::line(icon.view(), is_selected, Some(message)), label)
+            }
+        };
+        let pages = [
+            (Icon::Plug, t!("providers-and-models"), Page::Providers),
+            (Icon::Sliders, t!("parameters"), Page::Parameters),
+            (Icon::Palette, t!("appearance"), Page::Appearance),
+            (Icon::Database, t!("data"), Page::Data),
+        ];
+        let pages = pages.map(|(icon, label, page)| entry(icon, label, page == section, Message::Show(page)));
+        let entries =
+            column![entry(Icon::ArrowLeft, t!("back-to-chat"), false, Message::Close), space().height(theme::space::S)]
+                .extend(pages);
+        let width = if is_wide { sidebar::WIDTH } else { parts::CONTROL + 2.0 * theme::space::S };
+        container(entries.spacing(2))
+            .width(width)
+            .height(Fill)
+            .padding(theme::space::S)
+            .style(style::container::sidebar)
+            .into()
+    }
+
+    /// `None` for the pages whose state outlives the settings, which the window shows itself.
+    pub fn view<'a>(&'a self, context: &'a Context) -> Option<Element<'a, Message>> {
+        Some(match &self.0 {
+            Shown::Providers => providers(&context.settings),
+            Shown::Provider(form) => form.view(context),
+            Shown::Parameters(form) => form.view().map(Message::Parameters),
+            Shown::Appearance => appearance::view(&context.settings).map(Message::Appearance),
+            Shown::Setup | Shown::Data => return None,
+        })
+    }
+}
+
+fn providers(settings: &Settings) -> Element<'_, Message> {
+    let lines = settings.providers.iter().map(|(name, provider)| {
+        let place = if provider.is_managed() { t!("started-by-waggle") } else { provider.url().to_owned() };
+        let about = container(ellipsis(format!("{} · {place}", provider.kind.worded())).size(theme::size::SMALL))
+            .style(style::container::muted);
+        let icon = if provider.kind.is_hosted() { Icon::Cloud } else { Icon::Server };
+        let content = row![
+            icon.view().style(style::text::accent),
+            column![ellipsis(&name.0).font(font::MEDIUM), about].width(Fill),
+            Icon::ChevronRight.view()
+        ];
+        let open = Some(Message::Show(Page::Provider(name.clone())));
+        parts::line(content.spacing(theme::space::M).padding([0.0, theme::space::S]).align_y(Center), false, open)
+            .height(56)
+            .into()
+    });
+    let add =
+        parts::primary(parts::with_icon(Icon::Plus.view(), text(t!("add-provider"))), Some(Message::Show(Page::Setup)));
+    let default = settings
+        .default_model()
+        .map_or_else(|| t!("no-default-model"), |model| t!("default-model", model = model.to_string()));
+    parts::page(column![
+        row![parts::title(t!("providers-and-models")).width(Fill), add].align_y(Center),
+        container(column(lines)).padding(theme::space::XS).style(style::container::card),
+        parts::hint(default),
+    ])
+}

@@ -1,0 +1,94 @@
+//! Downloading a model, and llama-server first if there is none.
+
+use futures::channel::mpsc;
+use iced::{Task, task};
+use waggle_core::download::Progress;
+use waggle_core::engine::blocking;
+use waggle_core::hub::{Hub, Wanted};
+use waggle_core::{Home, llama};
+
+use crate::window::Context;
+use crate::words::Worded;
+
+const SERVER: &str = "llama.cpp";
+
+pub enum Download {
+    Idle,
+    /// Dropping it cancels it. What has arrived stays for the next try.
+    Running {
+        name: String,
+        progress: Option<Progress>,
+        _task: task::Handle,
+    },
+    Failed(String),
+}
+
+#[derive(Debug, Clone)]
+pub struct Done {
+    pub model: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Progressed(String, Progress),
+    Finished(Result<Done, String>),
+    Cancel,
+}
+
+impl Download {
+    pub fn start(&mut self, model: Option<Wanted>, context: &Context) -> Task<Message> {
+        if matches!(self, Self::Running { .. }) {
+            return Task::none();
+        }
+        let name = model.as_ref().map_or(SERVER.into(), Wanted::to_string);
+        let configured = context
+            .settings
+            .providers
+            .values()
+            .filter(|provider| provider.is_managed())
+            .find_map(|provider| provider.llama_server.clone());
+        let (reports, progress) = mpsc::unbounded();
+        let work = Task::perform(get(context.home.clone(), configured, model, reports), Message::Finished);
+        let (task, handle) = Task::batch([Task::stream(progress), work]).abortable();
+        *self = Self::Running { name, progress: None, _task: handle.abort_on_drop() };
+        task
+    }
+
+    pub fn update(&mut self, message: Message) -> Option<Done> {
+        match (message, &mut *self) {
+            (Message::Progressed(of, now), Self::Running { name, progress, .. }) => {
+                (*name, *progress) = (of, Some(now))
+            }
+            (Message::Progressed(..), _) => {}
+            (Message::Finished(Ok(done)), _) => {
+                *self = Self::Idle;
+                return Some(done);
+            }
+            (Message::Finished(Err(reason)), _) => *self = Self::Failed(reason),
+            (Message::Cancel, _) => *self = Self::Idle,
+        }
+        None
+    }
+}
+
+async fn get(
+    home: Home,
+    server: Option<std::path::PathBuf>,
+    model: Option<Wanted>,
+    reports: mpsc::UnboundedSender<Message>,
+) -> Result<Done, String> {
+    let report = |name: String| {
+        let reports = reports.clone();
+        move |progress| drop(reports.unbounded_send(Message::Progressed(name.clone(), progress)))
+    };
+    let searched = home.clone();
+    if blocking(move || llama::locate(&searched, server.as_deref())).await.is_none() {
+        llama::install(&home, report(SERVER.into())).await.map_err(|error| error.worded())?;
+    }
+    let Some(wanted) = model else { return Ok(Done { model: None }) };
+    let model = Hub::from_environment()
+        .get(&wanted, &home.models(), report(wanted.to_string()))
+        .await
+        .map_err(|error| error.worded())?;
+    Ok(Done { model: Some(model.id) })
+}

@@ -1,0 +1,220 @@
+//! The list of chats.
+
+use iced::widget::{self, column, container, hover, mouse_area, operation, right_center, row, space, text};
+use iced::{Center, Element, Fill, Task};
+use jiff::tz::TimeZone;
+use waggle_core::chat::{Chat, Id};
+use waggle_widgets::list::{List, Scrolled};
+use waggle_widgets::theme::{self, size};
+use waggle_widgets::{Icon, ellipsis, font, spinner, style};
+
+use super::parts;
+use crate::i18n::t;
+
+pub const WIDTH: f32 = 256.0;
+const LINE: f32 = parts::CONTROL + 2.0;
+const TITLE_FIELD: widget::Id = widget::Id::new("title");
+
+pub struct Sidebar {
+    chats: Vec<Chat>,
+    lines: Vec<Line>,
+    list: List,
+    renaming: Option<(Id<Chat>, String)>,
+    /// `None` leaves it to the window's width.
+    pub is_shown: Option<bool>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    New,
+    Open(Id<Chat>),
+    ShowMenu(Id<Chat>),
+    OpenSettings,
+    Show(bool),
+    Scrolled(Scrolled),
+    TitleChanged(String),
+    SubmitTitle,
+}
+
+pub enum Action {
+    None,
+    New,
+    Open(Id<Chat>),
+    ShowMenu(Id<Chat>),
+    OpenSettings,
+    Rename(Id<Chat>, String),
+    Shown,
+}
+
+enum Line {
+    Heading(Period),
+    Chat(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Period {
+    Pinned,
+    Today,
+    Yesterday,
+    Week,
+    Month,
+    Earlier,
+}
+
+impl Sidebar {
+    pub fn new(chats: Vec<Chat>) -> Self {
+        Self { lines: lines(&chats), chats, list: List::new(LINE), renaming: None, is_shown: None }
+    }
+
+    pub fn set_chats(&mut self, chats: Vec<Chat>) {
+        (self.lines, self.chats) = (lines(&chats), chats);
+    }
+
+    pub fn chat(&self, id: Id<Chat>) -> Option<&Chat> {
+        self.chats.iter().find(|chat| chat.id == id)
+    }
+
+    /// The chat `by` places from this one in the list. From an unlisted one, that is the first.
+    pub fn neighbour(&self, of: Id<Chat>, by: isize) -> Option<Id<Chat>> {
+        let index =
+            self.chats.iter().position(|chat| chat.id == of).map_or(Some(0), |index| index.checked_add_signed(by))?;
+        self.chats.get(index).map(|chat| chat.id)
+    }
+
+    pub fn begin_renaming<T>(&mut self, id: Id<Chat>) -> Task<T>
+    where
+        T: Send + 'static,
+    {
+        let Some(index) = self.lines.iter().position(|line| matches!(line, Line::Chat(at) if self.chats[*at].id == id))
+        else {
+            return Task::none();
+        };
+        self.renaming = self.chat(id).map(|chat| (id, chat.title.clone()));
+        self.is_shown = Some(true);
+        Task::batch([
+            self.list.reveal(index, 6.0 * LINE),
+            operation::focus(TITLE_FIELD),
+            operation::select_all(TITLE_FIELD),
+        ])
+    }
+
+    pub fn is_renaming(&self) -> bool {
+        self.renaming.is_some()
+    }
+
+    pub fn cancel_renaming(&mut self) {
+        self.renaming = None;
+    }
+
+    /// Call when the sidebar comes back into view.
+    pub fn restore<T>(&self) -> Task<T> {
+        self.list.restore()
+    }
+
+    pub fn update(&mut self, message: Message) -> Action {
+        match message {
+            Message::New => return Action::New,
+            Message::Open(id) => return Action::Open(id),
+            Message::ShowMenu(id) => return Action::ShowMenu(id),
+            Message::OpenSettings => return Action::OpenSettings,
+            Message::Show(is_shown) => {
+                self.is_shown = Some(is_shown);
+                return Action::Shown;
+            }
+            Message::Scrolled(scrolled) => self.list.scrolled(scrolled),
+            Message::TitleChanged(title) => self.renaming = self.renaming.take().map(|(id, _)| (id, title)),
+            Message::SubmitTitle => {
+                if let Some((id, title)) = self.renaming.take().filter(|(_, title)| !title.trim().is_empty()) {
+                    return Action::Rename(id, title.trim().to_owned());
+                }
+            }
+        }
+        Action::None
+    }
+
+    pub fn view(&self, current: Id<Chat>, is_running: impl Fn(Id<Chat>) -> bool, height: f32) -> Element<'_, Message> {
+        let name = parts::with_icon(parts::emblem(22.0), text("Waggle").size(size::BODY).font(font::BOLD));
+        let hide = parts::icon_button(Icon::Sidebar, t!("hide-sidebar"), Message::Show(false));
+        let top = column![
+            row![container(name).padding([0, 5]), space::horizontal(), hide].align_y(Center),
+            parts::line(parts::labelled(Icon::NewChat, t!("new-chat")), false, Some(Message::New)),
+        ];
+
+        let line = |index: usize| match self.lines[index] {
+            Line::Heading(period) => {
+                let label = text(period.label()).size(size::CAPTION).font(font::MEDIUM).style(style::text::muted);
+                container(label).padding([theme::space::XS, theme::space::S]).align_bottom(Fill).into()
+            }
+            Line::Chat(at) => {
+                self.chat_line(&self.chats[at], self.chats[at].id == current, is_running(self.chats[at].id))
+            }
+        };
+        let list: Element<'_, Message> = if self.chats.is_empty() {
+            container(parts::hint(t!("no-chats"))).padding(theme::space::L).height(Fill).into()
+        } else {
+            self.list.view(self.lines.len(), height, line, Message::Scrolled).height(Fill).into()
+        };
+        let bottom = parts::line(parts::labelled(Icon::Settings, t!("settings")), false, Some(Message::OpenSettings));
+
+        let content = column![
+            top.spacing(theme::space::S).padding(theme::space::S),
+            list,
+            container(bottom).padding(theme::space::S)
+        ];
+        container(content).width(WIDTH).style(style::container::sidebar).into()
+    }
+
+    fn chat_line<'a>(&'a self, chat: &'a Chat, is_current: bool, is_running: bool) -> Element<'a, Message> {
+        if let Some((_, title)) = self.renaming.as_ref().filter(|(id, _)| *id == chat.id) {
+            return parts::field("", title, Message::TitleChanged)
+                .id(TITLE_FIELD)
+                .on_submit(Message::SubmitTitle)
+                .padding([6, 8])
+                .into();
+        }
+        // The current chat shows its own progress.
+        let mark = if is_running && !is_current { spinner() } else { space().width(size::ICON).into() };
+        let title = if chat.title.is_empty() { ellipsis(t!("untitled")) } else { ellipsis(&chat.title) };
+        let line = parts::line(
+            row![title.width(Fill), mark].spacing(theme::space::S).align_y(Center),
+            is_current,
+            Some(Message::Open(chat.id)),
+        );
+        let more = right_center(parts::square(Icon::More.view(), Some(Message::ShowMenu(chat.id))));
+        mouse_area(hover(line, more)).on_right_press(Message::ShowMenu(chat.id)).into()
+    }
+}
+
+fn lines(chats: &[Chat]) -> Vec<Line> {
+    let zone = TimeZone::system();
+    let today = zone.to_datetime(jiff::Timestamp::now()).date();
+    let (mut lines, mut last) = (Vec::new(), None);
+    for (index, chat) in chats.iter().enumerate() {
+        let period = match today.duration_since(zone.to_datetime(chat.updated).date()).as_hours() / 24 {
+            _ if chat.pinned => Period::Pinned,
+            ..=0 => Period::Today,
+            1 => Period::Yesterday,
+            2..=7 => Period::Week,
+            8..=30 => Period::Month,
+            _ => Period::Earlier,
+        };
+        if last.replace(period) != Some(period) {
+            lines.push(Line::Heading(period));
+        }
+        lines.push(Line::Chat(index));
+    }
+    lines
+}
+
+impl Period {
+    fn label(self) -> String {
+        match self {
+            Self::Pinned => t!("period-pinned"),
+            Self::Today => t!("period-today"),
+            Self::Yesterday => t!("period-yesterday"),
+            Self::Week => t!("period-week"),
+            Self::Month => t!("period-month"),
+            Self::Earlier => t!("period-earlier"),
+        }
+    }
+}

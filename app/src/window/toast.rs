@@ -1,0 +1,100 @@
+//! Short notes that float over the page and go by themselves.
+
+use std::time::Duration;
+
+use iced::widget::{column, container, opaque, row, text};
+use iced::{Center, Element, Fill, Task};
+use waggle_widgets::theme::space;
+use waggle_widgets::{Icon, style};
+
+use super::parts;
+use crate::i18n::t;
+
+const BRIEFLY: Duration = Duration::from_secs(5);
+const LONG_ENOUGH_TO_ACT: Duration = Duration::from_secs(10);
+
+pub struct Toasts<T> {
+    shown: Vec<Toast<T>>,
+    count: u64,
+}
+
+struct Toast<T> {
+    id: Id,
+    text: String,
+    kind: Kind<T>,
+}
+
+enum Kind<T> {
+    Note,
+    Error,
+    Undoable { undo: T, commit: T },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Id(u64);
+
+#[derive(Debug, Clone, Copy)]
+pub enum Message {
+    Undo(Id),
+    Dismiss(Id),
+}
+
+impl<T> Default for Toasts<T> {
+    fn default() -> Self {
+        Self { shown: Vec::new(), count: 0 }
+    }
+}
+
+impl<T> Toasts<T> {
+    pub fn show(&mut self, text: String) -> Task<Message> {
+        dismiss_after(self.add(text, Kind::Note), BRIEFLY)
+    }
+
+    /// Stays until it is closed.
+    pub fn show_error(&mut self, text: String) -> Task<Message> {
+        self.shown.retain(|toast| toast.text != text);
+        self.add(text, Kind::Error);
+        Task::none()
+    }
+
+    /// One of `undo` and `commit` comes back from [`Self::update`].
+    pub fn offer_undo(&mut self, text: String, undo: T, commit: T) -> Task<Message> {
+        dismiss_after(self.add(text, Kind::Undoable { undo, commit }), LONG_ENOUGH_TO_ACT)
+    }
+
+    pub fn update(&mut self, message: Message) -> Option<T> {
+        let (Message::Undo(id) | Message::Dismiss(id)) = message;
+        let toast = self.shown.remove(self.shown.iter().position(|toast| toast.id == id)?);
+        match (toast.kind, message) {
+            (Kind::Undoable { undo, .. }, Message::Undo(_)) => Some(undo),
+            (Kind::Undoable { commit, .. }, Message::Dismiss(_)) => Some(commit),
+            (Kind::Note | Kind::Error, _) => None,
+        }
+    }
+
+    pub fn view(&self) -> Option<Element<'_, Message>> {
+        let toasts = self.shown.iter().map(|toast| {
+            let undo = matches!(toast.kind, Kind::Undoable { .. })
+                .then(|| parts::primary(text(t!("undo")), Some(Message::Undo(toast.id))));
+            let close = parts::square(Icon::Close.view(), Some(Message::Dismiss(toast.id)));
+            let words = container(parts::body(&toast.text)).max_width(400).padding([0.0, space::S]);
+            let look = if matches!(toast.kind, Kind::Error) { style::container::error } else { style::container::card };
+            opaque(container(row![words, undo, close].spacing(space::XS).align_y(Center)).padding(6).style(look))
+        });
+        (!self.shown.is_empty())
+            .then(|| column(toasts).spacing(space::S).padding(space::L).width(Fill).align_x(Center).into())
+    }
+
+    fn add(&mut self, text: String, kind: Kind<T>) -> Id {
+        self.count += 1;
+        self.shown.push(Toast { id: Id(self.count), text, kind });
+        Id(self.count)
+    }
+}
+
+fn dismiss_after(id: Id, delay: Duration) -> Task<Message> {
+    Task::future(async move {
+        tokio::time::sleep(delay).await;
+        Message::Dismiss(id)
+    })
+}

@@ -1,0 +1,149 @@
+//! Core's typed notices and errors, in the user's language.
+
+mod errors;
+
+use std::time::Duration;
+
+use waggle_core::chat::entry::{End, Notice, Rung};
+use waggle_core::download::Stage;
+use waggle_core::keys::Storage;
+use waggle_core::provider::Kind;
+use waggle_core::recovery::{RETRIES, Reason, Wait};
+use waggle_core::settings::Language;
+use waggle_core::transfer::{self, Imported, Label};
+
+use crate::i18n::{self, t};
+
+pub trait Worded {
+    fn worded(&self) -> String;
+}
+
+impl Worded for Notice {
+    fn worded(&self) -> String {
+        match self {
+            Self::ToolsDisabled => t!("notice-tools-disabled"),
+            Self::ToolsUnsupported { model } => t!("notice-tools-unsupported", model = model.as_str()),
+            Self::ToolFallback => t!("notice-tool-fallback"),
+            Self::ReasoningRetry(Rung::LimitedThinking) => t!("notice-retry-limited"),
+            Self::ReasoningRetry(Rung::NoThinking) => t!("notice-retry-without"),
+            Self::ReasoningRetry(Rung::Hint) => t!("notice-retry-hint"),
+            Self::OutputBudget => t!("notice-output-budget"),
+            Self::ReasoningDropped => t!("notice-reasoning-dropped"),
+            Self::RoundLimit { rounds } => t!("notice-round-limit", rounds = rounds),
+        }
+    }
+}
+
+impl Worded for Wait {
+    fn worded(&self) -> String {
+        let reason = match self.reason {
+            Reason::RateLimit => t!("wait-rate-limit"),
+            Reason::Overloaded => t!("wait-overloaded"),
+            Reason::Connection => t!("wait-connection"),
+        };
+        t!("wait", reason = reason, seconds = seconds(self.duration), attempt = self.attempt, attempts = RETRIES)
+    }
+}
+
+impl Worded for Kind {
+    fn worded(&self) -> String {
+        self.brand().map_or_else(|| t!("kind-compatible"), str::to_owned)
+    }
+}
+
+impl Worded for Stage {
+    fn worded(&self) -> String {
+        match self {
+            Self::Downloading => t!("stage-downloading"),
+            Self::Verifying => t!("stage-verifying"),
+            Self::Converting => t!("stage-converting"),
+            Self::Unpacking => t!("stage-unpacking"),
+        }
+    }
+}
+
+impl Worded for Storage {
+    fn worded(&self) -> String {
+        match self {
+            Self::Keyring => t!("keys-in-keyring"),
+            Self::File(path) => t!("keys-in-file", path = path.display().to_string()),
+        }
+    }
+}
+
+impl Worded for Imported {
+    fn worded(&self) -> String {
+        let summary = t!("import-summary", new = self.new, extended = self.extended, known = self.known);
+        if self.skipped_chats + self.skipped_parts == 0 {
+            return summary;
+        }
+        format!("{summary} {}", t!("import-skipped", chats = self.skipped_chats, parts = self.skipped_parts))
+    }
+}
+
+/// `None` for an end that needs no remark.
+pub fn end(end: End) -> Option<String> {
+    match end {
+        End::Complete | End::Streaming => None,
+        End::Stopped => Some(t!("end-stopped")),
+        End::Interrupted => Some(t!("end-interrupted")),
+        End::OutputLimit => Some(t!("end-output-limit")),
+        End::Refused => Some(t!("end-refused")),
+    }
+}
+
+pub fn bytes(count: u64) -> String {
+    match count {
+        ..1_000_000_000 => t!("megabytes", amount = (count / 1_000_000)),
+        _ => t!("gigabytes", amount = decimal(count as f64 / 1e9)),
+    }
+}
+
+pub fn tokens(count: u64) -> String {
+    match count {
+        ..1_000 => count.to_string(),
+        1_000..10_000 => format!("{}k", decimal(count as f64 / 1e3)),
+        10_000..1_000_000 => format!("{}k", count / 1_000),
+        _ => format!("{}M", decimal(count as f64 / 1e6)),
+    }
+}
+
+fn decimal(number: f64) -> String {
+    format!("{number:.1}").replace('.', &t!("decimal-mark"))
+}
+
+fn seconds(duration: Duration) -> u64 {
+    duration.as_millis().div_ceil(1000) as u64
+}
+
+/// The words of an exported chat.
+pub struct Export;
+
+impl transfer::Words for Export {
+    fn label(&self, label: Label) -> String {
+        match label {
+            Label::You => t!("export-you"),
+            Label::Assistant => t!("export-assistant"),
+            Label::Thoughts => t!("thoughts"),
+            Label::ToolCall => t!("export-tool-call"),
+            Label::ToolResult => t!("export-tool-result"),
+            Label::ToolError => t!("export-tool-error"),
+            Label::Attachment => t!("export-attachment"),
+        }
+    }
+
+    fn notice(&self, notice: &Notice) -> String {
+        notice.worded()
+    }
+
+    fn end(&self, ending: End) -> Option<String> {
+        end(ending)
+    }
+
+    fn language(&self) -> &'static str {
+        match i18n::current() {
+            Language::English => "en",
+            Language::German => "de",
+        }
+    }
+}

@@ -1,0 +1,166 @@
+use std::path::Path;
+
+use waggle_core::provider::{Cause, Failure};
+use waggle_core::{download, engine, hub, llama, picture, settings, store, transfer};
+
+use super::{Worded, seconds};
+use crate::i18n::t;
+
+impl Worded for engine::Error {
+    fn worded(&self) -> String {
+        match self {
+            Self::NoModel => t!("error-no-model"),
+            Self::UnknownProvider(name) => t!("error-unknown-provider", provider = name.0.as_str()),
+            Self::MissingKey { provider, variable: None } => t!("error-missing-key", provider = provider.0.as_str()),
+            Self::MissingKey { provider, variable: Some(variable) } => {
+                t!("error-missing-variable", provider = provider.0.as_str(), variable = variable.as_str())
+            }
+            Self::Empty => t!("error-empty"),
+            Self::OutputBudget => t!("error-output-budget"),
+            Self::Declined => t!("error-declined"),
+            Self::Provider(failure) => failure.worded(),
+            Self::Llama(error) => error.worded(),
+            Self::Keys(error) => t!("error-keys", reason = error.0.as_str()),
+            Self::Settings(error) => error.worded(),
+            Self::Store(error) => error.worded(),
+        }
+    }
+}
+
+impl Worded for Failure {
+    /// What happened and what to do, and on a line of its own, what the provider said.
+    fn worded(&self) -> String {
+        let advice = match &self.cause {
+            Cause::BadAddress { url } => t!("error-bad-address", url = url.as_str()),
+            Cause::Unreachable { url } => t!("error-unreachable", url = url.as_str()),
+            Cause::Redirected { to } => t!("error-redirected", url = to.as_str()),
+            Cause::NotAnApi { url } => t!("error-not-an-api", url = url.as_str()),
+            Cause::Unauthorized => t!("error-unauthorized"),
+            Cause::UnknownModel => t!("error-unknown-model"),
+            Cause::RateLimit { wait: Some(wait) } => t!("error-rate-limit-wait", seconds = seconds(*wait)),
+            Cause::RateLimit { wait: None } => t!("error-rate-limit"),
+            Cause::Overloaded { .. } => t!("error-overloaded"),
+            Cause::NoCredit => t!("error-no-credit"),
+            Cause::ContextOverflow { .. } => t!("error-overflow"),
+            Cause::MediaUnsupported => t!("error-media"),
+            Cause::Stalled => t!("error-stalled"),
+            Cause::Cut => t!("error-cut"),
+            Cause::ToolsUnsupported
+            | Cause::ThinkingUnsupported
+            | Cause::UsageUnsupported
+            | Cause::StaleReasoning
+            | Cause::Rejected => {
+                t!("error-rejected")
+            }
+        };
+        with_details(advice, &self.message)
+    }
+}
+
+impl Worded for store::Error {
+    fn worded(&self) -> String {
+        match self {
+            Self::UnknownChat(id) => t!("error-unknown-chat", id = id.to_string()),
+            Self::Busy => t!("error-busy"),
+            Self::DiskFull { path } => t!("error-disk-full", path = shown(path)),
+            Self::Damaged { path, reason } => with_details(t!("error-store-damaged", path = shown(path)), reason),
+            Self::TooNew { path } => t!("error-too-new", path = shown(path)),
+            Self::Io { path, reason } => file(path, reason),
+        }
+    }
+}
+
+impl Worded for settings::Error {
+    fn worded(&self) -> String {
+        match self {
+            Self::Invalid { path, line, reason } => {
+                with_details(t!("error-settings", path = shown(path), line = line), reason)
+            }
+            Self::Io { path, reason } => file(path, reason),
+        }
+    }
+}
+
+impl Worded for llama::Error {
+    fn worded(&self) -> String {
+        match self {
+            Self::NotInstalled => t!("error-llama-missing"),
+            Self::NoRelease { platform } => t!("error-llama-no-release", platform = platform.as_str()),
+            Self::UnknownModel(model) => t!("error-llama-unknown-model", model = model.as_str()),
+            Self::FailedToLoad { log } => with_details(t!("error-llama-load"), log),
+            Self::Crashed { log } => with_details(t!("error-llama-crashed"), log),
+            Self::File { path, cause } => file(path, cause),
+            Self::Download(error) => error.worded(),
+        }
+    }
+}
+
+impl Worded for download::Error {
+    fn worded(&self) -> String {
+        match self {
+            Self::Network { host, cause } => with_details(t!("error-download-network", host = host.as_str()), cause),
+            Self::Stalled { host } => t!("error-download-network", host = host.as_str()),
+            Self::Refused { host, status } => t!("error-download-refused", host = host.as_str(), status = status),
+            Self::Corrupt { path } => t!("error-download-corrupt", path = shown(path)),
+            Self::DiskFull { path } => t!("error-disk-full", path = shown(path)),
+            Self::File { path, cause } => file(path, cause),
+            Self::Cancelled => t!("end-stopped"),
+        }
+    }
+}
+
+impl Worded for hub::Error {
+    fn worded(&self) -> String {
+        match self {
+            Self::BadName(name) => t!("error-hub-name", name = name.as_str()),
+            Self::BadEndpoint(url) => t!("error-bad-address", url = url.as_str()),
+            Self::NotFound(name) => t!("error-hub-not-found", name = name.as_str()),
+            Self::Gated(name) => t!("error-hub-gated", name = name.as_str()),
+            Self::NoModel(name) => t!("error-hub-no-model", name = name.as_str()),
+            Self::NoVariant { wanted, available } => {
+                t!("error-hub-no-variant", name = wanted.as_str(), available = available.join(", "))
+            }
+            Self::Architecture(name) => t!("error-hub-architecture", name = name.as_str()),
+            Self::Tokenizer(name) => t!("error-hub-tokenizer", name = name.as_str()),
+            Self::NoChatTemplate => t!("error-hub-no-template"),
+            Self::Unreadable { name, cause } => file(Path::new(name), cause),
+            Self::Download(error) => error.worded(),
+        }
+    }
+}
+
+impl Worded for transfer::Error {
+    fn worded(&self) -> String {
+        match self {
+            Self::Read { path, message } | Self::Write { path, message } => file(path, message),
+            Self::NotAnExport { path } => t!("error-not-an-export", path = shown(path)),
+            Self::Damaged { path, message } => with_details(t!("error-export-damaged", path = shown(path)), message),
+            Self::TooLarge { path } => t!("error-too-large", path = shown(path)),
+            Self::NewerVersion { path } => t!("error-too-new", path = shown(path)),
+            Self::UnknownEnding { path } => t!("error-unknown-ending", path = shown(path)),
+            Self::Store(error) => error.worded(),
+        }
+    }
+}
+
+impl Worded for picture::Error {
+    fn worded(&self) -> String {
+        match self {
+            Self::NotWeb => t!("error-image-address"),
+            Self::TooLarge => t!("error-image-too-large"),
+            Self::Network(reason) | Self::Unreadable(reason) => with_details(t!("error-image"), reason),
+        }
+    }
+}
+
+fn shown(path: &Path) -> String {
+    path.display().to_string()
+}
+
+fn file(path: &Path, reason: &str) -> String {
+    with_details(t!("error-file", path = shown(path)), reason)
+}
+
+fn with_details(words: String, details: &str) -> String {
+    if details.trim().is_empty() { words } else { format!("{words}\n{}", details.trim()) }
+}

@@ -1,0 +1,301 @@
+## Common words
+
+automatic = Automatisch
+cancel = Abbrechen
+continue = Weiter
+copy = Kopieren
+delete = Löschen
+no = Nein
+off = Aus
+on = An
+optional = Optional
+quit = Beenden
+remove = Entfernen
+retry = Erneut versuchen
+settings = Einstellungen
+undo = Rückgängig
+yes = Ja
+decimal-mark = ,
+megabytes = { $amount } MB
+gigabytes = { $amount } GB
+percent = { $amount } %
+
+## The list of chats
+
+new-chat = Neuer Chat
+no-chats = Hier erscheinen deine Chats.
+untitled = Ohne Titel
+show-sidebar = Seitenleiste einblenden
+hide-sidebar = Seitenleiste ausblenden
+period-pinned = Angeheftet
+period-today = Heute
+period-yesterday = Gestern
+period-week = Letzte 7 Tage
+period-month = Letzte 30 Tage
+period-earlier = Früher
+chat-menu = Mehr
+rename = Umbenennen
+pin = Anheften
+unpin = Lösen
+export = Exportieren …
+exported = Gespeichert als { $path }
+chat-deleted = „{ $title }“ gelöscht
+
+## The conversation
+
+greeting = Was beschäftigt dich?
+message-placeholder = Nachricht schreiben …
+send = Senden
+stop = Stopp
+plus-menu = Optionen für diesen Chat
+provider-model = Anbieter / Modell
+select-model = Modell wählen …
+choose-model = Modell wählen
+search-models = Modelle suchen
+favorites = Favoriten
+no-models = Keine Modelle
+no-matches = Keine Treffer
+thinking = Nachdenken
+model-default = Wie das Modell
+not-supported = Nicht unterstützt
+tokens-short = { $amount } Token
+tokens-used = { $used } Token Kontext sind belegt
+tokens-used-of = { $used } von { $window } Token des Kontextfensters sind belegt
+find = In diesem Chat suchen
+find-count = { $current } von { $total }
+copy-link = Link kopieren
+copy-message = Als Markdown kopieren
+select-all = Alles markieren
+show-text = Text
+show-tree = Baum
+load-image = Bild laden
+thoughts = Gedanken
+thinking-now = Denkt nach …
+loading-model = Das Modell wird geladen …
+tool-running = { $name } · läuft
+tool-ok = { $name } · OK
+tool-failed = { $name } · Fehler
+
+## What Waggle did about a request
+
+wait = { $reason } – neuer Versuch in { $seconds } s (Versuch { $attempt }/{ $attempts })
+wait-rate-limit = API-Limit
+wait-overloaded = Anbieter überlastet
+wait-connection = Verbindung verloren
+notice-tools-disabled = Werkzeuge abgeschaltet: Sie passen nicht in das Kontextfenster dieses Modells, daher geht die Nachricht ohne sie hinaus. Erhöhe dafür das Kontextfenster unter „Anbieter & Modelle“.
+notice-tools-unsupported = { $model } kann keine Werkzeuge aufrufen und antwortet ohne sie.
+notice-tool-fallback = Ausweichen ohne Werkzeuge: Die Anfrage mit Werkzeugen brachte nichts und geht noch einmal ohne sie hinaus.
+notice-retry-limited = Ausgabebudget fürs Nachdenken verbraucht. Neuer Versuch mit begrenztem Nachdenken.
+notice-retry-without = Ausgabebudget fürs Nachdenken verbraucht. Neuer Versuch ohne Nachdenken.
+notice-retry-hint = Ausgabebudget fürs Nachdenken verbraucht. Neuer Versuch mit der Bitte, sofort zu antworten.
+notice-output-budget = Abgebrochen: Jeder Versuch hat das Ausgabebudget verbraucht, bevor eine Antwort begann.
+notice-reasoning-dropped = Der Anbieter nimmt die früheren Gedanken nicht mehr an, daher bleiben sie ab hier weg.
+notice-round-limit = { $rounds ->
+    [one] Nach einer Runde von Werkzeugaufrufen angehalten.
+   *[other] Nach { $rounds } Runden von Werkzeugaufrufen angehalten.
+ }
+end-stopped = Gestoppt.
+end-interrupted = Diese Antwort ist abgebrochen.
+end-output-limit = Das Ausgabelimit hat diese Antwort abgeschnitten. Unter „Parameter“ kannst du die maximalen Ausgabe-Token erhöhen.
+end-refused = Das Modell oder sein Anbieter hat diese Antwort vorzeitig beendet.
+
+## First run
+
+welcome = Willkommen bei Waggle
+welcome-hint = Wähle ein Modell für deine Gespräche. Weitere kannst du jederzeit hinzufügen.
+setup-found = Auf diesem Computer gefunden
+searching = Suche nach Modellservern …
+search-again = Erneut suchen
+nothing-found = Hier läuft kein Server von Ollama, llama.cpp, LM Studio, vLLM oder Jan.
+key-in-variable = Schlüssel in { $variable }
+model-count = { $count ->
+    [one] Ein Modell
+   *[other] { $count } Modelle
+ }
+use = Verwenden
+setup-local = Ein Modell herunterladen und hier ausführen
+offer-recommended = Empfohlen für den Arbeitsspeicher dieses Computers. Kann Werkzeuge nutzen.
+offer-starter = Der Starter: winzig und schnell, zum Ausprobieren.
+repository-placeholder = Beliebiges Hugging-Face-Modell: Besitzer/Repository
+download = Herunterladen
+download-size = { $size } laden
+download-server = llama.cpp herunterladen
+download-starting = { $name } · Verbinden …
+download-progress = { $name } · { $stage } · { $done } von { $total }
+download-ready = Der Download ist einsatzbereit.
+stage-downloading = Herunterladen
+stage-verifying = Prüfen
+stage-converting = Umwandeln
+stage-unpacking = Entpacken
+setup-remote = Mit einem Dienst oder Server verbinden
+kind-compatible = OpenAI-kompatibel
+address = Adresse
+api-key = API-Schlüssel
+connect = Verbinden
+connecting = Verbinden …
+
+## Settings
+
+back-to-chat = Zurück zum Chat
+providers-and-models = Anbieter & Modelle
+add-provider = Anbieter hinzufügen
+started-by-waggle = von Waggle gestartet
+default-model = Neue Chats verwenden { $model }.
+no-default-model = Für neue Chats ist kein Modell gewählt. Öffne einen Anbieter, um eines zu wählen.
+key-saved = Gespeichert. Zum Ersetzen tippen
+forget-key = Schlüssel vergessen
+key-variable = Oder eine Variable, die ihn enthält
+keys-in-keyring = Schlüssel liegen im Schlüsselbund des Systems.
+keys-in-file = Es läuft kein Schlüsselbund, daher liegen Schlüssel in { $path }. Nur du kannst diese Datei lesen.
+save-and-test = Speichern und testen
+auto-start = Autostart
+auto-start-hint = Waggle startet llama-server mit deinen GGUF-Dateien. „Aus“ verbindet mit einem Server, den du betreibst.
+gguf-folders = GGUF-Ordner, zusätzlich zu den heruntergeladenen Modellen
+folder-placeholder = Pfad eines Ordners
+add-folder = Ordner hinzufügen …
+server-program = Das Programm llama-server
+context-window = Kontextfenster
+context-window-hint = In Token, für alle Modelle dieses Anbieters.
+models = Modelle
+make-default = Für neue Chats verwenden
+is-default = Standard für neue Chats
+ability-vision = Sieht Bilder
+ability-documents = Liest PDFs selbst
+ability-tools = Ruft Werkzeuge auf
+automatic-yes = Automatisch: ja
+automatic-no = Automatisch: nein
+output-limit = Ausgabelimit
+number-range = Von { $least } bis { $most }
+remove-provider = Diesen Anbieter entfernen
+remove-provider-question = Auch sein Schlüssel wird vergessen. Chats und Modelldateien bleiben.
+parameters = Parameter
+max-output-tokens = Maximale Ausgabe-Token
+max-output-tokens-hint = So lang darf eine Antwort samt Nachdenken höchstens sein.
+temperature = Temperatur
+temperature-hint = Höher ist abwechslungsreicher. Manche Modelle nehmen nur ihren Standardwert an.
+max-tool-rounds = Maximale Werkzeugrunden
+max-tool-rounds-hint = Nach so vielen in einer Antwort hält Waggle an. 0 heißt unbegrenzt.
+instructions = Anweisungen
+instructions-hint = Das Modell bekommt sie in jedem Chat.
+instructions-placeholder = Zum Beispiel: Antworte kurz.
+appearance = Darstellung
+theme = Farbschema
+system = System
+light = Hell
+dark = Dunkel
+zoom = Zoom
+zoom-hint = Auch mit Strg und +, − oder 0.
+language = Sprache
+send-with = Senden mit
+send-with-hint = Umschalt+Eingabe beginnt immer eine neue Zeile.
+key-enter = Eingabe
+key-ctrl-enter = Strg+Eingabe
+data = Daten
+data-places = Wo was liegt
+
+## Import and export
+
+import-title = Import
+import-hint = Nimmt einen Export von ChatGPT oder Claude als Zip oder JSON, oder einen Chat, den Waggle als JSON exportiert hat. Was schon da ist, kommt nicht doppelt hinzu.
+import = Chats importieren …
+import-path = Pfad einer Datei, oder mit der Schaltfläche wählen
+importing = Importieren
+import-summary = Chats: { $new } neu, { $extended } ergänzt, { $known } schon vorhanden.
+import-skipped = Übersprungen: { $chats } leere oder unlesbare Chats, { $parts } verborgene oder unbekannte Teile.
+export-you = Du
+export-assistant = Assistent
+export-tool-call = Werkzeugaufruf
+export-tool-result = Werkzeugergebnis
+export-tool-error = Werkzeugfehler
+export-attachment = Anhang
+
+## The command line
+
+cli-about = Ein KI-Chat für lokale und gehostete Modelle. Ohne Befehl öffnet sich das Fenster.
+cli-open-chat = Das Fenster mit diesem Chat öffnen
+cli-ask = Eine Nachricht senden und die Antwort ausgeben
+cli-prompt = Die Nachricht, oder - für die Standardeingabe
+cli-go-on = In diesem Chat weitermachen statt in einem neuen
+cli-json = Ein JSON-Objekt pro Zeile ausgeben
+cli-chats = Die Chats auflisten
+cli-import = Einen Export von ChatGPT, Claude oder Waggle importieren
+cli-export = Einen Chat in eine .md-, .html- oder .json-Datei schreiben
+cli-models = Die Modelle aller Anbieter auflisten oder eines herunterladen
+cli-models-get = Ein Modell von Hugging Face herunterladen
+cli-model-name = starter, Besitzer/Repository, oder llama-server für das Programm, das sie ausführt
+cli-doctor = Die Einstellungen, die Chats und jeden Anbieter prüfen
+cli-no-providers = Kein Anbieter ist eingerichtet. Öffne das Fenster oder führe aus: waggle models get starter
+cli-ready = Bereit: { $name }
+doctor-chats = Chats
+doctor-chat-count = { $count } in { $path }
+doctor-log = Protokoll
+doctor-keys = Schlüssel
+doctor-drawing = Grafik
+doctor-gpu = auf der GPU
+doctor-software = auf der CPU, da es keine GPU gibt
+doctor-default = Modell für neue Chats
+doctor-none = keines
+doctor-not-needed = nicht gefunden, und nur für GGUF-Dateien nötig
+
+## Errors
+
+cannot-start = Waggle kann nicht starten
+error-no-home = Dieses Konto hat keinen persönlichen Ordner. Setze WAGGLE_HOME auf einen Ordner für Waggles Dateien.
+error-no-display = Es gibt keine Anzeige für ein Fenster. Im Terminal hilft: waggle ask "…"
+error-empty-prompt = Die Nachricht ist leer.
+error-no-answer = Die Anfrage endete ohne Antwort.
+error-no-model = Kein Modell ist gewählt. Wähle eines im „+“-Menü oder hole eines mit: waggle models get starter
+error-unknown-provider = In den Einstellungen gibt es keinen Anbieter „{ $provider }“.
+error-missing-key = { $provider } braucht einen API-Schlüssel. Trage ihn unter „Anbieter & Modelle“ ein.
+error-missing-variable = Der API-Schlüssel von { $provider } soll in der Variablen { $variable } stehen, die nicht gesetzt ist.
+error-keys = Der Schlüssel lässt sich nicht lesen oder speichern: { $reason }
+error-empty = Der Anbieter hat keine Antwort geliefert (leere Ausgabe). Versuche es erneut oder wähle ein anderes Modell.
+error-output-budget = Das Ausgabebudget ist verbraucht, ohne dass eine Antwort kam. Erhöhe unter „Parameter“ die maximalen Ausgabe-Token, wähle ein anderes Modell oder frage weniger auf einmal.
+error-declined = Das Modell oder sein Anbieter hat die Antwort verweigert.
+error-bad-address = „{ $url }“ ist keine Webadresse.
+error-unreachable = { $url } ist nicht erreichbar. Läuft der Server, und stimmt die Adresse?
+error-redirected = Der Server leitet zu { $url } um. Weder Schlüssel noch Nachricht gingen dorthin. Wenn du der Adresse vertraust, trage sie beim Anbieter ein.
+error-not-an-api = { $url } antwortet, aber nicht wie diese Art von Anbieter. Prüfe die Adresse.
+error-unauthorized = Der Anbieter hat den API-Schlüssel nicht angenommen.
+error-unknown-model = Der Anbieter hat dieses Modell nicht.
+error-rate-limit = Das API-Limit ist erreicht. Warte etwas und versuche es dann erneut.
+error-rate-limit-wait = Das API-Limit ist erreicht. Warte { $seconds } s und versuche es dann erneut.
+error-overloaded = Der Anbieter ist überlastet oder gestört. Versuche es später erneut.
+error-no-credit = Dieses Konto hat kein Guthaben oder Kontingent mehr.
+error-overflow = Der Chat passt nicht in das Kontextfenster des Modells. Erhöhe das Kontextfenster, wähle ein Modell mit mehr Platz oder beginne einen neuen Chat.
+error-media = Dieses Modell nimmt keine Bilder oder Dokumente an.
+error-stalled = Der Anbieter sendet nicht mehr.
+error-cut = Die Verbindung endete vor der Antwort.
+error-rejected = Der Anbieter hat die Anfrage abgelehnt.
+error-unknown-chat = Es gibt keinen Chat { $id }.
+error-busy = Ein anderes Waggle antwortet gerade in diesem Chat. Versuche es erneut, wenn es fertig ist.
+error-disk-full = Der Datenträger ist voll, daher lässt sich { $path } nicht schreiben. Schaffe Platz und versuche es erneut.
+error-store-damaged = Der Chatspeicher in { $path } ist beschädigt. Waggle hat ihn unverändert gelassen. Stelle ihn aus einer Sicherung wieder her oder verschiebe ihn, um neu anzufangen.
+error-too-new = { $path } stammt von einem neueren Waggle. Aktualisiere Waggle, um es zu öffnen.
+error-file = { $path } lässt sich nicht verwenden.
+error-settings = { $path } hat einen Fehler in Zeile { $line }. Bis er behoben ist, wird keine Einstellung gespeichert.
+error-llama-missing = llama-server, das lokale Modelle ausführt, wurde nicht gefunden. Installiere llama.cpp oder führe aus: waggle models get llama-server
+error-llama-no-release = llama.cpp hat kein Release für { $platform }. Baue es und lege llama-server in den PATH.
+error-llama-unknown-model = Kein GGUF-Ordner enthält das Modell { $model }.
+error-llama-load = llama-server konnte das Modell nicht laden. Sein Protokoll endet mit:
+error-llama-crashed = llama-server ist abgestürzt. Sein Protokoll endet mit:
+error-download-network = Der Download von { $host } ist fehlgeschlagen. Ein neuer Versuch macht dort weiter, wo dieser aufgehört hat.
+error-download-refused = { $host } hat den Download mit Status { $status } abgelehnt.
+error-download-corrupt = { $path } passt nicht zu seiner Prüfsumme und wurde verworfen.
+error-hub-name = „{ $name }“ ist kein Modellname. Schreibe ihn als Besitzer/Repository.
+error-hub-not-found = Hugging Face hat kein öffentliches Modell { $name }.
+error-hub-gated = { $name } ist nicht frei zugänglich. Nimm die Bedingungen bei Hugging Face an und setze HF_TOKEN.
+error-hub-no-model = { $name } hat weder GGUF- noch Safetensors-Dateien.
+error-hub-no-variant = { $name } gibt es nicht. Vorhanden sind: { $available }
+error-hub-architecture = Waggle kann die Architektur { $name } nicht umwandeln. Suche nach einer GGUF-Fassung dieses Modells.
+error-hub-tokenizer = Waggle kann den Tokenizer { $name } nicht umwandeln. Suche nach einer GGUF-Fassung dieses Modells.
+error-hub-no-template = Dieses Modell hat keine Chatvorlage. Suche nach seiner Instruct-Fassung.
+error-not-an-export = { $path } ist kein Export von ChatGPT, Claude oder Waggle.
+error-export-damaged = { $path } ist beschädigt oder unvollständig.
+error-too-large = { $path } ist zu groß für den Import.
+error-unknown-ending = { $path } muss auf .md, .html oder .json enden.
+error-link = { $url } lässt sich nicht öffnen.
+error-link-refused = Waggle öffnet nur http-, https- und mailto-Links, und dieser lautet { $url }
+error-image = Das Bild lässt sich nicht laden.
+error-image-address = Nur Bilder unter http- und https-Adressen werden geladen.
+error-image-too-large = Das Bild ist zu groß.

@@ -1,0 +1,136 @@
+//! What iced's `text_editor` lacks: undo and redo, a guard on Enter during composition, and rest when idle.
+
+mod guard;
+
+pub use guard::guard;
+
+use iced::widget::text_editor::{Action, Content, Cursor, Edit, Motion};
+
+const UNDO_STEPS: usize = 200;
+const UNDO_BYTES: usize = 16 << 20;
+
+/// The text of an editor, with its history.
+#[derive(Debug, Default)]
+pub struct Draft {
+    content: Content,
+    undo: Vec<Snapshot>,
+    redo: Vec<Snapshot>,
+    /// Edits of one run are undone together.
+    run: Option<Run>,
+}
+
+#[derive(Debug)]
+struct Snapshot {
+    text: String,
+    cursor: Cursor,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Run {
+    Word,
+    Space,
+    Deleting,
+}
+
+impl Draft {
+    pub fn new(text: &str) -> Self {
+        let mut content = Content::with_text(text);
+        content.perform(Action::Move(Motion::DocumentEnd));
+        Self { content, ..Self::default() }
+    }
+
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+
+    pub fn text(&self) -> String {
+        self.content.text()
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.content.lines().all(|line| line.text.trim().is_empty())
+    }
+
+    pub fn perform(&mut self, action: Action) {
+        match &action {
+            Action::Edit(edit) => {
+                let run = match edit {
+                    Edit::Insert(character) if character.is_whitespace() => Some(Run::Space),
+                    Edit::Insert(_) => Some(Run::Word),
+                    Edit::Backspace | Edit::Delete => Some(Run::Deleting),
+                    _ => None,
+                };
+                let goes_on =
+                    run.is_some() && (run == self.run || (self.run, run) == (Some(Run::Word), Some(Run::Space)));
+                if !goes_on {
+                    self.remember();
+                }
+                self.run = run;
+            }
+            Action::Scroll { .. } => {}
+            _ => self.run = None,
+        }
+        self.content.perform(action);
+    }
+
+    /// As one step that can be undone.
+    pub fn replace(&mut self, text: &str) {
+        self.remember();
+        self.run = None;
+        self.content = Self::new(text).content;
+    }
+
+    pub fn undo(&mut self) {
+        if let Some(snapshot) = self.undo.pop() {
+            let present = self.restore(snapshot);
+            self.redo.push(present);
+        }
+    }
+
+    pub fn redo(&mut self) {
+        if let Some(snapshot) = self.redo.pop() {
+            let present = self.restore(snapshot);
+            self.undo.push(present);
+        }
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot { text: self.text(), cursor: self.content.cursor() }
+    }
+
+    fn remember(&mut self) {
+        self.redo.clear();
+        while self.undo.len() >= UNDO_STEPS || self.undo.iter().map(|step| step.text.len()).sum::<usize>() > UNDO_BYTES
+        {
+            self.undo.remove(0);
+        }
+        self.undo.push(self.snapshot());
+    }
+
+    /// Returns what it replaced.
+    fn restore(&mut self, snapshot: Snapshot) -> Snapshot {
+        let present = self.snapshot();
+        self.content = Content::with_text(&snapshot.text);
+        self.content.move_to(Cursor { selection: None, ..snapshot.cursor });
+        self.run = None;
+        present
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn undo_takes_back_a_word_at_a_time_and_redo_brings_it_again() {
+        let mut draft = Draft::default();
+        "one two".chars().for_each(|character| draft.perform(Action::Edit(Edit::Insert(character))));
+        draft.replace("");
+        let mut seen = Vec::new();
+        for step in [Draft::undo, Draft::undo, Draft::undo, Draft::undo, Draft::redo, Draft::redo] {
+            step(&mut draft);
+            seen.push(draft.text());
+        }
+        assert_eq!(seen, ["one two", "one ", "", "", "one ", "one two"]);
+    }
+}

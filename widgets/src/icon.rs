@@ -1,0 +1,69 @@
+//! The icons in use, from the bundled Lucide font.
+
+use iced::widget::{Text, text};
+
+use crate::font;
+use crate::theme::size;
+
+/// Each value is the icon's code point.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Icon {
+    Alert = 0xe077,
+    ArrowDown = 0xe042,
+    ArrowLeft = 0xe048,
+    ArrowUp = 0xe04a,
+    Brain = 0xe3c6,
+    Check = 0xe06c,
+    Checked = 0xe559,
+    ChevronDown = 0xe06d,
+    ChevronRight = 0xe06f,
+    ChevronUp = 0xe070,
+    Clock = 0xe087,
+    Close = 0xe1b2,
+    Cloud = 0xe088,
+    Copy = 0xe09e,
+    Cpu = 0xe0a9,
+    Database = 0xe0ad,
+    Download = 0xe0b2,
+    Edit = 0xe1f9,
+    File = 0xe0cc,
+    Folder = 0xe0d7,
+    Hexagon = 0xe0f3,
+    Image = 0xe0f6,
+    Info = 0xe0f9,
+    Key = 0xe4a3,
+    Link = 0xe102,
+    Minus = 0xe11c,
+    More = 0xe0b6,
+    NewChat = 0xe172,
+    Palette = 0xe1dd,
+    Pin = 0xe259,
+    Plug = 0xe37f,
+    Plus = 0xe13d,
+    Refresh = 0xe145,
+    Search = 0xe151,
+    SelectAll = 0xe6ea,
+    Server = 0xe153,
+    Settings = 0xe154,
+    Sidebar = 0xe12a,
+    Sliders = 0xe29a,
+    Star = 0xe176,
+    Text = 0xe185,
+    Tool = 0xe1b1,
+    Trash = 0xe18e,
+    Tree = 0xe408,
+    Unchecked = 0xe167,
+    Unpin = 0xe2b6,
+    Upload = 0xe19e,
+}
+
+impl Icon {
+    pub fn character(self) -> char {
+        char::from_u32(self as u32).unwrap_or_default()
+    }
+
+    pub fn view<'a>(self) -> Text<'a> {
+        text(self.character()).font(font::ICONS).size(size::ICON).line_height(1.0)
+    }
+}

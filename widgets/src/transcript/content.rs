@@ -1,0 +1,261 @@
+//! What a transcript shows, owned by the application as a text editor's content is.
+
+use std::cell::{Cell, RefCell};
+use std::sync::{Arc, Weak};
+
+use iced::{Point, Task, Vector, clipboard};
+
+use super::assets::{Assets, Job, Made};
+use super::find::{self, Direction, Matches};
+use super::section::{Body, Part, Role, RowId, Section, SectionId, Sections};
+use super::selection::Selection;
+use super::viewport::{Scroll, Viewport};
+use crate::theme::space;
+use crate::{Picture, background, formula};
+
+/// Formulas and colours are made for this many rows beyond each edge, so that they are there when they come into view.
+const LOOKAHEAD: usize = 12;
+
+#[derive(Debug, Default)]
+pub struct Content {
+    pub(super) sections: Sections,
+    pub(super) assets: Assets,
+    pub(super) matches: Matches,
+    // The widget changes these as it lays out and takes input. None of it concerns the application.
+    pub(super) viewport: RefCell<Viewport>,
+    pub(super) selection: Cell<Option<Selection>>,
+    pub(super) is_working: Cell<bool>,
+    /// The search that runs stops when this is replaced.
+    search: Arc<()>,
+    has_status: bool,
+}
+
+/// A message for [`Content::update`].
+#[derive(Debug, Clone)]
+pub struct Action(pub(super) Step);
+
+#[derive(Debug, Clone)]
+pub(super) enum Step {
+    Work,
+    Made(Vec<Made>),
+    Found(Weak<()>, Vec<Selection>),
+    ToggleFold(SectionId),
+    CopySelection,
+    Output(Output),
+}
+
+/// What the application has to do. The transcript itself opens and fetches nothing.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Output {
+    OpenLink(Arc<str>),
+    LoadImage(Arc<str>),
+    ShowMenu { at: Point, section: Option<SectionId>, link: Option<Arc<str>> },
+}
+
+impl Content {
+    pub fn new(sections: Vec<Section>) -> Self {
+        let mut content = Self::default();
+        content.prepend(sections);
+        content
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sections.ids().is_none()
+    }
+
+    /// Adds older sections. What is in view stays where it is.
+    pub fn prepend(&mut self, sections: Vec<Section>) {
+        sections.into_iter().rev().for_each(|section| self.sections.push_front(section));
+    }
+
+    pub fn push(&mut self, section: Section) -> SectionId {
+        let status = self.take_status();
+        let id = self.sections.push_back(section);
+        self.set_status(status);
+        id
+    }
+
+    /// Removes this section and all after it, but for the status.
+    pub fn truncate(&mut self, from: SectionId) {
+        let status = self.take_status();
+        while self.sections.get(from).is_some() {
+            self.sections.pop_back();
+        }
+        self.set_status(status);
+    }
+
+    /// A section that stays last until it is replaced.
+    pub fn set_status(&mut self, status: Option<Section>) {
+        self.take_status();
+        self.has_status = status.map(|status| self.sections.push_back(status)).is_some();
+    }
+
+    /// Adds to a [streaming](Section::streaming) section.
+    pub fn write(&mut self, id: SectionId, text: &str) {
+        self.sections.change(id, |section| {
+            if let (true, Body::Parsed(document)) = (section.is_streaming, Arc::make_mut(&mut section.body)) {
+                document.push(text);
+            }
+        });
+    }
+
+    /// Ends a section's streaming and gives it its final heading or caption.
+    pub fn finish(&mut self, id: SectionId, role: Role) {
+        self.sections.change(id, |section| {
+            section.role = role;
+            if std::mem::take(&mut section.is_streaming)
+                && let Body::Parsed(document) = Arc::make_mut(&mut section.body)
+            {
+                document.finish();
+            }
+        });
+    }
+
+    pub fn source(&self, id: SectionId) -> Option<&str> {
+        self.sections.get(id).map(|section| section.body.source())
+    }
+
+    pub fn set_image(&mut self, url: Arc<str>, picture: Picture) {
+        self.assets.images.insert(url, picture);
+    }
+
+    /// Goes to the end and stays there.
+    pub fn follow(&mut self) {
+        self.viewport.get_mut().scroll = Scroll::Following;
+    }
+
+    pub fn has_selection(&self) -> bool {
+        self.selection.get().is_some_and(|selection| !selection.is_empty())
+    }
+
+    pub fn select_all(&mut self) {
+        self.selection.set(Selection::all(&self.sections));
+    }
+
+    pub fn copy_selection(&self) -> Task<Action> {
+        let Some(selection) = self.selection.get() else { return Task::none() };
+        let sections = self.snapshot(|id| (selection.start.row.section..=selection.end.row.section).contains(&id));
+        background::on_own_thread(move || selection.text(&sections)).then(clipboard::write)
+    }
+
+    /// Marks all matches and goes to the nearest. An empty query ends the search.
+    pub fn find(&mut self, query: &str) -> Task<Action> {
+        self.search = Arc::default();
+        if query.is_empty() {
+            self.matches = Matches::default();
+            return Task::none();
+        }
+        let (query, sections, wanted) = (query.to_owned(), self.snapshot(|_| true), Arc::downgrade(&self.search));
+        background::on_own_thread(move || Action(Step::Found(wanted.clone(), find::search(&query, &sections, &wanted))))
+    }
+
+    pub fn find_next(&mut self, direction: Direction) {
+        self.matches.step(direction);
+        self.reveal_match();
+    }
+
+    /// The current match, counted from 1, and how many there are.
+    pub fn found(&self) -> (usize, usize) {
+        self.matches.count()
+    }
+
+    pub fn update(&mut self, Action(step): Action) -> (Task<Action>, Option<Output>) {
+        match step {
+            Step::Work => {
+                let jobs: Vec<Job> = self.jobs().take(4).collect();
+                return (background::on_worker(|| Action(Step::Made(jobs.into_iter().map(Job::run).collect()))), None);
+            }
+            Step::Made(made) => {
+                self.is_working.set(false);
+                let rows = self.rows_near_view();
+                let block = |row: RowId| match row.part {
+                    Part::Block(index) => Some((row, self.sections.get(row.section)?.blocks().get(index)?)),
+                    Part::Head | Part::Foot => None,
+                };
+                let in_view: Vec<_> = rows.into_iter().filter_map(block).collect();
+                made.into_iter().for_each(|made| self.assets.add(made, &in_view));
+            }
+            Step::Found(search, list) if search.ptr_eq(&Arc::downgrade(&self.search)) => {
+                self.matches = Matches::new(list, self.viewport.get_mut().placed.last().map(|placed| placed.id));
+                self.reveal_match();
+            }
+            Step::Found(..) => {}
+            Step::ToggleFold(id) => {
+                // The heading stays under the pointer, unless there are new lines to follow.
+                if self.sections.get(id).is_some_and(|section| !section.is_streaming) {
+                    self.viewport.get_mut().anchor();
+                }
+                self.sections.change(id, |section| section.is_open = !section.is_open);
+            }
+            Step::CopySelection => return (self.copy_selection(), None),
+            Step::Output(output) => return (Task::none(), Some(output)),
+        }
+        (Task::none(), None)
+    }
+
+    pub(super) fn place(&self) {
+        self.viewport.borrow_mut().place(&self.sections, &self.assets);
+    }
+
+    pub(super) fn jobs(&self) -> impl Iterator<Item = Job> {
+        let viewport = self.viewport.borrow();
+        // In steps, so that dragging the window's edge does not typeset everything again and again.
+        let max_width = ((viewport.column().1 / space::XL / 4.0).floor() * space::XL * 4.0).max(space::XL);
+        let look =
+            viewport.look.as_ref().map(|look| formula::Look { color: look.colors.text, scale: look.scale, max_width });
+        self.rows_near_view().into_iter().filter_map(move |row| self.assets.job(&self.sections, row, look?))
+    }
+
+    fn rows_near_view(&self) -> Vec<RowId> {
+        let mut rows: Vec<RowId> = self.viewport.borrow().placed.iter().map(|placed| placed.id).collect();
+        let above = std::iter::successors(rows.first().copied(), |row| self.sections.before(*row));
+        let below = std::iter::successors(rows.last().copied(), |row| self.sections.after(*row));
+        rows.extend(above.skip(1).take(LOOKAHEAD).chain(below.skip(1).take(LOOKAHEAD)));
+        rows
+    }
+
+    fn take_status(&mut self) -> Option<Section> {
+        if std::mem::take(&mut self.has_status) { self.sections.pop_back() } else { None }
+    }
+
+    fn snapshot(&self, is_wanted: impl Fn(SectionId) -> bool) -> Vec<(SectionId, Section)> {
+        self.sections.iter().filter(|(id, _)| is_wanted(*id)).map(|(id, section)| (id, section.clone())).collect()
+    }
+
+    fn reveal_match(&mut self) {
+        let Some(found) = self.matches.current() else { return };
+        let row = found.start.row;
+        self.sections.change(row.section, |section| section.is_open = true);
+        self.place();
+
+        let viewport = self.viewport.get_mut();
+        let is_in_view = bounds_of(viewport, found)
+            .is_some_and(|bounds| bounds.y >= 0.0 && bounds.y + bounds.height <= viewport.size.height);
+        if !is_in_view {
+            viewport.scroll = Scroll::Anchored { row, offset: 0.0 };
+            viewport.place(&self.sections, &self.assets);
+            let below_top = bounds_of(viewport, found).map_or(0.0, |bounds| bounds.y);
+            viewport.anchor();
+            viewport.scroll_by(below_top - viewport.size.height / 3.0);
+            viewport.place(&self.sections, &self.assets);
+        }
+        if let Some(bounds) = bounds_of(viewport, found)
+            && let Some(strip) = viewport
+                .strips()
+                .into_iter()
+                .find(|strip| (strip.bounds.y..strip.bounds.y + strip.bounds.height).contains(&bounds.center_y()))
+            && !bounds.is_within(&strip.bounds)
+        {
+            viewport.scroll_sideways(&strip, strip.offset + bounds.center_x() - strip.bounds.center_x());
+        }
+    }
+}
+
+/// Where a match begins, if its row is placed.
+fn bounds_of(viewport: &Viewport, found: Selection) -> Option<iced::Rectangle> {
+    let placed = viewport.placed.iter().find(|placed| placed.id == found.start.row)?;
+    let in_text = placed.row.texts.iter().filter(|text| text.cell == found.start.cell).find_map(|text| {
+        Some(*text.boxes(&(found.start.byte..found.end.byte)).first()? + Vector::new(text.origin.x, text.origin.y))
+    });
+    Some(in_text.unwrap_or_default() + viewport.inner_origin(placed))
+}

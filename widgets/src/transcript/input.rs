@@ -1,0 +1,362 @@
+//! The mouse and the keys. Scrolling and selecting send no message, so they never rebuild the application's view.
+
+use std::sync::Arc;
+
+use iced::advanced::clipboard::{self, Clipboard};
+use iced::advanced::{Shell, mouse};
+use iced::keyboard::{self, Key, Modifiers, key::Named};
+use iced::time::{Duration, Instant};
+use iced::{Event, Point, Rectangle, Vector, window};
+
+use super::content::{Action, Content, Output, Step};
+use super::row::Press;
+use super::scrollbar::{self, Bar};
+use super::section::{self, Part, RowId, SectionId};
+use super::selection::{self, Selection, Unit};
+use super::viewport::{Scroll, Strip};
+use crate::spinner;
+
+const WHEEL_LINE: f32 = 72.0;
+const ARROW_STEP: f32 = 48.0;
+const PAGE_OVERLAP: f32 = 48.0;
+const COPIED_FEEDBACK: Duration = Duration::from_millis(1500);
+/// Within this distance of an edge, selecting scrolls.
+const EDGE: f32 = 12.0;
+const EDGE_STEP: Duration = Duration::from_millis(16);
+
+#[derive(Debug, Default)]
+pub struct State {
+    pub is_focused: bool,
+    pub hovered: Option<Target>,
+    pub hovered_section: Option<SectionId>,
+    pub drag: Option<Drag>,
+    /// The copy button that shows a tick, and until when.
+    pub copied: Option<(RowId, Instant)>,
+    modifiers: Modifiers,
+    last_click: Option<mouse::Click>,
+    /// What Shift and a click extend.
+    anchor: Option<Selection>,
+    /// Known also while the pointer is outside the widget.
+    pointer: Point,
+    last_edge_step: Option<Instant>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Target {
+    Jump,
+    Bar,
+    StripThumb(RowId),
+    Button(RowId, Press),
+    Link(Arc<str>),
+    Text,
+}
+
+#[derive(Debug, Clone)]
+pub enum Drag {
+    Selecting {
+        unit: Unit,
+        link: Option<Arc<str>>,
+    },
+    /// `grip` is from the thumb's start to the pointer.
+    Bar {
+        grip: f32,
+    },
+    Strip {
+        group: RowId,
+        grip: f32,
+    },
+}
+
+pub struct Handler<'a, 'b> {
+    pub state: &'a mut State,
+    pub content: &'a Content,
+    pub bounds: Rectangle,
+    pub cursor: mouse::Cursor,
+    pub clipboard: &'a mut dyn Clipboard,
+    pub shell: &'a mut Shell<'b, Action>,
+}
+
+impl State {
+    pub fn interaction(&self, is_over: bool) -> mouse::Interaction {
+        match (&self.drag, self.hovered.as_ref().filter(|_| is_over)) {
+            (Some(Drag::Selecting { link: None, .. }), _) | (None, Some(Target::Text)) => mouse::Interaction::Text,
+            (_, Some(Target::Jump | Target::Button(..) | Target::Link(_))) => mouse::Interaction::Pointer,
+            _ => mouse::Interaction::None,
+        }
+    }
+}
+
+impl Handler<'_, '_> {
+    pub fn handle(&mut self, event: &Event) {
+        if let Some(position) = self.cursor.land().position() {
+            self.state.pointer = position - Vector::new(self.bounds.x, self.bounds.y);
+        }
+        let is_over = self.cursor.is_over(self.bounds);
+        match event {
+            Event::Mouse(mouse::Event::ButtonPressed(mouse::Button::Left)) if is_over => self.press(),
+            Event::Mouse(mouse::Event::ButtonPressed(mouse::Button::Right)) if is_over => self.show_menu(),
+            Event::Mouse(mouse::Event::ButtonPressed(_)) if !is_over => {
+                self.state.is_focused = false;
+                self.select(None);
+            }
+            Event::Mouse(mouse::Event::ButtonReleased(mouse::Button::Left)) => self.release(),
+            Event::Mouse(mouse::Event::CursorMoved { .. }) => self.drag(),
+            Event::Mouse(mouse::Event::WheelScrolled { delta }) if is_over => self.wheel(*delta),
+            Event::Keyboard(keyboard::Event::ModifiersChanged(modifiers)) => self.state.modifiers = *modifiers,
+            Event::Keyboard(keyboard::Event::KeyPressed { key, physical_key, modifiers, .. }) => {
+                self.key(key, key.to_latin(*physical_key), *modifiers)
+            }
+            Event::Window(window::Event::RedrawRequested(now)) => self.tick(*now),
+            _ => {}
+        }
+
+        let section = self.content.viewport.borrow().row_at(self.state.pointer.y).map(|placed| placed.id.section);
+        let hovered = if is_over { (self.target(), section) } else { (None, None) };
+        if (&hovered.0, hovered.1) != (&self.state.hovered, self.state.hovered_section) {
+            (self.state.hovered, self.state.hovered_section) = hovered;
+            self.shell.request_redraw();
+        }
+    }
+
+    fn target(&self) -> Option<Target> {
+        let (viewport, point) = (self.content.viewport.borrow(), self.state.pointer);
+        if scrollbar::jump_button(&viewport).is_some_and(|button| button.contains(point)) {
+            return Some(Target::Jump);
+        }
+        if point.x > viewport.size.width - scrollbar::GRIP {
+            return Some(Target::Bar);
+        }
+        if let Some(strip) = self.strip().filter(|strip| strip.thumb().expand(3.0).contains(point)) {
+            return Some(Target::StripThumb(strip.group));
+        }
+        let placed = viewport.row_at(point.y)?;
+        if let Some(button) =
+            placed.row.buttons.iter().find(|button| button.bounds.contains(point - viewport.origin(placed)))
+        {
+            return Some(Target::Button(placed.id, button.press.clone()));
+        }
+        let (text, point) =
+            viewport.text_near(point).filter(|(text, point)| Rectangle::with_size(text.size()).contains(*point))?;
+        Some(text.link_at(point).cloned().map_or(Target::Text, Target::Link))
+    }
+
+    fn strip(&self) -> Option<Strip> {
+        self.content.viewport.borrow().strips().into_iter().find(|strip| strip.bounds.contains(self.state.pointer))
+    }
+
+    fn press(&mut self) {
+        let point = self.state.pointer;
+        match self.target() {
+            Some(Target::Jump) => self.scroll_to(Scroll::Following),
+            Some(Target::Bar) => {
+                let thumb = Bar::of(&self.content.viewport.borrow(), &self.content.sections).map(|bar| bar.thumb);
+                let grip = |thumb: Rectangle| Some(point.y - thumb.y).filter(|grip| (0.0..thumb.height).contains(grip));
+                self.state.drag = thumb.map(|thumb| Drag::Bar { grip: grip(thumb).unwrap_or(thumb.height / 2.0) });
+                if thumb.is_some_and(|thumb| grip(thumb).is_none()) {
+                    self.drag();
+                }
+            }
+            Some(Target::StripThumb(group)) => {
+                self.state.drag = self.strip().map(|strip| Drag::Strip { group, grip: point.x - strip.thumb().x })
+            }
+            Some(Target::Button(row, press)) => self.push_button(row, press),
+            Some(Target::Link(url)) => self.begin_selecting(Some(url)),
+            Some(Target::Text) | None => self.begin_selecting(None),
+        }
+        self.state.is_focused = true;
+        self.shell.request_redraw();
+    }
+
+    fn begin_selecting(&mut self, link: Option<Arc<str>>) {
+        let click = mouse::Click::new(self.state.pointer, mouse::Button::Left, self.state.last_click);
+        let unit = match click.kind() {
+            mouse::click::Kind::Single => Unit::Character,
+            mouse::click::Kind::Double => Unit::Word,
+            mouse::click::Kind::Triple => Unit::Line,
+        };
+        if !(self.state.modifiers.shift() && self.content.selection.get().is_some()) {
+            self.state.anchor = self.under_pointer(unit);
+        }
+        self.state.last_click = Some(click);
+        self.state.drag = Some(Drag::Selecting { unit, link });
+        self.drag();
+    }
+
+    fn under_pointer(&self, unit: Unit) -> Option<Selection> {
+        let place = self.content.viewport.borrow().place_at(self.state.pointer)?;
+        Some(Selection::around(place, unit, &self.content.sections))
+    }
+
+    fn drag(&mut self) {
+        let point = self.state.pointer;
+        match self.state.drag {
+            Some(Drag::Selecting { unit, .. }) => {
+                self.select(self.state.anchor.zip(self.under_pointer(unit)).map(|(anchor, here)| anchor.union(here)));
+                if self.edge_speed() != 0.0 {
+                    self.shell.request_redraw();
+                }
+            }
+            Some(Drag::Bar { grip }) => {
+                let Some(bar) = Bar::of(&self.content.viewport.borrow(), &self.content.sections) else { return };
+                let Some((row, within)) =
+                    bar.position_for(point.y - grip).and_then(|position| self.content.sections.place_at(position))
+                else {
+                    return self.scroll_to(Scroll::Following);
+                };
+                self.scroll_to(Scroll::Anchored { row, offset: 0.0 });
+                let height = self
+                    .content
+                    .viewport
+                    .borrow()
+                    .placed
+                    .iter()
+                    .find(|placed| placed.id == row)
+                    .map(|placed| placed.row.height);
+                self.scroll_by(height.unwrap_or(0.0) * within);
+            }
+            Some(Drag::Strip { group, grip }) => {
+                let mut viewport = self.content.viewport.borrow_mut();
+                if let Some(strip) = viewport.strips().into_iter().find(|strip| strip.group == group) {
+                    viewport.scroll_sideways(&strip, strip.offset_for(point.x - grip));
+                    self.shell.request_redraw();
+                }
+            }
+            None => {}
+        }
+    }
+
+    fn release(&mut self) {
+        match self.state.drag.take() {
+            Some(Drag::Selecting { link: Some(url), .. }) if !self.content.has_selection() => {
+                self.publish(Step::Output(Output::OpenLink(url)))
+            }
+            Some(_) => self.shell.request_redraw(),
+            None => {}
+        }
+    }
+
+    fn push_button(&mut self, row: RowId, press: Press) {
+        let Some(section) = self.content.sections.get(row.section) else { return };
+        let copied = match (press, row.part) {
+            (Press::ToggleFold, _) => return self.publish(Step::ToggleFold(row.section)),
+            (Press::LoadImage(url), _) => return self.publish(Step::Output(Output::LoadImage(url))),
+            (Press::ToggleTree(tree), _) => {
+                let mut viewport = self.content.viewport.borrow_mut();
+                if !viewport.as_text.remove(&tree) {
+                    viewport.as_text.insert(tree);
+                }
+                viewport.anchor();
+                return viewport.place(&self.content.sections, &self.content.assets);
+            }
+            (Press::CopyGroup, Part::Block(index)) => {
+                selection::source_of(&section.blocks()[section::group(section.blocks(), index)])
+            }
+            (Press::CopySection | Press::CopyGroup, _) => section.body.source().to_owned(),
+        };
+        self.clipboard.write(clipboard::Kind::Standard, copied);
+        self.state.copied = Some((row, Instant::now() + COPIED_FEEDBACK));
+    }
+
+    fn show_menu(&mut self) {
+        let link = if let Some(Target::Link(url)) = self.target() { Some(url) } else { None };
+        let at = self.state.pointer + Vector::new(self.bounds.x, self.bounds.y);
+        self.state.is_focused = true;
+        self.publish(Step::Output(Output::ShowMenu { at, section: self.state.hovered_section, link }));
+    }
+
+    fn wheel(&mut self, delta: mouse::ScrollDelta) {
+        let mut by = match delta {
+            mouse::ScrollDelta::Lines { x, y } => Vector::new(x, y) * -WHEEL_LINE,
+            mouse::ScrollDelta::Pixels { x, y } => -Vector::new(x, y),
+        };
+        if self.state.modifiers.command() {
+            return;
+        } else if self.state.modifiers.shift() && by.x == 0.0 {
+            by = Vector::new(by.y, 0.0);
+        }
+        match self.strip() {
+            Some(strip) if by.x.abs() > by.y.abs() => {
+                self.content.viewport.borrow_mut().scroll_sideways(&strip, strip.offset + by.x)
+            }
+            _ => self.scroll_by(by.y),
+        }
+        self.drag();
+        self.shell.request_redraw();
+        self.shell.capture_event();
+    }
+
+    /// The page keys work wherever the focus is.
+    fn key(&mut self, key: &Key, letter: Option<char>, modifiers: Modifiers) {
+        let page = (self.bounds.height - PAGE_OVERLAP).max(ARROW_STEP);
+        match (key, letter) {
+            (Key::Named(Named::PageUp), _) if modifiers.is_empty() => self.scroll_by(-page),
+            (Key::Named(Named::PageDown), _) if modifiers.is_empty() => self.scroll_by(page),
+            _ if !self.state.is_focused || modifiers.alt() => return,
+            (Key::Named(Named::ArrowUp), _) => self.scroll_by(-ARROW_STEP),
+            (Key::Named(Named::ArrowDown), _) => self.scroll_by(ARROW_STEP),
+            (Key::Named(Named::Home), _) => {
+                self.scroll_to(
+                    self.content
+                        .sections
+                        .first_row()
+                        .map_or(Scroll::Following, |row| Scroll::Anchored { row, offset: 0.0 }),
+                );
+            }
+            (Key::Named(Named::End), _) => self.scroll_to(Scroll::Following),
+            (_, Some('a')) if modifiers.command() => self.select(Selection::all(&self.content.sections)),
+            (_, Some('c')) if modifiers.command() && self.content.has_selection() => self.publish(Step::CopySelection),
+            _ => return,
+        }
+        self.shell.capture_event();
+    }
+
+    fn tick(&mut self, now: Instant) {
+        if self.edge_speed() != 0.0 {
+            // iced may deliver one frame's event several times.
+            if self.state.last_edge_step.is_none_or(|last| now >= last + EDGE_STEP) {
+                self.state.last_edge_step = Some(now);
+                self.scroll_by(self.edge_speed());
+                self.drag();
+            }
+            Shell::replace_redraw_request(self.shell, window::RedrawRequest::At(now + EDGE_STEP));
+        }
+        self.state.copied.take_if(|(_, until)| now >= *until);
+        if let Some((_, until)) = self.state.copied {
+            self.shell.request_redraw_at(until);
+        }
+        if self.content.viewport.borrow().placed.iter().any(|placed| placed.row.spinner.is_some()) {
+            self.shell.request_redraw_at(now + spinner::STEP);
+        }
+        if !self.content.is_working.get() && self.content.jobs().next().is_some() {
+            self.content.is_working.set(true);
+            self.publish(Step::Work);
+        }
+    }
+
+    fn edge_speed(&self) -> f32 {
+        let y = self.state.pointer.y;
+        let beyond = (y - EDGE).min(0.0) + (y - self.bounds.height + EDGE).max(0.0);
+        if matches!(self.state.drag, Some(Drag::Selecting { .. })) { (beyond * 0.7).clamp(-120.0, 120.0) } else { 0.0 }
+    }
+
+    fn select(&mut self, selection: Option<Selection>) {
+        if self.content.selection.replace(selection) != selection {
+            self.shell.request_redraw();
+        }
+    }
+
+    fn scroll_by(&mut self, down: f32) {
+        self.content.viewport.borrow_mut().scroll_by(down);
+        self.content.place();
+        self.shell.request_redraw();
+    }
+
+    fn scroll_to(&mut self, scroll: Scroll) {
+        self.content.viewport.borrow_mut().scroll = scroll;
+        self.scroll_by(0.0);
+    }
+
+    fn publish(&mut self, step: Step) {
+        self.shell.publish(Action(step));
+    }
+}

@@ -1,0 +1,203 @@
+//! From a piece of the model to a list of things to draw. Coordinates are relative to the row's top left corner.
+
+mod block;
+mod code;
+mod frame;
+mod table;
+mod text;
+mod tree;
+
+pub use text::Text;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use iced::advanced::graphics::text::Paragraph;
+use iced::{Border, Color, Point, Rectangle, border};
+
+use super::Look;
+use super::assets::{Asset, Assets};
+use super::section::{Part, Role, RowId, Sections};
+use crate::markdown::{Block, Kind};
+use crate::{Icon, Picture};
+
+#[derive(Debug, Default)]
+pub struct Row {
+    pub height: f32,
+    /// Behind all else.
+    pub panels: Vec<Patch>,
+    /// These and the texts scroll sideways.
+    pub marks: Vec<Patch>,
+    pub texts: Vec<Text>,
+    /// Cannot be selected.
+    pub labels: Vec<Label>,
+    pub buttons: Vec<Button>,
+    pub picture: Option<(Picture, Rectangle)>,
+    pub spinner: Option<Rectangle>,
+    pub wide: Option<Wide>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Patch {
+    pub bounds: Rectangle,
+    pub color: Color,
+    pub border: Border,
+}
+
+#[derive(Debug)]
+pub struct Label {
+    pub paragraph: Paragraph,
+    pub origin: Point,
+    pub color: Color,
+}
+
+#[derive(Debug)]
+pub struct Button {
+    pub bounds: Rectangle,
+    pub press: Press,
+    /// Drawn at the left of the bounds.
+    pub icon: Option<Icon>,
+    /// Shows only while the pointer is over its section.
+    pub is_shy: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Press {
+    ToggleFold,
+    ToggleTree(RowId),
+    CopySection,
+    CopyGroup,
+    LoadImage(Arc<str>),
+}
+
+/// The row's share of something that scrolls sideways if it has to.
+#[derive(Debug)]
+pub struct Wide {
+    pub group: RowId,
+    pub window: Rectangle,
+    pub content_width: f32,
+}
+
+/// All that one row's layout depends on. A row is laid out again only when this changes.
+#[derive(Debug, PartialEq)]
+pub enum Input {
+    Head { role: Role, is_open: bool },
+    Block(Box<BlockInput>),
+    Foot { role: Role, is_open: bool, is_streaming: bool },
+}
+
+#[derive(Debug, PartialEq)]
+pub struct BlockInput {
+    block: Block,
+    setting: Setting,
+    asset: Asset,
+    /// The first row of its code block, table or tree.
+    group: RowId,
+    columns: Arc<[table::Column]>,
+    as_text: bool,
+}
+
+/// What a block lies in.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Setting {
+    Bubble { is_first: bool, is_last: bool },
+    Page,
+    Fold,
+}
+
+/// Makes rows for one placement.
+pub struct Source<'a> {
+    pub sections: &'a Sections,
+    assets: &'a Assets,
+    look: Look,
+    width: f32,
+    table: Option<(RowId, Arc<[table::Column]>)>,
+}
+
+/// A row in the making, and the room that is left for its content.
+struct Sheet<'a> {
+    row: Row,
+    look: &'a Look,
+    left: f32,
+    top: f32,
+    width: f32,
+    ink: Color,
+    text_size: f32,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(sections: &'a Sections, assets: &'a Assets, look: Look, width: f32) -> Self {
+        Self { sections, assets, look, width, table: None }
+    }
+
+    pub fn input(&mut self, id: RowId, as_text: &HashSet<RowId>) -> Option<Input> {
+        let section = self.sections.get(id.section)?;
+        let (is_open, is_streaming) = (section.is_open, section.is_streaming);
+        let index = match id.part {
+            Part::Head => return Some(Input::Head { role: section.role.clone(), is_open }),
+            Part::Foot => return Some(Input::Foot { role: section.role.clone(), is_open, is_streaming }),
+            Part::Block(index) => index,
+        };
+
+        let blocks = section.blocks();
+        let block = blocks.get(index)?;
+        let first = index - block.kind.slice().map_or(0, |slice| slice.index);
+        let group = RowId::block(id.section, first);
+        let columns = match (&block.kind, &self.table) {
+            (Kind::Table(_), Some((known, columns))) if *known == group => columns.clone(),
+            (Kind::Table(_), _) => self.table.insert((group, table::columns(&blocks[first..]))).1.clone(),
+            _ => Arc::default(),
+        };
+        let setting = match section.role {
+            Role::User => Setting::Bubble { is_first: index == 0, is_last: index + 1 == blocks.len() },
+            Role::Answer { .. } | Role::Note(_) => Setting::Page,
+            Role::Fold(_) => Setting::Fold,
+        };
+        let (asset, as_text) = (self.assets.get(id, block), as_text.contains(&group));
+        Some(Input::Block(Box::new(BlockInput { block: block.clone(), setting, asset, group, columns, as_text })))
+    }
+
+    pub fn lay_out(&self, id: RowId, input: &Input) -> Row {
+        let (ink, text_size) = (self.look.colors.text, crate::theme::size::BODY);
+        let mut sheet =
+            Sheet { row: Row::default(), look: &self.look, left: 0.0, top: 0.0, width: self.width, ink, text_size };
+        match input {
+            Input::Head { role, is_open } => frame::head(&mut sheet, role, *is_open),
+            Input::Block(input) => block::lay_out(&mut sheet, input, id.part == Part::Block(0)),
+            Input::Foot { role, is_open, is_streaming } => frame::foot(&mut sheet, role, *is_open, *is_streaming),
+        }
+        sheet.row
+    }
+
+    pub fn snap(&self, length: f32) -> f32 {
+        snap(length, self.look.scale)
+    }
+}
+
+impl Sheet<'_> {
+    /// Ends the row, on a whole pixel so that the panels of neighbouring rows join without a seam.
+    fn end_at(&mut self, height: f32) -> f32 {
+        self.row.height = snap(height, self.look.scale);
+        self.row.height
+    }
+
+    /// From the top of the room to the end of the row.
+    fn content_bounds(&self) -> Rectangle {
+        Rectangle { x: self.left, y: self.top, width: self.width, height: self.row.height - self.top }
+    }
+}
+
+impl Patch {
+    fn new(bounds: Rectangle, color: Color, radius: impl Into<border::Radius>) -> Self {
+        Self { bounds, color, border: border::rounded(radius) }
+    }
+}
+
+fn snap(length: f32, scale: f32) -> f32 {
+    (length * scale).round() / scale
+}
+
+/// The corners of one slice of a panel that runs over several rows.
+fn corners(radius: f32, is_first: bool, is_last: bool) -> border::Radius {
+    border::top(if is_first { radius } else { 0.0 }).bottom(if is_last { radius } else { 0.0 })
+}

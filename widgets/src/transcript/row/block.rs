@@ -1,0 +1,179 @@
+//! One block: what it lies in, the lists and quotes around it, and the simpler kinds of content.
+
+use iced::{Point, Rectangle, Size, Vector, border};
+
+use super::text::Type;
+use super::{BlockInput, Button, Patch, Press, Setting, Sheet, code, corners, frame, table, tree};
+use crate::markdown::{Gap, Kind, Marker, Nest, Rich};
+use crate::theme::{radius, size, space};
+use crate::transcript::assets::Asset;
+use crate::{Icon, Picture, font};
+
+const BUBBLE_SHARE: f32 = 0.82;
+const BUBBLE_PADDING: Size = Size::new(space::L, 10.0);
+const LIST_INDENT: f32 = 26.0;
+const DIGIT_WIDTH: f32 = 9.5;
+const PENDING_FORMULA_HEIGHT: f32 = 44.0;
+const TALLEST_IMAGE: f32 = 520.0;
+
+pub fn lay_out(sheet: &mut Sheet<'_>, input: &BlockInput, is_first: bool) {
+    let BlockInput { block, setting, asset, .. } = input;
+    let colors = sheet.look.colors;
+    sheet.top = match block.gap {
+        _ if is_first => 0.0,
+        Gap::None | Gap::Line => 0.0,
+        Gap::Item => space::XS,
+        Gap::Paragraph if matches!(block.kind, Kind::Heading { .. }) => space::XL - space::XS,
+        Gap::Paragraph => space::M,
+    };
+
+    // Each is a left edge, a top and a width.
+    let mut bars = Vec::new();
+    match (setting, &block.kind) {
+        (Setting::Bubble { is_first, is_last }, Kind::Paragraph(rich)) => {
+            return bubble(sheet, rich, *is_first, *is_last);
+        }
+        (Setting::Fold, _) => {
+            bars.push((size::ICON / 2.0 - 1.0, 0.0, 2.0));
+            (sheet.ink, sheet.text_size) = (colors.muted, size::LABEL);
+            indent(sheet, frame::INDENT);
+        }
+        _ => {}
+    }
+    for (level, nest) in block.nesting.iter().enumerate() {
+        match nest {
+            Nest::QuoteStart | Nest::Quote => {
+                bars.push((sheet.left, if *nest == Nest::Quote { 0.0 } else { sheet.top }, 3.0));
+                sheet.ink = colors.muted;
+                indent(sheet, space::L);
+            }
+            Nest::Item(marker) => indent(sheet, marker_width(*marker)),
+            Nest::ItemStart(marker) => {
+                add_marker(sheet, *marker, level);
+                indent(sheet, marker_width(*marker));
+            }
+        }
+    }
+
+    match (&block.kind, asset) {
+        (Kind::Paragraph(rich), _) => paragraph(sheet, rich, sheet.body_type()),
+        (Kind::Heading { level, text }, _) => {
+            let size =
+                [size::DISPLAY - 2.0, size::TITLE, size::HEADING].get(usize::from(*level).saturating_sub(1)).copied();
+            let size = size.filter(|_| *setting == Setting::Page).unwrap_or(sheet.text_size);
+            paragraph(
+                sheet,
+                text,
+                Type { line_height: (size * 1.4).round().max(22.0), ..Type::new(font::BOLD, size, sheet.ink) },
+            );
+        }
+        (Kind::Code(slice), _) => code::lay_out(sheet, slice, input),
+        (Kind::Table(row), _) => table::lay_out(sheet, row, input),
+        (Kind::Tree(row), _) => tree::lay_out(sheet, row, input),
+        (Kind::Formula(_), Asset::Picture(picture)) => add_picture(sheet, picture, f32::INFINITY, 0.5),
+        (Kind::Formula(latex), Asset::Failed) => code::source(sheet, latex),
+        (Kind::Formula(_), _) => drop(sheet.end_at(sheet.top + PENDING_FORMULA_HEIGHT)),
+        (Kind::Image { .. }, Asset::Picture(picture)) => add_picture(sheet, picture, TALLEST_IMAGE, 0.0),
+        (Kind::Image { url, alt }, _) => image_card(sheet, url, alt),
+        (Kind::Rule, _) => {
+            let line = Rectangle { x: sheet.left, y: sheet.top + space::S, width: sheet.width, height: 1.0 };
+            sheet.row.panels.push(Patch::new(line, colors.border, 0));
+            sheet.end_at(line.y + space::S);
+        }
+    }
+    for (x, y, width) in bars {
+        sheet.row.panels.push(Patch::new(Rectangle { x, y, width, height: sheet.row.height - y }, colors.border, 0));
+    }
+}
+
+fn indent(sheet: &mut Sheet<'_>, by: f32) {
+    let by = by.min(sheet.width / 4.0);
+    sheet.left += by;
+    sheet.width -= by;
+}
+
+fn paragraph(sheet: &mut Sheet<'_>, rich: &Rich, style: Type) {
+    let mut text = sheet.shape_rich(rich, style, sheet.width);
+    let slack = if text.is_right_to_left() { sheet.width - text.size().width } else { 0.0 };
+    text.origin = Point::new(sheet.left + slack, sheet.top);
+    sheet.end_at(sheet.top + text.size().height);
+    sheet.add_rich(rich, text);
+}
+
+fn bubble(sheet: &mut Sheet<'_>, rich: &Rich, is_first: bool, is_last: bool) {
+    let widest = (sheet.width * BUBBLE_SHARE).floor() - 2.0 * BUBBLE_PADDING.width;
+    let mut text = sheet.shape_rich(rich, sheet.body_type(), widest);
+    let width = if is_first && is_last { text.size().width.ceil() } else { widest } + 2.0 * BUBBLE_PADDING.width;
+    let padding = |is_edge| if is_edge { BUBBLE_PADDING.height } else { 0.0 };
+
+    text.origin = Point::new(sheet.width - width + BUBBLE_PADDING.width, sheet.top + padding(is_first));
+    let height = sheet.end_at(text.origin.y + text.size().height + padding(is_last));
+    let bounds = Rectangle { x: sheet.width - width, y: 0.0, width, height };
+    sheet.row.panels.push(Patch::new(bounds, sheet.look.colors.accent_tint, corners(radius::XL, is_first, is_last)));
+    sheet.add_rich(rich, text);
+}
+
+fn marker_width(marker: Marker) -> f32 {
+    match marker {
+        Marker::Number(number @ 100..) => LIST_INDENT + DIGIT_WIDTH * (number.ilog10() - 1) as f32,
+        _ => LIST_INDENT,
+    }
+}
+
+fn add_marker(sheet: &mut Sheet<'_>, marker: Marker, level: usize) {
+    let colors = sheet.look.colors;
+    let style = Type { color: colors.muted, ..sheet.body_type() };
+    let center = Point::new(sheet.left + 10.0, sheet.top + style.line_height / 2.0);
+    match marker {
+        Marker::Bullet => {
+            let mut dot = Patch::new(Rectangle::new(center, Size::ZERO).expand(2.5), colors.muted, 2.5);
+            if level % 2 == 1 {
+                (dot.color, dot.border) = (iced::Color::TRANSPARENT, dot.border.width(1).color(colors.muted));
+            }
+            sheet.row.panels.push(dot);
+        }
+        Marker::Number(number) => {
+            let right = Point::new(sheet.left + marker_width(marker) - 6.0, sheet.top);
+            sheet.add_label(&format!("{number}."), style, f32::INFINITY, |size| right - Vector::new(size.width, 0.0));
+        }
+        Marker::OpenTask => sheet.add_icon(Icon::Unchecked, colors.muted, center),
+        Marker::DoneTask => sheet.add_icon(Icon::Checked, colors.accent_text, center),
+    }
+}
+
+/// `position` is 0 for the left and 0.5 for the middle.
+fn add_picture(sheet: &mut Sheet<'_>, picture: &Picture, tallest: f32, position: f32) {
+    let size = picture.fitted(Size::new(sheet.width, tallest));
+    let origin = Point::new(sheet.left + ((sheet.width - size.width) * position).floor(), sheet.top);
+    sheet.row.picture = Some((picture.clone(), Rectangle::new(origin, size)));
+    sheet.end_at(sheet.top + size.height);
+}
+
+/// Nothing is fetched until the card is clicked, and the card says where from.
+fn image_card(sheet: &mut Sheet<'_>, url: &std::sync::Arc<str>, alt: &str) {
+    const HEIGHT: f32 = 56.0;
+    const TEXT_LEFT: f32 = 44.0;
+
+    let colors = sheet.look.colors;
+    let bounds = Rectangle { x: sheet.left, y: sheet.top, width: sheet.width.min(440.0), height: HEIGHT };
+    sheet.row.panels.push(Patch {
+        bounds,
+        color: iced::Color::TRANSPARENT,
+        border: border::rounded(radius::M).width(1).color(colors.border),
+    });
+    sheet.add_icon(Icon::Image, colors.muted, Point::new(bounds.x + TEXT_LEFT / 2.0, bounds.center_y()));
+
+    let load = &sheet.look.labels.load_image;
+    let title = if alt.is_empty() { load.clone() } else { format!("{load}: {alt}") };
+    let room = Size::new(bounds.width - TEXT_LEFT - space::M, 19.0);
+    let origin = bounds.position() + Vector::new(TEXT_LEFT, 9.0);
+    sheet.add_line(&title, Type::new(font::MEDIUM, size::SMALL, colors.text), origin, room);
+    sheet.add_line(
+        url,
+        Type::new(font::TEXT, size::CAPTION, colors.muted),
+        origin + Vector::new(0.0, room.height),
+        room,
+    );
+    sheet.row.buttons.push(Button { bounds, press: Press::LoadImage(url.clone()), icon: None, is_shy: false });
+    sheet.end_at(sheet.top + HEIGHT);
+}
