@@ -1,1 +1,11 @@
+//! The one integration test binary: the built program against a scripted provider, and the window without a display.
 
+#![expect(clippy::unwrap_used, reason = "a test's helper fails by panicking")]
+
+mod ask;
+mod providers;
+mod real;
+mod recovery;
+mod storage;
+mod support;
+mod window;

@@ -17,8 +17,7 @@ mod row;
 mod scrollbar;
 mod section;
 mod selection;
-#[cfg(test)]
-mod tests;
+
 mod viewport;
 mod widget;
 

@@ -135,7 +135,11 @@ impl Conversation {
             }
             Message::Tick => self.log.show_status(),
             Message::Reload => return Action::Run(self.reload(context)),
-            Message::EarlierLoaded(before, Ok(sections)) => self.log.prepend(before, sections),
+            Message::EarlierLoaded(before, Ok(sections)) => {
+                self.log.prepend(before, sections);
+                let query = self.find.as_ref().map(|find| find.query.clone());
+                return query.map_or(Action::None, |query| self.update_find(find::Message::Search(query)));
+            }
             Message::TailLoaded(_) | Message::Reloaded(_) if self.log.is_running() => {}
             Message::TailLoaded(Ok(tail)) => {
                 if !self.log.extend(tail) {
@@ -303,7 +307,7 @@ impl Conversation {
     fn update_find(&mut self, message: find::Message) -> Action {
         let content = &mut self.log.content;
         let task = match message {
-            find::Message::Search(query) => content.find(self.find.get_or_insert_default().set_query(query)),
+            find::Message::Search(query) => content.find(&self.find.insert(Find { query }).query),
             find::Message::Step(direction) => {
                 content.find_next(direction);
                 Task::none()

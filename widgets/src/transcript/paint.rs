@@ -35,7 +35,8 @@ pub fn all(renderer: &mut Renderer, content: &Content, state: &State, look: &Loo
     let column = Rectangle { x: bounds.x + left - space::S, width: width + 2.0 * space::S + nudge, ..bounds };
     renderer.with_layer(column, |renderer| {
         viewport.placed.iter().for_each(|placed| painter.row(renderer, placed, column));
-        for strip in viewport.strips() {
+        // The thumb would lie on the header of a block that is only just in view.
+        for strip in viewport.strips().into_iter().filter(|strip| strip.bounds.height > 44.0) {
             let is_held = matches!(state.drag, Some(Drag::Strip { group, .. }) if group == strip.group);
             painter.thumb(renderer, strip.thumb(), is_held || state.hovered == Some(Target::StripThumb(strip.group)));
         }

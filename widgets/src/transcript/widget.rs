@@ -1,3 +1,4 @@
+use iced::advanced::text::Paragraph as _;
 use iced::advanced::widget::{self, Operation, Tree, operation, tree};
 use iced::advanced::{Clipboard, Layout, Shell, Widget, layout, mouse, renderer};
 use iced::{Element, Event, Length, Rectangle, Renderer, Size, Theme, Vector};
@@ -69,14 +70,14 @@ impl<Message> Widget<Message, Theme, Renderer> for Transcript<'_, Message> {
         let viewport = self.content.viewport.borrow();
         let corner = Vector::new(layout.bounds().x, layout.bounds().y);
         for placed in &viewport.placed {
-            let texts =
-                placed.row.texts.iter().map(|text| (&text.paragraph, text.origin + viewport.inner_origin(placed)));
-            let labels =
-                placed.row.labels.iter().map(|label| (&label.paragraph, label.origin + viewport.origin(placed)));
-            for (paragraph, origin) in texts.chain(labels) {
-                let lines: Vec<&str> = paragraph.buffer().lines.iter().map(|line| line.text()).collect();
-                let size = iced::advanced::text::Paragraph::min_bounds(paragraph);
-                operation.text(None, Rectangle::new(origin + corner, size), &lines.join("\n"));
+            for text in &placed.row.texts {
+                let origin = text.origin + viewport.inner_origin(placed) + corner;
+                operation.text(None, Rectangle::new(origin, text.size()), &text.content());
+            }
+            for label in &placed.row.labels {
+                let bounds =
+                    Rectangle::new(label.origin + viewport.origin(placed) + corner, label.paragraph.min_bounds());
+                operation.text(None, bounds, label.paragraph.buffer().lines.first().map_or("", |line| line.text()));
             }
         }
     }

@@ -15,7 +15,7 @@ const FIELD: widget::Id = widget::Id::new("find");
 
 #[derive(Default)]
 pub struct Find {
-    query: String,
+    pub query: String,
 }
 
 #[derive(Debug, Clone)]
@@ -28,11 +28,6 @@ pub enum Message {
 impl Find {
     pub fn focus<T: Send + 'static>(&self) -> Task<T> {
         Task::batch([operation::focus(FIELD), operation::select_all(FIELD)])
-    }
-
-    pub fn set_query(&mut self, query: String) -> &str {
-        self.query = query;
-        &self.query
     }
 
     /// A chat is read from its end, so the next match is the one above.

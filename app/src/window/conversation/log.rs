@@ -103,7 +103,7 @@ impl Log {
         let mut log = Self { content: Content::new(sections), usage, builder, incomplete_before, ..Self::default() };
         if let Some((entry, sections)) = last {
             log.last = Some(Shown { entry, first_section: None });
-            sections.into_iter().for_each(|section| drop(log.push(section)));
+            log.push_all(sections);
         }
         log
     }
@@ -212,13 +212,21 @@ impl Log {
         self.usage = usage_of(&entry).or(self.usage);
         let sections = self.builder.sections(entry.body.clone());
         self.last = Some(Shown { entry, first_section: None });
-        sections.into_iter().for_each(|section| drop(self.push(section)));
+        self.push_all(sections);
     }
 
     fn push(&mut self, section: Section) -> SectionId {
         let id = self.content.push(section);
-        self.last.iter_mut().for_each(|last| drop(last.first_section.get_or_insert(id)));
+        if let Some(last) = &mut self.last {
+            last.first_section.get_or_insert(id);
+        }
         id
+    }
+
+    fn push_all(&mut self, sections: impl IntoIterator<Item = Section>) {
+        for section in sections {
+            self.push(section);
+        }
     }
 
     fn think(&mut self, text: &str) {
@@ -257,7 +265,7 @@ impl Log {
         if let Some(section) = self.turn.as_mut().and_then(|turn| turn.text.take()) {
             self.content.finish(section, answer_role(answer));
         }
-        end_note(answer).into_iter().for_each(|note| drop(self.push(note)));
+        self.push_all(end_note(answer));
         self.builder.calls.clone_from(&answer.calls);
         self.last.iter_mut().for_each(|last| last.entry = entry.clone());
         (!answer.calls.is_empty()).then_some(Status::RunningTools)

@@ -40,7 +40,7 @@ pub fn lay_out(sheet: &mut Sheet<'_>, input: &BlockInput, is_first: bool) {
         }
         _ => {}
     }
-    for (level, nest) in block.nesting.iter().enumerate() {
+    for (depth, nest) in block.nesting.iter().enumerate() {
         match nest {
             Nest::QuoteStart | Nest::Quote => {
                 bars.push((sheet.left, if *nest == Nest::Quote { 0.0 } else { sheet.top }, 3.0));
@@ -49,7 +49,9 @@ pub fn lay_out(sheet: &mut Sheet<'_>, input: &BlockInput, is_first: bool) {
             }
             Nest::Item(marker) => indent(sheet, marker_width(*marker)),
             Nest::ItemStart(marker) => {
-                add_marker(sheet, *marker, level);
+                let lists_around =
+                    block.nesting[..depth].iter().filter(|nest| matches!(nest, Nest::Item(_) | Nest::ItemStart(_)));
+                add_marker(sheet, *marker, lists_around.count());
                 indent(sheet, marker_width(*marker));
             }
         }

@@ -27,7 +27,7 @@ pub fn lay_out(sheet: &mut Sheet<'_>, code: &Code, input: &BlockInput) {
     }
     colored.extend(runs(&code.text[done..], plain));
 
-    let mut text = Text::new(&code.text, &colored, mono(sheet), f32::INFINITY);
+    let mut text = Text::new(colored, mono(sheet), f32::INFINITY);
     text.origin = origin;
     close_panel(sheet, code.slice, input.group, origin + text.size().into());
     sheet.row.texts.push(text);

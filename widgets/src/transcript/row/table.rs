@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use iced::advanced::text::Alignment;
 use iced::{Point, Rectangle};
 
 use super::text::Type;
@@ -66,13 +67,13 @@ pub fn lay_out(sheet: &mut Sheet<'_>, row: &TableRow, input: &BlockInput) {
     for (index, ((cell, align), width)) in
         row.cells.iter().zip(row.columns.iter()).zip(widths(&input.columns, sheet.width)).enumerate()
     {
-        let mut text = sheet.shape_rich(cell, style, width);
-        let slack = width - text.size().width;
-        let shift = match align {
-            Align::Left => 0.0,
-            Align::Center => slack / 2.0,
-            Align::Right => slack,
+        let (align, share) = match align {
+            Align::Left => (Alignment::Default, 0.0),
+            Align::Center => (Alignment::Center, 0.5),
+            Align::Right => (Alignment::Right, 1.0),
         };
+        let mut text = sheet.shape_rich(cell, Type { align, ..style }, width);
+        let shift = (width - text.size().width) * share;
         (text.cell, text.origin) = (index, Point::new(x + shift, sheet.top + space::S));
         height = height.max(text.size().height);
         sheet.add_rich(cell, text);

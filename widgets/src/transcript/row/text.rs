@@ -14,6 +14,10 @@ use crate::theme::{radius, size};
 use crate::{Icon, font};
 
 const INLINE_CODE_SCALE: f32 = 0.9;
+/// The shaper sets an ASCII word all in its first font. With this invisible character in it, the word is not ASCII.
+const JOINER: &str = "\u{2060}";
+/// Does the same, and makes room for the ground of inline code.
+const CODE_MARGIN: &str = "\u{202f}";
 
 #[derive(Debug)]
 pub struct Text {
@@ -24,7 +28,9 @@ pub struct Text {
     pub cell: usize,
     /// Where it lies in that text.
     pub bytes: Range<usize>,
+    /// This and `fillers` are offsets in the shaped text, which has the fillers in it.
     line_starts: Vec<usize>,
+    fillers: Vec<usize>,
     height: f32,
     links: Vec<(Range<usize>, Arc<str>)>,
 }
@@ -35,6 +41,7 @@ pub struct Type {
     pub size: f32,
     pub line_height: f32,
     pub color: Color,
+    pub align: text::Alignment,
 }
 
 /// A stretch of text in one font and colour.
@@ -42,14 +49,31 @@ pub type Run<'a> = text::Span<'a, (), Font>;
 
 impl Type {
     pub fn new(font: Font, size: f32, color: Color) -> Self {
-        Self { font, size, line_height: (size * 1.6).round(), color }
+        Self { font, size, line_height: (size * 1.6).round(), color, align: text::Alignment::Default }
     }
 }
 
 impl Text {
-    /// An infinite width does not wrap. `runs` are `content`, cut up.
-    pub fn new(content: &str, runs: &[Run<'_>], style: Type, width: f32) -> Self {
-        let paragraph = shape(runs, style, width);
+    /// An infinite width does not wrap.
+    pub fn new(runs: Vec<Run<'_>>, style: Type, width: f32) -> Self {
+        let (mut shaped, mut content, mut fillers) = (Vec::<Run<'_>>::new(), String::new(), Vec::new());
+        for run in runs.into_iter().filter(|run| !run.text.is_empty()) {
+            if let Some(last) = shaped.last().filter(|last| last.font != run.font) {
+                let is_at_code = style.font != font::MONO && [last.font, run.font].contains(&Some(font::MONO));
+                let filler = if is_at_code { CODE_MARGIN } else { JOINER };
+                if is_at_code
+                    || !(last.text.ends_with(char::is_whitespace) || run.text.starts_with(char::is_whitespace))
+                {
+                    fillers.push(content.len());
+                    content.push_str(filler);
+                    shaped.push(Run::new(filler).font(font::TEXT));
+                }
+            }
+            content.push_str(&run.text);
+            shaped.push(run);
+        }
+
+        let paragraph = shape(&shaped, style, width);
         let mut next = 0;
         let line_starts = paragraph.buffer().lines.iter().map(|line| {
             let end = next + line.text().len();
@@ -60,20 +84,33 @@ impl Text {
         // The shaper leaves out an empty last line.
         let height = paragraph.min_height().max(style.line_height)
             + if content.ends_with('\n') { style.line_height } else { 0.0 };
+        let bytes = 0..content.len() - fillers.len() * JOINER.len();
         Self {
             paragraph,
             origin: Point::ORIGIN,
             color: style.color,
             cell: 0,
-            bytes: 0..content.len(),
+            bytes,
             line_starts,
+            fillers,
             height,
             links: Vec::new(),
         }
     }
 
+    pub fn content(&self) -> String {
+        let lines: Vec<&str> = self.paragraph.buffer().lines.iter().map(|line| line.text()).collect();
+        lines.join("\n").replace(JOINER, "").replace(CODE_MARGIN, "")
+    }
+
+    /// From an offset in a shaped line to one in the model's text.
+    fn byte(&self, line: usize, index: usize) -> usize {
+        let shaped = self.line_starts.get(line).copied().unwrap_or(0) + index;
+        self.bytes.start + shaped.saturating_sub(self.fillers.partition_point(|filler| *filler < shaped) * JOINER.len())
+    }
+
     pub fn plain(content: &str, style: Type, width: f32) -> Self {
-        Self::new(content, &runs(content, Run::new("").font(style.font)).collect::<Vec<_>>(), style, width)
+        Self::new(runs(content, Run::new("").font(style.font)).collect(), style, width)
     }
 
     pub fn size(&self) -> Size {
@@ -89,8 +126,7 @@ impl Text {
             return self.bytes.end;
         }
         let cursor = self.paragraph.buffer().hit(point.x, point.y);
-        self.bytes.start
-            + cursor.and_then(|cursor| Some(self.line_starts.get(cursor.line)? + cursor.index)).unwrap_or(0)
+        cursor.map_or(self.bytes.start, |cursor| self.byte(cursor.line, cursor.index))
     }
 
     pub fn link_at(&self, point: Point) -> Option<&Arc<str>> {
@@ -104,9 +140,9 @@ impl Text {
     pub fn boxes(&self, bytes: &Range<usize>) -> Vec<Rectangle> {
         let mut boxes: Vec<Rectangle> = Vec::new();
         for run in self.paragraph.buffer().layout_runs() {
-            let line = self.bytes.start + self.line_starts.get(run.line_i).copied().unwrap_or(0);
+            let byte = |index| self.byte(run.line_i, index);
             for glyph in
-                run.glyphs.iter().filter(|glyph| line + glyph.end > bytes.start && line + glyph.start < bytes.end)
+                run.glyphs.iter().filter(|glyph| byte(glyph.end) > bytes.start && byte(glyph.start) < bytes.end)
             {
                 let bounds = Rectangle { x: glyph.x, y: run.line_top, width: glyph.w, height: run.line_height };
                 match boxes.last_mut() {
@@ -138,7 +174,7 @@ impl Sheet<'_> {
             runs(&rich.text[span.range.clone()], if span.style.code { code(run) } else { run.font(font) })
         });
         let links = rich.spans.iter().filter_map(|span| Some((span.range.clone(), span.link.clone()?))).collect();
-        Text { links, ..Text::new(&rich.text, &styled.collect::<Vec<_>>(), style, width) }
+        Text { links, ..Text::new(styled.collect(), style, width) }
     }
 
     /// Adds the text with what the shaper does not draw: the ground of code, and lines through and under.
@@ -152,7 +188,7 @@ impl Sheet<'_> {
                 let marks = [
                     span.style.code.then(|| {
                         Patch::new(
-                            bounds.shrink([2.0, 0.0]).expand([0.0, 2.0]),
+                            bounds.shrink([2.0, 0.0]).expand([0.0, 3.0]),
                             colors.hovered.scale_alpha(0.75),
                             radius::S,
                         )
@@ -207,7 +243,7 @@ fn shape(runs: &[Run<'_>], style: Type, width: f32) -> Paragraph {
         size: style.size.into(),
         line_height: text::LineHeight::Absolute(style.line_height.into()),
         font: style.font,
-        align_x: text::Alignment::Default,
+        align_x: style.align,
         align_y: alignment::Vertical::Top,
         shaping: text::Shaping::Advanced,
         wrapping: if width.is_finite() { text::Wrapping::WordOrGlyph } else { text::Wrapping::None },

@@ -1,0 +1,142 @@
+//! A home of its own, with settings that name a scripted provider, and the built program in it.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::{env, fs};
+
+use serde_json::{Value, json};
+use waggle_core::Home;
+use waggle_core::chat::{Chat, Id};
+
+use super::{Provider, Reply};
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_waggle");
+pub const KEY: &str = "sk-test-51c9a3f7";
+
+pub struct Site {
+    pub provider: Provider,
+    root: tempfile::TempDir,
+}
+
+/// What one `waggle ask --json` printed.
+#[derive(Debug)]
+pub struct Turn {
+    pub lines: Vec<Value>,
+    pub succeeded: bool,
+}
+
+impl Site {
+    pub fn new(script: impl IntoIterator<Item = Reply>) -> Self {
+        let site = Self::empty(script);
+        site.configure("");
+        site
+    }
+
+    pub fn empty(script: impl IntoIterator<Item = Reply>) -> Self {
+        let site = Self { provider: Provider::start(script), root: tempfile::tempdir().unwrap() };
+        site.home().create().unwrap();
+        site
+    }
+
+    /// `more` goes on in the provider's table.
+    pub fn configure(&self, more: &str) {
+        self.write_settings(&format!(
+            "provider = \"main\"\nmodel = \"m\"\n[providers.main]\nurl = \"{}\"\n{more}\n",
+            self.provider.url
+        ));
+    }
+
+    pub fn write_settings(&self, text: &str) {
+        waggle_core::file::write_atomically(&self.home().settings(), text.as_bytes()).unwrap();
+    }
+
+    pub fn settings(&self) -> String {
+        fs::read_to_string(self.home().settings()).unwrap_or_default()
+    }
+
+    pub fn home(&self) -> Home {
+        Home::at(self.path("home"))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.path().join(name)
+    }
+
+    pub fn command(&self, words: &[&str]) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command.args(words).current_dir(self.root.path()).stdin(Stdio::null());
+        command
+            .env_clear()
+            .env("PATH", env::var_os("PATH").unwrap())
+            .env("HOME", self.root.path())
+            .env("LANG", "C.UTF-8");
+        command.env("WAGGLE_HOME", self.home().data()).env("TEST_KEY", KEY);
+        command
+    }
+
+    pub fn run(&self, words: &[&str]) -> String {
+        let Output { status, stdout, stderr } = self.command(words).output().unwrap();
+        assert!(status.success(), "{words:?}: {}", String::from_utf8_lossy(&stderr));
+        String::from_utf8(stdout).unwrap()
+    }
+
+    /// Returns what it complained of.
+    pub fn fail(&self, words: &[&str]) -> String {
+        let Output { status, stderr, .. } = self.command(words).output().unwrap();
+        assert_eq!(status.code(), Some(1), "{words:?}");
+        String::from_utf8(stderr).unwrap()
+    }
+
+    pub fn ask(&self, words: &[&str]) -> Turn {
+        let output = self.command(&[&["ask", "--json"], words].concat()).output().unwrap();
+        let lines =
+            String::from_utf8(output.stdout).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        Turn { lines, succeeded: output.status.success() }
+    }
+
+    pub fn export(&self, chat: &str, file: &str) -> String {
+        self.run(&["export", chat, file]);
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    /// Imports messages that alternate between the user and the model.
+    pub fn load(&self, title: &str, texts: &[impl AsRef<str>]) -> Id<Chat> {
+        let message = |(index, text): (usize, &str)| json!({ "uuid": format!("{title}{index}"), "sender": (["human", "assistant"][index % 2]), "text": text });
+        let messages: Vec<Value> = texts.iter().map(AsRef::as_ref).enumerate().map(message).collect();
+        fs::write(
+            self.path("conversations.json"),
+            json!([{ "uuid": title, "name": title, "chat_messages": messages }]).to_string(),
+        )
+        .unwrap();
+        self.run(&["import", "conversations.json"]);
+        self.run(&["chats"]).lines().find_map(|line| line.strip_suffix(title)?.trim().parse().ok()).unwrap()
+    }
+
+    pub fn any_file_holds(&self, text: &str) -> bool {
+        fn holds(path: &Path, text: &str) -> bool {
+            match fs::read_dir(path) {
+                Ok(mut entries) => entries.any(|entry| holds(&entry.unwrap().path(), text)),
+                Err(_) => fs::read(path).unwrap().windows(text.len()).any(|window| window == text.as_bytes()),
+            }
+        }
+        holds(self.home().data(), text)
+    }
+}
+
+impl Turn {
+    pub fn chat(&self) -> &str {
+        self.lines[0]["id"].as_str().unwrap()
+    }
+
+    pub fn of(&self, kind: &str) -> Vec<&Value> {
+        self.lines.iter().filter(|line| line["type"] == kind).collect()
+    }
+
+    pub fn joined(&self, kind: &str) -> String {
+        self.of(kind).iter().filter_map(|line| line["text"].as_str()).collect()
+    }
+
+    pub fn notices(&self) -> Vec<&str> {
+        self.of("notice").iter().filter_map(|line| line["kind"].as_str()).collect()
+    }
+}

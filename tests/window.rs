@@ -1,0 +1,6 @@
+//! The window, used as a person uses it.
+
+mod chats;
+mod conversation;
+mod models;
+mod transcript;

@@ -1,0 +1,126 @@
+use iced::keyboard::key::Named;
+use waggle_core::provider::Kind;
+use waggle_core::provider::discovery::Candidate;
+
+use crate::support::{Driver, Reply, Site};
+
+fn fetches(site: &Site) -> usize {
+    site.provider.record().paths.iter().filter(|path| path.ends_with("/models")).count()
+}
+
+fn open_models(window: &mut Driver) {
+    window.command("m");
+    window.press(Named::ArrowRight);
+}
+
+#[test]
+fn the_first_run_offers_a_server_that_it_finds() {
+    let site = Site::empty([Reply::say("Hello.")]);
+    let mut window = Driver::discovering(
+        &site,
+        None,
+        vec![Candidate { kind: Kind::OpenaiCompatible, url: site.provider.url.clone() }],
+    );
+    window.see("One model");
+    let button = window.texts().into_iter().find(|(text, _)| text == "Use").unwrap().1;
+    window.click_at(button.center(), iced::mouse::Button::Left);
+    window.send("Hi");
+    window.see("Hello.");
+    window.quit();
+    assert_eq!(site.run(&["ask", "Again"]), "Hello.\n");
+}
+
+#[test]
+fn the_first_run_takes_an_address() {
+    let site = Site::empty([Reply::say("Hello.")]);
+    let mut window = Driver::open(&site, None);
+    window.see("No Ollama");
+    window.press(Named::Tab);
+    window.press(Named::Tab);
+    window.send(&site.provider.url);
+    window.see(" · m");
+    window.send("Hi");
+    window.see("Hello.");
+}
+
+#[test]
+fn a_model_is_chosen_by_keyboard_for_one_chat_only() {
+    let site = Site::new([Reply::say("Fine.")]);
+    site.provider.record().models = (0..500).map(|number| format!("maker/model-{number}")).collect();
+    let mut window = Driver::open(&site, None);
+    open_models(&mut window);
+    window.see("maker/model-0");
+    assert!(window.texts().len() < 60, "rows that are out of view were built");
+    window.send("del-417");
+    window.see("main · maker/model-417");
+    window.send("Go.");
+    window.see("Fine.");
+    assert_eq!(site.provider.requests()[0]["model"], "maker/model-417");
+
+    window.command("n");
+    assert!(window.find("model-417").is_none());
+}
+
+#[test]
+fn a_list_is_fetched_once_until_it_is_refreshed_or_its_source_changes() {
+    let site = Site::new([]);
+    site.write_settings(&format!("[providers.main]\nurl = \"{}\"", site.provider.url));
+    site.provider.record().models = vec!["first".into()];
+    let mut window = Driver::open(&site, None);
+    window.see("Select a model…");
+    open_models(&mut window);
+    window.see("first");
+    window.press(Named::Escape);
+    site.provider.record().models = vec!["second".into()];
+    open_models(&mut window);
+    window.see("first");
+    assert_eq!(fetches(&site), 1);
+
+    window.press(Named::F5);
+    window.see("second");
+    site.write_settings(&format!("[providers.main]\nurl = \"{}/wrong\"", site.provider.url));
+    window.wait("the stale list to go", |window| window.find("second").is_none());
+}
+
+#[test]
+fn a_favourite_moves_up_and_is_saved_with_the_comments_kept() {
+    let site = Site::new([]);
+    site.configure("# my server");
+    let mut window = Driver::open(&site, None);
+    open_models(&mut window);
+    window.click("☆");
+    window.see("Favorites");
+    window.quit();
+    assert!(site.settings().contains("favorites = [\"m\"]") && site.settings().contains("# my server"));
+}
+
+#[test]
+fn thinking_is_offered_only_where_the_model_has_it() {
+    let site = Site::new([Reply::say("Fine.")]);
+    let mut window = Driver::open(&site, None);
+    window.command("m");
+    window.see("Not supported");
+    site.configure("kind = \"deepseek\"\nmodels.m.thinking = true");
+    window.see("Model’s default");
+    window.click("Thinking");
+    window.click("Off");
+    window.send("Go.");
+    window.see("Fine.");
+    assert_eq!(site.provider.requests()[0]["thinking"]["type"], "disabled");
+}
+
+#[test]
+fn a_broken_settings_file_is_reported_and_kept_until_it_is_mended() {
+    let site = Site::new([]);
+    site.write_settings("\nmodel = oops");
+    let mut window = Driver::open(&site, None);
+    window.see("line 2");
+    window.command("+");
+    window.quit();
+    assert_eq!(site.settings(), "\nmodel = oops");
+
+    let mut window = Driver::open(&site, None);
+    site.configure("");
+    window.see("main · m");
+    assert!(window.find("line 2").is_none());
+}
