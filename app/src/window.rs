@@ -205,6 +205,10 @@ impl Waggle {
                 let ready = self.toasts.show(i18n::t!("download-ready")).map(Message::Toast);
                 Task::batch([self.configure(settings), ready, self.leave_setup()])
             }
+            setup::Action::UseOwnFiles => {
+                let name = settings.local_provider();
+                Task::batch([self.configure(settings), self.open_settings(settings::Page::Provider(name))])
+            }
             setup::Action::Add(added) => {
                 let name = settings.add_provider(&added.name, added.provider);
                 let first = added.models.first().filter(|_| settings.default_model().is_none());

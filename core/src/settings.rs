@@ -147,7 +147,7 @@ impl Settings {
     }
 
     /// The provider that runs downloaded models, which is added if there is none.
-    fn local_provider(&mut self) -> provider::Name {
+    pub fn local_provider(&mut self) -> provider::Name {
         match self.providers.iter().find(|(_, provider)| provider.is_managed()) {
             Some((name, _)) => name.clone(),
             None => {

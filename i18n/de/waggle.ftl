@@ -116,6 +116,7 @@ use = Verwenden
 setup-local = Ein Modell herunterladen und hier ausführen
 offer-recommended = Empfohlen für den Arbeitsspeicher dieses Computers. Kann Werkzeuge nutzen.
 offer-starter = Der Starter: winzig und schnell, zum Ausprobieren.
+own-files = GGUF-Dateien, die du schon hast
 repository-placeholder = Beliebiges Hugging-Face-Modell: Besitzer/Repository
 download = Herunterladen
 download-size = { $size } laden

@@ -116,6 +116,7 @@ use = Use
 setup-local = Download a model and run it here
 offer-recommended = Recommended for this computer’s memory. Can use tools.
 offer-starter = The starter: tiny and quick, for a first try.
+own-files = GGUF files that you already have
 repository-placeholder = Any Hugging Face model: owner/repo
 download = Download
 download-size = Download { $size }

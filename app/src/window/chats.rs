@@ -10,7 +10,7 @@ use waggle_widgets::Icon;
 
 use super::conversation::{self, Addressed, Loaded};
 use super::menu::{Item, Menu};
-use super::{Message as Root, Waggle, settings, setup, sidebar};
+use super::{Message as Root, Waggle, parts, settings, setup, sidebar};
 use crate::i18n::t;
 use crate::words::{self, Worded};
 
@@ -153,8 +153,7 @@ impl Waggle {
         let title = self.sidebar.chat(id).map_or("", |chat| &chat.title);
         let stem: String =
             title.chars().filter(|character| character.is_alphanumeric() || " -_".contains(*character)).collect();
-        let dialog = rfd::AsyncFileDialog::new()
-            .set_title(t!("export"))
+        let dialog = parts::file_dialog(t!("export"))
             .set_file_name(format!("{}.md", Some(stem.trim()).filter(|stem| !stem.is_empty()).unwrap_or("chat")))
             .add_filter("Markdown", &["md"])
             .add_filter("HTML", &["html"])

@@ -48,9 +48,7 @@ impl Importer {
     pub fn update(&mut self, message: Message, engine: &Engine) -> Task<Message> {
         match (message, &mut self.state) {
             (Message::Browse, _) => {
-                let dialog = rfd::AsyncFileDialog::new()
-                    .set_title(t!("import"))
-                    .add_filter("ChatGPT, Claude, Waggle", &["zip", "json"]);
+                let dialog = parts::file_dialog(t!("import")).add_filter("ChatGPT, Claude, Waggle", &["zip", "json"]);
                 return Task::future(dialog.pick_file())
                     .and_then(|file| Task::done(Message::Import(file.path().into())));
             }

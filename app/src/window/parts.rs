@@ -180,3 +180,7 @@ pub fn emblem<'a, Message: 'a>(side: f32) -> Element<'a, Message> {
     let tile = container(Icon::Hexagon.view().size(side * 0.62)).center(side);
     tile.style(move |theme| style::container::emblem(theme, side * 0.28)).into()
 }
+
+pub fn file_dialog(title: String) -> rfd::AsyncFileDialog {
+    rfd::AsyncFileDialog::new().set_title(title).set_directory(std::env::home_dir().unwrap_or_default())
+}

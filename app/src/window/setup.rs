@@ -64,6 +64,7 @@ pub enum Message {
     DownloadRepository,
     DownloadModel(Wanted),
     DownloadServer,
+    UseOwnFiles,
     Download(download::Message),
     KindChosen(Kind),
     UrlChanged(String),
@@ -76,6 +77,7 @@ pub enum Action {
     None,
     Run(Task<Message>),
     Add(Box<Added>),
+    UseOwnFiles,
     /// With the model's id, unless only the server was wanted.
     Downloaded(Option<String>),
 }
@@ -123,6 +125,7 @@ impl Setup {
                 self.kind = kind;
                 return self.connect(Provider { kind, key_env: Some(variable.into()), ..Provider::default() }, None);
             }
+            Message::UseOwnFiles => return Action::UseOwnFiles,
             Message::RepositoryChanged(repository) => self.repository = repository,
             Message::DownloadRepository => match self.repository.parse::<Wanted>() {
                 Ok(wanted) => return self.update(Message::DownloadModel(wanted), context),

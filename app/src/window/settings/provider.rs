@@ -99,7 +99,7 @@ impl Form {
             Message::KeyLookedUp(stored) => self.stored_key = Some(stored),
             Message::SetAutoStart(auto_start) => provider.auto_start = auto_start,
             Message::BrowseFolder => {
-                return run(Task::future(rfd::AsyncFileDialog::new().pick_folder())
+                return run(Task::future(parts::file_dialog(t!("add-folder")).pick_folder())
                     .and_then(|folder| Task::done(Message::AddFolder(folder.path().into()))));
             }
             Message::AddFolder(folder) => {

@@ -54,6 +54,11 @@ impl Setup {
             .push(offer(&hub::starter(), t!("offer-starter"), false))
             .push(row![repository, parts::secondary(text(t!("download")), get)].spacing(theme::space::S))
             .push(if let Download::Failed(reason) = &self.download { Some(parts::failure(reason)) } else { None })
+            .push(parts::setting(
+                t!("own-files"),
+                None,
+                parts::secondary(text(t!("add-folder")), Some(Message::UseOwnFiles)),
+            ))
     }
 
     fn remote(&self) -> Column<'_, Message> {
