@@ -1,6 +1,7 @@
 //! One line of text that is shortened with "…" to fit.
 
 use iced::advanced::graphics::text::Paragraph;
+use iced::advanced::graphics::text::cosmic_text::LayoutGlyph;
 use iced::advanced::text::{self, Paragraph as _, Renderer as _};
 use iced::advanced::widget::{Operation, Tree, tree};
 use iced::advanced::{Layout, Widget, layout, mouse, renderer};
@@ -17,6 +18,13 @@ pub struct Ellipsis<'a> {
     size: f32,
     font: Font,
     width: Length,
+ cut: Cut,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cut {
+ End,
+ Middle,
 }
 
 #[derive(Default)]
@@ -26,7 +34,7 @@ struct State {
 }
 
 pub fn ellipsis<'a>(content: impl text::IntoFragment<'a>) -> Ellipsis<'a> {
-    Ellipsis { content: content.into_fragment(), size: size::LABEL, font: font::TEXT, width: Length::Shrink }
+    Ellipsis { content: content.into_fragment(), size: size::LABEL, font: font::TEXT, width: Length::Shrink, cut: Cut::End }
 }
 
 impl Ellipsis<'_> {
@@ -38,12 +46,17 @@ impl Ellipsis<'_> {
         Self { font, ..self }
     }
 
-    pub fn width(self, width: impl Into<Length>) -> Self {
+    /// For names and paths, which often differ only at their end.
+ pub fn in_middle(self) -> Self {
+ Self { cut: Cut::Middle, ..self }
+ }
+
+ pub fn width(self, width: impl Into<Length>) -> Self {
         Self { width: width.into(), ..self }
     }
 }
 
-pub(crate) fn fit(content: &str, size: f32, font: Font, width: f32) -> Paragraph {
+pub(crate) fn fit(content: &str, size: f32, font: Font, width: f32, cut: Cut) -> Paragraph {
     let shape = |content: &str| {
         Paragraph::with_text(text::Text {
             content,
@@ -65,12 +78,16 @@ pub(crate) fn fit(content: &str, size: f32, font: Font, width: f32) -> Paragraph
     // In reading order, which for right-to-left text is not the order on screen.
     let mut glyphs: Vec<_> = whole.buffer().layout_runs().flat_map(|run| run.glyphs).collect();
     glyphs.sort_by_key(|glyph| glyph.start);
-    let mut room = width - size;
-    let cut = glyphs.into_iter().find(|glyph| {
-        room -= glyph.w;
-        room < 0.0
-    });
-    shape(&format!("{}…", line.get(..cut.map_or(0, |glyph| glyph.start)).unwrap_or_default().trim_end()))
+    let tail_room = if cut == Cut::Middle { (width - size) / 2.0 } else { 0.0 };
+    let fits = |mut room: f32| {
+        move |glyph: &&&LayoutGlyph| {
+            room -= glyph.w;
+            room >= 0.0
+        }
+    };
+    let head = glyphs.iter().take_while(fits(width - size - tail_room)).last().map_or(0, |glyph| glyph.end);
+    let tail = glyphs.iter().rev().take_while(fits(tail_room)).last().map_or(line.len(), |glyph| glyph.start);
+    shape(&format!("{}…{}", line.get(..head).unwrap_or_default().trim_end(), line.get(tail..).unwrap_or_default()))
 }
 
 impl<Message> Widget<Message, Theme, Renderer> for Ellipsis<'_> {
@@ -92,8 +109,7 @@ impl<Message> Widget<Message, Theme, Renderer> for Ellipsis<'_> {
         let (content, width, size, font) = &state.made_for;
         if (content.as_str(), *width, *size, *font) != (&self.content, room, self.size, self.font) {
             state.made_for = (self.content.to_string(), room, self.size, self.font);
-            state.paragraph = fit(&self.content, self.size, self.font, room);
-        }
+            state.paragraph = fit(&self.content, self.size, self.font, room, self.cut); }
         layout::Node::new(limits.resolve(self.width, Length::Shrink, state.paragraph.min_bounds()))
     }
 
@@ -134,7 +150,7 @@ mod tests {
     fn only_what_is_too_long_is_shortened() {
         font::install();
         for (content, is_cut) in [("Short", false), ("Ollama · a-model-with-a-very-long-name:14b", true)] {
-            let paragraph = fit(content, 14.0, font::TEXT, 120.0);
+            let paragraph = fit(content, 14.0, font::TEXT, 120.0, Cut::End);
             assert!(paragraph.min_width() <= 120.0);
             assert_eq!(paragraph.buffer().lines[0].text().ends_with('…'), is_cut);
         }

@@ -211,7 +211,7 @@ impl<'a> Line<'a> {
         };
         let tick = (chosen == Some(&model)).then(|| Icon::Check.view().style(style::text::accent));
         let name = parts::line(
-            row![ellipsis(id).width(Fill), tick].spacing(space::S).align_y(Center),
+            row![ellipsis(id).in_middle().width(Fill), tick].spacing(space::S).align_y(Center),
             is_highlighted,
             Some(Message::Pick(model.clone())),
         );

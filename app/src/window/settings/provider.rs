@@ -205,7 +205,7 @@ impl Form {
     fn folders<'a>(&'a self, provider: &'a Provider) -> Column<'a, Message> {
         let folders = provider.gguf_folders.iter().map(|folder| {
             let remove = parts::icon_button(Icon::Close, t!("remove"), Message::RemoveFolder(folder.clone()));
-            parts::with_icon(Icon::Folder.view(), ellipsis(folder.display().to_string()).width(Fill))
+            parts::with_icon(Icon::Folder.view(), ellipsis(folder.display().to_string()).in_middle().width(Fill))
                 .push(remove)
                 .into()
         });

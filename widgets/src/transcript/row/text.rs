@@ -216,7 +216,7 @@ impl Sheet<'_> {
 
     /// On one line that is `height` high and starts at `origin`, shortened to fit.
     pub fn add_line(&mut self, content: &str, style: Type, origin: Point, room: Size) -> Rectangle {
-        let paragraph = crate::ellipsis::fit(content, style.size, style.font, room.width);
+        let paragraph = crate::ellipsis::fit(content, style.size, style.font, room.width, crate::ellipsis::Cut::End);
         self.add_shaped_label(paragraph, style.color, |size| {
             origin + Vector::new(0.0, ((room.height - size.height) / 2.0).round())
         })
