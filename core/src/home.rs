@@ -29,6 +29,10 @@ impl Home {
         crate::file::create_private_folder(&self.logs())
     }
 
+    pub fn config(&self) -> &Path {
+        &self.config
+    }
+
     pub fn data(&self) -> &Path {
         &self.data
     }

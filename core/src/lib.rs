@@ -13,6 +13,7 @@ pub mod picture;
 pub mod provider;
 pub mod recovery;
 pub mod request;
+pub mod scope;
 pub mod settings;
 pub mod store;
 pub mod tool;
