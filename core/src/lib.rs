@@ -15,6 +15,7 @@ pub mod recovery;
 pub mod request;
 pub mod scope;
 pub mod settings;
+pub mod shell;
 pub mod store;
 pub mod tool;
 pub mod transfer;
