@@ -1,6 +1,7 @@
 //! Everything Waggle does that needs no window. Start at [`Engine`].
 
 pub mod chat;
+pub mod document;
 pub mod download;
 pub mod engine;
 pub mod file;
@@ -14,6 +15,7 @@ pub mod provider;
 pub mod recovery;
 pub mod request;
 pub mod scope;
+pub mod screen;
 pub mod settings;
 pub mod shell;
 pub mod store;

@@ -1,14 +1,25 @@
-//! Pictures from outside, decoded and scaled for showing.
+//! Pictures from outside, decoded and scaled for showing or for a model. All but [`fetch`] blocks.
+
+mod prepare;
+#[cfg(test)]
+mod tests;
+
+pub use prepare::{MAX_PREPARED_BYTES, MAX_SIDE, Prepared, prepare, prepare_pixels};
 
 use std::io::Cursor;
 use std::time::Duration;
 
+use fast_image_resize::images::{Image, ImageRef};
+use fast_image_resize::{PixelType, ResizeOptions, Resizer};
 use futures::StreamExt;
-use image::{DynamicImage, ImageDecoder, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use url::Url;
 
 use crate::engine::blocking;
 use crate::http;
+
+/// Above the 108 megapixels of many phone cameras.
+pub const MAX_PIXELS: u64 = 120_000_000;
 
 const MAX_BYTES: usize = 20 << 20;
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -52,31 +63,90 @@ pub async fn fetch(address: &str, longest_side: u32) -> Result<Pixels, Error> {
             return Err(Error::TooLarge);
         }
     }
-    blocking(move || Ok(shrunk(decode(&bytes)?, longest_side).into())).await
+    blocking(move || scaled(&bytes, longest_side, longest_side)).await
 }
 
+/// Whether the content, intact or not, is meant to be a picture in one of the formats that are read.
+pub fn is_image(bytes: &[u8]) -> bool {
+    match image::guess_format(bytes) {
+        // The whole signature is "BM", with which a text may begin too. A text holds no zero byte.
+        Ok(ImageFormat::Bmp) => bytes.contains(&0),
+        Ok(ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP | ImageFormat::Gif) => true,
+        _ => false,
+    }
+}
+
+/// At full size, and upright whatever way the camera was held. Of an animation, the first frame.
 pub fn read(bytes: &[u8]) -> Result<Pixels, Error> {
-    decode(bytes).map(Pixels::from)
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes)?).into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    check_size(width, height)?;
+    image::Limits::default().reserve(decoder.total_bytes())?;
+    let orientation = decoder.orientation()?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    Ok(image.into())
 }
 
-/// Upright, whatever way the camera was held.
-fn decode(bytes: &[u8]) -> Result<DynamicImage, Error> {
-    let read = || -> image::ImageResult<DynamicImage> {
-        let mut decoder = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
-        image::Limits::default().reserve(decoder.total_bytes())?;
-        let orientation = decoder.orientation()?;
-        let mut image = DynamicImage::from_decoder(decoder)?;
-        image.apply_orientation(orientation);
-        Ok(image)
-    };
-    read().map_err(|error| match error {
-        image::ImageError::Limits(_) => Error::TooLarge,
-        error => Error::Unreadable(error.to_string()),
-    })
+/// The whole picture within the given size, never enlarged.
+pub fn scaled(bytes: &[u8], max_width: u32, max_height: u32) -> Result<Pixels, Error> {
+    read(bytes)?.fitted(max_width, max_height)
 }
 
-fn shrunk(image: DynamicImage, longest_side: u32) -> DynamicImage {
-    if image.width().max(image.height()) > longest_side { image.thumbnail(longest_side, longest_side) } else { image }
+/// The largest square in the middle of the picture, at exactly `side` pixels.
+pub fn thumbnail(bytes: &[u8], side: u32) -> Result<Pixels, Error> {
+    check_size(side, side)?;
+    read(bytes)?.resized(side, side, ResizeOptions::new().fit_into_destination(None))
+}
+
+fn check_size(width: u32, height: u32) -> Result<(), Error> {
+    match u64::from(width) * u64::from(height) {
+        0 => Err(Error::Unreadable("it has no pixels".into())),
+        1..=MAX_PIXELS => Ok(()),
+        _ => Err(Error::TooLarge),
+    }
+}
+
+impl Pixels {
+    pub(crate) fn fitted(self, max_width: u32, max_height: u32) -> Result<Self, Error> {
+        let (width, height) = (f64::from(self.width), f64::from(self.height));
+        let scale = (f64::from(max_width) / width).min(f64::from(max_height) / height);
+        if scale >= 1.0 {
+            return Ok(self);
+        }
+        let side = |length: f64| (length * scale).round().max(1.0) as u32;
+        self.resized(side(width), side(height), ResizeOptions::new())
+    }
+
+    /// With a Lanczos filter.
+    fn resized(&self, width: u32, height: u32, options: ResizeOptions) -> Result<Self, Error> {
+        let source = ImageRef::new(self.width, self.height, &self.rgba, PixelType::U8x4).map_err(unreadable)?;
+        let mut target = Image::new(width, height, PixelType::U8x4);
+        // Weighing by alpha takes a copy of the whole source.
+        Resizer::new().resize(&source, &mut target, &options.use_alpha(!self.is_opaque())).map_err(unreadable)?;
+        Ok(Self { width, height, rgba: target.into_vec() })
+    }
+
+    pub(crate) fn colors(&self) -> &[[u8; 4]] {
+        self.rgba.as_chunks().0
+    }
+
+    fn is_opaque(&self) -> bool {
+        self.colors().iter().all(|&[.., alpha]| alpha == u8::MAX)
+    }
+}
+
+fn unreadable(reason: impl ToString) -> Error {
+    Error::Unreadable(reason.to_string())
+}
+
+impl From<ImageError> for Error {
+    fn from(error: ImageError) -> Self {
+        match error {
+            ImageError::Limits(_) => Self::TooLarge,
+            error => unreadable(error),
+        }
+    }
 }
 
 impl From<DynamicImage> for Pixels {

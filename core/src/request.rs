@@ -55,7 +55,7 @@ pub struct Image {
 }
 
 /// The formats that every provider with vision takes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum ImageFormat {
     Png,
     Jpeg,
