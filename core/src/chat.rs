@@ -1,15 +1,23 @@
 //! A chat is an append-only tree of [entries](Entry) with a head. These are the stored types.
 
+pub mod branch;
+pub mod change;
 pub mod entry;
 mod id;
+pub mod media;
+pub mod task;
+pub mod tree;
 
 pub use entry::Entry;
 pub use id::{Id, InvalidId};
+
+use std::path::PathBuf;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::provider::ModelRef;
+use crate::settings::Confinement;
 
 const TITLE_LENGTH: usize = 48;
 
@@ -33,6 +41,9 @@ pub struct Chat {
 pub struct Options {
     pub model: Option<ModelRef>,
     pub thinking: Option<Switch>,
+ pub sandbox: Option<Confinement>,
+ pub todo_reminder: Option<Switch>,
+ pub working_folder: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,23 +2,28 @@
 
 mod error;
 mod providers;
+mod revise;
 pub mod turn;
+mod undo;
 
 pub use error::Error;
 pub use providers::Providers;
+pub use revise::{Revised, Revision};
+pub use undo::IfChanged;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{broadcast, mpsc, oneshot};
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use crate::chat::entry::Message;
+use crate::attachment::Outgoing;
+use crate::tool::prompt::{Prompt, Reply};
 use crate::chat::{Chat, Id, Options};
-use crate::store::{self, Revision};
+use crate::store;
 use crate::{Home, Settings, Store, settings};
 
 /// How often [`Command::Watch`] looks for the work of other processes.
@@ -30,12 +35,15 @@ pub enum Command {
     /// Begins a turn, after stopping the one that runs. A chat that does not exist yet begins with `options`.
     Send {
         chat: Id<Chat>,
-        message: Message,
-        options: Options,
+        message: Outgoing, options: Options,
     },
     /// Begins a turn with no new message: after a failure, or at the limit of tool rounds.
     Resume(Id<Chat>),
-    Stop(Id<Chat>),
+    Compress(Id<Chat>),
+ Stop(Id<Chat>),
+ /// To a question or confirmation that a turn waits for.
+ Reply(Id<Chat>, Id<Prompt>, Reply),
+ Revise(Id<Chat>, Revision),
     Edit(Id<Chat>, Edit),
     Delete(Id<Chat>),
     Restore(Id<Chat>),
@@ -58,7 +66,8 @@ pub enum Edit {
 #[derive(Debug, Clone)]
 pub enum Event {
     Turn(Id<Chat>, turn::Event),
-    Listed(Vec<Chat>),
+    Revised(Id<Chat>, Result<Revised, Error>),
+ Listed(Vec<Chat>),
     /// Someone else changed the settings file.
     Reconfigured(Result<Arc<Settings>, settings::Error>),
     /// A command other than a turn failed.
@@ -85,10 +94,9 @@ impl Engine {
     pub fn start(home: &Home, store: Store, settings: Arc<Settings>, program: PathBuf) -> (Self, Events) {
         let (inbox, mail) = mpsc::unbounded_channel();
         let (events, receiver) = mpsc::unbounded_channel();
-        let providers = Providers::new(home, program);
+        let providers = Providers::new(home, program.clone());
         let dispatcher = Dispatcher {
-            context: turn::Context {
-                store: store.clone(),
+            context: turn::Context { home: home.clone(), program, memory: Arc::default(), store: store.clone(),
                 providers: providers.clone(),
                 settings: settings.clone(),
                 events,
@@ -135,14 +143,13 @@ struct Dispatcher {
     settings_file: PathBuf,
     /// What the settings file held when it was last read or written.
     on_file: Result<Arc<Settings>, settings::Error>,
-    listed: Option<Revision>,
+    listed: Option<store::Revision>,
     is_watching: bool,
     turns: HashMap<Id<Chat>, Running>,
 }
 
 struct Running {
-    stop: CancellationToken,
-    task: JoinHandle<()>,
+    controls: turn::Controls, task: JoinHandle<()>,
 }
 
 impl Dispatcher {
@@ -179,7 +186,10 @@ impl Dispatcher {
                 self.begin_turn(chat, turn::Opening::Message(message, options)).await
             }
             Command::Resume(chat) => self.begin_turn(chat, turn::Opening::Resume).await,
+            Command::Compress(chat) => self.begin_turn(chat, turn::Opening::Compress).await,
             Command::Stop(chat) => self.end_turn(chat).await,
+            Command::Reply(chat, prompt, reply) => drop(self.turns.get(&chat).map(|running| running.controls.replies.send((prompt, reply)))),
+            Command::Revise(chat, revision) => self.revise(chat, revision).await,
             Command::Edit(chat, edit) => {
                 self.change_list(move |store| store.edit(chat, |chat| edit.apply(chat)).map(drop)).await?
             }
@@ -202,18 +212,25 @@ impl Dispatcher {
         self.end_turn(chat).await;
         self.turns.retain(|_, running| !running.task.is_finished());
         // Opened here and not in the task, so that the next command finds the chat stored.
-        if let Some(turn) = turn::Turn::open(self.context.clone(), chat, opening).await {
-            let stop = CancellationToken::new();
-            self.turns.insert(chat, Running { task: tokio::spawn(turn.run(stop.clone())), stop });
+        let only_compress = matches!(opening, turn::Opening::Compress);
+        if let Some(record) = turn::Record::open(self.context.clone(), chat, opening).await {
+            let controls = turn::Controls { stop: CancellationToken::new(), replies: broadcast::Sender::new(4) };
+            self.turns.insert(chat, Running { task: tokio::spawn(turn::run(record, only_compress, controls.clone())), controls });
             self.list().await;
         }
     }
 
     async fn end_turn(&mut self, chat: Id<Chat>) {
-        if let Some(Running { stop, task }) = self.turns.remove(&chat) {
-            stop.cancel();
+        if let Some(Running { controls, task }) = self.turns.remove(&chat) {
+            controls.stop.cancel();
             let _ = task.await;
         }
+    }
+
+    async fn revise(&mut self, chat: Id<Chat>, revision: Revision) {
+        let context = self.context.clone();
+        self.emit(Event::Revised(chat, blocking(move || revise::revise(&context, chat, revision)).await));
+        self.list().await;
     }
 
     async fn change_list(

@@ -1,6 +1,9 @@
 //! Everything Waggle does that needs no window. Start at [`Engine`].
 
+pub mod artifact;
+pub mod attachment;
 pub mod chat;
+pub mod compression;
 pub mod document;
 pub mod download;
 pub mod engine;

@@ -77,6 +77,22 @@ pub fn is_image(bytes: &[u8]) -> bool {
 }
 
 /// At full size, and upright whatever way the camera was held. Of an animation, the first frame.
+pub fn as_png(bytes: &[u8]) -> Result<Vec<u8>, Error> {
+    let mut png = Cursor::new(Vec::new());
+    decode(bytes)?.write_to(&mut png, image::ImageFormat::Png).map_err(|error| Error::Unreadable(error.to_string()))?;
+    Ok(png.into_inner())
+}
+
+impl Pixels {
+    pub fn on_white(mut self) -> Self {
+        for pixel in self.rgba.as_chunks_mut::<4>().0 {
+            let [red, green, blue, alpha] = pixel.map(u16::from);
+            *pixel = [red, green, blue, 255].map(|channel| ((channel * alpha + 255 * (255 - alpha)) / 255) as u8);
+        }
+        self
+    }
+}
+
 pub fn read(bytes: &[u8]) -> Result<Pixels, Error> {
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes)?).into_decoder()?;
     let (width, height) = decoder.dimensions();

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::chat::Switch;
 use crate::chat::entry::{Notice, Rung};
 use crate::provider::Cause;
-use crate::request::Thinking;
+use crate::request::{Request, Thinking};
 
 pub const RETRIES: u8 = 3;
 /// Nobody watches a longer countdown. The error names the time instead.
@@ -34,13 +34,16 @@ pub struct Approach {
     rung: Option<Rung>,
     reasoning_dropped: bool,
     is_first_message: bool,
-    waits: u8,
+ has_compressed: bool,
+ waits: u8,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Step {
     Wait(Wait),
     Resend(Option<Notice>),
+ /// And then resend.
+ Compress,
     GiveUp(Option<Notice>),
 }
 
@@ -68,9 +71,14 @@ impl Approach {
             thinking_refused: false,
             rung: None,
             reasoning_dropped: false,
-            is_first_message,
-            waits: 0,
+            is_first_message, has_compressed: false, waits: 0,
         }
+    }
+
+    /// For a request that asks for a report, which has no tools and cannot be compressed.
+    pub fn for_report(request: &Request) -> Self {
+        let thinking = (request.thinking == Thinking::Off).then_some(Switch::Off);
+        Self { tools: false, ask_for_usage: request.ask_for_usage, has_compressed: true, ..Self::new(thinking, false) }
     }
 
     pub fn thinking(&self, max_output_tokens: Option<u32>) -> Thinking {
@@ -88,7 +96,7 @@ impl Approach {
 
     /// A request got through, so the next one has its own retries.
     pub fn succeeded(&mut self) {
-        self.waits = 0;
+        (self.waits, self.is_first_message, self.has_compressed) = (0, false, false);
     }
 
     /// Every step but giving up uses something up, so a turn always ends.
@@ -101,6 +109,10 @@ impl Approach {
             Failed(Cause::Cut | Cause::Stalled) if self.waits == 0 => self.wait(Reason::Connection, None, 1),
             Failed(Cause::ContextOverflow { .. }) if self.tools && self.is_first_message => {
                 self.drop_tools(Notice::ToolsDisabled)
+            }
+            Failed(Cause::ContextOverflow { .. }) if !self.is_first_message && !self.has_compressed => {
+                self.has_compressed = true;
+                Step::Compress
             }
             Failed(Cause::ToolsUnsupported) | Empty if self.tools => self.drop_tools(Notice::ToolFallback),
             Failed(Cause::UsageUnsupported) if self.ask_for_usage => {
@@ -212,6 +224,12 @@ mod tests {
             assert_eq!(approach.thinking(Some(2048)), thinking);
         }
         assert_eq!(approach.next(OnlyThought), Step::GiveUp(Some(Notice::OutputBudget)));
+    }
+
+    #[test]
+    fn an_overflow_later_in_a_chat_is_compressed_once() {
+        let overflow = Cause::ContextOverflow { window: None };
+        assert_eq!(steps(Approach::new(None, false), &Failed(&overflow)), [Step::Compress, Step::GiveUp(None)]);
     }
 
     #[test]

@@ -2,13 +2,16 @@
 
 mod budget;
 mod build;
+mod history;
+mod media;
 
 pub use budget::Budget;
-pub use build::{Plan, build};
+pub use build::{Builder, Plan, needed_blobs};
 
 use bytes::Bytes;
 
 use crate::chat::entry::{Outcome, ToolCall};
+use crate::chat::{Entry, Id};
 use crate::provider::Capabilities;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -42,10 +45,7 @@ pub enum Part {
     /// Never blank.
     Text(String),
     Image(Image),
-    Pdf {
-        name: String,
-        data: Bytes,
-    },
+    Pdf { name: String, data: Bytes, pages: usize },
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -108,4 +108,10 @@ impl ImageFormat {
             Self::Jpeg => "image/jpeg",
         }
     }
+}
+
+/// The first `bytes` of a tool's result, and how to read on. `None` if that would be no shorter.
+pub fn offloaded(text: &str, bytes: usize, handle: Id<Entry>) -> Option<String> {
+    let cut = format!("{}\n(Cut. Read on with tool_result_read, handle {handle}, offset {bytes}.)", text.get(..bytes)?);
+    (cut.len() < text.len()).then_some(cut)
 }

@@ -5,11 +5,13 @@ mod file;
 pub use file::{Error, load, save};
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::Home;
 use crate::provider::{self, Kind, ModelRef, Stated};
+use crate::scope::{Access, Scope, SharedFolder};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,8 +21,11 @@ pub struct Settings {
     pub model: Option<String>,
     /// `None` is the system's.
     pub language: Option<Language>,
-    pub providers: BTreeMap<provider::Name, Provider>,
-    pub parameters: Parameters,
+    pub shared_folders: Vec<PathBuf>,
+ pub read_only_folders: Vec<PathBuf>,
+ pub providers: BTreeMap<provider::Name, Provider>,
+ pub parameters: Parameters,
+ pub tools: Tools,
     pub appearance: Appearance,
 }
 
@@ -39,6 +44,8 @@ pub struct Provider {
     pub favorites: Vec<String>,
     /// The user's corrections, by model.
     pub models: BTreeMap<String, Stated>,
+ /// Tool names, by model.
+ pub disabled_tools: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -48,8 +55,31 @@ pub struct Parameters {
     pub temperature: Option<f64>,
     /// 0 is no limit.
     pub max_tool_rounds: u32,
+    /// Failures of one tool in a row. 0 is never.
+    pub tool_failure_reminder: u32,
+    /// Replace old tool results with their handles before summarizing.
+    pub prune_tool_results: bool,
     /// Added to the system message.
     pub instructions: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tools {
+    pub sandbox: Confinement,
+    /// Without asking.
+    pub can_delete: bool,
+    /// The screen, without asking.
+    pub can_capture: bool,
+    pub todo_reminder: bool,
+    pub script_seconds: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Confinement {
+    On,
+    FullAccess,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -99,6 +129,24 @@ impl Settings {
     /// The model of a new chat.
     pub fn default_model(&self) -> Option<ModelRef> {
         Some(ModelRef { provider: self.default_provider()?.clone(), model: self.model.clone()? })
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = SharedFolder> {
+        let with = |access| move |path: &PathBuf| SharedFolder { path: crate::file::typed_path(&path.to_string_lossy()), access };
+        self.shared_folders.iter().map(with(Access::Writable)).chain(self.read_only_folders.iter().map(with(Access::ReadOnly)))
+    }
+
+    /// `None` stops sharing it.
+    pub fn share(&mut self, folder: &Path, access: Option<Access>) {
+        for (list, its_access) in [(&mut self.shared_folders, Access::Writable), (&mut self.read_only_folders, Access::ReadOnly)] {
+            list.retain(|known| crate::file::typed_path(&known.to_string_lossy()) != folder);
+            list.extend((access == Some(its_access)).then(|| folder.to_owned()));
+        }
+    }
+
+    /// Blocks.
+    pub fn scope(&self, home: &Home, working: Option<&Path>) -> Scope {
+        Scope::new(home, self.folders(), working)
     }
 
     pub fn set_default_model(&mut self, model: ModelRef) {
@@ -189,7 +237,11 @@ impl Provider {
 
 impl Default for Parameters {
     fn default() -> Self {
-        Self { max_output_tokens: None, temperature: None, max_tool_rounds: 25, instructions: String::new() }
+        Self { max_output_tokens: None, temperature: None, max_tool_rounds: 25, tool_failure_reminder: 3, prune_tool_results: false, instructions: String::new() } } }
+
+impl Default for Tools {
+    fn default() -> Self {
+        Self { sandbox: Confinement::On, can_delete: false, can_capture: false, todo_reminder: true, script_seconds: 600 }
     }
 }
 

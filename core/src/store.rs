@@ -1,5 +1,6 @@
 //! Chats on disk, shared by all Waggle processes of one home. Every call blocks.
 
+mod blob;
 mod database;
 mod error;
 mod folder;
@@ -7,9 +8,11 @@ mod key;
 #[cfg(test)]
 mod tests;
 
+pub use blob::Blobs;
 pub use error::Error;
 pub use folder::TurnLock;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -79,21 +82,35 @@ impl Store {
 
     /// The last `count` entries of the branch.
     pub fn tail(&self, chat: Id<Chat>, count: usize) -> Result<Vec<Entry>> {
+        let mut read = 0;
+        self.tail_until(chat, move |_| {
+            read += 1;
+            read >= count
+        })
+    }
+
+    /// Reads back from the head, up to and with the entry for which `is_first` holds.
+    pub fn tail_until(&self, chat: Id<Chat>, is_first: impl FnMut(&Entry) -> bool + Clone) -> Result<Vec<Entry>> {
         self.0.database.read(|reader| {
+            let mut is_first = is_first.clone();
             let head = record(reader, chat)?.head;
             let mut entries: Vec<Entry> = Vec::new();
             let mut next = head;
             let stored = reader.len()?;
-            while let Some(id) = next.filter(|_| entries.len() < count) {
+            while let Some(id) = next {
                 // A branch that is longer than the store runs in a circle.
                 let entry = reader.get(&Key::entry(chat, id))?.filter(|_| entries.len() < stored);
                 let entry = self.settled(chat, head, entry.ok_or_else(|| reader.damaged("an entry is missing"))?);
-                next = entry.parent;
+                next = if is_first(&entry) { None } else { entry.parent };
                 entries.push(entry);
             }
             entries.reverse();
             Ok(entries)
         })
+    }
+
+    pub fn entry(&self, chat: Id<Chat>, id: Id<Entry>) -> Result<Entry> {
+        self.0.database.read(|reader| reader.get(&Key::entry(chat, id))?.ok_or(Error::UnknownChat(chat)))
     }
 
     /// The whole tree, in no order.
@@ -121,7 +138,12 @@ impl Store {
 
     /// Adds or rewrites an entry and makes it the head. A chat that is not stored yet starts as `chat`.
     pub fn append(&self, chat: &Chat, entry: &Entry) -> Result<Chat> {
+        self.append_with(chat, entry, &Blobs::EMPTY)
+    }
+
+    pub fn append_with(&self, chat: &Chat, entry: &Entry, blobs: &Blobs) -> Result<Chat> {
         self.0.database.write(|writer| {
+            blob::put(writer, chat.id, blobs)?;
             let stored = writer.reader().get(&Key::chat(chat.id))?;
             if stored.is_none() && entry.parent.is_some() {
                 return Err(Error::UnknownChat(chat.id));
@@ -140,6 +162,23 @@ impl Store {
             change(&mut chat);
             writer.put(&Key::chat(id), &chat)?;
             Ok(chat)
+        })
+    }
+
+    /// Removes a subtree for good, with the blobs that nothing else refers to.
+    pub fn remove_entries(&self, id: Id<Chat>, removed: &[Id<Entry>], head: Option<Id<Entry>>) -> Result<()> {
+        let removed: HashSet<_> = removed.iter().collect();
+        self.0.database.write(|writer| {
+            let chat = Chat { head, updated: Timestamp::now(), ..record(&writer.reader(), id)? };
+            let entries: Vec<Entry> = writer.reader().all(&Key::entries(id))?;
+            let (gone, kept): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| removed.contains(&entry.id));
+            let needed: HashSet<_> = kept.iter().flat_map(|entry| entry.body.blobs()).collect();
+            for entry in gone {
+                writer.remove(&Key::entry(id, entry.id))?;
+                entry.body.blobs().into_iter().filter(|blob| !needed.contains(blob)).try_for_each(|blob| writer.remove(&Key::blob(id, blob)))?;
+            }
+            writer.put(&Key::chat(id), &chat)?;
+            writer.put(&Key::NEEDS_WIPING, &())
         })
     }
 
@@ -203,7 +242,7 @@ fn shift(writer: &mut Writer<'_>, id: Id<Chat>, from: &Key, to: &Key) -> Result<
 
 fn erase(writer: &mut Writer<'_>, id: Id<Chat>) -> Result<()> {
     if writer.reader().contains(&Key::deleted(id))? {
-        for key in [Key::deleted(id), Key::entries(id), Key::draft(Some(id))] {
+        for key in [Key::deleted(id), Key::entries(id), Key::blobs(id), Key::draft(Some(id))] {
             writer.remove_all(&key)?;
         }
         writer.put(&Key::NEEDS_WIPING, &())?;

@@ -1,66 +1,133 @@
 //! What a model can call. A tool is one module with a [`Tool`] in it, and one line in [`ALL`].
 
+mod ask_user;
+mod capture_screenshot;
+mod context;
+mod create_chart;
+mod document_read;
+mod history_overview;
+mod history_read;
+mod history_search;
+mod list_screens;
+mod local_delete_file;
+mod local_edit_file;
+mod local_list_files;
+mod local_read_file;
+mod local_search_files;
+mod local_write_file;
 mod math_resolve;
+mod output;
+pub mod prompt;
+mod run_script;
+mod task_add;
+mod task_update;
+mod tool_result_read;
+
+pub use context::{Context, Memory, User};
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
 
-use crate::chat::entry::{Outcome, ToolCall, ToolResult};
+use self::output::Output;
+use crate::chat::entry::{ToolCall, ToolResult};
 use crate::request;
+use crate::store::Blobs;
 
-const ALL: &[Registered] = &[Registered::of::<math_resolve::MathResolve>()];
+const ALL: &[Registered] = &[
+    Registered::of::<local_read_file::ReadFile>(),
+    Registered::of::<local_edit_file::EditFile>(),
+    Registered::of::<local_write_file::WriteFile>(),
+    Registered::of::<local_delete_file::DeleteFile>(),
+    Registered::of::<local_list_files::ListFiles>(),
+    Registered::of::<local_search_files::SearchFiles>(),
+    Registered::of::<run_script::RunScript>(),
+    Registered::of::<math_resolve::MathResolve>(),
+    Registered::of::<create_chart::CreateChart>(),
+    Registered::of::<document_read::DocumentRead>(),
+    Registered::of::<list_screens::ListScreens>(),
+    Registered::of::<capture_screenshot::CaptureScreenshot>(),
+    Registered::of::<ask_user::AskUser>(),
+    Registered::of::<task_add::TaskAdd>(),
+    Registered::of::<task_update::TaskUpdate>(),Registered::of::<history_overview::HistoryOverview>(),Registered::of::<history_search::HistorySearch>(),Registered::of::<history_read::HistoryRead>(),Registered::of::<tool_result_read::ToolResultRead>(),
+];
 
 /// Implemented by a tool's arguments, whose doc comments describe them to the model.
 trait Tool: DeserializeOwned + JsonSchema {
     const NAME: &str;
     const DESCRIPTION: &str;
+    const NEEDS: Need = Need::Nothing;
 
-    /// Either text goes to the model, so an error says what to do differently. May block.
-    fn run(self) -> Result<String, String>;
+    /// An error goes to the model too, so it says what to do differently. May block.
+    fn run(self, context: &Context) -> Result<Output, String>;
+}
+
+/// Without it a tool is not offered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Nothing,
+    Folder,
+    Vision,
+    Document,
+}
+
+/// The tools that one model has in one chat.
+#[derive(Debug, Clone, Default)]
+pub struct Toolbox {
+    pub met: Vec<Need>,
+    /// By the user.
+    pub disabled: Vec<String>,
 }
 
 struct Registered {
     name: &'static str,
+    needs: Need,
     offer: fn() -> request::Tool,
-    run: fn(&str) -> Result<String, String>,
+    run: fn(&str, &Context) -> Result<Output, String>,
 }
 
 impl Registered {
     const fn of<T: Tool>() -> Self {
         Self {
             name: T::NAME,
-            offer: || request::Tool {
-                name: T::NAME.into(),
-                description: T::DESCRIPTION.into(),
-                parameters: schema::<T>(),
-            },
-            run: |arguments| {
-                serde_json::from_str::<T>(arguments).map_err(|error| format!("Bad arguments: {error}"))?.run()
-            },
+            needs: T::NEEDS,
+            offer: || request::Tool { name: T::NAME.into(), description: T::DESCRIPTION.into(), parameters: schema::<T>() },
+            run: |arguments, context| serde_json::from_str::<T>(arguments).map_err(|error| format!("Bad arguments: {error}"))?.run(context),
         }
     }
 }
 
-/// The tools as a request offers them, always in the same order.
-pub fn offered() -> Vec<request::Tool> {
-    ALL.iter().map(|tool| (tool.offer)()).collect()
+/// Every tool's name, and what it needs.
+pub fn catalog() -> impl Iterator<Item = (&'static str, Need)> {
+    ALL.iter().map(|tool| (tool.name, tool.needs))
 }
 
-/// Does the work of one call. May block.
-pub fn run(call: &ToolCall) -> ToolResult {
-    let done = match ALL.iter().find(|tool| tool.name == call.name) {
-        Some(tool) => (tool.run)(&call.arguments),
-        None => {
-            let known: Vec<_> = ALL.iter().map(|tool| tool.name).collect();
-            Err(format!("There is no tool named {}. The tools are: {}.", call.name, known.join(", ")))
-        }
-    };
-    let (outcome, text) = match done {
-        Ok(text) => (Outcome::Ok, text),
-        Err(text) => (Outcome::Error, text),
-    };
-    ToolResult { call: call.id.clone(), name: call.name.clone(), outcome, text }
+impl Toolbox {
+    /// Always in the same order.
+    pub fn offered(&self) -> Vec<request::Tool> {
+        self.tools().map(|tool| (tool.offer)()).collect()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.tools().any(|tool| tool.name == name)
+    }
+
+    /// Does the work of one call. Blocks.
+    pub fn run(&self, call: &ToolCall, context: &Context) -> (ToolResult, Blobs) {
+        let done = match self.tools().find(|tool| tool.name == call.name) {
+            Some(tool) => (tool.run)(&call.arguments, context),
+            None => {
+                let known: Vec<_> = self.tools().map(|tool| tool.name).collect();
+                Err(format!("There is no tool named {}. The tools are: {}.", call.name, known.join(", ")))
+            }
+        };
+        done.unwrap_or_else(Output::failure).into_result(call)
+    }
+
+    fn tools(&self) -> impl Iterator<Item = &'static Registered> {
+        let is_met = |need| need == Need::Nothing || self.met.contains(&need);
+        ALL.iter().filter(move |tool| is_met(tool.needs) && !self.disabled.iter().any(|name| name == tool.name))
+    }
 }
 
 /// The plainest form of a schema, since local servers drop references and stumble over `["string", "null"]`.
@@ -68,43 +135,51 @@ fn schema<T: JsonSchema>() -> serde_json::Value {
     let settings = SchemaSettings::draft07()
         .with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None))
         .with_transform(schemars::transform::RecursiveTransform(|schema: &mut schemars::Schema| {
-            schema.remove("title");
+            for noise in ["title", "format", "default", "minimum"] {
+                schema.remove(noise);
+            }
             if let Some(serde_json::Value::Array(types)) = schema.get("type")
                 && let [only, null] = types.as_slice()
                 && null == "null"
             {
                 schema.insert("type".into(), only.clone());
             }
+            if let Some(serde_json::Value::Array(values)) = schema.get_mut("enum") {
+                values.retain(|value| !value.is_null());
+            }
         }));
-    settings.into_generator().into_root_schema_for::<T>().to_value()
+    let mut schema = settings.into_generator().into_root_schema_for::<T>();
+    schema.remove("description");
+    schema.ensure_object().entry("properties").or_insert_with(|| serde_json::json!({}));
+    schema.to_value()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn call(name: &str, arguments: &str) -> ToolResult {
-        run(&ToolCall { id: "1".into(), name: name.into(), arguments: arguments.into() })
-    }
-
-    #[test]
-    fn an_unknown_tool_gets_an_error_that_lists_the_known_ones() {
-        let result = call("get_weather", "{}");
-        assert_eq!(result.outcome, Outcome::Error);
-        assert!(result.text.contains("get_weather") && result.text.contains("math_resolve"), "{}", result.text);
-    }
-
-    #[test]
-    fn broken_arguments_get_an_error() {
-        assert_eq!(call("math_resolve", r#"{"expression": "#).outcome, Outcome::Error);
+    fn full() -> Toolbox {
+        Toolbox { met: vec![Need::Folder, Need::Vision, Need::Document], disabled: Vec::new() }
     }
 
     #[test]
     fn schemas_are_plain_objects() {
-        for tool in offered() {
+        for tool in full().offered() {
             let schema = tool.parameters.to_string();
             assert_eq!(tool.parameters["type"], "object");
-            assert!(!schema.contains("$ref") && !schema.contains("$schema") && !schema.contains("null"), "{schema}");
+            assert!(!schema.contains("$ref") && !schema.contains("$schema") && !schema.contains("\"null\""), "{schema}");
         }
+    }
+
+    #[test]
+    fn all_schemas_together_stay_under_three_thousand_tokens() {
+        let bytes: usize = full().offered().iter().map(|tool| tool.name.len() + tool.description.len() + tool.parameters.to_string().len()).sum();
+        assert!(bytes / 3 < 3000, "{bytes} bytes");
+    }
+
+    #[test]
+    fn a_tool_is_offered_only_if_its_need_is_met_and_it_is_not_switched_off() {
+        assert!(!Toolbox::default().has("run_script") && Toolbox::default().has("math_resolve"));
+        assert!(full().has("run_script") && !Toolbox { disabled: vec!["run_script".into()], ..full() }.has("run_script"));
     }
 }

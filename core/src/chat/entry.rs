@@ -5,7 +5,12 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::Id;
-use crate::provider::{Kind, ModelRef};
+use super::change::{ChangeRef, FileChange, Snapshot};
+use super::media::{Art, Artwork, Document, Image, Link};
+use super::task::Task;
+use crate::compression::Flaw;
+use crate::files::{Digest, Seen};
+use crate::provider::{Capabilities, Kind, ModelRef};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
@@ -22,6 +27,8 @@ pub enum Body {
     Answer(Answer),
     ToolResult(ToolResult),
     Notice(Notice),
+ Recap(Recap),
+ Report(Report),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -33,13 +40,10 @@ pub struct Message {
     pub day: Option<Date>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub documents: Vec<Document>,
-}
-
-/// The text of a file that came with a message.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Document {
-    pub name: String,
-    pub text: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub images: Vec<Image>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<Link>,
 }
 
 /// What a model produced for one request.
@@ -58,6 +62,11 @@ pub struct Answer {
     pub opaque: Option<Opaque>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub usage: Option<Usage>,
+    /// Our estimate of the request's tokens, which `usage` calibrates.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<usize>,
+    /// How many generated pictures there were to refer to.
+    pub arts: u32,
     pub end: End,
 }
 
@@ -100,7 +109,8 @@ pub struct ToolCall {
     pub arguments: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct ToolResult {
     /// The [`ToolCall::id`] in the nearest answer above.
     pub call: String,
@@ -108,11 +118,60 @@ pub struct ToolResult {
     pub outcome: Outcome,
     /// What the model gets.
     pub text: String,
+    /// The whole text, if `text` is only its beginning.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub full: Option<Digest>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<FileChange>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seen: Option<Seen>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub art: Option<Art>,
+    /// The whole list, as this call left it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tasks: Option<Vec<Task>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// What a response did with its tools, in sum.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Recap {
+    pub calls: usize,
+    pub failed: usize,
+    pub files: usize,
+    pub changes: Vec<ChangeRef>,
+    /// The numbers of the pictures that no answer placed.
+    pub unplaced: Vec<u32>,
+}
+
+/// Takes the place of all before `kept_from`, earlier reports included.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub text: String,
+    pub kept_from: Id<Entry>,
+    /// How many it stands for.
+    pub messages: usize,
+    pub active_task: Option<String>,
+    pub carried: Carried,
+}
+
+/// What the app, and not the model, hands on with a report.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Carried {
+    /// Its beginning.
+    pub first_message: String,
+    pub first_day: Option<Date>,
+    pub changed_files: Vec<String>,
+    pub documents: Vec<String>,
+    pub arts: u32,
+    /// Those that are told only once in a chat.
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
+    #[default]
     Ok,
     Error,
 }
@@ -135,9 +194,22 @@ pub enum Notice {
     OutputBudget,
     /// The provider no longer accepts the reasoning data above this entry, so it is not sent again.
     ReasoningDropped,
-    RoundLimit {
-        rounds: u32,
-    },
+    RoundLimit { rounds: u32 },
+    ToolFailures { tool: String, count: u32 },
+    OpenTasks(Vec<String>),
+    Undone { changes: Vec<ChangeRef>, names: Vec<String> },
+    /// The model has no vision.
+    ImagesLeftOut,
+    DocumentCut { name: String, shown: usize, pages: usize },
+    /// `shown` pages go to the model as pictures.
+    DocumentWithoutText { name: String, shown: usize, pages: usize },
+    CompressionFailed(Flaw),
+    /// The last resort: all before this entry is left out with no report.
+    Trimmed { kept_from: Id<Entry> },
+    /// Tool results before this entry are replaced by their handles.
+    Pruned { kept_from: Id<Entry> },
+    /// The pictures and files of the earlier messages are left out from here on.
+    MediaDropped,
 }
 
 /// The steps for a model that thinks its output budget away, in the order in which they are tried.
@@ -158,7 +230,57 @@ impl Entry {
 impl Message {
     /// Written now.
     pub fn new(text: String) -> Self {
-        Self { text, day: Some(jiff::ZonedDateTime::now().date()), documents: Vec::new() }
+        Self { text, day: Some(jiff::ZonedDateTime::now().date()), ..Self::default() }
+    }
+}
+
+impl Body {
+    /// All that it refers to.
+    pub fn blobs(&self) -> Vec<Digest> {
+        let mut blobs = self.blobs_for_model(Capabilities { vision: true, documents: true, ..Capabilities::default() });
+        match self {
+            Self::User(message) => blobs.extend(message.documents.iter().flat_map(|document| &document.file).map(|file| file.original)),
+            Self::ToolResult(result) => {
+                let kept = result.changes.iter().filter_map(|change| if let Snapshot::File { digest, .. } = change.before { Some(digest) } else { None });
+                blobs.extend(kept.chain(result.full).chain(result.art.as_ref().map(Art::blob)));
+            }
+            _ => {}
+        }
+        blobs
+    }
+
+    /// Those that a request to such a model may hold.
+    pub fn blobs_for_model(&self, can: Capabilities) -> Vec<Digest> {
+        let seen = |image: &Image| can.vision.then_some(image.blob);
+        match self {
+            Self::User(message) => {
+                let files = message.documents.iter().flat_map(|document| &document.file);
+                let documents = files.flat_map(|file| {
+                    let original = (can.documents && file.kind == crate::document::Kind::Pdf).then_some(file.original);
+                    file.scans.iter().filter_map(seen).chain(original).chain([file.extracted])
+                });
+                message.images.iter().filter_map(seen).chain(documents).collect()
+            }
+            Self::ToolResult(result) => result.screenshot().and_then(seen).into_iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// For a model to read.
+    pub fn speaker(&self) -> &'static str {
+        match self {
+            Self::User(_) => "user",
+            Self::Answer(_) => "assistant",
+            Self::ToolResult(_) => "tool",
+            Self::Report(_) => "report",
+            Self::Notice(_) | Self::Recap(_) => "app",
+        }
+    }
+}
+
+impl ToolResult {
+    pub fn screenshot(&self) -> Option<&Image> {
+        if let Artwork::Screenshot(image) = &self.art.as_ref()?.work { Some(image) } else { None }
     }
 }
 

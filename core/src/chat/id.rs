@@ -25,6 +25,15 @@ impl<T> Id<T> {
         Self::from_bytes(std::array::from_fn(|at| hash[at]))
     }
 
+    /// For code that has to hold an id without knowing its type.
+    pub fn to_bits(self) -> u64 {
+        u64::from_be_bytes(self.0)
+    }
+
+    pub fn from_bits(bits: u64) -> Self {
+        Self::from_bytes(bits.to_be_bytes())
+    }
+
     pub(crate) fn from_bytes(bytes: [u8; 8]) -> Self {
         Self(bytes, PhantomData)
     }

@@ -12,15 +12,16 @@ pub(super) fn pages(bytes: &[u8]) -> Result<Vec<String>, Error> {
     if bytes.len() > MAX_TEXT_BYTES {
         return Err(Error::TooLarge);
     }
-    let text = file::decode(bytes);
-    let (mut pages, mut rest) = (Vec::new(), text.as_str());
+    Ok(cut(&file::decode(bytes)))
+}
+
+pub(super) fn cut(text: &str) -> Vec<String> {
+    let (mut pages, mut rest) = (Vec::new(), text);
     while !rest.is_empty() {
         let page;
         (page, rest) = rest.split_at(page_end(rest));
         pages.push(page.to_owned());
-    }
-    Ok(pages)
-}
+    } pages }
 
 /// A log may hold a stray control character. Of compressed data, one byte in ten is one.
 fn is_binary(sample: &str) -> bool {

@@ -16,6 +16,12 @@ pub enum Error {
     OutputBudget,
     #[error("the model or its provider declined to answer")]
     Declined,
+    #[error("the chat is too short to compress")]
+    NothingToCompress,
+    #[error("{0} is not in a writable shared folder")]
+    NotShared(std::path::PathBuf),
+    #[error("{path} cannot be restored: {reason}")]
+    NotUndone { path: std::path::PathBuf, reason: String },
     // The provider's message may quote the chat, which a log must not keep.
     #[error("{:?}", .0.cause)]
     Provider(#[from] Failure),

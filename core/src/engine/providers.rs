@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Error, blocking};
 use crate::keys::{self, Key, Keys};
-use crate::provider::{Capabilities, Endpoint, Model, ModelRef, Name, Stated};
+use crate::provider::{Capabilities, Endpoint, Kind, Model, ModelRef, Name, Stated};
 use crate::settings::Provider;
 use crate::{Home, Settings, llama};
 
@@ -30,8 +30,10 @@ struct Known {
 }
 
 pub(super) struct Connection {
-    pub endpoint: Endpoint,
-    pub capabilities: Capabilities,
+    pub model: ModelRef,
+ pub kind: Kind,
+ pub endpoint: Endpoint,
+ pub capabilities: Capabilities,
     pub refuses_usage: bool,
     /// Keeps the model loaded, if Waggle runs its server.
     pub lease: Option<llama::Lease>,
@@ -102,22 +104,20 @@ impl Providers {
     }
 
     /// `loading` is called if a local model has to be loaded first.
-    pub(super) async fn connect(
-        &self,
-        model: &ModelRef,
+    pub(super) async fn connect(&self, model: ModelRef,
         provider: &Provider,
         loading: impl Fn() + Send + Sync,
     ) -> Result<Connection, Error> {
         let overrides = provider.overrides(&model.model);
         let (endpoint, stated, lease) = if provider.is_managed() {
-            let lease = self.server.lease(self.launch(model, provider).await?, loading).await?;
+            let lease = self.server.lease(self.launch(&model, provider).await?, loading).await?;
             let (kind, url, key) = (provider.kind, lease.url.clone(), lease.key.clone());
             let endpoint = blocking(move || Endpoint::new(kind, &url, Some(key))).await?;
             let stated = endpoint.describe(&model.model).await.unwrap_or_default();
             (endpoint, stated, Some(lease))
         } else {
             let endpoint = self.endpoint(&model.provider, provider).await?;
-            let stated = self.ask_about(&endpoint, model, provider).await;
+            let stated = self.ask_about(&endpoint, &model, provider).await;
             (endpoint, stated, None)
         };
 
@@ -129,7 +129,7 @@ impl Providers {
         {
             capabilities.context_window = *window;
         }
-        Ok(Connection { endpoint, capabilities, refuses_usage: known.is_some_and(|known| known.refuses_usage), lease })
+        Ok(Connection { model, kind: provider.kind, endpoint, capabilities, refuses_usage: known.is_some_and(|known| known.refuses_usage), lease })
     }
 
     pub(super) fn note_window(&self, model: &ModelRef, window: u32) {

@@ -1,141 +1,157 @@
 //! One turn in one chat: requests, recoveries and tool rounds, until the model has answered.
 
+mod compress;
+mod event;
 mod exchange;
 mod record;
+mod tools;
 
+pub use event::{Ending, Event, Phase};
+pub(super) use record::Record;
+
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use tokio::sync::mpsc;
+use tokio::sync::{broadcast, mpsc};
 use tokio_util::sync::CancellationToken;
 
 use self::exchange::Exchanged;
-use self::record::Record;
 use super::providers::Connection;
 use super::{Error, Providers, blocking};
-use crate::chat::entry::{Body, End, Message, Notice, ToolCall, Usage};
-use crate::chat::{Chat, Entry, Id, Options};
-use crate::provider::{Capabilities, Cause, Kind, ModelRef};
+use crate::attachment::Outgoing;
+use crate::chat::entry::{Body, End, Notice, ToolCall};
+use crate::chat::{Chat, Id, Options, branch};
+use crate::compression::{self, Pressure};
+use crate::provider::{Cause, Failure};
 use crate::recovery::{Approach, Step, Trouble, Wait};
-use crate::request::{self, Budget, Request};
-use crate::{Settings, Store, store, tool};
-
-/// A turn is either `Refused`, or runs from `Began` to `Ended`.
-#[derive(Debug, Clone)]
-pub enum Event {
-    /// Nothing was stored, so the message goes back to its sender.
-    Refused(Option<Message>, Error),
-    Began,
-    Phase(Phase),
-    Connected(ModelRef, Capabilities),
-    /// An answer is added empty and streaming, and is then written by the events that follow.
-    Added(Arc<Entry>),
-    Text(String),
-    Thinking(String),
-    TextWasThinking,
-    /// The answer that was added last, as it ended.
-    Answered(Arc<Entry>),
-    Usage(Usage),
-    Ended(Result<Ending, Error>),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
-    LoadingModel,
-    Requesting,
-    Waiting(Wait),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    Answered,
-    Stopped,
-    RoundLimit,
-}
+use crate::request::{self, Budget, Builder, Request};
+use crate::tool::prompt::{Prompt, Reply};
+use crate::tool::{self, Need, Toolbox};
+use crate::{Home, Settings, Store, store};
 
 pub(super) enum Opening {
-    Message(Message, Options),
+    Message(Outgoing, Options),
     Resume,
+    /// A turn that only compresses.
+    Compress,
 }
 
 #[derive(Clone)]
 pub(super) struct Context {
+    pub home: Home,
+    pub program: PathBuf,
     pub store: Store,
     pub providers: Providers,
     pub settings: Arc<Settings>,
+    pub memory: Arc<tool::Memory>,
     pub events: mpsc::UnboundedSender<super::Event>,
 }
 
-pub(super) struct Turn {
-    record: Record,
+/// How the user reaches into a running turn.
+#[derive(Clone)]
+pub(super) struct Controls {
+    pub stop: CancellationToken,
+    pub replies: broadcast::Sender<(Id<Prompt>, Reply)>,
 }
 
-/// The model that a turn talks to.
-struct Partner {
-    model: ModelRef,
-    kind: Kind,
-    connection: Connection,
+struct Turn {
+    record: Record,
+    partner: Connection,
+    toolbox: Toolbox,
+    approach: Approach,
 }
+
+/// By the user.
+struct Stopped;
 
 impl Context {
-    pub async fn with_store<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&Store) -> Result<T, store::Error> + Send + 'static,
-    ) -> Result<T, Error> {
+    pub async fn with_store<T: Send + 'static>(&self, work: impl FnOnce(&Store) -> Result<T, store::Error> + Send + 'static) -> Result<T, Error> {
         let store = self.store.clone();
         Ok(blocking(move || work(&store)).await?)
     }
 
-    fn emit(&self, chat: Id<Chat>, event: Event) {
+    pub fn emit(&self, chat: Id<Chat>, event: Event) {
         // Nobody may be listening any more.
         let _ = self.events.send(super::Event::Turn(chat, event));
     }
 }
 
-impl Turn {
-    /// Locks the chat and stores the message, or reports why not.
-    pub async fn open(context: Context, chat: Id<Chat>, opening: Opening) -> Option<Self> {
-        match Record::open(context.clone(), chat, &opening).await {
-            Ok(record) => Some(Self { record }),
-            Err(error) => {
-                tracing::error!(%chat, "{error}");
-                let message = if let Opening::Message(message, _) = opening { Some(message) } else { None };
-                context.emit(chat, Event::Refused(message, error));
-                None
+/// Stopping is looked for at each wait but never during a write, so the store and the events always agree.
+pub(super) async fn run(mut record: Record, only_compress: bool, controls: Controls) {
+    let ended = match controls.stop.run_until_cancelled(connect(&mut record)).await {
+        Some(Ok(partner)) => {
+            let mut turn = Turn::new(record, partner);
+            let ended = if only_compress { turn.compress_now(&controls).await } else { turn.converse(&controls).await };
+            record = turn.record;
+            match tools::recap(record.branch()) {
+                Some(recap) => record.add(Body::Recap(recap)).await.and(ended),
+                None => ended,
             }
         }
+        Some(Err(error)) => Err(error),
+        None => Ok(Ending::Stopped),
+    };
+    let (context, chat) = record.close();
+    if let Err(error) = &ended {
+        tracing::error!(%chat, "{error}");
     }
+    context.emit(chat, Event::Ended(ended));
+}
 
-    pub async fn run(mut self, stop: CancellationToken) {
-        let ended = self.converse(&stop).await;
-        let (context, chat) = self.record.close();
-        if let Err(error) = &ended {
-            tracing::error!(%chat, "{error}");
-        }
-        context.emit(chat, Event::Ended(ended));
-    }
+async fn connect(record: &mut Record) -> Result<Connection, Error> {
+    record.load_branch().await?;
+    let (settings, providers) = (record.settings(), &record.context().providers);
+    let model = match record.options().model.clone() {
+        Some(model) => model,
+        None => providers.default_model(settings).await?,
+    };
+    let provider = settings.providers.get(&model.provider).ok_or_else(|| Error::UnknownProvider(model.provider.clone()))?;
+    let partner = providers.connect(model, provider, || record.emit(Event::Phase(Phase::LoadingModel))).await?;
+    record.emit(Event::Connected(partner.model.clone(), partner.capabilities));
+    record.load_blobs(request::needed_blobs(record.branch(), partner.capabilities)).await?;
+    Ok(partner)
+}
 
-    /// Stopping is looked for at each wait but never during a write, so the store and the events always agree.
-    async fn converse(&mut self, stop: &CancellationToken) -> Result<Ending, Error> {
-        self.record.load_branch().await?;
-        let Some(partner) = stop.run_until_cancelled(self.connect()).await.transpose()? else {
-            return Ok(Ending::Stopped);
+impl Turn {
+    fn new(record: Record, partner: Connection) -> Self {
+        let needs = [
+            (Need::Folder, !record.scope().folders.is_empty()),
+            (Need::Vision, partner.capabilities.vision),
+            (Need::Document, !compression::carried(record.branch()).documents.is_empty()),
+        ];
+        let provider = record.settings().providers.get(&partner.model.provider);
+        let toolbox = Toolbox {
+            met: needs.into_iter().filter_map(|(need, is_met)| is_met.then_some(need)).collect(),
+            disabled: provider.and_then(|provider| provider.disabled_tools.get(&partner.model.model)).cloned().unwrap_or_default(),
         };
-        self.record.emit(Event::Connected(partner.model.clone(), partner.connection.capabilities));
-        let mut approach = self.first_approach(&partner).await?;
+        let is_first_message = !record.branch().iter().any(|entry| matches!(entry.body, Body::Answer(_) | Body::Report(_)));
+        let mut approach = Approach::new(record.options().thinking, is_first_message);
+        approach.tools = partner.capabilities.tools && !toolbox.offered().is_empty();
+        approach.ask_for_usage = !partner.refuses_usage;
+        Self { record, partner, toolbox, approach }
+    }
 
-        let limit = self.record.settings().parameters.max_tool_rounds;
+    async fn converse(&mut self, controls: &Controls) -> Result<Ending, Error> {
+        if !self.partner.capabilities.tools {
+            self.tell_once(Notice::ToolsUnsupported { model: self.partner.model.model.clone() }).await?;
+        }
+        for notice in self.builder().notices().into_iter().map(Body::Notice) {
+            if !branch::response(self.record.branch()).iter().any(|entry| entry.body == notice) {
+                self.record.add(notice).await?;
+            }
+        }
+
+        let (limit, mut rounds) = (self.record.settings().parameters.max_tool_rounds, tools::Rounds::default());
         for round in 1.. {
-            let Some(calls) = self.get_answer(&partner, &mut approach, stop).await? else { return Ok(Ending::Stopped) };
+            let Ok(calls) = self.get_answer(&controls.stop).await? else { return Ok(Ending::Stopped) };
             if calls.is_empty() {
                 break;
             }
-            for call in calls {
-                let Some(result) = stop.run_until_cancelled(blocking(move || tool::run(&call))).await else {
-                    return Ok(Ending::Stopped);
-                };
-                self.record.add(Body::ToolResult(result)).await?;
-            }
-            if round == limit {
+            let limits = self.budget(&self.builder().request());
+            rounds.run(&mut self.record, &self.toolbox, calls, limits, controls).await?;
+            if controls.stop.is_cancelled() {
+                return Ok(Ending::Stopped);
+            } else if round == limit {
                 self.record.add(Body::Notice(Notice::RoundLimit { rounds: limit })).await?;
                 return Ok(Ending::RoundLimit);
             }
@@ -143,123 +159,127 @@ impl Turn {
         Ok(Ending::Answered)
     }
 
-    async fn connect(&self) -> Result<Partner, Error> {
-        let (settings, providers) = (self.record.settings(), self.record.providers());
-        let model = match self.record.options().model.clone() {
-            Some(model) => model,
-            None => providers.default_model(settings).await?,
-        };
-        let provider =
-            settings.providers.get(&model.provider).ok_or_else(|| Error::UnknownProvider(model.provider.clone()))?;
-        let connection =
-            providers.connect(&model, provider, || self.record.emit(Event::Phase(Phase::LoadingModel))).await?;
-        Ok(Partner { model, kind: provider.kind, connection })
-    }
-
-    async fn first_approach(&mut self, partner: &Partner) -> Result<Approach, Error> {
-        let is_first_message = !self.record.branch().iter().any(|entry| matches!(entry.body, Body::Answer(_)));
-        let mut approach = Approach::new(self.record.options().thinking, is_first_message);
-        approach.ask_for_usage = !partner.connection.refuses_usage;
-
-        let without_tools = if partner.connection.capabilities.tools {
-            Budget::of(&self.request(partner, &approach)).is_crowded_by_tools().then_some(Notice::ToolsDisabled)
-        } else {
-            Some(Notice::ToolsUnsupported { model: partner.model.model.clone() })
-        };
-        if let Some(notice) = without_tools.map(Body::Notice) {
-            approach.tools = false;
-            if !self.record.branch().iter().any(|entry| entry.body == notice) {
-                self.record.add(notice).await?;
-            }
+    async fn compress_now(&mut self, controls: &Controls) -> Result<Ending, Error> {
+        let length = self.record.branch().len();
+        match self.make_room(Pressure::Requested, &controls.stop).await? {
+            Err(Stopped) => Ok(Ending::Stopped),
+            Ok(_) if self.record.branch().len() == length => Err(Error::NothingToCompress),
+            Ok(_) => Ok(Ending::Answered),
         }
-        Ok(approach)
     }
 
-    /// Asks until the model answers, and returns its calls. `None` if the user stopped it.
-    async fn get_answer(
-        &mut self,
-        partner: &Partner,
-        approach: &mut Approach,
-        stop: &CancellationToken,
-    ) -> Result<Option<Vec<ToolCall>>, Error> {
+    /// Asks until the model answers, and returns its calls.
+    async fn get_answer(&mut self, stop: &CancellationToken) -> Result<Result<Vec<ToolCall>, Stopped>, Error> {
+        if let Err(stopped) = self.fit(stop).await? {
+            return Ok(Err(stopped));
+        }
         loop {
-            let request = self.request(partner, approach);
-            let Budget { usable, messages, tools } = Budget::of(&request);
-            tracing::info!(
-                chat = request.cache_key,
-                model = request.model,
-                "budget: {usable} usable, history {messages}, tools {tools}"
-            );
+            let request = self.builder().request();
+            let Budget { usable, messages, tools, estimate, .. } = self.budget(&request);
+            tracing::info!(chat = request.cache_key, model = request.model, "budget: {usable} usable, history {messages}, tools {tools}");
             self.record.emit(Event::Phase(Phase::Requesting));
 
-            let Exchanged { answer, failure } = exchange::run(&mut self.record, partner, request, stop).await?;
+            let Exchanged { answer, failure } = exchange::run(&mut self.record, &self.partner, request, estimate, stop).await?;
             let has_answered = !answer.text.trim().is_empty() || !answer.calls.is_empty();
             let (trouble, error) = match (&failure, answer.end) {
                 (Some(failure), _) => {
-                    self.learn_from(partner, &failure.cause).await?;
-                    let trouble = if answer.text.is_empty() && answer.thinking.is_empty() {
-                        Trouble::Failed(&failure.cause)
-                    } else {
-                        Trouble::BrokeOff
-                    };
-                    (trouble, failure.clone().into())
+                    self.learn_from(failure).await?;
+                    let is_unseen = answer.text.is_empty() && answer.thinking.is_empty();
+                    (if is_unseen { Trouble::Failed(&failure.cause) } else { Trouble::BrokeOff }, failure.clone().into())
                 }
-                (None, End::Stopped) => return Ok(None),
+                (None, End::Stopped) => return Ok(Err(Stopped)),
                 (None, _) if has_answered => {
-                    approach.succeeded();
-                    return Ok(Some(answer.calls));
+                    self.approach.succeeded();
+                    return Ok(Ok(answer.calls));
                 }
                 (None, End::Refused) => return Err(Error::Declined),
                 (None, End::OutputLimit) => (Trouble::OnlyThought, Error::OutputBudget),
                 (None, _) => (Trouble::Empty, Error::Empty),
             };
 
-            let step = approach.next(trouble);
+            let step = self.approach.next(trouble);
             tracing::warn!("{error}, so: {step:?}");
             if let Step::Resend(Some(notice)) | Step::GiveUp(Some(notice)) = &step {
                 self.record.add(Body::Notice(notice.clone())).await?;
             }
-            match step {
-                Step::Resend(_) => {}
+            let went_on = match step {
+                Step::Resend(_) => Ok(()),
                 Step::GiveUp(_) => return Err(error),
-                Step::Wait(wait) => {
-                    self.record.emit(Event::Phase(Phase::Waiting(wait)));
-                    let jitter = std::time::Duration::from_millis(fastrand::u64(..250));
-                    if stop.run_until_cancelled(tokio::time::sleep(wait.duration + jitter)).await.is_none() {
-                        return Ok(None);
-                    }
+                Step::Wait(wait) => stop.run_until_cancelled(self.wait(wait)).await.ok_or(Stopped),
+                Step::Compress => {
+                    self.drop_older_media().await?;
+                    self.make_room(Pressure::Refused, stop).await?.map(drop)
                 }
+            };
+            if let Err(stopped) = went_on {
+                return Ok(Err(stopped));
             }
         }
     }
 
+    /// Compresses if that is due, and gives the tools up if it is they that do not fit.
+    async fn fit(&mut self, stop: &CancellationToken) -> Result<Result<(), Stopped>, Error> {
+        // With schemas that large, no compression would last.
+        let budget = self.budget(&self.builder().request());
+        if budget.is_crowded_by_tools() && budget.tools > budget.usable / 2 {
+            self.disable_tools().await?;
+        }
+        if let Err(stopped) = self.make_room(Pressure::None, stop).await? {
+            return Ok(Err(stopped));
+        }
+        if self.budget(&self.builder().request()).is_crowded_by_tools() {
+            self.disable_tools().await?;
+        }
+        Ok(Ok(()))
+    }
+
+    async fn disable_tools(&mut self) -> Result<(), Error> {
+        self.approach.tools = false;
+        self.tell_once(Notice::ToolsDisabled).await
+    }
+
+    async fn tell_once(&mut self, notice: Notice) -> Result<(), Error> {
+        if self.record.has_told(&notice) { Ok(()) } else { self.record.add(Body::Notice(notice)).await }
+    }
+
+    async fn wait(&self, wait: Wait) {
+        self.record.emit(Event::Phase(Phase::Waiting(wait)));
+        tokio::time::sleep(wait.duration + std::time::Duration::from_millis(fastrand::u64(..250))).await;
+    }
+
     /// Fails if the real cause is that the local server died.
-    async fn learn_from(&self, partner: &Partner, cause: &Cause) -> Result<(), Error> {
-        match (cause, &partner.connection.lease) {
+    async fn learn_from(&mut self, failure: &Failure) -> Result<(), Error> {
+        let (providers, partner) = (&self.record.context().providers, &mut self.partner);
+        match (&failure.cause, &partner.lease) {
             (Cause::ContextOverflow { window: Some(window) }, _) => {
-                self.record.providers().note_window(&partner.model, *window)
+                providers.note_window(&partner.model, *window);
+                partner.capabilities.context_window = partner.capabilities.context_window.min(*window);
             }
-            (Cause::UsageUnsupported, _) => self.record.providers().note_refusal_of_usage(&partner.model.provider),
-            (Cause::Cut | Cause::Unreachable { .. }, Some(lease)) => {
-                return lease.crash().await.map_or(Ok(()), |crash| Err(crash.into()));
-            }
+            (Cause::UsageUnsupported, _) => providers.note_refusal_of_usage(&partner.model.provider),
+            (Cause::Cut | Cause::Unreachable { .. }, Some(lease)) => return lease.crash().await.map_or(Ok(()), |crash| Err(crash.into())),
             _ => {}
         }
         Ok(())
     }
 
-    fn request(&self, partner: &Partner, approach: &Approach) -> Request {
+    fn builder(&self) -> Builder<'_> {
         let parameters = &self.record.settings().parameters;
         let plan = request::Plan {
             chat: self.record.chat(),
-            model: &partner.model,
-            kind: partner.kind,
-            capabilities: partner.connection.capabilities,
+            model: &self.partner.model,
+            kind: self.partner.kind,
+            capabilities: self.partner.capabilities,
             parameters,
-            tools: if approach.tools { tool::offered() } else { Vec::new() },
-            thinking: approach.thinking(parameters.max_output_tokens),
-            ask_for_usage: approach.ask_for_usage,
+            scope: self.record.scope(),
+            blobs: self.record.blobs(),
+            tools: if self.approach.tools { self.toolbox.offered() } else { Vec::new() },
+            thinking: self.approach.thinking(parameters.max_output_tokens),
+            ask_for_usage: self.approach.ask_for_usage,
         };
-        request::build(self.record.branch(), plan)
+        Builder::new(self.record.branch(), plan)
+    }
+
+    fn budget(&self, request: &Request) -> Budget {
+        Budget::of(request, self.record.branch(), &self.partner.model)
     }
 }

@@ -1,21 +1,39 @@
-//! From a branch to a request. Pure, and a longer branch only ever adds to the end of it, so prompt caches hit.
+//! From a branch to a request. Pure, and until a compression a longer branch only adds to the end of it, so prompt
+//! caches hit.
 
 #[cfg(test)]
 mod tests;
 
 use jiff::civil::Date;
 
-use super::{Part, Reply, Request, Thinking, Tool, ToolOutput, Turn};
-use crate::chat::entry::{Answer, Body, End, Message, Notice, Outcome, Rung, ToolResult};
+use super::budget::{self, Budget};
+use super::history::History;
+use super::media::Media;
+use super::{Part, Reply, Request, Thinking, Tool, ToolOutput};
+use crate::chat::entry::{Answer, Body, End, Message, Notice, Outcome, Rung, ToolCall};
+use crate::chat::media::Artwork;
 use crate::chat::{Chat, Entry, Id};
+use crate::compression::{self, Window};
+use crate::files::Digest;
 use crate::provider::{Capabilities, Kind, ModelRef};
+use crate::scope::{Access, Scope};
 use crate::settings::Parameters;
+use crate::store::Blobs;
 
 const SYSTEM: &str = include_str!("../../prompts/system.md");
+const FOLDERS: &str = include_str!("../../prompts/folders.md");
 const ANSWER_NOW: &str = include_str!("../../prompts/answer-now.md");
 const NO_RESULT: &str = include_str!("../../prompts/no-result.md");
-/// Stands in for a turn that strict templates demand and the chat lacks.
-const NOTHING: &str = "…";
+const TOOL_FAILURES: &str = include_str!("../../prompts/tool-failures.md");
+const OPEN_TASKS: &str = include_str!("../../prompts/open-tasks.md");
+const UNDONE: &str = include_str!("../../prompts/undone.md");
+const HANDOVER: &str = include_str!("../../prompts/handover.md");
+const TRIMMED: &str = include_str!("../../prompts/trimmed.md");
+
+// Shares of the usable budget.
+const PINNED_SHARE: f64 = 0.08;
+const NAMES_SHARE: f64 = 0.03;
+const ROUND_SHARE: f64 = 0.3;
 
 /// All that a request depends on beside the branch.
 #[derive(Debug, Clone)]
@@ -25,162 +43,218 @@ pub struct Plan<'a> {
     pub kind: Kind,
     pub capabilities: Capabilities,
     pub parameters: &'a Parameters,
+    pub scope: &'a Scope,
+    /// Those that [`needed_blobs`] names.
+    pub blobs: &'a Blobs,
     pub tools: Vec<Tool>,
     pub thinking: Thinking,
     pub ask_for_usage: bool,
 }
 
-pub fn build(branch: &[Entry], plan: Plan<'_>) -> Request {
-    let first_day = branch.iter().find_map(|entry| match &entry.body {
-        Body::User(message) => Some(message.day),
-        _ => None,
-    });
-    let stale = branch.iter().rposition(|entry| entry.body == Body::Notice(Notice::ReasoningDropped)).unwrap_or(0);
-
-    let mut history = History { turns: Vec::new(), day: first_day.flatten() };
-    for (at, entry) in branch.iter().enumerate() {
-        let later = &branch[at + 1..];
-        match &entry.body {
-            Body::User(message) => history.add_message(message),
-            Body::Answer(answer) if !is_superseded(answer, later) => {
-                history.add_answer(answer, later, &plan, at >= stale)
-            }
-            Body::Notice(Notice::ReasoningRetry(Rung::Hint)) => history.add_aside(ANSWER_NOW.trim()),
-            Body::Answer(_) | Body::ToolResult(_) | Body::Notice(_) => {}
-        }
-    }
-    if !matches!(history.turns.last(), Some(Turn::User(_) | Turn::Results(_))) {
-        history.add_user(NOTHING.into());
-    }
-
-    let today = first_day.flatten().map(today);
-    let system = [Some(SYSTEM), Some(plan.parameters.instructions.as_str()), today.as_deref()];
-    let system: Vec<_> = system.into_iter().flatten().map(str::trim).filter(|part| !part.is_empty()).collect();
-    let limit = plan.capabilities.output_limit.unwrap_or(u32::MAX);
-    Request {
-        model: plan.model.model.clone(),
-        capabilities: plan.capabilities,
-        system: system.join("\n\n"),
-        turns: history.turns,
-        tools: plan.tools,
-        max_output_tokens: plan
-            .parameters
-            .max_output_tokens
-            .filter(|tokens| *tokens > 0)
-            .map(|tokens| tokens.min(limit)),
-        temperature: plan.parameters.temperature,
-        thinking: plan.thinking,
-        ask_for_usage: plan.ask_for_usage,
-        cache_key: plan.chat.to_string(),
-    }
+pub struct Builder<'a> {
+    branch: &'a [Entry],
+    plan: Plan<'a>,
+    limits: Budget,
+    window: Window<'a>,
+    // Before these positions something is left out.
+    opaque_from: usize,
+    media_from: usize,
+    results_from: usize,
 }
 
-/// An answer that broke off stays in the chat, but its retry takes its place for the model.
-fn is_superseded(answer: &Answer, later: &[Entry]) -> bool {
-    let next = later.iter().map(|entry| &entry.body).find(|body| !matches!(body, Body::Notice(_)));
-    answer.end != End::Complete && answer.calls.is_empty() && matches!(next, None | Some(Body::Answer(_)))
+pub fn needed_blobs(branch: &[Entry], capabilities: Capabilities) -> Vec<Digest> {
+    let newest = branch.iter().rposition(|entry| matches!(entry.body, Body::User(_)));
+    let sent = newest.into_iter().chain(Window::of(branch).start..branch.len());
+    sent.flat_map(|at| branch[at].body.blobs_for_model(capabilities)).collect()
 }
 
-fn today(day: Date) -> String {
-    format!("Today is {}.", day.strftime("%A, %Y-%m-%d"))
-}
-
-struct History {
-    turns: Vec<Turn>,
-    /// The day that the model was last told.
-    day: Option<Date>,
-}
-
-impl History {
-    fn add_message(&mut self, message: &Message) {
-        if let Some(day) = message.day.filter(|day| Some(*day) != self.day) {
-            self.day = Some(day);
-            self.add_user(format!("({})", today(day)));
-        }
-        for document in &message.documents {
-            self.add_user(format!("<document name={:?}>\n{}\n</document>", document.name, document.text));
-        }
-        self.add_user(message.text.clone());
-    }
-
-    fn add_answer(&mut self, answer: &Answer, later: &[Entry], plan: &Plan<'_>, keeps_opaque: bool) {
-        let results: Vec<&ToolResult> = later
-            .iter()
-            .take_while(|entry| !matches!(entry.body, Body::User(_) | Body::Answer(_)))
-            .filter_map(|entry| if let Body::ToolResult(result) = &entry.body { Some(result) } else { None })
-            .collect();
-        let outputs = answer.calls.iter().map(|call| {
-            let result = results.iter().find(|result| result.call == call.id);
-            let (outcome, text) =
-                result.map_or((Outcome::Error, NO_RESULT.trim()), |result| (result.outcome, &result.text));
-            ToolOutput {
-                call: call.id.clone(),
-                name: call.name.clone(),
-                outcome,
-                text: text.into(),
-                images: Vec::new(),
-            }
+impl<'a> Builder<'a> {
+    pub fn new(branch: &'a [Entry], plan: Plan<'a>) -> Self {
+        let last = |is_it: fn(&Body) -> bool| branch.iter().rposition(|entry| is_it(&entry.body)).unwrap_or(0);
+        let pruned = branch.iter().rev().find_map(|entry| match entry.body {
+            Body::Notice(Notice::Pruned { kept_from }) => branch.iter().rposition(|entry| entry.id == kept_from),
+            _ => None,
         });
+        let media_dropped = last(|body| *body == Body::Notice(Notice::MediaDropped));
+        Self {
+            limits: Budget::empty(plan.capabilities, max_output_tokens(&plan)),
+            window: Window::of(branch),
+            // A signature is bound to all before it, so it is void once any of that has changed.
+            opaque_from: last(|body| {
+                matches!(body, Body::Report(_) | Body::Notice(Notice::ReasoningDropped | Notice::Trimmed { .. } | Notice::Pruned { .. } | Notice::MediaDropped))
+            }),
+            media_from: branch[..media_dropped].iter().rposition(|entry| matches!(entry.body, Body::User(_))).unwrap_or(0),
+            results_from: pruned.unwrap_or(0),
+            branch,
+            plan,
+        }
+    }
 
-        if plan.tools.is_empty() && !answer.calls.is_empty() {
+    pub fn request(&self) -> Request {
+        let carried = compression::carried(self.branch);
+        let (mut history, mut day) = (History::default(), carried.first_day);
+        if self.window.start > 0 || self.window.report.is_some() {
+            self.add_handover(&mut history, &carried);
+        }
+        let newest = self.branch.iter().rposition(|entry| matches!(entry.body, Body::User(_)));
+        for at in newest.filter(|newest| *newest < self.window.start).into_iter().chain(self.window.start..self.branch.len()) {
+            if let Body::User(Message { day: Some(today), .. }) = self.branch[at].body
+                && day.replace(today) != Some(today)
+            {
+                history.add_text(format!("({})", today_is(today)));
+            }
+            self.add(&mut history, at);
+        }
+
+        let plan = &self.plan;
+        let system = [SYSTEM.to_owned(), self.folders(), plan.parameters.instructions.clone(), carried.first_day.map(today_is).unwrap_or_default()];
+        Request {
+            model: plan.model.model.clone(),
+            capabilities: plan.capabilities,
+            system: system.iter().map(|part| part.trim()).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n"),
+            turns: history.finish(),
+            tools: plan.tools.clone(),
+            max_output_tokens: max_output_tokens(plan),
+            temperature: plan.parameters.temperature,
+            thinking: plan.thinking,
+            ask_for_usage: plan.ask_for_usage,
+            cache_key: plan.chat.to_string(),
+        }
+    }
+
+    /// What one entry adds to the request, uncorrected.
+    pub fn tokens(&self, at: usize) -> usize {
+        match &self.branch[at].body {
+            Body::User(_) => {
+                let mut alone = History::default();
+                self.add(&mut alone, at);
+                alone.tokens()
+            }
+            Body::Answer(answer) => 4 + budget::estimate(&answer.text) + answer.calls.iter().map(|call| budget::estimate(&call.arguments)).sum::<usize>(),
+            Body::ToolResult(result) if at >= self.results_from => {
+                8 + budget::estimate(&result.text).min(self.limits.share(ROUND_SHARE)) + result.screenshot().map_or(0, |_| budget::TOKENS_PER_PICTURE)
+            }
+            _ => 0,
+        }
+    }
+
+    /// What the user has to be told about the newest message's attachments.
+    pub fn notices(&self) -> Vec<Notice> {
+        crate::chat::branch::messages(self.branch).next_back().map(|message| self.media(usize::MAX).of(message).1).unwrap_or_default()
+    }
+
+    fn media(&self, at: usize) -> Media<'a> {
+        static NONE: Blobs = Blobs::EMPTY;
+        let blobs = if at >= self.media_from { self.plan.blobs } else { &NONE };
+        Media { blobs, capabilities: self.plan.capabilities, usable_tokens: self.limits.usable }
+    }
+
+    fn folders(&self) -> String {
+        let scope = self.plan.scope;
+        if scope.folders.is_empty() || !self.plan.tools.iter().any(|tool| tool.name.starts_with("local_") || tool.name == "run_script") {
+            return String::new();
+        }
+        let folders = scope.folders.iter().map(|folder| format!("- {}{}\n", folder.path.display(), if folder.access == Access::ReadOnly { " (read-only)" } else { "" }));
+        let working = scope.working.iter().map(|working| format!("Working folder: {}", working.display()));
+        [FOLDERS.to_owned()].into_iter().chain(folders).chain(working).collect()
+    }
+
+    /// Each part is capped, or pinned text could leave a compression nothing to free.
+    fn add_handover(&self, history: &mut History, carried: &crate::chat::entry::Carried) {
+        let capped = |text: &str, share| {
+            let beginning = self.limits.beginning(text, self.limits.share(share));
+            format!("{beginning}{}", if beginning.len() < text.len() { "…" } else { "" })
+        };
+        // As they were at the report, so that this beginning stays the same. Later ones are in the messages.
+        let listed = self.window.report.map_or(carried, |report| &report.carried);
+        let names = |label: &str, names: &[String]| {
+            let newest_first: Vec<&str> = names.iter().rev().map(String::as_str).collect();
+            if names.is_empty() { String::new() } else { format!("{label}: {}", capped(&newest_first.join(", "), NAMES_SHARE)) }
+        };
+
+        history.add_text(HANDOVER.trim());
+        history.add_text(format!("<first_message history_read_index=\"0\">\n{}\n</first_message>", capped(&carried.first_message, PINNED_SHARE)));
+        if let Some(report) = self.window.report {
+            let bytes = self.limits.beginning(&report.text, self.limits.share(compression::REPORT_SHARE)).len();
+            history.add_text(format!("<report>\n{}\n</report>", compression::shortened(&report.text, bytes)));
+            history.add_text(names("The task in progress", report.active_task.as_slice()));
+        }
+        history.add_text(names("Files that you have changed", &listed.changed_files));
+        history.add_text(names("Attached documents, for document_read", &listed.documents));
+        if self.window.start > self.window.unreported {
+            history.add_text(TRIMMED.trim());
+        }
+        history.add_text("(End of the history.)");
+    }
+
+    fn add(&self, history: &mut History, at: usize) {
+        match &self.branch[at].body {
+            Body::User(message) => {
+                self.media(at).of(message).0.into_iter().for_each(|part| history.add_part(part));
+                history.add_text(&message.text);
+            }
+            Body::Answer(answer) if !is_superseded(answer, &self.branch[at + 1..]) => self.add_answer(history, answer, at),
+            Body::Notice(Notice::ReasoningRetry(Rung::Hint)) => history.add_aside(ANSWER_NOW),
+            Body::Notice(Notice::ToolFailures { tool, count }) => history.add_aside(&TOOL_FAILURES.replace("{count}", &count.to_string()).replace("{tool}", tool)),
+            Body::Notice(Notice::OpenTasks(tasks)) => history.add_aside(&format!("{OPEN_TASKS}{}", tasks.join("\n"))),
+            Body::Notice(Notice::Undone { names, .. }) => history.add_aside(&UNDONE.replace("{names}", &names.join(", "))),
+            Body::Answer(_) | Body::ToolResult(_) | Body::Notice(_) | Body::Recap(_) | Body::Report(_) => {}
+        }
+    }
+
+    fn add_answer(&self, history: &mut History, answer: &Answer, at: usize) {
+        let outputs = answer.calls.iter().map(|call| self.output(call, at, self.limits.share(ROUND_SHARE) / answer.calls.len()));
+        if self.plan.tools.is_empty() && !answer.calls.is_empty() {
             // Providers refuse calls in a request that has no tools, so they are told as text.
-            let calls =
-                answer.calls.iter().map(|call| format!("(I called the tool {} with {}.)", call.name, call.arguments));
+            let calls = answer.calls.iter().map(|call| format!("(I called the tool {} with {}.)", call.name, call.arguments));
             let lines: Vec<_> = std::iter::once(answer.text.clone()).chain(calls).collect();
-            self.add_reply(Reply { text: lines.join("\n").trim().into(), ..Reply::default() });
-            outputs.for_each(|output| self.add_user(format!("(The tool {} returned: {})", output.name, output.text)));
+            history.add_reply(Reply { text: lines.join("\n").trim().into(), ..Reply::default() });
+            for output in outputs {
+                history.add_text(format!("(The tool {} returned: {})", output.name, output.text));
+                output.images.into_iter().for_each(|image| history.add_part(Part::Image(image)));
+            }
             return;
         }
 
-        let is_own = answer.model.as_ref() == Some(plan.model);
-        let opaque = answer.opaque.as_ref().filter(|opaque| is_own && keeps_opaque && opaque.kind == plan.kind);
-        self.add_reply(Reply {
+        let is_own = answer.model.as_ref() == Some(self.plan.model);
+        let opaque = answer.opaque.as_ref().filter(|opaque| is_own && at >= self.opaque_from && opaque.kind == self.plan.kind);
+        history.add_reply(Reply {
             text: answer.text.clone(),
             thinking: if is_own { answer.thinking.clone() } else { String::new() },
             calls: answer.calls.clone(),
             opaque: opaque.map(|opaque| opaque.data.clone()),
         });
-        if !answer.calls.is_empty() {
-            self.turns.push(Turn::Results(outputs.collect()));
-        }
+        history.add_results(outputs.collect());
     }
 
-    /// A word from the app. After results it joins the last, as strict templates take no user turn there.
-    fn add_aside(&mut self, text: &str) {
-        match self.turns.last_mut() {
-            Some(Turn::Results(outputs)) => {
-                outputs.iter_mut().rev().take(1).for_each(|last| last.text.extend(["\n\n", text]))
-            }
-            _ => self.add_user(text.into()),
-        }
-    }
+    /// A result was cut to size when it was made, but the model may be a smaller one now.
+    fn output(&self, call: &ToolCall, answer: usize, tokens: usize) -> ToolOutput {
+        let mut round = (answer + 1..self.branch.len()).take_while(|at| !matches!(self.branch[*at].body, Body::User(_) | Body::Answer(_)));
+        let found = round.find_map(|at| match &self.branch[at].body {
+            Body::ToolResult(result) if result.call == call.id => Some((at, result)),
+            _ => None,
+        });
+        let missing = ToolOutput { call: call.id.clone(), name: call.name.clone(), outcome: Outcome::Error, text: NO_RESULT.trim().into(), images: Vec::new() };
+        let Some((at, result)) = found else { return missing };
 
-    fn add_user(&mut self, text: String) {
-        if text.trim().is_empty() {
-            return;
-        }
-        if let Some(Turn::Results(_)) = self.turns.last() {
-            self.add_reply(Reply { text: NOTHING.into(), ..Reply::default() });
-        }
-        match self.turns.last_mut() {
-            Some(Turn::User(parts)) => parts.push(Part::Text(text)),
-            _ => self.turns.push(Turn::User(vec![Part::Text(text)])),
-        }
+        let tokens = if at < self.results_from { 0 } else { tokens };
+        let text = super::offloaded(&result.text, self.limits.beginning(&result.text, tokens).len(), self.branch[at].id);
+        let screenshot = result.art.iter().filter_map(|art| if let Artwork::Screenshot(image) = &art.work { self.media(at).image(image) } else { None });
+        ToolOutput { outcome: result.outcome, text: text.unwrap_or_else(|| result.text.clone()), images: screenshot.collect(), ..missing }
     }
+}
 
-    fn add_reply(&mut self, reply: Reply) {
-        if reply.text.trim().is_empty() && reply.calls.is_empty() {
-            return;
-        }
-        if self.turns.is_empty() {
-            self.add_user(NOTHING.into());
-        }
-        match self.turns.last_mut() {
-            // Opaque data describes one response, so it cannot stand for two.
-            Some(Turn::Assistant(last)) => {
-                *last = Reply { text: [&*last.text, &reply.text].join("\n\n"), opaque: None, ..reply }
-            }
-            _ => self.turns.push(Turn::Assistant(reply)),
-        }
-    }
+fn max_output_tokens(plan: &Plan<'_>) -> Option<u32> {
+    let limit = plan.capabilities.output_limit.unwrap_or(u32::MAX);
+    plan.parameters.max_output_tokens.filter(|tokens| *tokens > 0).map(|tokens| tokens.min(limit))
+}
+
+/// An answer that broke off stays in the chat, but its retry takes its place for the model.
+fn is_superseded(answer: &Answer, later: &[Entry]) -> bool {
+    let next = later.iter().map(|entry| &entry.body).find(|body| matches!(body, Body::User(_) | Body::Answer(_)));
+    answer.end != End::Complete && answer.calls.is_empty() && matches!(next, None | Some(Body::Answer(_)))
+}
+
+fn today_is(day: Date) -> String {
+    format!("Today is {}.", day.strftime("%A, %Y-%m-%d"))
 }

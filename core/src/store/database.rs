@@ -216,7 +216,7 @@ impl Reader<'_> {
         Error::damaged(self.attempt.folder, reason)
     }
 
-    fn raw(&self, key: &Key) -> Result<Option<&[u8]>> {
+    pub fn raw(&self, key: &Key) -> Result<Option<&[u8]>> {
         self.attempt.check(self.attempt.table.get(self.transaction, key.bytes()))
     }
 
@@ -233,7 +233,11 @@ impl Writer<'_> {
 
     pub fn put(&mut self, key: &Key, value: &impl Serialize) -> Result<()> {
         let value = serde_json::to_vec(value).map_err(|error| Error::io(self.attempt.folder, &error.into()))?;
-        self.attempt.check(self.attempt.table.put(&mut self.transaction, key.bytes(), &value))
+        self.put_raw(key, &value)
+    }
+
+    pub fn put_raw(&mut self, key: &Key, value: &[u8]) -> Result<()> {
+        self.attempt.check(self.attempt.table.put(&mut self.transaction, key.bytes(), value))
     }
 
     pub fn remove(&mut self, key: &Key) -> Result<()> {
@@ -242,7 +246,7 @@ impl Writer<'_> {
 
     /// Removes all keys that begin with `prefix`.
     pub fn remove_all(&mut self, prefix: &Key) -> Result<()> {
-        let last = [prefix.bytes(), &[u8::MAX; 16]].concat();
+        let last = [prefix.bytes(), &[u8::MAX; 64]].concat();
         let range = (Bound::Included(prefix.bytes()), Bound::Included(last.as_slice()));
         self.attempt.check(self.attempt.table.delete_range(&mut self.transaction, &range)).map(drop)
     }

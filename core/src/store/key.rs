@@ -1,8 +1,9 @@
-//! The store's keys: one byte for the kind of record, then ids. Values are JSON.
+//! The store's keys: one byte for the kind of record, then ids. Values are JSON, but for blobs.
 
 use std::borrow::Cow;
 
 use crate::chat::{Chat, Entry, Id};
+use crate::files::Digest;
 
 /// A whole key, or the beginning of many.
 #[derive(Debug)]
@@ -15,7 +16,8 @@ impl Key {
     pub const CHATS: Self = Self(Cow::Borrowed(b"c"));
     pub const DELETED: Self = Self(Cow::Borrowed(b"x"));
     const ENTRIES: Self = Self(Cow::Borrowed(b"e"));
-    const DRAFTS: Self = Self(Cow::Borrowed(b"d"));
+    const BLOBS: Self = Self(Cow::Borrowed(b"B"));
+ const DRAFTS: Self = Self(Cow::Borrowed(b"d"));
 
     pub fn chat(id: Id<Chat>) -> Self {
         Self::CHATS.and(id)
@@ -31,6 +33,14 @@ impl Key {
 
     pub fn entry(chat: Id<Chat>, id: Id<Entry>) -> Self {
         Self::entries(chat).and(id)
+    }
+
+    pub fn blobs(chat: Id<Chat>) -> Self {
+        Self::BLOBS.and(chat)
+    }
+
+    pub fn blob(chat: Id<Chat>, digest: Digest) -> Self {
+        Self([Self::blobs(chat).bytes(), &digest.bytes()].concat().into())
     }
 
     pub fn draft(chat: Option<Id<Chat>>) -> Self {

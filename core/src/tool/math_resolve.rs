@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Tool;
+use super::{Context, Output, Tool};
 use crate::math::{self, Budget};
 
 const MAX_EXPRESSIONS: usize = 100;
@@ -23,8 +23,14 @@ impl Tool for MathResolve {
     const DESCRIPTION: &str = "Calculates arithmetic, exactly where it can. Has + - * / ^ ! mod, pi, e and the usual \
         functions (log is base 10, angles are radians). No variables, units or equations.";
 
+    fn run(self, _context: &Context) -> Result<Output, String> {
+        self.resolve().map(Output::from)
+    }
+}
+
+impl MathResolve {
     /// One line for each expression. The call fails only if all of them do.
-    fn run(self) -> Result<String, String> {
+    fn resolve(self) -> Result<String, String> {
         // Some models fill in every argument, with an empty string where they mean none.
         let single = self.expression.filter(|expression| !expression.trim().is_empty());
         let expressions: Vec<_> = single.into_iter().chain(self.expressions.unwrap_or_default()).collect();
@@ -59,7 +65,7 @@ mod tests {
     use super::*;
 
     fn run(arguments: Value) -> Result<String, String> {
-        serde_json::from_value::<MathResolve>(arguments).unwrap().run()
+        serde_json::from_value::<MathResolve>(arguments).unwrap().resolve()
     }
 
     #[test]

@@ -8,9 +8,9 @@ use std::path::Path;
 
 use super::{Error, native};
 use crate::chat::entry::{End, Notice};
-use crate::chat::{Chat, Id};
+use crate::chat::{Chat, Entry, Id};
 use crate::file::write_atomically;
-use crate::store::Store;
+use crate::store::{Blobs, Store};
 
 /// The words around the messages, in the user's language.
 pub trait Words {
@@ -29,8 +29,7 @@ pub enum Label {
     Thoughts,
     ToolCall,
     ToolResult,
-    ToolError,
-    Attachment,
+    ToolError, Attachment, Change, Report,
 }
 
 /// The file's ending chooses the format: Markdown and HTML show the current branch, and JSON holds the whole tree.
@@ -39,14 +38,17 @@ pub fn export(store: &Store, chat: Id<Chat>, file: &Path, words: &dyn Words) -> 
     let unwritable = |message: String| Error::Write { path: file.into(), message };
     let ending = file.extension().unwrap_or_default().to_ascii_lowercase();
     let chat = store.chat(chat)?;
+    let blobs_of = |entries: &[Entry]| store.blobs(chat.id, &entries.iter().flat_map(|entry| entry.body.blobs()).collect::<Vec<_>>());
     let text = match ending.to_str() {
-        Some("md" | "markdown") => {
-            markdown::document(&chat.title, &transcript::turns(&store.branch(chat.id)?, words), words)
+        Some("md" | "markdown") => markdown::document(&chat.title, &transcript::turns(&store.branch(chat.id)?, &Blobs::EMPTY, words), words),
+        Some("html" | "htm") => {
+            let branch = store.branch(chat.id)?;
+            html::document(&chat, &transcript::turns(&branch, &blobs_of(&branch)?, words), words)
         }
-        Some("html" | "htm") => html::document(&chat, &transcript::turns(&store.branch(chat.id)?, words), words),
         Some("json") => {
             let entries = store.entries(chat.id)?;
-            native::write(chat, entries).map_err(|error| unwritable(error.to_string()))?
+            let blobs = blobs_of(&entries)?;
+ native::write(chat, entries, &blobs).map_err(|error| unwritable(error.to_string()))?
         }
         _ => return Err(Error::UnknownEnding { path: file.into() }),
     };

@@ -2,12 +2,15 @@
 
 use std::collections::HashMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::error::Fault;
 use super::forest;
 use crate::chat::{Chat, Entry};
+use crate::settings::Confinement;
+use crate::store::Blobs;
 
 const FORMAT: &str = "waggle-chat";
 const VERSION: u64 = 1;
@@ -18,11 +21,15 @@ struct File {
     version: u64,
     chat: Chat,
     entries: Vec<Entry>,
+ /// In base64. Entries name them by their SHA-256 hash.
+ #[serde(default, skip_serializing_if = "Vec::is_empty")]
+ blobs: Vec<String>,
 }
 
-pub fn write(chat: Chat, mut entries: Vec<Entry>) -> serde_json::Result<String> {
+pub fn write(chat: Chat, mut entries: Vec<Entry>, blobs: &Blobs) -> serde_json::Result<String> {
     entries.sort_by_key(|entry| (entry.at, entry.id));
-    let file = File { format: FORMAT.into(), version: VERSION, chat, entries };
+    let blobs = blobs.iter().map(|(_, bytes)| BASE64_STANDARD.encode(bytes)).collect();
+ let file = File { format: FORMAT.into(), version: VERSION, chat, entries, blobs };
     Ok(serde_json::to_string_pretty(&file)? + "\n")
 }
 
@@ -30,13 +37,19 @@ pub fn recognizes(value: &Value) -> bool {
     value["format"] == FORMAT
 }
 
-pub fn read(value: Value) -> Result<(Chat, Vec<Entry>), Fault> {
+pub fn read(value: Value) -> Result<(Chat, Vec<Entry>, Blobs), Fault> {
     if value["version"].as_u64().is_some_and(|version| version > VERSION) {
         return Err(Fault::NewerVersion);
     }
-    let File { chat, entries, .. } = serde_json::from_value(value)?;
+    let File { mut chat, entries, blobs: encoded, .. } = serde_json::from_value(value)?;
     check_tree(&chat, &entries).map_err(|flaw| Fault::Damaged(flaw.into()))?;
-    Ok((chat, entries))
+    let mut blobs = Blobs::default();
+    for blob in encoded {
+        blobs.add(BASE64_STANDARD.decode(blob).map_err(|error| Fault::Damaged(error.to_string()))?);
+    }
+    // Only this user can take a chat out of the sandbox.
+    chat.options.sandbox.take_if(|sandbox| *sandbox == Confinement::FullAccess);
+    Ok((chat, entries, blobs))
 }
 
 fn check_tree(chat: &Chat, entries: &[Entry]) -> Result<(), &'static str> {

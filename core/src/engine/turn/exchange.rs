@@ -7,8 +7,10 @@ use tokio::time::{Instant, MissedTickBehavior};
 use tokio_util::sync::CancellationToken;
 
 use super::record::Record;
-use super::{Event, Partner};
-use crate::chat::Entry;
+use super::Event;
+use crate::engine::providers::Connection;
+use crate::store::Blobs;
+use crate::chat::{Entry, branch};
 use crate::chat::entry::{Answer, Body, End, Opaque};
 use crate::engine::Error;
 use crate::provider::{Cause, Failure, Finish, Piece};
@@ -32,15 +34,15 @@ struct Exchange<'a> {
 }
 
 /// Fails only if the store does.
-pub async fn run(
+pub(super) async fn run(
     record: &mut Record,
-    partner: &Partner,
-    request: Request,
-    stop: &CancellationToken,
+    partner: &Connection,
+    request: Request, estimate: usize, stop: &CancellationToken,
 ) -> Result<Exchanged, Error> {
-    let mut pieces = partner.connection.endpoint.stream(&request);
+    let mut pieces = partner.endpoint.stream(&request);
     drop(request);
-    let answer = Answer { model: Some(partner.model.clone()), end: End::Streaming, ..Answer::default() };
+    let arts = branch::art_count(record.branch());
+ let answer = Answer { model: Some(partner.model.clone()), estimate: Some(estimate), arts, end: End::Streaming, ..Answer::default() };
     let mut exchange = Exchange { record, answer, entry: None, is_saved: true };
     let mut ticks = tokio::time::interval_at(Instant::now() + SAVE_INTERVAL, SAVE_INTERVAL);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -67,7 +69,7 @@ pub async fn run(
 }
 
 impl Exchange<'_> {
-    fn take(&mut self, piece: Piece, partner: &Partner) {
+    fn take(&mut self, piece: Piece, partner: &Connection) {
         if matches!(piece, Piece::Text(_) | Piece::Thinking(_) | Piece::Call(_)) && self.entry.is_none() {
             let entry = self.record.next(Body::Answer(self.answer.clone()));
             self.record.emit(Event::Added(entry.clone().into()));
@@ -109,7 +111,7 @@ impl Exchange<'_> {
         if !std::mem::replace(&mut self.is_saved, true)
             && let Some(entry) = self.snapshot()
         {
-            self.record.save(entry).await?;
+            self.record.save(entry, Blobs::EMPTY).await?;
         }
         Ok(())
     }
@@ -120,7 +122,7 @@ impl Exchange<'_> {
             (self.answer.calls, self.answer.opaque) = (Vec::new(), None);
         }
         if let Some(entry) = self.snapshot() {
-            let saved = self.record.save(entry.clone()).await;
+            let saved = self.record.save(entry.clone(), Blobs::EMPTY).await;
             self.record.emit(Event::Answered(entry.into()));
             saved?;
         }

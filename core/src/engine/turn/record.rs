@@ -1,49 +1,92 @@
 //! A turn's hold on its chat. All that it adds goes through here: to the store first, then to whoever listens.
 
+use std::sync::Arc;
+
+use tokio_util::sync::CancellationToken;
+
 use super::{Context, Event, Opening};
-use crate::Settings;
-use crate::chat::entry::Body;
-use crate::chat::{Chat, Entry, Id, Options};
-use crate::engine::{Error, Providers};
-use crate::store::{self, TurnLock};
+use crate::chat::entry::{Body, Notice};
+use crate::chat::{Chat, Entry, Id, Options, branch};
+use crate::engine::{Error, blocking};
+use crate::files::{Digest, Files};
+use crate::request::Budget;
+use crate::scope::Scope;
+use crate::store::{self, Blobs, TurnLock};
+use crate::{Settings, tool};
 
 pub struct Record {
     context: Context,
     chat: Chat,
-    branch: Vec<Entry>,
+    scope: Scope,
+    /// From where the last report ends, or else whole.
+    branch: Arc<Vec<Entry>>,
+    blobs: Blobs,
     _lock: TurnLock,
 }
 
 impl Record {
-    pub async fn open(context: Context, id: Id<Chat>, opening: &Opening) -> Result<Self, Error> {
+    /// Locks the chat and stores the message, or reports why not.
+    pub(in crate::engine) async fn open(context: Context, id: Id<Chat>, opening: Opening) -> Option<Self> {
+        match Self::try_open(context.clone(), id, &opening).await {
+            Ok(record) => Some(record),
+            Err(error) => {
+                tracing::error!(chat = %id, "{error}");
+                context.emit(id, Event::Refused(if let Opening::Message(message, _) = opening { Some(message) } else { None }, error));
+                None
+            }
+        }
+    }
+
+    async fn try_open(context: Context, id: Id<Chat>, opening: &Opening) -> Result<Self, Error> {
         let (lock, stored) = context.with_store(move |store| Ok((store.lock(id)?, store.chat(id)))).await?;
         let chat = match (stored, opening) {
             (Err(store::Error::UnknownChat(_)), Opening::Message(message, options)) => {
                 // The chat keeps its model when the default changes.
                 let model = options.model.clone().or_else(|| context.settings.default_model());
-                Chat::new(id, &message.text, Options { model, ..options.clone() })
+                let words = Some(&message.text).filter(|text| !text.trim().is_empty()).or(message.attachments.first().map(|first| &first.name));
+                Chat::new(id, words.map_or("", String::as_str), Options { model, ..options.clone() })
             }
             (stored, _) => stored?,
         };
+        let (home, settings, working) = (context.home.clone(), context.settings.clone(), chat.options.working_folder.clone());
+        let scope = blocking(move || settings.scope(&home, working.as_deref())).await;
 
-        let mut record = Self { context, chat, branch: Vec::new(), _lock: lock };
-        let first = match opening {
-            Opening::Message(message, _) => Some(record.save(record.next(Body::User(message.clone()))).await?),
-            Opening::Resume => None,
-        };
+        let mut record = Self { context, chat, scope, branch: Arc::default(), blobs: Blobs::default(), _lock: lock };
+        let mut first = None;
+        if let Opening::Message(outgoing, _) = opening {
+            let (outgoing, scope, program) = (outgoing.clone(), record.scope.clone(), record.context.program.clone());
+            let (message, blobs) = blocking(move || outgoing.seal(&Files::new(&scope), &program)).await;
+            first = Some(record.save(record.next(Body::User(message)), blobs).await?);
+        }
         record.emit(Event::Began);
         first.into_iter().for_each(|entry| record.emit(Event::Added(entry.into())));
         Ok(record)
     }
 
     /// Frees the chat for the next turn.
-    pub fn close(self) -> (Context, Id<Chat>) {
+    pub(super) fn close(self) -> (Context, Id<Chat>) {
         (self.context, self.chat.id)
     }
 
+    /// Reads no further back than a request can reach, so a turn costs the same however long its chat is.
     pub async fn load_branch(&mut self) -> Result<(), Error> {
         let id = self.chat.id;
-        self.branch = self.context.with_store(move |store| store.branch(id)).await?;
+        let (mut kept_from, mut has_passed_it, mut has_message) = (None, false, false);
+        let is_enough = move |entry: &Entry| {
+            if let Body::Report(report) = &entry.body {
+                kept_from.get_or_insert(report.kept_from);
+            }
+            has_passed_it |= kept_from == Some(entry.id);
+            has_message |= matches!(entry.body, Body::User(_));
+            has_passed_it && has_message
+        };
+        self.branch = Arc::new(self.context.with_store(move |store| store.tail_until(id, is_enough)).await?);
+        Ok(())
+    }
+
+    pub async fn load_blobs(&mut self, digests: Vec<Digest>) -> Result<(), Error> {
+        let id = self.chat.id;
+        self.blobs = self.context.with_store(move |store| store.blobs(id, &digests)).await?;
         Ok(())
     }
 
@@ -53,19 +96,37 @@ impl Record {
     }
 
     pub async fn add(&mut self, body: Body) -> Result<(), Error> {
-        let entry = self.save(self.next(body)).await?;
+        self.add_entry(self.next(body), Blobs::default()).await
+    }
+
+    pub async fn add_entry(&mut self, entry: Entry, blobs: Blobs) -> Result<(), Error> {
+        if matches!(&entry.body, Body::ToolResult(result) if result.screenshot().is_some()) {
+            self.blobs.extend(blobs.clone());
+        }
+        let entry = self.save(entry, blobs).await?;
         self.emit(Event::Added(entry.into()));
         Ok(())
     }
 
     /// Stores the next entry, or a newer state of the head.
-    pub async fn save(&mut self, entry: Entry) -> Result<Entry, Error> {
+    pub async fn save(&mut self, entry: Entry, blobs: Blobs) -> Result<Entry, Error> {
         let chat = self.chat.clone();
-        let (stored, entry) = self.context.with_store(move |store| Ok((store.append(&chat, &entry)?, entry))).await?;
+        let (stored, entry) = self.context.with_store(move |store| Ok((store.append_with(&chat, &entry, &blobs)?, entry))).await?;
         self.chat.head = stored.head;
-        self.branch.pop_if(|last| last.id == entry.id);
-        self.branch.push(entry.clone());
+        let branch = Arc::make_mut(&mut self.branch);
+        branch.pop_if(|last| last.id == entry.id);
+        branch.push(entry.clone());
         Ok(entry)
+    }
+
+    pub fn has_told(&self, notice: &Notice) -> bool {
+        branch::standing_notices(&self.branch).any(|told| told == notice)
+    }
+
+    pub fn tool_context(&self, user: Box<dyn tool::User>, limits: Budget, stop: CancellationToken) -> tool::Context {
+        let Context { store, settings, memory, .. } = self.context.clone();
+        let (branch, options, scope) = (self.branch.clone(), self.chat.options.clone(), self.scope.clone());
+        tool::Context { chat: self.chat.id, branch, options, settings, scope, store, memory, limits, user, stop }
     }
 
     pub fn emit(&self, event: Event) {
@@ -85,11 +146,19 @@ impl Record {
         &self.branch
     }
 
+    pub fn blobs(&self) -> &Blobs {
+        &self.blobs
+    }
+
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
     pub fn settings(&self) -> &Settings {
         &self.context.settings
     }
 
-    pub fn providers(&self) -> &Providers {
-        &self.context.providers
+    pub(super) fn context(&self) -> &Context {
+        &self.context
     }
 }

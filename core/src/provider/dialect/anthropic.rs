@@ -112,7 +112,7 @@ fn part(part: &Part) -> Option<Value> {
     match part {
         Part::Text(words) => text(words),
         Part::Image(picture) => Some(image(picture)),
-        Part::Pdf { name, data } => Some(json!({"type": "document", "title": name, "source": source(PDF, data)})),
+        Part::Pdf { name, data, .. } => Some(json!({"type": "document", "title": name, "source": source(PDF, data)})),
     }
 }
 

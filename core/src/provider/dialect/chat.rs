@@ -109,7 +109,7 @@ fn content(parts: &[Part]) -> Value {
         Part::Image(image) => {
             json!({"type": "image_url", "image_url": {"url": data_url(image.format.media_type(), &image.data)}})
         }
-        Part::Pdf { name, data } => {
+        Part::Pdf { name, data, .. } => {
             json!({"type": "file", "file": {"filename": name, "file_data": data_url(PDF, data)}})
         }
     };

@@ -2,7 +2,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::chat::entry::{Opaque, ToolCall};
+use crate::chat::entry::{Opaque, ToolResult};
+use crate::request::Turn;
 use crate::provider::Name;
 
 fn model(name: &str) -> ModelRef {
@@ -23,13 +24,11 @@ fn answer(text: &str, calls: &[&str], end: End) -> Body {
             .map(|id| ToolCall { id: (*id).into(), name: "sum".into(), arguments: "{}".into() })
             .collect(),
         opaque: Some(Opaque { kind: Kind::Anthropic, data: "signature".into() }),
-        usage: None,
-        end,
-    })
+        end, ..Answer::default() })
 }
 
 fn result(call: &str) -> Body {
-    Body::ToolResult(ToolResult { call: call.into(), name: "sum".into(), outcome: Outcome::Ok, text: "4".into() })
+    Body::ToolResult(ToolResult { call: call.into(), name: "sum".into(), outcome: Outcome::Ok, text: "4".into(), ..ToolResult::default() })
 }
 
 fn request(bodies: &[Body], model_name: &str, tools: Vec<Tool>) -> Request {
@@ -39,16 +38,16 @@ fn request(bodies: &[Body], model_name: &str, tools: Vec<Tool>) -> Request {
         model: &model(model_name),
         kind: Kind::Anthropic,
         capabilities: Capabilities::default(),
-        parameters: &Parameters::default(),
+        parameters: &Parameters::default(), scope: &Scope::default(), blobs: &Blobs::default(),
         tools,
         thinking: Thinking::Default,
         ask_for_usage: true,
     };
-    build(&branch, plan)
+    Builder::new(&branch, plan).request()
 }
 
 fn with_tools(bodies: &[Body]) -> Request {
-    request(bodies, "m", crate::tool::offered())
+    request(bodies, "m", crate::tool::Toolbox::default().offered())
 }
 
 fn replies(request: &Request) -> Vec<&Reply> {
@@ -93,7 +92,7 @@ fn a_retry_replaces_the_answer_that_broke_off_and_a_stopped_one_stays() {
 #[test]
 fn a_new_day_is_told_with_its_message_and_leaves_the_system_prompt_alone() {
     let on = |day| {
-        Body::User(Message { text: "Hi".into(), day: Some(jiff::civil::date(2027, 1, day)), documents: Vec::new() })
+        Body::User(Message { text: "Hi".into(), day: Some(jiff::civil::date(2027, 1, day)), ..Message::default() })
     };
     let yes = answer("Yes.", &[], End::Complete);
     let (first, second) = (with_tools(&[on(1)]), with_tools(&[on(1), yes, on(2)]));

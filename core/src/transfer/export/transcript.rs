@@ -1,8 +1,13 @@
 //! A branch as a reader sees it, which Markdown and HTML each only have to lay out.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use super::{Label, Words};
+use crate::chart::Chart;
 use crate::chat::Entry;
-use crate::chat::entry::{Answer, Body, Message, Outcome, ToolCall};
+use crate::chat::entry::{Answer, Body, Message, Outcome, ToolCall, ToolResult};
+use crate::chat::media::{Artwork, Image};
+use crate::store::Blobs;
 
 /// A user's message, or all that the assistant did in reply.
 pub struct Turn<'a> {
@@ -20,20 +25,21 @@ pub enum Block<'a> {
         name: &'a str,
         text: String,
     },
-    /// What the app has to say.
+    /// With a `data:` address, where the format has room for one.
+ Picture { name: String, address: Option<String> },
+ /// What the app has to say.
     Remark(String),
 }
 
-pub fn turns<'a>(branch: &'a [Entry], words: &dyn Words) -> Vec<Turn<'a>> {
+pub fn turns<'a>(branch: &'a [Entry], blobs: &Blobs, words: &dyn Words) -> Vec<Turn<'a>> {
     let mut turns: Vec<Turn> = Vec::new();
     for entry in branch {
         let (speaker, blocks) = match &entry.body {
-            Body::User(message) => (Label::You, message_blocks(message)),
+            Body::User(message) => (Label::You, message_blocks(message, blobs)),
             Body::Answer(answer) => (Label::Assistant, answer_blocks(answer, words)),
-            Body::ToolResult(result) => {
-                let label = if result.outcome == Outcome::Ok { Label::ToolResult } else { Label::ToolError };
-                (Label::Assistant, vec![Block::Verbatim { label, name: &result.name, text: result.text.clone() }])
-            }
+            Body::ToolResult(result) => (Label::Assistant, result_blocks(result, blobs)),
+            Body::Report(report) => (Label::Assistant, vec![Block::Verbatim { label: Label::Report, name: "", text: report.text.clone() }]),
+            Body::Recap(_) => continue,
             Body::Notice(notice) => (Label::Assistant, vec![Block::Remark(words.notice(notice))]),
         };
         match turns.last_mut() {
@@ -44,13 +50,34 @@ pub fn turns<'a>(branch: &'a [Entry], words: &dyn Words) -> Vec<Turn<'a>> {
     turns
 }
 
-fn message_blocks(message: &Message) -> Vec<Block<'_>> {
-    let documents = message.documents.iter().map(|document| Block::Verbatim {
-        label: Label::Attachment,
-        name: &document.name,
-        text: document.text.clone(),
+fn message_blocks<'a>(message: &'a Message, blobs: &Blobs) -> Vec<Block<'a>> {
+    let documents = message.documents.iter().map(|document| match document.extracted(blobs) {
+        Some(extracted) => Block::Verbatim { label: Label::Attachment, name: &document.name, text: extracted.pages.concat() },
+        None => Block::Picture { name: document.name.clone(), address: None },
     });
-    documents.chain(filled(&message.text).map(Block::Plain)).collect()
+    let images = message.images.iter().map(|image| Block::Picture { name: image.name.clone(), address: image_address(image, blobs) });
+    documents.chain(images).chain(filled(&message.text).map(Block::Plain)).collect()
+}
+
+fn result_blocks<'a>(result: &'a ToolResult, blobs: &Blobs) -> Vec<Block<'a>> {
+    let label = if result.outcome == Outcome::Ok { Label::ToolResult } else { Label::ToolError };
+    let changes = result.changes.iter().map(|change| Block::Verbatim { label: Label::Change, name: &change.name, text: change.diff.unified(&change.name) });
+    let art = result.art.iter().map(|art| {
+        let address = match &art.work {
+            Artwork::Chart { blob, .. } => blobs.json::<Chart>(*blob).and_then(|chart| chart.png().ok()).map(|png| data_address("image/png", &png)),
+            Artwork::Screenshot(image) => image_address(image, blobs),
+        };
+        Block::Picture { name: format!("{} {}", art.token(), art.title()), address }
+    });
+    [Block::Verbatim { label, name: &result.name, text: result.text.clone() }].into_iter().chain(changes).chain(art).collect()
+}
+
+fn image_address(image: &Image, blobs: &Blobs) -> Option<String> {
+    blobs.get(image.blob).map(|bytes| data_address(image.format.media_type(), bytes))
+}
+
+fn data_address(media_type: &str, bytes: &[u8]) -> String {
+    format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(bytes))
 }
 
 fn answer_blocks<'a>(answer: &'a Answer, words: &dyn Words) -> Vec<Block<'a>> {

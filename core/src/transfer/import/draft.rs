@@ -113,7 +113,7 @@ impl Draft {
             None => Call { tool, input: "{}".into() },
         };
         let call = ToolCall { id: format!("call_{}", from.id), name: tool_name(&tool), arguments: arguments(input) };
-        let result = ToolResult { call: call.id.clone(), name: call.name.clone(), outcome, text };
+        let result = ToolResult { call: call.id.clone(), name: call.name.clone(), outcome, text, ..ToolResult::default() };
         let model = self.origin.take().and_then(|origin| origin.model).or(from.model);
         // An id of its own, since an earlier export may have stored this answer with the call quoted as text.
         let answer_id = Id::derived(&call.id);

@@ -13,9 +13,9 @@ fn reply(text: &str) -> Body {
 /// `text` wherever a chat can hold text.
 fn everywhere(text: &str) -> Vec<Body> {
     let owned = || text.to_owned();
-    let documents = vec![Document { name: owned(), text: owned() }];
+    let documents = vec![Document { name: owned(), text: owned(), file: None }];
     vec![
-        Body::User(Message { text: owned(), day: Some(jiff::civil::date(2025, 1, 2)), documents }),
+        Body::User(Message { text: owned(), day: Some(jiff::civil::date(2025, 1, 2)), documents, ..Message::default() }),
         Body::Answer(Answer {
             thinking: owned(),
             text: owned(),
@@ -25,7 +25,7 @@ fn everywhere(text: &str) -> Vec<Body> {
             end: End::Stopped,
             model: None,
         }),
-        Body::ToolResult(ToolResult { call: "1".into(), name: owned(), outcome: Outcome::Error, text: owned() }),
+        Body::ToolResult(ToolResult { call: "1".into(), name: owned(), outcome: Outcome::Error, text: owned(), ..ToolResult::default() }),
         Body::Notice(Notice::ToolsUnsupported { model: owned() }),
     ]
 }

@@ -1,0 +1,120 @@
+//! Files on their way into a message. Every call blocks.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::chat::entry::Message;
+use crate::chat::media::{Document, DocumentFile, Image, Link};
+use crate::document::{self, Extracted};
+use crate::files::{self, Files, Linked};
+use crate::picture::{self, Prepared};
+use crate::store::Blobs;
+use crate::table::Table;
+
+pub const MAX_BYTES: u64 = document::MAX_PDF_BYTES as u64;
+/// Of a PDF without text, for a model with vision.
+const SCANNED_PAGES: usize = 8;
+
+#[derive(Debug)]
+pub struct Attachment {
+    pub name: String,
+    pub content: Content,
+}
+
+#[derive(Debug)]
+pub enum Content {
+    Image(Prepared),
+    Document { bytes: Vec<u8>, extracted: Extracted, scans: Vec<Prepared> },
+}
+
+/// What the user sends.
+#[derive(Debug, Clone, Default)]
+pub struct Outgoing {
+    pub text: String,
+    pub attachments: Vec<Arc<Attachment>>,
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Unreadable(String),
+    #[error(transparent)]
+    Picture(#[from] picture::Error),
+    #[error(transparent)]
+    Document(#[from] document::Error),
+}
+
+impl Attachment {
+    /// `program` is the Waggle executable, which reads PDFs in a process of their own.
+    pub fn read(path: &Path, program: &Path) -> Result<Self, Error> {
+        let unreadable = |error: std::io::Error| Error::Unreadable(error.to_string());
+        let file = std::fs::File::open(path).map_err(unreadable)?;
+        let mut bytes = Vec::new();
+        if file.metadata().map_err(unreadable)?.len() > MAX_BYTES || file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_BYTES {
+            return Err(document::Error::TooLarge.into());
+        }
+        Self::of(name_of(path), bytes, program)
+    }
+
+    pub fn of(name: String, bytes: Vec<u8>, program: &Path) -> Result<Self, Error> {
+        if picture::is_image(&bytes) {
+            return Ok(Self { name, content: Content::Image(picture::prepare(&bytes)?) });
+        }
+        let extracted = match document::extract(&bytes, program) {
+            Err(document::Error::NotText) => document::extract(&Table::read(&bytes, None, &[]).or(Err(document::Error::NotText))?.to_csv(), program)?,
+            extracted => extracted?,
+        };
+        let is_scan = extracted.kind == document::Kind::Pdf && !extracted.has_text();
+        let scans = if is_scan { document::render_pages(&bytes, program, SCANNED_PAGES)? } else { Vec::new() };
+        Ok(Self { name, content: Content::Document { bytes, extracted, scans } })
+    }
+}
+
+impl Outgoing {
+    /// The message as it is stored, with the files that it names by `@`, and the blobs that it refers to.
+    pub fn seal(&self, files: &Files, program: &Path) -> (Message, Blobs) {
+        let (mut message, mut blobs) = (Message::new(self.text.clone()), Blobs::default());
+        self.attachments.iter().for_each(|attachment| add(&mut message, attachment, &mut blobs));
+        for link in files::links(&self.text, files) {
+            if let Linked::Text { numbered, seen } = link.content {
+                message.links.push(Link { name: link.name, text: numbered, seen });
+                continue;
+            }
+            let bytes = files.bytes(&link.path.to_string_lossy(), MAX_BYTES).map_err(|error| Error::Unreadable(error.to_string()));
+            match bytes.and_then(|(_, bytes)| Attachment::of(link.name.clone(), bytes, program)) {
+                Ok(attachment) => add(&mut message, &attachment, &mut blobs),
+                // The model can then tell the user, who sees the same in the message.
+                Err(error) => message.documents.push(Document { name: link.name, text: format!("(This file cannot be read: {error})"), file: None }),
+            }
+        }
+        (message, blobs)
+    }
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+fn add(message: &mut Message, Attachment { name, content }: &Attachment, blobs: &mut Blobs) {
+    let mut image = |picture: &Prepared| Image { name: name.clone(), format: picture.format, blob: blobs.add(picture.data.clone()) };
+    match content {
+        Content::Image(picture) => message.images.push(image(picture)),
+        Content::Document { bytes, extracted, scans } => {
+            let scans = scans.iter().map(image).collect();
+            let (original, text) = (blobs.add(bytes.clone()), blobs.add_json(extracted));
+            let file = DocumentFile { kind: extracted.kind, pages: extracted.pages.len(), original, extracted: text, scans };
+            message.documents.push(Document { name: name.clone(), text: String::new(), file: Some(file) });
+        }
+    }
+}
+
+impl Document {
+    /// `None` if its blob is missing.
+    pub fn extracted(&self, blobs: &Blobs) -> Option<Extracted> {
+        match &self.file {
+            Some(file) => blobs.json(file.extracted),
+            None => Some(Extracted::of_text(&self.text)),
+        }
+    }
+}

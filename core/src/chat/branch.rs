@@ -1,0 +1,86 @@
+//! What follows from a branch. None of it is stored apart, so moving the head brings the state of that moment back.
+
+use super::{Entry, Id};
+use super::change::{ChangeRef, FileChange};
+use super::entry::{Body, Message, Notice, Report, ToolResult};
+use super::media::{Art, Document};
+use super::task::Task;
+use crate::files::Seen;
+
+pub fn results(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &ToolResult> {
+    branch.iter().filter_map(|entry| if let Body::ToolResult(result) = &entry.body { Some(result) } else { None })
+}
+
+pub fn messages(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Message> {
+    branch.iter().filter_map(|entry| if let Body::User(message) = &entry.body { Some(message) } else { None })
+}
+
+/// All after the last user message.
+pub fn response(branch: &[Entry]) -> &[Entry] {
+    &branch[branch.iter().rposition(|entry| matches!(entry.body, Body::User(_))).map_or(0, |at| at + 1)..]
+}
+
+/// A new user message clears them.
+pub fn tasks(branch: &[Entry]) -> &[Task] {
+    results(response(branch)).rev().find_map(|result| result.tasks.as_deref()).unwrap_or_default()
+}
+
+pub fn arts(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Art> {
+    results(branch).filter_map(|result| result.art.as_ref())
+}
+
+pub fn art_count(branch: &[Entry]) -> u32 {
+    arts(branch).next_back().map(|art| art.number).or(report(branch).map(|report| report.carried.arts)).unwrap_or(0)
+}
+
+/// The one that counts, which is the last.
+pub fn report(branch: &[Entry]) -> Option<&Report> {
+    branch.iter().rev().find_map(|entry| if let Body::Report(report) = &entry.body { Some(report) } else { None })
+}
+
+/// The notices that hold for the rest of a chat.
+pub fn standing_notices(branch: &[Entry]) -> impl Iterator<Item = &Notice> {
+    let told = branch.iter().filter_map(|entry| match &entry.body {
+        Body::Notice(notice @ (Notice::ToolsDisabled | Notice::ToolsUnsupported { .. })) => Some(notice),
+        _ => None,
+    });
+    report(branch).into_iter().flat_map(|report| &report.carried.notices).chain(told)
+}
+
+/// User messages and answers count from 0. Any other entry has the index of the one before it.
+pub fn indexed(branch: &[Entry]) -> impl Iterator<Item = (usize, &Entry)> {
+    branch.iter().scan(0_usize, |count, entry| {
+        *count += usize::from(matches!(entry.body, Body::User(_) | Body::Answer(_)));
+        Some((count.saturating_sub(1), entry))
+    })
+}
+
+/// Whether an entry is the result of looking into the history.
+pub fn is_lookup(branch: &[Entry], id: Id<Entry>) -> bool {
+    branch.iter().any(|entry| entry.id == id && matches!(&entry.body, Body::ToolResult(result) if result.name.starts_with("history_")))
+}
+
+pub fn documents(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Document> {
+    messages(branch).flat_map(|message| &message.documents)
+}
+
+/// The files that the model has read, and in which state.
+pub fn seen(branch: &[Entry]) -> Vec<Seen> {
+    let linked = messages(branch).flat_map(|message| &message.links).map(|link| &link.seen);
+    linked.chain(results(branch).filter_map(|result| result.seen.as_ref())).cloned().collect()
+}
+
+/// In the order in which they were made, without those that were undone.
+pub fn changes(branch: &[Entry]) -> Vec<(ChangeRef, &FileChange)> {
+    let mut standing = Vec::new();
+    for entry in branch {
+        match &entry.body {
+            Body::ToolResult(result) => {
+                standing.extend(result.changes.iter().enumerate().map(|(index, change)| (ChangeRef { entry: entry.id, index }, change)));
+            }
+            Body::Notice(Notice::Undone { changes, .. }) => standing.retain(|(made, _)| !changes.contains(made)),
+            _ => {}
+        }
+    }
+    standing
+}

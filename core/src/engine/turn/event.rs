@@ -1,0 +1,49 @@
+use std::sync::Arc;
+
+use crate::attachment::Outgoing;
+use crate::chat::entry::{ToolCall, Usage};
+use crate::chat::{Entry, Id};
+use crate::engine::Error;
+use crate::provider::{Capabilities, ModelRef};
+use crate::recovery::Wait;
+use crate::tool::prompt::Prompt;
+
+/// A turn is either `Refused`, or runs from `Began` to `Ended`.
+#[derive(Debug, Clone)]
+pub enum Event {
+    /// Nothing was stored, so the message goes back to its sender.
+    Refused(Option<Outgoing>, Error),
+    Began,
+    Phase(Phase),
+    Connected(ModelRef, Capabilities),
+    /// An answer is added empty and streaming, and is then written by the events that follow.
+    Added(Arc<Entry>),
+    Text(String),
+    Thinking(String),
+    TextWasThinking,
+    /// The answer that was added last, as it ended.
+    Answered(Arc<Entry>),
+    Usage(Usage),
+    /// Of a request for a report.
+    ReportUsage(Usage),
+    ToolOutput(String),
+    /// The turn waits for [`Command::Reply`](crate::engine::Command::Reply), or to be stopped.
+    Asked(Id<Prompt>, Prompt),
+    Ended(Result<Ending, Error>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Phase {
+    LoadingModel,
+    Requesting,
+    Waiting(Wait),
+    Calling(ToolCall),
+    Compressing { percent: u8 },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Answered,
+    Stopped,
+    RoundLimit,
+}

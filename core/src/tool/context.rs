@@ -1,0 +1,111 @@
+//! All that a running tool can reach.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+
+use tokio_util::sync::CancellationToken;
+
+use super::prompt::{Confirmation, Prompt, Reply};
+use crate::chat::{Chat, Entry, Id, Options};
+use crate::files::{Digest, Files, WatchCache};
+use crate::chat::entry::Body;
+use crate::request::Budget;
+use crate::scope::Scope;
+use crate::store::Blobs;
+use crate::{Settings, Store};
+
+/// Of the usable budget. A result that is larger is offloaded.
+const RESULT_SHARE: f64 = 0.2;
+const MOST_RESULT_TOKENS: usize = 12_000;
+
+pub struct Context {
+    pub chat: Id<Chat>,
+    /// Its end, as far as a request reaches.
+ pub branch: Arc<Vec<Entry>>,
+    pub options: Options,
+    pub settings: Arc<Settings>,
+    pub scope: Scope,
+    pub store: Store,
+    pub memory: Arc<Memory>,
+    pub limits: Budget,
+ pub user: Box<dyn User>,
+    pub stop: CancellationToken,
+}
+
+/// What tools remember for as long as the program runs.
+#[derive(Default)]
+pub struct Memory {
+    pub(super) watched: WatchCache,
+    /// Not stored with the chat, or an imported one could bring the permission along.
+    pub(super) may_capture: Mutex<HashSet<Id<Chat>>>,
+}
+
+pub trait User: Send + Sync {
+    /// Blocks until there is a reply. Stopping the turn declines.
+    fn ask(&self, prompt: Prompt) -> Reply;
+    /// Output while the tool runs.
+    fn show(&self, text: String);
+}
+
+impl Context {
+    /// As much of a result as stays in the context.
+    pub fn kept<'a>(&self, text: &'a str) -> &'a str {
+        self.limits.beginning(text, self.limits.share(RESULT_SHARE).min(MOST_RESULT_TOKENS))
+    }
+
+    /// A little less, so that a page is never offloaded in turn.
+    pub(super) fn page<'a>(&self, text: &'a str) -> &'a str {
+        self.limits.beginning(text, self.limits.share(RESULT_SHARE).min(MOST_RESULT_TOKENS) * 3 / 4)
+    }
+
+    pub(super) fn read_on(&self, text: &str, offset: Option<usize>) -> Result<String, String> {
+        let start = offset.unwrap_or(0);
+        if start > text.len() {
+            return Err(format!("The offset is past the end, which is at {}.", text.len()));
+        }
+        let start = text.floor_char_boundary(start);
+        let page = self.page(&text[start..]);
+        let end = start + page.len();
+        Ok(if end < text.len() { format!("{page}\n(Read on from offset {end} of {}.)", text.len()) } else { page.into() })
+    }
+
+    /// The whole branch, with all that has been compressed.
+    pub(super) fn archive(&self) -> Result<Vec<Entry>, String> {
+        self.store.branch(self.chat).map_err(|error| error.to_string())
+    }
+
+    pub(super) fn full_text(&self, entry: &Entry) -> Result<String, String> {
+        Ok(match &entry.body {
+            Body::User(message) => message.text.clone(),
+            Body::Answer(answer) => answer.calls.iter().fold(answer.text.clone(), |text, call| format!("{text}\n(Called {} with {})", call.name, call.arguments)),
+            Body::ToolResult(result) => {
+                let blobs = self.blobs(result.full.as_slice())?;
+                result.full.and_then(|full| blobs.get(full)).map_or_else(|| result.text.clone(), |bytes| String::from_utf8_lossy(bytes).into())
+            }
+            Body::Report(report) => report.text.clone(),
+            Body::Notice(_) | Body::Recap(_) => String::new(),
+        })
+    }
+
+    pub(super) fn files(&self) -> Files {
+        Files::new(&self.scope)
+    }
+
+    pub(super) fn blobs(&self, digests: &[Digest]) -> Result<Blobs, String> {
+        self.store.blobs(self.chat, digests).map_err(|error| error.to_string())
+    }
+
+    pub(super) fn confirm(&self, confirmation: Confirmation) -> Result<(), String> {
+        match self.user.ask(Prompt::Confirm(confirmation)) {
+            Reply::Allow => Ok(()),
+            Reply::Decline | Reply::Answers(_) => Err("The user did not allow this, so nothing was done. Do not try it another way.".into()),
+        }
+    }
+
+    pub(super) fn confirm_deletion(&self, files: Vec<String>, command: Option<&str>) -> Result<(), String> {
+        if files.is_empty() || self.settings.tools.can_delete {
+            return Ok(());
+        }
+        self.confirm(Confirmation::Delete { files, command: command.map(str::to_owned) })
+    }
+}

@@ -1,0 +1,22 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Context, Need, Output, Tool};
+
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct DeleteFile {
+path: String,
+}
+
+impl Tool for DeleteFile {
+    const NAME: &str = "local_delete_file";
+    const DESCRIPTION: &str = "Deletes a file. The user may be asked first.";
+    const NEEDS: Need = Need::Folder;
+
+    fn run(self, context: &Context) -> Result<Output, String> {
+let files = context.files();
+context.confirm_deletion(vec![files.check_delete(&self.path)?.display().to_string()], None)?;
+Ok(files.delete(&self.path)?.into())
+    }
+}

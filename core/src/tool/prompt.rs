@@ -1,0 +1,48 @@
+//! What a tool asks the user while the response waits.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Prompt {
+    /// Never empty.
+    Questions(Vec<Question>),
+    Confirm(Confirmation),
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct Question {
+    pub question: String,
+    #[serde(default)]
+    pub options: Vec<Choice>,
+    /// Several options may be picked.
+    #[serde(default)]
+    pub multiple: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct Choice {
+    pub label: String,
+    #[serde(default)]
+    pub explanation: String,
+    #[serde(default)]
+    pub recommended: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Confirmation {
+    /// With the command that would do it, if it is one.
+    Delete { files: Vec<String>, command: Option<String> },
+    /// This machine has no sandbox.
+    Unconfined { command: String },
+    Network { command: String },
+    Screenshot,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Reply {
+    /// For each question, the options that were picked and the user's own words.
+    Answers(Vec<Vec<String>>),
+    Allow,
+    Decline,
+}
