@@ -2,6 +2,7 @@
 
 pub mod artifact;
 pub mod attachment;
+pub mod chart;
 pub mod chat;
 pub mod compression;
 pub mod document;
@@ -22,10 +23,12 @@ pub mod screen;
 pub mod settings;
 pub mod shell;
 pub mod store;
+pub mod svg;
 pub mod tool;
 pub mod transfer;
 
 mod math;
+mod table;
 
 pub use chat::Chat;
 pub use engine::Engine;

@@ -3,6 +3,7 @@
 
 mod angle;
 mod expression;
+mod formula;
 mod names;
 mod number;
 mod parse;
@@ -13,6 +14,7 @@ mod value;
 mod whole;
 
 pub use expression::Budget;
+pub use formula::Formula;
 pub use value::Value;
 
 use number::Number;
@@ -59,7 +61,7 @@ pub enum Error {
 }
 
 pub fn evaluate(text: &str, budget: &mut Budget) -> Result<Value> {
-    match parse::parse(text)?.evaluate(budget) {
+    match parse::parse(text, None)?.evaluate(None, budget) {
         Ok(Number::Exact(value)) => Ok(Value::Exact(value)),
         Ok(number) => number.to_float().map(Value::Float),
         Err(Error::Undefined) => Ok(Value::Undefined),

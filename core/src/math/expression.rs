@@ -8,7 +8,8 @@ pub type Unary = fn(Number) -> Result<Number>;
 pub type Binary = fn(Number, Number) -> Result<Number>;
 
 pub struct Expression {
-    first: Number,
+    /// `None` stands for the variable.
+    first: Option<Number>,
     steps: Vec<Step>,
 }
 
@@ -30,6 +31,11 @@ impl Budget {
     /// What even the smallest step counts as.
     const BASE_BITS: u64 = 512;
 
+    /// Enough for so many steps on small numbers.
+    pub fn of_steps(steps: u64) -> Self {
+        Self(steps * Self::BASE_BITS.pow(2))
+    }
+
     fn spend(&mut self, bits: u64) -> Result<()> {
         self.0 = self.0.saturating_sub((bits + Self::BASE_BITS).pow(2));
         if self.0 == 0 { Err(Error::TooMuchWork) } else { Ok(()) }
@@ -38,11 +44,15 @@ impl Budget {
 
 impl From<Number> for Expression {
     fn from(first: Number) -> Self {
-        Self { first, steps: Vec::new() }
+        Self { first: Some(first), steps: Vec::new() }
     }
 }
 
 impl Expression {
+    pub fn variable() -> Self {
+        Self { first: None, steps: Vec::new() }
+    }
+
     pub fn then(mut self, operation: Unary) -> Self {
         self.steps.push(Step::Unary(operation));
         self
@@ -53,14 +63,15 @@ impl Expression {
         self
     }
 
-    pub fn evaluate(self, budget: &mut Budget) -> Result<Number> {
-        budget.spend(self.first.bits())?;
-        self.steps.into_iter().try_fold(self.first, |value, step| {
+    pub fn evaluate(&self, variable: Option<f64>, budget: &mut Budget) -> Result<Number> {
+        let first = self.first.clone().or(variable.map(Number::Float)).ok_or(Error::Undefined)?;
+        budget.spend(first.bits())?;
+        self.steps.iter().try_fold(first, |value, step| {
             let mut bits = value.bits();
             let result = match step {
                 Step::Unary(operation) => operation(value),
                 Step::Binary(operation, operand) => {
-                    let operand = operand.evaluate(budget)?;
+                    let operand = operand.evaluate(variable, budget)?;
                     bits = bits.max(operand.bits());
                     operation(value, operand)
                 }

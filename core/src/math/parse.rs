@@ -5,7 +5,7 @@
 //! product  = signed (("*" | "/" | "%" | "mod" | nothing) signed)*
 //! signed   = ("-" | "+" | "√" | "∛") signed | suffixed ("^" signed)?
 //! suffixed = atom ("!" | "!!" | "%" | "°" | superscript)*
-//! atom     = number | constant | function "(" sum ("," sum)* ")" | "(" sum ")"
+//! atom     = number | constant | variable | function "(" sum ("," sum)* ")" | "(" sum ")"
 //! ```
 
 use num_bigint::BigInt;
@@ -27,12 +27,12 @@ const BRACKETS: [(&str, &str); 3] = [("(", ")"), ("[", "]"), ("{", "}")];
 /// How much of the text an error quotes.
 const EXCERPT: usize = 20;
 
-pub fn parse(text: &str) -> Result<Expression> {
+pub fn parse(text: &str, variable: Option<&str>) -> Result<Expression> {
     if text.chars().nth(MAX_LENGTH).is_some() {
         return Err(Error::TooLong);
     }
     let text = text.trim_end().trim_end_matches('=').to_lowercase();
-    let mut parser = Parser { rest: &text, depth: 0 };
+    let mut parser = Parser { rest: &text, depth: 0, variable };
     let expression = parser.sum()?;
     if parser.ahead().is_empty() { Ok(expression) } else { Err(parser.expected("an operator")) }
 }
@@ -40,6 +40,7 @@ pub fn parse(text: &str) -> Result<Expression> {
 struct Parser<'a> {
     rest: &'a str,
     depth: usize,
+    variable: Option<&'a str>,
 }
 
 impl<'a> Parser<'a> {
@@ -152,6 +153,9 @@ impl<'a> Parser<'a> {
         } else {
             self.take(|c| starts_name(c) && !c.is_ascii())
         };
+        if self.variable == Some(name) {
+            return Ok(Expression::variable());
+        }
         if let Some(constant) = names::constant(name) {
             return Ok(constant.into());
         }

@@ -1,0 +1,55 @@
+//! Times on an axis: seconds since 1970 on a clock without zones, written the ISO way, which suits every language.
+
+use jiff::civil::{self, Date, DateTime};
+use jiff::{SignedDuration, ToSpan};
+
+use super::spec::Period;
+
+pub const DAY: f64 = 86_400.0;
+const EPOCH: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);
+
+pub fn seconds(time: DateTime) -> f64 {
+    time.duration_since(EPOCH).as_secs_f64()
+}
+
+pub fn civil(seconds: f64) -> DateTime {
+    EPOCH.saturating_add(SignedDuration::from_secs(seconds as i64))
+}
+
+/// With no more detail than one of them needs.
+pub fn texts(times: &[f64]) -> Vec<String> {
+    let all = |test: fn(DateTime) -> bool| times.iter().all(|time| test(civil(*time)));
+    let format = if !all(|time| time.second() == 0) {
+        "%Y-%m-%d %H:%M:%S"
+    } else if !all(|time| time == time.start_of_day()) {
+        "%Y-%m-%d %H:%M"
+    } else if !all(|time| time.day() == 1) {
+        "%Y-%m-%d"
+    } else if !all(|time| time.month() == 1) {
+        "%Y-%m"
+    } else {
+        "%Y"
+    };
+    times.iter().map(|time| civil(*time).strftime(format).to_string()).collect()
+}
+
+impl Period {
+    pub fn start(self, date: Date) -> Date {
+        match self {
+            Self::Day => date,
+            Self::Week => date.saturating_sub(date.weekday().to_monday_zero_offset().days()),
+            Self::Month => date.first_of_month(),
+            Self::Quarter => date.first_of_month().saturating_sub(((date.month() - 1) % 3).months()),
+            Self::Year => date.first_of_year(),
+        }
+    }
+
+    pub fn label(self, start: DateTime) -> String {
+        match self {
+            Self::Day | Self::Week => start.date().to_string(),
+            Self::Month => start.strftime("%Y-%m").to_string(),
+            Self::Quarter => format!("{} Q{}", start.year(), (start.month() + 2) / 3),
+            Self::Year => start.year().to_string(),
+        }
+    }
+}
