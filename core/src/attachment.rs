@@ -62,7 +62,7 @@ impl Attachment {
             return Ok(Self { name, content: Content::Image(picture::prepare(&bytes)?) });
         }
         let extracted = match document::extract(&bytes, program) {
-            Err(document::Error::NotText) => document::extract(&Table::read(&bytes, None, &[]).or(Err(document::Error::NotText))?.to_csv(), program)?,
+            Err(document::Error::NotText) if bytes.starts_with(b"PK") => Extracted::of_text(&Table::read(&bytes, None, &[]).or(Err(document::Error::NotText))?.to_text()),
             extracted => extracted?,
         };
         let is_scan = extracted.kind == document::Kind::Pdf && !extracted.has_text();

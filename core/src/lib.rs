@@ -20,6 +20,7 @@ pub mod recovery;
 pub mod request;
 pub mod scope;
 pub mod screen;
+pub mod search;
 pub mod settings;
 pub mod shell;
 pub mod store;

@@ -4,6 +4,7 @@ mod blob;
 mod database;
 mod error;
 mod folder;
+pub(crate) mod index;
 mod key;
 #[cfg(test)]
 mod tests;
@@ -177,8 +178,8 @@ impl Store {
                 writer.remove(&Key::entry(id, entry.id))?;
                 entry.body.blobs().into_iter().filter(|blob| !needed.contains(blob)).try_for_each(|blob| writer.remove(&Key::blob(id, blob)))?;
             }
-            writer.put(&Key::chat(id), &chat)?;
-            writer.put(&Key::NEEDS_WIPING, &())
+            writer.remove_all(&Key::segments(id))?;
+writer.put(&Key::chat(id), &chat)?; writer.put(&Key::NEEDS_WIPING, &())
         })
     }
 
@@ -242,7 +243,7 @@ fn shift(writer: &mut Writer<'_>, id: Id<Chat>, from: &Key, to: &Key) -> Result<
 
 fn erase(writer: &mut Writer<'_>, id: Id<Chat>) -> Result<()> {
     if writer.reader().contains(&Key::deleted(id))? {
-        for key in [Key::deleted(id), Key::entries(id), Key::blobs(id), Key::draft(Some(id))] {
+        for key in [Key::deleted(id), Key::entries(id), Key::blobs(id), Key::segments(id), Key::draft(Some(id))] {
             writer.remove_all(&key)?;
         }
         writer.put(&Key::NEEDS_WIPING, &())?;

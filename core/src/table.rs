@@ -158,6 +158,13 @@ impl Table {
         }
     }
 
+    /// For a model to read: what was left out, then the rows with tabs between their cells.
+    pub fn to_text(&self) -> String {
+        let row = |row| self.columns().map(|column| column.text(row)).collect::<Vec<_>>().join("\t");
+        let lines = self.notes.iter().cloned().chain([self.names.join("\t")]).chain((0..self.row_count()).map(row));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
     pub fn row_count(&self) -> usize {
         self.rows.len()
     }

@@ -4,7 +4,7 @@ mod guard;
 
 pub use guard::guard;
 
-use iced::widget::text_editor::{Action, Content, Cursor, Edit, Motion};
+use iced::widget::text_editor::{Action, Content, Cursor, Edit, Motion, Position};
 
 const UNDO_STEPS: usize = 200;
 const UNDO_BYTES: usize = 16 << 20;
@@ -71,6 +71,21 @@ impl Draft {
             _ => self.run = None,
         }
         self.content.perform(action);
+    }
+
+    /// The current line, up to the cursor.
+    pub fn before_cursor(&self) -> String {
+        let position = self.content.cursor().position;
+        let line = self.content.line(position.line).map(|line| line.text.into_owned()).unwrap_or_default();
+        line[..line.floor_char_boundary(position.column)].to_owned()
+    }
+
+    /// Replaces the `bytes` before the cursor.
+    pub fn complete(&mut self, bytes: usize, text: String) {
+        let position = self.content.cursor().position;
+        let start = Position { column: position.column.saturating_sub(bytes), ..position };
+        self.content.move_to(Cursor { position, selection: Some(start) });
+        self.perform(Action::Edit(Edit::Paste(text.into())));
     }
 
     /// As one step that can be undone.

@@ -9,14 +9,14 @@ use crate::Picture;
 
 const SIZE: f64 = 18.5;
 const PADDING: f64 = 3.0;
-const MAX_HEIGHT: f32 = 2000.0;
+/// A larger formula is set smaller.
+const LARGEST: (f32, f32) = (4000.0, 2000.0);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Look {
     pub color: Color,
     pub scale: f32,
-    /// A wider formula is set smaller.
-    pub max_width: f32,
+    
 }
 
 /// `None` for what is not LaTeX that we can set.
@@ -29,7 +29,7 @@ pub fn render(latex: &str, look: Look) -> Option<Picture> {
     let tree = usvg::Tree::from_str(&svg, &usvg::Options { dpi: 72.0, ..usvg::Options::default() }, &resolvers).ok()?;
 
     let size = tree.size();
-    let zoom = look.scale * (look.max_width / size.width()).min(MAX_HEIGHT / size.height()).min(1.0);
+    let zoom = look.scale * (LARGEST.0 / size.width()).min(LARGEST.1 / size.height()).min(1.0);
     let mut pixels = tiny_skia::Pixmap::new((size.width() * zoom).ceil() as u32, (size.height() * zoom).ceil() as u32)?;
     resvg::render(&tree, tiny_skia::Transform::from_scale(zoom, zoom), &mut pixels.as_mut());
     Some(Picture::new(pixels.width(), pixels.height(), pixels.take_demultiplied(), look.scale))
@@ -52,7 +52,7 @@ fn typeset(latex: &str, Color { r, g, b, a }: Color) -> Option<String> {
 mod tests {
     use super::*;
 
-    const LOOK: Look = Look { color: Color::WHITE, scale: 2.0, max_width: 300.0 };
+    const LOOK: Look = Look { color: Color::WHITE, scale: 2.0 };
 
     #[test]
     fn the_usual_constructs_become_pictures_in_the_text_colour() {
@@ -71,8 +71,8 @@ mod tests {
     }
 
     #[test]
-    fn a_wide_formula_is_shrunk_and_a_broken_one_is_none() {
-        assert!(render(&"x + ".repeat(100), LOOK).unwrap().size.width <= 301.0);
+    fn an_endless_formula_is_shrunk_and_a_broken_one_is_none() {
+        assert!(render(&"x + ".repeat(400), LOOK).unwrap().size.width <= LARGEST.0 + 1.0);
         assert!(render(r"\frac{a}{", LOOK).is_none());
         assert!(render(r"\nosuchcommand", LOOK).is_none());
         assert!(render(r"\def\a{\a\a}\a", LOOK).is_none());

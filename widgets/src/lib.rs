@@ -1,6 +1,7 @@
 //! Waggle's iced widgets and its look. Nothing here knows a provider, the store or the settings.
 
 pub mod editor;
+pub mod embed;
 pub mod font;
 pub mod keys;
 pub mod list;

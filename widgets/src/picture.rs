@@ -18,7 +18,11 @@ impl Picture {
         }
     }
 
-    /// Its size, shrunk if need be.
+    pub fn view(&self) -> iced::widget::Image<Handle> {
+ iced::widget::image(&self.handle).width(self.size.width).height(self.size.height)
+ }
+
+ /// Its size, shrunk if need be.
     pub(crate) fn fitted(&self, room: Size) -> Size {
         self.size * (room.width / self.size.width).min(room.height / self.size.height).min(1.0)
     }
@@ -27,5 +31,14 @@ impl Picture {
 impl PartialEq for Picture {
     fn eq(&self, other: &Self) -> bool {
         self.handle.id() == other.handle.id()
+    }
+}
+
+/// Rounds the corners of a square picture's pixels, which tiny-skia cannot do when it draws.
+pub fn round_corners(rgba: &mut [u8], side: u32, radius: f32) {
+    for (index, pixel) in (0..).zip(rgba.as_chunks_mut::<4>().0) {
+        let beyond = |at: u32| (radius - 0.5 - at.min(side - 1 - at) as f32).max(0.0);
+        let coverage = (radius + 0.5 - beyond(index % side).hypot(beyond(index / side))).clamp(0.0, 1.0);
+        pixel[3] = (f32::from(pixel[3]) * coverage) as u8;
     }
 }

@@ -26,6 +26,9 @@ pub use find::Direction;
 pub use section::{Heading, Role, Section, SectionId, Sign, Tone};
 pub use widget::{Transcript, transcript};
 
+/// The side of an attached image in a message.
+pub const THUMBNAIL: f32 = 96.0;
+
 use crate::theme::Colors;
 
 /// All that the rows' layout depends on beside their width.

@@ -1,6 +1,6 @@
 //! What follows from a branch. None of it is stored apart, so moving the head brings the state of that moment back.
 
-use super::{Entry, Id};
+use super::Entry;
 use super::change::{ChangeRef, FileChange};
 use super::entry::{Body, Message, Notice, Report, ToolResult};
 use super::media::{Art, Document};
@@ -53,11 +53,6 @@ pub fn indexed(branch: &[Entry]) -> impl Iterator<Item = (usize, &Entry)> {
         *count += usize::from(matches!(entry.body, Body::User(_) | Body::Answer(_)));
         Some((count.saturating_sub(1), entry))
     })
-}
-
-/// Whether an entry is the result of looking into the history.
-pub fn is_lookup(branch: &[Entry], id: Id<Entry>) -> bool {
-    branch.iter().any(|entry| entry.id == id && matches!(&entry.body, Body::ToolResult(result) if result.name.starts_with("history_")))
 }
 
 pub fn documents(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Document> {

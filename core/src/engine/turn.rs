@@ -125,7 +125,7 @@ impl Turn {
             disabled: provider.and_then(|provider| provider.disabled_tools.get(&partner.model.model)).cloned().unwrap_or_default(),
         };
         let is_first_message = !record.branch().iter().any(|entry| matches!(entry.body, Body::Answer(_) | Body::Report(_)));
-        let mut approach = Approach::new(record.options().thinking, is_first_message);
+        let mut approach = Approach::new(record.options().thinking.filter(|_| partner.capabilities.thinking), is_first_message);
         approach.tools = partner.capabilities.tools && !toolbox.offered().is_empty();
         approach.ask_for_usage = !partner.refuses_usage;
         Self { record, partner, toolbox, approach }

@@ -200,8 +200,12 @@ impl Reader<'_> {
 
     /// The values of all keys that begin with `prefix`.
     pub fn all<T: DeserializeOwned>(&self, prefix: &Key) -> Result<Vec<T>> {
+        self.all_raw(prefix)?.into_iter().map(|value| self.decode(value)).collect()
+    }
+
+    pub fn all_raw(&self, prefix: &Key) -> Result<Vec<&[u8]>> {
         let records = self.attempt.check(self.attempt.table.prefix_iter(self.transaction, prefix.bytes()))?;
-        records.map(|record| self.decode(self.attempt.check(record)?.1)).collect()
+        records.map(|record| Ok(self.attempt.check(record)?.1)).collect()
     }
 
     pub fn len(&self) -> Result<usize> {

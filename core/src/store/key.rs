@@ -17,7 +17,9 @@ impl Key {
     pub const DELETED: Self = Self(Cow::Borrowed(b"x"));
     const ENTRIES: Self = Self(Cow::Borrowed(b"e"));
     const BLOBS: Self = Self(Cow::Borrowed(b"B"));
- const DRAFTS: Self = Self(Cow::Borrowed(b"d"));
+    const DRAFTS: Self = Self(Cow::Borrowed(b"d"));
+    /// The search index, whose values are not JSON.
+    const SEGMENTS: Self = Self(Cow::Borrowed(b"s"));
 
     pub fn chat(id: Id<Chat>) -> Self {
         Self::CHATS.and(id)
@@ -41,6 +43,14 @@ impl Key {
 
     pub fn blob(chat: Id<Chat>, digest: Digest) -> Self {
         Self([Self::blobs(chat).bytes(), &digest.bytes()].concat().into())
+    }
+
+    pub fn segments(chat: Id<Chat>) -> Self {
+        Self::SEGMENTS.and(chat)
+    }
+
+    pub fn segment(chat: Id<Chat>, number: usize) -> Self {
+        Self([Self::segments(chat).bytes(), &(number as u64).to_be_bytes()].concat().into())
     }
 
     pub fn draft(chat: Option<Id<Chat>>) -> Self {

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Context, Output, Tool};
-use crate::chat::branch;
+
 use crate::search;
 
 const MOST_HITS: usize = 10;
@@ -17,11 +17,8 @@ impl Tool for HistorySearch {
     const DESCRIPTION: &str = "Finds messages of this chat, compressed ones too, by keywords or a question.";
 
     fn run(self, context: &Context) -> Result<Output, String> {
-let asking = &context.branch[context.branch.len() - branch::response(&context.branch).len()..];
-let hits = search::find(&context.store, &self.query, Some(context.chat), 2 * MOST_HITS).map_err(|error| error.to_string())?;
-// An earlier search of this same response would mostly find itself.
-let hits = hits.iter().filter(|hit| !branch::is_lookup(asking, hit.entry)).take(MOST_HITS);
-let lines: Vec<String> = hits.map(|hit| format!("{} {}: {}", hit.index, hit.entry, hit.snippet)).collect();
+let hits = search::find(&context.store, &self.query, Some(context.chat), MOST_HITS).map_err(|error| error.to_string())?;
+let lines: Vec<String> = hits.iter().map(|hit| format!("{} {}: {}", hit.index, hit.entry, hit.snippet)).collect();
 Ok(if lines.is_empty() { "Nothing found. Try other words.".to_owned() } else { format!("Index, id and snippet, best first:\n{}", context.page(&lines.join("\n"))) }.into())
     }
 }

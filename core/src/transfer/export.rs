@@ -52,5 +52,6 @@ pub fn export(store: &Store, chat: Id<Chat>, file: &Path, words: &dyn Words) -> 
         }
         _ => return Err(Error::UnknownEnding { path: file.into() }),
     };
-    write_atomically(file, text.as_bytes()).map_err(|error| unwritable(error.to_string()))
+    // The whole error would name a temporary file.
+ write_atomically(file, text.as_bytes()).map_err(|error| unwritable(error.kind().to_string()))
 }

@@ -4,6 +4,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::embed::Embed;
+
 /// No text in a block is much longer than this.
 pub const MAX_BYTES: usize = 2048;
 /// No code block or plain text has more lines than this.
@@ -67,6 +69,7 @@ pub enum Kind {
         alt: String,
     },
     Rule,
+ Embed(Embed),
 }
 
 /// Styled text. The spans are in order, none is empty, and together they cover the text. Lines end in `\n` alone.
@@ -167,7 +170,8 @@ impl Kind {
             Self::Table(row) => row.cells.iter().map(|cell| cell.text.as_str()).collect(),
             Self::Code(Code { text, .. }) | Self::Tree(TreeRow { line: text, .. }) | Self::Formula(text) => vec![text],
             Self::Image { alt, .. } => vec![alt],
-            Self::Rule => Vec::new(),
+            Self::Embed(Embed::Diff(diff)) => vec![diff.text()],
+ Self::Rule | Self::Embed(_) => Vec::new(),
         }
     }
 }

@@ -5,14 +5,16 @@ use std::mem;
 use super::clean::clean;
 use super::links::Definitions;
 use super::reader::Reader;
-use super::{Block, Flow, Syntax, output};
+use super::{Block, Flow, Syntax, figure, output};
 
 #[derive(Debug, Clone)]
 pub struct Document {
     syntax: Syntax,
     source: String,
     blocks: Vec<Block>,
-    /// Present while more text may come.
+    /// How much of the end of `source` is not read yet, because it may become a figure's token.
+ held: usize,
+ /// Present while more text may come.
     reader: Option<Box<Reader>>,
 }
 
@@ -28,7 +30,7 @@ impl Document {
     /// An empty document that is open for [`Self::push`].
     pub fn streaming(syntax: Syntax) -> Self {
         let reader = Some(Box::new(Reader::new(syntax, Definitions::default())));
-        Self { syntax, source: String::new(), blocks: Vec::new(), reader }
+        Self { syntax, source: String::new(), blocks: Vec::new(), held: 0, reader }
     }
 
     /// Adds text, and returns the index of the first block that may have changed. Blocks from there on may also be
@@ -41,14 +43,17 @@ impl Document {
             return 0;
         }
         // The `\r` of a `\r\n` that came in two pieces has ended the line already.
-        let new = text.strip_prefix('\n').filter(|_| self.source.ends_with('\r')).unwrap_or(text);
+        let start = self.source.len() - self.held + usize::from(text.starts_with('\n') && self.source.ends_with('\r'));
         self.source.push_str(text);
-        self.advance(&clean(new), Flow::Open)
+        self.held = if matches!(self.syntax, Syntax::Illustrated(1..)) { figure::unfinished(&self.source[start..]) } else { 0 };
+        let new = self.source[start..self.source.len() - self.held].to_owned();
+        self.advance(&clean(&new), Flow::Open)
     }
 
     /// Shows all that was held back, and returns the index of the first block that may have changed.
     pub fn finish(&mut self) -> usize {
-        self.advance("", Flow::Ended).min(self.close())
+        let held = self.source[self.source.len() - mem::take(&mut self.held)..].to_owned();
+ self.advance(&held, Flow::Ended).min(self.close())
     }
 
     /// The text exactly as it came.
@@ -60,8 +65,12 @@ impl Document {
         &self.blocks
     }
 
-    /// Returns the index of the first block that changed.
-    fn advance(&mut self, text: &str, flow: Flow) -> usize {
+    pub fn into_blocks(self) -> Vec<Block> {
+ self.blocks
+ }
+
+ /// Returns the index of the first block that changed.
+ fn advance(&mut self, text: &str, flow: Flow) -> usize {
         let Some(reader) = &mut self.reader else { return self.blocks.len() };
         // The last settled block can still turn out not to be the last slice.
         let start = reader.settled().saturating_sub(1);

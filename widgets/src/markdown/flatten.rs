@@ -17,6 +17,7 @@ use super::links::{Definition, Definitions};
 use super::mask::{Masks, NOTHING};
 use super::output::Output;
 use super::{Align, Block, Gap, Kind, MAX_BYTES, Marker, Rich, Style};
+use crate::embed::{Embed, Figure};
 
 const LONGEST_LANGUAGE: usize = 64;
 
@@ -135,7 +136,8 @@ impl<'a> Walk<'a, '_> {
                 }
                 Content::Formula(latex) => self.formula(&latex),
                 Content::Drawing(lines) => self.output.drawing(gap, &lines),
-                Content::Image { url, alt } => self.output.block(Gap::Paragraph, Kind::Image { url, alt }),
+                Content::Figure(number) => self.output.block(Gap::Paragraph, Kind::Embed(Embed::Figure(Figure::Art(number)))),
+ Content::Image { url, alt } => self.output.block(Gap::Paragraph, Kind::Image { url, alt }),
             }
             gap = Gap::Paragraph;
         }

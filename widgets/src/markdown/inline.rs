@@ -10,12 +10,13 @@ use comrak::nodes::{NodeLink, NodeValue};
 use super::clean::clean;
 use super::links::Definitions;
 use super::mask::{Masks, Part};
-use super::{MAX_BYTES, Rich, Style, math};
+use super::{MAX_BYTES, Rich, Style, figure, math};
 
 pub enum Content {
     Text(Rich),
     Formula(String),
     Drawing(String),
+ Figure(u32),
     Image { url: Arc<str>, alt: String },
 }
 
@@ -117,13 +118,23 @@ impl Reader<'_> {
         for part in self.masks.parts(text) {
             match part {
                 // A character reference can name a control character.
-                Part::Text(text) => self.push(&clean(text)),
+                Part::Text(text) => self.words(&clean(text)),
                 Part::Formula(latex) if can_interrupt => self.interrupt(Content::Formula(latex.to_owned())),
                 Part::Drawing(text) if can_interrupt => self.interrupt(Content::Drawing(text.to_owned())),
                 Part::Formula(latex) | Part::InlineFormula(latex) => self.push(&math::to_unicode(latex)),
                 Part::Drawing(text) => self.push_code(text),
             }
         }
+    }
+
+    fn words(&mut self, mut text: &str) {
+        let known = if self.place == Place::Paragraph && self.images == 0 { self.definitions.figures } else { 0 };
+        while let Some((token, number)) = figure::find(text, known) {
+            self.push(&text[..token.start]);
+            self.interrupt(Content::Figure(number));
+            text = &text[token.end..];
+        }
+        self.push(text);
     }
 
     fn interrupt(&mut self, content: Content) {

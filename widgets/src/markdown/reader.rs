@@ -22,7 +22,10 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn new(syntax: Syntax, definitions: Definitions) -> Self {
+    pub fn new(mut syntax: Syntax, mut definitions: Definitions) -> Self {
+        if let Syntax::Illustrated(figures) = syntax {
+            (syntax, definitions.figures) = (Syntax::Markdown, figures);
+        }
         Self { syntax, tail: String::new(), settled: 0, gap: Gap::None, context: Context::default(), definitions }
     }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::section::{Part, RowId, Sections};
+use crate::embed::Figure;
 use crate::highlight::{self, Token};
 use crate::markdown::{Block, Code, Kind};
 use crate::{Picture, formula};
@@ -12,12 +13,15 @@ use crate::{Picture, formula};
 const RUN_UP: usize = 24;
 const MAX_COLORED: usize = 1000;
 const MAX_FORMULAS: usize = 150;
+const MAX_FIGURES: usize = 24;
 
 #[derive(Debug, Default)]
 pub struct Assets {
     colored: HashMap<RowId, Colored>,
     formulas: HashMap<Arc<str>, (formula::Look, Option<Picture>)>,
-    pub images: HashMap<Arc<str>, Picture>,
+    /// With the look that each was last asked for in.
+ figures: HashMap<Figure, (formula::Look, Option<Drawn>)>,
+ pub images: HashMap<Arc<str>, Picture>,
 }
 
 #[derive(Debug, Clone)]
@@ -31,8 +35,12 @@ pub enum Asset {
     Missing,
     Tokens(Arc<[Token]>),
     Picture(Picture),
-    Failed,
+ Figures(Vec<Option<Drawn>>),
+ Failed,
 }
+
+/// A figure, or why it cannot be drawn.
+pub type Drawn = Result<Picture, String>;
 
 #[derive(Debug)]
 pub enum Job {
@@ -63,7 +71,8 @@ impl Assets {
             Kind::Formula(latex) => {
                 self.formulas.get(latex).map(|(_, picture)| picture.clone().map_or(Asset::Failed, Asset::Picture))
             }
-            Kind::Image { url, .. } => self.images.get(url).cloned().map(Asset::Picture),
+            Kind::Embed(embed) => Some(Asset::Figures(embed.figures().iter().map(|figure| self.figures.get(figure)?.1.clone()).collect())),
+ Kind::Image { url, .. } => self.images.get(url).cloned().map(Asset::Picture),
             _ => None,
         };
         asset.unwrap_or(Asset::Missing)
@@ -90,6 +99,27 @@ impl Assets {
             }
             _ => None,
         }
+    }
+
+    pub fn lacks(&self, figure: Figure, look: formula::Look) -> bool {
+        self.figures.get(&figure).is_none_or(|(asked_in, _)| *asked_in != look)
+    }
+
+    /// Returns those of the figures near the view that the application has to draw.
+    pub fn ask_for(&mut self, mut near: Vec<Figure>, look: formula::Look) -> Vec<Figure> {
+        if self.figures.len() > MAX_FIGURES {
+            self.figures.retain(|figure, _| near.contains(figure));
+        }
+        near.retain(|figure| {
+            let is_lacking = self.lacks(*figure, look);
+            self.figures.entry(*figure).or_insert((look, None)).0 = look;
+            is_lacking
+        });
+        near
+    }
+
+    pub fn set_figure(&mut self, figure: Figure, drawn: Drawn) {
+        self.figures.entry(figure).and_modify(|(_, old)| *old = Some(drawn));
     }
 
     /// When there is too much, all but what `in_view` needs is dropped.

@@ -5,16 +5,20 @@ use std::sync::{Arc, Weak};
 
 use iced::{Point, Task, Vector, clipboard};
 
-use super::assets::{Assets, Job, Made};
+use super::assets::{Assets, Drawn, Job, Made};
+use crate::embed::{Figure, Key};
+use crate::markdown::{Block, Kind};
 use super::find::{self, Direction, Matches};
+use super::row::Controls;
 use super::section::{Body, Part, Role, RowId, Section, SectionId, Sections};
-use super::selection::Selection;
+use super::selection::{Place, Selection};
 use super::viewport::{Scroll, Viewport};
-use crate::theme::space;
+
 use crate::{Picture, background, formula};
 
 /// Formulas and colours are made for this many rows beyond each edge, so that they are there when they come into view.
 const LOOKAHEAD: usize = 12;
+const REVEAL_MARGIN: f32 = 64.0;
 
 #[derive(Debug, Default)]
 pub struct Content {
@@ -38,10 +42,16 @@ pub struct Action(pub(super) Step);
 pub(super) enum Step {
     Work,
     Made(Vec<Made>),
-    Found(Weak<()>, Vec<Selection>),
+    Found(Weak<()>, Vec<Selection>, Then),
     ToggleFold(SectionId),
     CopySelection,
     Output(Output),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Then {
+ Reveal,
+ Stay,
 }
 
 /// What the application has to do. The transcript itself opens and fetches nothing.
@@ -49,6 +59,9 @@ pub(super) enum Step {
 pub enum Output {
     OpenLink(Arc<str>),
     LoadImage(Arc<str>),
+ /// Answer each with [`Content::set_figure`].
+ Draw(Vec<Figure>),
+ Enlarge(Figure),
     ShowMenu { at: Point, section: Option<SectionId>, link: Option<Arc<str>> },
 }
 
@@ -119,6 +132,22 @@ impl Content {
         self.assets.images.insert(url, picture);
     }
 
+    pub fn set_figure(&mut self, figure: Figure, drawn: Drawn) {
+        self.assets.set_figure(figure, drawn);
+    }
+
+    pub fn open(&mut self, id: SectionId) {
+        self.sections.change(id, |section| section.is_open = true);
+    }
+
+    /// Scrolls to the first section with one of these keys, and opens it. `false` if there is none.
+    pub fn reveal(&mut self, keys: &[Key]) -> bool {
+        let Some((section, _)) = self.sections.iter().find(|(_, section)| section.key.is_some_and(|key| keys.contains(&key))) else { return false };
+        self.open(section);
+        self.viewport.get_mut().scroll = Scroll::Anchored { row: RowId { section, part: Part::Head }, offset: -REVEAL_MARGIN };
+        true
+    }
+
     /// Goes to the end and stays there.
     pub fn follow(&mut self) {
         self.viewport.get_mut().scroll = Scroll::Following;
@@ -140,13 +169,22 @@ impl Content {
 
     /// Marks all matches and goes to the nearest. An empty query ends the search.
     pub fn find(&mut self, query: &str) -> Task<Action> {
+        self.search(query, Then::Reveal)
+    }
+
+    /// Marks the matches anew after the text has changed, and scrolls nowhere.
+    pub fn find_again(&mut self, query: &str) -> Task<Action> {
+        self.search(query, Then::Stay)
+    }
+
+    fn search(&mut self, query: &str, then: Then) -> Task<Action> {
         self.search = Arc::default();
         if query.is_empty() {
             self.matches = Matches::default();
             return Task::none();
         }
         let (query, sections, wanted) = (query.to_owned(), self.snapshot(|_| true), Arc::downgrade(&self.search));
-        background::on_own_thread(move || Action(Step::Found(wanted.clone(), find::search(&query, &sections, &wanted))))
+        background::on_own_thread(move || Action(Step::Found(wanted.clone(), find::search(&query, &sections, &wanted), then)))
     }
 
     pub fn find_next(&mut self, direction: Direction) {
@@ -162,22 +200,22 @@ impl Content {
     pub fn update(&mut self, Action(step): Action) -> (Task<Action>, Option<Output>) {
         match step {
             Step::Work => {
-                let jobs: Vec<Job> = self.jobs().take(4).collect();
-                return (background::on_worker(|| Action(Step::Made(jobs.into_iter().map(Job::run).collect()))), None);
+                let (jobs, near): (Vec<Job>, _) = (self.jobs().take(4).collect(), self.figures_near_view());
+                let figures = self.formula_look().map(|look| self.assets.ask_for(near, look)).filter(|figures| !figures.is_empty());
+                return (background::on_worker(|| Action(Step::Made(jobs.into_iter().map(Job::run).collect()))), figures.map(Output::Draw));
             }
             Step::Made(made) => {
                 self.is_working.set(false);
-                let rows = self.rows_near_view();
-                let block = |row: RowId| match row.part {
-                    Part::Block(index) => Some((row, self.sections.get(row.section)?.blocks().get(index)?)),
-                    Part::Head | Part::Foot => None,
-                };
-                let in_view: Vec<_> = rows.into_iter().filter_map(block).collect();
+                let in_view = blocks(&self.sections, self.rows_near_view());
                 made.into_iter().for_each(|made| self.assets.add(made, &in_view));
             }
-            Step::Found(search, list) if search.ptr_eq(&Arc::downgrade(&self.search)) => {
-                self.matches = Matches::new(list, self.viewport.get_mut().placed.last().map(|placed| placed.id));
-                self.reveal_match();
+            Step::Found(search, list, then) if search.ptr_eq(&Arc::downgrade(&self.search)) => {
+                let current = self.matches.current().filter(|_| then == Then::Stay);
+                let bottom = self.viewport.get_mut().placed.last().map(|placed| Place { row: placed.id, cell: usize::MAX, byte: 0 });
+                self.matches = Matches::new(list, current.map(|found| found.start).or(bottom));
+                if current.is_none() && (then == Then::Reveal || self.viewport.get_mut().scroll == Scroll::Following) {
+                    self.reveal_match();
+                }
             }
             Step::Found(..) => {}
             Step::ToggleFold(id) => {
@@ -193,17 +231,27 @@ impl Content {
         (Task::none(), None)
     }
 
-    pub(super) fn place(&self) {
-        self.viewport.borrow_mut().place(&self.sections, &self.assets);
+    pub(super) fn place(&self, controls: Controls<'_>) {
+        self.viewport.borrow_mut().place(&self.sections, &self.assets, controls);
     }
 
-    pub(super) fn jobs(&self) -> impl Iterator<Item = Job> {
-        let viewport = self.viewport.borrow();
-        // In steps, so that dragging the window's edge does not typeset everything again and again.
-        let max_width = ((viewport.column().1 / space::XL / 4.0).floor() * space::XL * 4.0).max(space::XL);
-        let look =
-            viewport.look.as_ref().map(|look| formula::Look { color: look.colors.text, scale: look.scale, max_width });
+    pub(super) fn has_work(&self) -> bool {
+        let lacks = |figure: &Figure| self.formula_look().is_some_and(|look| self.assets.lacks(*figure, look));
+        self.jobs().next().is_some() || self.figures_near_view().iter().any(lacks)
+    }
+
+    fn formula_look(&self) -> Option<formula::Look> {
+        self.viewport.borrow().look.as_ref().map(|look| formula::Look { color: look.colors.text, scale: look.scale })
+    }
+
+    fn jobs(&self) -> impl Iterator<Item = Job> {
+        let look = self.formula_look();
         self.rows_near_view().into_iter().filter_map(move |row| self.assets.job(&self.sections, row, look?))
+    }
+
+    fn figures_near_view(&self) -> Vec<Figure> {
+        let near = blocks(&self.sections, self.rows_near_view());
+        near.into_iter().flat_map(|(_, block)| if let Kind::Embed(embed) = &block.kind { embed.figures() } else { Vec::new() }).collect()
     }
 
     fn rows_near_view(&self) -> Vec<RowId> {
@@ -225,19 +273,21 @@ impl Content {
     fn reveal_match(&mut self) {
         let Some(found) = self.matches.current() else { return };
         let row = found.start.row;
-        self.sections.change(row.section, |section| section.is_open = true);
-        self.place();
+        self.open(row.section);
+ // No height depends on the controls, and the next layout brings them back.
+ let none: Controls<'_> = &|_| Vec::new();
+ self.place(none);
 
         let viewport = self.viewport.get_mut();
         let is_in_view = bounds_of(viewport, found)
             .is_some_and(|bounds| bounds.y >= 0.0 && bounds.y + bounds.height <= viewport.size.height);
         if !is_in_view {
             viewport.scroll = Scroll::Anchored { row, offset: 0.0 };
-            viewport.place(&self.sections, &self.assets);
+            viewport.place(&self.sections, &self.assets, none);
             let below_top = bounds_of(viewport, found).map_or(0.0, |bounds| bounds.y);
             viewport.anchor();
             viewport.scroll_by(below_top - viewport.size.height / 3.0);
-            viewport.place(&self.sections, &self.assets);
+            viewport.place(&self.sections, &self.assets, none);
         }
         if let Some(bounds) = bounds_of(viewport, found)
             && let Some(strip) = viewport
@@ -258,4 +308,12 @@ fn bounds_of(viewport: &Viewport, found: Selection) -> Option<iced::Rectangle> {
         Some(*text.boxes(&(found.start.byte..found.end.byte)).first()? + Vector::new(text.origin.x, text.origin.y))
     });
     Some(in_text.unwrap_or_default() + viewport.inner_origin(placed))
+}
+
+fn blocks(sections: &Sections, rows: Vec<RowId>) -> Vec<(RowId, &Block)> {
+    let block = |row: RowId| match row.part {
+        Part::Block(index) => Some((row, sections.get(row.section)?.blocks().get(index)?)),
+        Part::Head | Part::Foot => None,
+    };
+    rows.into_iter().filter_map(block).collect()
 }

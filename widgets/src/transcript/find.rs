@@ -28,7 +28,7 @@ pub fn search(query: &str, sections: &[(SectionId, Section)], wanted: &Weak<()>)
     };
     let mut found = Vec::new();
     for (id, section) in sections.iter().rev().take_while(|_| wanted.strong_count() > 0) {
-        for (index, block) in section.body.peek().blocks().iter().enumerate().rev() {
+        for (index, block) in section.body.peek().iter().enumerate().rev() {
             for (cell, text) in block.kind.texts().into_iter().enumerate().rev() {
                 let place = |byte| Place { row: RowId::block(*id, index), cell, byte };
                 let from = found.len();
@@ -47,9 +47,9 @@ pub fn search(query: &str, sections: &[(SectionId, Section)], wanted: &Weak<()>)
 }
 
 impl Matches {
-    /// Begins with the last match that is not below `row`.
-    pub fn new(list: Vec<Selection>, row: Option<RowId>) -> Self {
-        Self { current: list.partition_point(|found| Some(found.start.row) <= row).saturating_sub(1), list }
+    /// Begins with the last match that is not after `place`.
+ pub fn new(list: Vec<Selection>, place: Option<Place>) -> Self {
+        Self { current: list.partition_point(|found| Some(found.start) <= place).saturating_sub(1), list }
     }
 
     pub fn step(&mut self, direction: Direction) {

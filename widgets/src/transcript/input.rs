@@ -9,7 +9,8 @@ use iced::time::{Duration, Instant};
 use iced::{Event, Point, Rectangle, Vector, window};
 
 use super::content::{Action, Content, Output, Step};
-use super::row::Press;
+use super::row::{self, Controls, Press};
+use crate::embed;
 use super::scrollbar::{self, Bar};
 use super::section::{self, Part, RowId, SectionId};
 use super::selection::{self, Selection, Unit};
@@ -22,6 +23,8 @@ const PAGE_OVERLAP: f32 = 48.0;
 const COPIED_FEEDBACK: Duration = Duration::from_millis(1500);
 /// Within this distance of an edge, selecting scrolls.
 const EDGE: f32 = 12.0;
+const WHEEL_LATCH: Duration = Duration::from_millis(400);
+const DIFF_LINE: f32 = 20.0;
 const EDGE_STEP: Duration = Duration::from_millis(16);
 
 #[derive(Debug, Default)]
@@ -39,6 +42,10 @@ pub struct State {
     /// Known also while the pointer is outside the widget.
     pointer: Point,
     last_edge_step: Option<Instant>,
+ /// A diff that slides under the pointer does not take the wheel over.
+ last_wheel: Option<Instant>,
+ /// For the widget to publish.
+ pub pressed: Option<(embed::Key, usize)>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -70,7 +77,10 @@ pub enum Drag {
 pub struct Handler<'a, 'b> {
     pub state: &'a mut State,
     pub content: &'a Content,
-    pub bounds: Rectangle,
+    pub controls: Controls<'a>,
+ /// Whether the page keys scroll it even without the focus.
+ pub is_main: bool,
+ pub bounds: Rectangle,
     pub cursor: mouse::Cursor,
     pub clipboard: &'a mut dyn Clipboard,
     pub shell: &'a mut Shell<'b, Action>,
@@ -131,7 +141,7 @@ impl Handler<'_, '_> {
         }
         let placed = viewport.row_at(point.y)?;
         if let Some(button) =
-            placed.row.buttons.iter().find(|button| button.bounds.contains(point - viewport.origin(placed)))
+            placed.row.buttons.iter().find(|button| button.press != Press::Nothing && button.bounds.contains(point - viewport.origin(placed)))
         {
             return Some(Target::Button(placed.id, button.press.clone()));
         }
@@ -240,13 +250,16 @@ impl Handler<'_, '_> {
         let copied = match (press, row.part) {
             (Press::ToggleFold, _) => return self.publish(Step::ToggleFold(row.section)),
             (Press::LoadImage(url), _) => return self.publish(Step::Output(Output::LoadImage(url))),
-            (Press::ToggleTree(tree), _) => {
+            (Press::Enlarge(figure), _) => return self.publish(Step::Output(Output::Enlarge(figure))),
+ (Press::Control(key, index), _) => return self.state.pressed = Some((key, index)),
+ (Press::Nothing, _) => return,
+ (Press::ToggleTree(tree), _) => {
                 let mut viewport = self.content.viewport.borrow_mut();
-                if !viewport.as_text.remove(&tree) {
-                    viewport.as_text.insert(tree);
+                if !viewport.views.as_text.remove(&tree) {
+                    viewport.views.as_text.insert(tree);
                 }
                 viewport.anchor();
-                return viewport.place(&self.content.sections, &self.content.assets);
+                return viewport.place(&self.content.sections, &self.content.assets, self.controls);
             }
             (Press::CopyGroup, Part::Block(index)) => {
                 selection::source_of(&section.blocks()[section::group(section.blocks(), index)])
@@ -278,18 +291,36 @@ impl Handler<'_, '_> {
             Some(strip) if by.x.abs() > by.y.abs() => {
                 self.content.viewport.borrow_mut().scroll_sideways(&strip, strip.offset + by.x)
             }
-            _ => self.scroll_by(by.y),
+            _ if self.scroll_diff(by.y) => self.scroll_by(0.0),
+            _ => {
+                self.state.last_wheel = Some(Instant::now());
+                self.scroll_by(by.y);
+            }
         }
         self.drag();
         self.shell.request_redraw();
         self.shell.capture_event();
     }
 
-    /// The page keys work wherever the focus is.
+    /// `false` if no diff under the pointer can move that way.
+    fn scroll_diff(&self, down: f32) -> bool {
+        let mut viewport = self.content.viewport.borrow_mut();
+        let is_free = self.state.last_wheel.is_none_or(|last| last.elapsed() > WHEEL_LATCH);
+        let Some((row, most)) = viewport.row_at(self.state.pointer.y).map(|placed| (placed.id, row::hidden_lines(&placed.input))) else { return false };
+        let (left, width) = viewport.column();
+        if most == 0 || !is_free || !(left..left + width).contains(&self.state.pointer.x) {
+            return false;
+        }
+        let first = viewport.views.first_lines.entry(row).or_default();
+        let moved = first.saturating_add_signed(((down / DIFF_LINE).abs().ceil() * down.signum()) as isize).min(most);
+        std::mem::replace(first, moved) != moved
+    }
+
     fn key(&mut self, key: &Key, letter: Option<char>, modifiers: Modifiers) {
         let page = (self.bounds.height - PAGE_OVERLAP).max(ARROW_STEP);
         match (key, letter) {
-            (Key::Named(Named::PageUp), _) if modifiers.is_empty() => self.scroll_by(-page),
+            _ if !self.state.is_focused && !self.is_main => return,
+ (Key::Named(Named::PageUp), _) if modifiers.is_empty() => self.scroll_by(-page),
             (Key::Named(Named::PageDown), _) if modifiers.is_empty() => self.scroll_by(page),
             _ if !self.state.is_focused || modifiers.alt() => return,
             (Key::Named(Named::ArrowUp), _) => self.scroll_by(-ARROW_STEP),
@@ -327,7 +358,7 @@ impl Handler<'_, '_> {
         if self.content.viewport.borrow().placed.iter().any(|placed| placed.row.spinner.is_some()) {
             self.shell.request_redraw_at(now + spinner::STEP);
         }
-        if !self.content.is_working.get() && self.content.jobs().next().is_some() {
+        if !self.content.is_working.get() && self.content.has_work() {
             self.content.is_working.set(true);
             self.publish(Step::Work);
         }
@@ -347,7 +378,7 @@ impl Handler<'_, '_> {
 
     fn scroll_by(&mut self, down: f32) {
         self.content.viewport.borrow_mut().scroll_by(down);
-        self.content.place();
+        self.content.place(self.controls);
         self.shell.request_redraw();
     }
 

@@ -92,15 +92,16 @@ impl Painter<'_> {
             }
             renderer.fill_paragraph(&text.paragraph, at, text.color, window);
         }
-        row.labels
-            .iter()
-            .for_each(|label| renderer.fill_paragraph(&label.paragraph, label.origin + origin, label.color, clip));
+        let is_hovered = self.state.hovered_section == Some(placed.id.section);
+        for label in row.labels.iter().filter(|label| is_hovered || !label.is_shy) {
+            renderer.fill_paragraph(&label.paragraph, label.origin + origin, label.color, clip);
+        }
 
         for button in
-            row.buttons.iter().filter(|button| !button.is_shy || self.state.hovered_section == Some(placed.id.section))
+            row.buttons.iter().filter(|button| is_hovered || !button.is_shy)
         {
             let bounds = button.bounds + origin;
-            if self.state.hovered == Some(Target::Button(placed.id, button.press.clone())) {
+            if self.state.hovered == Some(Target::Button(placed.id, button.press.clone())) && !matches!(button.press, Press::Enlarge(_)) {
                 fill(renderer, bounds, self.colors.hovered, border::rounded(radius::M));
             }
             let is_copy = matches!(button.press, Press::CopySection | Press::CopyGroup);
@@ -109,12 +110,12 @@ impl Painter<'_> {
                 Some(_) if is_copy && self.state.copied.is_some_and(|(row, _)| row == placed.id) => {
                     icon(renderer, Icon::Check, self.colors.success, square)
                 }
-                Some(sign) => icon(renderer, sign, self.colors.muted, square),
+                Some(sign) if button.press == Press::Nothing => icon(renderer, sign, self.colors.muted.scale_alpha(0.45), square),
+ Some(sign) => icon(renderer, sign, self.colors.muted, square),
                 None => {}
             }
         }
-        if let Some((picture, bounds)) = &row.picture {
-            self.picture(renderer, placed, picture, *bounds + origin, clip);
+        for (picture, bounds) in &row.pictures { self.picture(renderer, placed, picture, *bounds + inner, clip);
         }
         if let Some(bounds) = row.spinner {
             spinner::draw(renderer, bounds + origin, self.colors.accent_text);

@@ -2,14 +2,17 @@
 
 mod block;
 mod code;
+mod diff;
+mod figure;
 mod frame;
 mod table;
 mod text;
 mod tree;
 
+pub use diff::hidden_lines;
 pub use text::Text;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use iced::advanced::graphics::text::Paragraph;
@@ -18,6 +21,7 @@ use iced::{Border, Color, Point, Rectangle, border};
 use super::Look;
 use super::assets::{Asset, Assets};
 use super::section::{Part, Role, RowId, Sections};
+use crate::embed::{Control, Figure, Key};
 use crate::markdown::{Block, Kind};
 use crate::{Icon, Picture};
 
@@ -32,7 +36,7 @@ pub struct Row {
     /// Cannot be selected.
     pub labels: Vec<Label>,
     pub buttons: Vec<Button>,
-    pub picture: Option<(Picture, Rectangle)>,
+    pub pictures: Vec<(Picture, Rectangle)>,
     pub spinner: Option<Rectangle>,
     pub wide: Option<Wide>,
 }
@@ -47,8 +51,7 @@ pub struct Patch {
 #[derive(Debug)]
 pub struct Label {
     pub paragraph: Paragraph,
-    pub origin: Point,
-    pub color: Color,
+    pub origin: Point, pub color: Color, pub is_shy: bool,
 }
 
 #[derive(Debug)]
@@ -68,6 +71,26 @@ pub enum Press {
     CopySection,
     CopyGroup,
     LoadImage(Arc<str>),
+    Enlarge(Figure),
+    /// One of the application's, by its place in the list.
+    Control(Key, usize),
+    /// A control that is greyed.
+    Nothing,
+}
+
+/// The application's controls for a key, without their messages.
+pub type Controls<'a> = &'a dyn Fn(Key) -> Vec<Control<()>>;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Keyed(Option<Key>, Vec<Control<()>>);
+
+/// How the reader has set single rows.
+#[derive(Debug, Default)]
+pub struct Views {
+    /// Trees that are shown as text, by their first row.
+    pub as_text: HashSet<RowId>,
+    /// How far each diff is scrolled.
+    pub first_lines: HashMap<RowId, usize>,
 }
 
 /// The row's share of something that scrolls sideways if it has to.
@@ -81,9 +104,9 @@ pub struct Wide {
 /// All that one row's layout depends on. A row is laid out again only when this changes.
 #[derive(Debug, PartialEq)]
 pub enum Input {
-    Head { role: Role, is_open: bool },
+    Head { role: Role, is_open: bool, controls: Keyed },
     Block(Box<BlockInput>),
-    Foot { role: Role, is_open: bool, is_streaming: bool },
+    Foot { role: Role, is_open: bool, is_streaming: bool, controls: Keyed },
 }
 
 #[derive(Debug, PartialEq)]
@@ -94,8 +117,7 @@ pub struct BlockInput {
     /// The first row of its code block, table or tree.
     group: RowId,
     columns: Arc<[table::Column]>,
-    as_text: bool,
-}
+    as_text: bool, first_line: usize, controls: Keyed, }
 
 /// What a block lies in.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -108,10 +130,7 @@ enum Setting {
 /// Makes rows for one placement.
 pub struct Source<'a> {
     pub sections: &'a Sections,
-    assets: &'a Assets,
-    look: Look,
-    width: f32,
-    table: Option<(RowId, Arc<[table::Column]>)>,
+    assets: &'a Assets, controls: Controls<'a>, look: Look, width: f32, table: Option<(RowId, Arc<[table::Column]>)>,
 }
 
 /// A row in the making, and the room that is left for its content.
@@ -126,22 +145,23 @@ struct Sheet<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(sections: &'a Sections, assets: &'a Assets, look: Look, width: f32) -> Self {
-        Self { sections, assets, look, width, table: None }
+    pub fn new(sections: &'a Sections, assets: &'a Assets, controls: Controls<'a>, look: Look, width: f32) -> Self { Self { sections, assets, controls, look, width, table: None }
     }
 
-    pub fn input(&mut self, id: RowId, as_text: &HashSet<RowId>) -> Option<Input> {
+    pub fn input(&mut self, id: RowId, views: &Views) -> Option<Input> {
+ let keyed = |key: Option<Key>| Keyed(key, key.map(self.controls).unwrap_or_default());
         let section = self.sections.get(id.section)?;
         let (is_open, is_streaming) = (section.is_open, section.is_streaming);
         let index = match id.part {
-            Part::Head => return Some(Input::Head { role: section.role.clone(), is_open }),
-            Part::Foot => return Some(Input::Foot { role: section.role.clone(), is_open, is_streaming }),
+            Part::Head => return Some(Input::Head { role: section.role.clone(), is_open, controls: keyed(section.key.filter(|key| matches!(key, Key::Note(_)))) }),
+            Part::Foot => return Some(Input::Foot { role: section.role.clone(), is_open, is_streaming, controls: keyed(section.key.filter(|key| !matches!(key, Key::Note(_)))) }),
             Part::Block(index) => index,
         };
 
         let blocks = section.blocks();
         let block = blocks.get(index)?;
-        let first = index - block.kind.slice().map_or(0, |slice| slice.index);
+        let controls = keyed(if let Kind::Embed(embed) = &block.kind { embed.key() } else { None });
+ let first = index - block.kind.slice().map_or(0, |slice| slice.index);
         let group = RowId::block(id.section, first);
         let columns = match (&block.kind, &self.table) {
             (Kind::Table(_), Some((known, columns))) if *known == group => columns.clone(),
@@ -149,12 +169,13 @@ impl<'a> Source<'a> {
             _ => Arc::default(),
         };
         let setting = match section.role {
-            Role::User => Setting::Bubble { is_first: index == 0, is_last: index + 1 == blocks.len() },
-            Role::Answer { .. } | Role::Note(_) => Setting::Page,
+            Role::User => Setting::Bubble { is_first: index == 0 || matches!(blocks[index - 1].kind, Kind::Embed(_)), is_last: index + 1 == blocks.len() },
+            Role::Answer { .. } | Role::Note(_) | Role::Bare => Setting::Page,
             Role::Fold(_) => Setting::Fold,
         };
-        let (asset, as_text) = (self.assets.get(id, block), as_text.contains(&group));
-        Some(Input::Block(Box::new(BlockInput { block: block.clone(), setting, asset, group, columns, as_text })))
+        let (asset, as_text) = (self.assets.get(id, block), views.as_text.contains(&group));
+ let first_line = views.first_lines.get(&id).copied().unwrap_or(0);
+        Some(Input::Block(Box::new(BlockInput { block: block.clone(), setting, asset, group, columns, as_text, first_line, controls })))
     }
 
     pub fn lay_out(&self, id: RowId, input: &Input) -> Row {
@@ -162,9 +183,9 @@ impl<'a> Source<'a> {
         let mut sheet =
             Sheet { row: Row::default(), look: &self.look, left: 0.0, top: 0.0, width: self.width, ink, text_size };
         match input {
-            Input::Head { role, is_open } => frame::head(&mut sheet, role, *is_open),
+            Input::Head { role, is_open, controls } => frame::head(&mut sheet, role, *is_open, controls),
             Input::Block(input) => block::lay_out(&mut sheet, input, id.part == Part::Block(0)),
-            Input::Foot { role, is_open, is_streaming } => frame::foot(&mut sheet, role, *is_open, *is_streaming),
+            Input::Foot { role, is_open, is_streaming, controls } => frame::foot(&mut sheet, role, *is_open, *is_streaming, controls),
         }
         sheet.row
     }

@@ -6,7 +6,8 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::{Arc, OnceLock};
 
 use crate::Icon;
-use crate::markdown::{Block, Document, Syntax};
+use crate::embed::{Embed, Key};
+use crate::markdown::{Block, Document, Gap, Kind, Syntax};
 
 /// Shorter text is parsed when it comes into view, which takes a small part of a frame.
 const LAZY_BYTES: usize = 16 * 1024;
@@ -19,6 +20,7 @@ pub struct SectionId(i64);
 #[derive(Debug, Clone)]
 pub struct Section {
     pub(super) role: Role,
+ pub(super) key: Option<Key>,
     pub(super) body: Arc<Body>,
     pub(super) is_open: bool,
     pub(super) is_streaming: bool,
@@ -33,7 +35,9 @@ pub enum Role {
     /// Only its heading shows until it is clicked.
     Fold(Heading),
     /// Nothing but a heading.
-    Note(Heading),
+ Note(Heading),
+ /// Nothing but its content.
+ Bare,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -60,6 +64,8 @@ pub enum Tone {
 pub(super) enum Body {
     Lazy { syntax: Syntax, source: String, parsed: OnceLock<Box<Document>> },
     Parsed(Box<Document>),
+ /// Text with embeds.
+ Mixed { source: String, blocks: Vec<Block> },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -83,7 +89,26 @@ impl Section {
         } else {
             Body::Lazy { syntax, source, parsed: OnceLock::new() }
         };
-        Self { is_open: !matches!(role, Role::Fold(_)), role, body: Arc::new(body), is_streaming: false }
+        Self { is_open: !matches!(role, Role::Fold(_)), role, key: None, body: Arc::new(body), is_streaming: false } }
+
+    /// The application is asked for this key's controls.
+    pub fn keyed(self, key: Key) -> Self {
+        Self { key: Some(key), ..self }
+    }
+
+    /// Adds embeds above and below the text.
+    pub fn with(mut self, above: Vec<Embed>, below: Vec<Embed>) -> Self {
+        if !(above.is_empty() && below.is_empty()) {
+            let block = |embed| Block { nesting: Vec::new(), gap: Gap::Paragraph, kind: Kind::Embed(embed) };
+            let text = self.body.peek().into_owned().into_iter().enumerate().map(|(index, block)| Block { gap: if index == 0 { Gap::Item } else { block.gap }, ..block });
+            let blocks = above.into_iter().map(block).chain(text).chain(below.into_iter().map(block)).collect();
+            self.body = Arc::new(Body::Mixed { source: self.body.source().into(), blocks });
+        }
+        self
+    }
+
+    pub fn opened(self) -> Self {
+        Self { is_open: true, ..self }
     }
 
     pub fn note(heading: Heading) -> Self {
@@ -110,7 +135,7 @@ impl Section {
 impl Body {
     pub fn source(&self) -> &str {
         match self {
-            Self::Lazy { source, .. } => source,
+            Self::Lazy { source, .. } | Self::Mixed { source, .. } => source,
             Self::Parsed(document) => document.source(),
         }
     }
@@ -121,17 +146,15 @@ impl Body {
                 parsed.get_or_init(|| Box::new(Document::parse(*syntax, source.clone()))).blocks()
             }
             Self::Parsed(document) => document.blocks(),
+ Self::Mixed { blocks, .. } => blocks,
         }
     }
 
     /// For a pass over the whole chat, which must not leave all of it parsed in memory.
-    pub fn peek(&self) -> Cow<'_, Document> {
+    pub fn peek(&self) -> Cow<'_, [Block]> {
         match self {
-            Self::Lazy { syntax, source, parsed } => parsed.get().map_or_else(
-                || Cow::Owned(Document::parse(*syntax, source.clone())),
-                |document| Cow::Borrowed(&**document),
-            ),
-            Self::Parsed(document) => Cow::Borrowed(document),
+            Self::Lazy { syntax, source, parsed } if parsed.get().is_none() => Document::parse(*syntax, source.clone()).into_blocks().into(),
+            _ => self.blocks().into(),
         }
     }
 }

@@ -82,7 +82,7 @@ impl Selection {
     pub fn text(&self, sections: &[(SectionId, Section)]) -> String {
         let mut copied = String::new();
         for (id, section) in sections.iter().filter(|(_, section)| section.is_open) {
-            for (index, block) in section.body.peek().blocks().iter().enumerate() {
+            for (index, block) in section.body.peek().iter().enumerate() {
                 let row = RowId::block(*id, index);
                 let cells = block.kind.texts().into_iter().enumerate().filter_map(|(cell, text)| {
                     let range = self.within(row, cell)?;

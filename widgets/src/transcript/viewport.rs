@@ -1,6 +1,6 @@
 //! Which rows are in view, and where. All coordinates are relative to the widget's top left corner.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use iced::{Point, Rectangle, Size, Vector};
@@ -21,13 +21,14 @@ pub struct Viewport {
     pub size: Size,
     pub look: Option<Look>,
     pub placed: Vec<Placed>,
-    /// Trees that are shown as text, by their first row.
-    pub as_text: HashSet<RowId>,
+    pub views: row::Views,
     /// Changes whenever rows move. No two viewports share a value.
     pub epoch: u32,
     /// By the first row of the code block, table or tree.
     sideways: HashMap<RowId, Sideways>,
-    /// Rows that were laid out for the last placement and this one.
+    /// After a change of width: how far down its row the top of the view was, from 0 to 1.
+ reflowed: Option<f32>,
+ /// Rows that were laid out for the last placement and this one.
     spare: HashMap<RowId, (Input, Row)>,
 }
 
@@ -75,20 +76,24 @@ impl Viewport {
         self.size = size;
         if self.look.as_ref() != Some(look) || column != self.column().1 {
             self.look = Some(look.clone());
-            self.placed.clear();
-            self.sideways.clear();
+            let top = self.placed.first().filter(|top| self.scroll == Scroll::Anchored { row: top.id, offset: -top.y });
+ self.reflowed = top.map(|top| -top.y / top.row.height.max(1.0));
+ self.placed.clear(); self.sideways.clear();
         }
     }
 
     /// Lays out the rows in view. Those that have not changed are reused.
-    pub fn place(&mut self, sections: &Sections, assets: &Assets) {
+    pub fn place(&mut self, sections: &Sections, assets: &Assets, controls: row::Controls<'_>) {
         let before: Vec<(RowId, f32)> = self.placed.iter().map(|placed| (placed.id, placed.y)).collect();
         self.spare = self.placed.drain(..).map(|placed| (placed.id, (placed.input, placed.row))).collect();
         let (Some(look), Some(first), Some(last)) = (self.look.clone(), sections.first_row(), sections.last_row())
         else {
             return;
         };
-        let mut source = row::Source::new(sections, assets, look, self.column().1);
+        let mut source = row::Source::new(sections, assets, controls, look, self.column().1);
+        if let (Some(share), Scroll::Anchored { row, .. }) = (self.reflowed.take(), self.scroll) {
+            self.scroll = Scroll::Anchored { row, offset: self.height(&mut source, row) * share };
+        }
 
         let mut top = match self.scroll {
             Scroll::Anchored { row, offset } if sections.has(row) => Some((row, -offset)),
@@ -239,7 +244,7 @@ impl Viewport {
     }
 
     fn height(&mut self, source: &mut row::Source<'_>, id: RowId) -> f32 {
-        let Some(input) = source.input(id, &self.as_text) else { return 0.0 };
+        let Some(input) = source.input(id, &self.views) else { return 0.0 };
         match self.spare.get(&id) {
             Some((old, row)) if *old == input => row.height,
             _ => {

@@ -5,12 +5,15 @@ use iced::{Element, Event, Length, Rectangle, Renderer, Size, Theme, Vector};
 
 use super::input::{Handler, State};
 use super::{Action, Content, Look, paint};
+use crate::embed::{Control, Key};
 
 pub struct Transcript<'a, Message> {
     content: &'a Content,
     look: &'a Look,
     on_action: fn(Action) -> Message,
-    id: Option<widget::Id>,
+    controls: Box<dyn Fn(Key) -> Vec<Control<Message>> + 'a>,
+ id: Option<widget::Id>,
+ is_main: bool,
 }
 
 pub fn transcript<'a, Message>(
@@ -18,10 +21,23 @@ pub fn transcript<'a, Message>(
     look: &'a Look,
     on_action: fn(Action) -> Message,
 ) -> Transcript<'a, Message> {
-    Transcript { content, look, on_action, id: None }
+    Transcript { content, look, on_action, controls: Box::new(|_| Vec::new()), id: None, is_main: true }
 }
 
-impl<Message> Transcript<'_, Message> {
+impl<'a, Message> Transcript<'a, Message> {
+    /// Asked in every frame, for what is in view. So the controls follow the application's state by themselves.
+    pub fn controls(self, controls: impl Fn(Key) -> Vec<Control<Message>> + 'a) -> Self {
+        Self { controls: Box::new(controls), ..self }
+    }
+
+    /// The page keys then scroll it only while it has the focus.
+    pub fn aside(self) -> Self {
+        Self { is_main: false, ..self }
+    }
+
+    fn faces(&self, key: Key) -> Vec<Control<()>> {
+        (self.controls)(key).into_iter().map(|control| control.map(drop)).collect()
+    }
     pub fn id(self, id: impl Into<widget::Id>) -> Self {
         Self { id: Some(id.into()), ..self }
     }
@@ -60,7 +76,7 @@ impl<Message> Widget<Message, Theme, Renderer> for Transcript<'_, Message> {
 
     fn layout(&mut self, _tree: &mut Tree, _renderer: &Renderer, limits: &layout::Limits) -> layout::Node {
         self.content.viewport.borrow_mut().resize(limits.max(), self.look);
-        self.content.place();
+        self.content.place(&|key| self.faces(key));
         layout::Node::new(limits.max())
     }
 
@@ -95,10 +111,13 @@ impl<Message> Widget<Message, Theme, Renderer> for Transcript<'_, Message> {
     ) {
         let mut actions = Vec::new();
         let mut inner = Shell::new(&mut actions);
-        let state = tree.state.downcast_mut();
-        Handler { state, content: self.content, bounds: layout.bounds(), cursor, clipboard, shell: &mut inner }
-            .handle(event);
+        let state: &mut State = tree.state.downcast_mut();
+        let (content, controls, is_main) = (self.content, &|key| self.faces(key), self.is_main);
+        Handler { state, content, controls, is_main, bounds: layout.bounds(), cursor, clipboard, shell: &mut inner }.handle(event);
         shell.merge(inner, self.on_action);
+        if let Some(message) = state.pressed.take().and_then(|(key, index)| (self.controls)(key).into_iter().nth(index)?.on_press) {
+            shell.publish(message);
+        }
     }
 
     fn mouse_interaction(

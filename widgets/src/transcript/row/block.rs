@@ -1,9 +1,11 @@
 //! One block: what it lies in, the lists and quotes around it, and the simpler kinds of content.
 
+use iced::advanced::text::Paragraph as _;
 use iced::{Point, Rectangle, Size, Vector, border};
 
 use super::text::Type;
-use super::{BlockInput, Button, Patch, Press, Setting, Sheet, code, corners, frame, table, tree};
+use super::{BlockInput, Button, Patch, Press, Setting, Sheet, Wide, code, corners, diff, figure, frame, table, tree};
+use crate::embed::Embed;
 use crate::markdown::{Gap, Kind, Marker, Nest, Rich};
 use crate::theme::{radius, size, space};
 use crate::transcript::assets::Asset;
@@ -72,10 +74,18 @@ pub fn lay_out(sheet: &mut Sheet<'_>, input: &BlockInput, is_first: bool) {
         (Kind::Code(slice), _) => code::lay_out(sheet, slice, input),
         (Kind::Table(row), _) => table::lay_out(sheet, row, input),
         (Kind::Tree(row), _) => tree::lay_out(sheet, row, input),
-        (Kind::Formula(_), Asset::Picture(picture)) => add_picture(sheet, picture, f32::INFINITY, 0.5),
+        (Kind::Embed(Embed::Diff(lines)), _) => diff::lay_out(sheet, lines, input),
+        (Kind::Embed(Embed::Figure(shown)), _) => figure::lay_out(sheet, *shown, input),
+        (Kind::Embed(Embed::Chips(chips)), _) => figure::chips(sheet, chips, asset),
+        (Kind::Formula(_), Asset::Picture(picture)) => {
+            let slack = sheet.width - picture.size.width;
+            add_picture(sheet, picture, picture.size, (slack / 2.0).max(0.0).floor());
+            sheet.end_at(sheet.row.height + if slack < 0.0 { space::M } else { 0.0 });
+            sheet.row.wide = Some(Wide { group: input.group, window: sheet.content_bounds(), content_width: picture.size.width });
+        }
         (Kind::Formula(latex), Asset::Failed) => code::source(sheet, latex),
         (Kind::Formula(_), _) => drop(sheet.end_at(sheet.top + PENDING_FORMULA_HEIGHT)),
-        (Kind::Image { .. }, Asset::Picture(picture)) => add_picture(sheet, picture, TALLEST_IMAGE, 0.0),
+        (Kind::Image { .. }, Asset::Picture(picture)) => add_picture(sheet, picture, picture.fitted(Size::new(sheet.width, TALLEST_IMAGE)), 0.0),
         (Kind::Image { url, alt }, _) => image_card(sheet, url, alt),
         (Kind::Rule, _) => {
             let line = Rectangle { x: sheet.left, y: sheet.top + space::S, width: sheet.width, height: 1.0 };
@@ -83,8 +93,14 @@ pub fn lay_out(sheet: &mut Sheet<'_>, input: &BlockInput, is_first: bool) {
             sheet.end_at(line.y + space::S);
         }
     }
+    if !block.nesting.is_empty() && block.kind.slice().is_some_and(|slice| slice.is_last) {
+        sheet.end_at(sheet.row.height + space::S);
+    }
     for (x, y, width) in bars {
         sheet.row.panels.push(Patch::new(Rectangle { x, y, width, height: sheet.row.height - y }, colors.border, 0));
+    }
+    if *setting == Setting::Page && matches!(block.kind, Kind::Paragraph(_) | Kind::Heading { .. }) && sheet.row.texts.iter().any(super::Text::is_right_to_left) {
+        mirror(sheet);
     }
 }
 
@@ -110,7 +126,7 @@ fn bubble(sheet: &mut Sheet<'_>, rich: &Rich, is_first: bool, is_last: bool) {
 
     text.origin = Point::new(sheet.width - width + BUBBLE_PADDING.width, sheet.top + padding(is_first));
     let height = sheet.end_at(text.origin.y + text.size().height + padding(is_last));
-    let bounds = Rectangle { x: sheet.width - width, y: 0.0, width, height };
+    let bounds = Rectangle { x: sheet.width - width, y: sheet.top, width, height: height - sheet.top };
     sheet.row.panels.push(Patch::new(bounds, sheet.look.colors.accent_tint, corners(radius::XL, is_first, is_last)));
     sheet.add_rich(rich, text);
 }
@@ -143,12 +159,18 @@ fn add_marker(sheet: &mut Sheet<'_>, marker: Marker, level: usize) {
     }
 }
 
-/// `position` is 0 for the left and 0.5 for the middle.
-fn add_picture(sheet: &mut Sheet<'_>, picture: &Picture, tallest: f32, position: f32) {
-    let size = picture.fitted(Size::new(sheet.width, tallest));
-    let origin = Point::new(sheet.left + ((sheet.width - size.width) * position).floor(), sheet.top);
-    sheet.row.picture = Some((picture.clone(), Rectangle::new(origin, size)));
+fn add_picture(sheet: &mut Sheet<'_>, picture: &Picture, size: Size, indent: f32) {
+    sheet.row.pictures.push((picture.clone(), Rectangle::new(Point::new(sheet.left + indent, sheet.top), size)));
     sheet.end_at(sheet.top + size.height);
+}
+
+/// Right-to-left text has its bullets and bars on the right.
+fn mirror(sheet: &mut Sheet<'_>) {
+    let (row, width) = (&mut sheet.row, sheet.left + sheet.width);
+    row.panels.iter_mut().for_each(|panel| panel.bounds.x = width - panel.bounds.x - panel.bounds.width);
+    row.labels.iter_mut().for_each(|label| label.origin.x = width - label.origin.x - label.paragraph.min_width());
+    row.marks.iter_mut().for_each(|mark| mark.bounds.x -= sheet.left);
+    row.texts.iter_mut().for_each(|text| text.origin.x -= sheet.left);
 }
 
 /// Nothing is fetched until the card is clicked, and the card says where from.

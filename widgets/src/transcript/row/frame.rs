@@ -3,7 +3,7 @@
 use iced::{Point, Rectangle, Size};
 
 use super::text::Type;
-use super::{Button, Press, Sheet};
+use super::{Button, Keyed, Press, Sheet};
 use crate::theme::{size, space};
 use crate::transcript::section::{Heading, Role, Sign, Tone};
 use crate::{Icon, font};
@@ -14,17 +14,18 @@ pub const INDENT: f32 = 24.0;
 /// So that an icon lines up with the text above it, and not its button's edge.
 const OVERHANG: f32 = 6.0;
 
-pub fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool) {
+pub fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, controls: &Keyed) {
+ let room = add_controls(sheet, controls, Edge::Right(sheet.width), 0.0);
     let height = match role {
         Role::User => space::XL - space::XS,
-        Role::Answer { .. } => space::XS,
+        Role::Answer { .. } | Role::Bare => space::XS,
         Role::Fold(heading) => {
             let style = sign(sheet, heading);
             let title = sheet.add_line(
                 &heading.title,
                 style,
                 Point::new(INDENT, 0.0),
-                Size::new(sheet.width - 2.0 * INDENT, BUTTON),
+                Size::new(room - 2.0 * INDENT, BUTTON),
             );
             let chevron = Point::new(title.x + title.width + space::M, BUTTON / 2.0);
             sheet.add_icon(
@@ -40,37 +41,70 @@ pub fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool) {
             let style = sign(sheet, heading);
             let margin = (BUTTON - style.line_height) / 2.0;
             let title =
-                sheet.add_label(&heading.title, style, sheet.width - INDENT, |_| Point::new(INDENT, margin.floor()));
+                sheet.add_label(&heading.title, style, room - INDENT, |_| Point::new(INDENT, margin.floor()));
             title.height.max(style.line_height) + 2.0 * margin + space::XS
         }
     };
     sheet.end_at(height);
 }
 
-pub fn foot(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, is_streaming: bool) {
+pub fn foot(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, is_streaming: bool, controls: &Keyed) {
     let copy = |x, is_shy| {
         let bounds = Rectangle { x, y: space::XS / 2.0, width: BUTTON, height: BUTTON };
         Button { bounds, press: Press::CopySection, icon: Some(Icon::Copy), is_shy }
     };
     match role {
-        Role::User => sheet.row.buttons.push(copy(sheet.width - BUTTON, true)),
+        Role::User => {
+            let left = add_controls(sheet, controls, Edge::Right(sheet.width), space::XS / 2.0);
+            sheet.row.buttons.push(copy(left - BUTTON, true));
+        }
         Role::Answer { .. } if is_streaming => {}
         Role::Answer { caption } => {
             sheet.row.buttons.push(copy(-OVERHANG, false));
             let style = Type::new(font::TEXT, size::CAPTION, sheet.look.colors.muted);
-            sheet.add_line(
-                caption,
-                style,
-                Point::new(BUTTON, space::XS / 2.0),
-                Size::new(sheet.width - BUTTON, BUTTON),
-            );
+            let x = add_controls(sheet, controls, Edge::Left(BUTTON - OVERHANG), space::XS / 2.0) + OVERHANG;
+ sheet.add_line(caption, style, Point::new(x, space::XS / 2.0), Size::new(sheet.width - x, BUTTON));
         }
-        Role::Fold(_) | Role::Note(_) => {
-            sheet.end_at(if is_open && matches!(role, Role::Fold(_)) { space::M } else { 0.0 });
+        Role::Fold(_) | Role::Note(_) | Role::Bare => { sheet.end_at(if is_open && !matches!(role, Role::Note(_)) { space::M } else { 0.0 });
             return;
         }
     }
     sheet.end_at(BUTTON + space::XS);
+}
+
+#[derive(Clone, Copy)]
+pub enum Edge {
+    Left(f32),
+    Right(f32),
+}
+
+/// Lines the controls up from an edge, in their order. Returns where the line's other end is.
+pub fn add_controls(sheet: &mut Sheet<'_>, Keyed(key, controls): &Keyed, edge: Edge, y: f32) -> f32 {
+    let (Edge::Left(mut x) | Edge::Right(mut x)) = edge;
+    let mut controls: Vec<_> = controls.iter().enumerate().collect();
+    if let Edge::Right(_) = edge {
+        controls.reverse();
+    }
+    for (index, control) in controls {
+        let is_greyed = control.on_press.is_none() && control.icon.is_some();
+        let style = Type::new(font::TEXT, size::CAPTION, sheet.look.colors.muted.scale_alpha(if is_greyed { 0.45 } else { 1.0 }));
+        let (before, after) = match (control.icon, control.label.is_empty()) {
+            (Some(_), true) => (BUTTON, 0.0),
+            (Some(_), false) => (BUTTON, space::S),
+            (None, _) => (space::XS, space::XS),
+        };
+        let mut bounds = Rectangle { x, y, width: 0.0, height: BUTTON };
+        sheet.add_label(&control.label, style, f32::INFINITY, |size| {
+            bounds.width = (before + size.width + after).ceil();
+            bounds.x -= if let Edge::Right(_) = edge { bounds.width } else { 0.0 };
+            Point::new(bounds.x + before, y + ((BUTTON - size.height) / 2.0).round())
+        });
+        sheet.row.labels.iter_mut().rev().take(1).for_each(|label| label.is_shy = control.is_shy);
+        let press = key.zip(control.on_press).map_or(Press::Nothing, |(key, ())| Press::Control(key, index));
+        sheet.row.buttons.push(Button { bounds, press, icon: control.icon, is_shy: control.is_shy });
+        x = if let Edge::Right(_) = edge { bounds.x } else { bounds.x + bounds.width };
+    }
+    x
 }
 
 /// Adds a heading's icon or spinner, and returns the type for its title.

@@ -231,7 +231,7 @@ impl Sheet<'_> {
 
     fn add_shaped_label(&mut self, paragraph: Paragraph, color: Color, place: impl FnOnce(Size) -> Point) -> Rectangle {
         let bounds = Rectangle::new(place(paragraph.min_bounds()), paragraph.min_bounds());
-        self.row.labels.push(Label { paragraph, origin: bounds.position(), color });
+        self.row.labels.push(Label { paragraph, origin: bounds.position(), color, is_shy: false });
         bounds
     }
 }

@@ -1,0 +1,175 @@
+//! The index of one stretch of a branch, read in place from the store's map.
+//!
+//! Its bytes are a [`Header`], a [`Row`] for each text, a [`Slot`] for each word in order, and the words' [`Record`]s.
+//! The words of all its texts are numbered in one run of places, with a gap after each text that no phrase can span.
+
+mod builder;
+
+pub use builder::Builder;
+
+use jiff::Timestamp;
+use unsigned_varint::decode;
+use zerocopy::little_endian::{I128, U32};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, big_endian};
+
+use super::language::Language;
+use crate::chat::{Entry, Id};
+
+/// Segments of another version are built anew.
+const VERSION: u32 = 1;
+/// In place of a time, on each segment but the one that ends in the head.
+const SEALED: i128 = i128::MIN;
+
+#[derive(Clone, Copy)]
+pub struct Segment<'a> {
+    header: &'a Header,
+    pub rows: &'a [Row],
+    slots: &'a [Slot],
+    records: &'a [u8],
+}
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+struct Header {
+    version: U32,
+    last: [u8; 8],
+    /// The chat's `updated` when `last` was its head.
+    updated: I128,
+    /// Counted from the root.
+    entries: U32,
+    messages: U32,
+    rows: U32,
+    slots: U32,
+}
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct Row {
+    entry: [u8; 8],
+    position: U32,
+    index: U32,
+    first_place: U32,
+    words: U32,
+    language: u8,
+}
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+struct Slot {
+    /// Lets a binary search stay within the slots.
+    initials: big_endian::U32,
+    record: U32,
+}
+
+/// Three fields, each behind its length. Numbers are varints, and rows and places are steps from the one before.
+pub struct Record<'a> {
+    pub word: &'a [u8],
+    counts: &'a [u8],
+    places: &'a [u8],
+}
+
+impl<'a> Segment<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Option<Self> {
+        let (header, rest) = Header::ref_from_prefix(bytes).ok().filter(|(header, _)| header.version == VERSION)?;
+        let (rows, rest) = <[Row]>::ref_from_prefix_with_elems(rest, header.rows.get() as usize).ok()?;
+        let (slots, records) = <[Slot]>::ref_from_prefix_with_elems(rest, header.slots.get() as usize).ok()?;
+        Some(Self { header, rows, slots, records })
+    }
+
+    pub fn header(&self) -> &'a [u8] {
+        self.header.as_bytes()
+    }
+
+    /// The last entry that it covers.
+    pub fn last(&self) -> Id<Entry> {
+        Id::from_bytes(self.header.last)
+    }
+
+    /// None of its entries was the head, so none can have been rewritten since.
+    pub fn is_sealed(&self) -> bool {
+        self.header.updated == SEALED
+    }
+
+    pub fn ends_in(&self, head: Id<Entry>, updated: Timestamp) -> bool {
+        self.last() == head && self.header.updated == updated.as_nanosecond()
+    }
+
+    pub fn word(&self, word: &str) -> Option<Record<'a>> {
+        self.beginning_with(word).next().filter(|record| record.word == word.as_bytes())
+    }
+
+    pub fn beginning_with(&self, prefix: &str) -> impl Iterator<Item = Record<'a>> {
+        let (prefix, records) = (prefix.as_bytes(), self.records);
+        let wanted = initials(prefix);
+        self.slots[self.slots.partition_point(|slot| slot.initials.get() < wanted)..]
+            .iter()
+            .map_while(move |slot| Record::parse(records.get(slot.record.get() as usize..)?))
+            .skip_while(move |record| record.word < prefix)
+            .take_while(move |record| record.word.starts_with(prefix))
+    }
+
+    pub fn row_at(&self, place: u32) -> Option<usize> {
+        self.rows.partition_point(|row| row.first_place.get() <= place).checked_sub(1)
+    }
+}
+
+impl Row {
+    pub fn entry(&self) -> Id<Entry> {
+        Id::from_bytes(self.entry)
+    }
+
+    pub fn position(&self) -> usize {
+        self.position.get() as usize
+    }
+
+    pub fn index(&self) -> usize {
+        self.index.get() as usize
+    }
+
+    pub fn words(&self) -> u32 {
+        self.words.get()
+    }
+
+    pub fn language(&self) -> Language {
+        let mut known = [Language::English, Language::German].into_iter();
+        known.find(|&language| language as u8 == self.language).unwrap_or(Language::Either)
+    }
+}
+
+impl<'a> Record<'a> {
+    fn parse(mut bytes: &'a [u8]) -> Option<Self> {
+        let mut field = || {
+            let length = take_number(&mut bytes)?;
+            bytes.split_off(..length as usize)
+        };
+        Some(Self { word: field()?, counts: field()?, places: field()? })
+    }
+
+    /// The rows that hold the word, and how often.
+    pub fn counts(&self) -> impl Iterator<Item = (usize, u32)> + use<'a> {
+        let (mut bytes, mut row) = (self.counts, 0_u32);
+        std::iter::from_fn(move || {
+            row = row.checked_add(take_number(&mut bytes)?)?;
+            Some((row as usize, take_number(&mut bytes)?))
+        })
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = u32> + use<'a> {
+        let (mut bytes, mut place) = (self.places, 0_u32);
+        std::iter::from_fn(move || {
+            place = place.checked_add(take_number(&mut bytes)?)?;
+            Some(place)
+        })
+    }
+}
+
+fn initials(word: &[u8]) -> u32 {
+    u32::from_be_bytes(std::array::from_fn(|at| word.get(at).copied().unwrap_or(0)))
+}
+
+#[inline]
+fn take_number(bytes: &mut &[u8]) -> Option<u32> {
+    let (number, rest) = decode::u32(bytes).ok()?;
+    *bytes = rest;
+    Some(number)
+}
