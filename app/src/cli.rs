@@ -5,6 +5,7 @@ mod chats;
 mod doctor;
 mod models;
 mod output;
+mod prompt;
 
 pub(crate) use output::remark;
 
@@ -13,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use waggle_core::chat::{Chat, Id};
-use waggle_core::{Home, Settings, llama, settings};
+use waggle_core::{Home, Settings, document, llama, settings};
 
 use crate::i18n::{self, t};
 use crate::words::Worded;
@@ -37,6 +38,14 @@ enum Command {
         #[arg(long, help = t!("cli-json"))]
         json: bool,
     },
+    #[command(about = t!("cli-search"))]
+    Search {
+        query: String,
+        #[arg(long, value_name = "ID", help = t!("cli-search-chat"))]
+        chat: Option<String>,
+        #[arg(long, help = t!("cli-json"))]
+        json: bool,
+    },
     #[command(about = t!("cli-import"))]
     Import { file: PathBuf },
     #[command(about = t!("cli-export"))]
@@ -57,8 +66,10 @@ type Outcome<T = ()> = Result<T, Failure>;
 
 pub fn main() -> ExitCode {
     let mut words = std::env::args_os().skip(1);
-    if words.next().is_some_and(|word| word == llama::KEEPER_COMMAND) {
-        return llama::keep(words);
+    match words.next() {
+        Some(word) if word == llama::KEEPER_COMMAND => return llama::keep(words),
+        Some(word) if word == document::READER_COMMAND => return document::serve(words),
+        _ => {}
     }
     match run() {
         Ok(()) => ExitCode::SUCCESS,
@@ -82,6 +93,9 @@ fn run() -> Outcome {
         None => window::run(home, settings, arguments.chat.as_deref().map(chat_id).transpose()?).map_err(Failure),
         Some(Command::Ask(arguments)) => block_on(ask::run(&home, settings, arguments)),
         Some(Command::Chats { json }) => chats::list(&home, json),
+        Some(Command::Search { query, chat, json }) => {
+            chats::search(&home, &query, chat.as_deref().map(chat_id).transpose()?, json)
+        }
         Some(Command::Import { file }) => chats::import(&home, &file),
         Some(Command::Export { id, file }) => chats::export(&home, chat_id(&id)?, &file),
         Some(Command::Models { command }) => block_on(models::run(&home, settings?, command)),

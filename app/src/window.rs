@@ -3,6 +3,7 @@
 
 mod catalog;
 mod chats;
+mod clipboard;
 mod conversation;
 mod display;
 mod importer;
@@ -11,6 +12,7 @@ mod menu;
 mod parts;
 mod picker;
 pub(crate) mod renderer;
+mod search;
 mod settings;
 mod setup;
 mod shortcut;
@@ -33,6 +35,7 @@ use self::conversation::Conversations;
 use self::display::Display;
 use self::importer::Importer;
 use self::menu::Menu;
+use self::search::Search;
 use self::setup::Setup;
 use self::shortcut::Shortcut;
 use self::sidebar::Sidebar;
@@ -51,6 +54,7 @@ pub struct Waggle {
     importer: Importer,
     /// Covers the conversation while it is open.
     settings: Option<settings::Screen>,
+    search: Option<Search>,
     menu: Option<Menu<Message>>,
     toasts: Toasts<Message>,
     last_click: Cell<Point>,
@@ -60,6 +64,8 @@ pub struct Waggle {
 struct Context {
     engine: Engine,
     home: Home,
+    /// The Waggle executable.
+    program: std::path::PathBuf,
     settings: Arc<Settings>,
     /// While there is one, `settings` are the last good ones and no change is saved.
     settings_error: Option<waggle_core::settings::Error>,
@@ -76,11 +82,13 @@ pub enum Message {
     Display(display::Message),
     Importer(importer::Message),
     Menu(menu::Message),
+    Search(search::Message),
     Settings(settings::Message),
     Setup(setup::Message),
     Shortcut(Shortcut),
     Sidebar(sidebar::Message),
     Toast(toast::Message),
+    FileDropped(std::path::PathBuf),
     Quit,
 }
 
@@ -90,17 +98,18 @@ impl Waggle {
         let Boot { home, store, settings, chats, draft, opened, program, candidates } = boot;
         let settings_error = settings.as_ref().err().cloned();
         let settings = Arc::new(settings.unwrap_or_default());
-        let (engine, events) = Engine::start(&home, store, settings.clone(), program);
+        let (engine, events) = Engine::start(&home, store, settings.clone(), program.clone());
         engine.send(Command::Watch);
 
         let (display, measure) = Display::new(settings.appearance);
-        let context = Context { engine, home, settings, settings_error, catalog: Catalog::default(), display };
+        let context = Context { engine, home, program, settings, settings_error, catalog: Catalog::default(), display };
         let mut waggle = Self {
             sidebar: Sidebar::new(chats),
             conversations: Conversations::new(&draft),
             setup: Setup::new(candidates),
             importer: Importer::default(),
             settings: None,
+            search: None,
             menu: None,
             toasts: Toasts::default(),
             last_click: Cell::default(),
@@ -129,11 +138,21 @@ impl Waggle {
             Message::Menu(message) => {
                 Menu::update(&mut self.menu, message).map_or_else(Task::none, |chosen| self.update(chosen))
             }
+            Message::Search(message) => self.update_search(message),
             Message::Settings(message) => self.update_settings(message),
             Message::Setup(message) => self.update_setup(message),
             Message::Shortcut(shortcut) => self.obey(shortcut),
             Message::Sidebar(message) => self.update_sidebar(message),
             Message::Toast(message) => self.toasts.update(message).map_or_else(Task::none, |due| self.update(due)),
+            Message::FileDropped(file) if self.settings.is_none() => {
+                self.tell_current(conversation::Message::Attach(file))
+            }
+            Message::FileDropped(file)
+                if self.settings.as_ref().is_some_and(|screen| screen.page() == settings::Page::Data) =>
+            {
+                self.update(Message::Importer(importer::Message::Import(file)))
+            }
+            Message::FileDropped(_) => Task::none(),
             Message::Quit => {
                 self.conversations.current_mut().save_draft(&self.context);
                 Task::future(self.context.engine.clone().shut_down()).then(|()| iced::exit())
@@ -146,13 +165,20 @@ impl Waggle {
         Subscription::batch([
             Display::subscription().map(Message::Display),
             self.conversations.current().subscription().map(Message::Conversation),
-            window::close_requests().map(|_| Message::Quit),
+            iced::event::listen_with(|event, _, _| match event {
+                iced::Event::Window(window::Event::CloseRequested) => Some(Message::Quit),
+                iced::Event::Window(window::Event::FileDropped(file)) => Some(Message::FileDropped(file)),
+                _ => None,
+            }),
         ])
     }
 
     fn on_event(&mut self, event: engine::Event) -> Task<Message> {
         match event {
             engine::Event::Turn(chat, event) => self.on_turn_event(chat, event),
+            engine::Event::Revised(chat, revised) => {
+                self.update_conversation(conversation::Addressed(chat, conversation::Conversation::on_revised(revised)))
+            }
             engine::Event::Listed(chats) => self.on_listed(chats),
             engine::Event::Reconfigured(Ok(settings)) => {
                 self.context.settings_error = None;
@@ -264,6 +290,7 @@ impl Waggle {
         let mut reworded = Task::none();
         if old.language != settings.language {
             i18n::select(settings.language);
+            self.conversations.forget(0);
             reworded = self.tell_current(conversation::Message::Reload);
         }
         self.context.catalog.forget_changed(&old, &settings);

@@ -2,14 +2,20 @@
 
 mod errors;
 
+pub use errors::attachment_error;
+
 use std::time::Duration;
 
-use waggle_core::chat::entry::{End, Notice, Rung};
+use waggle_core::chat::entry::{End, Notice, Report, Rung};
+use waggle_core::compression::Flaw;
+use waggle_core::document;
 use waggle_core::download::Stage;
 use waggle_core::keys::Storage;
 use waggle_core::provider::Kind;
 use waggle_core::recovery::{RETRIES, Reason, Wait};
-use waggle_core::settings::Language;
+use waggle_core::settings::{Confinement, Language};
+use waggle_core::shell::Sandbox;
+use waggle_core::tool::prompt::Confirmation;
 use waggle_core::transfer::{self, Imported, Label};
 
 use crate::i18n::{self, t};
@@ -30,6 +36,25 @@ impl Worded for Notice {
             Self::OutputBudget => t!("notice-output-budget"),
             Self::ReasoningDropped => t!("notice-reasoning-dropped"),
             Self::RoundLimit { rounds } => t!("notice-round-limit", rounds = rounds),
+            Self::ToolFailures { tool, count } => t!("notice-tool-failures", tool = tool.as_str(), count = count),
+            Self::OpenTasks(tasks) => t!("notice-open-tasks", count = tasks.len()),
+            Self::Undone { names, .. } => t!("notice-undone", names = names.join(", ")),
+            Self::ImagesLeftOut => t!("notice-images-left-out"),
+            Self::DocumentCut { name, shown, pages } => {
+                t!("notice-document-cut", name = name.as_str(), shown = shown, pages = pages)
+            }
+            Self::DocumentWithoutText { name, shown: 0, .. } => t!("notice-no-text", name = name.as_str()),
+            Self::DocumentWithoutText { name, shown, pages } => {
+                t!("notice-scans", name = name.as_str(), shown = shown, pages = pages)
+            }
+            Self::CompressionFailed(Flaw::MissingSections(sections)) => {
+                t!("notice-report-lacks", sections = sections.join(", "))
+            }
+            Self::CompressionFailed(Flaw::Empty) => t!("notice-report-empty"),
+            Self::CompressionFailed(Flaw::Request(reason)) => t!("notice-report-refused", reason = reason.as_str()),
+            Self::Trimmed { .. } => t!("notice-trimmed"),
+            Self::Pruned { .. } => t!("notice-pruned"),
+            Self::MediaDropped => t!("notice-media-dropped"),
         }
     }
 }
@@ -81,6 +106,43 @@ impl Worded for Imported {
     }
 }
 
+impl Worded for Confinement {
+    fn worded(&self) -> String {
+        match self {
+            Self::On => t!("sandbox-on"),
+            Self::FullAccess => t!("full-access"),
+        }
+    }
+}
+
+pub fn sandbox(found: Option<Sandbox>) -> String {
+    found.map_or_else(|| t!("sandbox-missing"), |sandbox| t!("sandbox-found", name = sandbox.name()))
+}
+
+/// The question, and what it is about, word for word.
+pub fn confirmation(confirmation: &Confirmation) -> (String, Vec<String>) {
+    match confirmation {
+        Confirmation::Delete { files, command } => {
+            (t!("confirm-delete", count = files.len()), [files.join("\n")].into_iter().chain(command.clone()).collect())
+        }
+        Confirmation::Unconfined { command } => (t!("confirm-unconfined"), vec![command.clone()]),
+        Confirmation::Network { command } => (t!("confirm-network"), vec![command.clone()]),
+        Confirmation::Screenshot => (t!("confirm-screenshot"), Vec::new()),
+    }
+}
+
+pub fn compressed(report: &Report) -> String {
+    t!("compressed", count = report.messages)
+}
+
+pub fn document_detail(kind: document::Kind, pages: usize, is_scan: bool) -> String {
+    match kind {
+        document::Kind::Pdf if is_scan => t!("detail-scan", pages = pages),
+        document::Kind::Pdf => t!("detail-pdf", pages = pages),
+        document::Kind::Text => t!("detail-text", pages = pages),
+    }
+}
+
 /// `None` for an end that needs no remark.
 pub fn end(end: End) -> Option<String> {
     match end {
@@ -129,6 +191,8 @@ impl transfer::Words for Export {
             Label::ToolResult => t!("export-tool-result"),
             Label::ToolError => t!("export-tool-error"),
             Label::Attachment => t!("export-attachment"),
+            Label::Change => t!("export-change"),
+            Label::Report => t!("export-report"),
         }
     }
 

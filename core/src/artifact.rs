@@ -56,17 +56,22 @@ pub fn collect(branch: &[Entry]) -> Vec<Artifact> {
 
 fn fenced(markdown: &str) -> Vec<Artifact> {
     let arena = comrak::Arena::new();
-    let blocks = comrak::parse_document(&arena, markdown, &comrak::Options::default()).descendants().filter_map(|node| {
-        let NodeValue::CodeBlock(code) = &node.data().value else { return None };
-        let (language, source) = (code.info.split_whitespace().next().unwrap_or_default().to_lowercase(), code.literal.trim_end().to_owned());
-        let is_svg = source.ends_with("</svg>") && ["<svg", "<?xml"].iter().any(|start| source.trim_start().starts_with(start));
-        (!source.is_empty()).then(|| match language.as_str() {
-            "mermaid" => Artifact::Mermaid(source),
-            "svg" => Artifact::Svg(source),
-            "" | "xml" | "html" if is_svg => Artifact::Svg(source),
-            _ => Artifact::Code { language, source },
-        })
-    });
+    let blocks =
+        comrak::parse_document(&arena, markdown, &comrak::Options::default()).descendants().filter_map(|node| {
+            let NodeValue::CodeBlock(code) = &node.data().value else { return None };
+            let (language, source) = (
+                code.info.split_whitespace().next().unwrap_or_default().to_lowercase(),
+                code.literal.trim_end().to_owned(),
+            );
+            let is_svg = source.ends_with("</svg>")
+                && ["<svg", "<?xml"].iter().any(|start| source.trim_start().starts_with(start));
+            (!source.is_empty()).then(|| match language.as_str() {
+                "mermaid" => Artifact::Mermaid(source),
+                "svg" => Artifact::Svg(source),
+                "" | "xml" | "html" if is_svg => Artifact::Svg(source),
+                _ => Artifact::Code { language, source },
+            })
+        });
     blocks.collect()
 }
 
@@ -89,7 +94,9 @@ pub fn find_art(store: &Store, chat: Id<Chat>, number: u32) -> Result<Art, Error
 impl Drawable {
     pub fn of_art(store: &Store, chat: Id<Chat>, art: &Art) -> Result<Self, Error> {
         match &art.work {
-            Artwork::Chart { blob, .. } => store.blobs(chat, &[*blob])?.json(*blob).map(Self::Chart).ok_or(Error::Missing),
+            Artwork::Chart { blob, .. } => {
+                store.blobs(chat, &[*blob])?.json(*blob).map(Self::Chart).ok_or(Error::Missing)
+            }
             Artwork::Screenshot(image) => Self::of_image(store, chat, image.blob),
         }
     }
@@ -111,7 +118,9 @@ impl Drawable {
             Self::Chart(chart) => svg::render(&chart.svg(theme), fit)?,
             // A model draws for a white page.
             Self::Svg(source) => svg::render(source, fit)?.on_white(),
-            Self::Image(bytes) => picture::scaled(bytes, (fit.width * fit.scale) as u32, (fit.height * fit.scale) as u32)?,
+            Self::Image(bytes) => {
+                picture::scaled(bytes, (fit.width * fit.scale) as u32, (fit.height * fit.scale) as u32)?
+            }
         })
     }
 
@@ -144,14 +153,20 @@ mod tests {
 
     #[test]
     fn fences_are_told_apart() {
-        let found = fenced("```Rust\nlet a;\n```\n> ```xml\n> <svg></svg>\n> ```\n\n~~~mermaid\ngraph TD\n~~~\n```\n```");
+        let found =
+            fenced("```Rust\nlet a;\n```\n> ```xml\n> <svg></svg>\n> ```\n\n~~~mermaid\ngraph TD\n~~~\n```\n```");
         let code = Artifact::Code { language: "rust".into(), source: "let a;".into() };
         assert_eq!(found, [code, Artifact::Svg("<svg></svg>".into()), Artifact::Mermaid("graph TD".into())]);
     }
 
     #[test]
     fn a_token_in_code_or_a_table_places_nothing() {
-        for (text, places) in [("See **[[art:1]]**.", true), ("`[[art:1]]`", false), ("| a |\n|---|\n| [[art:1]] |", false), ("[[art:12]]", false)] {
+        for (text, places) in [
+            ("See **[[art:1]]**.", true),
+            ("`[[art:1]]`", false),
+            ("| a |\n|---|\n| [[art:1]] |", false),
+            ("[[art:12]]", false),
+        ] {
             assert_eq!(prose_mentions(text, "[[art:1]]"), places, "{text}");
         }
     }

@@ -4,12 +4,16 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::chat::entry::Message;
+use bytes::Bytes;
+
+use crate::chat::entry::{Body, Message};
 use crate::chat::media::{Document, DocumentFile, Image, Link};
+use crate::chat::{Chat, Entry, Id};
 use crate::document::{self, Extracted};
 use crate::files::{self, Files, Linked};
-use crate::picture::{self, Prepared};
-use crate::store::Blobs;
+use crate::picture::{self, Pixels, Prepared};
+use crate::request;
+use crate::store::{self, Blobs, Store};
 use crate::table::Table;
 
 pub const MAX_BYTES: u64 = document::MAX_PDF_BYTES as u64;
@@ -24,8 +28,8 @@ pub struct Attachment {
 
 #[derive(Debug)]
 pub enum Content {
-    Image(Prepared),
-    Document { bytes: Vec<u8>, extracted: Extracted, scans: Vec<Prepared> },
+    Image(request::Image),
+    Document { bytes: Bytes, extracted: Extracted, scans: Vec<request::Image> },
 }
 
 /// What the user sends.
@@ -51,7 +55,9 @@ impl Attachment {
         let unreadable = |error: std::io::Error| Error::Unreadable(error.to_string());
         let file = std::fs::File::open(path).map_err(unreadable)?;
         let mut bytes = Vec::new();
-        if file.metadata().map_err(unreadable)?.len() > MAX_BYTES || file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_BYTES {
+        if file.metadata().map_err(unreadable)?.len() > MAX_BYTES
+            || file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_BYTES
+        {
             return Err(document::Error::TooLarge.into());
         }
         Self::of(name_of(path), bytes, program)
@@ -59,33 +65,85 @@ impl Attachment {
 
     pub fn of(name: String, bytes: Vec<u8>, program: &Path) -> Result<Self, Error> {
         if picture::is_image(&bytes) {
-            return Ok(Self { name, content: Content::Image(picture::prepare(&bytes)?) });
+            return Ok(Self { name, content: Content::Image(picture::prepare(&bytes)?.into()) });
         }
         let extracted = match document::extract(&bytes, program) {
-            Err(document::Error::NotText) if bytes.starts_with(b"PK") => Extracted::of_text(&Table::read(&bytes, None, &[]).or(Err(document::Error::NotText))?.to_text()),
+            Err(document::Error::NotText) if bytes.starts_with(b"PK") => {
+                Extracted::of_text(&Table::read(&bytes, None, &[]).or(Err(document::Error::NotText))?.to_text())
+            }
             extracted => extracted?,
         };
         let is_scan = extracted.kind == document::Kind::Pdf && !extracted.has_text();
         let scans = if is_scan { document::render_pages(&bytes, program, SCANNED_PAGES)? } else { Vec::new() };
-        Ok(Self { name, content: Content::Document { bytes, extracted, scans } })
+        Ok(Self {
+            name,
+            content: Content::Document {
+                bytes: bytes.into(),
+                extracted,
+                scans: scans.into_iter().map(Into::into).collect(),
+            },
+        })
+    }
+
+    pub fn of_pixels(name: String, pixels: Pixels) -> Result<Self, Error> {
+        Ok(Self { name, content: Content::Image(picture::prepare_pixels(pixels)?.into()) })
+    }
+}
+
+impl From<Prepared> for request::Image {
+    fn from(picture: Prepared) -> Self {
+        Self { format: picture.format, data: picture.data.into() }
     }
 }
 
 impl Outgoing {
+    /// A message that was sent, as it was in the input field.
+    pub fn of_stored(store: &Store, chat: Id<Chat>, entry: Id<Entry>) -> Result<Self, store::Error> {
+        let body = store.entry(chat, entry)?.body;
+        let blobs = store.blobs(chat, &body.blobs())?;
+        let Body::User(message) = body else { return Ok(Self::default()) };
+        let picture =
+            |image: &Image| Some(request::Image { format: image.format, data: blobs.get(image.blob)?.clone() });
+
+        let images = message.images.iter().filter_map(|image| Some((&image.name, Content::Image(picture(image)?))));
+        let documents = message.documents.iter().filter_map(|document| {
+            let bytes = document
+                .file
+                .as_ref()
+                .map_or(Some(document.text.clone().into()), |file| blobs.get(file.original).cloned())?;
+            let scans = document.file.iter().flat_map(|file| &file.scans).filter_map(picture).collect();
+            Some((&document.name, Content::Document { bytes, extracted: document.extracted(&blobs)?, scans }))
+        });
+        let attachments = images
+            .chain(documents)
+            .map(|(name, content)| Arc::new(Attachment { name: name.clone(), content }))
+            .collect();
+        Ok(Self { attachments, text: message.text })
+    }
     /// The message as it is stored, with the files that it names by `@`, and the blobs that it refers to.
     pub fn seal(&self, files: &Files, program: &Path) -> (Message, Blobs) {
         let (mut message, mut blobs) = (Message::new(self.text.clone()), Blobs::default());
         self.attachments.iter().for_each(|attachment| add(&mut message, attachment, &mut blobs));
-        for link in files::links(&self.text, files) {
+        // After a Rewind, a linked picture or PDF is attached already.
+        for link in files::links(&self.text, files)
+            .into_iter()
+            .filter(|link| self.attachments.iter().all(|attached| attached.name != link.name))
+        {
             if let Linked::Text { numbered, seen } = link.content {
                 message.links.push(Link { name: link.name, text: numbered, seen });
                 continue;
             }
-            let bytes = files.bytes(&link.path.to_string_lossy(), MAX_BYTES).map_err(|error| Error::Unreadable(error.to_string()));
+            let bytes = files
+                .bytes(&link.path.to_string_lossy(), MAX_BYTES)
+                .map_err(|error| Error::Unreadable(error.to_string()));
             match bytes.and_then(|(_, bytes)| Attachment::of(link.name.clone(), bytes, program)) {
                 Ok(attachment) => add(&mut message, &attachment, &mut blobs),
                 // The model can then tell the user, who sees the same in the message.
-                Err(error) => message.documents.push(Document { name: link.name, text: format!("(This file cannot be read: {error})"), file: None }),
+                Err(error) => message.documents.push(Document {
+                    name: link.name,
+                    text: format!("(This file cannot be read: {error})"),
+                    file: None,
+                }),
             }
         }
         (message, blobs)
@@ -97,13 +155,18 @@ pub fn name_of(path: &Path) -> String {
 }
 
 fn add(message: &mut Message, Attachment { name, content }: &Attachment, blobs: &mut Blobs) {
-    let mut image = |picture: &Prepared| Image { name: name.clone(), format: picture.format, blob: blobs.add(picture.data.clone()) };
+    let mut image = |picture: &request::Image| Image {
+        name: name.clone(),
+        format: picture.format,
+        blob: blobs.add(picture.data.clone()),
+    };
     match content {
         Content::Image(picture) => message.images.push(image(picture)),
         Content::Document { bytes, extracted, scans } => {
             let scans = scans.iter().map(image).collect();
             let (original, text) = (blobs.add(bytes.clone()), blobs.add_json(extracted));
-            let file = DocumentFile { kind: extracted.kind, pages: extracted.pages.len(), original, extracted: text, scans };
+            let file =
+                DocumentFile { kind: extracted.kind, pages: extracted.pages.len(), original, extracted: text, scans };
             message.documents.push(Document { name: name.clone(), text: String::new(), file: Some(file) });
         }
     }

@@ -41,9 +41,9 @@ pub struct Chat {
 pub struct Options {
     pub model: Option<ModelRef>,
     pub thinking: Option<Switch>,
- pub sandbox: Option<Confinement>,
- pub todo_reminder: Option<Switch>,
- pub working_folder: Option<PathBuf>,
+    pub sandbox: Option<Confinement>,
+    pub todo_reminder: Option<Switch>,
+    pub working_folder: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -81,14 +81,16 @@ pub fn cut(branch: &[Entry], tokens: impl Fn(usize) -> usize, budget: Budget, pr
         tail += tokens(at);
         (at, tail)
     });
-    let places: Vec<(usize, usize)> = sized.filter(|(at, _)| matches!(branch[*at].body, Body::User(_) | Body::Answer(_))).collect();
+    let places: Vec<(usize, usize)> =
+        sized.filter(|(at, _)| matches!(branch[*at].body, Body::User(_) | Body::Answer(_))).collect();
     let messages = || places.iter().filter(|(at, _)| matches!(branch[*at].body, Body::User(_)));
 
     let (quarter, previous_exchange) = match pressure {
         Pressure::Requested => (0, messages().next()),
         _ => (share(TAIL_SHARE).min(room), messages().nth(1)),
     };
-    let by_tokens = messages().chain(places.iter().take_while(|(at, _)| messages().next().is_none_or(|(newest, _)| at > newest)));
+    let by_tokens =
+        messages().chain(places.iter().take_while(|(at, _)| messages().next().is_none_or(|(newest, _)| at > newest)));
     let by_tokens = by_tokens.filter(|(_, size)| *size <= quarter);
     let previous_exchange = previous_exchange.filter(|(_, size)| *size <= share(LONGEST_TAIL_SHARE).min(room));
     let (at, kept) = *by_tokens.chain(previous_exchange).chain(places.first()).min()?;
@@ -108,7 +110,10 @@ pub fn is_worth_pruning(branch: &[Entry], tokens: impl Fn(usize) -> usize, cut: 
 /// The report that folds all before `cut`.
 pub fn fold(branch: &[Entry], cut: usize, text: String) -> Report {
     let window = Window::of(branch);
-    let newly = branch[window.unreported..cut].iter().filter(|entry| matches!(entry.body, Body::User(_) | Body::Answer(_))).count();
+    let newly = branch[window.unreported..cut]
+        .iter()
+        .filter(|entry| matches!(entry.body, Body::User(_) | Body::Answer(_)))
+        .count();
     Report {
         text,
         kept_from: branch[cut].id,
@@ -132,7 +137,10 @@ pub fn carried(branch: &[Entry]) -> Carried {
         }
     }
     let files = branch::changes(branch).into_iter().map(|(_, change)| &change.name);
-    for (known, names) in [(&mut carried.changed_files, files.collect::<Vec<_>>()), (&mut carried.documents, branch::documents(branch).map(|document| &document.name).collect())] {
+    for (known, names) in [
+        (&mut carried.changed_files, files.collect::<Vec<_>>()),
+        (&mut carried.documents, branch::documents(branch).map(|document| &document.name).collect()),
+    ] {
         for name in names {
             known.retain(|known| known != name);
             known.push(name.clone());

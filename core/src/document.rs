@@ -83,9 +83,9 @@ fn is_pdf(bytes: &[u8]) -> bool {
 }
 
 impl Extracted {
- pub fn of_text(text: &str) -> Self {
- Self { kind: Kind::Text, pages: text::cut(text) }
- }
+    pub fn of_text(text: &str) -> Self {
+        Self { kind: Kind::Text, pages: text::cut(text) }
+    }
     pub fn has_text(&self) -> bool {
         self.pages.iter().any(|page| !page.trim().is_empty())
     }

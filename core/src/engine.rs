@@ -21,9 +21,9 @@ use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
 use crate::attachment::Outgoing;
-use crate::tool::prompt::{Prompt, Reply};
 use crate::chat::{Chat, Id, Options};
 use crate::store;
+use crate::tool::prompt::{Prompt, Reply};
 use crate::{Home, Settings, Store, settings};
 
 /// How often [`Command::Watch`] looks for the work of other processes.
@@ -35,15 +35,16 @@ pub enum Command {
     /// Begins a turn, after stopping the one that runs. A chat that does not exist yet begins with `options`.
     Send {
         chat: Id<Chat>,
-        message: Outgoing, options: Options,
+        message: Outgoing,
+        options: Options,
     },
     /// Begins a turn with no new message: after a failure, or at the limit of tool rounds.
     Resume(Id<Chat>),
     Compress(Id<Chat>),
- Stop(Id<Chat>),
- /// To a question or confirmation that a turn waits for.
- Reply(Id<Chat>, Id<Prompt>, Reply),
- Revise(Id<Chat>, Revision),
+    Stop(Id<Chat>),
+    /// To a question or confirmation that a turn waits for.
+    Reply(Id<Chat>, Id<Prompt>, Reply),
+    Revise(Id<Chat>, Revision),
     Edit(Id<Chat>, Edit),
     Delete(Id<Chat>),
     Restore(Id<Chat>),
@@ -67,7 +68,7 @@ pub enum Edit {
 pub enum Event {
     Turn(Id<Chat>, turn::Event),
     Revised(Id<Chat>, Result<Revised, Error>),
- Listed(Vec<Chat>),
+    Listed(Vec<Chat>),
     /// Someone else changed the settings file.
     Reconfigured(Result<Arc<Settings>, settings::Error>),
     /// A command other than a turn failed.
@@ -96,7 +97,11 @@ impl Engine {
         let (events, receiver) = mpsc::unbounded_channel();
         let providers = Providers::new(home, program.clone());
         let dispatcher = Dispatcher {
-            context: turn::Context { home: home.clone(), program, memory: Arc::default(), store: store.clone(),
+            context: turn::Context {
+                home: home.clone(),
+                program,
+                memory: Arc::default(),
+                store: store.clone(),
                 providers: providers.clone(),
                 settings: settings.clone(),
                 events,
@@ -149,7 +154,8 @@ struct Dispatcher {
 }
 
 struct Running {
-    controls: turn::Controls, task: JoinHandle<()>,
+    controls: turn::Controls,
+    task: JoinHandle<()>,
 }
 
 impl Dispatcher {
@@ -188,7 +194,9 @@ impl Dispatcher {
             Command::Resume(chat) => self.begin_turn(chat, turn::Opening::Resume).await,
             Command::Compress(chat) => self.begin_turn(chat, turn::Opening::Compress).await,
             Command::Stop(chat) => self.end_turn(chat).await,
-            Command::Reply(chat, prompt, reply) => drop(self.turns.get(&chat).map(|running| running.controls.replies.send((prompt, reply)))),
+            Command::Reply(chat, prompt, reply) => {
+                drop(self.turns.get(&chat).map(|running| running.controls.replies.send((prompt, reply))))
+            }
             Command::Revise(chat, revision) => self.revise(chat, revision).await,
             Command::Edit(chat, edit) => {
                 self.change_list(move |store| store.edit(chat, |chat| edit.apply(chat)).map(drop)).await?
@@ -215,7 +223,10 @@ impl Dispatcher {
         let only_compress = matches!(opening, turn::Opening::Compress);
         if let Some(record) = turn::Record::open(self.context.clone(), chat, opening).await {
             let controls = turn::Controls { stop: CancellationToken::new(), replies: broadcast::Sender::new(4) };
-            self.turns.insert(chat, Running { task: tokio::spawn(turn::run(record, only_compress, controls.clone())), controls });
+            self.turns.insert(
+                chat,
+                Running { task: tokio::spawn(turn::run(record, only_compress, controls.clone())), controls },
+            );
             self.list().await;
         }
     }

@@ -33,9 +33,14 @@ pub fn open_lock(path: &Path) -> io::Result<File> {
 
 /// Text from a file as people save it: with a byte order mark, in UTF-8, or in a legacy encoding.
 pub fn decode(bytes: &[u8]) -> String {
+    guess_encoding(bytes).decode(bytes).0.into_owned()
+}
+
+/// The likeliest encoding of text that has no byte order mark.
+pub fn guess_encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
     let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, chardetng::Utf8Detection::Allow).decode(bytes).0.into_owned()
+    detector.guess(None, chardetng::Utf8Detection::Allow)
 }
 
 /// A path as people type or paste it: perhaps in quotes, perhaps from `~`.
@@ -43,4 +48,29 @@ pub fn typed_path(text: &str) -> PathBuf {
     let path = Path::new(text.trim().trim_matches(['"', '\'']));
     let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
     in_home.map_or_else(|| path.into(), |(rest, home)| home.join(rest))
+}
+
+/// A title as the beginning of a file's name.
+pub fn stem_for(title: &str, otherwise: &str) -> String {
+    let kept: String =
+        title.chars().filter(|character| character.is_alphanumeric() || " -_".contains(*character)).take(60).collect();
+    Some(kept.split_whitespace().collect::<Vec<_>>().join(" "))
+        .filter(|stem| !stem.is_empty())
+        .unwrap_or_else(|| otherwise.into())
+}
+
+/// Saves a new file in the user's downloads, or else their home folder, and never over another.
+pub fn download(stem: &str, ending: &str, bytes: &[u8]) -> io::Result<PathBuf> {
+    let user = directories::UserDirs::new().ok_or(io::ErrorKind::NotFound)?;
+    let folder = user.download_dir().filter(|folder| folder.is_dir()).unwrap_or(user.home_dir());
+    let mut count = 0;
+    loop {
+        count += 1;
+        let path =
+            folder.join(if count == 1 { format!("{stem}.{ending}") } else { format!("{stem} {count}.{ending}") });
+        match File::create_new(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            file => return file?.write_all(bytes).map(|()| path),
+        }
+    }
 }

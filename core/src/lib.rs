@@ -9,6 +9,7 @@ pub mod document;
 pub mod download;
 pub mod engine;
 pub mod file;
+pub mod files;
 pub mod home;
 pub mod http;
 pub mod hub;

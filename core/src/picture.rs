@@ -79,7 +79,8 @@ pub fn is_image(bytes: &[u8]) -> bool {
 /// At full size, and upright whatever way the camera was held. Of an animation, the first frame.
 pub fn as_png(bytes: &[u8]) -> Result<Vec<u8>, Error> {
     let mut png = Cursor::new(Vec::new());
-    decode(bytes)?.write_to(&mut png, image::ImageFormat::Png).map_err(|error| Error::Unreadable(error.to_string()))?;
+    let Pixels { width, height, rgba } = read(bytes)?;
+    image::write_buffer_with_format(&mut png, &rgba, width, height, image::ColorType::Rgba8, image::ImageFormat::Png)?;
     Ok(png.into_inner())
 }
 

@@ -34,16 +34,16 @@ pub struct Approach {
     rung: Option<Rung>,
     reasoning_dropped: bool,
     is_first_message: bool,
- has_compressed: bool,
- waits: u8,
+    has_compressed: bool,
+    waits: u8,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Step {
     Wait(Wait),
     Resend(Option<Notice>),
- /// And then resend.
- Compress,
+    /// And then resend.
+    Compress,
     GiveUp(Option<Notice>),
 }
 
@@ -71,7 +71,9 @@ impl Approach {
             thinking_refused: false,
             rung: None,
             reasoning_dropped: false,
-            is_first_message, has_compressed: false, waits: 0,
+            is_first_message,
+            has_compressed: false,
+            waits: 0,
         }
     }
 

@@ -45,7 +45,11 @@ pub enum Part {
     /// Never blank.
     Text(String),
     Image(Image),
-    Pdf { name: String, data: Bytes, pages: usize },
+    Pdf {
+        name: String,
+        data: Bytes,
+        pages: usize,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq)]

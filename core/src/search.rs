@@ -48,10 +48,10 @@ pub fn text_of(entry: &Entry) -> Option<Cow<'_, str>> {
         }
         Body::Answer(answer) => Cow::from(&answer.text),
         // A search would mostly find the searches before it.
- Body::ToolResult(result) if result.name.starts_with("history_") => return None,
- Body::ToolResult(result) => Cow::from(&result.text[..result.text.floor_char_boundary(TOOL_RESULT_BYTES)]),
+        Body::ToolResult(result) if result.name.starts_with("history_") => return None,
+        Body::ToolResult(result) => Cow::from(&result.text[..result.text.floor_char_boundary(TOOL_RESULT_BYTES)]),
         Body::Report(report) => Cow::from(&report.text),
- Body::Notice(_) | Body::Recap(_) => return None,
+        Body::Notice(_) | Body::Recap(_) => return None,
     };
     (!text.is_empty()).then_some(text)
 }

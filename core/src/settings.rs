@@ -22,10 +22,10 @@ pub struct Settings {
     /// `None` is the system's.
     pub language: Option<Language>,
     pub shared_folders: Vec<PathBuf>,
- pub read_only_folders: Vec<PathBuf>,
- pub providers: BTreeMap<provider::Name, Provider>,
- pub parameters: Parameters,
- pub tools: Tools,
+    pub read_only_folders: Vec<PathBuf>,
+    pub providers: BTreeMap<provider::Name, Provider>,
+    pub parameters: Parameters,
+    pub tools: Tools,
     pub appearance: Appearance,
 }
 
@@ -44,8 +44,8 @@ pub struct Provider {
     pub favorites: Vec<String>,
     /// The user's corrections, by model.
     pub models: BTreeMap<String, Stated>,
- /// Tool names, by model.
- pub disabled_tools: BTreeMap<String, Vec<String>>,
+    /// Tool names, by model.
+    pub disabled_tools: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -132,13 +132,20 @@ impl Settings {
     }
 
     pub fn folders(&self) -> impl Iterator<Item = SharedFolder> {
-        let with = |access| move |path: &PathBuf| SharedFolder { path: crate::file::typed_path(&path.to_string_lossy()), access };
-        self.shared_folders.iter().map(with(Access::Writable)).chain(self.read_only_folders.iter().map(with(Access::ReadOnly)))
+        let with = |access| {
+            move |path: &PathBuf| SharedFolder { path: crate::file::typed_path(&path.to_string_lossy()), access }
+        };
+        self.shared_folders
+            .iter()
+            .map(with(Access::Writable))
+            .chain(self.read_only_folders.iter().map(with(Access::ReadOnly)))
     }
 
     /// `None` stops sharing it.
     pub fn share(&mut self, folder: &Path, access: Option<Access>) {
-        for (list, its_access) in [(&mut self.shared_folders, Access::Writable), (&mut self.read_only_folders, Access::ReadOnly)] {
+        for (list, its_access) in
+            [(&mut self.shared_folders, Access::Writable), (&mut self.read_only_folders, Access::ReadOnly)]
+        {
             list.retain(|known| crate::file::typed_path(&known.to_string_lossy()) != folder);
             list.extend((access == Some(its_access)).then(|| folder.to_owned()));
         }
@@ -177,11 +184,22 @@ impl Settings {
     }
 
     pub fn toggle_favorite(&mut self, model: ModelRef) {
-        if let Some(Provider { favorites, .. }) = self.providers.get_mut(&model.provider) {
-            match favorites.iter().position(|favorite| *favorite == model.model) {
-                Some(index) => drop(favorites.remove(index)),
-                None => favorites.push(model.model),
-            }
+        if let Some(provider) = self.providers.get_mut(&model.provider) {
+            toggle(&mut provider.favorites, &model.model);
+        }
+    }
+
+    pub fn disabled_tools(&self, model: &ModelRef) -> &[String] {
+        self.providers
+            .get(&model.provider)
+            .and_then(|provider| provider.disabled_tools.get(&model.model))
+            .map_or(&[], Vec::as_slice)
+    }
+
+    pub fn toggle_tool(&mut self, model: &ModelRef, tool: &str) {
+        if let Some(Provider { disabled_tools, .. }) = self.providers.get_mut(&model.provider) {
+            toggle(disabled_tools.entry(model.model.clone()).or_default(), tool);
+            disabled_tools.retain(|_, tools| !tools.is_empty());
         }
     }
 
@@ -202,6 +220,13 @@ impl Settings {
                 self.add_provider("llama.cpp", Provider { kind: Kind::Llama, auto_start: true, ..Provider::default() })
             }
         }
+    }
+}
+
+fn toggle(list: &mut Vec<String>, item: &str) {
+    match list.iter().position(|known| known == item) {
+        Some(index) => drop(list.remove(index)),
+        None => list.push(item.into()),
     }
 }
 
@@ -237,11 +262,26 @@ impl Provider {
 
 impl Default for Parameters {
     fn default() -> Self {
-        Self { max_output_tokens: None, temperature: None, max_tool_rounds: 25, tool_failure_reminder: 3, prune_tool_results: false, instructions: String::new() } } }
+        Self {
+            max_output_tokens: None,
+            temperature: None,
+            max_tool_rounds: 25,
+            tool_failure_reminder: 3,
+            prune_tool_results: false,
+            instructions: String::new(),
+        }
+    }
+}
 
 impl Default for Tools {
     fn default() -> Self {
-        Self { sandbox: Confinement::On, can_delete: false, can_capture: false, todo_reminder: true, script_seconds: 600 }
+        Self {
+            sandbox: Confinement::On,
+            can_delete: false,
+            can_capture: false,
+            todo_reminder: true,
+            script_seconds: 600,
+        }
     }
 }
 

@@ -176,10 +176,16 @@ impl Store {
             let needed: HashSet<_> = kept.iter().flat_map(|entry| entry.body.blobs()).collect();
             for entry in gone {
                 writer.remove(&Key::entry(id, entry.id))?;
-                entry.body.blobs().into_iter().filter(|blob| !needed.contains(blob)).try_for_each(|blob| writer.remove(&Key::blob(id, blob)))?;
+                entry
+                    .body
+                    .blobs()
+                    .into_iter()
+                    .filter(|blob| !needed.contains(blob))
+                    .try_for_each(|blob| writer.remove(&Key::blob(id, blob)))?;
             }
             writer.remove_all(&Key::segments(id))?;
-writer.put(&Key::chat(id), &chat)?; writer.put(&Key::NEEDS_WIPING, &())
+            writer.put(&Key::chat(id), &chat)?;
+            writer.put(&Key::NEEDS_WIPING, &())
         })
     }
 

@@ -49,7 +49,11 @@ const ALL: &[Registered] = &[
     Registered::of::<capture_screenshot::CaptureScreenshot>(),
     Registered::of::<ask_user::AskUser>(),
     Registered::of::<task_add::TaskAdd>(),
-    Registered::of::<task_update::TaskUpdate>(),Registered::of::<history_overview::HistoryOverview>(),Registered::of::<history_search::HistorySearch>(),Registered::of::<history_read::HistoryRead>(),Registered::of::<tool_result_read::ToolResultRead>(),
+    Registered::of::<task_update::TaskUpdate>(),
+    Registered::of::<history_overview::HistoryOverview>(),
+    Registered::of::<history_search::HistorySearch>(),
+    Registered::of::<history_read::HistoryRead>(),
+    Registered::of::<tool_result_read::ToolResultRead>(),
 ];
 
 /// Implemented by a tool's arguments, whose doc comments describe them to the model.
@@ -91,15 +95,21 @@ impl Registered {
         Self {
             name: T::NAME,
             needs: T::NEEDS,
-            offer: || request::Tool { name: T::NAME.into(), description: T::DESCRIPTION.into(), parameters: schema::<T>() },
-            run: |arguments, context| serde_json::from_str::<T>(arguments).map_err(|error| format!("Bad arguments: {error}"))?.run(context),
+            offer: || request::Tool {
+                name: T::NAME.into(),
+                description: T::DESCRIPTION.into(),
+                parameters: schema::<T>(),
+            },
+            run: |arguments, context| {
+                serde_json::from_str::<T>(arguments).map_err(|error| format!("Bad arguments: {error}"))?.run(context)
+            },
         }
     }
 }
 
-/// Every tool's name, and what it needs.
-pub fn catalog() -> impl Iterator<Item = (&'static str, Need)> {
-    ALL.iter().map(|tool| (tool.name, tool.needs))
+/// Every tool's name.
+pub fn catalog() -> impl Iterator<Item = &'static str> {
+    ALL.iter().map(|tool| tool.name)
 }
 
 impl Toolbox {
@@ -167,19 +177,28 @@ mod tests {
         for tool in full().offered() {
             let schema = tool.parameters.to_string();
             assert_eq!(tool.parameters["type"], "object");
-            assert!(!schema.contains("$ref") && !schema.contains("$schema") && !schema.contains("\"null\""), "{schema}");
+            assert!(
+                !schema.contains("$ref") && !schema.contains("$schema") && !schema.contains("\"null\""),
+                "{schema}"
+            );
         }
     }
 
     #[test]
     fn all_schemas_together_stay_under_three_thousand_tokens() {
-        let bytes: usize = full().offered().iter().map(|tool| tool.name.len() + tool.description.len() + tool.parameters.to_string().len()).sum();
+        let bytes: usize = full()
+            .offered()
+            .iter()
+            .map(|tool| tool.name.len() + tool.description.len() + tool.parameters.to_string().len())
+            .sum();
         assert!(bytes / 3 < 3000, "{bytes} bytes");
     }
 
     #[test]
     fn a_tool_is_offered_only_if_its_need_is_met_and_it_is_not_switched_off() {
         assert!(!Toolbox::default().has("run_script") && Toolbox::default().has("math_resolve"));
-        assert!(full().has("run_script") && !Toolbox { disabled: vec!["run_script".into()], ..full() }.has("run_script"));
+        assert!(
+            full().has("run_script") && !Toolbox { disabled: vec!["run_script".into()], ..full() }.has("run_script")
+        );
     }
 }

@@ -72,9 +72,6 @@ load-image = Bild laden
 thoughts = Gedanken
 thinking-now = Denkt nach …
 loading-model = Das Modell wird geladen …
-tool-running = { $name } · läuft
-tool-ok = { $name } · OK
-tool-failed = { $name } · Fehler
 
 ## What Waggle did about a request
 
@@ -300,3 +297,172 @@ error-link-refused = Waggle öffnet nur http-, https- und mailto-Links, und dies
 error-image = Das Bild lässt sich nicht laden.
 error-image-address = Nur Bilder unter http- und https-Adressen werden geladen.
 error-image-too-large = Das Bild ist zu groß.
+
+## Tools and files
+
+status-running = läuft
+status-ok = OK
+status-error = Fehler
+recap-calls = { $count ->
+    [one] Ein Werkzeugaufruf
+   *[other] { $count } Werkzeugaufrufe
+ }
+recap-failed = { $count } fehlgeschlagen
+recap-files = { $count ->
+    [one] eine Datei geändert
+   *[other] { $count } Dateien geändert
+ }
+diff-new = neue Datei
+diff-deleted = gelöscht
+diff-line = Zeile { $line }
+diff-lines = Zeilen { $first }–{ $last }
+diff-binary = Keine Zeilen zum Vergleichen: Die Datei ist binär oder sehr groß.
+diff-more = Nicht gezeigt: { $removed } weitere entfernte und { $added } weitere neue Zeilen.
+undo-all = Alles rückgängig
+undone = Rückgängig gemacht
+undo-conflict = Diese Dateien haben sich seitdem geändert. Das Rückgängigmachen verwirft auch das.
+undo-anyway = Trotzdem rückgängig
+undo-left-behind = { $count ->
+    [one] Die späteren Nachrichten haben eine Datei geändert. Auch das rückgängig machen?
+   *[other] Die späteren Nachrichten haben { $count } Änderungen an Dateien gemacht. Auch diese rückgängig machen?
+ }
+keep = Behalten
+files-restored = Die Dateien sind wie zuvor.
+notice-undone = Du hast die Änderungen an { $names } rückgängig gemacht.
+notice-tool-failures = { $tool } ist { $count }-mal in Folge fehlgeschlagen. Das Modell wird gebeten, anders vorzugehen.
+notice-open-tasks = { $count ->
+    [one] Das Modell wurde an seine offene Aufgabe erinnert.
+   *[other] Das Modell wurde an { $count } offene Aufgaben erinnert.
+ }
+question-count = Frage { $current } von { $total }
+pick-several = Du kannst mehrere wählen.
+own-answer = Deine eigene Antwort
+recommended = Empfohlen
+back = Zurück
+next = Nächste
+allow = Erlauben
+always-allow = Immer erlauben
+reject = Ablehnen
+confirm-delete = { $count ->
+    [one] Darf das Modell dies löschen?
+   *[other] Darf das Modell diese { $count } löschen?
+ }
+confirm-unconfined = Dieser Computer hat keine Sandbox. Darf dieser Befehl mit all deinen Rechten laufen?
+confirm-network = Darf dieser Befehl das Netzwerk nutzen?
+confirm-screenshot = Darf das Modell in diesem Chat deinen Bildschirm sehen?
+tasks = Aufgaben
+task-open = Offen
+task-in-progress = In Arbeit
+task-done = Erledigt
+task-discarded = Verworfen
+tools-and-security = Werkzeuge & Sicherheit
+shared-folders = Freigegebene Ordner
+shared-folders-hint = Ein Modell erreicht diese und sonst nichts. Ohne sie hat es weder Dateiwerkzeuge noch Terminal.
+writable = Beschreibbar
+read-only = Nur lesen
+terminal-sandbox = Terminal-Sandbox
+terminal-sandbox-hint = Befehle schreiben nur in freigegebene Ordner, sehen weder deine übrigen Dateien noch Schlüssel und müssen um Netzwerk bitten.
+sandbox-on = Sandbox an
+full-access = Vollzugriff
+full-access-warning = Befehle laufen mit all deinen Rechten und ohne Rückfrage.
+sandbox-found = { $name } funktioniert auf diesem Computer.
+sandbox-missing = Auf diesem Computer funktioniert keine Sandbox, daher wirst du vor jedem Befehl gefragt.
+script-seconds = Sekunden, die ein Befehl dauern darf
+can-delete = Darf selbst Dateien löschen
+can-delete-hint = Sonst wirst du vorher gefragt, auch bei rm.
+can-capture = Darf selbst Bildschirmfotos machen
+can-capture-hint = Sonst wirst du vor dem ersten in einem Chat gefragt.
+todo-reminder = Aufgaben-Erinnerung
+todo-reminder-hint = Zwischen Werkzeugaufrufen wird das Modell erinnert, seine Aufgaben abzuhaken.
+tool-selection = Werkzeugauswahl je Modell
+tool-selection-hint = Weniger Werkzeuge lassen mehr von einem kleinen Kontextfenster. Die für Dateien, Bildschirm und Dokumente gibt es nur, wo sie arbeiten können.
+tool-selection-pointer = Die Werkzeugauswahl je Modell steht bei jedem Modell unter „Anbieter & Modelle“.
+failure-reminder = Erinnerung bei Werkzeugfehlern
+failure-reminder-hint = Nach so vielen Fehlschlägen eines Werkzeugs in Folge wird das Modell gebeten, anders vorzugehen. 0 heißt nie.
+global-default = Standard (global)
+working-folder = Arbeitsordner
+first-folder = Der erste freigegebene
+none-shared = Keiner frei
+not-saved-yet = Noch nicht gespeichert
+export-change = Geänderte Datei
+cli-yes-no = [j/N]
+cli-pick-one = Eine Nummer oder deine eigene Antwort:
+cli-pick-several = Nummern oder deine eigene Antwort:
+error-no-folder = { $path } ist nicht der vollständige Pfad eines Ordners.
+error-not-shared = { $path } liegt nicht mehr in einem beschreibbaren freigegebenen Ordner, daher wurde nichts rückgängig gemacht.
+error-not-undone = { $path } lässt sich nicht wiederherstellen.
+
+## Pictures and documents
+
+images = Bilder
+documents = Dokumente
+image = Bild
+chart = Diagramm
+drawing = Zeichnung
+diagram = Schaubild
+pasted = eingefügt
+preview = Vorschau
+preview-empty = Hier werden Code, Zeichnungen, Schaubilder und Diagramme dieses Chats gesammelt.
+toggle-panel = Vorschau und Aufgaben
+save-png = PNG speichern
+save-as = Speichern unter …
+picture-copied = Das Bild liegt in der Zwischenablage.
+detail-pdf = { $pages ->
+    [one] PDF, eine Seite
+   *[other] PDF, { $pages } Seiten
+ }
+detail-scan = { $pages ->
+    [one] PDF ohne Text
+   *[other] PDF ohne Text, { $pages } Seiten
+ }
+detail-text = { $pages ->
+    [one] Text
+   *[other] Text, { $pages } Seiten
+ }
+remove-to-send = Entferne es, um die Nachricht zu senden.
+notice-images-left-out = Dieses Modell kann keine Bilder sehen und bekommt die Nachricht ohne sie.
+notice-document-cut = { $name } ist zu lang für das Kontextfenster: Das Modell bekommt { $shown } von { $pages } Seiten. Mit Werkzeugen kann es den Rest durchsuchen und lesen.
+notice-no-text = { $name } enthält keinen Text, nur Bilder, und die kann dieses Modell nicht sehen.
+notice-scans = { $name } enthält keinen Text, daher bekommt das Modell { $shown } von { $pages } Seiten als Bilder.
+cli-attach = Ein Bild oder Dokument mitsenden
+cli-images = Diagramme und Bildschirmfotos hier als art-N.png speichern
+error-attachment = { $name } lässt sich nicht anhängen. { $reason }
+error-no-vision = Dieses Modell kann keine Bilder sehen. Entferne sie oder wähle ein Modell, das es kann.
+error-password = Es ist durch ein Passwort geschützt.
+error-pdf-damaged = Das PDF ist beschädigt.
+error-document-too-large = Es ist zu groß.
+error-not-text = Es ist weder Bild noch PDF, .xlsx-Mappe oder Text.
+error-pdf-timeout = Das Lesen hat zu lange gedauert.
+error-no-pdfium = libpdfium, das PDFs liest, ist nicht neben Waggle installiert.
+error-picture-missing = Dieses Bild ist nicht mit dem Chat gespeichert.
+error-drawing = Das lässt sich nicht zeichnen.
+error-drawing-too-complex = Das ist zu aufwendig zum Zeichnen.
+error-clipboard = Die Zwischenablage hat das Bild nicht angenommen.
+error-ending = { $path } muss eine dieser Endungen haben: { $endings }
+
+## Compression, search and Rewind
+
+compress-now = Jetzt komprimieren
+compressing = Ältere Nachrichten werden komprimiert …
+compressed = { $count ->
+    [one] Die erste Nachricht ist zu einem Bericht komprimiert
+   *[other] Die ersten { $count } Nachrichten sind zu einem Bericht komprimiert
+ }
+changed-files = Geänderte Dateien
+export-report = Bericht über die älteren Nachrichten
+notice-report-lacks = Nicht komprimiert: Im Bericht des Modells fehlen diese Abschnitte: { $sections }.
+notice-report-empty = Nicht komprimiert: Der Bericht des Modells ist leer.
+notice-report-refused = Nicht komprimiert: Der Anbieter hat keinen Bericht geschrieben. { $reason }
+notice-trimmed = Der Chat passt nicht mehr, daher bekommt das Modell die ältesten Nachrichten nicht mehr. Sie bleiben hier und lassen sich durchsuchen.
+notice-pruned = Ältere Werkzeugergebnisse haben den Kontext verlassen. Das Modell kann sie erneut lesen.
+notice-media-dropped = Um Platz zu schaffen, bleiben die Bilder und Dokumente früherer Nachrichten ab hier weg.
+prune = Alte Werkzeugergebnisse kürzen
+prune-hint = Vor einer Komprimierung, wenn das mehr als 20.000 Token freigibt. Das Modell kann sie erneut lesen.
+search-chats = Suchen
+search-placeholder = Alle Chats mit Wörtern oder einer Frage durchsuchen
+return = Zurück hierher
+restore-later = Spätere Nachrichten zurückholen
+delete-version = Diese Version und alles, was ihr folgt, endgültig löschen?
+cli-search = Die Chats mit Wörtern oder einer Frage durchsuchen
+cli-search-chat = Nur diesen Chat durchsuchen
+error-nothing-to-compress = Es gibt noch nichts zu komprimieren.

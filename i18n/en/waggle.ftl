@@ -72,9 +72,6 @@ load-image = Load image
 thoughts = Thoughts
 thinking-now = Thinking…
 loading-model = Loading the model…
-tool-running = { $name } · running
-tool-ok = { $name } · OK
-tool-failed = { $name } · error
 
 ## What Waggle did about a request
 
@@ -300,3 +297,172 @@ error-link-refused = Waggle opens only http, https and mailto links, and this on
 error-image = The image cannot be loaded.
 error-image-address = Only images at http and https addresses are loaded.
 error-image-too-large = The image is too large.
+
+## Tools and files
+
+status-running = running
+status-ok = OK
+status-error = error
+recap-calls = { $count ->
+    [one] One tool call
+   *[other] { $count } tool calls
+ }
+recap-failed = { $count } failed
+recap-files = { $count ->
+    [one] one file changed
+   *[other] { $count } files changed
+ }
+diff-new = new file
+diff-deleted = deleted
+diff-line = line { $line }
+diff-lines = lines { $first }–{ $last }
+diff-binary = No lines to compare: the file is binary or very large.
+diff-more = Not shown: { $removed } more removed lines and { $added } more added ones.
+undo-all = Undo all
+undone = Undone
+undo-conflict = These files have changed since. Undo would discard that too.
+undo-anyway = Undo anyway
+undo-left-behind = { $count ->
+    [one] The later messages changed a file. Undo that too?
+   *[other] The later messages made { $count } changes to files. Undo those too?
+ }
+keep = Keep
+files-restored = The files are as they were.
+notice-undone = You undid the changes to { $names }.
+notice-tool-failures = { $tool } has failed { $count } times in a row. The model is asked to try another way.
+notice-open-tasks = { $count ->
+    [one] The model was reminded of its open task.
+   *[other] The model was reminded of { $count } open tasks.
+ }
+question-count = Question { $current } of { $total }
+pick-several = You can pick several.
+own-answer = Your own answer
+recommended = Recommended
+back = Back
+next = Next
+allow = Allow
+always-allow = Always allow
+reject = Reject
+confirm-delete = { $count ->
+    [one] May the model delete this?
+   *[other] May the model delete these { $count }?
+ }
+confirm-unconfined = This computer has no sandbox. May this command run with all your rights?
+confirm-network = May this command use the network?
+confirm-screenshot = May the model see your screen in this chat?
+tasks = Tasks
+task-open = Open
+task-in-progress = In Progress
+task-done = Done
+task-discarded = Discarded
+tools-and-security = Tools & Security
+shared-folders = Shared folders
+shared-folders-hint = A model reaches these and nothing else. With none, it has no file tools and no terminal.
+writable = Writable
+read-only = Read-only
+terminal-sandbox = Terminal sandbox
+terminal-sandbox-hint = Commands write only to shared folders, see none of your other files or keys, and must ask for the network.
+sandbox-on = Sandbox On
+full-access = Full Access
+full-access-warning = Commands run with all your rights, and without asking.
+sandbox-found = { $name } works on this computer.
+sandbox-missing = No sandbox works on this computer, so you are asked before each command.
+script-seconds = Seconds that a command may take
+can-delete = Can delete files on its own
+can-delete-hint = Otherwise you are asked first, also for rm.
+can-capture = Can take screenshots on its own
+can-capture-hint = Otherwise you are asked before the first in a chat.
+todo-reminder = Todo reminder
+todo-reminder-hint = Between tool calls, the model is reminded to check off its tasks.
+tool-selection = Tool Selection per Model
+tool-selection-hint = Fewer tools leave more of a small context window. Those for files, the screen and documents come only where they can work.
+tool-selection-pointer = Tool Selection per Model is with each model, under Providers & Models.
+failure-reminder = Tool failure reminder
+failure-reminder-hint = After this many failures of one tool in a row, the model is asked to try another way. 0 is never.
+global-default = Default (global)
+working-folder = Working folder
+first-folder = The first shared one
+none-shared = None shared
+not-saved-yet = Not saved yet
+export-change = Changed file
+cli-yes-no = [y/N]
+cli-pick-one = A number, or your own answer:
+cli-pick-several = Numbers, or your own answer:
+error-no-folder = { $path } is not the whole path of a folder.
+error-not-shared = { $path } is not in a writable shared folder any more, so nothing was undone.
+error-not-undone = { $path } cannot be put back.
+
+## Pictures and documents
+
+images = Images
+documents = Documents
+image = Image
+chart = Chart
+drawing = Drawing
+diagram = Diagram
+pasted = pasted
+preview = Preview
+preview-empty = The code, drawings, diagrams and charts of this chat will be collected here.
+toggle-panel = Preview and tasks
+save-png = Save PNG
+save-as = Save as…
+picture-copied = The picture is on the clipboard.
+detail-pdf = { $pages ->
+    [one] PDF, one page
+   *[other] PDF, { $pages } pages
+ }
+detail-scan = { $pages ->
+    [one] PDF with no text
+   *[other] PDF with no text, { $pages } pages
+ }
+detail-text = { $pages ->
+    [one] Text
+   *[other] Text, { $pages } pages
+ }
+remove-to-send = Remove it to send the message.
+notice-images-left-out = This model cannot see images, so it gets the message without them.
+notice-document-cut = { $name } is too long for the context window: the model gets { $shown } of its { $pages } pages. With tools, it can search and read the rest.
+notice-no-text = { $name } has no text, only pictures, and this model cannot see those.
+notice-scans = { $name } has no text, so the model gets { $shown } of its { $pages } pages as pictures.
+cli-attach = Send an image or a document along
+cli-images = Save charts and screenshots here as art-N.png
+error-attachment = { $name } cannot be attached. { $reason }
+error-no-vision = This model cannot see images. Remove them, or choose a model that can.
+error-password = It is protected by a password.
+error-pdf-damaged = The PDF is damaged.
+error-document-too-large = It is too large.
+error-not-text = It is not an image, a PDF, an .xlsx workbook or text.
+error-pdf-timeout = Reading it took too long.
+error-no-pdfium = libpdfium, which reads PDFs, is not installed beside Waggle.
+error-picture-missing = This picture is not stored with the chat.
+error-drawing = This cannot be drawn.
+error-drawing-too-complex = This is too complex to draw.
+error-clipboard = The clipboard did not take the picture.
+error-ending = { $path } must end in one of these: { $endings }
+
+## Compression, search and Rewind
+
+compress-now = Compress now
+compressing = Compressing the older messages…
+compressed = { $count ->
+    [one] The first message is compressed into a report
+   *[other] The first { $count } messages are compressed into a report
+ }
+changed-files = Changed files
+export-report = Report on the older messages
+notice-report-lacks = Not compressed: the model’s report lacks these sections: { $sections }.
+notice-report-empty = Not compressed: the model’s report says nothing.
+notice-report-refused = Not compressed: the provider refused to write a report. { $reason }
+notice-trimmed = The chat no longer fits, so its oldest messages are left out of what the model gets. They stay here and can be searched.
+notice-pruned = Older tool results have left the context. The model can read them again.
+notice-media-dropped = The images and documents of earlier messages are left out from here on, to make room.
+prune = Prune old tool results
+prune-hint = Before a compression, if that frees more than 20,000 tokens. The model can read them again.
+search-chats = Search
+search-placeholder = Search all chats with words or a question
+return = Return
+restore-later = Bring the later messages back
+delete-version = Delete this version and all that follows it, for good?
+cli-search = Search the chats with words or a question
+cli-search-chat = Search only this chat
+error-nothing-to-compress = There is nothing to compress yet.

@@ -18,13 +18,13 @@ pub struct Ellipsis<'a> {
     size: f32,
     font: Font,
     width: Length,
- cut: Cut,
+    cut: Cut,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cut {
- End,
- Middle,
+    End,
+    Middle,
 }
 
 #[derive(Default)]
@@ -34,7 +34,13 @@ struct State {
 }
 
 pub fn ellipsis<'a>(content: impl text::IntoFragment<'a>) -> Ellipsis<'a> {
-    Ellipsis { content: content.into_fragment(), size: size::LABEL, font: font::TEXT, width: Length::Shrink, cut: Cut::End }
+    Ellipsis {
+        content: content.into_fragment(),
+        size: size::LABEL,
+        font: font::TEXT,
+        width: Length::Shrink,
+        cut: Cut::End,
+    }
 }
 
 impl Ellipsis<'_> {
@@ -47,11 +53,11 @@ impl Ellipsis<'_> {
     }
 
     /// For names and paths, which often differ only at their end.
- pub fn in_middle(self) -> Self {
- Self { cut: Cut::Middle, ..self }
- }
+    pub fn in_middle(self) -> Self {
+        Self { cut: Cut::Middle, ..self }
+    }
 
- pub fn width(self, width: impl Into<Length>) -> Self {
+    pub fn width(self, width: impl Into<Length>) -> Self {
         Self { width: width.into(), ..self }
     }
 }
@@ -109,7 +115,8 @@ impl<Message> Widget<Message, Theme, Renderer> for Ellipsis<'_> {
         let (content, width, size, font) = &state.made_for;
         if (content.as_str(), *width, *size, *font) != (&self.content, room, self.size, self.font) {
             state.made_for = (self.content.to_string(), room, self.size, self.font);
-            state.paragraph = fit(&self.content, self.size, self.font, room, self.cut); }
+            state.paragraph = fit(&self.content, self.size, self.font, room, self.cut);
+        }
         layout::Node::new(limits.resolve(self.width, Length::Shrink, state.paragraph.min_bounds()))
     }
 

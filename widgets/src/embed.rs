@@ -93,11 +93,14 @@ impl Diff {
         // A character that the shaper takes for a line end would part the text from its colours.
         for character in line.chars() {
             match character {
-                '\n' | '\r' | '\u{1c}'..='\u{1e}' | '\u{85}' | '\u{2029}' => self.text.push_str(&" ".repeat(character.len_utf8())),
+                '\n' | '\r' | '\u{1c}'..='\u{1e}' | '\u{85}' | '\u{2029}' => {
+                    self.text.push_str(&" ".repeat(character.len_utf8()))
+                }
                 _ => self.text.push(character),
             }
         }
-        let marked = marked.iter().map(|word| word.start.saturating_add(shift)..word.end.saturating_add(shift)).collect();
+        let marked =
+            marked.iter().map(|word| word.start.saturating_add(shift)..word.end.saturating_add(shift)).collect();
         self.lines.push(DiffLine { change, number, bytes: start..self.text.len(), marked });
     }
 
@@ -111,7 +114,10 @@ impl Embed {
         match self {
             Self::Diff(_) => Vec::new(),
             Self::Figure(figure) => vec![*figure],
-            Self::Chips(chips) => chips.iter().filter_map(|chip| if let Chip::Image(figure) = chip { Some(*figure) } else { None }).collect(),
+            Self::Chips(chips) => chips
+                .iter()
+                .filter_map(|chip| if let Chip::Image(figure) = chip { Some(*figure) } else { None })
+                .collect(),
         }
     }
 

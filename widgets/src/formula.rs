@@ -16,7 +16,6 @@ const LARGEST: (f32, f32) = (4000.0, 2000.0);
 pub struct Look {
     pub color: Color,
     pub scale: f32,
-    
 }
 
 /// `None` for what is not LaTeX that we can set.
@@ -25,7 +24,7 @@ pub fn render(latex: &str, look: Look) -> Option<Picture> {
     let svg = std::panic::catch_unwind(|| typeset(latex, look.color)).ok()??;
     let nothing_linked =
         usvg::ImageHrefResolver { resolve_data: Box::new(|_, _, _, _| None), resolve_string: Box::new(|_, _, _| None) };
-    let resolvers = usvg::Resolvers { image_href: nothing_linked };
+    let resolvers = usvg::Resolvers { image_href: nothing_linked, ..usvg::Resolvers::default() };
     let tree = usvg::Tree::from_str(&svg, &usvg::Options { dpi: 72.0, ..usvg::Options::default() }, &resolvers).ok()?;
 
     let size = tree.size();

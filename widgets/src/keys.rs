@@ -23,18 +23,24 @@ pub struct Keys<'a, Message> {
     content: Element<'a, Message>,
     first: Listener<'a, Message>,
     last: Listener<'a, Message>,
+    on_click: Option<Message>,
     pointer: &'a Cell<Point>,
 }
 
 /// `pointer` is kept at the place of the last click, which a button's message does not tell.
 pub fn keys<'a, Message>(content: impl Into<Element<'a, Message>>, pointer: &'a Cell<Point>) -> Keys<'a, Message> {
-    Keys { content: content.into(), first: Box::new(|_| None), last: Box::new(|_| None), pointer }
+    Keys { content: content.into(), first: Box::new(|_| None), last: Box::new(|_| None), on_click: None, pointer }
 }
 
 impl<'a, Message> Keys<'a, Message> {
     /// A press that gives a message does not reach the content.
     pub fn first(self, listener: impl Fn(Press<'_>) -> Option<Message> + 'a) -> Self {
         Self { first: Box::new(listener), ..self }
+    }
+
+    /// For a click anywhere, which the content gets too.
+    pub fn on_click(self, on_click: Option<Message>) -> Self {
+        Self { on_click, ..self }
     }
 
     /// For presses that the content did not take.
@@ -84,6 +90,7 @@ impl<Message> Widget<Message, Theme, Renderer> for Keys<'_, Message> {
             }),
             Event::Mouse(mouse::Event::ButtonPressed(_)) => {
                 self.pointer.set(cursor.position().unwrap_or_default());
+                self.on_click.take().into_iter().for_each(|message| shell.publish(message));
                 None
             }
             _ => None,

@@ -36,9 +36,9 @@ pub use document::Document;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
- Markdown,
- /// Markdown in which `[[art:1]]`, and so on up to this number, place a figure.
- Illustrated(u32),
+    Markdown,
+    /// Markdown in which `[[art:1]]`, and so on up to this number, place a figure.
+    Illustrated(u32),
     /// Text as it was typed, with its blank lines and indentation, as paragraphs.
     Plain,
     /// A tool's output, as code with no language.

@@ -19,10 +19,10 @@ impl Picture {
     }
 
     pub fn view(&self) -> iced::widget::Image<Handle> {
- iced::widget::image(&self.handle).width(self.size.width).height(self.size.height)
- }
+        iced::widget::image(&self.handle).width(self.size.width).height(self.size.height)
+    }
 
- /// Its size, shrunk if need be.
+    /// Its size, shrunk if need be.
     pub(crate) fn fitted(&self, room: Size) -> Size {
         self.size * (room.width / self.size.width).min(room.height / self.size.height).min(1.0)
     }

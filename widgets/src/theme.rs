@@ -55,7 +55,7 @@ pub struct Colors {
     pub danger: Color,
     pub danger_tint: Color,
     pub success: Color,
- pub success_tint: Color,
+    pub success_tint: Color,
     pub syntax: Syntax,
 }
 
@@ -84,7 +84,8 @@ pub const LIGHT: Colors = Colors {
     selection: color!(0xf7d791),
     danger: color!(0xb3261e),
     danger_tint: color!(0xfbe9e6),
-    success: color!(0x24702f), success_tint: color!(0xe3f3e2),
+    success: color!(0x24702f),
+    success_tint: color!(0xe3f3e2),
     syntax: Syntax {
         keyword: color!(0xa2317a),
         string: color!(0x24702f),
@@ -110,7 +111,8 @@ pub const DARK: Colors = Colors {
     selection: color!(0x614a1c),
     danger: color!(0xf5958b),
     danger_tint: color!(0x3d2422),
-    success: color!(0x8ed08f), success_tint: color!(0x1d3020),
+    success: color!(0x8ed08f),
+    success_tint: color!(0x1d3020),
     syntax: Syntax {
         keyword: color!(0xe79ac8),
         string: color!(0xa3d48e),
@@ -152,7 +154,8 @@ mod tests {
                 .chain([
                     (colors.on_accent, colors.accent),
                     (colors.text, colors.selection),
-                    (colors.danger, colors.danger_tint), (colors.success, colors.success_tint),
+                    (colors.danger, colors.danger_tint),
+                    (colors.success, colors.success_tint),
                 ]);
             for (ink, ground) in pairs {
                 assert!(ink.relative_contrast(ground) >= 4.5, "{ink} on {ground}");

@@ -1,12 +1,16 @@
 //! `waggle ask`: one whole turn, printed as it happens.
 
 use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::{Value, json};
-use waggle_core::chat::entry::{Body, End, Message, Notice, Outcome as ToolOutcome};
-use waggle_core::chat::{Id, Options};
+use waggle_core::artifact::{Drawable, Format};
+use waggle_core::attachment::{self, Attachment, Outgoing};
+use waggle_core::chat::entry::{Body, End, Notice, Outcome as ToolOutcome};
+use waggle_core::chat::{Chat, Entry, Id, Options};
 use waggle_core::engine::turn::{self, Ending, Phase};
-use waggle_core::engine::{Command, Event};
+use waggle_core::engine::{Command, Event, blocking};
 use waggle_core::recovery::Reason;
 use waggle_core::{Engine, Home, Store, file};
 
@@ -20,6 +24,10 @@ pub struct Arguments {
     prompt: String,
     #[arg(long, value_name = "ID", help = t!("cli-go-on"))]
     chat: Option<String>,
+    #[arg(long, value_name = "FILE", help = t!("cli-attach"))]
+    attach: Vec<PathBuf>,
+    #[arg(long, value_name = "DIR", help = t!("cli-images"))]
+    images: Option<PathBuf>,
     #[arg(long, help = t!("cli-json"))]
     json: bool,
 }
@@ -48,10 +56,18 @@ async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, 
         Some(id) => store.chat(super::chat_id(id)?)?.id,
         None => Id::random(),
     };
-    let message = Message::new(prompt(&arguments.prompt)?);
     printer.print(json!({ "type": "chat", "id": chat }))?;
+    let attach = |file: &PathBuf| {
+        Attachment::read(file, &super::program())
+            .map(Arc::new)
+            .map_err(|error| Failure(words::attachment_error(&attachment::name_of(file), &error)))
+    };
+    let message = Outgoing {
+        text: prompt(&arguments.prompt)?,
+        attachments: arguments.attach.iter().map(attach).collect::<Outcome<_>>()?,
+    };
 
-    let (engine, mut events) = Engine::start(home, store, settings.into(), super::program());
+    let (engine, mut events) = Engine::start(home, store.clone(), settings.into(), super::program());
     engine.send(Command::Send { chat, message, options: Options::default() });
     let outcome = loop {
         let event = tokio::select! {
@@ -66,16 +82,38 @@ async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, 
             Event::Turn(_, turn::Event::Ended(Err(error)) | turn::Event::Refused(_, error)) | Event::Failed(error) => {
                 break Err(error.into());
             }
+            Event::Turn(_, turn::Event::Asked(id, asked)) => {
+                let engine = engine.clone();
+                // In a task of its own, so that Ctrl+C is still heard.
+                tokio::spawn(async move {
+                    engine.send(Command::Reply(chat, id, blocking(move || super::prompt::ask(&asked)).await))
+                });
+            }
             Event::Turn(_, event) => {
-                if let Err(failure) = lines(event).into_iter().try_for_each(|line| printer.print(line)) {
+                let saved = match (&event, &arguments.images) {
+                    (turn::Event::Added(entry), Some(folder)) => save_art(&store, chat, entry, folder),
+                    _ => Ok(()),
+                };
+                if let Err(failure) =
+                    saved.and_then(|()| lines(event).into_iter().try_for_each(|line| printer.print(line)))
+                {
                     break Err(failure);
                 }
             }
-            Event::Listed(_) | Event::Reconfigured(_) => {}
+            Event::Revised(..) | Event::Listed(_) | Event::Reconfigured(_) => {}
         }
     };
     engine.shut_down().await;
     outcome
+}
+
+fn save_art(store: &Store, chat: Id<Chat>, entry: &Entry, folder: &Path) -> Outcome {
+    let Body::ToolResult(result) = &entry.body else { return Ok(()) };
+    let Some(art) = &result.art else { return Ok(()) };
+    let (png, file) =
+        (Drawable::of_art(store, chat, art)?.file(Format::Png)?, folder.join(format!("art-{}.png", art.number)));
+    let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&file, png));
+    written.map_err(|error| Failure(format!("{}\n{error}", t!("error-file", path = file.display().to_string()))))
 }
 
 fn prompt(argument: &str) -> Outcome<String> {
@@ -95,7 +133,7 @@ fn lines(event: turn::Event) -> Vec<Value> {
         turn::Event::Text(text) => vec![json!({ "type": "text", "text": text })],
         turn::Event::Thinking(text) => vec![json!({ "type": "thinking", "text": text })],
         turn::Event::TextWasThinking => vec![json!({ "type": "text_was_thinking" })],
-        turn::Event::Usage(usage) => {
+        turn::Event::Usage(usage) | turn::Event::ReportUsage(usage) => {
             vec![json!({ "type": "usage", "input_tokens": usage.input_tokens, "output_tokens": usage.output_tokens })]
         }
         turn::Event::Phase(Phase::LoadingModel) => vec![notice("loading", t!("loading-model"))],
@@ -110,9 +148,17 @@ fn lines(event: turn::Event) -> Vec<Value> {
         turn::Event::Added(entry) | turn::Event::Answered(entry) => match &entry.body {
             Body::Notice(said) => vec![notice(kind_of(said), said.worded())],
             Body::ToolResult(result) => {
-                vec![
-                    json!({ "type": "tool_result", "name": result.name, "ok": result.outcome == ToolOutcome::Ok, "text": result.text }),
-                ]
+                let mut line = json!({ "type": "tool_result", "name": result.name, "ok": result.outcome == ToolOutcome::Ok, "text": result.text });
+                if !result.changes.is_empty() {
+                    line["diff"] = result
+                        .changes
+                        .iter()
+                        .map(|change| change.diff.unified(&change.name))
+                        .collect::<Vec<_>>()
+                        .join("\n")
+                        .into();
+                }
+                vec![line]
             }
             Body::Answer(answer) => {
                 let calls = answer
@@ -127,7 +173,8 @@ fn lines(event: turn::Event) -> Vec<Value> {
                 };
                 calls.chain(kind.zip(words::end(answer.end)).map(|(kind, text)| notice(kind, text))).collect()
             }
-            Body::User(_) => Vec::new(),
+            Body::Report(report) => vec![notice("compressed", words::compressed(report))],
+            Body::User(_) | Body::Recap(_) => Vec::new(),
         },
         _ => Vec::new(),
     }
@@ -142,11 +189,21 @@ fn kind_of(notice: &Notice) -> &'static str {
         Notice::OutputBudget => "output_budget",
         Notice::ReasoningDropped => "reasoning_dropped",
         Notice::RoundLimit { .. } => "round_limit",
+        Notice::ToolFailures { .. } => "tool_failures",
+        Notice::OpenTasks(_) => "todo_reminder",
+        Notice::Undone { .. } => "undone",
+        Notice::ImagesLeftOut => "images_left_out",
+        Notice::DocumentCut { .. } => "document_cut",
+        Notice::DocumentWithoutText { .. } => "document_without_text",
+        Notice::CompressionFailed(_) => "compression_failed",
+        Notice::Trimmed { .. } => "history_trimmed",
+        Notice::Pruned { .. } => "pruned",
+        Notice::MediaDropped => "media_dropped",
     }
 }
 
 impl Printer {
-    /// Plain output is the answer alone, with notices and tool calls as remarks.
+    /// Plain output is the answer alone, with notices, tool calls and diffs as remarks.
     fn print(&mut self, line: Value) -> Outcome {
         let Self::Plain { is_mid_line } = self else { return output::line(line) };
         let field = |name: &str| line[name].as_str().unwrap_or_default();
@@ -156,7 +213,8 @@ impl Printer {
                 return output::print(field("text"));
             }
             "notice" => field("text").to_owned(),
-            "tool_call" => t!("tool-running", name = field("name")),
+            "tool_call" => format!("{} · {}", field("name"), t!("status-running")),
+            "tool_result" if !field("diff").is_empty() => field("diff").to_owned(),
             _ => return Ok(()),
         };
         self.end_line()?;

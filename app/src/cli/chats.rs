@@ -1,15 +1,17 @@
-//! `waggle chats`, `import` and `export`.
+//! `waggle chats`, `search`, `import` and `export`.
 
 use std::ops::ControlFlow;
 use std::path::Path;
 
 use serde_json::json;
 use waggle_core::chat::{Chat, Id};
-use waggle_core::{Home, Store, transfer};
+use waggle_core::{Home, Store, search, transfer};
 
 use super::{Outcome, output};
 use crate::i18n::t;
 use crate::words::{self, Worded};
+
+const MOST_HITS: usize = 20;
 
 pub fn list(home: &Home, json: bool) -> Outcome {
     Store::open(home)?.chats()?.iter().try_for_each(|chat| {
@@ -17,6 +19,16 @@ pub fn list(home: &Home, json: bool) -> Outcome {
             output::line(json!({ "id": chat.id, "title": chat.title, "updated": chat.updated, "pinned": chat.pinned }))
         } else {
             output::line(format!("{}  {}", chat.id, chat.title.replace(char::is_control, " ")))
+        }
+    })
+}
+
+pub fn search(home: &Home, query: &str, chat: Option<Id<Chat>>, json: bool) -> Outcome {
+    search::find(&Store::open(home)?, query, chat, MOST_HITS)?.iter().try_for_each(|hit| {
+        if json {
+            output::line(json!({ "chat": hit.chat, "index": hit.index, "snippet": hit.snippet }))
+        } else {
+            output::line(format!("{}  {:>4}  {}", hit.chat, hit.index, hit.snippet))
         }
     })
 }

@@ -2,12 +2,13 @@
 
 use waggle_core::engine::{self, Providers};
 use waggle_core::keys::Keys;
-use waggle_core::{Home, Settings, Store, llama};
+use waggle_core::shell::Sandbox;
+use waggle_core::{Home, Settings, Store, document, llama};
 
 use super::{Failure, LoadedSettings, Outcome, output};
 use crate::i18n::t;
 use crate::window::renderer;
-use crate::words::Worded;
+use crate::words::{self, Worded};
 
 /// What was looked at, and what was found or is wrong.
 type Finding = (String, Result<String, String>);
@@ -23,10 +24,13 @@ pub async fn run(home: &Home, loaded: LoadedSettings) -> Outcome {
         (t!("doctor-keys"), Ok(engine::blocking(move || keys.storage()).await.worded())),
         (t!("doctor-drawing"), Ok(if renderer::has_gpu() { t!("doctor-gpu") } else { t!("doctor-software") })),
         llama_server(home, &settings),
+        (t!("terminal-sandbox"), Ok(words::sandbox(Sandbox::probe()))),
         (
-            t!("doctor-default"),
-            Ok(settings.default_model().map_or_else(|| t!("doctor-none"), |model| model.to_string())),
+            "libpdfium".into(),
+            Ok(document::find_library(&super::program())
+                .map_or_else(|| t!("error-no-pdfium"), |library| library.display().to_string())),
         ),
+        (t!("doctor-default"), default_model(&settings)),
     ];
     let providers = Providers::new(home, super::program());
     let lists =
@@ -47,6 +51,13 @@ pub async fn run(home: &Home, loaded: LoadedSettings) -> Outcome {
         ))?;
     }
     if findings.iter().all(|(_, finding)| finding.is_ok()) { Ok(()) } else { Err(Failure(String::new())) }
+}
+
+fn default_model(settings: &Settings) -> Result<String, String> {
+    match settings.default_provider().filter(|name| !settings.providers.contains_key(name)) {
+        Some(unknown) => Err(engine::Error::UnknownProvider(unknown.clone()).worded()),
+        None => Ok(settings.default_model().map_or_else(|| t!("doctor-none"), |model| model.to_string())),
+    }
 }
 
 /// Reads every entry, so that damage anywhere shows.

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use iced::Task;
-use waggle_core::chat::{Chat, Id};
+use waggle_core::chat::{Chat, Entry, Id};
 use waggle_core::engine::{Command, Edit, turn};
-use waggle_core::{store, transfer};
+use waggle_core::{file, store, transfer};
 use waggle_widgets::Icon;
 
 use super::conversation::{self, Addressed, Loaded};
 use super::menu::{Item, Menu};
-use super::{Message as Root, Waggle, parts, settings, setup, sidebar};
+use super::{Message as Root, Waggle, parts, search, settings, setup, sidebar};
 use crate::i18n::t;
 use crate::words::{self, Worded};
 
@@ -18,7 +18,10 @@ use crate::words::{self, Worded};
 pub enum Message {
     New,
     Open(Id<Chat>),
-    Opened(Id<Chat>, Result<Box<Loaded>, store::Error>),
+    /// At this entry.
+    OpenAt(Id<Chat>, Option<Id<Entry>>),
+    Opened(Id<Chat>, Option<Id<Entry>>, Result<Box<Loaded>, store::Error>),
+    Compress(Id<Chat>),
     Rename(Id<Chat>),
     Pin(Id<Chat>, bool),
     Delete(Id<Chat>),
@@ -33,17 +36,24 @@ impl Waggle {
         let engine = &self.context.engine;
         match message {
             Message::New => {
+                self.sidebar.cancel_renaming();
                 self.conversations.show_blank(&self.context);
                 return self.close_settings();
             }
-            Message::Open(id) if self.conversations.show(id, &self.context) => return self.close_settings(),
-            Message::Open(id) => {
-                let read = engine.with_store(move |store| Loaded::read(store, id).map(Box::new));
-                return Task::perform(read, move |loaded| Root::Chats(Message::Opened(id, loaded)));
+            Message::Open(id) => return self.update_chats(Message::OpenAt(id, None)),
+            Message::OpenAt(id, entry) if self.conversations.show(id, &self.context) => {
+                return Task::batch([self.catch_up(), self.reveal(entry), self.close_settings()]);
             }
-            Message::Opened(id, _) if !self.conversations.is_awaiting(id) => {}
-            Message::Opened(_, Ok(loaded)) => return self.show_loaded(*loaded),
-            Message::Opened(_, Err(error)) => return self.report(error.worded()),
+            Message::OpenAt(id, entry) => {
+                let read = engine.with_store(move |store| Loaded::read(store, id).map(Box::new));
+                return Task::perform(read, move |loaded| Root::Chats(Message::Opened(id, entry, loaded)));
+            }
+            Message::Opened(id, ..) if !self.conversations.is_awaiting(id) => {}
+            Message::Opened(_, entry, Ok(loaded)) => {
+                return Task::batch([self.show_loaded(*loaded), self.reveal(entry)]);
+            }
+            Message::Opened(.., Err(error)) => return self.report(error.worded()),
+            Message::Compress(id) => return self.update_conversation(Addressed(id, conversation::Message::Compress)),
             Message::Rename(id) => return self.sidebar.begin_renaming(id),
             Message::Pin(id, pinned) => engine.send(Command::Edit(id, Edit::Pinned(pinned))),
             Message::Delete(id) => {
@@ -75,11 +85,10 @@ impl Waggle {
     pub(super) fn update_sidebar(&mut self, message: sidebar::Message) -> Task<Root> {
         match self.sidebar.update(message) {
             sidebar::Action::None => Task::none(),
+            sidebar::Action::Run(task) => task.map(Root::Sidebar),
+            sidebar::Action::Search => self.open_search(),
             sidebar::Action::New => self.update_chats(Message::New),
-            sidebar::Action::Open(id) => {
-                self.sidebar.cancel_renaming();
-                self.update_chats(Message::Open(id))
-            }
+            sidebar::Action::Open(id) => self.update_chats(Message::Open(id)),
             sidebar::Action::ShowMenu(id) => self.show_chat_menu(id),
             sidebar::Action::OpenSettings => self.open_settings(settings::Page::Providers),
             sidebar::Action::Rename(id, title) => {
@@ -107,6 +116,7 @@ impl Waggle {
                 self.menu = Some(Menu::new(at, items.into_iter().map(|item| item.map(address))));
                 Task::none()
             }
+            conversation::Action::Toast(said) => self.toasts.show(said).map(Root::Toast),
             conversation::Action::OpenSettings(page) => self.open_settings(page),
             conversation::Action::InstallServer => Task::batch([
                 self.open_settings(settings::Page::Setup),
@@ -120,15 +130,42 @@ impl Waggle {
     }
 
     pub(super) fn on_turn_event(&mut self, chat: Id<Chat>, event: turn::Event) -> Task<Root> {
-        match event {
-            turn::Event::Connected(model, capabilities) => self.context.catalog.note_connection(model, capabilities),
-            event => self.conversations.on_turn_event(chat, event, &self.context),
+        if let turn::Event::Connected(model, capabilities) = &event {
+            self.context.catalog.note_connection(model.clone(), *capabilities);
         }
-        Task::none()
+        let Some(conversation) = self.conversations.get_mut(chat) else { return Task::none() };
+        conversation
+            .on_turn_event(event, &self.context)
+            .map(move |message| Root::Conversation(Addressed(chat, message)))
+    }
+
+    pub(super) fn open_search(&mut self) -> Task<Root> {
+        let (search, task) = search::Search::new();
+        self.search = Some(search);
+        task.map(Root::Search)
+    }
+
+    pub(super) fn update_search(&mut self, message: search::Message) -> Task<Root> {
+        let next = match self.search.as_mut().map(|search| search.update(message, &self.context.engine)) {
+            Some(search::Action::Run(task)) => return task.map(Root::Search),
+            Some(search::Action::Open(hit)) => self.update_chats(Message::OpenAt(hit.chat, Some(hit.entry))),
+            Some(search::Action::Close) => conversation::focus(),
+            None => Task::none(),
+        };
+        self.search = None;
+        next
     }
 
     pub(super) fn on_listed(&mut self, chats: Vec<Chat>) -> Task<Root> {
         self.sidebar.set_chats(chats);
+        self.catch_up()
+    }
+
+    fn reveal(&mut self, entry: Option<Id<Entry>>) -> Task<Root> {
+        entry.map_or_else(Task::none, |entry| self.tell_current(conversation::Message::Reveal(entry)))
+    }
+
+    fn catch_up(&mut self) -> Task<Root> {
         let current = self.conversations.current_mut();
         self.sidebar
             .chat(current.id())
@@ -144,17 +181,21 @@ impl Waggle {
                 Item::new(Icon::Download, t!("export"), Message::Export(id)),
                 Item::new(Icon::Trash, t!("delete"), Message::Delete(id)),
             ];
-            Menu::new(self.last_click.get(), items.map(|item| item.map(Root::Chats)))
+            let compress = (id == self.conversations.current().id())
+                .then(|| Item::new(Icon::Compress, t!("compress-now"), Message::Compress(id)));
+            let [rename, pin, export, delete] = items.map(Some);
+            Menu::new(
+                self.last_click.get(),
+                [rename, pin, compress, export, delete].into_iter().flatten().map(|item| item.map(Root::Chats)),
+            )
         });
         Task::none()
     }
 
     fn export(&self, id: Id<Chat>) -> Task<Root> {
         let title = self.sidebar.chat(id).map_or("", |chat| &chat.title);
-        let stem: String =
-            title.chars().filter(|character| character.is_alphanumeric() || " -_".contains(*character)).collect();
         let dialog = parts::file_dialog(t!("export"))
-            .set_file_name(format!("{}.md", Some(stem.trim()).filter(|stem| !stem.is_empty()).unwrap_or("chat")))
+            .set_file_name(format!("{}.md", file::stem_for(title, "chat")))
             .add_filter("Markdown", &["md"])
             .add_filter("HTML", &["html"])
             .add_filter("JSON", &["json"]);

@@ -143,6 +143,10 @@ pub fn choices<'a, T: PartialEq + Copy, Message: Clone + 'a>(
     row(options.into_iter().map(option)).spacing(6)
 }
 
+pub fn switch<'a, Message: Clone + 'a>(is_on: bool, on_switch: impl Fn(bool) -> Message) -> Row<'a, Message> {
+    choices([(true, t!("on")), (false, t!("off"))], is_on, on_switch)
+}
+
 pub fn card<'a, Message: 'a>(content: Column<'a, Message>) -> Container<'a, Message> {
     container(content.spacing(theme::space::L)).width(Fill).padding(20).style(style::container::card)
 }

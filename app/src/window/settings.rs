@@ -5,6 +5,7 @@ mod model;
 mod number;
 mod parameters;
 mod provider;
+mod tools;
 
 use iced::widget::{column, container, row, space, text};
 use iced::{Center, Element, Fill, Task};
@@ -26,6 +27,7 @@ pub enum Page {
     Provider(Name),
     Setup,
     Parameters,
+    Tools,
     Appearance,
     Data,
 }
@@ -35,6 +37,7 @@ enum Shown {
     Provider(Box<provider::Form>),
     Setup,
     Parameters(Box<Parameters>),
+    Tools(tools::Tools),
     Appearance,
     Data,
 }
@@ -44,6 +47,7 @@ pub enum Message {
     Show(Page),
     Provider(provider::Message),
     Parameters(parameters::Message),
+    Tools(tools::Message),
     Appearance(appearance::Message),
     Close,
 }
@@ -67,6 +71,10 @@ impl Screen {
             Page::Providers | Page::Provider(_) if !context.settings.providers.is_empty() => Shown::Providers,
             Page::Providers | Page::Provider(_) | Page::Setup => Shown::Setup,
             Page::Parameters => Shown::Parameters(Box::new(Parameters::new(&context.settings.parameters))),
+            Page::Tools => {
+                let (form, task) = tools::Tools::new(&context.settings);
+                return (Self(Shown::Tools(form)), task.map(Message::Tools));
+            }
             Page::Appearance => Shown::Appearance,
             Page::Data => Shown::Data,
         };
@@ -79,6 +87,7 @@ impl Screen {
             Shown::Provider(form) => Page::Provider(form.name().clone()),
             Shown::Setup => Page::Setup,
             Shown::Parameters(_) => Page::Parameters,
+            Shown::Tools(_) => Page::Tools,
             Shown::Appearance => Page::Appearance,
             Shown::Data => Page::Data,
         }
@@ -104,9 +113,14 @@ impl Screen {
             }
             (Message::Provider(message), Shown::Provider(form)) => return form.update(message, settings, context),
             (Message::Parameters(message), Shown::Parameters(form)) => form.update(message, &mut settings.parameters),
+            (Message::Tools(message), Shown::Tools(form)) => {
+                if let Some(task) = form.update(message, &mut settings) {
+                    return Action::Run(task.map(Message::Tools));
+                }
+            }
             (Message::Appearance(message), _) => appearance::update(message, &mut settings),
             (Message::Close, _) => return Action::Close,
-            (Message::Provider(_) | Message::Parameters(_), _) => {}
+            (Message::Provider(_) | Message::Parameters(_) | Message::Tools(_), _) => {}
         }
         if *settings == *context.settings { Action::None } else { Action::Configure(settings) }
     }
@@ -127,6 +141,7 @@ impl Screen {
         let pages = [
             (Icon::Plug, t!("providers-and-models"), Page::Providers),
             (Icon::Sliders, t!("parameters"), Page::Parameters),
+            (Icon::Shield, t!("tools-and-security"), Page::Tools),
             (Icon::Palette, t!("appearance"), Page::Appearance),
             (Icon::Database, t!("data"), Page::Data),
         ];
@@ -148,7 +163,8 @@ impl Screen {
         Some(match &self.0 {
             Shown::Providers => providers(&context.settings),
             Shown::Provider(form) => form.view(context),
-            Shown::Parameters(form) => form.view().map(Message::Parameters),
+            Shown::Parameters(form) => form.view(&context.settings.parameters).map(Message::Parameters),
+            Shown::Tools(form) => form.view(&context.settings).map(Message::Tools),
             Shown::Appearance => appearance::view(&context.settings).map(Message::Appearance),
             Shown::Setup | Shown::Data => return None,
         })

@@ -24,12 +24,16 @@ impl Waggle {
         if let Some(menu) = &self.menu {
             return Some(Message::Menu(menu.key(press)));
         }
+        if let Some(search) = &self.search {
+            return search.key(press).map(Message::Search);
+        }
         let (current, zoom) = (self.conversations.current(), self.context.settings.appearance.zoom);
         let Press { named, letter, modifiers, .. } = press;
         let open = |by| self.sidebar.neighbour(current.id(), by).map(|chat| Message::Chats(chats::Message::Open(chat)));
         let shortcut = match (named, letter.filter(|_| modifiers.command() && !modifiers.alt())) {
             (_, Some('n')) => return Some(Message::Chats(chats::Message::New)),
             (_, Some('b')) => return Some(Message::Sidebar(sidebar::Message::Show(!shows_sidebar))),
+            (_, Some('k')) => return Some(Message::Sidebar(sidebar::Message::Search)),
             (_, Some('q')) => return Some(Message::Quit),
             (_, Some(',')) => Shortcut::Settings,
             (_, Some('+' | '=')) => Shortcut::Zoom(zoom.larger()),
@@ -52,7 +56,7 @@ impl Waggle {
     }
 
     pub(super) fn key_last(&self, press: Press<'_>) -> Option<Message> {
-        let shows_conversation = self.settings.is_none() && !self.shows_setup();
+        let shows_conversation = self.settings.is_none() && self.search.is_none() && !self.shows_setup();
         self.conversations.current().key_last(press).filter(|_| shows_conversation).map(Message::Conversation)
     }
 

@@ -8,6 +8,7 @@ use waggle_widgets::list::{List, Scrolled};
 use waggle_widgets::theme::{self, size};
 use waggle_widgets::{Icon, ellipsis, font, spinner, style};
 
+use super::conversation::Activity;
 use super::parts;
 use crate::i18n::t;
 
@@ -27,6 +28,7 @@ pub struct Sidebar {
 #[derive(Debug, Clone)]
 pub enum Message {
     New,
+    Search,
     Open(Id<Chat>),
     ShowMenu(Id<Chat>),
     OpenSettings,
@@ -34,11 +36,15 @@ pub enum Message {
     Scrolled(Scrolled),
     TitleChanged(String),
     SubmitTitle,
+    /// Somewhere in the window, during renaming.
+    Clicked,
 }
 
 pub enum Action {
     None,
+    Run(Task<Message>),
     New,
+    Search,
     Open(Id<Chat>),
     ShowMenu(Id<Chat>),
     OpenSettings,
@@ -114,6 +120,12 @@ impl Sidebar {
     pub fn update(&mut self, message: Message) -> Action {
         match message {
             Message::New => return Action::New,
+            Message::Search => return Action::Search,
+            Message::Clicked => {
+                let submit =
+                    |is_focused: bool| if is_focused { Task::none() } else { Task::done(Message::SubmitTitle) };
+                return Action::Run(operation::is_focused(TITLE_FIELD).then(submit));
+            }
             Message::Open(id) => return Action::Open(id),
             Message::ShowMenu(id) => return Action::ShowMenu(id),
             Message::OpenSettings => return Action::OpenSettings,
@@ -132,12 +144,20 @@ impl Sidebar {
         Action::None
     }
 
-    pub fn view(&self, current: Id<Chat>, is_running: impl Fn(Id<Chat>) -> bool, height: f32) -> Element<'_, Message> {
+    pub fn view(
+        &self,
+        current: Id<Chat>,
+        activity: impl Fn(Id<Chat>) -> Option<Activity>,
+        height: f32,
+    ) -> Element<'_, Message> {
         let name = parts::with_icon(parts::emblem(22.0), text("Waggle").size(size::BODY).font(font::BOLD));
         let hide = parts::icon_button(Icon::Sidebar, t!("hide-sidebar"), Message::Show(false));
         let top = column![
             row![container(name).padding([0, 5]), space::horizontal(), hide].align_y(Center),
-            parts::line(parts::labelled(Icon::NewChat, t!("new-chat")), false, Some(Message::New)),
+            column![
+                parts::line(parts::labelled(Icon::NewChat, t!("new-chat")), false, Some(Message::New)),
+                parts::line(parts::labelled(Icon::Search, t!("search-chats")), false, Some(Message::Search))
+            ],
         ];
 
         let line = |index: usize| match self.lines[index] {
@@ -146,7 +166,7 @@ impl Sidebar {
                 container(label).padding([theme::space::XS, theme::space::S]).align_bottom(Fill).into()
             }
             Line::Chat(at) => {
-                self.chat_line(&self.chats[at], self.chats[at].id == current, is_running(self.chats[at].id))
+                self.chat_line(&self.chats[at], self.chats[at].id == current, activity(self.chats[at].id))
             }
         };
         let list: Element<'_, Message> = if self.chats.is_empty() {
@@ -164,7 +184,7 @@ impl Sidebar {
         container(content).width(WIDTH).style(style::container::sidebar).into()
     }
 
-    fn chat_line<'a>(&'a self, chat: &'a Chat, is_current: bool, is_running: bool) -> Element<'a, Message> {
+    fn chat_line<'a>(&'a self, chat: &'a Chat, is_current: bool, activity: Option<Activity>) -> Element<'a, Message> {
         if let Some((_, title)) = self.renaming.as_ref().filter(|(id, _)| *id == chat.id) {
             return parts::field("", title, Message::TitleChanged)
                 .id(TITLE_FIELD)
@@ -172,8 +192,12 @@ impl Sidebar {
                 .padding([6, 8])
                 .into();
         }
-        // The current chat shows its own progress.
-        let mark = if is_running && !is_current { spinner() } else { space().width(size::ICON).into() };
+        let mark = match activity {
+            Some(Activity::Answering) => spinner(),
+            Some(Activity::Asking) => Icon::Question.view().style(style::text::accent).into(),
+            Some(Activity::Failed) => Icon::Alert.view().style(style::text::danger).into(),
+            None => space().width(size::ICON).into(),
+        };
         let title = if chat.title.is_empty() { ellipsis(t!("untitled")) } else { ellipsis(&chat.title) };
         let line = parts::line(
             row![title.width(Fill), mark].spacing(theme::space::S).align_y(Center),

@@ -12,7 +12,8 @@ use crate::i18n::t;
 use crate::words::Worded;
 
 /// In a narrower window the sidebar stays away until it is asked for.
-const ROOM_FOR_SIDEBAR: f32 = 840.0;
+const ROOM_FOR_SIDEBAR: f32 = 880.0;
+const ROOM_FOR_BOTH: f32 = 1160.0;
 
 impl Waggle {
     pub fn title(&self) -> String {
@@ -30,7 +31,12 @@ impl Waggle {
 
     pub fn view(&self) -> Element<'_, Message> {
         responsive(move |size| {
-            let shows_sidebar = self.sidebar.is_shown.unwrap_or(size.width >= ROOM_FOR_SIDEBAR);
+            let current = self.conversations.current();
+            let shows_sidebar = self
+                .sidebar
+                .is_shown
+                .unwrap_or(size.width >= if current.has_panel_open() { ROOM_FOR_BOTH } else { ROOM_FOR_SIDEBAR });
+            let title_of = |id| self.sidebar.chat(id).map_or("", |chat| chat.title.as_str());
             let broken_settings = self.context.settings_error.as_ref().map(|error| {
                 container(
                     container(parts::failure(error.worded())).padding(theme::space::M).style(style::container::error),
@@ -39,12 +45,19 @@ impl Waggle {
             });
             let layers = stack![
                 column![parts::slot(broken_settings), self.page(size, shows_sidebar)],
+                parts::slot(current.enlarged().map(|picture| picture.map(Message::Conversation))),
+                parts::slot(
+                    self.search
+                        .as_ref()
+                        .map(|search| search.view(title_of, self.context.display.look.colors).map(Message::Search))
+                ),
                 parts::slot(self.toasts.view().map(|toasts| toasts.map(Message::Toast))),
                 parts::slot(self.menu.as_ref().map(|menu| menu.view().map(Message::Menu))),
             ];
             keys(layers.width(Fill).height(Fill), &self.last_click)
                 .first(move |press| self.key_first(press, shows_sidebar))
                 .last(|press| self.key_last(press))
+                .on_click(self.sidebar.is_renaming().then_some(Message::Sidebar(sidebar::Message::Clicked)))
                 .into()
         })
         .into()
@@ -63,17 +76,20 @@ impl Waggle {
 
         let current = self.conversations.current();
         let sidebar = shows_sidebar.then(|| {
-            self.sidebar
-                .view(current.id(), |chat| self.conversations.is_running(chat), size.height)
-                .map(Message::Sidebar)
+            self.sidebar.view(current.id(), |chat| self.conversations.activity(chat), size.height).map(Message::Sidebar)
         });
         let main = if self.shows_setup() {
             let header = if shows_sidebar { None } else { Some(self.header(false)) };
             column![header, parts::page(column![welcome(), setup()])]
         } else {
-            column![self.header(shows_sidebar), current.view(&self.context).map(Message::Conversation)]
+            column![self.header(shows_sidebar), current.view(&self.context, size).map(Message::Conversation)]
         };
-        row![parts::slot(sidebar), main].into()
+        row![
+            parts::slot(sidebar),
+            main,
+            parts::slot(current.panel(&self.context, size.width).map(|panel| panel.map(Message::Conversation)))
+        ]
+        .into()
     }
 
     fn data_page(&self) -> Element<'_, Message> {
@@ -112,6 +128,11 @@ impl Waggle {
                     Icon::Search,
                     t!("find"),
                     Message::Conversation(Addressed(id, conversation::Message::OpenFind))
+                ),
+                parts::icon_button(
+                    Icon::Panel,
+                    t!("toggle-panel"),
+                    Message::Conversation(Addressed(id, conversation::Message::TogglePanel))
                 ),
                 parts::icon_button(Icon::More, t!("chat-menu"), Message::Sidebar(sidebar::Message::ShowMenu(id))),
             ]

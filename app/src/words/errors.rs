@@ -1,7 +1,9 @@
 use std::path::Path;
 
 use waggle_core::provider::{Cause, Failure};
-use waggle_core::{download, engine, hub, llama, picture, settings, store, transfer};
+use waggle_core::{
+    artifact, attachment, document, download, engine, hub, llama, picture, settings, store, svg, transfer,
+};
 
 use super::{Worded, seconds};
 use crate::i18n::t;
@@ -18,6 +20,9 @@ impl Worded for engine::Error {
             Self::Empty => t!("error-empty"),
             Self::OutputBudget => t!("error-output-budget"),
             Self::Declined => t!("error-declined"),
+            Self::NothingToCompress => t!("error-nothing-to-compress"),
+            Self::NotShared(path) => t!("error-not-shared", path = shown(path)),
+            Self::NotUndone { path, reason } => with_details(t!("error-not-undone", path = shown(path)), reason),
             Self::Provider(failure) => failure.worded(),
             Self::Llama(error) => error.worded(),
             Self::Keys(error) => t!("error-keys", reason = error.0.as_str()),
@@ -151,6 +156,34 @@ impl Worded for picture::Error {
             Self::Network(reason) | Self::Unreadable(reason) => with_details(t!("error-image"), reason),
         }
     }
+}
+
+impl Worded for artifact::Error {
+    fn worded(&self) -> String {
+        match self {
+            Self::Missing => t!("error-picture-missing"),
+            Self::Svg(svg::Error::Invalid(reason)) => with_details(t!("error-drawing"), reason),
+            Self::Svg(svg::Error::TooComplex) => t!("error-drawing-too-complex"),
+            Self::Picture(error) => error.worded(),
+            Self::Store(error) => error.worded(),
+        }
+    }
+}
+
+pub fn attachment_error(name: &str, error: &attachment::Error) -> String {
+    let reason = match error {
+        attachment::Error::Unreadable(reason) | attachment::Error::Document(document::Error::Reader(reason)) => {
+            reason.clone()
+        }
+        attachment::Error::Picture(error) => error.worded(),
+        attachment::Error::Document(document::Error::Password) => t!("error-password"),
+        attachment::Error::Document(document::Error::Damaged) => t!("error-pdf-damaged"),
+        attachment::Error::Document(document::Error::TooLarge) => t!("error-document-too-large"),
+        attachment::Error::Document(document::Error::NotText) => t!("error-not-text"),
+        attachment::Error::Document(document::Error::Timeout) => t!("error-pdf-timeout"),
+        attachment::Error::Document(document::Error::LibraryMissing) => t!("error-no-pdfium"),
+    };
+    t!("error-attachment", name = name, reason = reason)
 }
 
 fn shown(path: &Path) -> String {

@@ -71,7 +71,13 @@ pub fn changes(branch: &[Entry]) -> Vec<(ChangeRef, &FileChange)> {
     for entry in branch {
         match &entry.body {
             Body::ToolResult(result) => {
-                standing.extend(result.changes.iter().enumerate().map(|(index, change)| (ChangeRef { entry: entry.id, index }, change)));
+                standing.extend(
+                    result
+                        .changes
+                        .iter()
+                        .enumerate()
+                        .map(|(index, change)| (ChangeRef { entry: entry.id, index }, change)),
+                );
             }
             Body::Notice(Notice::Undone { changes, .. }) => standing.retain(|(made, _)| !changes.contains(made)),
             _ => {}

@@ -22,7 +22,10 @@ pub struct FileChange {
 pub enum Snapshot {
     Absent,
     /// Only the bytes of a `before` are kept, as the blob of this digest.
-    File { digest: Digest, mode: Option<u32> },
+    File {
+        digest: Digest,
+        mode: Option<u32>,
+    },
     Link(PathBuf),
     /// Beyond the size that is kept.
     Unknown,

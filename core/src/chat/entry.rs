@@ -27,8 +27,8 @@ pub enum Body {
     Answer(Answer),
     ToolResult(ToolResult),
     Notice(Notice),
- Recap(Recap),
- Report(Report),
+    Recap(Recap),
+    Report(Report),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -194,20 +194,40 @@ pub enum Notice {
     OutputBudget,
     /// The provider no longer accepts the reasoning data above this entry, so it is not sent again.
     ReasoningDropped,
-    RoundLimit { rounds: u32 },
-    ToolFailures { tool: String, count: u32 },
+    RoundLimit {
+        rounds: u32,
+    },
+    ToolFailures {
+        tool: String,
+        count: u32,
+    },
     OpenTasks(Vec<String>),
-    Undone { changes: Vec<ChangeRef>, names: Vec<String> },
+    Undone {
+        changes: Vec<ChangeRef>,
+        names: Vec<String>,
+    },
     /// The model has no vision.
     ImagesLeftOut,
-    DocumentCut { name: String, shown: usize, pages: usize },
+    DocumentCut {
+        name: String,
+        shown: usize,
+        pages: usize,
+    },
     /// `shown` pages go to the model as pictures.
-    DocumentWithoutText { name: String, shown: usize, pages: usize },
+    DocumentWithoutText {
+        name: String,
+        shown: usize,
+        pages: usize,
+    },
     CompressionFailed(Flaw),
     /// The last resort: all before this entry is left out with no report.
-    Trimmed { kept_from: Id<Entry> },
+    Trimmed {
+        kept_from: Id<Entry>,
+    },
     /// Tool results before this entry are replaced by their handles.
-    Pruned { kept_from: Id<Entry> },
+    Pruned {
+        kept_from: Id<Entry>,
+    },
     /// The pictures and files of the earlier messages are left out from here on.
     MediaDropped,
 }
@@ -239,9 +259,13 @@ impl Body {
     pub fn blobs(&self) -> Vec<Digest> {
         let mut blobs = self.blobs_for_model(Capabilities { vision: true, documents: true, ..Capabilities::default() });
         match self {
-            Self::User(message) => blobs.extend(message.documents.iter().flat_map(|document| &document.file).map(|file| file.original)),
+            Self::User(message) => {
+                blobs.extend(message.documents.iter().flat_map(|document| &document.file).map(|file| file.original))
+            }
             Self::ToolResult(result) => {
-                let kept = result.changes.iter().filter_map(|change| if let Snapshot::File { digest, .. } = change.before { Some(digest) } else { None });
+                let kept = result.changes.iter().filter_map(|change| {
+                    if let Snapshot::File { digest, .. } = change.before { Some(digest) } else { None }
+                });
                 blobs.extend(kept.chain(result.full).chain(result.art.as_ref().map(Art::blob)));
             }
             _ => {}

@@ -57,7 +57,10 @@ pub struct Art {
 #[serde(rename_all = "snake_case")]
 pub enum Artwork {
     /// The blob is a [`Chart`](crate::chart::Chart) as JSON.
-    Chart { title: String, blob: Digest },
+    Chart {
+        title: String,
+        blob: Digest,
+    },
     Screenshot(Image),
 }
 

@@ -20,9 +20,22 @@ pub enum Flaw {
 /// The report in its plain form. Models decorate headings in many ways, and a section may have nothing to say.
 pub fn validate(text: &str) -> Result<String, Flaw> {
     let sections = sections(text);
-    let missing: Vec<String> = HEADINGS.iter().zip(&sections).filter(|(_, section)| section.is_none()).map(|(heading, _)| (*heading).into()).collect();
-    let letters = |section: &String| section.chars().filter(|character| character.is_alphanumeric()).collect::<String>().to_lowercase();
-    let content: usize = sections.iter().flatten().map(letters).filter(|letters| !FILLERS.contains(&letters.as_str())).map(|letters| letters.len()).sum();
+    let missing: Vec<String> = HEADINGS
+        .iter()
+        .zip(&sections)
+        .filter(|(_, section)| section.is_none())
+        .map(|(heading, _)| (*heading).into())
+        .collect();
+    let letters = |section: &String| {
+        section.chars().filter(|character| character.is_alphanumeric()).collect::<String>().to_lowercase()
+    };
+    let content: usize = sections
+        .iter()
+        .flatten()
+        .map(letters)
+        .filter(|letters| !FILLERS.contains(&letters.as_str()))
+        .map(|letters| letters.len())
+        .sum();
     match (text.trim().is_empty(), missing.is_empty()) {
         (false, false) => Err(Flaw::MissingSections(missing)),
         _ if content < LEAST_CONTENT => Err(Flaw::Empty),
@@ -41,7 +54,11 @@ pub fn shortened(report: &str, bytes: usize) -> String {
         left -= longest;
     }
     let written = HEADINGS.iter().zip(&sections).map(|(heading, section)| {
-        format!("## {heading}\n{}{}", &section[..section.floor_char_boundary(longest)], if section.len() > longest { "…" } else { "" })
+        format!(
+            "## {heading}\n{}{}",
+            &section[..section.floor_char_boundary(longest)],
+            if section.len() > longest { "…" } else { "" }
+        )
     });
     written.collect::<Vec<_>>().join("\n\n")
 }
@@ -76,7 +93,10 @@ mod tests {
         let of = |content: &str| HEADINGS.map(|heading| format!("## {heading}\n{content}")).join("\n");
         assert_eq!(validate(&of("None.")), Err(Flaw::Empty));
         assert_eq!(validate(" "), Err(Flaw::Empty));
-        assert_eq!(validate(&of("Plant trees.").replace("Facts", "Other")), Err(Flaw::MissingSections(vec!["Facts".into()])));
+        assert_eq!(
+            validate(&of("Plant trees.").replace("Facts", "Other")),
+            Err(Flaw::MissingSections(vec!["Facts".into()]))
+        );
 
         let decorated = "Sure!\n**Goal:** Plant an orchard of pears.\n2. PROGRESS\nRows marked.\n### Decisions\n-\nFacts: none\n# Next Steps\nDig.";
         let plain = "## Goal\nPlant an orchard of pears.\n\n## Progress\nRows marked.\n\n## Decisions\n-\n\n## Facts\nnone\n\n## Next steps\nDig.";
@@ -85,7 +105,13 @@ mod tests {
 
     #[test]
     fn shortening_spares_the_short_sections() {
-        let short = shortened(&format!("## Goal\n{}\n## Progress\n## Decisions\n## Facts\n## Next steps\nDig the holes.", "ä".repeat(900)), 200);
+        let short = shortened(
+            &format!(
+                "## Goal\n{}\n## Progress\n## Decisions\n## Facts\n## Next steps\nDig the holes.",
+                "ä".repeat(900)
+            ),
+            200,
+        );
         assert!(short.len() < 300 && short.ends_with("Dig the holes."), "{short}");
     }
 }

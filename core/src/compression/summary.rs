@@ -36,14 +36,19 @@ impl Summary {
         let tokens = |share| budget.share(share);
         let piece = budget.beginning(rest, tokens(PIECE_SHARE).saturating_sub(budget.tokens(SYSTEM)).max(1));
         // Not in the middle of a message, if that costs little.
-        let end = piece.rfind("\n\n").filter(|end| piece.len() < rest.len() && *end > piece.len() / 2).unwrap_or(piece.len());
+        let end =
+            piece.rfind("\n\n").filter(|end| piece.len() < rest.len() && *end > piece.len() / 2).unwrap_or(piece.len());
         let piece = &rest[..rest.ceil_char_boundary(end.max(1))];
         self.read += piece.len();
 
         let earlier = self.report.as_deref().map(|report| {
-            format!("<earlier_report>\n{}\n</earlier_report>\n\n", shortened(report, budget.beginning(report, tokens(REPORT_SHARE)).len()))
+            format!(
+                "<earlier_report>\n{}\n</earlier_report>\n\n",
+                shortened(report, budget.beginning(report, tokens(REPORT_SHARE)).len())
+            )
         });
-        let text = format!("{}<conversation>\n{piece}\n</conversation>\n\nWrite the report now.", earlier.unwrap_or_default());
+        let text =
+            format!("{}<conversation>\n{piece}\n</conversation>\n\nWrite the report now.", earlier.unwrap_or_default());
         Some(Request {
             model: like.model.clone(),
             capabilities: like.capabilities,
@@ -62,14 +67,25 @@ fn lines(entry: &Entry) -> Vec<String> {
     let capped = |text: &str| text[..text.floor_char_boundary(TOOL_BYTES)].to_owned();
     match &entry.body {
         Body::User(message) => {
-            let names = message.documents.iter().map(|document| &document.name).chain(message.images.iter().map(|image| &image.name));
+            let names = message
+                .documents
+                .iter()
+                .map(|document| &document.name)
+                .chain(message.images.iter().map(|image| &image.name));
             names.map(|name| format!("User attached: {name}")).chain([format!("User: {}", message.text)]).collect()
         }
         Body::Answer(answer) => {
-            let calls = answer.calls.iter().map(|call| format!("Assistant called {}: {}", call.name, capped(&call.arguments)));
-            (!answer.text.trim().is_empty()).then(|| format!("Assistant: {}", answer.text)).into_iter().chain(calls).collect()
+            let calls =
+                answer.calls.iter().map(|call| format!("Assistant called {}: {}", call.name, capped(&call.arguments)));
+            (!answer.text.trim().is_empty())
+                .then(|| format!("Assistant: {}", answer.text))
+                .into_iter()
+                .chain(calls)
+                .collect()
         }
-        Body::ToolResult(result) => vec![format!("Result of {} ({:?}): {}", result.name, result.outcome, capped(&result.text))],
+        Body::ToolResult(result) => {
+            vec![format!("Result of {} ({:?}): {}", result.name, result.outcome, capped(&result.text))]
+        }
         Body::Notice(Notice::Undone { names, .. }) => vec![format!("User undid the changes to: {}", names.join(", "))],
         Body::Notice(_) | Body::Recap(_) | Body::Report(_) => Vec::new(),
     }

@@ -21,7 +21,9 @@ pub(super) fn cut(text: &str) -> Vec<String> {
         let page;
         (page, rest) = rest.split_at(page_end(rest));
         pages.push(page.to_owned());
-    } pages }
+    }
+    pages
+}
 
 /// A log may hold a stray control character. Of compressed data, one byte in ten is one.
 fn is_binary(sample: &str) -> bool {

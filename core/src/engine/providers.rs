@@ -31,9 +31,9 @@ struct Known {
 
 pub(super) struct Connection {
     pub model: ModelRef,
- pub kind: Kind,
- pub endpoint: Endpoint,
- pub capabilities: Capabilities,
+    pub kind: Kind,
+    pub endpoint: Endpoint,
+    pub capabilities: Capabilities,
     pub refuses_usage: bool,
     /// Keeps the model loaded, if Waggle runs its server.
     pub lease: Option<llama::Lease>,
@@ -104,7 +104,9 @@ impl Providers {
     }
 
     /// `loading` is called if a local model has to be loaded first.
-    pub(super) async fn connect(&self, model: ModelRef,
+    pub(super) async fn connect(
+        &self,
+        model: ModelRef,
         provider: &Provider,
         loading: impl Fn() + Send + Sync,
     ) -> Result<Connection, Error> {
@@ -129,7 +131,14 @@ impl Providers {
         {
             capabilities.context_window = *window;
         }
-        Ok(Connection { model, kind: provider.kind, endpoint, capabilities, refuses_usage: known.is_some_and(|known| known.refuses_usage), lease })
+        Ok(Connection {
+            model,
+            kind: provider.kind,
+            endpoint,
+            capabilities,
+            refuses_usage: known.is_some_and(|known| known.refuses_usage),
+            lease,
+        })
     }
 
     pub(super) fn note_window(&self, model: &ModelRef, window: u32) {

@@ -23,7 +23,9 @@ pub enum Revision {
 #[derive(Debug, Clone)]
 pub enum Revised {
     /// The head is elsewhere. After a Rewind, with the changes to files that the chat no longer shows.
-    Moved { left_behind: Vec<ChangeRef> },
+    Moved {
+        left_behind: Vec<ChangeRef>,
+    },
     Undone,
     /// Nothing was undone, because these files have changed since.
     Conflict(Vec<ChangeRef>, Vec<String>),
@@ -42,12 +44,19 @@ pub(super) fn revise(context: &turn::Context, id: Id<Chat>, revision: Revision) 
             let changes = branch::changes(later).into_iter().filter(|(_, change)| change.can_be_undone());
             (later[0].parent, changes.map(|(made, _)| made).collect())
         }
-        Revision::Retake(entry) => (branch[..position(entry)?].iter().rfind(|above| matches!(above.body, Body::User(_))).map(|above| above.id), Vec::new()),
+        Revision::Retake(entry) => (
+            branch[..position(entry)?].iter().rfind(|above| matches!(above.body, Body::User(_))).map(|above| above.id),
+            Vec::new(),
+        ),
         Revision::ShowVersion(entry) => (Some(tree()?.leaf(store.entry(id, entry)?.id)), Vec::new()),
         Revision::DeleteVersion(entry) => {
             let (tree, parent) = (tree()?, store.entry(id, entry)?.parent);
             let other = tree.children(parent).rfind(|version| *version != entry).map(|version| tree.leaf(version));
-            store.remove_entries(id, &tree.subtree(entry), if position(entry).is_ok() { other.or(parent) } else { chat.head })?;
+            store.remove_entries(
+                id,
+                &tree.subtree(entry),
+                if position(entry).is_ok() { other.or(parent) } else { chat.head },
+            )?;
             return Ok(Revised::Moved { left_behind: Vec::new() });
         }
         Revision::Undo(changes, if_changed) => return take_back(context, &chat, branch, changes, if_changed),
@@ -57,7 +66,13 @@ pub(super) fn revise(context: &turn::Context, id: Id<Chat>, revision: Revision) 
 }
 
 /// The changes may lie on a branch that a Rewind has left, and the model is then not told of what it never saw.
-fn take_back(context: &turn::Context, chat: &Chat, shown: Vec<Entry>, changes: Vec<ChangeRef>, if_changed: IfChanged) -> Result<Revised, Error> {
+fn take_back(
+    context: &turn::Context,
+    chat: &Chat,
+    shown: Vec<Entry>,
+    changes: Vec<ChangeRef>,
+    if_changed: IfChanged,
+) -> Result<Revised, Error> {
     let store = &context.store;
     let is_shown = changes.iter().all(|change| shown.iter().any(|entry| entry.id == change.entry));
     let mut made = shown;

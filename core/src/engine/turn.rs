@@ -65,7 +65,10 @@ struct Turn {
 struct Stopped;
 
 impl Context {
-    pub async fn with_store<T: Send + 'static>(&self, work: impl FnOnce(&Store) -> Result<T, store::Error> + Send + 'static) -> Result<T, Error> {
+    pub async fn with_store<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Store) -> Result<T, store::Error> + Send + 'static,
+    ) -> Result<T, Error> {
         let store = self.store.clone();
         Ok(blocking(move || work(&store)).await?)
     }
@@ -105,7 +108,8 @@ async fn connect(record: &mut Record) -> Result<Connection, Error> {
         Some(model) => model,
         None => providers.default_model(settings).await?,
     };
-    let provider = settings.providers.get(&model.provider).ok_or_else(|| Error::UnknownProvider(model.provider.clone()))?;
+    let provider =
+        settings.providers.get(&model.provider).ok_or_else(|| Error::UnknownProvider(model.provider.clone()))?;
     let partner = providers.connect(model, provider, || record.emit(Event::Phase(Phase::LoadingModel))).await?;
     record.emit(Event::Connected(partner.model.clone(), partner.capabilities));
     record.load_blobs(request::needed_blobs(record.branch(), partner.capabilities)).await?;
@@ -119,13 +123,15 @@ impl Turn {
             (Need::Vision, partner.capabilities.vision),
             (Need::Document, !compression::carried(record.branch()).documents.is_empty()),
         ];
-        let provider = record.settings().providers.get(&partner.model.provider);
+
         let toolbox = Toolbox {
             met: needs.into_iter().filter_map(|(need, is_met)| is_met.then_some(need)).collect(),
-            disabled: provider.and_then(|provider| provider.disabled_tools.get(&partner.model.model)).cloned().unwrap_or_default(),
+            disabled: record.settings().disabled_tools(&partner.model).to_vec(),
         };
-        let is_first_message = !record.branch().iter().any(|entry| matches!(entry.body, Body::Answer(_) | Body::Report(_)));
-        let mut approach = Approach::new(record.options().thinking.filter(|_| partner.capabilities.thinking), is_first_message);
+        let is_first_message =
+            !record.branch().iter().any(|entry| matches!(entry.body, Body::Answer(_) | Body::Report(_)));
+        let mut approach =
+            Approach::new(record.options().thinking.filter(|_| partner.capabilities.thinking), is_first_message);
         approach.tools = partner.capabilities.tools && !toolbox.offered().is_empty();
         approach.ask_for_usage = !partner.refuses_usage;
         Self { record, partner, toolbox, approach }
@@ -176,16 +182,24 @@ impl Turn {
         loop {
             let request = self.builder().request();
             let Budget { usable, messages, tools, estimate, .. } = self.budget(&request);
-            tracing::info!(chat = request.cache_key, model = request.model, "budget: {usable} usable, history {messages}, tools {tools}");
+            tracing::info!(
+                chat = request.cache_key,
+                model = request.model,
+                "budget: {usable} usable, history {messages}, tools {tools}"
+            );
             self.record.emit(Event::Phase(Phase::Requesting));
 
-            let Exchanged { answer, failure } = exchange::run(&mut self.record, &self.partner, request, estimate, stop).await?;
+            let Exchanged { answer, failure } =
+                exchange::run(&mut self.record, &self.partner, request, estimate, stop).await?;
             let has_answered = !answer.text.trim().is_empty() || !answer.calls.is_empty();
             let (trouble, error) = match (&failure, answer.end) {
                 (Some(failure), _) => {
                     self.learn_from(failure).await?;
                     let is_unseen = answer.text.is_empty() && answer.thinking.is_empty();
-                    (if is_unseen { Trouble::Failed(&failure.cause) } else { Trouble::BrokeOff }, failure.clone().into())
+                    (
+                        if is_unseen { Trouble::Failed(&failure.cause) } else { Trouble::BrokeOff },
+                        failure.clone().into(),
+                    )
                 }
                 (None, End::Stopped) => return Ok(Err(Stopped)),
                 (None, _) if has_answered => {
@@ -256,7 +270,9 @@ impl Turn {
                 partner.capabilities.context_window = partner.capabilities.context_window.min(*window);
             }
             (Cause::UsageUnsupported, _) => providers.note_refusal_of_usage(&partner.model.provider),
-            (Cause::Cut | Cause::Unreachable { .. }, Some(lease)) => return lease.crash().await.map_or(Ok(()), |crash| Err(crash.into())),
+            (Cause::Cut | Cause::Unreachable { .. }, Some(lease)) => {
+                return lease.crash().await.map_or(Ok(()), |crash| Err(crash.into()));
+            }
             _ => {}
         }
         Ok(())

@@ -26,7 +26,14 @@ pub enum Undone {
 }
 
 /// Newest first, so that each file ends as it was before the oldest of the changes.
-pub fn undo(store: &Store, chat: Id<Chat>, branch: &[Entry], scope: &Scope, wanted: &[ChangeRef], if_changed: IfChanged) -> Undone {
+pub fn undo(
+    store: &Store,
+    chat: Id<Chat>,
+    branch: &[Entry],
+    scope: &Scope,
+    wanted: &[ChangeRef],
+    if_changed: IfChanged,
+) -> Undone {
     let mut changes = branch::changes(branch);
     changes.retain(|(made, change)| wanted.contains(made) && change.can_be_undone());
     changes.reverse();
@@ -51,7 +58,8 @@ pub fn undo(store: &Store, chat: Id<Chat>, branch: &[Entry], scope: &Scope, want
 }
 
 fn is_writable(scope: &Scope, path: &Path) -> bool {
-    !path.components().any(|part| part == std::path::Component::ParentDir) && scope.access(path) == Some(Access::Writable)
+    !path.components().any(|part| part == std::path::Component::ParentDir)
+        && scope.access(path) == Some(Access::Writable)
 }
 
 fn conflicts(newest_first: &[(ChangeRef, &FileChange)]) -> Vec<String> {
@@ -78,12 +86,16 @@ fn state_of(snapshot: &Snapshot) -> Option<Option<Digest>> {
 }
 
 fn restore(store: &Store, chat: Id<Chat>, change: &FileChange) -> Result<(), Error> {
-    let kept = |blobs: Blobs, digest| blobs.get(digest).map_or(Content::TooLarge, |bytes| Content::Bytes(bytes.to_vec()));
+    let kept =
+        |blobs: Blobs, digest| blobs.get(digest).map_or(Content::TooLarge, |bytes| Content::Bytes(bytes.to_vec()));
     let version = match &change.before {
         Snapshot::Absent => None,
-        Snapshot::File { digest, mode } => Some(Version { content: kept(store.blobs(chat, &[*digest])?, *digest), mode: *mode }),
+        Snapshot::File { digest, mode } => {
+            Some(Version { content: kept(store.blobs(chat, &[*digest])?, *digest), mode: *mode })
+        }
         Snapshot::Link(target) => Some(Version { content: Content::Link(target.clone()), mode: None }),
         Snapshot::Unknown => Some(Version { content: Content::TooLarge, mode: None }),
     };
-    files::restore(&change.path, version.as_ref()).map_err(|error| Error::NotUndone { path: change.path.clone(), reason: error.to_string() })
+    files::restore(&change.path, version.as_ref())
+        .map_err(|error| Error::NotUndone { path: change.path.clone(), reason: error.to_string() })
 }

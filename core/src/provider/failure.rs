@@ -60,7 +60,10 @@ pub enum Cause {
 impl Cause {
     /// As against the provider being away, or the account at fault.
     pub fn is_about_the_request(&self) -> bool {
-        matches!(self, Self::ContextOverflow { .. } | Self::Rejected | Self::ThinkingUnsupported | Self::ToolsUnsupported)
+        matches!(
+            self,
+            Self::ContextOverflow { .. } | Self::Rejected | Self::ThinkingUnsupported | Self::ToolsUnsupported
+        )
     }
     pub(super) fn saying(self, message: impl Into<String>) -> Failure {
         Failure { cause: self, message: message.into() }

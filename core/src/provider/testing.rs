@@ -107,7 +107,8 @@ impl Asking {
 
     /// Adds an image and a PDF, whose data is `cGRm` in base64.
     pub fn media(self) -> Self {
-        let parts = vec![Part::Image(image()), Part::Pdf { name: "a.pdf".into(), data: Bytes::from_static(b"pdf"), pages: 1 }];
+        let parts =
+            vec![Part::Image(image()), Part::Pdf { name: "a.pdf".into(), data: Bytes::from_static(b"pdf"), pages: 1 }];
         self.with(|request| request.turns = vec![Turn::User(parts)])
     }
 

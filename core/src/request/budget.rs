@@ -32,23 +32,43 @@ impl Budget {
     pub fn empty(capabilities: Capabilities, max_output_tokens: Option<u32>) -> Self {
         let window = capabilities.context_window;
         let reserve = MOST_RESERVED.min(window / 2).min(max_output_tokens.unwrap_or(u32::MAX));
-        Self { usable: (window - reserve) as usize, reserve: reserve as usize, messages: 0, tools: 0, total: 0, estimate: 0, density: 1.0 }
+        Self {
+            usable: (window - reserve) as usize,
+            reserve: reserve as usize,
+            messages: 0,
+            tools: 0,
+            total: 0,
+            estimate: 0,
+            density: 1.0,
+        }
     }
 
     /// Calibrated by the model's last answer in the branch.
     pub fn of(request: &Request, branch: &[Entry], model: &ModelRef) -> Self {
         let messages = estimate(&request.system) + request.turns.iter().map(turn_tokens).sum::<usize>();
-        let tools: usize = request.tools.iter().map(|tool| estimate(&tool.name) + estimate(&tool.description) + estimate(&tool.parameters.to_string())).sum();
+        let tools: usize = request
+            .tools
+            .iter()
+            .map(|tool| estimate(&tool.name) + estimate(&tool.description) + estimate(&tool.parameters.to_string()))
+            .sum();
         let counted = branch.iter().rev().find_map(|entry| match &entry.body {
             Body::Answer(answer) if answer.model.as_ref() == Some(model) => answer.usage.zip(answer.estimate),
             _ => None,
         });
-        let counted = counted.map(|(usage, estimate)| (usage.input_tokens as usize, estimate)).filter(|(tokens, estimate)| *tokens > 0 && *estimate > 0);
+        let counted = counted
+            .map(|(usage, estimate)| (usage.input_tokens as usize, estimate))
+            .filter(|(tokens, estimate)| *tokens > 0 && *estimate > 0);
 
-        let density = counted.map_or(1.0, |(tokens, estimate)| (tokens as f64 / estimate as f64).clamp(DENSITIES.0, DENSITIES.1));
-        let budget = Self { density, estimate: messages + tools, ..Self::empty(request.capabilities, request.max_output_tokens) };
+        let density =
+            counted.map_or(1.0, |(tokens, estimate)| (tokens as f64 / estimate as f64).clamp(DENSITIES.0, DENSITIES.1));
+        let budget = Self {
+            density,
+            estimate: messages + tools,
+            ..Self::empty(request.capabilities, request.max_output_tokens)
+        };
         // A request that has only grown is at least as large as it was counted.
-        let grown = counted.and_then(|(tokens, then)| Some(tokens + budget.corrected(budget.estimate.checked_sub(then)?)));
+        let grown =
+            counted.and_then(|(tokens, then)| Some(tokens + budget.corrected(budget.estimate.checked_sub(then)?)));
         let (messages, tools) = (budget.corrected(messages), budget.corrected(tools));
         Self { messages, tools, total: grown.unwrap_or(0).max(messages + tools), ..budget }
     }
@@ -69,7 +89,10 @@ impl Budget {
     /// As much of a text as fits.
     pub fn beginning(self, text: &str, tokens: usize) -> &str {
         let mut left = (tokens as f64 / self.density * 12.0) as usize;
-        let fitting = text.bytes().take_while(|byte| left.checked_sub(twelfths(*byte)).inspect(|rest| left = *rest).is_some()).count();
+        let fitting = text
+            .bytes()
+            .take_while(|byte| left.checked_sub(twelfths(*byte)).inspect(|rest| left = *rest).is_some())
+            .count();
         &text[..text.floor_char_boundary(fitting)]
     }
 
@@ -101,9 +124,13 @@ pub fn turn_tokens(turn: &Turn) -> usize {
     TOKENS_PER_TURN
         + match turn {
             Turn::User(parts) => parts.iter().map(part_tokens).sum(),
-            Turn::Assistant(reply) => estimate(&reply.text) + reply.calls.iter().map(|call| TOKENS_PER_TURN + estimate(&call.arguments)).sum::<usize>(),
-            Turn::Results(outputs) => {
-                outputs.iter().map(|output| TOKENS_PER_TURN + estimate(&output.text) + output.images.len() * TOKENS_PER_PICTURE).sum()
+            Turn::Assistant(reply) => {
+                estimate(&reply.text)
+                    + reply.calls.iter().map(|call| TOKENS_PER_TURN + estimate(&call.arguments)).sum::<usize>()
             }
+            Turn::Results(outputs) => outputs
+                .iter()
+                .map(|output| TOKENS_PER_TURN + estimate(&output.text) + output.images.len() * TOKENS_PER_PICTURE)
+                .sum(),
         }
 }

@@ -81,9 +81,21 @@ impl<'a> Builder<'a> {
             window: Window::of(branch),
             // A signature is bound to all before it, so it is void once any of that has changed.
             opaque_from: last(|body| {
-                matches!(body, Body::Report(_) | Body::Notice(Notice::ReasoningDropped | Notice::Trimmed { .. } | Notice::Pruned { .. } | Notice::MediaDropped))
+                matches!(
+                    body,
+                    Body::Report(_)
+                        | Body::Notice(
+                            Notice::ReasoningDropped
+                                | Notice::Trimmed { .. }
+                                | Notice::Pruned { .. }
+                                | Notice::MediaDropped
+                        )
+                )
             }),
-            media_from: branch[..media_dropped].iter().rposition(|entry| matches!(entry.body, Body::User(_))).unwrap_or(0),
+            media_from: branch[..media_dropped]
+                .iter()
+                .rposition(|entry| matches!(entry.body, Body::User(_)))
+                .unwrap_or(0),
             results_from: pruned.unwrap_or(0),
             branch,
             plan,
@@ -97,7 +109,9 @@ impl<'a> Builder<'a> {
             self.add_handover(&mut history, &carried);
         }
         let newest = self.branch.iter().rposition(|entry| matches!(entry.body, Body::User(_)));
-        for at in newest.filter(|newest| *newest < self.window.start).into_iter().chain(self.window.start..self.branch.len()) {
+        for at in
+            newest.filter(|newest| *newest < self.window.start).into_iter().chain(self.window.start..self.branch.len())
+        {
             if let Body::User(Message { day: Some(today), .. }) = self.branch[at].body
                 && day.replace(today) != Some(today)
             {
@@ -107,11 +121,21 @@ impl<'a> Builder<'a> {
         }
 
         let plan = &self.plan;
-        let system = [SYSTEM.to_owned(), self.folders(), plan.parameters.instructions.clone(), carried.first_day.map(today_is).unwrap_or_default()];
+        let system = [
+            SYSTEM.to_owned(),
+            self.folders(),
+            plan.parameters.instructions.clone(),
+            carried.first_day.map(today_is).unwrap_or_default(),
+        ];
         Request {
             model: plan.model.model.clone(),
             capabilities: plan.capabilities,
-            system: system.iter().map(|part| part.trim()).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n"),
+            system: system
+                .iter()
+                .map(|part| part.trim())
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()
+                .join("\n\n"),
             turns: history.finish(),
             tools: plan.tools.clone(),
             max_output_tokens: max_output_tokens(plan),
@@ -130,9 +154,13 @@ impl<'a> Builder<'a> {
                 self.add(&mut alone, at);
                 alone.tokens()
             }
-            Body::Answer(answer) => 4 + budget::estimate(&answer.text) + answer.calls.iter().map(|call| budget::estimate(&call.arguments)).sum::<usize>(),
+            Body::Answer(answer) => {
+                4 + budget::estimate(&answer.text)
+                    + answer.calls.iter().map(|call| budget::estimate(&call.arguments)).sum::<usize>()
+            }
             Body::ToolResult(result) if at >= self.results_from => {
-                8 + budget::estimate(&result.text).min(self.limits.share(ROUND_SHARE)) + result.screenshot().map_or(0, |_| budget::TOKENS_PER_PICTURE)
+                8 + budget::estimate(&result.text).min(self.limits.share(ROUND_SHARE))
+                    + result.screenshot().map_or(0, |_| budget::TOKENS_PER_PICTURE)
             }
             _ => 0,
         }
@@ -140,7 +168,10 @@ impl<'a> Builder<'a> {
 
     /// What the user has to be told about the newest message's attachments.
     pub fn notices(&self) -> Vec<Notice> {
-        crate::chat::branch::messages(self.branch).next_back().map(|message| self.media(usize::MAX).of(message).1).unwrap_or_default()
+        crate::chat::branch::messages(self.branch)
+            .next_back()
+            .map(|message| self.media(usize::MAX).of(message).1)
+            .unwrap_or_default()
     }
 
     fn media(&self, at: usize) -> Media<'a> {
@@ -151,10 +182,18 @@ impl<'a> Builder<'a> {
 
     fn folders(&self) -> String {
         let scope = self.plan.scope;
-        if scope.folders.is_empty() || !self.plan.tools.iter().any(|tool| tool.name.starts_with("local_") || tool.name == "run_script") {
+        if scope.folders.is_empty()
+            || !self.plan.tools.iter().any(|tool| tool.name.starts_with("local_") || tool.name == "run_script")
+        {
             return String::new();
         }
-        let folders = scope.folders.iter().map(|folder| format!("- {}{}\n", folder.path.display(), if folder.access == Access::ReadOnly { " (read-only)" } else { "" }));
+        let folders = scope.folders.iter().map(|folder| {
+            format!(
+                "- {}{}\n",
+                folder.path.display(),
+                if folder.access == Access::ReadOnly { " (read-only)" } else { "" }
+            )
+        });
         let working = scope.working.iter().map(|working| format!("Working folder: {}", working.display()));
         [FOLDERS.to_owned()].into_iter().chain(folders).chain(working).collect()
     }
@@ -169,11 +208,18 @@ impl<'a> Builder<'a> {
         let listed = self.window.report.map_or(carried, |report| &report.carried);
         let names = |label: &str, names: &[String]| {
             let newest_first: Vec<&str> = names.iter().rev().map(String::as_str).collect();
-            if names.is_empty() { String::new() } else { format!("{label}: {}", capped(&newest_first.join(", "), NAMES_SHARE)) }
+            if names.is_empty() {
+                String::new()
+            } else {
+                format!("{label}: {}", capped(&newest_first.join(", "), NAMES_SHARE))
+            }
         };
 
         history.add_text(HANDOVER.trim());
-        history.add_text(format!("<first_message history_read_index=\"0\">\n{}\n</first_message>", capped(&carried.first_message, PINNED_SHARE)));
+        history.add_text(format!(
+            "<first_message history_read_index=\"0\">\n{}\n</first_message>",
+            capped(&carried.first_message, PINNED_SHARE)
+        ));
         if let Some(report) = self.window.report {
             let bytes = self.limits.beginning(&report.text, self.limits.share(compression::REPORT_SHARE)).len();
             history.add_text(format!("<report>\n{}\n</report>", compression::shortened(&report.text, bytes)));
@@ -193,20 +239,28 @@ impl<'a> Builder<'a> {
                 self.media(at).of(message).0.into_iter().for_each(|part| history.add_part(part));
                 history.add_text(&message.text);
             }
-            Body::Answer(answer) if !is_superseded(answer, &self.branch[at + 1..]) => self.add_answer(history, answer, at),
+            Body::Answer(answer) if !is_superseded(answer, &self.branch[at + 1..]) => {
+                self.add_answer(history, answer, at)
+            }
             Body::Notice(Notice::ReasoningRetry(Rung::Hint)) => history.add_aside(ANSWER_NOW),
-            Body::Notice(Notice::ToolFailures { tool, count }) => history.add_aside(&TOOL_FAILURES.replace("{count}", &count.to_string()).replace("{tool}", tool)),
+            Body::Notice(Notice::ToolFailures { tool, count }) => {
+                history.add_aside(&TOOL_FAILURES.replace("{count}", &count.to_string()).replace("{tool}", tool))
+            }
             Body::Notice(Notice::OpenTasks(tasks)) => history.add_aside(&format!("{OPEN_TASKS}{}", tasks.join("\n"))),
-            Body::Notice(Notice::Undone { names, .. }) => history.add_aside(&UNDONE.replace("{names}", &names.join(", "))),
+            Body::Notice(Notice::Undone { names, .. }) => {
+                history.add_aside(&UNDONE.replace("{names}", &names.join(", ")))
+            }
             Body::Answer(_) | Body::ToolResult(_) | Body::Notice(_) | Body::Recap(_) | Body::Report(_) => {}
         }
     }
 
     fn add_answer(&self, history: &mut History, answer: &Answer, at: usize) {
-        let outputs = answer.calls.iter().map(|call| self.output(call, at, self.limits.share(ROUND_SHARE) / answer.calls.len()));
+        let outputs =
+            answer.calls.iter().map(|call| self.output(call, at, self.limits.share(ROUND_SHARE) / answer.calls.len()));
         if self.plan.tools.is_empty() && !answer.calls.is_empty() {
             // Providers refuse calls in a request that has no tools, so they are told as text.
-            let calls = answer.calls.iter().map(|call| format!("(I called the tool {} with {}.)", call.name, call.arguments));
+            let calls =
+                answer.calls.iter().map(|call| format!("(I called the tool {} with {}.)", call.name, call.arguments));
             let lines: Vec<_> = std::iter::once(answer.text.clone()).chain(calls).collect();
             history.add_reply(Reply { text: lines.join("\n").trim().into(), ..Reply::default() });
             for output in outputs {
@@ -217,7 +271,8 @@ impl<'a> Builder<'a> {
         }
 
         let is_own = answer.model.as_ref() == Some(self.plan.model);
-        let opaque = answer.opaque.as_ref().filter(|opaque| is_own && at >= self.opaque_from && opaque.kind == self.plan.kind);
+        let opaque =
+            answer.opaque.as_ref().filter(|opaque| is_own && at >= self.opaque_from && opaque.kind == self.plan.kind);
         history.add_reply(Reply {
             text: answer.text.clone(),
             thinking: if is_own { answer.thinking.clone() } else { String::new() },
@@ -229,18 +284,33 @@ impl<'a> Builder<'a> {
 
     /// A result was cut to size when it was made, but the model may be a smaller one now.
     fn output(&self, call: &ToolCall, answer: usize, tokens: usize) -> ToolOutput {
-        let mut round = (answer + 1..self.branch.len()).take_while(|at| !matches!(self.branch[*at].body, Body::User(_) | Body::Answer(_)));
+        let mut round = (answer + 1..self.branch.len())
+            .take_while(|at| !matches!(self.branch[*at].body, Body::User(_) | Body::Answer(_)));
         let found = round.find_map(|at| match &self.branch[at].body {
             Body::ToolResult(result) if result.call == call.id => Some((at, result)),
             _ => None,
         });
-        let missing = ToolOutput { call: call.id.clone(), name: call.name.clone(), outcome: Outcome::Error, text: NO_RESULT.trim().into(), images: Vec::new() };
+        let missing = ToolOutput {
+            call: call.id.clone(),
+            name: call.name.clone(),
+            outcome: Outcome::Error,
+            text: NO_RESULT.trim().into(),
+            images: Vec::new(),
+        };
         let Some((at, result)) = found else { return missing };
 
         let tokens = if at < self.results_from { 0 } else { tokens };
-        let text = super::offloaded(&result.text, self.limits.beginning(&result.text, tokens).len(), self.branch[at].id);
-        let screenshot = result.art.iter().filter_map(|art| if let Artwork::Screenshot(image) = &art.work { self.media(at).image(image) } else { None });
-        ToolOutput { outcome: result.outcome, text: text.unwrap_or_else(|| result.text.clone()), images: screenshot.collect(), ..missing }
+        let text =
+            super::offloaded(&result.text, self.limits.beginning(&result.text, tokens).len(), self.branch[at].id);
+        let screenshot = result.art.iter().filter_map(|art| {
+            if let Artwork::Screenshot(image) = &art.work { self.media(at).image(image) } else { None }
+        });
+        ToolOutput {
+            outcome: result.outcome,
+            text: text.unwrap_or_else(|| result.text.clone()),
+            images: screenshot.collect(),
+            ..missing
+        }
     }
 }
 

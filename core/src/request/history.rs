@@ -31,7 +31,9 @@ impl History {
     /// A word from the app. After results it joins the last, as strict templates take no user turn there.
     pub fn add_aside(&mut self, text: &str) {
         match self.turns.last_mut() {
-            Some(Turn::Results(outputs)) => outputs.iter_mut().rev().take(1).for_each(|last| last.text.extend(["\n\n", text.trim()])),
+            Some(Turn::Results(outputs)) => {
+                outputs.iter_mut().rev().take(1).for_each(|last| last.text.extend(["\n\n", text.trim()]))
+            }
             _ => self.add_text(text.trim()),
         }
     }
@@ -45,7 +47,9 @@ impl History {
         }
         match self.turns.last_mut() {
             // Opaque data describes one response, so it cannot stand for two.
-            Some(Turn::Assistant(last)) => *last = Reply { text: [&*last.text, &reply.text].join("\n\n"), opaque: None, ..reply },
+            Some(Turn::Assistant(last)) => {
+                *last = Reply { text: [&*last.text, &reply.text].join("\n\n"), opaque: None, ..reply }
+            }
             _ => self.turns.push(Turn::Assistant(reply)),
         }
     }

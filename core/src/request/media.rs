@@ -27,7 +27,8 @@ impl Media<'_> {
     /// The parts before the message's own words, and what the user has to be told about them.
     pub fn of(&self, message: &Message) -> (Vec<Part>, Vec<Notice>) {
         let (mut parts, mut notices) = (Vec::new(), Vec::new());
-        let tokens = self.usable_tokens as f64 * DOCUMENT_SHARE / (message.documents.len() + message.links.len()).max(1) as f64;
+        let tokens =
+            self.usable_tokens as f64 * DOCUMENT_SHARE / (message.documents.len() + message.links.len()).max(1) as f64;
         for document in &message.documents {
             notices.extend(self.add_document(document, tokens, &mut parts));
         }
@@ -39,7 +40,12 @@ impl Media<'_> {
             };
             parts.push(Part::Text(format!("<file path={:?}>\n{text}\n</file>", link.name)));
         }
-        parts.extend(message.images.iter().map(|image| self.image(image).map_or_else(|| Part::Text(NO_IMAGE.into()), Part::Image)));
+        parts.extend(
+            message
+                .images
+                .iter()
+                .map(|image| self.image(image).map_or_else(|| Part::Text(NO_IMAGE.into()), Part::Image)),
+        );
         notices.extend((!message.images.is_empty() && !self.capabilities.vision).then_some(Notice::ImagesLeftOut));
         (parts, notices)
     }
@@ -54,8 +60,9 @@ impl Media<'_> {
         let framed = |text: &str| Part::Text(format!("<document name={:?}>\n{text}\n</document>", document.name));
         let pdf = document.file.as_ref().filter(|file| file.kind == Kind::Pdf);
 
-        if let Some(file) = pdf.filter(|file| self.capabilities.documents && file.pages <= MAX_NATIVE_PAGES.min(tokens as usize / TOKENS_PER_PDF_PAGE))
-            && let Some(data) = self.blobs.get(file.original).filter(|data| data.len() <= MAX_NATIVE_BYTES)
+        if let Some(file) = pdf.filter(|file| {
+            self.capabilities.documents && file.pages <= MAX_NATIVE_PAGES.min(tokens as usize / TOKENS_PER_PDF_PAGE)
+        }) && let Some(data) = self.blobs.get(file.original).filter(|data| data.len() <= MAX_NATIVE_BYTES)
         {
             parts.push(Part::Pdf { name, data: data.clone(), pages: file.pages });
             return None;
@@ -64,7 +71,10 @@ impl Media<'_> {
             let fitting = (tokens as usize / super::budget::TOKENS_PER_PICTURE).max(1);
             let scans: Vec<Image> = file.scans.iter().take(fitting).filter_map(|scan| self.image(scan)).collect();
             let shown = scans.len();
-            parts.push(framed(&format!("(A PDF of {} pages with no text. {shown} of them follow as pictures.)", file.pages)));
+            parts.push(framed(&format!(
+                "(A PDF of {} pages with no text. {shown} of them follow as pictures.)",
+                file.pages
+            )));
             parts.extend(scans.into_iter().map(Part::Image));
             return Some(Notice::DocumentWithoutText { name, shown, pages: file.pages });
         }
@@ -79,7 +89,10 @@ impl Media<'_> {
             parts.push(framed(&excerpt.text));
             return None;
         }
-        parts.push(framed(&format!("{}\n(These are {shown} of {pages} pages. document_read searches and reads all of them.)", excerpt.text)));
+        parts.push(framed(&format!(
+            "{}\n(These are {shown} of {pages} pages. document_read searches and reads all of them.)",
+            excerpt.text
+        )));
         Some(Notice::DocumentCut { name, shown, pages })
     }
 }

@@ -16,7 +16,7 @@ use crate::files::Digest;
 pub struct Blobs(BTreeMap<Digest, Bytes>);
 
 impl Blobs {
- pub const EMPTY: Self = Self(BTreeMap::new());
+    pub const EMPTY: Self = Self(BTreeMap::new());
     pub fn add(&mut self, bytes: impl Into<Bytes>) -> Digest {
         let bytes = bytes.into();
         let digest = Digest::of(&bytes);
@@ -50,7 +50,9 @@ impl Store {
     /// Those that the chat lacks are left out.
     pub fn blobs(&self, chat: Id<Chat>, digests: &[Digest]) -> Result<Blobs> {
         self.0.database.read(|reader| {
-            let found = digests.iter().map(|digest| Ok(reader.raw(&Key::blob(chat, *digest))?.map(|bytes| (*digest, Bytes::copy_from_slice(bytes)))));
+            let found = digests.iter().map(|digest| {
+                Ok(reader.raw(&Key::blob(chat, *digest))?.map(|bytes| (*digest, Bytes::copy_from_slice(bytes))))
+            });
             found.filter_map(Result::transpose).collect::<Result<_>>().map(Blobs)
         })
     }

@@ -1,15 +1,15 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Output, Tool};
 use super::prompt::{Prompt, Question, Reply};
+use super::{Context, Output, Tool};
 
 const MOST_QUESTIONS: usize = 10;
 const MOST_OPTIONS: usize = 12;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct AskUser {
-questions: Vec<Question>,
+    questions: Vec<Question>,
 }
 
 impl Tool for AskUser {
@@ -17,15 +17,20 @@ impl Tool for AskUser {
     const DESCRIPTION: &str = "Asks the user what only they can decide, instead of guessing. Offer a few options and \
         recommend one; they can also write their own answer.";
 
-
     fn run(self, context: &Context) -> Result<Output, String> {
-if !(1..=MOST_QUESTIONS).contains(&self.questions.len()) || self.questions.iter().any(|question| question.options.len() > MOST_OPTIONS) {
-return Err(format!("Ask 1 to {MOST_QUESTIONS} questions, each with at most {MOST_OPTIONS} options."));
-}
-let Reply::Answers(answers) = context.user.ask(Prompt::Questions(self.questions.clone())) else {
-return Err("The user did not answer.".into());
-};
-let lines = self.questions.iter().zip(answers).map(|(asked, answer)| format!("{}\n→ {}", asked.question, answer.join("; ")));
-Ok(lines.collect::<Vec<_>>().join("\n\n").into())
+        if !(1..=MOST_QUESTIONS).contains(&self.questions.len())
+            || self.questions.iter().any(|question| question.options.len() > MOST_OPTIONS)
+        {
+            return Err(format!("Ask 1 to {MOST_QUESTIONS} questions, each with at most {MOST_OPTIONS} options."));
+        }
+        let Reply::Answers(answers) = context.user.ask(Prompt::Questions(self.questions.clone())) else {
+            return Err("The user did not answer.".into());
+        };
+        let lines = self
+            .questions
+            .iter()
+            .zip(answers)
+            .map(|(asked, answer)| format!("{}\n→ {}", asked.question, answer.join("; ")));
+        Ok(lines.collect::<Vec<_>>().join("\n\n").into())
     }
 }

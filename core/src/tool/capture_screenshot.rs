@@ -1,16 +1,16 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Need, Output, Tool};
 use super::prompt::Confirmation;
+use super::{Context, Need, Output, Tool};
 use crate::chat::branch;
 use crate::chat::media::{Art, Artwork, Image};
 use crate::screen;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct CaptureScreenshot {
-/// By default the primary one.
-screen: Option<usize>,
+    /// By default the primary one.
+    screen: Option<usize>,
 }
 
 impl Tool for CaptureScreenshot {
@@ -19,18 +19,22 @@ impl Tool for CaptureScreenshot {
     const NEEDS: Need = Need::Vision;
 
     fn run(self, context: &Context) -> Result<Output, String> {
-let allowed = || context.memory.may_capture.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-if !context.settings.tools.can_capture && !allowed().contains(&context.chat) {
-context.confirm(Confirmation::Screenshot)?;
-allowed().insert(context.chat);
-}
-let picture = screen::capture(self.screen).map_err(|error| error.to_string())?;
+        let allowed = || context.memory.may_capture.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        if !context.settings.tools.can_capture && !allowed().contains(&context.chat) {
+            context.confirm(Confirmation::Screenshot)?;
+            allowed().insert(context.chat);
+        }
+        let picture = screen::capture(self.screen).map_err(|error| error.to_string())?;
 
-let (mut output, number) = (Output::default(), branch::art_count(&context.branch) + 1);
-let image = Image { name: format!("screenshot-{number}"), format: picture.format, blob: output.blobs.add(picture.data) };
-let art = Art { number, work: Artwork::Screenshot(image) };
-output.result.text = format!("Captured. Write {} in your answer where the user should see it.", art.token());
-output.result.art = Some(art);
-Ok(output)
+        let (mut output, number) = (Output::default(), branch::art_count(&context.branch) + 1);
+        let image = Image {
+            name: format!("screenshot-{number}"),
+            format: picture.format,
+            blob: output.blobs.add(picture.data),
+        };
+        let art = Art { number, work: Artwork::Screenshot(image) };
+        output.result.text = format!("Captured. Write {} in your answer where the user should see it.", art.token());
+        output.result.art = Some(art);
+        Ok(output)
     }
 }

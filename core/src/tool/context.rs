@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 use tokio_util::sync::CancellationToken;
 
 use super::prompt::{Confirmation, Prompt, Reply};
+use crate::chat::entry::Body;
 use crate::chat::{Chat, Entry, Id, Options};
 use crate::files::{Digest, Files, WatchCache};
-use crate::chat::entry::Body;
 use crate::request::Budget;
 use crate::scope::Scope;
 use crate::store::Blobs;
@@ -21,14 +21,14 @@ const MOST_RESULT_TOKENS: usize = 12_000;
 pub struct Context {
     pub chat: Id<Chat>,
     /// Its end, as far as a request reaches.
- pub branch: Arc<Vec<Entry>>,
+    pub branch: Arc<Vec<Entry>>,
     pub options: Options,
     pub settings: Arc<Settings>,
     pub scope: Scope,
     pub store: Store,
     pub memory: Arc<Memory>,
     pub limits: Budget,
- pub user: Box<dyn User>,
+    pub user: Box<dyn User>,
     pub stop: CancellationToken,
 }
 
@@ -66,7 +66,11 @@ impl Context {
         let start = text.floor_char_boundary(start);
         let page = self.page(&text[start..]);
         let end = start + page.len();
-        Ok(if end < text.len() { format!("{page}\n(Read on from offset {end} of {}.)", text.len()) } else { page.into() })
+        Ok(if end < text.len() {
+            format!("{page}\n(Read on from offset {end} of {}.)", text.len())
+        } else {
+            page.into()
+        })
     }
 
     /// The whole branch, with all that has been compressed.
@@ -77,10 +81,15 @@ impl Context {
     pub(super) fn full_text(&self, entry: &Entry) -> Result<String, String> {
         Ok(match &entry.body {
             Body::User(message) => message.text.clone(),
-            Body::Answer(answer) => answer.calls.iter().fold(answer.text.clone(), |text, call| format!("{text}\n(Called {} with {})", call.name, call.arguments)),
+            Body::Answer(answer) => answer.calls.iter().fold(answer.text.clone(), |text, call| {
+                format!("{text}\n(Called {} with {})", call.name, call.arguments)
+            }),
             Body::ToolResult(result) => {
                 let blobs = self.blobs(result.full.as_slice())?;
-                result.full.and_then(|full| blobs.get(full)).map_or_else(|| result.text.clone(), |bytes| String::from_utf8_lossy(bytes).into())
+                result
+                    .full
+                    .and_then(|full| blobs.get(full))
+                    .map_or_else(|| result.text.clone(), |bytes| String::from_utf8_lossy(bytes).into())
             }
             Body::Report(report) => report.text.clone(),
             Body::Notice(_) | Body::Recap(_) => String::new(),
@@ -98,7 +107,9 @@ impl Context {
     pub(super) fn confirm(&self, confirmation: Confirmation) -> Result<(), String> {
         match self.user.ask(Prompt::Confirm(confirmation)) {
             Reply::Allow => Ok(()),
-            Reply::Decline | Reply::Answers(_) => Err("The user did not allow this, so nothing was done. Do not try it another way.".into()),
+            Reply::Decline | Reply::Answers(_) => {
+                Err("The user did not allow this, so nothing was done. Do not try it another way.".into())
+            }
         }
     }
 

@@ -13,14 +13,16 @@ pub(super) struct CreateChart(Spec);
 
 impl Tool for CreateChart {
     const NAME: &str = "create_chart";
-    const DESCRIPTION: &str = "Draws a chart for the user. For data in a shared or attached table use source, and never retype it.";
+    const DESCRIPTION: &str =
+        "Draws a chart for the user. For data in a shared or attached table use source, and never retype it.";
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let chart = Chart::new(self.0, |name| open(name, context))?;
         let mut output = Output::default();
         let work = Artwork::Chart { title: chart.title().into(), blob: output.blobs.add_json(&chart) };
         let art = Art { number: branch::art_count(&context.branch) + 1, work };
-        output.result.text = format!("{}\nWrite {} in your answer where it should appear.", chart.summary(), art.token());
+        output.result.text =
+            format!("{}\nWrite {} in your answer where it should appear.", chart.summary(), art.token());
         output.result.art = Some(art);
         Ok(output)
     }
@@ -32,7 +34,9 @@ fn open(name: &str, context: &Context) -> Result<Vec<u8>, String> {
         return Ok(context.files().bytes(name, attachment::MAX_BYTES)?.1);
     };
     match &document.file {
-        Some(file) => Ok(context.blobs(&[file.original])?.get(file.original).ok_or("The file is no longer stored.")?.to_vec()),
+        Some(file) => {
+            Ok(context.blobs(&[file.original])?.get(file.original).ok_or("The file is no longer stored.")?.to_vec())
+        }
         None => Ok(document.text.clone().into_bytes()),
     }
 }

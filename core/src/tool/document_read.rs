@@ -10,11 +10,11 @@ const MOST_BYTES: usize = 16_000;
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct DocumentRead {
-/// By default the last one attached.
-name: Option<String>,
-query: Option<String>,
-first_page: Option<usize>,
-last_page: Option<usize>,
+    /// By default the last one attached.
+    name: Option<String>,
+    query: Option<String>,
+    first_page: Option<usize>,
+    last_page: Option<usize>,
 }
 
 impl Tool for DocumentRead {
@@ -23,20 +23,27 @@ impl Tool for DocumentRead {
     const NEEDS: Need = Need::Document;
 
     fn run(self, context: &Context) -> Result<Output, String> {
-let archive = context.archive()?;
-let wanted = self.name.as_deref().filter(|name| !name.is_empty());
-let document = branch::documents(&archive).rfind(|document| wanted.is_none_or(|name| document.name.eq_ignore_ascii_case(name)));
-let document = document.ok_or_else(|| {
-let names: Vec<&str> = branch::documents(&archive).map(|document| document.name.as_str()).collect();
-format!("No document has that name. Attached are: {}.", names.join(", "))
-})?;
-let blobs = context.blobs(&Vec::from_iter(document.file.as_ref().map(|file| file.extracted)))?;
-let extracted = document.extracted(&blobs).ok_or("The document is no longer stored.")?;
+        let archive = context.archive()?;
+        let wanted = self.name.as_deref().filter(|name| !name.is_empty());
+        let document = branch::documents(&archive)
+            .rfind(|document| wanted.is_none_or(|name| document.name.eq_ignore_ascii_case(name)));
+        let document = document.ok_or_else(|| {
+            let names: Vec<&str> = branch::documents(&archive).map(|document| document.name.as_str()).collect();
+            format!("No document has that name. Attached are: {}.", names.join(", "))
+        })?;
+        let blobs = context.blobs(&Vec::from_iter(document.file.as_ref().map(|file| file.extracted)))?;
+        let extracted = document.extracted(&blobs).ok_or("The document is no longer stored.")?;
 
-let first = self.first_page.unwrap_or(1);
-Ok(match self.query.filter(|query| !query.trim().is_empty()) {
-Some(query) => extracted.search(&query).into(),
-None => extracted.read(first, self.last_page.unwrap_or(first), context.limits.usable.clamp(document::TEXT_PAGE_BYTES * 2, MOST_BYTES * 2) / 2)?.into(),
-})
+        let first = self.first_page.unwrap_or(1);
+        Ok(match self.query.filter(|query| !query.trim().is_empty()) {
+            Some(query) => extracted.search(&query).into(),
+            None => extracted
+                .read(
+                    first,
+                    self.last_page.unwrap_or(first),
+                    context.limits.usable.clamp(document::TEXT_PAGE_BYTES * 2, MOST_BYTES * 2) / 2,
+                )?
+                .into(),
+        })
     }
 }

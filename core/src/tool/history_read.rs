@@ -6,10 +6,10 @@ use crate::chat::branch;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct HistoryRead {
-id: Option<String>,
-index: Option<usize>,
-/// Where to go on in a long one.
-offset: Option<usize>,
+    id: Option<String>,
+    index: Option<usize>,
+    /// Where to go on in a long one.
+    offset: Option<usize>,
 }
 
 impl Tool for HistoryRead {
@@ -17,12 +17,12 @@ impl Tool for HistoryRead {
     const DESCRIPTION: &str = "Reads one original message, by id or index.";
 
     fn run(self, context: &Context) -> Result<Output, String> {
-let branch = context.archive()?;
-let found = match self.id.filter(|id| !id.is_empty()) {
-Some(id) => branch.iter().find(|entry| entry.id.to_string() == id.trim()),
-None => branch::indexed(&branch).find(|(index, _)| Some(*index) == self.index).map(|(_, entry)| entry),
-};
-let entry = found.ok_or("There is no such message. history_overview lists them.")?;
-Ok(format!("{}: {}", entry.body.speaker(), context.read_on(&context.full_text(entry)?, self.offset)?).into())
+        let branch = context.archive()?;
+        let found = match self.id.filter(|id| !id.is_empty()) {
+            Some(id) => branch.iter().find(|entry| entry.id.to_string() == id.trim()),
+            None => branch::indexed(&branch).find(|(index, _)| Some(*index) == self.index).map(|(_, entry)| entry),
+        };
+        let entry = found.ok_or("There is no such message. history_overview lists them.")?;
+        Ok(format!("{}: {}", entry.body.speaker(), context.read_on(&context.full_text(entry)?, self.offset)?).into())
     }
 }

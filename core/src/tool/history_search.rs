@@ -9,7 +9,7 @@ const MOST_HITS: usize = 10;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct HistorySearch {
-query: String,
+    query: String,
 }
 
 impl Tool for HistorySearch {
@@ -17,8 +17,15 @@ impl Tool for HistorySearch {
     const DESCRIPTION: &str = "Finds messages of this chat, compressed ones too, by keywords or a question.";
 
     fn run(self, context: &Context) -> Result<Output, String> {
-let hits = search::find(&context.store, &self.query, Some(context.chat), MOST_HITS).map_err(|error| error.to_string())?;
-let lines: Vec<String> = hits.iter().map(|hit| format!("{} {}: {}", hit.index, hit.entry, hit.snippet)).collect();
-Ok(if lines.is_empty() { "Nothing found. Try other words.".to_owned() } else { format!("Index, id and snippet, best first:\n{}", context.page(&lines.join("\n"))) }.into())
+        let hits = search::find(&context.store, &self.query, Some(context.chat), MOST_HITS)
+            .map_err(|error| error.to_string())?;
+        let lines: Vec<String> =
+            hits.iter().map(|hit| format!("{} {}: {}", hit.index, hit.entry, hit.snippet)).collect();
+        Ok(if lines.is_empty() {
+            "Nothing found. Try other words.".to_owned()
+        } else {
+            format!("Index, id and snippet, best first:\n{}", context.page(&lines.join("\n")))
+        }
+        .into())
     }
 }

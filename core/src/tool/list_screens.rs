@@ -5,9 +5,7 @@ use super::{Context, Need, Output, Tool};
 use crate::screen;
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct ListScreens {
-
-}
+pub(super) struct ListScreens {}
 
 impl Tool for ListScreens {
     const NAME: &str = "list_screens";
@@ -15,9 +13,15 @@ impl Tool for ListScreens {
     const NEEDS: Need = Need::Vision;
 
     fn run(self, _context: &Context) -> Result<Output, String> {
-let lines = screen::list().map_err(|error| error.to_string())?.into_iter().map(|screen| {
-format!("{}: {}x{}{}", screen.index, screen.width, screen.height, if screen.is_primary { " (primary)" } else { "" })
-});
-Ok(lines.collect::<Vec<_>>().join("\n").into())
+        let lines = screen::list().map_err(|error| error.to_string())?.into_iter().map(|screen| {
+            format!(
+                "{}: {}x{}{}",
+                screen.index,
+                screen.width,
+                screen.height,
+                if screen.is_primary { " (primary)" } else { "" }
+            )
+        });
+        Ok(lines.collect::<Vec<_>>().join("\n").into())
     }
 }

@@ -3,10 +3,9 @@ use serde::Deserialize;
 
 use super::{Context, Need, Output, Tool};
 
-
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct DeleteFile {
-path: String,
+    path: String,
 }
 
 impl Tool for DeleteFile {
@@ -15,8 +14,8 @@ impl Tool for DeleteFile {
     const NEEDS: Need = Need::Folder;
 
     fn run(self, context: &Context) -> Result<Output, String> {
-let files = context.files();
-context.confirm_deletion(vec![files.check_delete(&self.path)?.display().to_string()], None)?;
-Ok(files.delete(&self.path)?.into())
+        let files = context.files();
+        context.confirm_deletion(vec![files.check_delete(&self.path)?.display().to_string()], None)?;
+        Ok(files.delete(&self.path)?.into())
     }
 }

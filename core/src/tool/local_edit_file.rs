@@ -7,10 +7,10 @@ use crate::chat::branch;
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct EditFile {
-path: String,
-start_line: usize,
-end_line: usize,
-new_content: String,
+    path: String,
+    start_line: usize,
+    end_line: usize,
+    new_content: String,
 }
 
 impl Tool for EditFile {
@@ -20,7 +20,7 @@ impl Tool for EditFile {
     const NEEDS: Need = Need::Folder;
 
     fn run(self, context: &Context) -> Result<Output, String> {
-let seen = branch::seen(&context.branch);
-Ok(context.files().edit(&self.path, self.start_line, self.end_line, &self.new_content, &seen)?.into())
+        let seen = branch::seen(&context.branch);
+        Ok(context.files().edit(&self.path, self.start_line, self.end_line, &self.new_content, &seen)?.into())
     }
 }

@@ -3,10 +3,9 @@ use serde::Deserialize;
 
 use super::{Context, Need, Output, Tool};
 
-
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ListFiles {
-path: Option<String>,
+    path: Option<String>,
 }
 
 impl Tool for ListFiles {
@@ -15,6 +14,6 @@ impl Tool for ListFiles {
     const NEEDS: Need = Need::Folder;
 
     fn run(self, context: &Context) -> Result<Output, String> {
-Ok(context.files().list(self.path.as_deref())?.into())
+        Ok(context.files().list(self.path.as_deref())?.into())
     }
 }

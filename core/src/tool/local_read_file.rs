@@ -3,14 +3,13 @@ use serde::Deserialize;
 
 use super::{Context, Need, Output, Tool};
 
-
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct ReadFile {
-path: String,
-numbered: Option<bool>,
-start_line: Option<usize>,
-end_line: Option<usize>,
+    path: String,
+    numbered: Option<bool>,
+    start_line: Option<usize>,
+    end_line: Option<usize>,
 }
 
 impl Tool for ReadFile {
@@ -19,9 +18,10 @@ impl Tool for ReadFile {
     const NEEDS: Need = Need::Folder;
 
     fn run(self, context: &Context) -> Result<Output, String> {
-let read = context.files().read(&self.path, self.numbered.unwrap_or_default(), self.start_line, self.end_line)?;
-let mut output = Output::from(read.text);
-output.result.seen = Some(read.seen);
-Ok(output)
+        let read =
+            context.files().read(&self.path, self.numbered.unwrap_or_default(), self.start_line, self.end_line)?;
+        let mut output = Output::from(read.text);
+        output.result.seen = Some(read.seen);
+        Ok(output)
     }
 }

@@ -3,11 +3,10 @@ use serde::Deserialize;
 
 use super::{Context, Need, Output, Tool};
 
-
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct SearchFiles {
-query: String,
-path: Option<String>,
+    query: String,
+    path: Option<String>,
 }
 
 impl Tool for SearchFiles {
@@ -16,6 +15,6 @@ impl Tool for SearchFiles {
     const NEEDS: Need = Need::Folder;
 
     fn run(self, context: &Context) -> Result<Output, String> {
-Ok(context.files().search(&self.query, self.path.as_deref())?.into())
+        Ok(context.files().search(&self.query, self.path.as_deref())?.into())
     }
 }

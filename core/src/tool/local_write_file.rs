@@ -6,8 +6,8 @@ use crate::chat::branch;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct WriteFile {
-path: String,
-content: String,
+    path: String,
+    content: String,
 }
 
 impl Tool for WriteFile {
@@ -16,6 +16,6 @@ impl Tool for WriteFile {
     const NEEDS: Need = Need::Folder;
 
     fn run(self, context: &Context) -> Result<Output, String> {
-Ok(context.files().write(&self.path, &self.content, &branch::seen(&context.branch))?.into())
+        Ok(context.files().write(&self.path, &self.content, &branch::seen(&context.branch))?.into())
     }
 }

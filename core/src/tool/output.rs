@@ -20,7 +20,9 @@ impl Output {
 
     /// The model gets the whole list, with the ids.
     pub fn of_tasks(tasks: Vec<Task>) -> Self {
-        let lines = tasks.iter().map(|task| format!("{}{}. {} ({:?})", if task.parent.is_some() { "  " } else { "" }, task.id, task.title, task.status));
+        let lines = tasks.iter().map(|task| {
+            format!("{}{}. {} ({:?})", if task.parent.is_some() { "  " } else { "" }, task.id, task.title, task.status)
+        });
         let text = lines.collect::<Vec<_>>().join("\n");
         Self { result: ToolResult { text, tasks: Some(tasks), ..ToolResult::default() }, blobs: Blobs::default() }
     }

@@ -32,10 +32,17 @@ pub struct Choice {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Confirmation {
     /// With the command that would do it, if it is one.
-    Delete { files: Vec<String>, command: Option<String> },
+    Delete {
+        files: Vec<String>,
+        command: Option<String>,
+    },
     /// This machine has no sandbox.
-    Unconfined { command: String },
-    Network { command: String },
+    Unconfined {
+        command: String,
+    },
+    Network {
+        command: String,
+    },
     Screenshot,
 }
 

@@ -33,7 +33,10 @@ impl Tool for RunScript {
     fn run(self, context: &Context) -> Result<Output, String> {
         let intent = shell::inspect(&self.command, &context.scope);
         if let Some(file) = intent.edits.first() {
-            return Err(format!("Not run: it would rewrite {}. Use local_edit_file, so that the user sees the change.", file.display()));
+            return Err(format!(
+                "Not run: it would rewrite {}. Use local_edit_file, so that the user sees the change.",
+                file.display()
+            ));
         }
         let confinement = self.confinement(context)?;
         context.confirm_deletion(intent.deletes, Some(&self.command))?;
@@ -43,20 +46,37 @@ impl Tool for RunScript {
             scope: context.scope.clone(),
             confinement,
             timeout: Duration::from_secs(context.settings.tools.script_seconds.into()),
-            secret_variables: context.settings.providers.values().filter_map(|provider| provider.key_env.clone()).collect(),
+            secret_variables: context
+                .settings
+                .providers
+                .values()
+                .filter_map(|provider| provider.key_env.clone())
+                .collect(),
         };
         let watch = Watch::before(&context.scope, &context.memory.watched);
         let running = shell::run(launch, |text| context.user.show(text), context.stop.clone());
-        let mut output = tokio::runtime::Handle::current().block_on(running).map_or_else(|error| Output::failure(error.to_string()), report);
+        let mut output = tokio::runtime::Handle::current()
+            .block_on(running)
+            .map_or_else(|error| Output::failure(error.to_string()), report);
 
         let changed = watch.changes();
         changed.changes.into_iter().for_each(|change| output.add_change(change));
-        let names: Vec<&str> = output.result.changes.iter().take(NAMED_FILES).map(|change| change.name.as_str()).collect();
+        let names: Vec<&str> =
+            output.result.changes.iter().take(NAMED_FILES).map(|change| change.name.as_str()).collect();
         if !names.is_empty() {
-            let _ = write!(output.result.text, "\n(It changed {} files: {})", output.result.changes.len(), names.join(", "));
+            let _ = write!(
+                output.result.text,
+                "\n(It changed {} files: {})",
+                output.result.changes.len(),
+                names.join(", ")
+            );
         }
         if changed.unwatched > 0 {
-            let _ = write!(output.result.text, "\n({} more files were beyond what is watched for changes.)", changed.unwatched);
+            let _ = write!(
+                output.result.text,
+                "\n({} more files were beyond what is watched for changes.)",
+                changed.unwatched
+            );
         }
         Ok(output)
     }
@@ -88,8 +108,14 @@ fn report(Finished { end, output, restored }: Finished) -> Output {
         End::Stopped => Some("(The user stopped it.)".into()),
         End::TooMuchOutput => Some("(It printed too much and was ended.)".into()),
     };
-    let restored = restored.iter().map(|path| format!("({} is protected, so its change was taken back.)", path.display()));
-    let lines: Vec<String> = Some(output.trim_end().to_owned()).filter(|output| !output.is_empty()).into_iter().chain(ending).chain(restored).collect();
+    let restored =
+        restored.iter().map(|path| format!("({} is protected, so its change was taken back.)", path.display()));
+    let lines: Vec<String> = Some(output.trim_end().to_owned())
+        .filter(|output| !output.is_empty())
+        .into_iter()
+        .chain(ending)
+        .chain(restored)
+        .collect();
     let mut output = Output::from(lines.join("\n"));
     output.result.outcome = if end == End::Exited(0) { Outcome::Ok } else { Outcome::Error };
     output

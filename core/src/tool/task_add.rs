@@ -9,31 +9,35 @@ const MOST_TASKS: usize = 100;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct TaskAdd {
-titles: Vec<String>,
-/// Makes them subtasks of this id.
-parent: Option<usize>,
+    titles: Vec<String>,
+    /// Makes them subtasks of this id.
+    parent: Option<usize>,
 }
 
 impl Tool for TaskAdd {
     const NAME: &str = "task_add";
-    const DESCRIPTION: &str = "Adds steps to your task list for this response, which the user sees. For work of several steps.";
-
+    const DESCRIPTION: &str =
+        "Adds steps to your task list for this response, which the user sees. For work of several steps.";
 
     fn run(self, context: &Context) -> Result<Output, String> {
-let mut tasks = branch::tasks(&context.branch).to_vec();
-if self.titles.is_empty() || self.titles.iter().any(|title| title.trim().is_empty()) || tasks.len() + self.titles.len() > MOST_TASKS {
-return Err(format!("Give titles that are not empty, for at most {MOST_TASKS} tasks in all."));
-}
-let parent = self.parent.filter(|parent| *parent > 0);
-let at = match parent {
-None => tasks.len(),
-Some(id) if tasks.iter().any(|task| task.id == id && task.parent.is_none()) => {
-tasks.iter().rposition(|task| task.id == id || task.parent == parent).map_or(0, |last| last + 1)
-}
-Some(id) => return Err(format!("There is no top-level task {id}.")),
-};
-let new = (tasks.len() + 1..).zip(self.titles).map(|(id, title)| Task { id, title, status: Status::Open, parent });
-tasks.splice(at..at, new);
-Ok(Output::of_tasks(tasks))
+        let mut tasks = branch::tasks(&context.branch).to_vec();
+        if self.titles.is_empty()
+            || self.titles.iter().any(|title| title.trim().is_empty())
+            || tasks.len() + self.titles.len() > MOST_TASKS
+        {
+            return Err(format!("Give titles that are not empty, for at most {MOST_TASKS} tasks in all."));
+        }
+        let parent = self.parent.filter(|parent| *parent > 0);
+        let at = match parent {
+            None => tasks.len(),
+            Some(id) if tasks.iter().any(|task| task.id == id && task.parent.is_none()) => {
+                tasks.iter().rposition(|task| task.id == id || task.parent == parent).map_or(0, |last| last + 1)
+            }
+            Some(id) => return Err(format!("There is no top-level task {id}.")),
+        };
+        let new =
+            (tasks.len() + 1..).zip(self.titles).map(|(id, title)| Task { id, title, status: Status::Open, parent });
+        tasks.splice(at..at, new);
+        Ok(Output::of_tasks(tasks))
     }
 }

@@ -7,19 +7,21 @@ use crate::chat::task::Status;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct TaskUpdate {
-id: usize,
-status: Status,
+    id: usize,
+    status: Status,
 }
 
 impl Tool for TaskUpdate {
     const NAME: &str = "task_update";
     const DESCRIPTION: &str = "Sets a task's status.";
 
-
     fn run(self, context: &Context) -> Result<Output, String> {
-let mut tasks = branch::tasks(&context.branch).to_vec();
-let task = tasks.iter_mut().find(|task| task.id == self.id).ok_or("There is no such task. Each user message clears the list.")?;
-task.status = self.status;
-Ok(Output::of_tasks(tasks))
+        let mut tasks = branch::tasks(&context.branch).to_vec();
+        let task = tasks
+            .iter_mut()
+            .find(|task| task.id == self.id)
+            .ok_or("There is no such task. Each user message clears the list.")?;
+        task.status = self.status;
+        Ok(Output::of_tasks(tasks))
     }
 }

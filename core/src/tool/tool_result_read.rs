@@ -3,11 +3,10 @@ use serde::Deserialize;
 
 use super::{Context, Output, Tool};
 
-
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ToolResultRead {
-handle: String,
-offset: Option<usize>,
+    handle: String,
+    offset: Option<usize>,
 }
 
 impl Tool for ToolResultRead {
@@ -15,8 +14,9 @@ impl Tool for ToolResultRead {
     const DESCRIPTION: &str = "Reads more of a tool result that was cut.";
 
     fn run(self, context: &Context) -> Result<Output, String> {
-let branch = context.archive()?;
-let entry = branch.iter().find(|entry| entry.id.to_string() == self.handle.trim()).ok_or("There is no such handle.")?;
-Ok(context.read_on(&context.full_text(entry)?, self.offset)?.into())
+        let branch = context.archive()?;
+        let entry =
+            branch.iter().find(|entry| entry.id.to_string() == self.handle.trim()).ok_or("There is no such handle.")?;
+        Ok(context.read_on(&context.full_text(entry)?, self.offset)?.into())
     }
 }

@@ -29,7 +29,10 @@ pub enum Label {
     Thoughts,
     ToolCall,
     ToolResult,
-    ToolError, Attachment, Change, Report,
+    ToolError,
+    Attachment,
+    Change,
+    Report,
 }
 
 /// The file's ending chooses the format: Markdown and HTML show the current branch, and JSON holds the whole tree.
@@ -38,9 +41,13 @@ pub fn export(store: &Store, chat: Id<Chat>, file: &Path, words: &dyn Words) -> 
     let unwritable = |message: String| Error::Write { path: file.into(), message };
     let ending = file.extension().unwrap_or_default().to_ascii_lowercase();
     let chat = store.chat(chat)?;
-    let blobs_of = |entries: &[Entry]| store.blobs(chat.id, &entries.iter().flat_map(|entry| entry.body.blobs()).collect::<Vec<_>>());
+    let blobs_of = |entries: &[Entry]| {
+        store.blobs(chat.id, &entries.iter().flat_map(|entry| entry.body.blobs()).collect::<Vec<_>>())
+    };
     let text = match ending.to_str() {
-        Some("md" | "markdown") => markdown::document(&chat.title, &transcript::turns(&store.branch(chat.id)?, &Blobs::EMPTY, words), words),
+        Some("md" | "markdown") => {
+            markdown::document(&chat.title, &transcript::turns(&store.branch(chat.id)?, &Blobs::EMPTY, words), words)
+        }
         Some("html" | "htm") => {
             let branch = store.branch(chat.id)?;
             html::document(&chat, &transcript::turns(&branch, &blobs_of(&branch)?, words), words)
@@ -48,10 +55,10 @@ pub fn export(store: &Store, chat: Id<Chat>, file: &Path, words: &dyn Words) -> 
         Some("json") => {
             let entries = store.entries(chat.id)?;
             let blobs = blobs_of(&entries)?;
- native::write(chat, entries, &blobs).map_err(|error| unwritable(error.to_string()))?
+            native::write(chat, entries, &blobs).map_err(|error| unwritable(error.to_string()))?
         }
         _ => return Err(Error::UnknownEnding { path: file.into() }),
     };
     // The whole error would name a temporary file.
- write_atomically(file, text.as_bytes()).map_err(|error| unwritable(error.kind().to_string()))
+    write_atomically(file, text.as_bytes()).map_err(|error| unwritable(error.kind().to_string()))
 }

@@ -55,7 +55,14 @@ pub fn import(
     file: &Path,
     progress: impl FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<Imported, Error> {
-    let mut import = Import { store, batch: Vec::new(), blobs: Vec::new(), batch_bytes: 0, imported: Imported::default(), fault: None };
+    let mut import = Import {
+        store,
+        batch: Vec::new(),
+        blobs: Vec::new(),
+        batch_bytes: 0,
+        imported: Imported::default(),
+        fault: None,
+    };
     let read = import.read(file, progress);
     import.commit().and(read).and_then(|()| import.finish()).map_err(|fault| fault.at(file))
 }
@@ -63,7 +70,7 @@ pub fn import(
 struct Import<'a> {
     store: &'a Store,
     batch: Vec<(Chat, Vec<Entry>)>,
- blobs: Vec<(Id<Chat>, Blobs)>,
+    blobs: Vec<(Id<Chat>, Blobs)>,
     batch_bytes: usize,
     imported: Imported,
     /// Of the first chat that could not be read.
@@ -111,8 +118,8 @@ impl Import<'_> {
         let value = object.parse()?;
         if native::recognizes(&value) {
             let (chat, entries, blobs) = native::read(value)?;
- self.blobs.push((chat.id, blobs));
- return Ok(Some((chat, entries)));
+            self.blobs.push((chat.id, blobs));
+            return Ok(Some((chat, entries)));
         }
         let conversation = chatgpt::read(&value).or_else(|| claude::read(&value)).ok_or(Fault::Foreign)?;
         self.imported.skipped_parts += conversation.skipped_parts;
@@ -128,8 +135,10 @@ impl Import<'_> {
             match merged {
                 Merged::New => self.imported.new += 1,
                 Merged::Extended => self.imported.extended += 1,
-                Merged::Known => self.imported.known += 1, } }
- self.blobs.drain(..).try_for_each(|(chat, blobs)| self.store.add_blobs(chat, &blobs)).map_err(Fault::Store)
+                Merged::Known => self.imported.known += 1,
+            }
+        }
+        self.blobs.drain(..).try_for_each(|(chat, blobs)| self.store.add_blobs(chat, &blobs)).map_err(Fault::Store)
     }
 
     /// Unreadable chats are only counted, unless there were no others.

@@ -21,15 +21,15 @@ struct File {
     version: u64,
     chat: Chat,
     entries: Vec<Entry>,
- /// In base64. Entries name them by their SHA-256 hash.
- #[serde(default, skip_serializing_if = "Vec::is_empty")]
- blobs: Vec<String>,
+    /// In base64. Entries name them by their SHA-256 hash.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    blobs: Vec<String>,
 }
 
 pub fn write(chat: Chat, mut entries: Vec<Entry>, blobs: &Blobs) -> serde_json::Result<String> {
     entries.sort_by_key(|entry| (entry.at, entry.id));
     let blobs = blobs.iter().map(|(_, bytes)| BASE64_STANDARD.encode(bytes)).collect();
- let file = File { format: FORMAT.into(), version: VERSION, chat, entries, blobs };
+    let file = File { format: FORMAT.into(), version: VERSION, chat, entries, blobs };
     Ok(serde_json::to_string_pretty(&file)? + "\n")
 }
 

@@ -69,7 +69,7 @@ pub enum Kind {
         alt: String,
     },
     Rule,
- Embed(Embed),
+    Embed(Embed),
 }
 
 /// Styled text. The spans are in order, none is empty, and together they cover the text. Lines end in `\n` alone.
@@ -171,7 +171,7 @@ impl Kind {
             Self::Code(Code { text, .. }) | Self::Tree(TreeRow { line: text, .. }) | Self::Formula(text) => vec![text],
             Self::Image { alt, .. } => vec![alt],
             Self::Embed(Embed::Diff(diff)) => vec![diff.text()],
- Self::Rule | Self::Embed(_) => Vec::new(),
+            Self::Rule | Self::Embed(_) => Vec::new(),
         }
     }
 }

@@ -13,8 +13,8 @@ pub struct Document {
     source: String,
     blocks: Vec<Block>,
     /// How much of the end of `source` is not read yet, because it may become a figure's token.
- held: usize,
- /// Present while more text may come.
+    held: usize,
+    /// Present while more text may come.
     reader: Option<Box<Reader>>,
 }
 
@@ -45,7 +45,8 @@ impl Document {
         // The `\r` of a `\r\n` that came in two pieces has ended the line already.
         let start = self.source.len() - self.held + usize::from(text.starts_with('\n') && self.source.ends_with('\r'));
         self.source.push_str(text);
-        self.held = if matches!(self.syntax, Syntax::Illustrated(1..)) { figure::unfinished(&self.source[start..]) } else { 0 };
+        self.held =
+            if matches!(self.syntax, Syntax::Illustrated(1..)) { figure::unfinished(&self.source[start..]) } else { 0 };
         let new = self.source[start..self.source.len() - self.held].to_owned();
         self.advance(&clean(&new), Flow::Open)
     }
@@ -53,7 +54,7 @@ impl Document {
     /// Shows all that was held back, and returns the index of the first block that may have changed.
     pub fn finish(&mut self) -> usize {
         let held = self.source[self.source.len() - mem::take(&mut self.held)..].to_owned();
- self.advance(&held, Flow::Ended).min(self.close())
+        self.advance(&held, Flow::Ended).min(self.close())
     }
 
     /// The text exactly as it came.
@@ -66,11 +67,11 @@ impl Document {
     }
 
     pub fn into_blocks(self) -> Vec<Block> {
- self.blocks
- }
+        self.blocks
+    }
 
- /// Returns the index of the first block that changed.
- fn advance(&mut self, text: &str, flow: Flow) -> usize {
+    /// Returns the index of the first block that changed.
+    fn advance(&mut self, text: &str, flow: Flow) -> usize {
         let Some(reader) = &mut self.reader else { return self.blocks.len() };
         // The last settled block can still turn out not to be the last slice.
         let start = reader.settled().saturating_sub(1);

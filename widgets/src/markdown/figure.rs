@@ -10,7 +10,10 @@ pub fn find(text: &str, known: u32) -> Option<(Range<usize>, u32)> {
     text.match_indices(OPENING).find_map(|(start, _)| {
         let rest = &text[start + OPENING.len()..];
         let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-        let number = rest[..digits].parse().ok().filter(|number| (1..=known).contains(number) && rest[digits..].starts_with(CLOSING))?;
+        let number = rest[..digits]
+            .parse()
+            .ok()
+            .filter(|number| (1..=known).contains(number) && rest[digits..].starts_with(CLOSING))?;
         Some((start..start + OPENING.len() + digits + CLOSING.len(), number))
     })
 }
@@ -21,7 +24,10 @@ pub fn unfinished(text: &str) -> usize {
         Some(rest) => matches!(rest.trim_start_matches(|character: char| character.is_ascii_digit()), "" | "]"),
         None => OPENING.starts_with(tail),
     };
-    (1..=text.len().min(OPENING.len() + 11)).rev().find(|length| text.get(text.len() - length..).is_some_and(could_be)).unwrap_or(0)
+    (1..=text.len().min(OPENING.len() + 11))
+        .rev()
+        .find(|length| text.get(text.len() - length..).is_some_and(could_be))
+        .unwrap_or(0)
 }
 
 #[cfg(test)]
@@ -30,7 +36,13 @@ mod tests {
     use crate::markdown::{Document, Kind, Syntax};
 
     fn shown(document: &Document) -> Vec<String> {
-        let show = |kind: &Kind| if let Kind::Embed(Embed::Figure(Figure::Art(number))) = kind { format!("<{number}>") } else { kind.texts().concat() };
+        let show = |kind: &Kind| {
+            if let Kind::Embed(Embed::Figure(Figure::Art(number))) = kind {
+                format!("<{number}>")
+            } else {
+                kind.texts().concat()
+            }
+        };
         document.blocks().iter().map(|block| show(&block.kind)).collect()
     }
 

@@ -136,8 +136,10 @@ impl<'a> Walk<'a, '_> {
                 }
                 Content::Formula(latex) => self.formula(&latex),
                 Content::Drawing(lines) => self.output.drawing(gap, &lines),
-                Content::Figure(number) => self.output.block(Gap::Paragraph, Kind::Embed(Embed::Figure(Figure::Art(number)))),
- Content::Image { url, alt } => self.output.block(Gap::Paragraph, Kind::Image { url, alt }),
+                Content::Figure(number) => {
+                    self.output.block(Gap::Paragraph, Kind::Embed(Embed::Figure(Figure::Art(number))))
+                }
+                Content::Image { url, alt } => self.output.block(Gap::Paragraph, Kind::Image { url, alt }),
             }
             gap = Gap::Paragraph;
         }

@@ -16,7 +16,7 @@ pub enum Content {
     Text(Rich),
     Formula(String),
     Drawing(String),
- Figure(u32),
+    Figure(u32),
     Image { url: Arc<str>, alt: String },
 }
 

@@ -10,9 +10,9 @@ use comrak::options::BrokenLinkReference;
 /// What a text can refer to.
 #[derive(Debug, Clone, Default)]
 pub struct Definitions {
- /// By their normalised labels.
- addresses: HashMap<String, Arc<str>>,
- pub figures: u32,
+    /// By their normalised labels.
+    addresses: HashMap<String, Arc<str>>,
+    pub figures: u32,
 }
 
 /// A label and its address.

@@ -136,7 +136,7 @@ fn is_inline(body: &str, after: &str) -> bool {
         return body.contains(['\\', '^']) || body.len() == 1 && body.starts_with(char::is_alphabetic);
     }
     let holds_markup = body.contains("](") || body.contains("**") && !body.contains('^');
-    let is_price = body.starts_with(|c: char| c.is_ascii_digit()) && is_words(body);
+    let is_price = body.starts_with(|c: char| c.is_ascii_digit()) && (is_words(body) || joins_two_amounts(body));
     let starts_variable = after.starts_with(|c: char| c.is_ascii_alphabetic() || c == '{');
     !holds_markup && !is_price && (!starts_variable || takes_suffix(body))
 }
@@ -150,6 +150,12 @@ fn takes_suffix(body: &str) -> bool {
 /// Whether `text` has a word and no sign of maths.
 fn is_words(text: &str) -> bool {
     !text.contains(SIGNS) && text.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() >= 3)
+}
+
+/// As in "$10, or 5$", where the words between are too short to tell.
+fn joins_two_amounts(text: &str) -> bool {
+    let is_word = |word: &str| word.len() > 1 && word.chars().all(char::is_alphabetic);
+    !text.contains(SIGNS) && text.ends_with(|c: char| c.is_ascii_digit()) && text.split(' ').any(is_word)
 }
 
 fn is_citation(text: &str) -> bool {

@@ -54,6 +54,7 @@ fn outline(blocks: &[Block]) -> String {
 fn outline_kind(kind: &Kind) -> String {
     match kind {
         Kind::Paragraph(text) => tagged(text),
+        Kind::Embed(embed) => format!("{embed:?}"),
         Kind::Heading { level, text } => format!("h{level}{{{}}}", tagged(text)),
         Kind::Code(code) => format!("{}{{{}}}", code.language.as_deref().unwrap_or("code"), code.text),
         Kind::Table(row) => format!("row{{{}}}", row.cells.iter().map(tagged).collect::<Vec<_>>().join("¦")),

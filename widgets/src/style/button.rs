@@ -43,6 +43,12 @@ pub fn quiet(theme: &Theme, status: Status) -> Style {
     }
 }
 
+/// A small one on top of a picture.
+pub fn badge(theme: &Theme, status: Status) -> Style {
+    let style = outlined(theme, status);
+    Style { border: style.border.rounded(f32::MAX), ..style }
+}
+
 /// A line of a list or menu.
 pub fn row(is_selected: bool) -> impl Fn(&Theme, Status) -> Style {
     move |theme, status| {

@@ -40,6 +40,21 @@ pub fn stop_sign(theme: &Theme) -> Style {
     Style::from(Colors::of(theme).on_accent).border(border::rounded(2))
 }
 
+/// A card that waits for the user.
+pub fn attention(theme: &Theme) -> Style {
+    let colors = Colors::of(theme);
+    outlined(colors.raised, colors.accent, radius::L)
+}
+
+pub fn code(theme: &Theme) -> Style {
+    Style::from(Colors::of(theme).sunken).border(border::rounded(radius::M))
+}
+
+/// Over the page, behind something that has taken its place.
+pub fn veil(_theme: &Theme) -> Style {
+    Color::BLACK.scale_alpha(0.5).into()
+}
+
 pub fn error(theme: &Theme) -> Style {
     let colors = Colors::of(theme);
     outlined(colors.danger_tint, colors.danger.scale_alpha(0.25), radius::L)

@@ -20,8 +20,8 @@ pub struct Assets {
     colored: HashMap<RowId, Colored>,
     formulas: HashMap<Arc<str>, (formula::Look, Option<Picture>)>,
     /// With the look that each was last asked for in.
- figures: HashMap<Figure, (formula::Look, Option<Drawn>)>,
- pub images: HashMap<Arc<str>, Picture>,
+    figures: HashMap<Figure, (formula::Look, Option<Drawn>)>,
+    pub images: HashMap<Arc<str>, Picture>,
 }
 
 #[derive(Debug, Clone)]
@@ -35,8 +35,8 @@ pub enum Asset {
     Missing,
     Tokens(Arc<[Token]>),
     Picture(Picture),
- Figures(Vec<Option<Drawn>>),
- Failed,
+    Figures(Vec<Option<Drawn>>),
+    Failed,
 }
 
 /// A figure, or why it cannot be drawn.
@@ -71,8 +71,10 @@ impl Assets {
             Kind::Formula(latex) => {
                 self.formulas.get(latex).map(|(_, picture)| picture.clone().map_or(Asset::Failed, Asset::Picture))
             }
-            Kind::Embed(embed) => Some(Asset::Figures(embed.figures().iter().map(|figure| self.figures.get(figure)?.1.clone()).collect())),
- Kind::Image { url, .. } => self.images.get(url).cloned().map(Asset::Picture),
+            Kind::Embed(embed) => {
+                Some(Asset::Figures(embed.figures().iter().map(|figure| self.figures.get(figure)?.1.clone()).collect()))
+            }
+            Kind::Image { url, .. } => self.images.get(url).cloned().map(Asset::Picture),
             _ => None,
         };
         asset.unwrap_or(Asset::Missing)

@@ -6,13 +6,13 @@ use std::sync::{Arc, Weak};
 use iced::{Point, Task, Vector, clipboard};
 
 use super::assets::{Assets, Drawn, Job, Made};
-use crate::embed::{Figure, Key};
-use crate::markdown::{Block, Kind};
 use super::find::{self, Direction, Matches};
 use super::row::Controls;
 use super::section::{Body, Part, Role, RowId, Section, SectionId, Sections};
 use super::selection::{Place, Selection};
 use super::viewport::{Scroll, Viewport};
+use crate::embed::{Figure, Key};
+use crate::markdown::{Block, Kind};
 
 use crate::{Picture, background, formula};
 
@@ -50,8 +50,8 @@ pub(super) enum Step {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Then {
- Reveal,
- Stay,
+    Reveal,
+    Stay,
 }
 
 /// What the application has to do. The transcript itself opens and fetches nothing.
@@ -59,10 +59,14 @@ pub(super) enum Then {
 pub enum Output {
     OpenLink(Arc<str>),
     LoadImage(Arc<str>),
- /// Answer each with [`Content::set_figure`].
- Draw(Vec<Figure>),
- Enlarge(Figure),
-    ShowMenu { at: Point, section: Option<SectionId>, link: Option<Arc<str>> },
+    /// Answer each with [`Content::set_figure`].
+    Draw(Vec<Figure>),
+    Enlarge(Figure),
+    ShowMenu {
+        at: Point,
+        section: Option<SectionId>,
+        link: Option<Arc<str>>,
+    },
 }
 
 impl Content {
@@ -142,10 +146,20 @@ impl Content {
 
     /// Scrolls to the first section with one of these keys, and opens it. `false` if there is none.
     pub fn reveal(&mut self, keys: &[Key]) -> bool {
-        let Some((section, _)) = self.sections.iter().find(|(_, section)| section.key.is_some_and(|key| keys.contains(&key))) else { return false };
+        let Some((section, _)) =
+            self.sections.iter().find(|(_, section)| section.key.is_some_and(|key| keys.contains(&key)))
+        else {
+            return false;
+        };
         self.open(section);
-        self.viewport.get_mut().scroll = Scroll::Anchored { row: RowId { section, part: Part::Head }, offset: -REVEAL_MARGIN };
+        self.viewport.get_mut().scroll =
+            Scroll::Anchored { row: RowId { section, part: Part::Head }, offset: -REVEAL_MARGIN };
         true
+    }
+
+    pub fn show_beginning(&mut self) {
+        self.viewport.get_mut().scroll =
+            self.sections.first_row().map_or(Scroll::Following, |row| Scroll::Anchored { row, offset: 0.0 });
     }
 
     /// Goes to the end and stays there.
@@ -184,7 +198,9 @@ impl Content {
             return Task::none();
         }
         let (query, sections, wanted) = (query.to_owned(), self.snapshot(|_| true), Arc::downgrade(&self.search));
-        background::on_own_thread(move || Action(Step::Found(wanted.clone(), find::search(&query, &sections, &wanted), then)))
+        background::on_own_thread(move || {
+            Action(Step::Found(wanted.clone(), find::search(&query, &sections, &wanted), then))
+        })
     }
 
     pub fn find_next(&mut self, direction: Direction) {
@@ -201,8 +217,14 @@ impl Content {
         match step {
             Step::Work => {
                 let (jobs, near): (Vec<Job>, _) = (self.jobs().take(4).collect(), self.figures_near_view());
-                let figures = self.formula_look().map(|look| self.assets.ask_for(near, look)).filter(|figures| !figures.is_empty());
-                return (background::on_worker(|| Action(Step::Made(jobs.into_iter().map(Job::run).collect()))), figures.map(Output::Draw));
+                let figures = self
+                    .formula_look()
+                    .map(|look| self.assets.ask_for(near, look))
+                    .filter(|figures| !figures.is_empty());
+                return (
+                    background::on_worker(|| Action(Step::Made(jobs.into_iter().map(Job::run).collect()))),
+                    figures.map(Output::Draw),
+                );
             }
             Step::Made(made) => {
                 self.is_working.set(false);
@@ -211,7 +233,11 @@ impl Content {
             }
             Step::Found(search, list, then) if search.ptr_eq(&Arc::downgrade(&self.search)) => {
                 let current = self.matches.current().filter(|_| then == Then::Stay);
-                let bottom = self.viewport.get_mut().placed.last().map(|placed| Place { row: placed.id, cell: usize::MAX, byte: 0 });
+                let bottom = self.viewport.get_mut().placed.last().map(|placed| Place {
+                    row: placed.id,
+                    cell: usize::MAX,
+                    byte: 0,
+                });
                 self.matches = Matches::new(list, current.map(|found| found.start).or(bottom));
                 if current.is_none() && (then == Then::Reveal || self.viewport.get_mut().scroll == Scroll::Following) {
                     self.reveal_match();
@@ -251,7 +277,9 @@ impl Content {
 
     fn figures_near_view(&self) -> Vec<Figure> {
         let near = blocks(&self.sections, self.rows_near_view());
-        near.into_iter().flat_map(|(_, block)| if let Kind::Embed(embed) = &block.kind { embed.figures() } else { Vec::new() }).collect()
+        near.into_iter()
+            .flat_map(|(_, block)| if let Kind::Embed(embed) = &block.kind { embed.figures() } else { Vec::new() })
+            .collect()
     }
 
     fn rows_near_view(&self) -> Vec<RowId> {
@@ -274,9 +302,9 @@ impl Content {
         let Some(found) = self.matches.current() else { return };
         let row = found.start.row;
         self.open(row.section);
- // No height depends on the controls, and the next layout brings them back.
- let none: Controls<'_> = &|_| Vec::new();
- self.place(none);
+        // No height depends on the controls, and the next layout brings them back.
+        let none: Controls<'_> = &|_| Vec::new();
+        self.place(none);
 
         let viewport = self.viewport.get_mut();
         let is_in_view = bounds_of(viewport, found)

@@ -48,7 +48,7 @@ pub fn search(query: &str, sections: &[(SectionId, Section)], wanted: &Weak<()>)
 
 impl Matches {
     /// Begins with the last match that is not after `place`.
- pub fn new(list: Vec<Selection>, place: Option<Place>) -> Self {
+    pub fn new(list: Vec<Selection>, place: Option<Place>) -> Self {
         Self { current: list.partition_point(|found| Some(found.start) <= place).saturating_sub(1), list }
     }
 

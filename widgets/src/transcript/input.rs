@@ -10,11 +10,11 @@ use iced::{Event, Point, Rectangle, Vector, window};
 
 use super::content::{Action, Content, Output, Step};
 use super::row::{self, Controls, Press};
-use crate::embed;
 use super::scrollbar::{self, Bar};
 use super::section::{self, Part, RowId, SectionId};
 use super::selection::{self, Selection, Unit};
 use super::viewport::{Scroll, Strip};
+use crate::embed;
 use crate::spinner;
 
 const WHEEL_LINE: f32 = 72.0;
@@ -42,10 +42,10 @@ pub struct State {
     /// Known also while the pointer is outside the widget.
     pointer: Point,
     last_edge_step: Option<Instant>,
- /// A diff that slides under the pointer does not take the wheel over.
- last_wheel: Option<Instant>,
- /// For the widget to publish.
- pub pressed: Option<(embed::Key, usize)>,
+    /// A diff that slides under the pointer does not take the wheel over.
+    last_wheel: Option<Instant>,
+    /// For the widget to publish.
+    pub pressed: Option<(embed::Key, usize)>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -78,9 +78,9 @@ pub struct Handler<'a, 'b> {
     pub state: &'a mut State,
     pub content: &'a Content,
     pub controls: Controls<'a>,
- /// Whether the page keys scroll it even without the focus.
- pub is_main: bool,
- pub bounds: Rectangle,
+    /// Whether the page keys scroll it even without the focus.
+    pub is_main: bool,
+    pub bounds: Rectangle,
     pub cursor: mouse::Cursor,
     pub clipboard: &'a mut dyn Clipboard,
     pub shell: &'a mut Shell<'b, Action>,
@@ -141,7 +141,9 @@ impl Handler<'_, '_> {
         }
         let placed = viewport.row_at(point.y)?;
         if let Some(button) =
-            placed.row.buttons.iter().find(|button| button.press != Press::Nothing && button.bounds.contains(point - viewport.origin(placed)))
+            placed.row.buttons.iter().find(|button| {
+                button.press != Press::Nothing && button.bounds.contains(point - viewport.origin(placed))
+            })
         {
             return Some(Target::Button(placed.id, button.press.clone()));
         }
@@ -251,9 +253,9 @@ impl Handler<'_, '_> {
             (Press::ToggleFold, _) => return self.publish(Step::ToggleFold(row.section)),
             (Press::LoadImage(url), _) => return self.publish(Step::Output(Output::LoadImage(url))),
             (Press::Enlarge(figure), _) => return self.publish(Step::Output(Output::Enlarge(figure))),
- (Press::Control(key, index), _) => return self.state.pressed = Some((key, index)),
- (Press::Nothing, _) => return,
- (Press::ToggleTree(tree), _) => {
+            (Press::Control(key, index), _) => return self.state.pressed = Some((key, index)),
+            (Press::Nothing, _) => return,
+            (Press::ToggleTree(tree), _) => {
                 let mut viewport = self.content.viewport.borrow_mut();
                 if !viewport.views.as_text.remove(&tree) {
                     viewport.views.as_text.insert(tree);
@@ -306,7 +308,11 @@ impl Handler<'_, '_> {
     fn scroll_diff(&self, down: f32) -> bool {
         let mut viewport = self.content.viewport.borrow_mut();
         let is_free = self.state.last_wheel.is_none_or(|last| last.elapsed() > WHEEL_LATCH);
-        let Some((row, most)) = viewport.row_at(self.state.pointer.y).map(|placed| (placed.id, row::hidden_lines(&placed.input))) else { return false };
+        let Some((row, most)) =
+            viewport.row_at(self.state.pointer.y).map(|placed| (placed.id, row::hidden_lines(&placed.input)))
+        else {
+            return false;
+        };
         let (left, width) = viewport.column();
         if most == 0 || !is_free || !(left..left + width).contains(&self.state.pointer.x) {
             return false;
@@ -320,7 +326,7 @@ impl Handler<'_, '_> {
         let page = (self.bounds.height - PAGE_OVERLAP).max(ARROW_STEP);
         match (key, letter) {
             _ if !self.state.is_focused && !self.is_main => return,
- (Key::Named(Named::PageUp), _) if modifiers.is_empty() => self.scroll_by(-page),
+            (Key::Named(Named::PageUp), _) if modifiers.is_empty() => self.scroll_by(-page),
             (Key::Named(Named::PageDown), _) if modifiers.is_empty() => self.scroll_by(page),
             _ if !self.state.is_focused || modifiers.alt() => return,
             (Key::Named(Named::ArrowUp), _) => self.scroll_by(-ARROW_STEP),

@@ -97,11 +97,11 @@ impl Painter<'_> {
             renderer.fill_paragraph(&label.paragraph, label.origin + origin, label.color, clip);
         }
 
-        for button in
-            row.buttons.iter().filter(|button| is_hovered || !button.is_shy)
-        {
+        for button in row.buttons.iter().filter(|button| is_hovered || !button.is_shy) {
             let bounds = button.bounds + origin;
-            if self.state.hovered == Some(Target::Button(placed.id, button.press.clone())) && !matches!(button.press, Press::Enlarge(_)) {
+            if self.state.hovered == Some(Target::Button(placed.id, button.press.clone()))
+                && !matches!(button.press, Press::Enlarge(_))
+            {
                 fill(renderer, bounds, self.colors.hovered, border::rounded(radius::M));
             }
             let is_copy = matches!(button.press, Press::CopySection | Press::CopyGroup);
@@ -110,12 +110,15 @@ impl Painter<'_> {
                 Some(_) if is_copy && self.state.copied.is_some_and(|(row, _)| row == placed.id) => {
                     icon(renderer, Icon::Check, self.colors.success, square)
                 }
-                Some(sign) if button.press == Press::Nothing => icon(renderer, sign, self.colors.muted.scale_alpha(0.45), square),
- Some(sign) => icon(renderer, sign, self.colors.muted, square),
+                Some(sign) if button.press == Press::Nothing => {
+                    icon(renderer, sign, self.colors.muted.scale_alpha(0.45), square)
+                }
+                Some(sign) => icon(renderer, sign, self.colors.muted, square),
                 None => {}
             }
         }
-        for (picture, bounds) in &row.pictures { self.picture(renderer, placed, picture, *bounds + inner, clip);
+        for (picture, bounds) in &row.pictures {
+            self.picture(renderer, placed, picture, *bounds + inner, clip);
         }
         if let Some(bounds) = row.spinner {
             spinner::draw(renderer, bounds + origin, self.colors.accent_text);

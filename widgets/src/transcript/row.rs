@@ -51,7 +51,9 @@ pub struct Patch {
 #[derive(Debug)]
 pub struct Label {
     pub paragraph: Paragraph,
-    pub origin: Point, pub color: Color, pub is_shy: bool,
+    pub origin: Point,
+    pub color: Color,
+    pub is_shy: bool,
 }
 
 #[derive(Debug)]
@@ -117,7 +119,10 @@ pub struct BlockInput {
     /// The first row of its code block, table or tree.
     group: RowId,
     columns: Arc<[table::Column]>,
-    as_text: bool, first_line: usize, controls: Keyed, }
+    as_text: bool,
+    first_line: usize,
+    controls: Keyed,
+}
 
 /// What a block lies in.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -130,7 +135,11 @@ enum Setting {
 /// Makes rows for one placement.
 pub struct Source<'a> {
     pub sections: &'a Sections,
-    assets: &'a Assets, controls: Controls<'a>, look: Look, width: f32, table: Option<(RowId, Arc<[table::Column]>)>,
+    assets: &'a Assets,
+    controls: Controls<'a>,
+    look: Look,
+    width: f32,
+    table: Option<(RowId, Arc<[table::Column]>)>,
 }
 
 /// A row in the making, and the room that is left for its content.
@@ -145,23 +154,37 @@ struct Sheet<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(sections: &'a Sections, assets: &'a Assets, controls: Controls<'a>, look: Look, width: f32) -> Self { Self { sections, assets, controls, look, width, table: None }
+    pub fn new(sections: &'a Sections, assets: &'a Assets, controls: Controls<'a>, look: Look, width: f32) -> Self {
+        Self { sections, assets, controls, look, width, table: None }
     }
 
     pub fn input(&mut self, id: RowId, views: &Views) -> Option<Input> {
- let keyed = |key: Option<Key>| Keyed(key, key.map(self.controls).unwrap_or_default());
+        let keyed = |key: Option<Key>| Keyed(key, key.map(self.controls).unwrap_or_default());
         let section = self.sections.get(id.section)?;
         let (is_open, is_streaming) = (section.is_open, section.is_streaming);
         let index = match id.part {
-            Part::Head => return Some(Input::Head { role: section.role.clone(), is_open, controls: keyed(section.key.filter(|key| matches!(key, Key::Note(_)))) }),
-            Part::Foot => return Some(Input::Foot { role: section.role.clone(), is_open, is_streaming, controls: keyed(section.key.filter(|key| !matches!(key, Key::Note(_)))) }),
+            Part::Head => {
+                return Some(Input::Head {
+                    role: section.role.clone(),
+                    is_open,
+                    controls: keyed(section.key.filter(|key| matches!(key, Key::Note(_)))),
+                });
+            }
+            Part::Foot => {
+                return Some(Input::Foot {
+                    role: section.role.clone(),
+                    is_open,
+                    is_streaming,
+                    controls: keyed(section.key.filter(|key| !matches!(key, Key::Note(_)))),
+                });
+            }
             Part::Block(index) => index,
         };
 
         let blocks = section.blocks();
         let block = blocks.get(index)?;
         let controls = keyed(if let Kind::Embed(embed) = &block.kind { embed.key() } else { None });
- let first = index - block.kind.slice().map_or(0, |slice| slice.index);
+        let first = index - block.kind.slice().map_or(0, |slice| slice.index);
         let group = RowId::block(id.section, first);
         let columns = match (&block.kind, &self.table) {
             (Kind::Table(_), Some((known, columns))) if *known == group => columns.clone(),
@@ -169,13 +192,25 @@ impl<'a> Source<'a> {
             _ => Arc::default(),
         };
         let setting = match section.role {
-            Role::User => Setting::Bubble { is_first: index == 0 || matches!(blocks[index - 1].kind, Kind::Embed(_)), is_last: index + 1 == blocks.len() },
+            Role::User => Setting::Bubble {
+                is_first: index == 0 || matches!(blocks[index - 1].kind, Kind::Embed(_)),
+                is_last: index + 1 == blocks.len(),
+            },
             Role::Answer { .. } | Role::Note(_) | Role::Bare => Setting::Page,
             Role::Fold(_) => Setting::Fold,
         };
         let (asset, as_text) = (self.assets.get(id, block), views.as_text.contains(&group));
- let first_line = views.first_lines.get(&id).copied().unwrap_or(0);
-        Some(Input::Block(Box::new(BlockInput { block: block.clone(), setting, asset, group, columns, as_text, first_line, controls })))
+        let first_line = views.first_lines.get(&id).copied().unwrap_or(0);
+        Some(Input::Block(Box::new(BlockInput {
+            block: block.clone(),
+            setting,
+            asset,
+            group,
+            columns,
+            as_text,
+            first_line,
+            controls,
+        })))
     }
 
     pub fn lay_out(&self, id: RowId, input: &Input) -> Row {
@@ -185,7 +220,9 @@ impl<'a> Source<'a> {
         match input {
             Input::Head { role, is_open, controls } => frame::head(&mut sheet, role, *is_open, controls),
             Input::Block(input) => block::lay_out(&mut sheet, input, id.part == Part::Block(0)),
-            Input::Foot { role, is_open, is_streaming, controls } => frame::foot(&mut sheet, role, *is_open, *is_streaming, controls),
+            Input::Foot { role, is_open, is_streaming, controls } => {
+                frame::foot(&mut sheet, role, *is_open, *is_streaming, controls)
+            }
         }
         sheet.row
     }

@@ -20,7 +20,7 @@ pub struct SectionId(i64);
 #[derive(Debug, Clone)]
 pub struct Section {
     pub(super) role: Role,
- pub(super) key: Option<Key>,
+    pub(super) key: Option<Key>,
     pub(super) body: Arc<Body>,
     pub(super) is_open: bool,
     pub(super) is_streaming: bool,
@@ -35,9 +35,9 @@ pub enum Role {
     /// Only its heading shows until it is clicked.
     Fold(Heading),
     /// Nothing but a heading.
- Note(Heading),
- /// Nothing but its content.
- Bare,
+    Note(Heading),
+    /// Nothing but its content.
+    Bare,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -62,10 +62,17 @@ pub enum Tone {
 
 #[derive(Debug, Clone)]
 pub(super) enum Body {
-    Lazy { syntax: Syntax, source: String, parsed: OnceLock<Box<Document>> },
+    Lazy {
+        syntax: Syntax,
+        source: String,
+        parsed: OnceLock<Box<Document>>,
+    },
     Parsed(Box<Document>),
- /// Text with embeds.
- Mixed { source: String, blocks: Vec<Block> },
+    /// Text with embeds.
+    Mixed {
+        source: String,
+        blocks: Vec<Block>,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -89,7 +96,8 @@ impl Section {
         } else {
             Body::Lazy { syntax, source, parsed: OnceLock::new() }
         };
-        Self { is_open: !matches!(role, Role::Fold(_)), role, key: None, body: Arc::new(body), is_streaming: false } }
+        Self { is_open: !matches!(role, Role::Fold(_)), role, key: None, body: Arc::new(body), is_streaming: false }
+    }
 
     /// The application is asked for this key's controls.
     pub fn keyed(self, key: Key) -> Self {
@@ -100,7 +108,13 @@ impl Section {
     pub fn with(mut self, above: Vec<Embed>, below: Vec<Embed>) -> Self {
         if !(above.is_empty() && below.is_empty()) {
             let block = |embed| Block { nesting: Vec::new(), gap: Gap::Paragraph, kind: Kind::Embed(embed) };
-            let text = self.body.peek().into_owned().into_iter().enumerate().map(|(index, block)| Block { gap: if index == 0 { Gap::Item } else { block.gap }, ..block });
+            let text = self
+                .body
+                .peek()
+                .into_owned()
+                .into_iter()
+                .enumerate()
+                .map(|(index, block)| Block { gap: if index == 0 { Gap::Item } else { block.gap }, ..block });
             let blocks = above.into_iter().map(block).chain(text).chain(below.into_iter().map(block)).collect();
             self.body = Arc::new(Body::Mixed { source: self.body.source().into(), blocks });
         }
@@ -146,14 +160,16 @@ impl Body {
                 parsed.get_or_init(|| Box::new(Document::parse(*syntax, source.clone()))).blocks()
             }
             Self::Parsed(document) => document.blocks(),
- Self::Mixed { blocks, .. } => blocks,
+            Self::Mixed { blocks, .. } => blocks,
         }
     }
 
     /// For a pass over the whole chat, which must not leave all of it parsed in memory.
     pub fn peek(&self) -> Cow<'_, [Block]> {
         match self {
-            Self::Lazy { syntax, source, parsed } if parsed.get().is_none() => Document::parse(*syntax, source.clone()).into_blocks().into(),
+            Self::Lazy { syntax, source, parsed } if parsed.get().is_none() => {
+                Document::parse(*syntax, source.clone()).into_blocks().into()
+            }
             _ => self.blocks().into(),
         }
     }

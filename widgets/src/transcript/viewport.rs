@@ -13,6 +13,7 @@ use super::selection::Place;
 use crate::theme::{COLUMN, space};
 
 const BOTTOM_MARGIN: f32 = space::M;
+const NARROW: f32 = 480.0;
 const NARROWEST_COLUMN: f32 = 120.0;
 
 #[derive(Debug, Default)]
@@ -27,8 +28,8 @@ pub struct Viewport {
     /// By the first row of the code block, table or tree.
     sideways: HashMap<RowId, Sideways>,
     /// After a change of width: how far down its row the top of the view was, from 0 to 1.
- reflowed: Option<f32>,
- /// Rows that were laid out for the last placement and this one.
+    reflowed: Option<f32>,
+    /// Rows that were laid out for the last placement and this one.
     spare: HashMap<RowId, (Input, Row)>,
 }
 
@@ -67,7 +68,9 @@ pub struct Strip {
 impl Viewport {
     /// The left edge and the width of the reading column.
     pub fn column(&self) -> (f32, f32) {
-        let width = (self.size.width - 2.0 * space::XL).clamp(NARROWEST_COLUMN, COLUMN).floor();
+        let width = (self.size.width - 2.0 * if self.size.width < NARROW { space::L } else { space::XL })
+            .clamp(NARROWEST_COLUMN, COLUMN)
+            .floor();
         (((self.size.width - width) / 2.0).floor(), width)
     }
 
@@ -77,8 +80,9 @@ impl Viewport {
         if self.look.as_ref() != Some(look) || column != self.column().1 {
             self.look = Some(look.clone());
             let top = self.placed.first().filter(|top| self.scroll == Scroll::Anchored { row: top.id, offset: -top.y });
- self.reflowed = top.map(|top| -top.y / top.row.height.max(1.0));
- self.placed.clear(); self.sideways.clear();
+            self.reflowed = top.map(|top| -top.y / top.row.height.max(1.0));
+            self.placed.clear();
+            self.sideways.clear();
         }
     }
 

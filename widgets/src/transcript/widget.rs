@@ -12,8 +12,8 @@ pub struct Transcript<'a, Message> {
     look: &'a Look,
     on_action: fn(Action) -> Message,
     controls: Box<dyn Fn(Key) -> Vec<Control<Message>> + 'a>,
- id: Option<widget::Id>,
- is_main: bool,
+    id: Option<widget::Id>,
+    is_main: bool,
 }
 
 pub fn transcript<'a, Message>(
@@ -113,9 +113,12 @@ impl<Message> Widget<Message, Theme, Renderer> for Transcript<'_, Message> {
         let mut inner = Shell::new(&mut actions);
         let state: &mut State = tree.state.downcast_mut();
         let (content, controls, is_main) = (self.content, &|key| self.faces(key), self.is_main);
-        Handler { state, content, controls, is_main, bounds: layout.bounds(), cursor, clipboard, shell: &mut inner }.handle(event);
+        Handler { state, content, controls, is_main, bounds: layout.bounds(), cursor, clipboard, shell: &mut inner }
+            .handle(event);
         shell.merge(inner, self.on_action);
-        if let Some(message) = state.pressed.take().and_then(|(key, index)| (self.controls)(key).into_iter().nth(index)?.on_press) {
+        if let Some(message) =
+            state.pressed.take().and_then(|(key, index)| (self.controls)(key).into_iter().nth(index)?.on_press)
+        {
             shell.publish(message);
         }
     }

@@ -18,12 +18,15 @@ use crate::i18n::t;
 
 const FIELD: widget::Id = widget::Id::new("composer");
 const SAVE_DELAY: Duration = Duration::from_millis(400);
+/// A larger paste becomes an attachment.
+const LONGEST_PASTE: (usize, usize) = (500, 40_000);
 const LINE_HEIGHT: f32 = 22.0;
 const MOST_LINES: f32 = 10.0;
 
+#[derive(Default)]
 pub struct Composer {
     draft: Draft,
-    is_saved: bool,
+    is_changed: bool,
     /// Runs from the first change after a save, so even steady typing is saved.
     timer: Option<task::Handle>,
 }
@@ -34,6 +37,8 @@ pub enum Message {
     /// From outside the field, which then takes the focus.
     Type(String),
     Paste,
+    /// Replaces this many bytes before the cursor.
+    Complete(usize, String),
     Enter(Modifiers),
     Submit,
     Undo,
@@ -43,8 +48,10 @@ pub enum Message {
 }
 
 pub enum Action {
-    None,
     Run(Task<Message>),
+    /// The task pastes the text, if there is any.
+    Paste(Task<Message>),
+    Attach(String),
     Send,
     SaveDraft,
     SelectTranscript,
@@ -56,30 +63,34 @@ pub fn focus<T>() -> Task<T> {
 
 impl Composer {
     pub fn new(draft: &str) -> Self {
-        Self { draft: Draft::new(draft), is_saved: true, timer: None }
+        Self { draft: Draft::new(draft), is_changed: false, timer: None }
     }
 
     pub fn is_blank(&self) -> bool {
         self.draft.is_blank()
     }
 
+    pub fn before_cursor(&self) -> String {
+        self.draft.before_cursor()
+    }
+
     /// Undo brings it back.
     pub fn take(&mut self) -> String {
         let text = self.draft.text();
         self.draft.replace("");
-        (self.is_saved, self.timer) = (false, None);
+        (self.is_changed, self.timer) = (true, None);
         text.trim_start_matches(['\n', '\r']).trim_end().to_owned()
     }
 
     /// For a message that could not be stored. What has been typed since stays too.
     pub fn give_back(&mut self, text: &str) {
         self.draft.replace(format!("{text}\n{}", self.draft.text()).trim_end());
-        self.is_saved = false;
+        self.is_changed = true;
     }
 
     pub fn take_unsaved(&mut self) -> Option<String> {
         self.timer = None;
-        (!std::mem::replace(&mut self.is_saved, true)).then(|| self.draft.text())
+        std::mem::take(&mut self.is_changed).then(|| self.draft.text())
     }
 
     pub fn update(&mut self, message: Message, send_with: SendKey) -> Action {
@@ -87,14 +98,21 @@ impl Composer {
         match message {
             Message::Edit(action) if !action.is_edit() => {
                 self.draft.perform(action);
-                return Action::None;
+                return Action::Run(Task::none());
             }
             Message::Edit(action) => self.draft.perform(action),
+            Message::Type(text) if text.len() > LONGEST_PASTE.1 || text.lines().count() > LONGEST_PASTE.0 => {
+                return Action::Attach(text);
+            }
+            Message::Complete(bytes, text) => {
+                self.draft.complete(bytes, text);
+                refocus = focus();
+            }
             Message::Type(text) => {
                 self.draft.perform(text_editor::Action::Edit(Edit::Paste(Arc::new(text))));
                 refocus = focus();
             }
-            Message::Paste => return Action::Run(clipboard::read().and_then(|text| Task::done(Message::Type(text)))),
+            Message::Paste => return Action::Paste(clipboard::read().and_then(|text| Task::done(Message::Type(text)))),
             Message::Enter(modifiers) if modifiers.command() || (send_with == SendKey::Enter && !modifiers.shift()) => {
                 return self.update(Message::Submit, send_with);
             }
@@ -102,14 +120,14 @@ impl Composer {
                 self.draft.perform(text_editor::Action::Edit(Edit::Enter));
                 refocus = focus();
             }
-            Message::Submit => return if self.is_blank() { Action::Run(focus()) } else { Action::Send },
+            Message::Submit => return Action::Send,
             Message::Undo => self.draft.undo(),
             Message::Redo => self.draft.redo(),
             Message::SelectAll if self.draft.content().is_empty() => return Action::SelectTranscript,
             Message::SelectAll => return self.update(Message::Edit(text_editor::Action::SelectAll), send_with),
             Message::SaveDue => return Action::SaveDraft,
         }
-        self.is_saved = false;
+        self.is_changed = true;
         Action::Run(Task::batch([refocus, self.save_soon()]))
     }
 
@@ -155,6 +173,7 @@ fn binding(press: KeyPress) -> Option<Binding<Message>> {
         (_, Some('z' | 'Z')) if !modifiers.shift() => Message::Undo,
         (_, Some('z' | 'Z' | 'y')) => Message::Redo,
         (_, Some('a')) => Message::SelectAll,
+        (_, Some('v')) => Message::Paste,
         _ => return Binding::from_key_press(press),
     };
     Some(Binding::Custom(message))

@@ -8,6 +8,7 @@ use waggle_widgets::theme::{size, space};
 use waggle_widgets::transcript::Direction;
 use waggle_widgets::{Icon, style};
 
+use super::{Action, Conversation, reading};
 use crate::i18n::t;
 use crate::window::parts;
 
@@ -15,7 +16,7 @@ const FIELD: widget::Id = widget::Id::new("find");
 
 #[derive(Default)]
 pub struct Find {
-    pub query: String,
+    query: String,
 }
 
 #[derive(Debug, Clone)]
@@ -23,6 +24,30 @@ pub enum Message {
     Search(String),
     Step(Direction),
     Close,
+}
+
+impl Conversation {
+    pub(super) fn update_find(&mut self, message: Message) -> Action {
+        let content = &mut self.log.content;
+        let task = match message {
+            Message::Search(query) => content.find(&self.find.insert(Find { query }).query),
+            Message::Step(direction) => {
+                content.find_next(direction);
+                Task::none()
+            }
+            Message::Close => {
+                self.find = None;
+                Task::batch([content.find(""), super::focus()])
+            }
+        };
+        Action::Run(task.map(reading::main_action))
+    }
+
+    pub(super) fn find_again(&mut self) -> Task<super::Message> {
+        self.find
+            .as_ref()
+            .map_or_else(Task::none, |find| self.log.content.find_again(&find.query).map(reading::main_action))
+    }
 }
 
 impl Find {

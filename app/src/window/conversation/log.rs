@@ -1,55 +1,45 @@
-//! A chat's entries, and a running turn's events, as sections of the transcript.
+//! The transcript of a chat, kept in step with its entries and its running turn.
 
+mod sections;
+mod stored;
+
+pub use sections::Resumption;
+pub use stored::{Archive, Loaded, TAIL};
+
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use waggle_core::chat::entry::{Answer, Body, End, Notice, Outcome, ToolCall, ToolResult, Usage};
-use waggle_core::chat::{Chat, Entry, Id};
+use waggle_core::chat::change::ChangeRef;
+use waggle_core::chat::entry::{Body, Usage};
+use waggle_core::chat::task::Task;
+use waggle_core::chat::tree::Fork;
+use waggle_core::chat::{Entry, Id};
 use waggle_core::engine::turn::{Event, Phase};
 use waggle_core::recovery::Wait;
-use waggle_core::{Store, store};
 use waggle_widgets::Icon;
+use waggle_widgets::embed::Key;
 use waggle_widgets::markdown::Syntax;
 use waggle_widgets::transcript::{Content, Heading, Role, Section, SectionId, Sign, Tone};
 
+use self::sections::{Builder, heading};
 use crate::i18n::t;
-use crate::words::{self, Worded};
-
-/// A chat opens with this many entries, and the rest follows.
-pub const TAIL: usize = 40;
+use crate::words::Worded;
 
 #[derive(Default)]
 pub struct Log {
     pub content: Content,
-    /// Of the latest answer that reported any.
-    pub usage: Option<Usage>,
     builder: Builder,
     /// The first entry, while older ones are still being read.
     incomplete_before: Option<Id<Entry>>,
+    /// One of those older ones, to be scrolled to.
+    sought: Option<Id<Entry>>,
+    forks: HashMap<Key, Fork>,
+    set_aside: Option<Id<Entry>>,
     last: Option<Shown>,
     /// Another process added entries that the events skipped.
     has_gap: bool,
     turn: Option<Turn>,
-}
-
-/// The end of a stored chat, ready to be shown.
-#[derive(Debug, Clone)]
-pub struct Loaded {
-    pub chat: Chat,
-    pub draft: String,
-    sections: Vec<Section>,
-    builder: Builder,
-    usage: Option<Usage>,
-    incomplete_before: Option<Id<Entry>>,
-    /// Kept apart, since it may still be growing in another process.
-    last: Option<(Arc<Entry>, Vec<Section>)>,
-}
-
-/// What a chat that ends without an answer can do.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Resumption {
-    Retry,
-    Continue,
 }
 
 struct Shown {
@@ -57,50 +47,19 @@ struct Shown {
     first_section: Option<SectionId>,
 }
 
+/// Its status, and the sections that are still being written.
+#[derive(Default)]
 struct Turn {
-    status: Option<Status>,
+    status: Option<(Phase, Instant)>,
     thoughts: Option<SectionId>,
     text: Option<SectionId>,
-}
-
-enum Status {
-    LoadingModel,
-    Requesting,
-    Waiting(Wait, Instant),
-    RunningTools,
-}
-
-/// Remembers the last answer's calls, since a result is shown together with its call.
-#[derive(Debug, Clone, Default)]
-struct Builder {
-    calls: Vec<ToolCall>,
-}
-
-impl Loaded {
-    pub fn read(store: &Store, id: Id<Chat>) -> Result<Self, store::Error> {
-        let (chat, draft, mut tail) = (store.chat(id)?, store.draft(Some(id))?, store.tail(id, TAIL)?);
-        let orphans = tail.iter().position(|entry| !matches!(entry.body, Body::ToolResult(_))).unwrap_or(0);
-        tail.drain(..orphans);
-        let incomplete_before = tail.first().filter(|first| first.parent.is_some()).map(|first| first.id);
-        let usage = tail.iter().rev().find_map(usage_of);
-
-        let (mut builder, last) = (Builder::default(), tail.pop());
-        let sections = tail.into_iter().flat_map(|entry| builder.sections(entry.body)).collect();
-        let last = last.map(|last| (Arc::new(last.clone()), builder.sections(last.body)));
-        Ok(Self { chat, draft, sections, builder, usage, incomplete_before, last })
-    }
-}
-
-pub fn read_earlier(store: &Store, chat: Id<Chat>, before: Id<Entry>) -> Result<Vec<Section>, store::Error> {
-    let mut builder = Builder::default();
-    let earlier = store.branch(chat)?.into_iter().take_while(|entry| entry.id != before);
-    Ok(earlier.flat_map(|entry| builder.sections(entry.body)).collect())
+    tool: Option<SectionId>,
 }
 
 impl Log {
     pub fn new(loaded: Loaded) -> Self {
-        let Loaded { sections, builder, usage, incomplete_before, last, .. } = loaded;
-        let mut log = Self { content: Content::new(sections), usage, builder, incomplete_before, ..Self::default() };
+        let Loaded { sections, builder, incomplete_before, last, .. } = loaded;
+        let mut log = Self { content: Content::new(sections), builder, incomplete_before, ..Self::default() };
         if let Some((entry, sections)) = last {
             log.last = Some(Shown { entry, first_section: None });
             log.push_all(sections);
@@ -112,23 +71,38 @@ impl Log {
         self.incomplete_before
     }
 
-    pub fn prepend(&mut self, before: Id<Entry>, sections: Vec<Section>) {
-        if self.incomplete_before.take_if(|first| *first == before).is_some() {
+    pub fn complete(&mut self, archive: Archive) {
+        (self.forks, self.set_aside) = (archive.forks, archive.set_aside);
+        if let Some((_, sections, changes)) =
+            archive.earlier.filter(|(before, ..)| self.incomplete_before == Some(*before))
+        {
+            self.incomplete_before = None;
             self.content.prepend(sections);
+            self.builder.changes.extend(changes);
+            self.sought.take().into_iter().for_each(|entry| self.reveal(entry));
         }
     }
 
     /// Adds what is new in the stored tail. `false` if that does not join up with what is shown.
     pub fn extend(&mut self, tail: Vec<Entry>) -> bool {
-        let Some(last) = self.last.as_ref().filter(|_| !self.has_gap) else { return false };
+        let Some(last) = self.last.as_ref().filter(|_| !self.has_gap) else {
+            return self.last.is_none() && tail.is_empty();
+        };
         let Some(mut from) = tail.iter().position(|entry| entry.id == last.entry.id) else { return false };
         if tail[from] == *last.entry {
             from += 1;
         } else if let Some(section) = last.first_section {
             self.content.truncate(section);
         }
+        // Something that follows a Rewind makes a fork.
+        let is_plain = self.set_aside.is_none() || from == tail.len();
         tail.into_iter().skip(from).for_each(|entry| self.add(Arc::new(entry)));
-        true
+        is_plain
+    }
+
+    pub fn reveal(&mut self, entry: Id<Entry>) {
+        let is_found = self.content.reveal(&[Key::Message, Key::Answer, Key::Note].map(|key| key(entry.to_bits())));
+        self.sought = (!is_found).then_some(entry);
     }
 
     pub fn is_running(&self) -> bool {
@@ -136,81 +110,111 @@ impl Log {
     }
 
     pub fn is_counting_down(&self) -> bool {
-        matches!(self.turn, Some(Turn { status: Some(Status::Waiting(..)), .. }))
+        matches!(self.turn, Some(Turn { status: Some((Phase::Waiting(_), _)), .. }))
     }
 
     pub fn resumption(&self) -> Option<Resumption> {
-        match &self.last.as_ref().filter(|_| !self.is_running())?.entry.body {
-            Body::Notice(Notice::RoundLimit { .. }) | Body::ToolResult(_) => Some(Resumption::Continue),
-            Body::Answer(answer)
-                if answer.end != End::Interrupted
-                    && (answer.end == End::Streaming || !answer.text.trim().is_empty()) =>
-            {
-                None
-            }
-            Body::User(_) | Body::Notice(_) | Body::Answer(_) => Some(Resumption::Retry),
-        }
+        self.builder.resumption.filter(|_| !self.is_running())
+    }
+
+    pub fn usage(&self) -> Option<Usage> {
+        self.builder.usage
+    }
+
+    pub fn tasks(&self) -> &[Task] {
+        &self.builder.tasks
+    }
+
+    pub fn fork(&self, key: Key) -> Option<&Fork> {
+        self.forks.get(&key)
+    }
+
+    pub fn set_aside(&self) -> Option<Id<Entry>> {
+        self.set_aside
+    }
+
+    pub fn can_undo(&self, change: ChangeRef) -> bool {
+        self.builder.changes.undoable.contains(&change)
+    }
+
+    pub fn is_undone(&self, change: ChangeRef) -> bool {
+        self.builder.changes.undone.contains(&change)
+    }
+
+    pub fn recapped(&self, recap: Id<Entry>) -> Option<&[ChangeRef]> {
+        self.builder.changes.recapped.get(&recap).map(Vec::as_slice)
     }
 
     pub fn on_turn_event(&mut self, event: Event) {
-        let status = match event {
+        match event {
             Event::Began => {
-                self.turn = Some(Turn { status: None, thoughts: None, text: None });
-                Some(Status::Requesting)
+                self.turn = Some(Turn::default());
+                self.set_status(Some(Phase::Requesting));
             }
-            Event::Phase(Phase::LoadingModel) => Some(Status::LoadingModel),
-            Event::Phase(Phase::Requesting) => Some(Status::Requesting),
-            Event::Phase(Phase::Waiting(wait)) => Some(Status::Waiting(wait, Instant::now() + wait.duration)),
+            Event::Phase(Phase::Calling(call)) => {
+                let title = self.builder.call_title(&call.id, &call.name, t!("status-running"));
+                self.set_status(None);
+                let section = self.content.push(Section::streaming(Role::Fold(busy(title)), Syntax::Verbatim));
+                self.turn.iter_mut().for_each(|turn| turn.tool = Some(section));
+            }
+            Event::Phase(phase) => self.set_status(Some(phase)),
+            Event::ToolOutput(text) => {
+                if let Some(section) = self.turn.as_ref().and_then(|turn| turn.tool) {
+                    if self.content.source(section) == Some("") {
+                        self.content.open(section);
+                    }
+                    self.content.write(section, &text);
+                }
+            }
             Event::Added(entry) => {
                 self.has_gap |= entry.parent != self.last.as_ref().map(|last| last.entry.id);
-                return self.add(entry);
+                self.end_tool();
+                self.add(entry);
             }
-            Event::Thinking(text) => return self.think(&text),
-            Event::Text(text) => return self.say(&text),
+            Event::Thinking(text) => self.think(&text),
+            Event::Text(text) => self.say(&text),
             Event::TextWasThinking => {
                 let Some(section) = self.turn.as_mut().and_then(|turn| turn.text.take()) else { return };
                 let text = self.content.source(section).unwrap_or_default().to_owned();
                 self.content.truncate(section);
-                return self.think(&text);
+                self.think(&text);
             }
             Event::Answered(entry) => self.finish(entry),
             Event::Ended(_) => {
+                self.end_tool();
                 self.turn = None;
-                None
+                self.show_status();
             }
-            Event::Usage(usage) => return self.usage = Some(usage),
-            Event::Refused(..) | Event::Connected(..) => return,
-        };
-        self.set_status(status);
+            Event::Refused(..) | Event::Connected(..) | Event::Usage(_) | Event::ReportUsage(_) | Event::Asked(..) => {}
+        }
     }
 
     pub fn show_status(&mut self) {
-        let status = self.turn.as_ref().and_then(|turn| turn.status.as_ref()).map(|status| match status {
-            Status::LoadingModel => busy(t!("loading-model")),
-            Status::Requesting => busy(String::new()),
-            Status::RunningTools => busy(t!(
-                "tool-running",
-                name = self.builder.calls.iter().map(|call| &*call.name).collect::<Vec<_>>().join(", ")
-            )),
-            Status::Waiting(wait, until) => heading(
+        let status = self.turn.as_ref().and_then(|turn| turn.status.as_ref()).map(|(phase, since)| match phase {
+            Phase::LoadingModel => busy(t!("loading-model")),
+            Phase::Requesting | Phase::Calling(_) => busy(String::new()),
+            Phase::Compressing { percent: 0 } => busy(t!("compressing")),
+            Phase::Compressing { percent } => {
+                busy(format!("{} {}", t!("compressing"), t!("percent", amount = percent)))
+            }
+            Phase::Waiting(wait) => heading(
                 Icon::Clock,
-                Wait { duration: until.saturating_duration_since(Instant::now()), ..*wait }.worded(),
+                Wait { duration: wait.duration.saturating_sub(since.elapsed()), ..*wait }.worded(),
                 Tone::Warning,
             ),
         });
         self.content.set_status(status.map(Section::note));
     }
 
-    fn set_status(&mut self, status: Option<Status>) {
+    fn set_status(&mut self, phase: Option<Phase>) {
         if let Some(turn) = &mut self.turn {
-            turn.status = status;
+            turn.status = phase.map(|phase| (phase, Instant::now()));
         }
         self.show_status();
     }
 
     fn add(&mut self, entry: Arc<Entry>) {
-        self.usage = usage_of(&entry).or(self.usage);
-        let sections = self.builder.sections(entry.body.clone());
+        let sections = self.builder.sections(Entry::clone(&entry));
         self.last = Some(Shown { entry, first_section: None });
         self.push_all(sections);
     }
@@ -231,7 +235,8 @@ impl Log {
 
     fn think(&mut self, text: &str) {
         let Some(open) = self.turn.as_ref().map(|turn| turn.thoughts) else { return };
-        let section = open.unwrap_or_else(|| self.begin(Role::Fold(busy(t!("thinking-now")))));
+        let section = open
+            .unwrap_or_else(|| self.begin(Section::streaming(Role::Fold(busy(t!("thinking-now"))), Syntax::Markdown)));
         self.turn.iter_mut().for_each(|turn| turn.thoughts = Some(section));
         self.content.write(section, text);
     }
@@ -242,104 +247,46 @@ impl Log {
         else {
             return;
         };
+        let Some(Entry { id, body: Body::Answer(answer), .. }) = self.last.as_ref().map(|last| &*last.entry) else {
+            return;
+        };
+        let (key, syntax) = (Key::Answer(id.to_bits()), Syntax::Illustrated(answer.arts));
         self.end_thinking();
-        let section = open.unwrap_or_else(|| self.begin(Role::Answer { caption: String::new() }));
+        let section = open.unwrap_or_else(|| {
+            self.begin(Section::streaming(Role::Answer { caption: String::new() }, syntax).keyed(key))
+        });
         self.turn.iter_mut().for_each(|turn| turn.text = Some(section));
         self.content.write(section, text);
     }
 
-    fn begin(&mut self, role: Role) -> SectionId {
+    fn begin(&mut self, section: Section) -> SectionId {
         self.set_status(None);
-        self.push(Section::streaming(role, Syntax::Markdown))
+        self.push(section)
     }
 
     fn end_thinking(&mut self) {
         if let Some(section) = self.turn.as_mut().and_then(|turn| turn.thoughts.take()) {
-            self.content.finish(section, thoughts());
+            self.content.finish(section, sections::thoughts());
         }
     }
 
-    fn finish(&mut self, entry: Arc<Entry>) -> Option<Status> {
-        let Body::Answer(answer) = &entry.body else { return None };
+    /// Its result takes the place of a running tool.
+    fn end_tool(&mut self) {
+        if let Some(section) = self.turn.as_mut().and_then(|turn| turn.tool.take()) {
+            self.content.truncate(section);
+        }
+    }
+
+    fn finish(&mut self, entry: Arc<Entry>) {
+        let Body::Answer(answer) = &entry.body else { return };
         self.end_thinking();
         if let Some(section) = self.turn.as_mut().and_then(|turn| turn.text.take()) {
-            self.content.finish(section, answer_role(answer));
+            self.content.finish(section, sections::answer_role(answer));
         }
-        self.push_all(end_note(answer));
-        self.builder.calls.clone_from(&answer.calls);
+        self.push_all(sections::end_note(answer));
+        self.builder.note_answer(answer);
         self.last.iter_mut().for_each(|last| last.entry = entry.clone());
-        (!answer.calls.is_empty()).then_some(Status::RunningTools)
     }
-}
-
-impl Builder {
-    fn sections(&mut self, body: Body) -> Vec<Section> {
-        let filled = |role, syntax, text: String| (!text.trim().is_empty()).then(|| Section::new(role, syntax, text));
-        match body {
-            Body::User(message) => {
-                let documents = message.documents.into_iter().map(|document| {
-                    Section::new(
-                        Role::Fold(heading(Icon::File, document.name, Tone::Quiet)),
-                        Syntax::Plain,
-                        document.text,
-                    )
-                });
-                filled(Role::User, Syntax::Plain, message.text).into_iter().chain(documents).collect()
-            }
-            Body::Answer(answer) => {
-                let (role, end) = (answer_role(&answer), end_note(&answer));
-                self.calls = answer.calls;
-                let thinking = (!answer.thinking.trim().is_empty())
-                    .then(|| Section::new(thoughts(), Syntax::Markdown, answer.thinking));
-                [thinking, filled(role, Syntax::Markdown, answer.text), end].into_iter().flatten().collect()
-            }
-            Body::ToolResult(result) => vec![self.tool_section(&result)],
-            Body::Notice(notice) => {
-                let is_routine = matches!(notice, Notice::ToolsUnsupported { .. } | Notice::ReasoningDropped);
-                vec![Section::note(heading(
-                    Icon::Info,
-                    notice.worded(),
-                    if is_routine { Tone::Quiet } else { Tone::Warning },
-                ))]
-            }
-        }
-    }
-
-    fn tool_section(&self, result: &ToolResult) -> Section {
-        let (icon, title, tone) = match result.outcome {
-            Outcome::Ok => (Icon::Tool, t!("tool-ok", name = result.name.as_str()), Tone::Quiet),
-            Outcome::Error => (Icon::Alert, t!("tool-failed", name = result.name.as_str()), Tone::Failure),
-        };
-        let arguments =
-            self.calls.iter().find(|call| call.id == result.call).map(|call| format!("{}\n\n", call.arguments));
-        Section::new(
-            Role::Fold(heading(icon, title, tone)),
-            Syntax::Verbatim,
-            arguments.unwrap_or_default() + &result.text,
-        )
-    }
-}
-
-fn usage_of(entry: &Entry) -> Option<Usage> {
-    if let Body::Answer(answer) = &entry.body { answer.usage } else { None }
-}
-
-fn answer_role(answer: &Answer) -> Role {
-    Role::Answer { caption: answer.model.as_ref().map(|model| model.model.clone()).unwrap_or_default() }
-}
-
-/// An attempt that only thought is explained by the notice after it.
-fn end_note(answer: &Answer) -> Option<Section> {
-    let said = words::end(answer.end).filter(|_| answer.end != End::OutputLimit || !answer.text.trim().is_empty())?;
-    Some(Section::note(heading(Icon::Info, said, if answer.end == End::Stopped { Tone::Quiet } else { Tone::Warning })))
-}
-
-fn thoughts() -> Role {
-    Role::Fold(heading(Icon::Brain, t!("thoughts"), Tone::Quiet))
-}
-
-fn heading(icon: Icon, title: String, tone: Tone) -> Heading {
-    Heading { sign: Sign::Icon(icon), title, tone }
 }
 
 fn busy(title: String) -> Heading {

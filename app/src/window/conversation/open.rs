@@ -1,25 +1,34 @@
-//! The conversations that are held in memory: the one that shows, the one that has not begun, and any that run or have
-//! an error to tell.
-
-use std::collections::HashMap;
+//! The conversations that are held in memory: the one that shows, a few that showed lately, and any that must not be
+//! forgotten.
 
 use iced::Task;
 use waggle_core::chat::{Chat, Id};
-use waggle_core::engine::turn;
 
 use super::{Addressed, Conversation, Loaded};
 use crate::window::Context;
 
+/// So many keep their scroll position and open folds for no other reason.
+const RECENT: usize = 6;
+
 pub struct Conversations {
     current: Conversation,
-    others: HashMap<Id<Chat>, Conversation>,
+    /// The one that showed last comes first.
+    others: Vec<Conversation>,
     /// The chat that was clicked last, while it is being read.
     awaited: Option<Id<Chat>>,
 }
 
+/// What the list of chats marks a chat with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Activity {
+    Answering,
+    Asking,
+    Failed,
+}
+
 impl Conversations {
     pub fn new(draft: &str) -> Self {
-        Self { current: Conversation::blank(draft), others: HashMap::new(), awaited: None }
+        Self { current: Conversation::with_draft(draft), others: Vec::new(), awaited: None }
     }
 
     pub fn current(&self) -> &Conversation {
@@ -31,18 +40,16 @@ impl Conversations {
     }
 
     pub fn get_mut(&mut self, id: Id<Chat>) -> Option<&mut Conversation> {
-        if id == self.current.id { Some(&mut self.current) } else { self.others.get_mut(&id) }
+        std::iter::once(&mut self.current).chain(&mut self.others).find(|conversation| conversation.id == id)
     }
 
     pub fn is_on_blank(&self) -> bool {
         self.current.stored.is_none()
     }
 
-    pub fn is_running(&self, id: Id<Chat>) -> bool {
-        self.others
-            .get(&id)
-            .or(Some(&self.current))
-            .is_some_and(|conversation| conversation.id == id && conversation.log.is_running())
+    /// The chat that shows speaks for itself.
+    pub fn activity(&self, id: Id<Chat>) -> Option<Activity> {
+        self.others.iter().find(|other| other.id == id)?.activity()
     }
 
     pub fn is_awaiting(&self, id: Id<Chat>) -> bool {
@@ -51,7 +58,7 @@ impl Conversations {
 
     /// `false` if the chat has to be read first.
     pub fn show(&mut self, id: Id<Chat>, context: &Context) -> bool {
-        if let Some(conversation) = self.others.remove(&id) {
+        if let Some(conversation) = self.take(|other| other.id == id) {
             self.switch_to(conversation, context);
         }
         self.awaited = (id != self.current.id).then_some(id);
@@ -61,13 +68,13 @@ impl Conversations {
     pub fn show_blank(&mut self, context: &Context) {
         self.awaited = None;
         if !self.is_on_blank() {
-            let kept = self.others.extract_if(|_, other| other.stored.is_none()).next();
-            self.switch_to(kept.map_or_else(|| Conversation::blank(""), |(_, blank)| blank), context);
+            let blank = self.take(|other| other.stored.is_none()).unwrap_or_default();
+            self.switch_to(blank, context);
         }
     }
 
     pub fn show_loaded(&mut self, loaded: Loaded, context: &Context) -> Task<Addressed> {
-        let mut conversation = Conversation::blank(&loaded.draft);
+        let mut conversation = Conversation::with_draft(&loaded.draft);
         let task = conversation.load(loaded, context);
         let id = conversation.id;
         self.switch_to(conversation, context);
@@ -78,13 +85,21 @@ impl Conversations {
         if id == self.current.id {
             self.show_blank(context);
         }
-        self.others.remove(&id);
+        self.take(|other| other.id == id);
     }
 
-    pub fn on_turn_event(&mut self, id: Id<Chat>, event: turn::Event, context: &Context) {
-        if let Some(conversation) = self.get_mut(id) {
-            conversation.on_turn_event(event, context);
-        }
+    /// Drops all but `recent` of those that can be read again as they are.
+    pub fn forget(&mut self, recent: usize) {
+        let mut count = 0;
+        self.others.retain(|other| {
+            let is_needed = other.stored.is_none() || other.activity().is_some() || !other.tray.is_empty();
+            count += usize::from(!is_needed);
+            is_needed || count <= recent
+        });
+    }
+
+    fn take(&mut self, is_it: impl Fn(&Conversation) -> bool) -> Option<Conversation> {
+        self.others.iter().position(is_it).map(|at| self.others.remove(at))
     }
 
     fn switch_to(&mut self, conversation: Conversation, context: &Context) {
@@ -92,8 +107,16 @@ impl Conversations {
         let mut left = std::mem::replace(&mut self.current, conversation);
         left.save_draft(context);
         left.plus = None;
-        self.others.retain(|_, other| other.stored.is_none() || other.log.is_running() || other.problem.is_some());
-        // It stays for one more switch, in case the turn that it has just asked for has not begun yet.
-        self.others.insert(left.id, left);
+        self.others.insert(0, left);
+        self.forget(RECENT);
+    }
+}
+
+impl Conversation {
+    fn activity(&self) -> Option<Activity> {
+        let asking = self.card.as_ref().map(|_| Activity::Asking);
+        asking
+            .or(self.log.is_running().then_some(Activity::Answering))
+            .or(self.problem.as_ref().map(|_| Activity::Failed))
     }
 }

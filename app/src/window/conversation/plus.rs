@@ -1,46 +1,67 @@
 //! The "+" menu: a panel that stays put, and to its right the submenu of the row that is hovered or chosen by key.
 
 use iced::keyboard::key::Named;
-use iced::widget::{Row, column, container, mouse_area, opaque, row, text};
-use iced::{Bottom, Center, Element, Fill, Task};
+use iced::widget::{column, container, mouse_area, opaque, row};
+use iced::{Bottom, Center, Element, Fill, Point, Task};
 use waggle_core::Settings;
 use waggle_core::chat::{Options, Switch};
-use waggle_core::provider::ModelRef;
+use waggle_core::provider::{Capabilities, ModelRef};
+use waggle_core::settings::Confinement;
 use waggle_widgets::keys::Press;
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, ellipsis, style};
 
+use super::tray;
 use crate::i18n::t;
 use crate::window::picker::{self, Picker};
 use crate::window::{Context, parts};
+use crate::words::Worded;
 
-const PANEL_WIDTH: f32 = 244.0;
+const PANEL_WIDTH: f32 = 280.0;
 const MODELS_WIDTH: f32 = 310.0;
-const OPTIONS_WIDTH: f32 = 200.0;
-const THINKING: [Option<Switch>; 3] = [None, Some(Switch::On), Some(Switch::Off)];
+const OPTIONS_WIDTH: f32 = 230.0;
 
-#[derive(Default)]
 pub struct Plus {
     highlighted: Option<Entry>,
     submenu: Option<Submenu>,
+    /// Keeps its search while the pointer crosses other rows.
+    picker: Picker,
+    /// A pointer that only happens to rest where the menu opens chooses nothing.
+    pointer: Option<Point>,
+}
+
+/// The chat that the menu is about.
+pub struct About<'a> {
+    pub options: &'a Options,
+    pub model: Option<ModelRef>,
+    pub can: Option<Capabilities>,
+    pub context: &'a Context,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Entry {
+    Images,
+    Documents,
     Model,
+    Sandbox,
+    TodoReminder,
+    WorkingFolder,
     Thinking,
 }
 
+#[derive(Clone, Copy)]
 enum Submenu {
-    Models(Picker),
+    Models,
     /// With the option that is highlighted.
     Options(Entry, Option<usize>),
 }
 
 #[derive(Debug, Clone)]
 pub enum Message {
-    Highlight(Entry),
-    Open(Entry),
+    Hover(Entry, Point),
+    Activate(Entry),
+    Step(isize),
+    Enter,
     Back,
     HighlightOption(usize),
     ChooseOption(usize),
@@ -51,151 +72,227 @@ pub enum Message {
 pub enum Action {
     None,
     Run(Task<Message>),
-    SetModel(ModelRef),
-    SetThinking(Option<Switch>),
+    Browse(tray::Kind),
+    Set(Options),
     Configure(Box<Settings>),
     Refresh,
     Close,
 }
 
 impl Entry {
-    const ALL: [Self; 2] = [Self::Model, Self::Thinking];
+    const ALL: [Self; 7] = [
+        Self::Images,
+        Self::Documents,
+        Self::Model,
+        Self::Sandbox,
+        Self::TodoReminder,
+        Self::WorkingFolder,
+        Self::Thinking,
+    ];
 
-    fn options(self) -> Vec<String> {
+    fn label(self) -> (Icon, String) {
         match self {
-            Self::Model => Vec::new(),
-            Self::Thinking => THINKING.map(thinking_label).into(),
+            Self::Images => (Icon::Image, t!("images")),
+            Self::Documents => (Icon::File, t!("documents")),
+            Self::Model => (Icon::Cpu, t!("provider-model")),
+            Self::Sandbox => (Icon::Shield, t!("terminal-sandbox")),
+            Self::TodoReminder => (Icon::Tasks, t!("todo-reminder")),
+            Self::WorkingFolder => (Icon::Folder, t!("working-folder")),
+            Self::Thinking => (Icon::Brain, t!("thinking")),
         }
     }
 
-    fn chosen(self, options: &Options) -> Option<usize> {
+    /// Each choice, as the chat's options would be with it. The first is to follow the default.
+    fn choices(self, About { options, context, .. }: &About<'_>) -> Vec<(String, Options)> {
+        let same = || Options::clone(options);
+        let switches =
+            |default: String| [(default, None), (t!("on"), Some(Switch::On)), (t!("off"), Some(Switch::Off))];
         match self {
-            Self::Model => None,
-            Self::Thinking => THINKING.iter().position(|thinking| *thinking == options.thinking),
+            Self::Images | Self::Documents | Self::Model => Vec::new(),
+            Self::Thinking => {
+                switches(t!("model-default")).map(|(label, thinking)| (label, Options { thinking, ..same() })).into()
+            }
+            Self::TodoReminder => switches(t!("global-default"))
+                .map(|(label, todo_reminder)| (label, Options { todo_reminder, ..same() }))
+                .into(),
+            Self::Sandbox => [None, Some(Confinement::On), Some(Confinement::FullAccess)]
+                .map(|sandbox| {
+                    (
+                        sandbox.map_or_else(|| t!("global-default"), |sandbox| sandbox.worded()),
+                        Options { sandbox, ..same() },
+                    )
+                })
+                .into(),
+            Self::WorkingFolder => {
+                let folders =
+                    context.settings.folders().map(|folder| (folder.path.display().to_string(), Some(folder.path)));
+                [(t!("first-folder"), None)]
+                    .into_iter()
+                    .chain(folders)
+                    .map(|(label, working_folder)| (label, Options { working_folder, ..same() }))
+                    .collect()
+            }
         }
     }
 
-    fn is_supported(self, model: Option<&ModelRef>, context: &Context) -> bool {
+    /// Why it is greyed.
+    fn obstacle(self, about: &About<'_>) -> Option<String> {
+        let lacks = |has: fn(Capabilities) -> bool| about.model.is_none() || about.can.is_some_and(|can| !has(can));
         match self {
-            Self::Model => true,
-            Self::Thinking => model.is_some_and(|model| {
-                context.catalog.capabilities(model, &context.settings).is_none_or(|can| can.thinking)
-            }),
+            Self::Images => lacks(|can| can.vision).then(|| t!("not-supported")),
+            Self::Thinking => lacks(|can| can.thinking).then(|| t!("not-supported")),
+            Self::WorkingFolder => about.context.settings.folders().next().is_none().then(|| t!("none-shared")),
+            Self::Documents | Self::Model | Self::Sandbox | Self::TodoReminder => None,
         }
+    }
+}
+
+impl Default for Plus {
+    fn default() -> Self {
+        Self { highlighted: None, submenu: None, picker: Picker::new(None), pointer: None }
     }
 }
 
 impl Plus {
     pub fn open_models<T>(&mut self) -> Task<T> {
-        let picker = Picker::new(None);
-        let focus = picker.focus();
-        (self.highlighted, self.submenu) = (Some(Entry::Model), Some(Submenu::Models(picker)));
-        focus
+        (self.highlighted, self.submenu) = (Some(Entry::Model), Some(Submenu::Models));
+        self.picker.focus()
     }
 
     pub fn shows_models(&self) -> bool {
-        matches!(self.submenu, Some(Submenu::Models(_)))
+        matches!(self.submenu, Some(Submenu::Models))
     }
 
-    pub fn update(&mut self, message: Message, model: Option<&ModelRef>, context: &Context) -> Action {
-        match (message, &mut self.submenu) {
-            (Message::Highlight(entry), _) => (self.highlighted, self.submenu) = (Some(entry), None),
-            (Message::Open(Entry::Model), Some(Submenu::Models(picker))) => return Action::Run(picker.focus()),
-            (Message::Open(Entry::Model), _) => return Action::Run(self.open_models()),
-            (Message::Open(entry), _) => {
-                (self.highlighted, self.submenu) =
-                    (Some(entry), entry.is_supported(model, context).then_some(Submenu::Options(entry, None)));
+    pub fn update(&mut self, message: Message, about: &About<'_>) -> Action {
+        let step = |from: Option<usize>, by: isize, count: usize| {
+            from.map_or(if by > 0 { 0 } else { count - 1 }, |from| (from + count).saturating_add_signed(by) % count)
+        };
+        match (message, self.submenu) {
+            (Message::Hover(entry, at), _) => {
+                let has_moved = self.pointer.replace(at).is_some_and(|before| before != at);
+                if has_moved && (self.highlighted != Some(entry) || self.submenu.is_none()) {
+                    return self.open(entry, about);
+                }
+            }
+            (Message::Activate(entry), _) if entry.obstacle(about).is_some() => {}
+            (Message::Activate(Entry::Images), _) => return Action::Browse(tray::Kind::Image),
+            (Message::Activate(Entry::Documents), _) => return Action::Browse(tray::Kind::Document),
+            (Message::Activate(entry), _) => return self.open(entry, about),
+            (Message::Step(by), Some(Submenu::Options(entry, at))) => {
+                self.submenu = Some(Submenu::Options(entry, Some(step(at, by, entry.choices(about).len()))))
+            }
+            (Message::Step(by), _) => {
+                self.highlighted = Some(
+                    Entry::ALL[step(
+                        Entry::ALL.iter().position(|entry| Some(*entry) == self.highlighted),
+                        by,
+                        Entry::ALL.len(),
+                    )],
+                );
+            }
+            (Message::Enter, Some(Submenu::Options(_, at))) => {
+                return self.update(at.map_or(Message::Step(1), Message::ChooseOption), about);
+            }
+            (Message::Enter, _) => {
+                return self.update(Message::Activate(self.highlighted.unwrap_or(Entry::Model)), about);
             }
             (Message::Back, _) => self.submenu = None,
-            (Message::HighlightOption(index), Some(Submenu::Options(_, highlighted))) => *highlighted = Some(index),
-            (Message::ChooseOption(index), Some(Submenu::Options(Entry::Thinking, _))) => {
-                return Action::SetThinking(THINKING[index % THINKING.len()]);
+            (Message::HighlightOption(index), Some(Submenu::Options(entry, _))) => {
+                self.submenu = Some(Submenu::Options(entry, Some(index)))
             }
-            (Message::Picker(message), Some(Submenu::Models(picker))) => {
-                return match picker.update(message, context) {
+            (Message::ChooseOption(index), Some(Submenu::Options(entry, _))) => {
+                return entry
+                    .choices(about)
+                    .into_iter()
+                    .nth(index)
+                    .map_or(Action::None, |(_, options)| Action::Set(options));
+            }
+            (Message::Picker(message), _) => {
+                return match self.picker.update(message, about.context) {
                     picker::Action::None => Action::None,
                     picker::Action::Run(task) => Action::Run(task.map(Message::Picker)),
-                    picker::Action::Pick(model) => Action::SetModel(model),
+                    picker::Action::Pick(model) => Action::Set(Options { model: Some(model), ..about.options.clone() }),
                     picker::Action::Configure(settings) => Action::Configure(settings),
                     picker::Action::Refresh => Action::Refresh,
                 };
             }
             (Message::Close, _) => return Action::Close,
-            (Message::HighlightOption(_) | Message::ChooseOption(_) | Message::Picker(_), _) => {}
+            (Message::HighlightOption(_) | Message::ChooseOption(_), _) => {}
         }
         Action::None
     }
 
     pub fn key(&self, press: Press<'_>) -> Option<Message> {
-        let step = |from: Option<usize>, count: usize| match press.named {
-            Some(Named::ArrowDown) => Some(from.map_or(0, |from| (from + 1) % count)),
-            Some(Named::ArrowUp) => Some((from.unwrap_or(0) + count - 1) % count),
+        match (self.submenu, press.named?) {
+            (_, Named::Escape) => Some(Message::Close),
+            (Some(_), Named::ArrowLeft | Named::Tab) => Some(Message::Back),
+            (Some(Submenu::Models), _) => self.picker.key(press).map(Message::Picker),
+            (_, Named::ArrowDown) => Some(Message::Step(1)),
+            (_, Named::ArrowUp) => Some(Message::Step(-1)),
+            (_, Named::Enter) | (None, Named::ArrowRight) => Some(Message::Enter),
             _ => None,
-        };
-        match (&self.submenu, press.named) {
-            (_, Some(Named::Escape)) => Some(Message::Close),
-            (Some(_), Some(Named::ArrowLeft | Named::Tab)) => Some(Message::Back),
-            (Some(Submenu::Models(picker)), _) => picker.key(press).map(Message::Picker),
-            (Some(Submenu::Options(_, highlighted)), Some(Named::Enter | Named::Space)) => {
-                Some(highlighted.map_or(Message::HighlightOption(0), Message::ChooseOption))
-            }
-            (Some(Submenu::Options(entry, highlighted)), _) => {
-                step(*highlighted, entry.options().len()).map(Message::HighlightOption)
-            }
-            (None, Some(Named::ArrowRight | Named::Enter | Named::Space)) => {
-                Some(Message::Open(self.highlighted.unwrap_or(Entry::Model)))
-            }
-            (None, _) => {
-                let from = Entry::ALL.iter().position(|entry| Some(*entry) == self.highlighted);
-                step(from, Entry::ALL.len()).map(|index| Message::Highlight(Entry::ALL[index]))
-            }
         }
     }
 
-    pub fn view<'a>(
-        &'a self,
-        options: &Options,
-        model: Option<ModelRef>,
-        context: &'a Context,
-    ) -> Element<'a, Message> {
-        let entries = Entry::ALL.map(|entry| {
-            let is_supported = entry.is_supported(model.as_ref(), context);
-            let (icon, label, value) = match entry {
-                Entry::Model => (Icon::Cpu, t!("provider-model"), None),
-                Entry::Thinking => (Icon::Brain, t!("thinking"), Some(thinking_label(options.thinking))),
-            };
-            let value = if is_supported { value } else { Some(t!("not-supported")) };
+    pub fn view<'a>(&'a self, about: &About<'a>) -> Element<'a, Message> {
+        let entries = Entry::ALL.into_iter().flat_map(|entry| {
+            let ((icon, label), obstacle, choices) = (entry.label(), entry.obstacle(about), entry.choices(about));
+            let has_submenu = obstacle.is_none() && (entry == Entry::Model || !choices.is_empty());
+            let on_press = obstacle.is_none().then_some(Message::Activate(entry));
+            let chosen =
+                choices.into_iter().skip(1).find(|(_, options)| options == about.options).map(|(label, _)| label);
+            let value = obstacle.or(chosen).map(|value| {
+                container(ellipsis(value).size(size::CAPTION).in_middle()).max_width(110).style(style::container::muted)
+            });
             let content = parts::labelled(icon, label)
-                .push(value.map(|value| text(value).size(size::CAPTION).style(style::text::muted)))
-                .push(is_supported.then(|| Icon::ChevronRight.view().style(style::text::muted)));
-            let line =
-                parts::line(content, self.highlighted == Some(entry), is_supported.then_some(Message::Open(entry)));
-            mouse_area(line).on_enter(Message::Open(entry)).into()
+                .push(value)
+                .push(has_submenu.then(|| Icon::ChevronRight.view().style(style::text::muted)));
+            let line = mouse_area(parts::line(content, self.highlighted == Some(entry), on_press))
+                .on_move(move |at| Message::Hover(entry, at));
+            [(entry == Entry::Model).then(|| container(parts::divider()).padding(space::XS).into()), Some(line.into())]
+                .into_iter()
+                .flatten()
         });
         let panel = container(column(entries)).width(PANEL_WIDTH).padding(space::XS);
 
-        let submenu = self.submenu.as_ref().map(|submenu| match submenu {
-            Submenu::Models(picker) => container(picker.view(context, model).map(Message::Picker)).width(MODELS_WIDTH),
+        let submenu = self.submenu.map(|submenu| match submenu {
+            Submenu::Models => {
+                container(self.picker.view(about.context, about.model.clone()).map(Message::Picker)).width(MODELS_WIDTH)
+            }
             Submenu::Options(entry, highlighted) => {
-                let lines = entry.options().into_iter().enumerate().map(|(index, label)| {
-                    let tick =
-                        (entry.chosen(options) == Some(index)).then(|| Icon::Check.view().style(style::text::accent));
-                    let content: Row<'_, Message> = row![ellipsis(label).width(Fill), tick].align_y(Center);
-                    let line = parts::line(content, *highlighted == Some(index), Some(Message::ChooseOption(index)));
+                let lines = entry.choices(about).into_iter().enumerate().map(|(index, (label, options))| {
+                    let tick = (options == *about.options).then(|| Icon::Check.view().style(style::text::accent));
+                    let line = parts::line(
+                        row![ellipsis(label).in_middle().width(Fill), tick].align_y(Center),
+                        highlighted == Some(index),
+                        Some(Message::ChooseOption(index)),
+                    );
                     mouse_area(line).on_enter(Message::HighlightOption(index)).into()
                 });
                 container(column(lines)).width(OPTIONS_WIDTH).padding(space::XS)
             }
         });
-        let cards = [Some(panel), submenu].into_iter().flatten().map(|card| opaque(card.style(style::container::card)));
-        mouse_area(row(cards).spacing(space::XS).align_y(Bottom)).on_press(Message::Close).into()
+        // A short submenu lies level with its row, so that the pointer reaches it without crossing others.
+        let rows_below = match self.submenu {
+            Some(Submenu::Options(entry, _)) => Entry::ALL
+                .iter()
+                .skip_while(|other| **other != entry)
+                .count()
+                .saturating_sub(entry.choices(about).len()),
+            _ => 0,
+        };
+        let card = |card: iced::widget::Container<'a, Message>| opaque(card.style(style::container::card));
+        let submenu = submenu
+            .map(|submenu| container(card(submenu)).padding(iced::padding::bottom(rows_below as f32 * parts::CONTROL)));
+        mouse_area(row![card(panel), submenu].spacing(space::XS).align_y(Bottom)).on_press(Message::Close).into()
     }
-}
 
-fn thinking_label(thinking: Option<Switch>) -> String {
-    match thinking {
-        None => t!("model-default"),
-        Some(Switch::On) => t!("on"),
-        Some(Switch::Off) => t!("off"),
+    fn open(&mut self, entry: Entry, about: &About<'_>) -> Action {
+        if entry == Entry::Model {
+            return Action::Run(self.open_models());
+        }
+        let has_options = entry.obstacle(about).is_none() && !entry.choices(about).is_empty();
+        (self.highlighted, self.submenu) = (Some(entry), has_options.then_some(Submenu::Options(entry, None)));
+        Action::None
     }
 }

@@ -13,8 +13,6 @@ use crate::i18n::t;
 use crate::window::parts;
 use crate::words::Worded;
 
-const TALLEST: f32 = 132.0;
-
 pub struct Problem {
     text: String,
     remedy: Option<Remedy>,
@@ -59,7 +57,7 @@ impl Problem {
         self.remedy == Some(Remedy::ChooseModel)
     }
 
-    pub fn view(&self, can_retry: bool) -> Element<'_, Message> {
+    pub fn view(&self, can_retry: bool, tallest: f32) -> Element<'_, Message> {
         let button = |label: String, message| parts::secondary(text(label).size(size::SMALL), Some(message));
         let remedy = self.remedy.map(|remedy| match remedy {
             Remedy::ChooseModel => button(t!("choose-model"), Message::ChooseModel),
@@ -70,7 +68,7 @@ impl Problem {
             .direction(style::scrollable::vertical())
             .style(style::scrollable::slim);
         let note = row![
-            container(words.width(Fill)).width(Fill).max_height(TALLEST),
+            container(words.width(Fill)).width(Fill).max_height(tallest),
             remedy,
             can_retry.then(|| button(t!("retry"), Message::Resume)),
             parts::square(Icon::Close.view(), Some(Message::DismissProblem)),

@@ -3,20 +3,24 @@
 use std::sync::Arc;
 
 use iced::widget::{self, operation};
-use iced::{Point, Task, clipboard};
+use iced::{Task, clipboard};
 use waggle_core::engine::blocking;
 use waggle_core::picture;
 use waggle_widgets::theme::COLUMN;
-use waggle_widgets::transcript::{self, Output, SectionId};
+use waggle_widgets::transcript::{self, Content, Output, SectionId};
 use waggle_widgets::{Icon, Picture};
 
-use super::{Action, Conversation};
+use super::{Action, Conversation, figures};
 use crate::i18n::t;
 use crate::window::Context;
 use crate::window::menu::Item;
 use crate::words::Worded;
 
-pub const TRANSCRIPT: widget::Id = widget::Id::new("transcript");
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pane {
+    Main,
+    Preview,
+}
 
 #[derive(Debug, Clone)]
 pub enum Message {
@@ -29,26 +33,50 @@ pub enum Message {
     Failed(String),
 }
 
-pub fn transcript_message(action: transcript::Action) -> super::Message {
-    super::Message::Reading(Message::Transcript(action))
+pub fn main_action(action: transcript::Action) -> super::Message {
+    super::Message::Reading(Pane::Main, Message::Transcript(action))
+}
+
+pub fn preview_action(action: transcript::Action) -> super::Message {
+    super::Message::Reading(Pane::Preview, Message::Transcript(action))
+}
+
+impl Pane {
+    pub fn id(self) -> widget::Id {
+        widget::Id::new(if self == Self::Main { "transcript" } else { "preview" })
+    }
 }
 
 impl Conversation {
-    pub(super) fn update_reading(&mut self, message: Message, context: &Context) -> Action {
-        let content = &mut self.log.content;
+    pub(super) fn content_mut(&mut self, pane: Pane) -> &mut Content {
+        if pane == Pane::Main { &mut self.log.content } else { &mut self.panel.content }
+    }
+
+    pub(super) fn update_reading(&mut self, pane: Pane, message: Message, context: &Context) -> Action {
+        let address = move |message| super::Message::Reading(pane, message);
+        let content = self.content_mut(pane);
         let task = match message {
             Message::Transcript(action) => match content.update(action) {
                 (task, None) => task.map(Message::Transcript),
                 (_, Some(Output::OpenLink(url))) => open_link(url),
                 (_, Some(Output::LoadImage(url))) => load_image(url, context.display.look.scale),
-                (_, Some(Output::ShowMenu { at, section, link })) => return self.menu(at, section, link),
+                (_, Some(Output::ShowMenu { at, section, link })) => {
+                    return Action::ShowMenu(at, menu(content, section, link).map(|item| item.map(address)).collect());
+                }
+                (_, Some(Output::Enlarge(figure))) => {
+                    return self.update_figures(figures::Message::Enlarge(figure), context);
+                }
+                (task, Some(Output::Draw(wanted))) => {
+                    let drawing = self.draw(pane, wanted, context).map(super::Message::Figures);
+                    return Action::Run(Task::batch([task.map(Message::Transcript).map(address), drawing]));
+                }
             },
             Message::CopySelection => content.copy_selection().map(Message::Transcript),
             Message::CopySection(section) => clipboard::write(content.source(section).unwrap_or_default().to_owned()),
             Message::CopyLink(url) => clipboard::write(url.to_string()),
             Message::SelectAll => {
                 content.select_all();
-                operation::focus(TRANSCRIPT)
+                operation::focus(pane.id())
             }
             Message::ImageLoaded(url, picture) => {
                 content.set_image(url, picture);
@@ -59,20 +87,19 @@ impl Conversation {
                 Task::none()
             }
         };
-        Action::Run(task.map(super::Message::Reading))
+        Action::Run(task.map(address))
     }
+}
 
-    fn menu(&self, at: Point, section: Option<SectionId>, link: Option<Arc<str>>) -> Action {
-        let content = &self.log.content;
-        let section = section.filter(|section| content.source(*section).is_some_and(|source| !source.is_empty()));
-        let items = [
-            content.has_selection().then(|| Item::new(Icon::Copy, t!("copy"), Message::CopySelection)),
-            link.map(|url| Item::new(Icon::Link, t!("copy-link"), Message::CopyLink(url))),
-            section.map(|section| Item::new(Icon::File, t!("copy-message"), Message::CopySection(section))),
-            Some(Item::new(Icon::SelectAll, t!("select-all"), Message::SelectAll)),
-        ];
-        Action::ShowMenu(at, items.into_iter().flatten().map(|item| item.map(super::Message::Reading)).collect())
-    }
+fn menu(content: &Content, section: Option<SectionId>, link: Option<Arc<str>>) -> impl Iterator<Item = Item<Message>> {
+    let section = section.filter(|section| content.source(*section).is_some_and(|source| !source.is_empty()));
+    let items = [
+        content.has_selection().then(|| Item::new(Icon::Copy, t!("copy"), Message::CopySelection)),
+        link.map(|url| Item::new(Icon::Link, t!("copy-link"), Message::CopyLink(url))),
+        section.map(|section| Item::new(Icon::File, t!("copy-message"), Message::CopySection(section))),
+        Some(Item::new(Icon::SelectAll, t!("select-all"), Message::SelectAll)),
+    ];
+    items.into_iter().flatten()
 }
 
 /// Any other scheme could start a program.

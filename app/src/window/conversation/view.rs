@@ -1,47 +1,117 @@
-use iced::widget::{center, column, container, opaque, progress_bar, right, row, space, stack, text};
-use iced::{Center, Element, Fill, Length, padding};
+use iced::widget::{bottom, center, column, container, opaque, progress_bar, right, row, space, stack, text};
+use iced::{Center, Element, Fill, Length, Size, padding};
 use iced_aw::drop_down::{Alignment, DropDown, Offset};
 use waggle_core::chat::Switch;
+use waggle_core::engine::Revision;
+use waggle_widgets::embed::{Control, Key};
 use waggle_widgets::theme::{self, COLUMN, size};
 use waggle_widgets::{Icon, ellipsis, style, transcript};
 
 use super::log::Resumption;
-use super::{Addressed, Conversation, Message, composer, plus, reading};
+use super::reading::{self, Pane};
+use super::{Addressed, Conversation, Message, composer, panel, plus, revising};
 use crate::i18n::t;
 use crate::window::{Context, parts};
 use crate::words;
 
 impl Conversation {
-    pub fn view<'a>(&'a self, context: &'a Context) -> Element<'a, Addressed> {
+    pub fn view<'a>(&'a self, context: &'a Context, room: Size) -> Element<'a, Addressed> {
         let content = &self.log.content;
         let page: Element<'_, Message> = if content.is_empty() {
             center(column![parts::emblem(48.0), parts::title(t!("greeting"))].spacing(theme::space::L).align_x(Center))
                 .into()
         } else {
-            transcript(content, &context.display.look, reading::transcript_message).id(reading::TRANSCRIPT).into()
+            transcript(content, &context.display.look, reading::main_action)
+                .id(Pane::Main.id())
+                .controls(|key| self.controls(key))
+                .into()
         };
-        let find = self
-            .find
-            .as_ref()
-            .map(|find| right(opaque(find.view(content.found()).map(Message::Find))).padding([0.0, theme::space::L]));
-
-        let resumption = self.log.resumption();
-        let note = match (&self.problem, resumption) {
-            (Some(problem), _) => Some(problem.view(resumption.is_some())),
-            (None, resumption) => resumption.map(resume_button),
+        let in_column = |content: Element<'a, Message>| {
+            container(container(content).width(Fill).max_width(COLUMN + 2.0 * theme::space::L))
+                .center_x(Fill)
+                .padding([0.0, theme::space::S])
         };
-        let note = note.map(|note| container(note).center_x(Fill).padding(padding::bottom(theme::space::S)));
-        let input = column![parts::slot(note), self.input(context)].max_width(COLUMN + 2.0 * theme::space::L);
+        let find = self.find.as_ref().map(|find| {
+            right(find.view(content.found()).map(Message::Find))
+                .padding(padding::horizontal(theme::space::L).bottom(theme::space::XS))
+        });
+        let suggestions = self.mention.view().map(|list| {
+            bottom(in_column(opaque(list.map(Message::Mention)))).padding(padding::bottom(theme::space::XS))
+        });
+        let note =
+            self.note(room.height).map(|note| container(note).center_x(Fill).padding(padding::bottom(theme::space::S)));
+        let input =
+            in_column(column![parts::slot(note), self.input(context)].padding(padding::bottom(theme::space::L)).into());
+        self.addressed(column![parts::slot(find), stack![page, parts::slot(suggestions)], input].into())
+    }
 
+    pub fn panel<'a>(&'a self, context: &'a Context, room: f32) -> Option<Element<'a, Addressed>> {
+        self.panel.is_open.then(|| {
+            let preview = transcript(&self.panel.content, &context.display.look, reading::preview_action)
+                .id(Pane::Preview.id())
+                .aside()
+                .controls(|key| self.controls(key));
+            self.addressed(self.panel.view(
+                self.log.tasks(),
+                preview.into(),
+                Message::Panel,
+                panel::WIDTH.min((room * 0.42).round()),
+            ))
+        })
+    }
+
+    /// Lies over the whole window.
+    pub fn enlarged(&self) -> Option<Element<'_, Addressed>> {
+        self.figures.view().map(|picture| self.addressed(picture.map(Message::Figures)))
+    }
+
+    fn addressed<'a>(&self, content: Element<'a, Message>) -> Element<'a, Addressed> {
         let id = self.id;
-        let bottom =
-            container(input).center_x(Fill).padding(padding::horizontal(theme::space::S).bottom(theme::space::L));
-        Element::from(column![stack![page, parts::slot(find)], bottom]).map(move |message| Addressed(id, message))
+        content.map(move |message| Addressed(id, message))
+    }
+
+    fn controls(&self, key: Key) -> Vec<Control<Message>> {
+        match key {
+            Key::Figure(figure) => {
+                self.figures.controls(figure).into_iter().map(|control| control.map(Message::Figures)).collect()
+            }
+            _ => self.revising_controls(key).into_iter().map(|control| control.map(Message::Revising)).collect(),
+        }
+    }
+
+    /// The one thing that most needs the user, between the transcript and the input field.
+    fn note(&self, height: f32) -> Option<Element<'_, Message>> {
+        let button = |icon: Icon, label: String, message| {
+            parts::secondary(
+                parts::with_icon(icon.view().size(size::LABEL), text(label).size(size::SMALL)),
+                Some(message),
+            )
+            .into()
+        };
+        let (resumption, tallest) = (self.log.resumption(), (height - 320.0).max(64.0));
+        Some(match (&self.card, &self.offer, &self.problem) {
+            (Some(card), ..) => card.view(tallest).map(Message::Card),
+            (_, Some(offer), _) => offer.view(tallest).map(Message::Revising),
+            (.., Some(problem)) => problem.view(resumption.is_some(), tallest.min(132.0)),
+            _ if self.log.is_running() => return None,
+            _ if let Some(version) = self.log.set_aside() => button(
+                Icon::ArrowDown,
+                t!("restore-later"),
+                Message::Revising(revising::Message::Revise(Revision::ShowVersion(version))),
+            ),
+            _ if resumption? == Resumption::Retry => button(Icon::Refresh, t!("retry"), Message::Resume),
+            _ => button(Icon::ChevronRight, t!("continue"), Message::Resume),
+        })
     }
 
     fn input<'a>(&'a self, context: &'a Context) -> Element<'a, Message> {
-        let menu =
-            self.plus.as_ref().map(|plus| plus.view(&self.options, self.model(context), context).map(Message::Plus));
+        let about = || plus::About {
+            options: &self.options,
+            model: self.model(context),
+            can: self.capabilities(context),
+            context,
+        };
+        let menu = self.plus.as_ref().map(|plus| plus.view(&about()).map(Message::Plus));
         let button = parts::icon_button(Icon::Plus, t!("plus-menu"), Message::TogglePlus);
         let plus = DropDown::new(button, parts::slot(menu), self.plus.is_some())
             .width(Length::Shrink)
@@ -55,26 +125,31 @@ impl Conversation {
             parts::slot(self.meter(context)),
             self.send_button()
         ];
-        let field =
-            column![self.composer.view().map(Message::Composer), controls.spacing(theme::space::S).align_y(Center)];
+        let field = column![
+            parts::slot(self.tray.view().map(|chips| chips.map(Message::Tray))),
+            parts::slot(
+                self.lacks_vision(context)
+                    .then(|| container(parts::failure(t!("error-no-vision"))).padding(theme::space::XS))
+            ),
+            self.composer.view().map(Message::Composer),
+            controls.spacing(theme::space::S).align_y(Center),
+        ];
         container(field).padding(theme::space::S).style(style::container::composer).into()
     }
 
     fn model_chip<'a>(&self, context: &Context) -> Element<'a, Message> {
         let label = self.model(context).map_or_else(|| t!("select-model"), |model| model.to_string());
-        let brain = (self.options.thinking == Some(Switch::On))
-            .then(|| Icon::Brain.view().size(size::LABEL).style(style::text::accent));
+        let brain = (self.options.thinking == Some(Switch::On)
+            && self.capabilities(context).is_none_or(|can| can.thinking))
+        .then(|| Icon::Brain.view().size(size::LABEL).style(style::text::accent));
         let chip = container(row![brain, ellipsis(label.clone()).size(size::SMALL)].spacing(6).align_y(Center));
         parts::with_tip(chip.max_width(340).padding([5, 10]).style(style::container::chip), label)
     }
 
     /// How full the context window was after the last answer.
     fn meter<'a>(&self, context: &Context) -> Option<Element<'a, Message>> {
-        let used = self.log.usage.map(|usage| usage.input_tokens + usage.output_tokens)?;
-        let window = self
-            .model(context)
-            .and_then(|model| context.catalog.capabilities(&model, &context.settings))
-            .map(|can| can.context_window);
+        let used = self.log.usage().map(|usage| usage.input_tokens + usage.output_tokens)?;
+        let window = self.capabilities(context).map(|can| can.context_window);
         let bar = window.map(|window| {
             progress_bar(0.0..=window as f32, used as f32).length(36).girth(4).style(style::input::progress)
         });
@@ -89,7 +164,7 @@ impl Conversation {
 
     /// During an answer it is Stop, with Send beside it once there is text.
     fn send_button(&self) -> Element<'_, Message> {
-        let send = (!self.composer.is_blank()).then_some(Message::Composer(composer::Message::Submit));
+        let send = self.can_send().then_some(Message::Composer(composer::Message::Submit));
         let stop = self.log.is_running().then(|| {
             let square = container(space()).width(11).height(11).style(style::container::stop_sign);
 
@@ -103,16 +178,4 @@ impl Conversation {
         });
         row![stop, send].spacing(theme::space::XS).into()
     }
-}
-
-fn resume_button<'a>(resumption: Resumption) -> Element<'a, Message> {
-    let (icon, label) = match resumption {
-        Resumption::Retry => (Icon::Refresh, t!("retry")),
-        Resumption::Continue => (Icon::ChevronRight, t!("continue")),
-    };
-    parts::secondary(
-        parts::with_icon(icon.view().size(size::LABEL), text(label).size(size::SMALL)),
-        Some(Message::Resume),
-    )
-    .into()
 }

@@ -2,10 +2,10 @@
 
 use iced::widget::{Column, column, row, text};
 use iced::{Center, Fill};
-use waggle_core::Settings;
 use waggle_core::provider::{Capabilities, ModelRef, Stated};
+use waggle_core::{Settings, tool};
 use waggle_widgets::theme::{size, space};
-use waggle_widgets::{ellipsis, font};
+use waggle_widgets::{Icon, ellipsis, font, style};
 
 use super::number::Number;
 use crate::i18n::t;
@@ -31,6 +31,7 @@ pub enum Message {
     State(Ability, Option<bool>),
     ContextWindow(String),
     OutputLimit(String),
+    ToggleTool(&'static str),
 }
 
 impl Card {
@@ -47,6 +48,7 @@ impl Card {
         let mut own = corrections(&self.model, settings);
         match message {
             Message::MakeDefault => settings.set_default_model(self.model.clone()),
+            Message::ToggleTool(tool) => settings.toggle_tool(&self.model, tool),
             Message::State(ability, stated) => *ability.field(&mut own) = stated,
             Message::ContextWindow(text) => self.context_window.edit(text, &mut own.context_window),
             Message::OutputLimit(text) => self.output_limit.edit(text, &mut own.output_limit),
@@ -55,6 +57,29 @@ impl Card {
             provider.models.insert(self.model.model.clone(), own);
             provider.models.retain(|_, stated| *stated != Stated::default());
         }
+    }
+
+    pub fn tool_selection<'a>(&self, settings: &Settings) -> Column<'a, Message> {
+        let disabled = settings.disabled_tools(&self.model);
+        let tools = tool::catalog().map(|name| {
+            let is_on = !disabled.iter().any(|disabled| disabled == name);
+            let mark = if is_on {
+                Icon::Checked.view().style(style::text::accent)
+            } else {
+                Icon::Unchecked.view().style(style::text::muted)
+            };
+            parts::line(
+                parts::with_icon(mark, text(name).size(size::SMALL).font(font::MONO)),
+                false,
+                Some(Message::ToggleTool(name)),
+            )
+            .width(208)
+            .into()
+        });
+        column![
+            column![parts::heading(t!("tool-selection")), parts::hint(t!("tool-selection-hint"))].spacing(space::XS),
+            row(tools).wrap()
+        ]
     }
 
     pub fn view<'a>(&'a self, context: &'a Context) -> Column<'a, Message> {

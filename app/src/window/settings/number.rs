@@ -27,6 +27,13 @@ impl<T: FromStr + PartialOrd + ToString + Copy> Number<T> {
         *value = self.parsed().unwrap_or(*value);
     }
 
+    /// For a number that is `default` while the field is empty.
+    pub fn edit_or(&mut self, text: String, value: &mut T, default: T) {
+        let mut optional = Some(*value);
+        self.edit(text, &mut optional);
+        *value = optional.unwrap_or(default);
+    }
+
     pub fn view<'a, Message: Clone + 'a>(
         &self,
         placeholder: &str,

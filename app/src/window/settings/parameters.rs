@@ -20,6 +20,8 @@ pub enum Message {
     MaxOutputTokens(String),
     Temperature(String),
     MaxToolRounds(String),
+    FailureReminder(String),
+    Prune(bool),
     Instructions(text_editor::Action),
 }
 
@@ -29,19 +31,25 @@ impl Parameters {
             max_output_tokens: Number::new(parameters.max_output_tokens, 16..=1_000_000),
             temperature: Number::new(parameters.temperature, 0.0..=2.0),
             max_tool_rounds: Number::new(Some(parameters.max_tool_rounds), 0..=10_000),
+            failure_reminder: Number::new(Some(parameters.tool_failure_reminder), 0..=100),
             instructions: Draft::new(&parameters.instructions),
         }
     }
 
     pub fn update(&mut self, message: Message, parameters: &mut settings::Parameters) {
+        let defaults = settings::Parameters::default();
         match message {
             Message::MaxOutputTokens(text) => self.max_output_tokens.edit(text, &mut parameters.max_output_tokens),
             Message::Temperature(text) => self.temperature.edit(text, &mut parameters.temperature),
             Message::MaxToolRounds(text) => {
-                let mut rounds = Some(parameters.max_tool_rounds);
-                self.max_tool_rounds.edit(text, &mut rounds);
-                parameters.max_tool_rounds = rounds.unwrap_or(settings::Parameters::default().max_tool_rounds);
+                self.max_tool_rounds.edit_or(text, &mut parameters.max_tool_rounds, defaults.max_tool_rounds)
             }
+            Message::FailureReminder(text) => self.failure_reminder.edit_or(
+                text,
+                &mut parameters.tool_failure_reminder,
+                defaults.tool_failure_reminder,
+            ),
+            Message::Prune(prunes) => parameters.prune_tool_results = prunes,
             Message::Instructions(action) => {
                 self.instructions.perform(action);
                 parameters.instructions = self.instructions.text();
@@ -49,7 +57,7 @@ impl Parameters {
         }
     }
 
-    pub fn view(&self) -> Element<'_, Message> {
+    pub fn view(&self, parameters: &settings::Parameters) -> Element<'_, Message> {
         let (by_model, defaults) = (t!("model-default"), settings::Parameters::default());
         let numbers = column![
             parts::setting(
@@ -68,6 +76,18 @@ impl Parameters {
                 t!("max-tool-rounds"),
                 Some(t!("max-tool-rounds-hint")),
                 self.max_tool_rounds.view(&defaults.max_tool_rounds.to_string(), Message::MaxToolRounds)
+            ),
+            parts::divider(),
+            parts::setting(
+                t!("failure-reminder"),
+                Some(t!("failure-reminder-hint")),
+                self.failure_reminder.view(&defaults.tool_failure_reminder.to_string(), Message::FailureReminder)
+            ),
+            parts::divider(),
+            parts::setting(
+                t!("prune"),
+                Some(t!("prune-hint")),
+                parts::switch(parameters.prune_tool_results, Message::Prune)
             ),
         ];
         let instructions = text_editor(self.instructions.content())

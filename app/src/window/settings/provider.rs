@@ -148,23 +148,27 @@ impl Form {
     pub fn view<'a>(&'a self, context: &'a Context) -> Element<'a, super::Message> {
         let Some(provider) = context.settings.providers.get(&self.name) else { return space().into() };
         let auto_start = (self.kind == Kind::Llama).then(|| {
-            let options = [(true, t!("on")), (false, t!("off"))];
             parts::setting(
                 t!("auto-start"),
                 Some(t!("auto-start-hint")),
-                parts::choices(options, provider.auto_start, Message::SetAutoStart),
+                parts::switch(provider.auto_start, Message::SetAutoStart),
             )
         });
         let window = self.context_window.view(&t!("automatic"), Message::ContextWindowChanged);
+        let is_unsaved = !self.key.is_empty()
+            || (self.url.trim(), self.key_variable.trim())
+                != (provider.url.as_deref().unwrap_or_default(), provider.key_env.as_deref().unwrap_or_default());
+        let status = if is_unsaved {
+            parts::hint(t!("not-saved-yet")).style(style::text::accent).into()
+        } else {
+            status(context.catalog.listing(&self.name))
+        };
         let connection =
             column![auto_start, if provider.is_managed() { self.folders(provider) } else { self.address() }]
                 .push(
-                    row![
-                        parts::primary(text(t!("save-and-test")), Some(Message::Save)),
-                        status(context.catalog.listing(&self.name))
-                    ]
-                    .spacing(theme::space::L)
-                    .align_y(Center),
+                    row![parts::primary(text(t!("save-and-test")), Some(Message::Save)), status]
+                        .spacing(theme::space::L)
+                        .align_y(Center),
                 )
                 .push(parts::divider())
                 .push(parts::setting(t!("context-window"), Some(t!("context-window-hint")), window));
@@ -175,6 +179,9 @@ impl Form {
             parts::heading(t!("models")),
             container(models).style(style::container::card),
             self.model.as_ref().map(|card| Element::from(parts::card(card.view(context))).map(Message::Model)),
+            self.model
+                .as_ref()
+                .map(|card| Element::from(parts::card(card.tool_selection(&context.settings))).map(Message::Model)),
             self.removal(),
         ];
         let back =

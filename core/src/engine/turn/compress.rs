@@ -17,7 +17,11 @@ const ENTRIES_BETWEEN_TRIES: usize = 6;
 
 impl Turn {
     /// `at_least` makes it act whatever the estimate says. Returns whether the request has become smaller.
-    pub(super) async fn make_room(&mut self, at_least: Pressure, stop: &CancellationToken) -> Result<Result<bool, Stopped>, Error> {
+    pub(super) async fn make_room(
+        &mut self,
+        at_least: Pressure,
+        stop: &CancellationToken,
+    ) -> Result<Result<bool, Stopped>, Error> {
         let Some((mut cut, mut pressure)) = self.plan_cut(at_least) else { return Ok(Ok(false)) };
         if self.should_prune(cut) {
             self.record.add(Body::Notice(Notice::Pruned { kept_from: self.record.branch()[cut].id })).await?;
@@ -25,7 +29,9 @@ impl Turn {
             (cut, pressure) = planned;
         }
         let recent = self.record.branch().iter().rev().take(ENTRIES_BETWEEN_TRIES);
-        if pressure == Pressure::Due && recent.into_iter().any(|entry| matches!(entry.body, Body::Notice(Notice::CompressionFailed(_)))) {
+        if pressure == Pressure::Due
+            && recent.into_iter().any(|entry| matches!(entry.body, Body::Notice(Notice::CompressionFailed(_))))
+        {
             return Ok(Ok(false));
         }
 
@@ -60,12 +66,14 @@ impl Turn {
         let builder = self.builder();
         let budget = self.budget(&builder.request());
         let pressure = Some(Pressure::of(budget).max(at_least)).filter(|pressure| *pressure != Pressure::None)?;
-        compression::cut(self.record.branch(), |at| budget.corrected(builder.tokens(at)), budget, pressure).map(|cut| (cut, pressure))
+        compression::cut(self.record.branch(), |at| budget.corrected(builder.tokens(at)), budget, pressure)
+            .map(|cut| (cut, pressure))
     }
 
     fn should_prune(&self, cut: usize) -> bool {
         let builder = self.builder();
-        self.record.settings().parameters.prune_tool_results && compression::is_worth_pruning(self.record.branch(), |at| builder.tokens(at), cut)
+        self.record.settings().parameters.prune_tool_results
+            && compression::is_worth_pruning(self.record.branch(), |at| builder.tokens(at), cut)
     }
 
     /// Changes nothing, so it can be dropped at any point.
@@ -75,7 +83,9 @@ impl Turn {
         let mut summary = Summary::new(self.record.branch(), cut);
         loop {
             let percent = summary.percent();
-            let Some(request) = summary.next_request(&like, budget) else { return Ok(summary.report.ok_or(Flaw::Empty)) };
+            let Some(request) = summary.next_request(&like, budget) else {
+                return Ok(summary.report.ok_or(Flaw::Empty));
+            };
             let report = match self.complete(request, percent).await {
                 Ok(text) => compression::validate(&text),
                 // Nothing is left out of a chat only because its provider is away or wants a key.

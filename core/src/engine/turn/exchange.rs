@@ -6,15 +6,15 @@ use futures::StreamExt;
 use tokio::time::{Instant, MissedTickBehavior};
 use tokio_util::sync::CancellationToken;
 
-use super::record::Record;
 use super::Event;
-use crate::engine::providers::Connection;
-use crate::store::Blobs;
-use crate::chat::{Entry, branch};
+use super::record::Record;
 use crate::chat::entry::{Answer, Body, End, Opaque};
+use crate::chat::{Entry, branch};
 use crate::engine::Error;
+use crate::engine::providers::Connection;
 use crate::provider::{Cause, Failure, Finish, Piece};
 use crate::request::Request;
+use crate::store::Blobs;
 
 /// A crash loses no more of an answer than this.
 const SAVE_INTERVAL: Duration = Duration::from_millis(400);
@@ -37,12 +37,20 @@ struct Exchange<'a> {
 pub(super) async fn run(
     record: &mut Record,
     partner: &Connection,
-    request: Request, estimate: usize, stop: &CancellationToken,
+    request: Request,
+    estimate: usize,
+    stop: &CancellationToken,
 ) -> Result<Exchanged, Error> {
     let mut pieces = partner.endpoint.stream(&request);
     drop(request);
     let arts = branch::art_count(record.branch());
- let answer = Answer { model: Some(partner.model.clone()), estimate: Some(estimate), arts, end: End::Streaming, ..Answer::default() };
+    let answer = Answer {
+        model: Some(partner.model.clone()),
+        estimate: Some(estimate),
+        arts,
+        end: End::Streaming,
+        ..Answer::default()
+    };
     let mut exchange = Exchange { record, answer, entry: None, is_saved: true };
     let mut ticks = tokio::time::interval_at(Instant::now() + SAVE_INTERVAL, SAVE_INTERVAL);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);

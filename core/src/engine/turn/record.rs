@@ -31,7 +31,13 @@ impl Record {
             Ok(record) => Some(record),
             Err(error) => {
                 tracing::error!(chat = %id, "{error}");
-                context.emit(id, Event::Refused(if let Opening::Message(message, _) = opening { Some(message) } else { None }, error));
+                context.emit(
+                    id,
+                    Event::Refused(
+                        if let Opening::Message(message, _) = opening { Some(message) } else { None },
+                        error,
+                    ),
+                );
                 None
             }
         }
@@ -43,12 +49,15 @@ impl Record {
             (Err(store::Error::UnknownChat(_)), Opening::Message(message, options)) => {
                 // The chat keeps its model when the default changes.
                 let model = options.model.clone().or_else(|| context.settings.default_model());
-                let words = Some(&message.text).filter(|text| !text.trim().is_empty()).or(message.attachments.first().map(|first| &first.name));
+                let words = Some(&message.text)
+                    .filter(|text| !text.trim().is_empty())
+                    .or(message.attachments.first().map(|first| &first.name));
                 Chat::new(id, words.map_or("", String::as_str), Options { model, ..options.clone() })
             }
             (stored, _) => stored?,
         };
-        let (home, settings, working) = (context.home.clone(), context.settings.clone(), chat.options.working_folder.clone());
+        let (home, settings, working) =
+            (context.home.clone(), context.settings.clone(), chat.options.working_folder.clone());
         let scope = blocking(move || settings.scope(&home, working.as_deref())).await;
 
         let mut record = Self { context, chat, scope, branch: Arc::default(), blobs: Blobs::default(), _lock: lock };
@@ -111,7 +120,8 @@ impl Record {
     /// Stores the next entry, or a newer state of the head.
     pub async fn save(&mut self, entry: Entry, blobs: Blobs) -> Result<Entry, Error> {
         let chat = self.chat.clone();
-        let (stored, entry) = self.context.with_store(move |store| Ok((store.append_with(&chat, &entry, &blobs)?, entry))).await?;
+        let (stored, entry) =
+            self.context.with_store(move |store| Ok((store.append_with(&chat, &entry, &blobs)?, entry))).await?;
         self.chat.head = stored.head;
         let branch = Arc::make_mut(&mut self.branch);
         branch.pop_if(|last| last.id == entry.id);

@@ -10,10 +10,10 @@ use super::record::Record;
 use super::{Context, Controls, Event};
 use crate::chat::change::ChangeRef;
 use crate::chat::entry::{Body, Notice, Outcome, Recap, ToolCall, ToolResult};
-use crate::request::{self, Budget};
-use crate::store::Blobs;
 use crate::chat::{Chat, Entry, Id, Switch, branch};
 use crate::engine::{Error, blocking};
+use crate::request::{self, Budget};
+use crate::store::Blobs;
 use crate::tool::prompt::{Prompt, Reply};
 use crate::tool::{self, Toolbox};
 
@@ -37,7 +37,14 @@ struct User {
 
 impl Rounds {
     /// A tool that is running when the user stops is waited for, so that what it changed is recorded.
-    pub(super) async fn run(&mut self, record: &mut Record, toolbox: &Toolbox, calls: Vec<ToolCall>, limits: Budget, controls: &Controls) -> Result<(), Error> {
+    pub(super) async fn run(
+        &mut self,
+        record: &mut Record,
+        toolbox: &Toolbox,
+        calls: Vec<ToolCall>,
+        limits: Budget,
+        controls: &Controls,
+    ) -> Result<(), Error> {
         let mut reminders = Vec::new();
         self.since_tasks += 1;
         for call in calls {
@@ -45,12 +52,22 @@ impl Rounds {
                 return Ok(());
             }
             record.emit(Event::Phase(super::Phase::Calling(call.clone())));
-            let user = User { context: record.context().clone(), chat: record.chat(), replies: controls.replies.clone(), stop: controls.stop.clone() };
-            let (toolbox, context) = (toolbox.clone(), record.tool_context(Box::new(user), limits, controls.stop.clone()));
+            let user = User {
+                context: record.context().clone(),
+                chat: record.chat(),
+                replies: controls.replies.clone(),
+                stop: controls.stop.clone(),
+            };
+            let (toolbox, context) =
+                (toolbox.clone(), record.tool_context(Box::new(user), limits, controls.stop.clone()));
             let id = Id::random();
             let (result, blobs) = blocking(move || offload(toolbox.run(&call, &context), id, &context)).await;
 
-            reminders.extend(self.count(&result.name, result.outcome, record.settings().parameters.tool_failure_reminder));
+            reminders.extend(self.count(
+                &result.name,
+                result.outcome,
+                record.settings().parameters.tool_failure_reminder,
+            ));
             self.since_tasks = if result.tasks.is_some() { 0 } else { self.since_tasks };
             record.add_entry(Entry { id, ..record.next(Body::ToolResult(result)) }, blobs).await?;
         }
@@ -70,14 +87,23 @@ impl Rounds {
     }
 
     fn todo_reminder(&self, record: &Record) -> Option<Notice> {
-        let is_on = record.options().todo_reminder.map_or(record.settings().tools.todo_reminder, |switch| switch == Switch::On);
-        let open: Vec<String> = branch::tasks(record.branch()).iter().filter(|task| task.is_pending()).map(|task| format!("{}. {}", task.id, task.title)).collect();
+        let is_on =
+            record.options().todo_reminder.map_or(record.settings().tools.todo_reminder, |switch| switch == Switch::On);
+        let open: Vec<String> = branch::tasks(record.branch())
+            .iter()
+            .filter(|task| task.is_pending())
+            .map(|task| format!("{}. {}", task.id, task.title))
+            .collect();
         (is_on && self.since_tasks % TODO_INTERVAL == 1 && !open.is_empty()).then_some(Notice::OpenTasks(open))
     }
 }
 
 /// Only the beginning of a large result stays in the context, with the entry's id as the handle for the rest.
-fn offload((mut result, mut blobs): (ToolResult, Blobs), handle: Id<Entry>, context: &tool::Context) -> (ToolResult, Blobs) {
+fn offload(
+    (mut result, mut blobs): (ToolResult, Blobs),
+    handle: Id<Entry>,
+    context: &tool::Context,
+) -> (ToolResult, Blobs) {
     if let Some(beginning) = request::offloaded(&result.text, context.kept(&result.text).len(), handle) {
         result.full = Some(blobs.add(std::mem::replace(&mut result.text, beginning)));
     }
@@ -87,18 +113,27 @@ fn offload((mut result, mut blobs): (ToolResult, Blobs), handle: Id<Entry>, cont
 /// Of all that the response has done since its last recap, if there is anything to tell.
 pub fn recap(branch: &[Entry]) -> Option<Recap> {
     let response = branch::response(branch);
-    let recent = &response[response.iter().rposition(|entry| matches!(entry.body, Body::Recap(_))).map_or(0, |at| at + 1)..];
+    let recent =
+        &response[response.iter().rposition(|entry| matches!(entry.body, Body::Recap(_))).map_or(0, |at| at + 1)..];
     let changes = branch::changes(recent);
     let mut files: Vec<_> = changes.iter().map(|(_, change)| &change.path).collect();
     files.sort();
     files.dedup();
 
-    let is_placed = |token: &str| recent.iter().any(|entry| matches!(&entry.body, Body::Answer(answer) if crate::artifact::prose_mentions(&answer.text, token)));
+    let is_placed = |token: &str| {
+        recent.iter().any(
+            |entry| matches!(&entry.body, Body::Answer(answer) if crate::artifact::prose_mentions(&answer.text, token)),
+        )
+    };
     let recap = Recap {
         calls: branch::results(recent).count(),
         failed: branch::results(recent).filter(|result| result.outcome == Outcome::Error).count(),
         files: files.len(),
-        changes: changes.iter().filter(|(_, change)| change.can_be_undone()).map(|(made, _)| *made).collect::<Vec<ChangeRef>>(),
+        changes: changes
+            .iter()
+            .filter(|(_, change)| change.can_be_undone())
+            .map(|(made, _)| *made)
+            .collect::<Vec<ChangeRef>>(),
         unplaced: branch::arts(recent).filter(|art| !is_placed(&art.token())).map(|art| art.number).collect(),
     };
     (recap.calls > 1 || recap.files > 0 || !recap.unplaced.is_empty()).then_some(recap)

@@ -70,7 +70,9 @@ fn part(part: &Part) -> Value {
         Part::Image(image) => {
             json!({"type": "input_image", "image_url": data_url(image.format.media_type(), &image.data)})
         }
-        Part::Pdf { name, data, .. } => json!({"type": "input_file", "filename": name, "file_data": data_url(PDF, data)}),
+        Part::Pdf { name, data, .. } => {
+            json!({"type": "input_file", "filename": name, "file_data": data_url(PDF, data)})
+        }
     }
 }
 

@@ -3,8 +3,8 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::chat::entry::{Opaque, ToolResult};
-use crate::request::Turn;
 use crate::provider::Name;
+use crate::request::Turn;
 
 fn model(name: &str) -> ModelRef {
     ModelRef { provider: Name("main".into()), model: name.into() }
@@ -24,11 +24,19 @@ fn answer(text: &str, calls: &[&str], end: End) -> Body {
             .map(|id| ToolCall { id: (*id).into(), name: "sum".into(), arguments: "{}".into() })
             .collect(),
         opaque: Some(Opaque { kind: Kind::Anthropic, data: "signature".into() }),
-        end, ..Answer::default() })
+        end,
+        ..Answer::default()
+    })
 }
 
 fn result(call: &str) -> Body {
-    Body::ToolResult(ToolResult { call: call.into(), name: "sum".into(), outcome: Outcome::Ok, text: "4".into(), ..ToolResult::default() })
+    Body::ToolResult(ToolResult {
+        call: call.into(),
+        name: "sum".into(),
+        outcome: Outcome::Ok,
+        text: "4".into(),
+        ..ToolResult::default()
+    })
 }
 
 fn request(bodies: &[Body], model_name: &str, tools: Vec<Tool>) -> Request {
@@ -38,7 +46,9 @@ fn request(bodies: &[Body], model_name: &str, tools: Vec<Tool>) -> Request {
         model: &model(model_name),
         kind: Kind::Anthropic,
         capabilities: Capabilities::default(),
-        parameters: &Parameters::default(), scope: &Scope::default(), blobs: &Blobs::default(),
+        parameters: &Parameters::default(),
+        scope: &Scope::default(),
+        blobs: &Blobs::default(),
         tools,
         thinking: Thinking::Default,
         ask_for_usage: true,

@@ -2,7 +2,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::chat::entry::{Document, Notice, Outcome, ToolResult};
+use crate::chat::entry::{Notice, Outcome, ToolResult};
+use crate::chat::media::Document;
 
 #[track_caller]
 fn check(query: &str, texts: &[&str], expected: &[usize]) {

@@ -13,7 +13,8 @@ use crate::Chat;
 
 const STYLE: &str = include_str!("page.css");
 /// A second line of defence, behind the escaping.
-const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+const POLICY: &str =
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
 pub fn document(chat: &Chat, turns: &[Turn], words: &dyn Words) -> String {
     let (language, title) = (escaped(words.language()), escaped(&chat.title));
@@ -58,9 +59,15 @@ fn section(f: &mut Formatter, turn: &Turn, words: &dyn Words) -> fmt::Result {
                 writeln!(f, "<details><summary>{kind} <code>{name}</code></summary><pre>\n{text}</pre></details>")
             }
             Block::Picture { name, address: Some(address) } => {
-                writeln!(f, r#"<figure><img src="{address}" alt=""><figcaption>{}</figcaption></figure>"#, escaped(name))
+                writeln!(
+                    f,
+                    r#"<figure><img src="{address}" alt=""><figcaption>{}</figcaption></figure>"#,
+                    escaped(name)
+                )
             }
-            Block::Picture { name: text, address: None } | Block::Remark(text) => writeln!(f, r#"<p class="remark">{}</p>"#, escaped(text)),
+            Block::Picture { name: text, address: None } | Block::Remark(text) => {
+                writeln!(f, r#"<p class="remark">{}</p>"#, escaped(text))
+            }
         }?;
     }
     writeln!(f, "</section>")

@@ -29,11 +29,15 @@ fn section(block: &Block, words: &dyn Words) -> String {
                 .join("\n")
         }
         Block::Verbatim { label, name, text } => {
-            let language = match label { Label::ToolCall => "json", Label::Change => "diff", _ => "text" };
+            let language = match label {
+                Label::ToolCall => "json",
+                Label::Change => "diff",
+                _ => "text",
+            };
             format!("**{}:** {}\n\n{}", inline(&words.label(*label)), inline(name), fenced(language, text))
         }
         Block::Picture { name, .. } => format!("**{}:** {}", inline(&words.label(Label::Attachment)), inline(name)),
- Block::Remark(text) => format!("*{}*", inline(text)),
+        Block::Remark(text) => format!("*{}*", inline(text)),
     }
 }
 

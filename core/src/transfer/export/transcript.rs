@@ -26,8 +26,11 @@ pub enum Block<'a> {
         text: String,
     },
     /// With a `data:` address, where the format has room for one.
- Picture { name: String, address: Option<String> },
- /// What the app has to say.
+    Picture {
+        name: String,
+        address: Option<String>,
+    },
+    /// What the app has to say.
     Remark(String),
 }
 
@@ -38,7 +41,9 @@ pub fn turns<'a>(branch: &'a [Entry], blobs: &Blobs, words: &dyn Words) -> Vec<T
             Body::User(message) => (Label::You, message_blocks(message, blobs)),
             Body::Answer(answer) => (Label::Assistant, answer_blocks(answer, words)),
             Body::ToolResult(result) => (Label::Assistant, result_blocks(result, blobs)),
-            Body::Report(report) => (Label::Assistant, vec![Block::Verbatim { label: Label::Report, name: "", text: report.text.clone() }]),
+            Body::Report(report) => {
+                (Label::Assistant, vec![Block::Verbatim { label: Label::Report, name: "", text: report.text.clone() }])
+            }
             Body::Recap(_) => continue,
             Body::Notice(notice) => (Label::Assistant, vec![Block::Remark(words.notice(notice))]),
         };
@@ -52,24 +57,39 @@ pub fn turns<'a>(branch: &'a [Entry], blobs: &Blobs, words: &dyn Words) -> Vec<T
 
 fn message_blocks<'a>(message: &'a Message, blobs: &Blobs) -> Vec<Block<'a>> {
     let documents = message.documents.iter().map(|document| match document.extracted(blobs) {
-        Some(extracted) => Block::Verbatim { label: Label::Attachment, name: &document.name, text: extracted.pages.concat() },
+        Some(extracted) => {
+            Block::Verbatim { label: Label::Attachment, name: &document.name, text: extracted.pages.concat() }
+        }
         None => Block::Picture { name: document.name.clone(), address: None },
     });
-    let images = message.images.iter().map(|image| Block::Picture { name: image.name.clone(), address: image_address(image, blobs) });
+    let images = message
+        .images
+        .iter()
+        .map(|image| Block::Picture { name: image.name.clone(), address: image_address(image, blobs) });
     documents.chain(images).chain(filled(&message.text).map(Block::Plain)).collect()
 }
 
 fn result_blocks<'a>(result: &'a ToolResult, blobs: &Blobs) -> Vec<Block<'a>> {
     let label = if result.outcome == Outcome::Ok { Label::ToolResult } else { Label::ToolError };
-    let changes = result.changes.iter().map(|change| Block::Verbatim { label: Label::Change, name: &change.name, text: change.diff.unified(&change.name) });
+    let changes = result.changes.iter().map(|change| Block::Verbatim {
+        label: Label::Change,
+        name: &change.name,
+        text: change.diff.unified(&change.name),
+    });
     let art = result.art.iter().map(|art| {
         let address = match &art.work {
-            Artwork::Chart { blob, .. } => blobs.json::<Chart>(*blob).and_then(|chart| chart.png().ok()).map(|png| data_address("image/png", &png)),
+            Artwork::Chart { blob, .. } => {
+                blobs.json::<Chart>(*blob).and_then(|chart| chart.png().ok()).map(|png| data_address("image/png", &png))
+            }
             Artwork::Screenshot(image) => image_address(image, blobs),
         };
         Block::Picture { name: format!("{} {}", art.token(), art.title()), address }
     });
-    [Block::Verbatim { label, name: &result.name, text: result.text.clone() }].into_iter().chain(changes).chain(art).collect()
+    [Block::Verbatim { label, name: &result.name, text: result.text.clone() }]
+        .into_iter()
+        .chain(changes)
+        .chain(art)
+        .collect()
 }
 
 fn image_address(image: &Image, blobs: &Blobs) -> Option<String> {

@@ -8,7 +8,8 @@ use serde_json::Value;
 use super::conversation::{Conversation, Lenient, Node};
 use super::draft::{Call, Part, add_paragraph};
 use crate::chat::Id;
-use crate::chat::entry::{Document, Outcome};
+use crate::chat::entry::Outcome;
+use crate::chat::media::Document;
 
 /// What a first message names as its parent.
 const NO_PARENT: &str = "00000000-0000-4000-8000-000000000000";

@@ -5,7 +5,8 @@ use std::mem;
 use jiff::Timestamp;
 use serde_json::json;
 
-use crate::chat::entry::{Answer, Body, Document, Message, Outcome, ToolCall, ToolResult};
+use crate::chat::entry::{Answer, Body, Message, Outcome, ToolCall, ToolResult};
+use crate::chat::media::Document;
 use crate::chat::{Entry, Id};
 use crate::provider::ModelRef;
 use crate::transfer::fence::fenced;
@@ -113,7 +114,8 @@ impl Draft {
             None => Call { tool, input: "{}".into() },
         };
         let call = ToolCall { id: format!("call_{}", from.id), name: tool_name(&tool), arguments: arguments(input) };
-        let result = ToolResult { call: call.id.clone(), name: call.name.clone(), outcome, text, ..ToolResult::default() };
+        let result =
+            ToolResult { call: call.id.clone(), name: call.name.clone(), outcome, text, ..ToolResult::default() };
         let model = self.origin.take().and_then(|origin| origin.model).or(from.model);
         // An id of its own, since an earlier export may have stored this answer with the call quoted as text.
         let answer_id = Id::derived(&call.id);

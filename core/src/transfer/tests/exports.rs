@@ -1,5 +1,6 @@
 use super::*;
-use crate::chat::entry::{Answer, Document, Message, Opaque, Outcome, ToolCall, ToolResult, Usage};
+use crate::chat::entry::{Answer, Message, Opaque, Outcome, ToolCall, ToolResult, Usage};
+use crate::chat::media::Document;
 use crate::chat::{Entry, Options};
 
 fn question(text: &str) -> Body {
@@ -15,7 +16,12 @@ fn everywhere(text: &str) -> Vec<Body> {
     let owned = || text.to_owned();
     let documents = vec![Document { name: owned(), text: owned(), file: None }];
     vec![
-        Body::User(Message { text: owned(), day: Some(jiff::civil::date(2025, 1, 2)), documents, ..Message::default() }),
+        Body::User(Message {
+            text: owned(),
+            day: Some(jiff::civil::date(2025, 1, 2)),
+            documents,
+            ..Message::default()
+        }),
         Body::Answer(Answer {
             thinking: owned(),
             text: owned(),
@@ -25,7 +31,13 @@ fn everywhere(text: &str) -> Vec<Body> {
             end: End::Stopped,
             model: None,
         }),
-        Body::ToolResult(ToolResult { call: "1".into(), name: owned(), outcome: Outcome::Error, text: owned(), ..ToolResult::default() }),
+        Body::ToolResult(ToolResult {
+            call: "1".into(),
+            name: owned(),
+            outcome: Outcome::Error,
+            text: owned(),
+            ..ToolResult::default()
+        }),
         Body::Notice(Notice::ToolsUnsupported { model: owned() }),
     ]
 }

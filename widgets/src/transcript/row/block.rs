@@ -81,11 +81,14 @@ pub fn lay_out(sheet: &mut Sheet<'_>, input: &BlockInput, is_first: bool) {
             let slack = sheet.width - picture.size.width;
             add_picture(sheet, picture, picture.size, (slack / 2.0).max(0.0).floor());
             sheet.end_at(sheet.row.height + if slack < 0.0 { space::M } else { 0.0 });
-            sheet.row.wide = Some(Wide { group: input.group, window: sheet.content_bounds(), content_width: picture.size.width });
+            sheet.row.wide =
+                Some(Wide { group: input.group, window: sheet.content_bounds(), content_width: picture.size.width });
         }
         (Kind::Formula(latex), Asset::Failed) => code::source(sheet, latex),
         (Kind::Formula(_), _) => drop(sheet.end_at(sheet.top + PENDING_FORMULA_HEIGHT)),
-        (Kind::Image { .. }, Asset::Picture(picture)) => add_picture(sheet, picture, picture.fitted(Size::new(sheet.width, TALLEST_IMAGE)), 0.0),
+        (Kind::Image { .. }, Asset::Picture(picture)) => {
+            add_picture(sheet, picture, picture.fitted(Size::new(sheet.width, TALLEST_IMAGE)), 0.0)
+        }
         (Kind::Image { url, alt }, _) => image_card(sheet, url, alt),
         (Kind::Rule, _) => {
             let line = Rectangle { x: sheet.left, y: sheet.top + space::S, width: sheet.width, height: 1.0 };
@@ -99,7 +102,10 @@ pub fn lay_out(sheet: &mut Sheet<'_>, input: &BlockInput, is_first: bool) {
     for (x, y, width) in bars {
         sheet.row.panels.push(Patch::new(Rectangle { x, y, width, height: sheet.row.height - y }, colors.border, 0));
     }
-    if *setting == Setting::Page && matches!(block.kind, Kind::Paragraph(_) | Kind::Heading { .. }) && sheet.row.texts.iter().any(super::Text::is_right_to_left) {
+    if *setting == Setting::Page
+        && matches!(block.kind, Kind::Paragraph(_) | Kind::Heading { .. })
+        && sheet.row.texts.iter().any(super::Text::is_right_to_left)
+    {
         mirror(sheet);
     }
 }

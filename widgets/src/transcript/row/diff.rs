@@ -17,7 +17,9 @@ const DIGIT: f32 = 7.2;
 /// How far a row can be scrolled by itself.
 pub fn hidden_lines(input: &Input) -> usize {
     match input {
-        Input::Block(input) if let Kind::Embed(Embed::Diff(diff)) = &input.block.kind => diff.lines.len().saturating_sub(MOST_LINES),
+        Input::Block(input) if let Kind::Embed(Embed::Diff(diff)) = &input.block.kind => {
+            diff.lines.len().saturating_sub(MOST_LINES)
+        }
         _ => 0,
     }
 }
@@ -28,11 +30,22 @@ pub fn lay_out(sheet: &mut Sheet<'_>, diff: &Diff, input: &BlockInput) {
     let header = Rectangle { x: sheet.left, y: sheet.top, width: sheet.width, height: HEADER };
     let is_all = diff.lines.is_empty() && diff.summary.is_none();
     sheet.row.panels.push(Patch::new(header, colors.sunken, corners(radius::M, true, is_all)));
-    let right = frame::add_controls(sheet, &input.controls, Edge::Right(header.x + header.width - space::XS), header.y + space::XS);
+    let right = frame::add_controls(
+        sheet,
+        &input.controls,
+        Edge::Right(header.x + header.width - space::XS),
+        header.y + space::XS,
+    );
     let title = Point::new(header.x + space::M, header.y);
-    sheet.add_line(&diff.header, Type { color: colors.text, ..small }, title, Size::new(right - title.x - space::S, HEADER));
+    sheet.add_line(
+        &diff.header,
+        Type { color: colors.text, ..small },
+        title,
+        Size::new(right - title.x - space::S, HEADER),
+    );
 
-    let shown = &diff.lines[input.first_line.min(diff.lines.len())..diff.lines.len().min(input.first_line + MOST_LINES)];
+    let shown =
+        &diff.lines[input.first_line.min(diff.lines.len())..diff.lines.len().min(input.first_line + MOST_LINES)];
     let digits = diff.lines.iter().map(|line| line.number).max().unwrap_or(0).max(10).ilog10() + 1;
     let gutter = (digits as f32 * DIGIT + 2.0 * space::S).ceil();
     let body = Rectangle { y: header.y + HEADER, height: shown.len() as f32 * mono.line_height, ..header };
@@ -48,7 +61,9 @@ pub fn lay_out(sheet: &mut Sheet<'_>, diff: &Diff, input: &BlockInput) {
         let bounds = Rectangle { y: body.y + index as f32 * mono.line_height, height: mono.line_height, ..body };
         sheet.row.panels.push(Patch::new(bounds, ground, 0));
         if line.change != Change::Gap {
-            sheet.add_label(&line.number.to_string(), small, f32::INFINITY, |size| Point::new(bounds.x + gutter - space::S - size.width, bounds.y));
+            sheet.add_label(&line.number.to_string(), small, f32::INFINITY, |size| {
+                Point::new(bounds.x + gutter - space::S - size.width, bounds.y)
+            });
         }
         let with_line_end = line.bytes.start..line.bytes.end + usize::from(index + 1 < shown.len());
         colored.extend(runs(&diff.text()[with_line_end], Run::new("").font(font::MONO).color(ink)));
@@ -59,9 +74,17 @@ pub fn lay_out(sheet: &mut Sheet<'_>, diff: &Diff, input: &BlockInput) {
         for line in shown {
             let color = if line.change == Change::Removed { colors.danger } else { colors.success }.scale_alpha(0.16);
             let words = line.marked.iter().flat_map(|word| text.boxes(word));
-            sheet.row.marks.extend(words.map(|bounds| Patch::new(bounds + Vector::new(text.origin.x, text.origin.y), color, 3)));
+            sheet
+                .row
+                .marks
+                .extend(words.map(|bounds| Patch::new(bounds + Vector::new(text.origin.x, text.origin.y), color, 3)));
         }
-        let window = Rectangle { x: text.origin.x, width: body.width - gutter - space::M, height: body.height + space::S, ..body };
+        let window = Rectangle {
+            x: text.origin.x,
+            width: body.width - gutter - space::M,
+            height: body.height + space::S,
+            ..body
+        };
         sheet.row.wide = Some(Wide { group: input.group, window, content_width: text.size().width });
         sheet.row.texts.push(text);
     }
@@ -75,7 +98,12 @@ pub fn lay_out(sheet: &mut Sheet<'_>, diff: &Diff, input: &BlockInput) {
 
     let mut bottom = body.y + body.height + if shown.is_empty() { 0.0 } else { space::S };
     if let Some(summary) = &diff.summary {
-        sheet.add_line(summary, Type::new(font::TEXT, size::CAPTION, colors.muted), Point::new(title.x, bottom), Size::new(body.width - space::XL, BUTTON));
+        sheet.add_line(
+            summary,
+            Type::new(font::TEXT, size::CAPTION, colors.muted),
+            Point::new(title.x, bottom),
+            Size::new(body.width - space::XL, BUTTON),
+        );
         bottom += BUTTON;
     }
     sheet.end_at(bottom);

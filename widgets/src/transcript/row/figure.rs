@@ -17,24 +17,33 @@ const FILE_CHIP: Size = Size::new(220.0, 52.0);
 
 pub fn lay_out(sheet: &mut Sheet<'_>, figure: Figure, input: &BlockInput) {
     let colors = sheet.look.colors;
-    let mut card = Rectangle { x: sheet.left, y: sheet.top, width: sheet.width, height: (sheet.width * PENDING_HEIGHT).round() };
+    let mut card =
+        Rectangle { x: sheet.left, y: sheet.top, width: sheet.width, height: (sheet.width * PENDING_HEIGHT).round() };
     let mut ground = colors.raised;
     match drawn(&input.asset).next().flatten() {
         None => sheet.row.spinner = Some(Rectangle::new(card.center(), Size::ZERO).expand(size::ICON / 2.0)),
         Some(Ok(picture)) => {
             let size = picture.fitted(Size::new(card.width - 2.0 * space::S, f32::INFINITY));
             card.height = (size.height + 2.0 * space::S).ceil();
-            let bounds = Rectangle::new(Point::new(card.x + ((card.width - size.width) / 2.0).floor(), card.y + space::S), size);
+            let bounds =
+                Rectangle::new(Point::new(card.x + ((card.width - size.width) / 2.0).floor(), card.y + space::S), size);
             sheet.row.pictures.push((picture.clone(), bounds));
             sheet.row.buttons.push(Button { bounds, press: Press::Enlarge(figure), icon: None, is_shy: false });
         }
         Some(Err(reason)) => {
             let style = Type::new(font::TEXT, size::SMALL, colors.muted);
-            card.height = sheet.add_label(reason, style, card.width - space::XL, |_| card.position() + Vector::new(space::M, space::S)).height + space::L;
+            card.height = sheet
+                .add_label(reason, style, card.width - space::XL, |_| card.position() + Vector::new(space::M, space::S))
+                .height
+                + space::L;
             ground = colors.sunken;
         }
     }
-    sheet.row.panels.push(Patch { bounds: card, color: ground, border: border::rounded(radius::L).width(1).color(colors.border) });
+    sheet.row.panels.push(Patch {
+        bounds: card,
+        color: ground,
+        border: border::rounded(radius::L).width(1).color(colors.border),
+    });
     frame::add_controls(sheet, &input.controls, Edge::Right(card.x + card.width), card.y + card.height + 2.0);
     sheet.end_at(card.y + card.height + BUTTON + 2.0);
 }
@@ -46,8 +55,10 @@ pub fn chips(sheet: &mut Sheet<'_>, chips: &[Chip], asset: &Asset) {
     while !rest.is_empty() {
         let width = |chips: &[Chip]| chips.iter().map(|chip| size(chip).width + 6.0).sum::<f32>() - 6.0;
         let line;
-        (line, rest) = rest.split_at((2..=rest.len()).take_while(|count| width(&rest[..*count]) <= sheet.width).last().unwrap_or(1));
-        let (mut x, bottom) = (sheet.width - width(line), top + line.iter().map(|chip| size(chip).height).fold(0.0, f32::max));
+        (line, rest) = rest
+            .split_at((2..=rest.len()).take_while(|count| width(&rest[..*count]) <= sheet.width).last().unwrap_or(1));
+        let (mut x, bottom) =
+            (sheet.width - width(line), top + line.iter().map(|chip| size(chip).height).fold(0.0, f32::max));
         for chip in line {
             let bounds = Rectangle::new(Point::new(x, bottom - size(chip).height), size(chip));
             match chip {
@@ -67,7 +78,11 @@ fn drawn(asset: &Asset) -> impl Iterator<Item = Option<&Drawn>> {
 
 fn thumbnail(sheet: &mut Sheet<'_>, figure: Figure, drawn: Option<&Drawn>, bounds: Rectangle) {
     let colors = sheet.look.colors;
-    sheet.row.panels.push(Patch { bounds, color: colors.sunken, border: border::rounded(radius::M).width(1).color(colors.border) });
+    sheet.row.panels.push(Patch {
+        bounds,
+        color: colors.sunken,
+        border: border::rounded(radius::M).width(1).color(colors.border),
+    });
     match drawn {
         Some(Ok(picture)) => sheet.row.pictures.push((picture.clone(), bounds)),
         Some(Err(_)) | None => sheet.add_icon(Icon::Image, colors.muted, bounds.center()),
@@ -77,9 +92,18 @@ fn thumbnail(sheet: &mut Sheet<'_>, figure: Figure, drawn: Option<&Drawn>, bound
 
 fn file(sheet: &mut Sheet<'_>, name: &str, detail: &str, bounds: Rectangle) {
     let colors = sheet.look.colors;
-    sheet.row.panels.push(Patch { bounds, color: colors.raised, border: border::rounded(radius::M).width(1).color(colors.border) });
+    sheet.row.panels.push(Patch {
+        bounds,
+        color: colors.raised,
+        border: border::rounded(radius::M).width(1).color(colors.border),
+    });
     sheet.add_icon(Icon::File, colors.accent_text, Point::new(bounds.x + 20.0, bounds.center_y()));
     let (origin, room) = (bounds.position() + Vector::new(38.0, space::S), Size::new(bounds.width - 46.0, 18.0));
     sheet.add_line(name, Type::new(font::MEDIUM, size::SMALL, colors.text), origin, room);
-    sheet.add_line(detail, Type::new(font::TEXT, size::CAPTION, colors.muted), origin + Vector::new(0.0, room.height), room);
+    sheet.add_line(
+        detail,
+        Type::new(font::TEXT, size::CAPTION, colors.muted),
+        origin + Vector::new(0.0, room.height),
+        room,
+    );
 }

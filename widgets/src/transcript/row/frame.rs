@@ -15,18 +15,14 @@ pub const INDENT: f32 = 24.0;
 const OVERHANG: f32 = 6.0;
 
 pub fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, controls: &Keyed) {
- let room = add_controls(sheet, controls, Edge::Right(sheet.width), 0.0);
+    let room = add_controls(sheet, controls, Edge::Right(sheet.width), 0.0);
     let height = match role {
         Role::User => space::XL - space::XS,
         Role::Answer { .. } | Role::Bare => space::XS,
         Role::Fold(heading) => {
             let style = sign(sheet, heading);
-            let title = sheet.add_line(
-                &heading.title,
-                style,
-                Point::new(INDENT, 0.0),
-                Size::new(room - 2.0 * INDENT, BUTTON),
-            );
+            let title =
+                sheet.add_line(&heading.title, style, Point::new(INDENT, 0.0), Size::new(room - 2.0 * INDENT, BUTTON));
             let chevron = Point::new(title.x + title.width + space::M, BUTTON / 2.0);
             sheet.add_icon(
                 if is_open { Icon::ChevronDown } else { Icon::ChevronRight },
@@ -40,8 +36,7 @@ pub fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, controls: &Keyed)
         Role::Note(heading) => {
             let style = sign(sheet, heading);
             let margin = (BUTTON - style.line_height) / 2.0;
-            let title =
-                sheet.add_label(&heading.title, style, room - INDENT, |_| Point::new(INDENT, margin.floor()));
+            let title = sheet.add_label(&heading.title, style, room - INDENT, |_| Point::new(INDENT, margin.floor()));
             title.height.max(style.line_height) + 2.0 * margin + space::XS
         }
     };
@@ -63,9 +58,10 @@ pub fn foot(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, is_streaming: boo
             sheet.row.buttons.push(copy(-OVERHANG, false));
             let style = Type::new(font::TEXT, size::CAPTION, sheet.look.colors.muted);
             let x = add_controls(sheet, controls, Edge::Left(BUTTON - OVERHANG), space::XS / 2.0) + OVERHANG;
- sheet.add_line(caption, style, Point::new(x, space::XS / 2.0), Size::new(sheet.width - x, BUTTON));
+            sheet.add_line(caption, style, Point::new(x, space::XS / 2.0), Size::new(sheet.width - x, BUTTON));
         }
-        Role::Fold(_) | Role::Note(_) | Role::Bare => { sheet.end_at(if is_open && !matches!(role, Role::Note(_)) { space::M } else { 0.0 });
+        Role::Fold(_) | Role::Note(_) | Role::Bare => {
+            sheet.end_at(if is_open && !matches!(role, Role::Note(_)) { space::M } else { 0.0 });
             return;
         }
     }
@@ -87,7 +83,11 @@ pub fn add_controls(sheet: &mut Sheet<'_>, Keyed(key, controls): &Keyed, edge: E
     }
     for (index, control) in controls {
         let is_greyed = control.on_press.is_none() && control.icon.is_some();
-        let style = Type::new(font::TEXT, size::CAPTION, sheet.look.colors.muted.scale_alpha(if is_greyed { 0.45 } else { 1.0 }));
+        let style = Type::new(
+            font::TEXT,
+            size::CAPTION,
+            sheet.look.colors.muted.scale_alpha(if is_greyed { 0.45 } else { 1.0 }),
+        );
         let (before, after) = match (control.icon, control.label.is_empty()) {
             (Some(_), true) => (BUTTON, 0.0),
             (Some(_), false) => (BUTTON, space::S),

@@ -1,0 +1,245 @@
+//! Charts, screenshots, drawings and attached images: drawing, enlarging, saving and copying them.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use bytes::Bytes;
+use iced::widget::{center, mouse_area, opaque};
+use iced::{Element, Task};
+use waggle_core::artifact::{self, Artifact, Drawable, Format};
+use waggle_core::chat::{Chat, Id};
+use waggle_core::engine::blocking;
+use waggle_core::files::Digest;
+use waggle_core::picture::{self, Pixels};
+use waggle_core::svg::{self, Fit};
+use waggle_core::{Store, chart, file};
+use waggle_widgets::embed::{Control, Figure};
+use waggle_widgets::theme::{COLUMN, DARK, radius, space};
+use waggle_widgets::transcript::THUMBNAIL;
+use waggle_widgets::{Icon, Picture, style};
+
+use super::reading::Pane;
+use super::{Action, Conversation, panel};
+use crate::i18n::t;
+use crate::window::{Context, clipboard, parts};
+use crate::words::Worded;
+
+const TALLEST: f32 = 1600.0;
+const TALLEST_PHOTO: f32 = 480.0;
+const ENLARGED: Fit = Fit { width: 2000.0, height: 1400.0, scale: 1.0 };
+
+#[derive(Default)]
+pub struct Figures {
+    /// Of those that have been drawn.
+    formats: HashMap<Figure, &'static [Format]>,
+    pub enlarged: Option<Picture>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Drawn(Pane, Figure, Result<(Picture, &'static [Format]), String>),
+    Enlarge(Figure),
+    Enlarged(Result<Picture, String>),
+    Shrink,
+    Download(Figure),
+    SaveAs(Figure),
+    Copy(Figure),
+    /// With what to tell the user.
+    Done(Result<String, String>),
+}
+
+/// All that is needed to get at a figure from another thread.
+struct Subject {
+    chat: Id<Chat>,
+    figure: Figure,
+    drawing: Option<Artifact>,
+}
+
+impl Conversation {
+    pub(super) fn draw(&self, pane: Pane, figures: Vec<Figure>, context: &Context) -> Task<Message> {
+        let (scale, theme) = (context.display.look.scale, chart_theme(context));
+        let width = if pane == Pane::Main { COLUMN } else { panel::WIDTH } - 2.0 * space::S;
+        Task::batch(figures.into_iter().map(|figure| {
+            let subject = self.subject(figure);
+            let draw = move |store: &Store| {
+                let (_, drawable) = subject.open(store)?;
+                let picture = match &drawable {
+                    Drawable::Image(bytes) if matches!(figure, Figure::Thumbnail(_)) => {
+                        thumbnail(bytes, THUMBNAIL, scale)?
+                    }
+                    Drawable::Image(_) => {
+                        picture(drawable.pixels(Fit { width, height: TALLEST_PHOTO, scale }, theme)?, scale)
+                    }
+                    _ => picture(drawable.pixels(Fit { width, height: TALLEST, scale }, theme)?, scale),
+                };
+                Ok((picture, drawable.formats()))
+            };
+            Task::perform(context.engine.with_store(draw), move |drawn| Message::Drawn(pane, figure, worded(drawn)))
+        }))
+    }
+
+    pub(super) fn update_figures(&mut self, message: Message, context: &Context) -> Action {
+        let (engine, theme, scale) = (context.engine.clone(), chart_theme(context), context.display.look.scale);
+        let task = match message {
+            Message::Drawn(pane, figure, drawn) => {
+                self.figures.formats.extend(drawn.as_ref().ok().map(|(_, formats)| (figure, *formats)));
+                self.content_mut(pane).set_figure(figure, drawn.map(|(picture, _)| picture));
+                Task::none()
+            }
+            Message::Enlarge(figure) => {
+                let subject = self.subject(figure);
+                Task::perform(
+                    engine.with_store(move |store| enlarged(&subject.open(store)?.1, theme, scale)),
+                    |picture| Message::Enlarged(worded(picture)),
+                )
+            }
+            Message::Enlarged(Ok(picture)) => {
+                self.figures.enlarged = Some(picture);
+                Task::none()
+            }
+            Message::Shrink => {
+                self.figures.enlarged = None;
+                super::focus()
+            }
+            Message::Download(figure) => {
+                let subject = self.subject(figure);
+                Task::perform(engine.with_store(move |store| download(worded(subject.open(store))?)), Message::Done)
+            }
+            Message::SaveAs(figure) => {
+                let subject = self.subject(figure);
+                Task::future(
+                    async move { save_as(worded(engine.with_store(move |store| subject.open(store)).await)).await },
+                )
+                .and_then(|saved| Task::done(Message::Done(saved)))
+            }
+            Message::Copy(figure) => {
+                let subject = self.subject(figure);
+                let copy = move |store: &Store| {
+                    let pixels = worded(
+                        subject.open(store).and_then(|(_, drawable)| Ok(picture::read(&drawable.file(Format::Png)?)?)),
+                    )?;
+                    clipboard::write_image(pixels)
+                        .map(|()| t!("picture-copied"))
+                        .map_err(|error| format!("{}\n{error}", t!("error-clipboard")))
+                };
+                Task::perform(engine.with_store(copy), Message::Done)
+            }
+            Message::Done(Ok(said)) => return Action::Toast(said),
+            Message::Done(Err(reason)) | Message::Enlarged(Err(reason)) => {
+                self.report(reason);
+                Task::none()
+            }
+        };
+        Action::Run(task.map(super::Message::Figures))
+    }
+
+    fn subject(&self, figure: Figure) -> Subject {
+        Subject {
+            chat: self.id,
+            figure,
+            drawing: if let Figure::Drawing(index) = figure { self.panel.artifact(index).cloned() } else { None },
+        }
+    }
+}
+
+impl Figures {
+    pub fn enlarge_bytes(&self, bytes: Bytes, context: &Context) -> Task<Message> {
+        let (theme, scale) = (chart_theme(context), context.display.look.scale);
+        Task::perform(blocking(move || enlarged(&Drawable::Image(bytes), theme, scale)), |picture| {
+            Message::Enlarged(worded(picture))
+        })
+    }
+
+    pub fn controls(&self, figure: Figure) -> Vec<Control<Message>> {
+        let when_drawn = |message| self.formats.contains_key(&figure).then_some(message);
+        vec![
+            Control::new(Icon::Download, t!("save-png"), when_drawn(Message::Download(figure))),
+            Control::new(Icon::Folder, t!("save-as"), when_drawn(Message::SaveAs(figure))),
+            Control::new(Icon::Copy, String::new(), when_drawn(Message::Copy(figure))),
+        ]
+    }
+
+    pub fn view(&self) -> Option<Element<'_, Message>> {
+        let picture = self.enlarged.as_ref()?.view().width(iced::Shrink).height(iced::Shrink);
+        Some(opaque(
+            mouse_area(center(picture).padding(space::XXL).style(style::container::veil)).on_press(Message::Shrink),
+        ))
+    }
+}
+
+impl Subject {
+    /// With a name for its file.
+    fn open(&self, store: &Store) -> Result<(String, Drawable), artifact::Error> {
+        let art = match (self.figure, &self.drawing) {
+            (Figure::Thumbnail(digest), _) => {
+                return Ok((t!("image"), Drawable::of_image(store, self.chat, Digest::from(digest))?));
+            }
+            (_, Some(Artifact::Svg(source))) => return Ok((t!("drawing"), Drawable::Svg(source.clone()))),
+            (_, Some(Artifact::Mermaid(source))) => return Ok((t!("diagram"), Drawable::Svg(svg::mermaid(source)?))),
+            (_, Some(Artifact::Art(art))) => art.clone(),
+            (Figure::Art(number), _) => artifact::find_art(store, self.chat, number)?,
+            (Figure::Drawing(_), _) => return Err(artifact::Error::Missing),
+        };
+        Ok((file::stem_for(art.title(), &t!("chart")), Drawable::of_art(store, self.chat, &art)?))
+    }
+}
+
+pub fn thumbnail(bytes: &[u8], side: f32, scale: f32) -> Result<Picture, picture::Error> {
+    let mut pixels = picture::thumbnail(bytes, (side * scale).round() as u32)?;
+    waggle_widgets::picture::round_corners(&mut pixels.rgba, pixels.width, radius::M * scale);
+    Ok(picture(pixels, scale))
+}
+
+fn picture(pixels: Pixels, scale: f32) -> Picture {
+    Picture::new(pixels.width, pixels.height, pixels.rgba, scale)
+}
+
+fn enlarged(drawable: &Drawable, theme: chart::Theme, scale: f32) -> Result<Picture, artifact::Error> {
+    let fit = if let Drawable::Image(_) = drawable { ENLARGED } else { Fit { scale: 2.0 * scale, ..ENLARGED } };
+    Ok(picture(drawable.pixels(fit, theme)?, 1.0))
+}
+
+fn chart_theme(context: &Context) -> chart::Theme {
+    if *context.display.look.colors == DARK { chart::Theme::Dark } else { chart::Theme::Light }
+}
+
+fn worded<T>(result: Result<T, artifact::Error>) -> Result<T, String> {
+    result.map_err(|error| error.worded())
+}
+
+fn download((name, drawable): (String, Drawable)) -> Result<String, String> {
+    let saved = file::download(&name, Format::Png.ending(), &worded(drawable.file(Format::Png))?);
+    saved
+        .map(|path| t!("exported", path = path.display().to_string()))
+        .map_err(|error| format!("{}\n{error}", t!("error-file", path = name)))
+}
+
+/// `None` if the dialog was cancelled.
+async fn save_as(opened: Result<(String, Drawable), String>) -> Option<Result<String, String>> {
+    let (name, drawable) = match opened {
+        Ok(opened) => opened,
+        Err(reason) => return Some(Err(reason)),
+    };
+    let dialog = parts::file_dialog(t!("save-as")).set_file_name(format!("{name}.png"));
+    let dialog = drawable
+        .formats()
+        .iter()
+        .fold(dialog, |dialog, format| dialog.add_filter(format.ending().to_uppercase(), &[format.ending()]));
+    let path: PathBuf = dialog.save_file().await?.path().into();
+
+    let write = move || {
+        let (shown, endings) =
+            (path.display().to_string(), drawable.formats().iter().map(|format| format!(".{}", format.ending())));
+        let format = drawable
+            .formats()
+            .iter()
+            .find(|format| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format.ending())));
+        let format = format.ok_or_else(|| {
+            t!("error-ending", path = shown.as_str(), endings = endings.collect::<Vec<_>>().join(", "))
+        })?;
+        std::fs::write(&path, worded(drawable.file(*format))?)
+            .map_err(|error| format!("{}\n{error}", t!("error-file", path = shown.as_str())))?;
+        Ok(t!("exported", path = shown))
+    };
+    Some(blocking(write).await)
+}

@@ -1,0 +1,243 @@
+//! From entries to sections of the transcript.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use waggle_core::chat::change::{ChangeRef, FileChange, Snapshot};
+use waggle_core::chat::entry::{Answer, Body, End, Message, Notice, Outcome, Recap, ToolCall, ToolResult, Usage};
+use waggle_core::chat::task::Task;
+use waggle_core::chat::{Entry, Id};
+use waggle_core::files::LineKind;
+use waggle_widgets::Icon;
+use waggle_widgets::embed::{Change, Chip, Diff, Embed, Figure, Key};
+use waggle_widgets::markdown::Syntax;
+use waggle_widgets::transcript::{Heading, Role, Section, Sign, Tone};
+
+use crate::i18n::t;
+use crate::words::{self, Worded};
+
+/// The arguments that say best what a call is about.
+const SUBJECTS: [&str; 6] = ["path", "command", "query", "title", "expression", "name"];
+
+/// Goes through a branch in order, and remembers what later entries and the window need of it.
+#[derive(Debug, Clone, Default)]
+pub struct Builder {
+    /// Of the last answer, since a result is shown together with its call.
+    pub calls: Vec<ToolCall>,
+    pub tasks: Vec<Task>,
+    pub usage: Option<Usage>,
+    pub resumption: Option<Resumption>,
+    pub changes: Changes,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Changes {
+    pub undoable: HashSet<ChangeRef>,
+    pub undone: HashSet<ChangeRef>,
+    pub recapped: HashMap<Id<Entry>, Vec<ChangeRef>>,
+}
+
+/// What a chat that ends without an answer can do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Resumption {
+    Retry,
+    Continue,
+}
+
+impl Builder {
+    pub fn sections(&mut self, entry: Entry) -> Vec<Section> {
+        let (id, note) = (entry.id, Key::Note(entry.id.to_bits()));
+        match entry.body {
+            Body::User(message) => {
+                (self.tasks, self.resumption) = (Vec::new(), Some(Resumption::Retry));
+                message_sections(id, message)
+            }
+            Body::Answer(answer) => {
+                self.note_answer(&answer);
+                let (role, end, syntax) = (answer_role(&answer), end_note(&answer), Syntax::Illustrated(answer.arts));
+                let thinking = (!answer.thinking.trim().is_empty())
+                    .then(|| Section::new(thoughts(), Syntax::Markdown, answer.thinking));
+                let text = (!answer.text.trim().is_empty())
+                    .then(|| Section::new(role, syntax, answer.text).keyed(Key::Answer(id.to_bits())));
+                [thinking, text, end].into_iter().flatten().collect()
+            }
+            Body::ToolResult(result) => vec![self.tool_section(id, result).keyed(note)],
+            Body::Recap(recap) => self.recap_sections(id, recap),
+            Body::Report(report) => {
+                let files = Some(report.carried.changed_files.join(", ")).filter(|files| !files.is_empty());
+                let text = files.map_or(report.text.clone(), |files| {
+                    format!("{}\n\n## {}\n{files}", report.text, t!("changed-files"))
+                });
+                vec![
+                    Section::new(
+                        Role::Fold(heading(Icon::Compress, words::compressed(&report), Tone::Warning)),
+                        Syntax::Markdown,
+                        text,
+                    )
+                    .keyed(note),
+                ]
+            }
+            Body::Notice(notice) => {
+                let (icon, tone) = match &notice {
+                    Notice::Undone { changes, .. } => {
+                        self.changes.undone.extend(changes);
+                        (Icon::Undo, Tone::Quiet)
+                    }
+                    Notice::OpenTasks(_) => (Icon::Tasks, Tone::Quiet),
+                    Notice::ToolsUnsupported { .. } | Notice::ReasoningDropped | Notice::Pruned { .. } => {
+                        (Icon::Info, Tone::Quiet)
+                    }
+                    _ => (Icon::Info, Tone::Warning),
+                };
+                vec![Section::note(heading(icon, notice.worded(), tone))]
+            }
+        }
+    }
+
+    pub fn note_answer(&mut self, answer: &Answer) {
+        self.calls.clone_from(&answer.calls);
+        self.usage = answer.usage.or(self.usage);
+        self.resumption = match answer.end {
+            End::Streaming => None,
+            _ if !answer.calls.is_empty() => Some(Resumption::Continue),
+            _ if answer.end == End::Interrupted || answer.text.trim().is_empty() => Some(Resumption::Retry),
+            _ => None,
+        };
+    }
+
+    /// The tool's name, what it works on, its place among the calls that came together, and its status.
+    pub fn call_title(&self, id: &str, name: &str, status: String) -> String {
+        let position = self.calls.iter().position(|call| call.id == id);
+        let arguments = position.map(|at| self.calls[at].object()).unwrap_or_default();
+        let subject = SUBJECTS.iter().find_map(|name| arguments.get(*name)?.as_str()).map(|subject| {
+            let shown: String = subject.lines().next().unwrap_or_default().chars().take(44).collect();
+            format!("{shown}{}", if shown.len() < subject.len() { "…" } else { "" })
+        });
+        let count = position.filter(|_| self.calls.len() > 1).map(|at| format!("{}/{}", at + 1, self.calls.len()));
+        [count, Some(name.to_owned()), subject, Some(status)].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    }
+
+    fn tool_section(&mut self, id: Id<Entry>, result: ToolResult) -> Section {
+        let (icon, status, tone) = match result.outcome {
+            Outcome::Ok => (tool_icon(&result), t!("status-ok"), Tone::Quiet),
+            Outcome::Error => (Icon::Alert, t!("status-error"), Tone::Failure),
+        };
+        let role = Role::Fold(heading(icon, self.call_title(&result.call, &result.name, status), tone));
+        let undoable = result.changes.iter().enumerate().filter(|(_, change)| change.can_be_undone());
+        self.changes.undoable.extend(undoable.map(|(index, _)| ChangeRef { entry: id, index }));
+        self.tasks = result.tasks.unwrap_or(std::mem::take(&mut self.tasks));
+
+        let call = self.calls.iter().find(|call| call.id == result.call);
+        let text = match call
+            .map(|call| (call, call.object().get("command").and_then(|command| command.as_str().map(str::to_owned))))
+        {
+            Some((_, Some(command))) => format!("$ {command}\n{}", result.text),
+            // The diff says it all.
+            _ if !result.changes.is_empty() => String::new(),
+            Some((call, None)) => format!("{}\n\n{}", call.arguments, result.text),
+            None => result.text,
+        };
+        let diffs =
+            result.changes.iter().enumerate().map(|(index, change)| diff(Key::Diff(id.to_bits(), index), change));
+        Section::new(role, Syntax::Verbatim, text)
+            .with(Vec::new(), diffs.chain(result.art.map(|art| Embed::Figure(Figure::Art(art.number)))).collect())
+    }
+
+    fn recap_sections(&mut self, id: Id<Entry>, recap: Recap) -> Vec<Section> {
+        let figures: Vec<_> = recap.unplaced.iter().map(|number| Embed::Figure(Figure::Art(*number))).collect();
+        let figures = (!figures.is_empty())
+            .then(|| Section::new(Role::Bare, Syntax::Plain, String::new()).with(figures, Vec::new()));
+        let facts = [
+            Some(t!("recap-calls", count = recap.calls)),
+            (recap.failed > 0).then(|| t!("recap-failed", count = recap.failed)),
+            (recap.files > 0).then(|| t!("recap-files", count = recap.files)),
+        ];
+        let (icon, tone) = if recap.files > 0 { (Icon::Diff, Tone::Warning) } else { (Icon::Tool, Tone::Quiet) };
+        let note = Section::note(heading(icon, facts.into_iter().flatten().collect::<Vec<_>>().join(" · "), tone))
+            .keyed(Key::Note(id.to_bits()));
+        let note = (recap.calls > 1 || recap.files > 0).then_some(note);
+        self.changes.recapped.extend((!recap.changes.is_empty()).then_some((id, recap.changes)));
+        figures.into_iter().chain(note).collect()
+    }
+}
+
+impl Changes {
+    pub fn extend(&mut self, other: Self) {
+        self.undoable.extend(other.undoable);
+        self.undone.extend(other.undone);
+        self.recapped.extend(other.recapped);
+    }
+}
+
+fn message_sections(id: Id<Entry>, message: Message) -> Vec<Section> {
+    let (files, texts): (Vec<_>, Vec<_>) = message.documents.into_iter().partition(|document| document.file.is_some());
+    let files = files.into_iter().filter_map(|document| {
+        let detail = document.file.map(|file| words::document_detail(file.kind, file.pages, !file.scans.is_empty()))?;
+        Some(Chip::File { name: document.name, detail })
+    });
+    let chips: Arc<[Chip]> =
+        message.images.iter().map(|image| Chip::Image(Figure::Thumbnail(image.blob.bytes()))).chain(files).collect();
+    let chips = if chips.is_empty() { Vec::new() } else { vec![Embed::Chips(chips)] };
+
+    let own =
+        Section::new(Role::User, Syntax::Plain, message.text).with(chips, Vec::new()).keyed(Key::Message(id.to_bits()));
+    let texts = texts.into_iter().map(|document| {
+        Section::new(Role::Fold(heading(Icon::File, document.name, Tone::Quiet)), Syntax::Plain, document.text)
+    });
+    [own].into_iter().chain(texts).collect()
+}
+
+fn diff(key: Key, change: &FileChange) -> Embed {
+    let place = match (&change.before, &change.after, change.diff.range) {
+        (Snapshot::Absent, ..) => Some(t!("diff-new")),
+        (_, Snapshot::Absent, _) => Some(t!("diff-deleted")),
+        (_, _, Some((first, last))) if first == last => Some(t!("diff-line", line = first)),
+        (_, _, range) => range.map(|(first, last)| t!("diff-lines", first = first, last = last)),
+    };
+    let summary = match change.diff.omitted() {
+        _ if change.diff.is_binary => Some(t!("diff-binary")),
+        (0, 0) => None,
+        (removed, added) => Some(t!("diff-more", removed = removed, added = added)),
+    };
+    let mut diff =
+        Diff::new(key, place.map_or(change.name.clone(), |place| format!("{} · {place}", change.name)), summary);
+    for line in &change.diff.lines {
+        let kind = match line.kind {
+            LineKind::Context => Change::None,
+            LineKind::Removed => Change::Removed,
+            LineKind::Added => Change::Added,
+            LineKind::Gap => Change::Gap,
+        };
+        diff.push(kind, line.number, &line.text, &line.marked);
+    }
+    Embed::Diff(Arc::new(diff))
+}
+
+fn tool_icon(result: &ToolResult) -> Icon {
+    match result.name.as_str() {
+        _ if !result.changes.is_empty() => Icon::Diff,
+        "run_script" => Icon::Terminal,
+        "create_chart" => Icon::Chart,
+        "ask_user" => Icon::Question,
+        _ if result.tasks.is_some() => Icon::Tasks,
+        _ => Icon::Tool,
+    }
+}
+
+pub fn answer_role(answer: &Answer) -> Role {
+    Role::Answer { caption: answer.model.as_ref().map(|model| model.model.clone()).unwrap_or_default() }
+}
+
+/// An attempt that only thought is explained by the notice after it.
+pub fn end_note(answer: &Answer) -> Option<Section> {
+    let said = words::end(answer.end).filter(|_| answer.end != End::OutputLimit || !answer.text.trim().is_empty())?;
+    Some(Section::note(heading(Icon::Info, said, if answer.end == End::Stopped { Tone::Quiet } else { Tone::Warning })))
+}
+
+pub fn thoughts() -> Role {
+    Role::Fold(heading(Icon::Brain, t!("thoughts"), Tone::Quiet))
+}
+
+pub fn heading(icon: Icon, title: String, tone: Tone) -> Heading {
+    Heading { sign: Sign::Icon(icon), title, tone }
+}

@@ -1,0 +1,140 @@
+//! The list of files that appears while an `@` link is typed.
+
+use std::sync::Arc;
+
+use iced::keyboard::key::Named;
+use iced::widget::{column, container};
+use iced::{Element, Fill, Task, task};
+use waggle_core::chat::Options;
+use waggle_core::engine::blocking;
+use waggle_core::files::{self, Index};
+use waggle_widgets::keys::Press;
+use waggle_widgets::theme::space;
+use waggle_widgets::{Icon, ellipsis, style};
+
+use crate::window::{Context, parts};
+
+const MOST_SUGGESTIONS: usize = 7;
+
+#[derive(Default)]
+pub struct Mention {
+    /// From its `@`. Empty while no link is being typed.
+    typed: String,
+    /// Made anew for each link, so that it knows new files.
+    index: Option<Indexed>,
+    suggestions: Vec<String>,
+    highlighted: usize,
+    is_dismissed: bool,
+    running: Option<task::Handle>,
+}
+
+#[derive(Clone)]
+pub struct Indexed(Arc<Index>);
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Indexed(Indexed),
+    Suggested(Vec<String>),
+    Highlight(usize),
+    Choose(usize),
+    Dismiss,
+}
+
+pub enum Action {
+    Run(Task<Message>),
+    /// Replaces this many bytes before the cursor.
+    Complete {
+        typed: usize,
+        link: String,
+    },
+}
+
+impl Mention {
+    /// Call after each change of the text or the cursor.
+    pub fn follow(&mut self, before_cursor: &str, options: &Options, context: &Context) -> Task<Message> {
+        let Some(typed) = files::mention_at(before_cursor).filter(|_| context.settings.folders().next().is_some())
+        else {
+            *self = Self::default();
+            return Task::none();
+        };
+        match std::mem::replace(&mut self.typed, typed.into()) {
+            before if before == typed => Task::none(),
+            before if before.is_empty() => {
+                let (settings, home, working) =
+                    (context.settings.clone(), context.home.clone(), options.working_folder.clone());
+                self.run(move || {
+                    Message::Indexed(Indexed(Arc::new(Index::build(&settings.scope(&home, working.as_deref())))))
+                })
+            }
+            _ => self.suggest(),
+        }
+    }
+
+    pub fn update(&mut self, message: Message) -> Action {
+        match message {
+            Message::Indexed(index) => {
+                self.index = Some(index);
+                return Action::Run(self.suggest());
+            }
+            Message::Suggested(suggestions) => (self.suggestions, self.highlighted) = (suggestions, 0),
+            Message::Highlight(index) => self.highlighted = index,
+            Message::Choose(index) => {
+                if let Some(name) = self.suggestions.get(index) {
+                    // A folder stays open for the rest of the path.
+                    let link = if name.ends_with('/') {
+                        files::link_text(name).trim_end_matches('"').into()
+                    } else {
+                        files::link_text(name) + " "
+                    };
+                    return Action::Complete { typed: self.typed.len(), link };
+                }
+            }
+            Message::Dismiss => self.is_dismissed = true,
+        }
+        Action::Run(Task::none())
+    }
+
+    pub fn key(&self, press: Press<'_>) -> Option<Message> {
+        let count = Some(self.shown().len()).filter(|count| *count > 0)?;
+        match press.named? {
+            Named::ArrowDown => Some(Message::Highlight((self.highlighted + 1) % count)),
+            Named::ArrowUp => Some(Message::Highlight((self.highlighted + count - 1) % count)),
+            Named::Enter | Named::Tab if press.modifiers.is_empty() => Some(Message::Choose(self.highlighted)),
+            Named::Escape => Some(Message::Dismiss),
+            _ => None,
+        }
+    }
+
+    pub fn view(&self) -> Option<Element<'_, Message>> {
+        let lines = self.shown().iter().enumerate().map(|(index, name)| {
+            let icon = if name.ends_with('/') { Icon::Folder } else { Icon::File };
+            let content =
+                parts::with_icon(icon.view().style(style::text::muted), ellipsis(name).in_middle().width(Fill));
+            parts::line(content, index == self.highlighted, Some(Message::Choose(index))).into()
+        });
+        (!self.shown().is_empty())
+            .then(|| container(column(lines)).max_width(460).padding(space::XS).style(style::container::card).into())
+    }
+
+    fn shown(&self) -> &[String] {
+        if self.is_dismissed { &[] } else { &self.suggestions }
+    }
+
+    fn suggest(&mut self) -> Task<Message> {
+        let Some(Indexed(index)) = self.index.clone() else { return Task::none() };
+        let query = self.typed.trim_start_matches(['@', '"']).to_owned();
+        self.run(move || Message::Suggested(index.suggest(&query, MOST_SUGGESTIONS)))
+    }
+
+    fn run(&mut self, work: impl FnOnce() -> Message + Send + 'static) -> Task<Message> {
+        let (task, handle) = Task::future(blocking(work)).abortable();
+        self.running = Some(handle.abort_on_drop());
+        task
+    }
+}
+
+impl std::fmt::Debug for Indexed {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Indexed")
+    }
+}

@@ -1,0 +1,200 @@
+//! The right panel: the response's tasks, and a preview of the chat's code, drawings, diagrams and charts.
+
+use std::sync::Arc;
+
+use iced::widget::{column, container, row, scrollable, space, text};
+use iced::{Center, Element, Fill, Task};
+use waggle_core::artifact::{self, Artifact};
+use waggle_core::chat::media::Artwork;
+use waggle_core::chat::task::{self, Status};
+use waggle_core::chat::{Chat, Entry, Id};
+use waggle_core::engine::blocking;
+use waggle_widgets::embed::{Embed, Figure};
+use waggle_widgets::list::{List, Scrolled};
+use waggle_widgets::markdown::Syntax;
+use waggle_widgets::theme::{self, size};
+use waggle_widgets::transcript::{Content, Role, Section};
+use waggle_widgets::{Icon, ellipsis, font, style};
+
+use crate::i18n::t;
+use crate::window::{Context, parts};
+
+pub const WIDTH: f32 = 380.0;
+const LIST_HEIGHT: f32 = 4.5 * parts::CONTROL;
+
+pub struct Panel {
+    pub is_open: bool,
+    /// The selected artifact.
+    pub content: Content,
+    /// Read only while the panel is open. Those of the running turn are added as they come.
+    artifacts: Vec<Artifact>,
+    selected: Option<usize>,
+    list: List,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Collected(Vec<Artifact>),
+    Arrived(Vec<Artifact>),
+    Select(usize),
+    Scrolled(Scrolled),
+}
+
+impl Default for Panel {
+    fn default() -> Self {
+        Self {
+            is_open: false,
+            content: Content::default(),
+            artifacts: Vec::new(),
+            selected: None,
+            list: List::new(parts::CONTROL),
+        }
+    }
+}
+
+impl Panel {
+    pub fn refresh(&self, chat: Id<Chat>, context: &Context) -> Task<Message> {
+        let collect = move |store: &waggle_core::Store| {
+            store.branch(chat).map(|branch| artifact::collect(&branch)).unwrap_or_default()
+        };
+        if self.is_open { Task::perform(context.engine.with_store(collect), Message::Collected) } else { Task::none() }
+    }
+
+    pub fn notice(&self, entry: Arc<Entry>) -> Task<Message> {
+        let collect = move || Some(artifact::collect(std::slice::from_ref(&entry))).filter(|new| !new.is_empty());
+        Task::future(blocking(collect)).and_then(|new| Task::done(Message::Arrived(new)))
+    }
+
+    pub fn artifact(&self, index: usize) -> Option<&Artifact> {
+        self.artifacts.get(index)
+    }
+
+    /// Says whether it has opened by itself, and so needs a [refresh](Self::refresh).
+    pub fn update(&mut self, message: Message) -> (Task<Message>, bool) {
+        let was_open = self.is_open;
+        let selected = match message {
+            Message::Scrolled(scrolled) => {
+                self.list.scrolled(scrolled);
+                return (Task::none(), false);
+            }
+            Message::Select(index) => Some(index),
+            Message::Collected(artifacts) => {
+                self.artifacts = artifacts;
+                self.artifacts.len().checked_sub(1)
+            }
+            Message::Arrived(new) => {
+                // Code and charts can be seen in the transcript, and these two cannot.
+                self.is_open |= new.iter().any(|new| matches!(new, Artifact::Svg(_) | Artifact::Mermaid(_)));
+                self.artifacts.extend(new);
+                self.artifacts.len().checked_sub(1)
+            }
+        };
+        self.selected = selected;
+        self.content = Content::new(
+            selected.and_then(|index| Some(section(index, self.artifacts.get(index)?))).into_iter().collect(),
+        );
+        self.content.show_beginning();
+        (self.list.reveal(selected.unwrap_or(0), LIST_HEIGHT), self.is_open && !was_open)
+    }
+
+    pub fn view<'a, T: 'a>(
+        &'a self,
+        tasks: &'a [task::Task],
+        preview: Element<'a, T>,
+        wrap: fn(Message) -> T,
+        width: f32,
+    ) -> Element<'a, T> {
+        let heading = |label: String| {
+            container(text(label).size(size::SMALL).font(font::BOLD)).padding([theme::space::S, theme::space::L])
+        };
+        let tasks = (!tasks.is_empty()).then(|| {
+            let lines = scrollable(column(tasks.iter().map(task_line)).spacing(6).padding([0.0, theme::space::L]))
+                .direction(style::scrollable::vertical());
+            let lines = container(lines.style(style::scrollable::slim));
+            column![
+                heading(t!("tasks")),
+                if self.artifacts.is_empty() { lines } else { lines.max_height(220) },
+                space().height(theme::space::M)
+            ]
+        });
+
+        let line = |index: usize| {
+            let (icon, label) = label(&self.artifacts[index]);
+            parts::line(
+                parts::with_icon(icon.view().style(style::text::muted), ellipsis(label).size(size::SMALL).width(Fill)),
+                self.selected == Some(index),
+                Some(Message::Select(index)),
+            )
+            .into()
+        };
+        let artifacts = match (self.artifacts.is_empty(), &tasks) {
+            (true, Some(_)) => column![],
+            (true, None) => column![
+                heading(t!("preview")),
+                container(parts::hint(t!("preview-empty"))).padding([0.0, theme::space::L])
+            ],
+            (false, _) => {
+                let list = container(self.list.view(self.artifacts.len(), LIST_HEIGHT, line, Message::Scrolled))
+                    .max_height(LIST_HEIGHT);
+                column![heading(t!("preview")), Element::from(list).map(wrap), space().height(theme::space::S), preview]
+            }
+        };
+        let edge = container(space()).width(1).height(Fill).style(style::container::divider);
+        row![edge, column![parts::slot(tasks), artifacts].width(width).padding([theme::space::S, 0.0])].into()
+    }
+}
+
+fn section(index: usize, artifact: &Artifact) -> Section {
+    let fenced = |language: &str, source: &str| {
+        let fence = "`".repeat(source.split(|character| character != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+        format!("{fence}{language}\n{source}\n{fence}")
+    };
+    let figure = vec![Embed::Figure(Figure::Drawing(index))];
+    let (source, above) = match artifact {
+        Artifact::Code { language, source } => (fenced(language, source), Vec::new()),
+        Artifact::Svg(source) => (fenced("svg", source), figure),
+        Artifact::Mermaid(source) => (fenced("mermaid", source), figure),
+        Artifact::Art(_) => (String::new(), figure),
+    };
+    Section::new(Role::Bare, Syntax::Markdown, source).with(above, Vec::new())
+}
+
+fn label(artifact: &Artifact) -> (Icon, String) {
+    let first_line = |source: &str| {
+        source
+            .lines()
+            .map(str::trim)
+            .find(|line| !line.is_empty())
+            .unwrap_or_default()
+            .chars()
+            .take(80)
+            .collect::<String>()
+    };
+    match artifact {
+        Artifact::Code { language, source } if language.is_empty() => (Icon::Code, first_line(source)),
+        Artifact::Code { language, source } => (Icon::Code, format!("{language} · {}", first_line(source))),
+        Artifact::Svg(_) => (Icon::Shapes, t!("drawing")),
+        Artifact::Mermaid(source) => (Icon::Tree, format!("{} · {}", t!("diagram"), first_line(source))),
+        Artifact::Art(art) if matches!(art.work, Artwork::Screenshot(_)) => (Icon::Image, art.title().into()),
+        Artifact::Art(art) => (Icon::Chart, if art.title().is_empty() { t!("chart") } else { art.title().into() }),
+    }
+}
+
+fn task_line<'a, T: 'a>(task: &'a task::Task) -> Element<'a, T> {
+    let (icon, status) = match task.status {
+        Status::Open => (Icon::Circle.view().style(style::text::muted), t!("task-open")),
+        Status::InProgress => (Icon::CircleDot.view().style(style::text::accent), t!("task-in-progress")),
+        Status::Done => (Icon::CircleCheck.view().style(style::text::success), t!("task-done")),
+        Status::Discarded => (Icon::CircleOff.view().style(style::text::muted), t!("task-discarded")),
+    };
+    let title = parts::body(&task.title).size(size::SMALL).width(Fill);
+    let title = match task.status {
+        Status::Open => title,
+        Status::InProgress => title.font(font::MEDIUM),
+        Status::Done | Status::Discarded => title.style(style::text::muted),
+    };
+    let line = row![icon, title, text(status).size(size::CAPTION).style(style::text::muted)]
+        .spacing(theme::space::S)
+        .align_y(Center);
+    line.padding(iced::padding::left(if task.parent.is_some() { theme::space::XL } else { 0.0 })).into()
+}

@@ -1,0 +1,220 @@
+//! The card at the end of the conversation while the response waits for the user.
+
+use std::collections::BTreeSet;
+
+use iced::widget::{self, Column, button, column, container, operation, row, scrollable, space, text};
+use iced::{Center, Element, Fill, Task};
+use waggle_core::Settings;
+use waggle_core::chat::Id;
+use waggle_core::engine::Command;
+use waggle_core::tool::prompt::{Choice, Confirmation, Prompt, Question, Reply};
+use waggle_widgets::keys::Press;
+use waggle_widgets::theme::{self, size};
+use waggle_widgets::{Icon, font, style};
+
+use super::{Action, Conversation, focus};
+use crate::i18n::t;
+use crate::window::{Context, parts};
+use crate::words;
+
+const FIELD: widget::Id = widget::Id::new("own-answer");
+
+pub struct Card {
+    id: Id<Prompt>,
+    prompt: Prompt,
+    page: usize,
+    answers: Vec<Answer>,
+}
+
+#[derive(Default, Clone)]
+struct Answer {
+    picked: BTreeSet<usize>,
+    own: String,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Pick(usize),
+    OwnChanged(String),
+    Back,
+    Next,
+    Allow,
+    AlwaysAllowCapture,
+    Decline,
+}
+
+impl Conversation {
+    pub(super) fn update_card(&mut self, message: Message, context: &Context) -> Action {
+        let Some(card) = &mut self.card else { return Action::None };
+        let Some(reply) = card.update(&message) else { return Action::Run(card.focus()) };
+        context.engine.send(Command::Reply(self.id, card.id, reply));
+        self.card = None;
+        if !matches!(message, Message::AlwaysAllowCapture) {
+            return Action::Run(focus());
+        }
+        let mut settings = Box::new(Settings::clone(&context.settings));
+        settings.tools.can_capture = true;
+        Action::Configure(settings, focus())
+    }
+}
+
+impl Card {
+    pub fn new(id: Id<Prompt>, prompt: Prompt) -> Self {
+        let pages = if let Prompt::Questions(questions) = &prompt { questions.len() } else { 0 };
+        Self { id, prompt, page: 0, answers: vec![Answer::default(); pages] }
+    }
+
+    /// A confirmation takes no focus, so that nothing typed can allow it.
+    pub fn focus<T>(&self) -> Task<T> {
+        if self.answers.is_empty() { Task::none() } else { operation::focus(FIELD) }
+    }
+
+    /// Alt and a digit stand for an option or a button.
+    pub fn key(&self, press: Press<'_>) -> Option<Message> {
+        let index = press
+            .letter
+            .filter(|_| press.modifiers.alt() && !press.modifiers.control())?
+            .to_digit(10)?
+            .checked_sub(1)? as usize;
+        match &self.prompt {
+            Prompt::Questions(questions) => {
+                (index < questions[self.page].options.len()).then_some(Message::Pick(index))
+            }
+            Prompt::Confirm(_) => [Message::Allow, Message::Decline].into_iter().nth(index),
+        }
+    }
+
+    fn update(&mut self, message: &Message) -> Option<Reply> {
+        let Prompt::Questions(questions) = &self.prompt else {
+            return Some(if matches!(message, Message::Allow | Message::AlwaysAllowCapture) {
+                Reply::Allow
+            } else {
+                Reply::Decline
+            });
+        };
+        let (is_multiple, answer) = (questions[self.page].multiple, &mut self.answers[self.page]);
+        match message {
+            Message::Pick(index) if is_multiple => answer.picked = &answer.picked ^ &BTreeSet::from([*index]),
+            Message::Pick(index) => *answer = Answer { picked: [*index].into(), own: String::new() },
+            Message::OwnChanged(own) => {
+                answer.own.clone_from(own);
+                answer.picked.retain(|_| is_multiple);
+            }
+            Message::Back => self.page = self.page.saturating_sub(1),
+            Message::Next if answer.is_empty() => {}
+            Message::Next if self.page + 1 < questions.len() => self.page += 1,
+            Message::Next => {
+                return Some(Reply::Answers(
+                    questions.iter().zip(&self.answers).map(|(question, answer)| answer.words(question)).collect(),
+                ));
+            }
+            Message::Allow | Message::AlwaysAllowCapture | Message::Decline => {}
+        }
+        None
+    }
+
+    pub fn view(&self, tallest: f32) -> Element<'_, Message> {
+        let (body, buttons) = match &self.prompt {
+            Prompt::Questions(questions) => self.question(&questions[self.page]),
+            Prompt::Confirm(confirmation) => confirm(confirmation),
+        };
+        frame(body, buttons, tallest)
+    }
+
+    fn question<'a>(&'a self, question: &'a Question) -> (Column<'a, Message>, Element<'a, Message>) {
+        let (answer, pages) = (&self.answers[self.page], self.answers.len());
+        let options = question.options.iter().enumerate().map(|(index, choice)| {
+            option(choice, question.multiple, answer.picked.contains(&index), Message::Pick(index))
+        });
+        let count = (pages > 1).then(|| parts::hint(t!("question-count", current = (self.page + 1), total = pages)));
+        let heading = column![
+            count,
+            parts::heading(&question.question),
+            question.multiple.then(|| parts::hint(t!("pick-several")))
+        ];
+
+        let next = (!answer.is_empty()).then_some(Message::Next);
+        let buttons = row![
+            parts::field(&t!("own-answer"), &answer.own, Message::OwnChanged).id(FIELD).on_submit(Message::Next),
+            parts::slot((self.page > 0).then(|| parts::secondary(text(t!("back")), Some(Message::Back)))),
+            parts::primary(text(if self.page + 1 < pages { t!("next") } else { t!("continue") }), next),
+        ];
+        (column![heading.spacing(2), column(options).spacing(6)], buttons.spacing(theme::space::S).into())
+    }
+}
+
+impl Answer {
+    fn is_empty(&self) -> bool {
+        self.picked.is_empty() && self.own.trim().is_empty()
+    }
+
+    fn words(&self, question: &Question) -> Vec<String> {
+        let picked =
+            self.picked.iter().filter_map(|index| question.options.get(*index)).map(|choice| choice.label.clone());
+        picked.chain(Some(self.own.trim().to_owned()).filter(|own| !own.is_empty())).collect()
+    }
+}
+
+/// The buttons stay in view while a long body scrolls.
+pub fn frame<'a, Message: 'a>(
+    body: Column<'a, Message>,
+    buttons: Element<'a, Message>,
+    tallest: f32,
+) -> Element<'a, Message> {
+    let body = scrollable(body.spacing(theme::space::M).padding([0.0, theme::space::L]).width(Fill))
+        .direction(style::scrollable::vertical())
+        .style(style::scrollable::slim);
+    let content = column![container(body).max_height(tallest), container(buttons).padding([0.0, theme::space::L])];
+    container(content.spacing(theme::space::M))
+        .padding([theme::space::L, 0.0])
+        .style(style::container::attention)
+        .into()
+}
+
+pub fn verbatim<'a, Message: 'a>(content: String) -> Element<'a, Message> {
+    container(parts::body(content).font(font::MONO).size(size::SMALL))
+        .width(Fill)
+        .padding(theme::space::S)
+        .style(style::container::code)
+        .into()
+}
+
+fn option(choice: &Choice, is_multiple: bool, is_picked: bool, on_press: Message) -> Element<'_, Message> {
+    let mark = match (is_multiple, is_picked) {
+        (true, true) => Icon::Checked.view().style(style::text::accent),
+        (true, false) => Icon::Unchecked.view().style(style::text::muted),
+        (false, true) => Icon::CircleDot.view().style(style::text::accent),
+        (false, false) => Icon::Circle.view().style(style::text::muted),
+    };
+    let words =
+        column![parts::body(&choice.label), (!choice.explanation.is_empty()).then(|| parts::hint(&choice.explanation))]
+            .width(Fill);
+    let badge = choice
+        .recommended
+        .then(|| text(t!("recommended")).size(size::CAPTION).font(font::MEDIUM).style(style::text::accent));
+    button(row![mark, words, badge].spacing(theme::space::M).align_y(Center))
+        .padding([6.0, theme::space::M])
+        .style(style::button::choice(is_picked))
+        .on_press(on_press)
+        .into()
+}
+
+fn confirm<'a>(confirmation: &Confirmation) -> (Column<'a, Message>, Element<'a, Message>) {
+    let (question, details) = words::confirmation(confirmation);
+    let (icon, allow) = if let Confirmation::Delete { .. } = confirmation {
+        (Icon::Trash, t!("delete"))
+    } else {
+        (Icon::Shield, t!("allow"))
+    };
+    let always = (*confirmation == Confirmation::Screenshot)
+        .then(|| parts::secondary(text(t!("always-allow")), Some(Message::AlwaysAllowCapture)));
+    let buttons = row![
+        space::horizontal(),
+        always,
+        parts::primary(text(allow), Some(Message::Allow)),
+        parts::secondary(text(t!("reject")), Some(Message::Decline))
+    ];
+    let body = column![parts::with_icon(icon.view().style(style::text::accent), parts::heading(question))]
+        .extend(details.into_iter().map(verbatim));
+    (body, buttons.spacing(theme::space::S).into())
+}

@@ -1,0 +1,157 @@
+//! The buttons on the transcript that go back: Return, Regenerate, the arrows between versions, and Undo.
+
+use iced::widget::{column, row, space, text};
+use iced::{Element, Task};
+use waggle_core::attachment::Outgoing;
+use waggle_core::chat::change::ChangeRef;
+use waggle_core::chat::tree::Fork;
+use waggle_core::chat::{Entry, Id};
+use waggle_core::engine::{Command, Error, IfChanged, Revised, Revision};
+use waggle_core::store;
+use waggle_widgets::embed::{Control, Key};
+use waggle_widgets::{Icon, style, theme};
+
+use super::{Action, Conversation, focus, prompt};
+use crate::i18n::t;
+use crate::window::{Context, parts};
+
+/// What the user is asked before something is lost, or after a Rewind.
+#[derive(Debug, Clone)]
+pub enum Offer {
+    Overwrite(Vec<ChangeRef>, Vec<String>),
+    UndoLeftBehind(Vec<ChangeRef>),
+    DeleteVersion(Id<Entry>),
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Return(Id<Entry>),
+    Returning(Id<Entry>, Result<Outgoing, store::Error>),
+    Regenerate(Id<Entry>),
+    Revise(Revision),
+    Revised(Result<Revised, Error>),
+    Offer(Option<Offer>),
+}
+
+impl Conversation {
+    pub(super) fn update_revising(&mut self, message: Message, context: &Context) -> Action {
+        let chat = self.id;
+        let revise = |revision| context.engine.send(Command::Revise(chat, revision));
+        match message {
+            Message::Return(entry) => {
+                let read = context.engine.with_store(move |store| Outgoing::of_stored(store, chat, entry));
+                return Action::Run(Task::perform(read, move |message| {
+                    super::Message::Revising(Message::Returning(entry, message))
+                }));
+            }
+            Message::Returning(entry, Ok(message)) => {
+                let task = self.give_back(message, context);
+                revise(Revision::Rewind(entry));
+                return Action::Run(task);
+            }
+            Message::Regenerate(entry) => {
+                self.resumes_when_loaded = true;
+                revise(Revision::Retake(entry));
+            }
+            Message::Revise(revision) => {
+                self.offer = None;
+                revise(revision);
+            }
+            Message::Revised(Ok(Revised::Moved { left_behind })) => {
+                (self.problem, self.offer) =
+                    (None, (!left_behind.is_empty()).then_some(Offer::UndoLeftBehind(left_behind)));
+                return Action::Run(self.reload(context));
+            }
+            Message::Revised(Ok(Revised::Undone)) => return Action::Toast(t!("files-restored")),
+            Message::Revised(Ok(Revised::Conflict(changes, names))) => {
+                self.offer = Some(Offer::Overwrite(changes, names))
+            }
+            Message::Returning(_, Err(error)) => self.problem = Some(Error::from(error).into()),
+            Message::Revised(Err(error)) => (self.problem, self.resumes_when_loaded) = (Some(error.into()), false),
+            Message::Offer(offer) => self.offer = offer,
+        }
+        Action::Run(focus())
+    }
+
+    /// All are greyed while a turn runs.
+    pub(super) fn revising_controls(&self, key: Key) -> Vec<Control<Message>> {
+        let when_idle = |message| (!self.log.is_running()).then_some(message);
+        let undo = |label, changes: Vec<ChangeRef>| match changes.iter().all(|change| self.log.is_undone(*change)) {
+            true => Control::label(t!("undone")),
+            false => {
+                Control::new(Icon::Undo, label, when_idle(Message::Revise(Revision::Undo(changes, IfChanged::Ask))))
+            }
+        };
+        let versions = self.log.fork(key).into_iter().flat_map(|Fork { versions, shown }| {
+            let show = |index: Option<usize>| when_idle(Message::Revise(Revision::ShowVersion(*versions.get(index?)?)));
+            [
+                Control::new(Icon::ChevronLeft, String::new(), show(shown.checked_sub(1))),
+                Control::label(format!("{}/{}", shown + 1, versions.len())),
+                Control::new(Icon::ChevronRight, String::new(), show(Some(shown + 1))),
+                Control::new(
+                    Icon::Trash,
+                    String::new(),
+                    when_idle(Message::Offer(Some(Offer::DeleteVersion(versions[*shown])))),
+                ),
+            ]
+        });
+        match key {
+            Key::Message(entry) => {
+                [Control::new(Icon::Undo, t!("return"), when_idle(Message::Return(Id::from_bits(entry)))).shy()]
+                    .into_iter()
+                    .chain(versions)
+                    .collect()
+            }
+            Key::Answer(entry) => {
+                [Control::new(Icon::Refresh, String::new(), when_idle(Message::Regenerate(Id::from_bits(entry))))]
+                    .into_iter()
+                    .chain(versions)
+                    .collect()
+            }
+            Key::Note(entry) => self
+                .log
+                .recapped(Id::from_bits(entry))
+                .map(|changes| undo(t!("undo-all"), changes.to_vec()))
+                .into_iter()
+                .collect(),
+            Key::Diff(entry, index) => {
+                let change =
+                    Some(ChangeRef { entry: Id::from_bits(entry), index }).filter(|change| self.log.can_undo(*change));
+                change.map(|change| undo(t!("undo"), vec![change])).into_iter().collect()
+            }
+            Key::Figure(_) => Vec::new(),
+        }
+    }
+}
+
+impl Offer {
+    pub fn view(&self, tallest: f32) -> Element<'_, Message> {
+        let (icon, question, details, (label, revision)) = match self {
+            Self::Overwrite(changes, names) => (
+                Icon::Alert,
+                t!("undo-conflict"),
+                Some(names.join("\n")),
+                (t!("undo-anyway"), Revision::Undo(changes.clone(), IfChanged::Overwrite)),
+            ),
+            Self::UndoLeftBehind(changes) => (
+                Icon::Undo,
+                t!("undo-left-behind", count = changes.len()),
+                None,
+                (t!("undo-all"), Revision::Undo(changes.clone(), IfChanged::Ask)),
+            ),
+            Self::DeleteVersion(entry) => {
+                (Icon::Trash, t!("delete-version"), None, (t!("delete"), Revision::DeleteVersion(*entry)))
+            }
+        };
+        let body = column![
+            parts::with_icon(icon.view().style(style::text::accent), parts::heading(question)),
+            details.map(prompt::verbatim)
+        ];
+        let buttons = row![
+            space::horizontal(),
+            parts::primary(text(label), Some(Message::Revise(revision))),
+            parts::secondary(text(t!("keep")), Some(Message::Offer(None)))
+        ];
+        prompt::frame(body, buttons.spacing(theme::space::S).into(), tallest)
+    }
+}

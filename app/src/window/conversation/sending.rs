@@ -1,0 +1,130 @@
+//! From the input field, its attachments and its menu to a message on its way.
+
+use iced::Task;
+use waggle_core::Settings;
+use waggle_core::attachment::Outgoing;
+use waggle_core::engine::{self, Command, Edit};
+
+use super::reading::{self, Pane};
+use super::{Action, Conversation, Message, composer, focus, mention, plus, tray};
+use crate::i18n::t;
+use crate::window::Context;
+
+impl Conversation {
+    pub(super) fn update_composer(&mut self, message: composer::Message, context: &Context) -> Action {
+        self.plus.take_if(|_| !matches!(message, composer::Message::SaveDue));
+        let task = match self.composer.update(message, context.settings.appearance.send_with) {
+            composer::Action::Run(task) => task.map(Message::Composer),
+            composer::Action::Send => return self.send(context),
+            composer::Action::SelectTranscript => {
+                return self.update_reading(Pane::Main, reading::Message::SelectAll, context);
+            }
+            composer::Action::SaveDraft => {
+                self.save_draft(context);
+                return Action::None;
+            }
+            // Text and a picture are two pastes, so that neither waits for the other.
+            composer::Action::Paste(task) => {
+                Task::batch([task.map(Message::Composer), self.tray.look_for_image().map(Message::Tray)])
+            }
+            composer::Action::Attach(text) => self.tray.add_text(text, context).map(Message::Tray),
+        };
+        Action::Run(Task::batch([
+            task,
+            self.mention.follow(&self.composer.before_cursor(), &self.options, context).map(Message::Mention),
+        ]))
+    }
+
+    pub(super) fn update_mention(&mut self, message: mention::Message, context: &Context) -> Action {
+        match self.mention.update(message) {
+            mention::Action::Run(task) => Action::Run(task.map(Message::Mention)),
+            mention::Action::Complete { typed, link } => {
+                self.update_composer(composer::Message::Complete(typed, link), context)
+            }
+        }
+    }
+
+    pub(super) fn update_tray(&mut self, message: tray::Message, context: &Context) -> Action {
+        match self.tray.update(message, context) {
+            tray::Action::Run(task) => Action::Run(task.map(Message::Tray)),
+            tray::Action::Send => self.send(context),
+            tray::Action::Enlarge(bytes) => {
+                Action::Run(self.figures.enlarge_bytes(bytes, context).map(Message::Figures))
+            }
+            tray::Action::Failed(reason) => {
+                self.report(reason);
+                Action::None
+            }
+        }
+    }
+
+    pub(super) fn update_plus(&mut self, message: plus::Message, context: &Context) -> Action {
+        let about = plus::About {
+            options: &self.options,
+            can: self.capabilities(context),
+            model: self.model(context),
+            context,
+        };
+        let Some(action) = self.plus.as_mut().map(|plus| plus.update(message, &about)) else { return Action::None };
+        let next = match action {
+            plus::Action::None => return Action::None,
+            plus::Action::Run(task) => return Action::Run(task.map(Message::Plus)),
+            plus::Action::Configure(settings) => return Action::Configure(settings, Task::none()),
+            plus::Action::Refresh => return Action::RefreshModels,
+            plus::Action::Browse(kind) => Task::batch([focus(), tray::browse(kind).map(Message::Attach)]),
+            plus::Action::Close => focus(),
+            plus::Action::Set(options) => {
+                self.options = options.clone();
+                self.problem.take_if(|problem| problem.wants_model());
+                if self.stored.is_some() {
+                    context.engine.send(Command::Edit(self.id, Edit::Options(options)));
+                }
+                focus()
+            }
+        };
+        self.plus = None;
+        let Some(first_choice) = self.options.model.clone().filter(|_| context.settings.default_model().is_none())
+        else {
+            return Action::Run(next);
+        };
+        let mut settings = Box::new(Settings::clone(&context.settings));
+        settings.set_default_model(first_choice);
+        Action::Configure(settings, next)
+    }
+
+    pub(super) fn can_send(&self) -> bool {
+        !self.composer.is_blank() || !self.tray.is_empty()
+    }
+
+    pub(super) fn lacks_vision(&self, context: &Context) -> bool {
+        self.tray.has_images() && self.capabilities(context).is_some_and(|can| !can.vision)
+    }
+
+    /// Puts a message back before whatever has been typed since.
+    pub(super) fn give_back(&mut self, message: Outgoing, context: &Context) -> Task<Message> {
+        self.composer.give_back(&message.text);
+        self.save_draft(context);
+        Task::batch([self.tray.give_back(message.attachments, context).map(Message::Tray), focus()])
+    }
+
+    fn send(&mut self, context: &Context) -> Action {
+        // A provider with a single model needs none chosen, which only the engine can find out.
+        if self.model(context).is_none()
+            && (self.options.model.is_some() || context.settings.default_provider().is_none())
+        {
+            self.problem = Some(engine::Error::NoModel.into());
+        } else if self.lacks_vision(context) {
+            self.report(t!("error-no-vision"));
+        } else if let Some(reason) = self.tray.failure() {
+            self.report(format!("{reason}\n{}", t!("remove-to-send")));
+        } else if self.can_send()
+            && let Some(attachments) = self.tray.take()
+        {
+            self.log.content.follow();
+            self.mention = mention::Mention::default();
+            let message = Outgoing { text: self.composer.take(), attachments };
+            context.engine.send(Command::Send { chat: self.id, message, options: self.options.clone() });
+        }
+        Action::Run(focus())
+    }
+}

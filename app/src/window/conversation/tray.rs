@@ -1,0 +1,270 @@
+//! The chips of the files that will go with the next message. Each is read once, in the background.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bytes::Bytes;
+use iced::widget::{bottom, button, center, column, container, hover, right, row, space};
+use iced::{Bottom, Center, Element, Fill, Task, task};
+use waggle_core::attachment::{self, Attachment, Content};
+use waggle_core::engine::blocking;
+use waggle_core::picture::Pixels;
+use waggle_widgets::theme::{self, size};
+use waggle_widgets::{Icon, Picture, ellipsis, font, spinner, style};
+
+use super::figures;
+use crate::i18n::t;
+use crate::window::{Context, clipboard, parts};
+use crate::words;
+
+const SIDE: f32 = 60.0;
+const DOCUMENT_WIDTH: f32 = 200.0;
+const IMAGE_ENDINGS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "gif", "bmp"];
+
+#[derive(Default)]
+pub struct Tray {
+    chips: Vec<Chip>,
+    count: u64,
+    /// Send was pressed while a file was still being read.
+    is_awaited: bool,
+}
+
+struct Chip {
+    id: ChipId,
+    name: String,
+    kind: Kind,
+    state: State,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ChipId(u64);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Image,
+    Document,
+}
+
+enum State {
+    Reading { _task: task::Handle },
+    Ready(Ready),
+    Failed(String),
+}
+
+#[derive(Debug, Clone)]
+pub struct Ready {
+    attachment: Arc<Attachment>,
+    thumbnail: Option<Picture>,
+    detail: String,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Read(ChipId, Result<Ready, attachment::Error>),
+    Pasted(Arc<Pixels>),
+    Move(ChipId, isize),
+    Remove(ChipId),
+    Enlarge(Bytes),
+}
+
+pub enum Action {
+    Run(Task<Message>),
+    Send,
+    Enlarge(Bytes),
+    Failed(String),
+}
+
+pub fn browse(kind: Kind) -> Task<PathBuf> {
+    let dialog = match kind {
+        Kind::Image => parts::file_dialog(t!("images")).add_filter(
+            t!("images"),
+            &[IMAGE_ENDINGS.map(str::to_owned), IMAGE_ENDINGS.map(str::to_uppercase)].concat(),
+        ),
+        Kind::Document => parts::file_dialog(t!("documents")),
+    };
+    Task::future(dialog.pick_files())
+        .and_then(|files| Task::stream(futures::stream::iter(files.into_iter().map(|file| file.path().to_owned()))))
+}
+
+impl Tray {
+    pub fn is_empty(&self) -> bool {
+        self.chips.is_empty()
+    }
+
+    pub fn has_images(&self) -> bool {
+        self.chips.iter().any(|chip| chip.kind == Kind::Image)
+    }
+
+    pub fn failure(&self) -> Option<String> {
+        self.chips
+            .iter()
+            .find_map(|chip| if let State::Failed(reason) = &chip.state { Some(reason.clone()) } else { None })
+    }
+
+    /// `None` while one is still being read. [`Action::Send`] then follows.
+    pub fn take(&mut self) -> Option<Vec<Arc<Attachment>>> {
+        let ready =
+            |chip: &Chip| if let State::Ready(ready) = &chip.state { Some(ready.attachment.clone()) } else { None };
+        let attachments: Option<Vec<_>> = self.chips.iter().map(ready).collect();
+        self.is_awaited = attachments.is_none();
+        attachments.inspect(|_| self.chips.clear())
+    }
+
+    pub fn add_file(&mut self, file: PathBuf, context: &Context) -> Task<Message> {
+        let is_image =
+            file.extension().is_some_and(|ending| IMAGE_ENDINGS.iter().any(|image| ending.eq_ignore_ascii_case(image)));
+        let program = context.program.clone();
+        self.add(attachment::name_of(&file), if is_image { Kind::Image } else { Kind::Document }, context, move || {
+            Attachment::read(&file, &program).map(Arc::new)
+        })
+    }
+
+    pub fn add_text(&mut self, text: String, context: &Context) -> Task<Message> {
+        let name = format!("{}-{}.txt", t!("pasted"), self.count + 1);
+        self.add(name.clone(), Kind::Document, context, move || {
+            Attachment::of(name, text.into_bytes(), Path::new("")).map(Arc::new)
+        })
+    }
+
+    pub fn look_for_image(&self) -> Task<Message> {
+        Task::future(blocking(clipboard::read_image)).and_then(|pixels| Task::done(Message::Pasted(Arc::new(pixels))))
+    }
+
+    pub fn give_back(&mut self, attachments: Vec<Arc<Attachment>>, context: &Context) -> Task<Message> {
+        Task::batch(
+            attachments
+                .into_iter()
+                .map(|attachment| self.add(attachment.name.clone(), kind_of(&attachment), context, || Ok(attachment))),
+        )
+    }
+
+    pub fn update(&mut self, message: Message, context: &Context) -> Action {
+        let position = |id| self.chips.iter().position(|chip| chip.id == id);
+        match message {
+            Message::Read(id, read) => {
+                let Some(chip) = position(id).map(|at| &mut self.chips[at]) else { return Action::Run(Task::none()) };
+                match read {
+                    Ok(ready) => (chip.kind, chip.state) = (kind_of(&ready.attachment), State::Ready(ready)),
+                    Err(error) => {
+                        let reason = words::attachment_error(&chip.name, &error);
+                        (chip.state, self.is_awaited) = (State::Failed(reason.clone()), false);
+                        return Action::Failed(reason);
+                    }
+                }
+                if self.is_awaited {
+                    return Action::Send;
+                }
+            }
+            Message::Pasted(pixels) => {
+                let name = format!("{}-{}", t!("pasted"), self.count + 1);
+                return Action::Run(self.add(name.clone(), Kind::Image, context, || {
+                    Attachment::of_pixels(name, Arc::unwrap_or_clone(pixels)).map(Arc::new)
+                }));
+            }
+            Message::Move(id, by) => {
+                if let Some((from, to)) = position(id)
+                    .and_then(|from| Some((from, from.checked_add_signed(by).filter(|to| *to < self.chips.len())?)))
+                {
+                    self.chips.swap(from, to);
+                }
+            }
+            Message::Remove(id) => {
+                self.is_awaited = false;
+                self.chips.retain(|chip| chip.id != id);
+            }
+            Message::Enlarge(bytes) => return Action::Enlarge(bytes),
+        }
+        Action::Run(super::focus())
+    }
+
+    pub fn view(&self) -> Option<Element<'_, Message>> {
+        let chips = self.chips.iter().enumerate().map(|(index, chip)| {
+            let small = |icon: Icon, message| {
+                button(center(icon.view().size(size::CAPTION)))
+                    .width(20)
+                    .height(20)
+                    .padding(0)
+                    .style(style::button::badge)
+                    .on_press(message)
+            };
+            let moves = row![
+                (index > 0).then(|| small(Icon::ChevronLeft, Message::Move(chip.id, -1))),
+                space::horizontal(),
+                (index + 1 < self.chips.len()).then(|| small(Icon::ChevronRight, Message::Move(chip.id, 1))),
+            ];
+            let tip = if let State::Failed(reason) = &chip.state { reason } else { &chip.name };
+            parts::with_tip(
+                hover(
+                    chip.view(),
+                    column![right(small(Icon::Close, Message::Remove(chip.id))), bottom(moves)].padding(2),
+                ),
+                tip.clone(),
+            )
+        });
+        (!self.is_empty())
+            .then(|| container(row(chips).spacing(6).align_y(Bottom).wrap()).padding(theme::space::XS).into())
+    }
+
+    fn add(
+        &mut self,
+        name: String,
+        kind: Kind,
+        context: &Context,
+        read: impl FnOnce() -> Result<Arc<Attachment>, attachment::Error> + Send + 'static,
+    ) -> Task<Message> {
+        self.count += 1;
+        let (id, scale) = (ChipId(self.count), context.display.look.scale);
+        let prepare = move || {
+            let attachment = read()?;
+            let (thumbnail, detail) = match &attachment.content {
+                Content::Image(image) => (figures::thumbnail(&image.data, SIDE, scale).ok(), String::new()),
+                Content::Document { extracted, scans, .. } => {
+                    (None, words::document_detail(extracted.kind, extracted.pages.len(), !scans.is_empty()))
+                }
+            };
+            Ok(Ready { attachment, thumbnail, detail })
+        };
+        let (task, handle) = Task::perform(blocking(prepare), move |read| Message::Read(id, read)).abortable();
+        self.chips.push(Chip { id, name, kind, state: State::Reading { _task: handle.abort_on_drop() } });
+        task
+    }
+}
+
+impl Chip {
+    fn view(&self) -> Element<'_, Message> {
+        let sign: Element<'_, Message> = match (&self.state, self.kind) {
+            (State::Ready(Ready { thumbnail: Some(thumbnail), attachment, .. }), _)
+                if let Content::Image(image) = &attachment.content =>
+            {
+                return button(thumbnail.view())
+                    .padding(0)
+                    .style(style::button::quiet)
+                    .on_press(Message::Enlarge(image.data.clone()))
+                    .into();
+            }
+            (State::Reading { .. }, _) => spinner(),
+            (_, Kind::Image) => Icon::Image.view().style(style::text::muted).into(),
+            (State::Failed(_), Kind::Document) => Icon::Alert.view().style(style::text::danger).into(),
+            (State::Ready(_), Kind::Document) => Icon::File.view().style(style::text::accent).into(),
+        };
+        if self.kind == Kind::Image {
+            return container(sign).center(SIDE).style(style::container::chip).into();
+        }
+        let detail = if let State::Ready(ready) = &self.state { ready.detail.as_str() } else { "" };
+        let words = column![
+            ellipsis(&self.name).size(size::SMALL).font(font::MEDIUM).in_middle(),
+            ellipsis(detail).size(size::CAPTION)
+        ]
+        .width(Fill);
+        container(row![sign, words].spacing(theme::space::S).align_y(Center))
+            .width(DOCUMENT_WIDTH)
+            .center_y(SIDE)
+            .padding([0.0, theme::space::M])
+            .style(style::container::chip)
+            .into()
+    }
+}
+
+fn kind_of(attachment: &Attachment) -> Kind {
+    if matches!(attachment.content, Content::Image(_)) { Kind::Image } else { Kind::Document }
+}

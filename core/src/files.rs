@@ -1,0 +1,52 @@
+//! A model's work on the user's files: reading, editing and finding them, and the changes that Undo takes back.
+//!
+//! A path is first resolved to where it really leads, and that place is judged by the [`Scope`]. It is then opened one
+//! directory handle at a time, following no link, so a link put in its way meanwhile leads nowhere. Everything blocks.
+
+mod browse;
+mod change;
+mod diff;
+mod digest;
+mod error;
+mod index;
+mod link;
+mod read;
+mod resolve;
+mod slot;
+mod text;
+mod walk;
+mod watch;
+mod write;
+
+#[cfg(test)]
+mod fixture;
+
+pub use change::{Change, Content, Version, restore, state};
+pub use diff::{Diff, Line, LineKind};
+pub use digest::Digest;
+pub use error::{Error, Result};
+pub use index::Index;
+pub use link::{Link, Linked, link_text, links, mention_at};
+pub use read::{Read, Seen};
+pub use watch::{Changes, Watch, WatchCache};
+pub use write::Done;
+
+use crate::scope::Scope;
+
+/// The largest file that is read or searched.
+const MAX_READ: u64 = 64 << 20;
+/// The largest file of which Undo keeps a copy, and so the largest that a file tool changes.
+const MAX_KEPT: u64 = 16 << 20;
+
+/// The shared folders, as the file tools reach them.
+#[derive(Debug, Clone)]
+pub struct Files {
+    scope: Scope,
+    labels: Vec<resolve::Label>,
+}
+
+impl Files {
+    pub fn new(scope: &Scope) -> Self {
+        Self { scope: scope.clone(), labels: resolve::labels(scope) }
+    }
+}

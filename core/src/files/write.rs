@@ -1,0 +1,144 @@
+//! Editing, writing and deleting. Each gives the change that it made, or makes none.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::read::{PAGE_BYTES, Page};
+use super::slot::{self, Missing, Slot};
+use super::text::Text;
+use super::{Change, Content, Digest, Error, Files, MAX_KEPT, Result, Seen, Version, resolve};
+use crate::scope::Access;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Done {
+    /// For the model.
+    pub text: String,
+    pub change: Change,
+}
+
+impl Files {
+    /// Replaces the lines `start..=end`, counted from 1. `seen` must hold a numbered read of the file as it is now.
+    pub fn edit(&self, path: &str, start: usize, end: usize, new_content: &str, seen: &[Seen]) -> Result<Done> {
+        let _turn = take_turn();
+        let path = self.resolve(path, Access::Writable)?;
+        let old = Existing::open(&path)?;
+        let file = Text::new(&old.bytes).ok_or_else(|| Error::Binary(path.clone()))?;
+        old.check_seen(seen.iter().filter(|seen| seen.numbered))?;
+        let bytes = file.splice(start, end, new_content)?;
+
+        let removed = Page::of(&file, start..=end, true, PAGE_BYTES);
+        let mut text = format!(
+            "Replaced lines {start} to {end} of {} with {} line(s). Read it again before another edit.\n",
+            self.address(&path),
+            new_content.lines().count(),
+        );
+        if !removed.text.is_empty() {
+            text += &format!("Removed:\n{}", removed.text);
+            if removed.next <= end {
+                text += &format!("[and {} more lines]", end + 1 - removed.next);
+            }
+        }
+        Ok(Done { text, change: self.replace(old, bytes)? })
+    }
+
+    /// Creates a file, or overwrites one of which `seen` holds a read as it is now.
+    pub fn write(&self, path: &str, content: &str, seen: &[Seen]) -> Result<Done> {
+        let _turn = take_turn();
+        if path.ends_with(std::path::is_separator) {
+            return Err(Error::IsFolder(path.into()));
+        }
+        let path = self.resolve(path, Access::Writable)?;
+        let (verb, change) = match Existing::open(&path) {
+            Err(Error::NotFound(_)) => ("Created", self.create(&path, content.into())?),
+            old => {
+                let old = old?;
+                old.check_seen(seen.iter())?;
+                let bytes = Text::new(&old.bytes).map_or_else(|| Ok(content.into()), |file| file.rewrite(content))?;
+                ("Overwrote", self.replace(old, bytes)?)
+            }
+        };
+        Ok(Done { text: format!("{verb} {} with {} line(s).", path.display(), content.lines().count()), change })
+    }
+
+    /// What [`Self::delete`] would remove, so that the user is asked only about what can be done.
+    pub fn check_delete(&self, path: &str) -> Result<PathBuf> {
+        self.deletable(path).map(|(slot, _)| slot.path)
+    }
+
+    /// Of a link, only the link is deleted.
+    pub fn delete(&self, path: &str) -> Result<Done> {
+        let _turn = take_turn();
+        let (slot, before) = self.deletable(path)?;
+        slot.remove()?;
+        let text = format!("Deleted {}.", self.address(&slot.path));
+        Ok(Done { text, change: self.change(slot.path, Some(before), None) })
+    }
+
+    fn deletable(&self, path: &str) -> Result<(Slot, Version)> {
+        let slot = Slot::open(&self.resolve_entry(path, Access::Writable)?, Missing::Fail)?;
+        let version = slot.version(MAX_KEPT)?;
+        Ok((slot, version))
+    }
+
+    fn create(&self, path: &Path, bytes: Vec<u8>) -> Result<Change> {
+        check_size(path, &bytes)?;
+        let slot = Slot::open(path, Missing::Create)?;
+        slot.write(&bytes, None)?;
+        let mode = slot.metadata().ok().as_ref().and_then(slot::mode);
+        Ok(self.change(slot.path, None, Some(Version { content: Content::Bytes(bytes), mode })))
+    }
+
+    fn replace(&self, old: Existing, bytes: Vec<u8>) -> Result<Change> {
+        check_size(&old.slot.path, &bytes)?;
+        if bytes != old.bytes {
+            old.slot.write(&bytes, old.mode)?;
+        }
+        let version = |bytes| Some(Version { content: Content::Bytes(bytes), mode: old.mode });
+        Ok(self.change(old.slot.path, version(old.bytes), version(bytes)))
+    }
+
+    fn change(&self, path: PathBuf, before: Option<Version>, after: Option<Version>) -> Change {
+        Change { name: resolve::name(&self.scope, &path), path, before, after }
+    }
+}
+
+/// A file that is about to be replaced.
+struct Existing {
+    slot: Slot,
+    bytes: Vec<u8>,
+    mode: Option<u32>,
+}
+
+impl Existing {
+    fn open(path: &Path) -> Result<Self> {
+        let slot = Slot::open(path, Missing::Fail)?;
+        let (bytes, metadata) = slot.read(MAX_KEPT)?;
+        // Renaming another file over it would get around its write protection.
+        if metadata.permissions().readonly() {
+            return Err(Error::ReadOnly(path.into()));
+        }
+        Ok(Self { slot, bytes, mode: slot::mode(&metadata) })
+    }
+
+    fn check_seen<'a>(&self, seen: impl Iterator<Item = &'a Seen>) -> Result<()> {
+        let (path, digest) = (&self.slot.path, Digest::of(&self.bytes));
+        match seen.filter(|seen| seen.path == *path).map(|seen| seen.digest == digest).max() {
+            Some(true) => Ok(()),
+            Some(false) => Err(Error::Stale(path.clone())),
+            None => Err(Error::Unread(path.clone())),
+        }
+    }
+}
+
+fn check_size(path: &Path, bytes: &[u8]) -> Result<()> {
+    if bytes.len() as u64 > MAX_KEPT { Err(Error::TooLarge { path: path.into(), limit: MAX_KEPT }) } else { Ok(()) }
+}
+
+/// Chats run side by side. Of two that edit one file, the second must find it changed.
+fn take_turn() -> MutexGuard<'static, ()> {
+    static WRITING: Mutex<()> = Mutex::new(());
+    WRITING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests;
