@@ -59,6 +59,11 @@ impl Home {
         self.data.join("models")
     }
 
+    /// Downloaded Whisper models and voices.
+    pub fn speech(&self) -> PathBuf {
+        self.data.join("speech")
+    }
+
     /// A downloaded llama.cpp, and the state of the server that Waggle runs.
     pub fn llama(&self) -> PathBuf {
         self.data.join("llama")

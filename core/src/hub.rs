@@ -4,11 +4,13 @@ mod choice;
 mod convert;
 mod offer;
 mod repository;
+mod speech;
 #[cfg(test)]
 mod tests;
 mod wanted;
 
 pub use offer::{Offer, machine_memory, recommended, starter};
+pub(crate) use speech::{PiperVoice, whisper_file};
 pub use wanted::Wanted;
 
 use std::path::{Path, PathBuf};

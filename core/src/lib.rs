@@ -24,6 +24,7 @@ pub mod screen;
 pub mod search;
 pub mod settings;
 pub mod shell;
+pub mod speech;
 pub mod store;
 pub mod svg;
 pub mod tool;

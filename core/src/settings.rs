@@ -1,8 +1,10 @@
 //! The contents of `settings.toml`. Every key is optional, and unknown keys are left alone.
 
 mod file;
+mod speech;
 
 pub use file::{Error, load, save};
+pub use speech::{Patience, Speech};
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -27,6 +29,7 @@ pub struct Settings {
     pub parameters: Parameters,
     pub tools: Tools,
     pub appearance: Appearance,
+    pub speech: Speech,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

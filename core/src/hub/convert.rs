@@ -6,6 +6,7 @@ mod gguf;
 mod tests;
 mod tokenizer;
 mod weights;
+pub mod whisper;
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
@@ -37,9 +38,14 @@ pub fn weight_files(repository: &Repository) -> Vec<&Listed> {
 
 /// Downloads a model and converts it to `output`, in a folder that the caller has claimed.
 pub fn get(repository: &Repository, name: &str, output: &Path, job: &mut Job) -> Result<(), Error> {
+    in_workshop(output, |workshop| fetch_and_convert(repository, name, workshop, output, job))
+}
+
+/// Gives `work` a folder beside `output` for the files that it is made from.
+fn in_workshop(output: &Path, work: impl FnOnce(&Path) -> Result<(), Error>) -> Result<(), Error> {
     let workshop = output.with_file_name(".source");
     fs::create_dir_all(&workshop).map_err(download::Error::at(&workshop))?;
-    let outcome = fetch_and_convert(repository, name, &workshop, output, job);
+    let outcome = work(&workshop);
     // What has arrived is kept only where another attempt can get further.
     if !matches!(outcome, Err(Error::Download(_))) {
         fs::remove_dir_all(&workshop).map_err(download::Error::at(&workshop))?;

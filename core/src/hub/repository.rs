@@ -47,12 +47,17 @@ struct LargeFile {
 
 impl Repository {
     pub fn open(hub: &Hub, id: &str, job: &Job) -> Result<Self, Error> {
+        Self::open_below(hub, id, "", job)
+    }
+
+    /// Lists only what is in `folder`, which is empty or starts with a slash.
+    pub fn open_below(hub: &Hub, id: &str, folder: &str, job: &Job) -> Result<Self, Error> {
         let endpoint = Url::parse(&hub.endpoint).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let endpoint = endpoint.ok_or_else(|| Error::BadEndpoint(hub.endpoint.clone()))?;
         let source = Source::new(&endpoint, hub.token.clone())?;
         let mut repository = Self { id: id.to_owned(), files: Vec::new(), endpoint, source };
 
-        let mut page = repository.url(&format!("api/models/{id}/tree/main"));
+        let mut page = repository.url(&format!("api/models/{id}/tree/main{folder}"));
         page.set_query(Some("recursive=true"));
         for _ in 0..MAX_PAGES {
             match repository.read_page(&page, job)? {

@@ -41,8 +41,12 @@ impl Fixture {
         Self::new(paths.iter().map(|path| (*path, path.as_bytes().to_vec())))
     }
 
+    pub fn hub(&self) -> Hub {
+        Hub::at(format!("{}mirror/", self.server.url))
+    }
+
     pub async fn get(&self, wanted: &str) -> Result<LocalModel, Error> {
-        Hub::at(format!("{}mirror/", self.server.url)).get(&wanted.parse()?, self.folder.path(), drop).await
+        self.hub().get(&wanted.parse()?, self.folder.path(), drop).await
     }
 
     /// The paths of the files that were asked for, sorted.

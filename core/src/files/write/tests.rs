@@ -127,7 +127,7 @@ proptest! {
 
     #[test]
     fn any_line_of_any_file_can_be_replaced(
-        mark in prop::sample::select(&[&b""[..], b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"][..]),
+        mark in prop::sample::select(vec![&b""[..], b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"]),
         body in prop::collection::vec(prop::sample::select(&b"\n\n\r\0a\xe4\xd8"[..]), 0..12),
     ) {
         let bytes = [mark, &body].concat();

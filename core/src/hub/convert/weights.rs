@@ -1,5 +1,6 @@
 //! Reading tensors from safetensors files, a few rows at a time.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::PathBuf;
@@ -45,6 +46,12 @@ pub struct Reader {
 impl Weights {
     pub fn open(paths: impl Iterator<Item = PathBuf>) -> Result<Self, Error> {
         paths.map(Shard::open).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// Every tensor's name and shape, sorted by name.
+    pub fn shapes(&self) -> BTreeMap<String, Vec<usize>> {
+        let tensors = self.0.iter().flat_map(|shard| shard.tensors.tensors());
+        tensors.map(|(name, info)| (name, info.shape.clone())).collect()
     }
 
     pub fn find(&self, name: &str, shape: &[usize]) -> Result<Stored, Error> {

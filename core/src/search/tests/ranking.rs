@@ -117,13 +117,13 @@ fn one_chat_is_ranked_by_its_own_statistics() {
 
 #[test]
 fn every_kind_of_entry_has_its_place() {
-    let documents = vec![Document { name: "budget.xlsx".into(), text: "unlisted".into() }];
+    let documents = vec![Document { name: "budget.xlsx".into(), text: "unlisted".into(), file: None }];
     let output = format!("sunny {} unlisted", "é ".repeat(TOOL_RESULT_BYTES));
     let fixture = Fixture::new();
     let chat = fixture.chat_of([
         Body::User(Message { documents, ..Message::default() }),
         Body::Answer(Answer { thinking: "unlisted".into(), ..Answer::default() }),
-        Body::ToolResult(ToolResult { call: "1".into(), name: "sky".into(), outcome: Outcome::Ok, text: output }),
+        Body::ToolResult(ToolResult { call: "1".into(), name: "sky".into(), outcome: Outcome::Ok, text: output, ..ToolResult::default() }),
         Body::Notice(Notice::ToolFallback),
         answer("Done."),
     ]);

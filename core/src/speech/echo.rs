@@ -1,0 +1,83 @@
+//! Taking what the speaker plays out of what the microphone hears.
+
+use sonora::config::EchoCanceller;
+use sonora::{AudioProcessing, Config, StreamConfig};
+
+use super::audio::{RATE, Resampler, UnsupportedRate, is_silent, take_blocks};
+
+const BLOCK: usize = RATE as usize / 100;
+/// In seconds. Once the speaker has been silent this long there is no echo, and the canceller rests.
+const REST_AFTER: f64 = 2.0;
+/// In seconds. Streams that have drifted further apart are left to the canceller to match anew.
+const LARGEST_LEAD: f64 = 0.1;
+
+/// Both streams must come without gaps, silence included: the canceller finds the delay between them.
+pub struct Canceller {
+    processor: AudioProcessing,
+    speaker_rate: u32,
+    resampler: Resampler,
+    played: Vec<f32>,
+    captured: Vec<f32>,
+    /// In seconds.
+    silent_for: f64,
+    /// How many seconds more of the speaker than of the microphone were skipped at rest.
+    lead: f64,
+}
+
+impl Canceller {
+    pub fn new(speaker_rate: u32) -> Result<Self, UnsupportedRate> {
+        let config = Config { echo_canceller: Some(EchoCanceller::default()), ..Config::default() };
+        let stream = StreamConfig::new(RATE, 1);
+        Ok(Self {
+            processor: AudioProcessing::builder().config(config).capture_config(stream).render_config(stream).build(),
+            speaker_rate,
+            resampler: Resampler::new(speaker_rate, RATE)?,
+            played: Vec::new(),
+            captured: Vec::new(),
+            silent_for: 0.0,
+            lead: 0.0,
+        })
+    }
+
+    /// Takes samples at the speaker's rate.
+    pub fn played(&mut self, samples: &[f32]) {
+        let seconds = samples.len() as f64 / f64::from(self.speaker_rate);
+        self.silent_for = if is_silent(samples) { self.silent_for + seconds } else { 0.0 };
+        if self.silent_for > REST_AFTER {
+            self.lead += seconds;
+            return;
+        }
+        self.realign();
+        self.played.extend(self.resampler.push(samples));
+        for block in take_blocks(&mut self.played, BLOCK).chunks(BLOCK) {
+            if let Err(error) = self.processor.process_render_f32(&[block], &mut [&mut [0.0; BLOCK]]) {
+                tracing::warn!(%error, "the echo canceller refused what was played");
+            }
+        }
+    }
+
+    pub fn clean(&mut self, samples: &[f32]) -> Vec<f32> {
+        if self.silent_for > REST_AFTER {
+            self.lead -= samples.len() as f64 / f64::from(RATE);
+            return samples.to_vec();
+        }
+        self.captured.extend(samples);
+        let captured = take_blocks(&mut self.captured, BLOCK);
+        let mut cleaned = captured.clone();
+        for (block, output) in captured.chunks(BLOCK).zip(cleaned.chunks_mut(BLOCK)) {
+            if let Err(error) = self.processor.process_capture_f32(&[block], &mut [output]) {
+                tracing::warn!(%error, "the echo canceller refused what was heard");
+            }
+        }
+        cleaned
+    }
+
+    /// Makes up for what one stream lost more than the other, so that the delay that was learnt still holds.
+    fn realign(&mut self) {
+        let lead = std::mem::take(&mut self.lead);
+        if lead.abs() <= LARGEST_LEAD {
+            let stream = if lead > 0.0 { &mut self.played } else { &mut self.captured };
+            stream.resize(stream.len() + (lead.abs() * f64::from(RATE)).round() as usize, 0.0);
+        }
+    }
+}
