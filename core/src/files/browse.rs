@@ -110,7 +110,7 @@ impl Search<'_> {
         let Some(file) = Text::new(bytes).filter(|file| folded(&file.whole()).contains(&self.query)) else { return };
         let address = self.files.address(&slot.path);
         let mut matches = file.lines().zip(1usize..).filter_map(|(line, number)| {
-            let line = file.decode(line.body);
+            let line: String = file.decode(line.body).nfc().collect();
             let line_folded = folded(&line);
             // Folding can change a character's length, so the place is carried over in characters.
             let before = line_folded[..line_folded.find(&self.query)?].chars().count();
@@ -138,8 +138,10 @@ impl Search<'_> {
     }
 }
 
+/// One lower-case character for each composed one.
 fn folded(text: &str) -> String {
-    if text.is_ascii() { text.to_ascii_lowercase() } else { text.nfc().flat_map(char::to_lowercase).collect() }
+    let lower = |character: char| character.to_lowercase().take(1);
+    if text.is_ascii() { text.to_ascii_lowercase() } else { text.nfc().flat_map(lower).collect() }
 }
 
 #[cfg(test)]

@@ -42,7 +42,9 @@ impl fmt::Debug for Digest {
 }
 
 impl From<[u8; 32]> for Digest {
- fn from(bytes: [u8; 32]) -> Self { Self(bytes) }
+    fn from(bytes: [u8; 32]) -> Self {
+        Self(bytes)
+    }
 }
 
 impl From<Digest> for String {

@@ -76,7 +76,9 @@ impl Watch {
             // Undo must not delete the only copy of a file that was moved here from beyond the watch.
             let is_irreplaceable = earlier.came_after(stamp) && !copied.contains(&stamp.identity());
             let before = self.earlier(path).or_else(|| is_irreplaceable.then(|| not_kept(stamp)));
-            let after = Slot::open(path, Missing::Fail).and_then(|slot| slot.version(self.limits.file_bytes)).ok();
+            // A file with a copy is read even past the budget, to tell whether it has changed at all.
+            let limit = self.limits.file_bytes.min(if self.copies.has(path) { u64::MAX } else { budget });
+            let after = Slot::open(path, Missing::Fail).and_then(|slot| slot.version(limit)).ok();
             if after.is_some() && after == before {
                 continue;
             }

@@ -5,7 +5,6 @@
 
 mod benchmark;
 mod room;
-mod trial;
 
 use std::time::Duration;
 

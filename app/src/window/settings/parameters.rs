@@ -11,7 +11,8 @@ use crate::window::parts;
 pub struct Parameters {
     max_output_tokens: Number<u32>,
     temperature: Number<f64>,
-    max_tool_rounds: Number<u32>, failure_reminder: Number<u32>,
+    max_tool_rounds: Number<u32>,
+    failure_reminder: Number<u32>,
     instructions: Draft,
 }
 

@@ -24,7 +24,7 @@ fn summary(changes: &Changes) -> String {
 #[test]
 fn what_a_command_does_is_seen_and_can_be_undone() {
     for (script, expected) in [
-        ("cat a; touch src/b", ""),
+        ("cat a > /dev/null; touch src/b", ""),
         ("printf new > a; echo > .env; echo > ../other/f", "~.env ~a ~f"),
         ("touch -r a ../time; printf new > a; touch -r ../time a", "~a"),
         ("rm -r src; mkdir -p x/y; mv a x/y/z", "-a -src/b +x/y/z"),

@@ -123,7 +123,13 @@ fn every_kind_of_entry_has_its_place() {
     let chat = fixture.chat_of([
         Body::User(Message { documents, ..Message::default() }),
         Body::Answer(Answer { thinking: "unlisted".into(), ..Answer::default() }),
-        Body::ToolResult(ToolResult { call: "1".into(), name: "sky".into(), outcome: Outcome::Ok, text: output, ..ToolResult::default() }),
+        Body::ToolResult(ToolResult {
+            call: "1".into(),
+            name: "sky".into(),
+            outcome: Outcome::Ok,
+            text: output,
+            ..ToolResult::default()
+        }),
         Body::Notice(Notice::ToolFallback),
         answer("Done."),
     ]);

@@ -126,15 +126,7 @@ impl Room {
     pub fn start_with(&self, settings: &Speech, mode: Mode) -> Live {
         let ((session, mut source), (sender, events)) = (Session::start(home(), settings, mode), mpsc::channel());
         thread::spawn(move || {
-            std::iter::from_fn(|| source.blocking_recv()).all(|it| {
-                if env::var_os("DBG").is_some() && !matches!(it, Event::Level(_)) {
-                    eprintln!(
-                        "  {:.2} {it:?}",
-                        (std::time::UNIX_EPOCH.elapsed().unwrap().as_millis() % 100000) as f32 / 1e3
-                    );
-                }
-                sender.send((Instant::now(), it)).is_ok()
-            })
+            std::iter::from_fn(|| source.blocking_recv()).all(|event| sender.send((Instant::now(), event)).is_ok())
         });
         let mut live = Live { session, events };
         live.until(|event| *event == Event::State(State::Listening));

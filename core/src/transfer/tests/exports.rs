@@ -28,7 +28,8 @@ fn everywhere(text: &str) -> Vec<Body> {
             calls: vec![ToolCall { id: "1".into(), name: owned(), arguments: owned() }],
             opaque: Some(Opaque { kind: Default::default(), data: json!({"signature": "secret"}) }),
             usage: Some(Usage { input_tokens: 1, output_tokens: 2 }),
-            end: End::Stopped, ..Answer::default()
+            end: End::Stopped,
+            ..Answer::default()
         }),
         Body::ToolResult(ToolResult {
             call: "1".into(),
