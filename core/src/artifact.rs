@@ -65,7 +65,7 @@ fn fenced(markdown: &str) -> Vec<Artifact> {
             );
             let is_svg = source.ends_with("</svg>")
                 && ["<svg", "<?xml"].iter().any(|start| source.trim_start().starts_with(start));
-            (!source.is_empty()).then(|| match language.as_str() {
+            (!source.is_empty()).then_some(match language.as_str() {
                 "mermaid" => Artifact::Mermaid(source),
                 "svg" => Artifact::Svg(source),
                 "" | "xml" | "html" if is_svg => Artifact::Svg(source),

@@ -3,12 +3,14 @@
 mod error;
 mod providers;
 mod revise;
+mod runs;
 pub mod turn;
 mod undo;
 
 pub use error::Error;
 pub use providers::Providers;
 pub use revise::{Revised, Revision};
+pub use runs::Wording;
 pub use undo::IfChanged;
 
 use std::collections::HashMap;
@@ -24,7 +26,9 @@ use crate::attachment::Outgoing;
 use crate::chat::{Chat, Id, Options};
 use crate::store;
 use crate::tool::prompt::{Prompt, Reply};
-use crate::{Home, Settings, Store, settings};
+use crate::workflow::Run;
+use crate::{Clock, Home, Settings, Store, mcp, settings};
+use futures::FutureExt;
 
 /// How often [`Command::Watch`] looks for the work of other processes.
 const WATCH_INTERVAL: Duration = Duration::from_millis(700);
@@ -45,6 +49,8 @@ pub enum Command {
     /// To a question or confirmation that a turn waits for.
     Reply(Id<Chat>, Id<Prompt>, Reply),
     Revise(Id<Chat>, Revision),
+/// Begins the steps that are waiting, in a new run or one that is [tried again](Run::again).
+Run(Box<Run>, Wording), StopRun(Id<Run>),
     Edit(Id<Chat>, Edit),
     Delete(Id<Chat>),
     Restore(Id<Chat>),
@@ -68,7 +74,9 @@ pub enum Edit {
 pub enum Event {
     Turn(Id<Chat>, turn::Event),
     Revised(Id<Chat>, Result<Revised, Error>),
-    Listed(Vec<Chat>),
+    /// Whenever a step's state has changed.
+Run(Arc<Run>),
+Listed(Vec<Chat>),
     /// Someone else changed the settings file.
     Reconfigured(Result<Arc<Settings>, settings::Error>),
     /// A command other than a turn failed.
@@ -80,9 +88,7 @@ pub type Events = mpsc::UnboundedReceiver<Event>;
 #[derive(Debug, Clone)]
 pub struct Engine {
     inbox: mpsc::UnboundedSender<Mail>,
-    store: Store,
-    providers: Providers,
-}
+    store: Store, providers: Providers, servers: mcp::Servers, }
 
 #[derive(Debug)]
 enum Mail {
@@ -92,17 +98,19 @@ enum Mail {
 
 impl Engine {
     /// Needs a tokio runtime. `program` is the Waggle executable, which also watches over llama-server.
-    pub fn start(home: &Home, store: Store, settings: Arc<Settings>, program: PathBuf) -> (Self, Events) {
+    pub fn start(home: &Home, store: Store, settings: Arc<Settings>, program: PathBuf, clock: Clock) -> (Self, Events) {
         let (inbox, mail) = mpsc::unbounded_channel();
         let (events, receiver) = mpsc::unbounded_channel();
         let providers = Providers::new(home, program.clone());
-        let dispatcher = Dispatcher {
+        let servers = mcp::Servers::new(home.mcp());
+let (ends, ended) = mpsc::unbounded_channel();
+let dispatcher = Dispatcher {
             context: turn::Context {
                 home: home.clone(),
                 program,
                 memory: Arc::default(),
                 store: store.clone(),
-                providers: providers.clone(),
+                providers: providers.clone(), servers: servers.clone(), clock,
                 settings: settings.clone(),
                 events,
             },
@@ -110,10 +118,10 @@ impl Engine {
             on_file: Ok(settings),
             listed: None,
             is_watching: false,
-            turns: HashMap::new(),
+            turns: HashMap::new(), runs: HashMap::new(), ends,
         };
-        tokio::spawn(dispatcher.run(mail));
-        (Self { inbox, store, providers }, receiver)
+        tokio::spawn(dispatcher.run(mail, ended));
+        (Self { inbox, store, providers, servers }, receiver)
     }
 
     pub fn send(&self, command: Command) {
@@ -135,7 +143,9 @@ impl Engine {
         &self.providers
     }
 
-    /// Finishes the commands sent so far, stops all turns with their text saved, and closes the store.
+    pub fn servers(&self) -> &mcp::Servers { &self.servers }
+
+/// Finishes the commands sent so far, stops all turns with their text saved, and closes the store.
     pub async fn shut_down(self) {
         let (done, finished) = oneshot::channel();
         let _ = self.inbox.send(Mail::ShutDown(done));
@@ -150,8 +160,9 @@ struct Dispatcher {
     on_file: Result<Arc<Settings>, settings::Error>,
     listed: Option<store::Revision>,
     is_watching: bool,
-    turns: HashMap<Id<Chat>, Running>,
-}
+    turns: HashMap<Id<Chat>, Running>, runs: HashMap<Id<Run>, runs::Live>, ends: mpsc::UnboundedSender<End>, }
+
+type End = (Id<Chat>, Result<turn::Ending, Error>);
 
 struct Running {
     controls: turn::Controls,
@@ -159,29 +170,30 @@ struct Running {
 }
 
 impl Dispatcher {
-    async fn run(mut self, mut mail: mpsc::UnboundedReceiver<Mail>) {
+    async fn run(mut self, mut mail: mpsc::UnboundedReceiver<Mail>, mut ended: mpsc::UnboundedReceiver<End>) {
         let mut ticks = tokio::time::interval(WATCH_INTERVAL);
         ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         let done = loop {
-            tokio::select! {
+            let obeyed = tokio::select! {
                 biased;
                 mail = mail.recv() => match mail {
-                    Some(Mail::Command(command)) => {
-                        if let Err(error) = self.obey(command).await {
-                            tracing::error!("{error}");
-                            self.emit(Event::Failed(error));
-                        }
-                    }
+                    Some(Mail::Command(command)) => self.obey(command).await,
                     Some(Mail::ShutDown(done)) => break Some(done),
                     None => break None,
                 },
-                _ = ticks.tick(), if self.is_watching => self.look_around().await,
-            }
+                Some((chat, ending)) = ended.recv() => self.on_turn_ended(chat, ending).await,
+                _ = ticks.tick(), if self.is_watching => {
+                    self.look_around().await;
+                    Ok(())
+                }
+            };
+if let Err(error) = obeyed { tracing::error!("{error}"); self.emit(Event::Failed(error)); }
         };
         for chat in self.turns.keys().copied().collect::<Vec<_>>() {
             self.end_turn(chat).await;
         }
-        let store = self.context.store;
+        self.context.servers.shut_down().await;
+let store = self.context.store;
         blocking(move || store.close()).await;
         done.map(|done| done.send(()));
     }
@@ -198,6 +210,8 @@ impl Dispatcher {
                 drop(self.turns.get(&chat).map(|running| running.controls.replies.send((prompt, reply))))
             }
             Command::Revise(chat, revision) => self.revise(chat, revision).await,
+Command::Run(run, wording) => self.begin_run(*run, wording).await?,
+Command::StopRun(run) => self.stop_run(run),
             Command::Edit(chat, edit) => {
                 self.change_list(move |store| store.edit(chat, |chat| edit.apply(chat)).map(drop)).await?
             }
@@ -219,19 +233,18 @@ impl Dispatcher {
     async fn begin_turn(&mut self, chat: Id<Chat>, opening: turn::Opening) {
         self.end_turn(chat).await;
         self.turns.retain(|_, running| !running.task.is_finished());
-        // Opened here and not in the task, so that the next command finds the chat stored.
-        let only_compress = matches!(opening, turn::Opening::Compress);
-        if let Some(record) = turn::Record::open(self.context.clone(), chat, opening).await {
-            let controls = turn::Controls { stop: CancellationToken::new(), replies: broadcast::Sender::new(4) };
-            self.turns.insert(
-                chat,
-                Running { task: tokio::spawn(turn::run(record, only_compress, controls.clone())), controls },
-            );
-            self.list().await;
-        }
-    }
+        let (only_compress, ends) = (matches!(opening, turn::Opening::Compress), self.ends.clone());
+let end = move |ending| drop(ends.send((chat, ending)));
+// Opened here and not in the task, so that the next command finds the chat stored.
+match turn::Record::open(self.context.clone(), chat, opening).await {
+ Ok(record) => {
+  let controls = turn::Controls { stop: CancellationToken::new(), replies: broadcast::Sender::new(4) };
+  let task = tokio::spawn(turn::run(record, only_compress, controls.clone()).map(end));
+  self.turns.insert(chat, Running { task, controls });
+  self.list().await; }
+ Err(error) => end(Err(error)), } }
 
-    async fn end_turn(&mut self, chat: Id<Chat>) {
+async fn end_turn(&mut self, chat: Id<Chat>) {
         if let Some(Running { controls, task }) = self.turns.remove(&chat) {
             controls.stop.cancel();
             let _ = task.await;

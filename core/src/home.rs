@@ -46,7 +46,13 @@ impl Home {
         self.config.join("keys.json")
     }
 
-    pub fn store(&self) -> PathBuf {
+    pub fn mcp(&self) -> PathBuf { self.config.join("mcp.json") }
+
+pub fn skills(&self) -> PathBuf { self.config.join("skills") }
+
+pub fn workflows(&self) -> PathBuf { self.config.join("workflows") }
+
+pub fn store(&self) -> PathBuf {
         self.data.join("store")
     }
 

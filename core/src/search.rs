@@ -23,6 +23,7 @@ use crate::chat::entry::Body;
 use crate::chat::{Chat, Entry, Id};
 use crate::store::index::Snapshot;
 use crate::store::{Error, Store};
+use crate::learning::{Lesson, Step};
 
 const TOOL_RESULT_BYTES: usize = 16 << 10;
 
@@ -51,7 +52,8 @@ pub fn text_of(entry: &Entry) -> Option<Cow<'_, str>> {
         Body::ToolResult(result) if result.name.starts_with("history_") => return None,
         Body::ToolResult(result) => Cow::from(&result.text[..result.text.floor_char_boundary(TOOL_RESULT_BYTES)]),
         Body::Report(report) => Cow::from(&report.text),
-        Body::Notice(_) | Body::Recap(_) => return None,
+        Body::Lesson(Lesson { step: Step::Posed, attempt }) => Cow::from(&attempt.exercise.question),
+Body::Notice(_) | Body::Recap(_) | Body::Plan(_) | Body::Lesson(_) | Body::Reminder(_) => return None,
     };
     (!text.is_empty()).then_some(text)
 }

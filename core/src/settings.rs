@@ -1,9 +1,11 @@
 //! The contents of `settings.toml`. Every key is optional, and unknown keys are left alone.
 
 mod file;
+mod skills;
 mod speech;
 
 pub use file::{Error, load, save};
+pub use skills::Skills;
 pub use speech::{Patience, Speech};
 
 use std::collections::BTreeMap;
@@ -25,11 +27,14 @@ pub struct Settings {
     pub language: Option<Language>,
     pub shared_folders: Vec<PathBuf>,
     pub read_only_folders: Vec<PathBuf>,
+/// Standing instructions for every chat.
+pub rules: String,
     pub providers: BTreeMap<provider::Name, Provider>,
     pub parameters: Parameters,
     pub tools: Tools,
     pub appearance: Appearance,
     pub speech: Speech,
+pub skills: Skills,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -62,8 +67,7 @@ pub struct Parameters {
     pub tool_failure_reminder: u32,
     /// Replace old tool results with their handles before summarizing.
     pub prune_tool_results: bool,
-    /// Added to the system message.
-    pub instructions: String,
+    
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -226,7 +230,8 @@ impl Settings {
     }
 }
 
-fn toggle(list: &mut Vec<String>, item: &str) {
+/// Takes the item out of the list, or else adds it.
+pub fn toggle(list: &mut Vec<String>, item: &str) {
     match list.iter().position(|known| known == item) {
         Some(index) => drop(list.remove(index)),
         None => list.push(item.into()),
@@ -271,7 +276,7 @@ impl Default for Parameters {
             max_tool_rounds: 25,
             tool_failure_reminder: 3,
             prune_tool_results: false,
-            instructions: String::new(),
+            
         }
     }
 }

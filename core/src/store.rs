@@ -2,10 +2,12 @@
 
 mod blob;
 mod database;
+mod deck;
 mod error;
 mod folder;
 pub(crate) mod index;
 mod key;
+mod run;
 #[cfg(test)]
 mod tests;
 
@@ -65,10 +67,11 @@ impl Store {
         self.0.database.read(|reader| Ok(Revision(reader.transaction_id())))
     }
 
-    /// Pinned chats first, then the newest first.
+    /// Pinned chats first, then the newest first. The steps of workflows are left out.
     pub fn chats(&self) -> Result<Vec<Chat>> {
         let mut chats: Vec<Chat> = self.0.database.read(|reader| reader.all(&Key::CHATS))?;
-        chats.sort_by_key(|chat| std::cmp::Reverse((chat.pinned, chat.updated)));
+        chats.retain(|chat| chat.options.run.is_none());
+chats.sort_by_key(|chat| std::cmp::Reverse((chat.pinned, chat.updated)));
         Ok(chats)
     }
 
@@ -249,7 +252,7 @@ fn shift(writer: &mut Writer<'_>, id: Id<Chat>, from: &Key, to: &Key) -> Result<
 
 fn erase(writer: &mut Writer<'_>, id: Id<Chat>) -> Result<()> {
     if writer.reader().contains(&Key::deleted(id))? {
-        for key in [Key::deleted(id), Key::entries(id), Key::blobs(id), Key::segments(id), Key::draft(Some(id))] {
+        for key in [Key::deleted(id), Key::entries(id), Key::blobs(id), Key::segments(id), Key::deck(id), Key::draft(Some(id))] {
             writer.remove_all(&key)?;
         }
         writer.put(&Key::NEEDS_WIPING, &())?;

@@ -5,6 +5,8 @@ mod capture_screenshot;
 mod context;
 mod create_chart;
 mod document_read;
+mod give_exercise;
+mod grade_answer;
 mod history_overview;
 mod history_read;
 mod history_search;
@@ -17,22 +19,30 @@ mod local_search_files;
 mod local_write_file;
 mod math_resolve;
 mod output;
+mod plan_add;
+mod plan_update;
 pub mod prompt;
+mod remote;
 mod run_script;
+mod skill_read;
 mod task_add;
 mod task_update;
 mod tool_result_read;
 
 pub use context::{Context, Memory, User};
+pub use output::Output;
+pub(crate) use skill_read::instructions as skill_instructions;
+
+/// Its arguments hold the answer, so a transcript must not show them.
+pub const GIVE_EXERCISE: &str = "give_exercise";
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
 
-use self::output::Output;
-use crate::chat::entry::{ToolCall, ToolResult};
-use crate::request;
-use crate::store::Blobs;
+
+use crate::chat::entry::ToolCall;
+use crate::{mcp, request};
 
 const ALL: &[Registered] = &[
     Registered::of::<local_read_file::ReadFile>(),
@@ -50,6 +60,7 @@ const ALL: &[Registered] = &[
     Registered::of::<ask_user::AskUser>(),
     Registered::of::<task_add::TaskAdd>(),
     Registered::of::<task_update::TaskUpdate>(),
+Registered::of::<plan_add::PlanAdd>(), Registered::of::<plan_update::PlanUpdate>(), Registered::of::<give_exercise::GiveExercise>(), Registered::of::<grade_answer::GradeAnswer>(), Registered::of::<skill_read::SkillRead>(),
     Registered::of::<history_overview::HistoryOverview>(),
     Registered::of::<history_search::HistorySearch>(),
     Registered::of::<history_read::HistoryRead>(),
@@ -71,9 +82,9 @@ trait Tool: DeserializeOwned + JsonSchema {
 pub enum Need {
     Nothing,
     Folder,
-    Vision,
-    Document,
-}
+    Vision, Document,
+/// Any chat but a workflow's step.
+Plan, Learning, Skill, }
 
 /// The tools that one model has in one chat.
 #[derive(Debug, Clone, Default)]
@@ -81,6 +92,8 @@ pub struct Toolbox {
     pub met: Vec<Need>,
     /// By the user.
     pub disabled: Vec<String>,
+/// Of MCP servers.
+pub remote: Vec<mcp::Tool>,
 }
 
 struct Registered {
@@ -114,27 +127,24 @@ pub fn catalog() -> impl Iterator<Item = &'static str> {
 
 impl Toolbox {
     /// Always in the same order.
-    pub fn offered(&self) -> Vec<request::Tool> {
-        self.tools().map(|tool| (tool.offer)()).collect()
-    }
+pub fn offered(&self) -> Vec<request::Tool> {
+ let remote = self.remote().map(|tool| request::Tool { name: tool.name.clone(), description: tool.description.clone(), parameters: tool.schema.clone() });
+ self.tools().map(|tool| (tool.offer)()).chain(remote).collect() }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.tools().any(|tool| tool.name == name)
-    }
+pub fn has(&self, name: &str) -> bool { self.names().any(|known| known == name) }
 
-    /// Does the work of one call. Blocks.
-    pub fn run(&self, call: &ToolCall, context: &Context) -> (ToolResult, Blobs) {
-        let done = match self.tools().find(|tool| tool.name == call.name) {
-            Some(tool) => (tool.run)(&call.arguments, context),
-            None => {
-                let known: Vec<_> = self.tools().map(|tool| tool.name).collect();
-                Err(format!("There is no tool named {}. The tools are: {}.", call.name, known.join(", ")))
-            }
-        };
-        done.unwrap_or_else(Output::failure).into_result(call)
-    }
+/// Does the work of one call. Blocks.
+pub fn run(&self, call: &ToolCall, context: &Context) -> Output {
+ let done = if let Some(tool) = self.tools().find(|tool| tool.name == call.name) { (tool.run)(&call.arguments, context) }
+ else if let Some(tool) = self.remote().find(|tool| tool.name == call.name) { remote::run(tool, &call.arguments, context) }
+ else { Err(format!("There is no tool named {}. The tools are: {}.", call.name, self.names().collect::<Vec<_>>().join(", "))) };
+ done.unwrap_or_else(Output::failure).answering(call) }
 
-    fn tools(&self) -> impl Iterator<Item = &'static Registered> {
+fn names(&self) -> impl Iterator<Item = &str> { self.remote().map(|tool| tool.name.as_str()).chain(self.tools().map(|tool| -> &str { tool.name })) }
+
+fn remote(&self) -> impl Iterator<Item = &mcp::Tool> { self.remote.iter().filter(|tool| !self.disabled.contains(&tool.name)) }
+
+fn tools(&self) -> impl Iterator<Item = &'static Registered> {
         let is_met = |need| need == Need::Nothing || self.met.contains(&need);
         ALL.iter().filter(move |tool| is_met(tool.needs) && !self.disabled.iter().any(|name| name == tool.name))
     }

@@ -13,3 +13,4 @@ mod tests;
 pub use error::Error;
 pub use export::{Label, Words, export};
 pub use import::{Imported, Progress, import};
+pub(crate) use export::dialect;

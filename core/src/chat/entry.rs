@@ -11,6 +11,8 @@ use super::task::Task;
 use crate::compression::Flaw;
 use crate::files::{Digest, Seen};
 use crate::provider::{Capabilities, Kind, ModelRef};
+use super::plan::Plan;
+use crate::learning::Lesson;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
@@ -29,7 +31,10 @@ pub enum Body {
     Notice(Notice),
     Recap(Recap),
     Report(Report),
-}
+/// The whole plan, as the model or the user left it.
+Plan(Plan), Lesson(Lesson),
+/// For the model alone, with the message above: the open plan entries and the learner's record of that moment.
+Reminder(String), }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -166,6 +171,9 @@ pub struct Carried {
     pub arts: u32,
     /// Those that are told only once in a chat.
     pub notices: Vec<Notice>,
+pub plan: Option<Plan>,
+/// The last step, while its exercise is open.
+pub lesson: Option<Lesson>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -206,7 +214,9 @@ pub enum Notice {
         changes: Vec<ChangeRef>,
         names: Vec<String>,
     },
-    /// The model has no vision.
+    /// Learning mode with no tools has no plan, exercises or reviews.
+TutorWithoutTools,
+/// The model has no vision.
     ImagesLeftOut,
     DocumentCut {
         name: String,
@@ -247,14 +257,15 @@ impl Entry {
     }
 }
 
-impl Message {
-    /// Written now.
-    pub fn new(text: String) -> Self {
-        Self { text, day: Some(jiff::ZonedDateTime::now().date()), ..Self::default() }
-    }
-}
-
 impl Body {
+pub fn message(&self) -> Option<&Message> { if let Self::User(message) = self { Some(message) } else { None } }
+
+/// The plan from this entry on, if it has a say in that.
+pub fn plan(&self) -> Option<&Plan> { match self { Self::Plan(plan) => Some(plan), Self::Report(report) => report.carried.plan.as_ref(), _ => None } }
+
+pub fn lesson(&self) -> Option<&Lesson> { match self { Self::Lesson(lesson) => Some(lesson), Self::Report(report) => report.carried.lesson.as_ref(), _ => None } }
+
+
     /// All that it refers to.
     pub fn blobs(&self) -> Vec<Digest> {
         let mut blobs = self.blobs_for_model(Capabilities { vision: true, documents: true, ..Capabilities::default() });
@@ -297,7 +308,7 @@ impl Body {
             Self::Answer(_) => "assistant",
             Self::ToolResult(_) => "tool",
             Self::Report(_) => "report",
-            Self::Notice(_) | Self::Recap(_) => "app",
+            Self::Notice(_) | Self::Recap(_) | Self::Plan(_) | Self::Lesson(_) | Self::Reminder(_) => "app",
         }
     }
 }

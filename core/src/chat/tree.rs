@@ -10,8 +10,9 @@ use super::{Entry, Id};
 #[derive(Debug, Clone, Default)]
 pub struct Tree {
     /// Oldest first.
-    children: HashMap<Option<Id<Entry>>, Vec<(Timestamp, Id<Entry>)>>,
-}
+    children: HashMap<Option<Id<Entry>>, Vec<Child>>, }
+
+type Child = (Timestamp, Id<Entry>);
 
 /// The versions at one place of a branch, oldest first.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -87,6 +87,7 @@ fn lines(entry: &Entry) -> Vec<String> {
             vec![format!("Result of {} ({:?}): {}", result.name, result.outcome, capped(&result.text))]
         }
         Body::Notice(Notice::Undone { names, .. }) => vec![format!("User undid the changes to: {}", names.join(", "))],
-        Body::Notice(_) | Body::Recap(_) | Body::Report(_) => Vec::new(),
+        Body::Lesson(lesson) => lesson.for_model().into_iter().collect(),
+Body::Notice(_) | Body::Recap(_) | Body::Report(_) | Body::Plan(_) | Body::Reminder(_) => Vec::new(),
     }
 }

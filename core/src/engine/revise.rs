@@ -5,8 +5,9 @@ use super::{Error, turn};
 use crate::chat::change::ChangeRef;
 use crate::chat::entry::Body;
 use crate::chat::tree::Tree;
-use crate::chat::{Chat, Entry, Id, branch};
-use crate::store;
+use crate::chat::{Chat, Entry, Id, branch, plan};
+use crate::{learning, store};
+use std::sync::Arc;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Revision {
@@ -17,8 +18,9 @@ pub enum Revision {
     ShowVersion(Id<Entry>),
     /// For good, with all that follows from it.
     DeleteVersion(Id<Entry>),
-    Undo(Vec<ChangeRef>, IfChanged),
-}
+    Undo(Vec<ChangeRef>, IfChanged), Plan(plan::Edit),
+/// On the last exercise. It needs no model.
+Lesson(learning::Move), }
 
 #[derive(Debug, Clone)]
 pub enum Revised {
@@ -27,7 +29,9 @@ pub enum Revised {
         left_behind: Vec<ChangeRef>,
     },
     Undone,
-    /// Nothing was undone, because these files have changed since.
+/// After the head, or nothing if there was nothing to do.
+Added(Option<Arc<Entry>>),
+/// Nothing was undone, because these files have changed since.
     Conflict(Vec<ChangeRef>, Vec<String>),
 }
 
@@ -38,7 +42,14 @@ pub(super) fn revise(context: &turn::Context, id: Id<Chat>, revision: Revision) 
     let position = |entry| branch.iter().position(|known| known.id == entry).ok_or(store::Error::UnknownChat(id));
     let tree = || store.entries(id).map(|entries| Tree::new(&entries));
 
-    let (head, left_behind) = match revision {
+    let add = |body| { let entry = Entry::new(chat.head, body); store.append(&chat, &entry)?; Ok(Revised::Added(Some(entry.into()))) };
+let (head, left_behind) = match revision {
+Revision::Plan(edit) => { let mut plan = branch::plan(&branch).cloned().unwrap_or_default(); plan.apply(edit)?; return add(Body::Plan(plan)); }
+Revision::Lesson(next) => {
+ let played = branch::lesson(&branch).and_then(|lesson| lesson.play(next, Id::random(), context.clock.today()));
+ let Some(played) = played else { return Ok(Revised::Added(None)) };
+ store.edit_deck(id, |deck| played.record(deck))?;
+ return add(Body::Lesson(played.lesson)); }
         Revision::Rewind(entry) => {
             let later = &branch[position(entry)?..];
             let changes = branch::changes(later).into_iter().filter(|(_, change)| change.can_be_undone());

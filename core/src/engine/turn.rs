@@ -1,8 +1,10 @@
 //! One turn in one chat: requests, recoveries and tool rounds, until the model has answered.
 
+mod briefing;
 mod compress;
 mod event;
 mod exchange;
+mod prelude;
 mod record;
 mod tools;
 
@@ -15,6 +17,7 @@ use std::sync::Arc;
 use tokio::sync::{broadcast, mpsc};
 use tokio_util::sync::CancellationToken;
 
+use self::briefing::Briefing;
 use self::exchange::Exchanged;
 use super::providers::Connection;
 use super::{Error, Providers, blocking};
@@ -27,7 +30,8 @@ use crate::recovery::{Approach, Step, Trouble, Wait};
 use crate::request::{self, Budget, Builder, Request};
 use crate::tool::prompt::{Prompt, Reply};
 use crate::tool::{self, Need, Toolbox};
-use crate::{Home, Settings, Store, store};
+use crate::learning::{Lesson, Step as LessonStep};
+use crate::{Clock, Home, Settings, Store, mcp, store};
 
 pub(super) enum Opening {
     Message(Outgoing, Options),
@@ -42,6 +46,8 @@ pub(super) struct Context {
     pub program: PathBuf,
     pub store: Store,
     pub providers: Providers,
+pub servers: mcp::Servers,
+pub clock: Clock,
     pub settings: Arc<Settings>,
     pub memory: Arc<tool::Memory>,
     pub events: mpsc::UnboundedSender<super::Event>,
@@ -57,9 +63,10 @@ pub(super) struct Controls {
 struct Turn {
     record: Record,
     partner: Connection,
-    toolbox: Toolbox,
-    approach: Approach,
-}
+    toolbox: Toolbox, briefing: Briefing, approach: Approach, }
+
+/// All that a turn has to wait for before its first request.
+struct Prepared { partner: Connection, briefing: Briefing, remote: Vec<mcp::Tool> }
 
 /// By the user.
 struct Stopped;
@@ -80,10 +87,13 @@ impl Context {
 }
 
 /// Stopping is looked for at each wait but never during a write, so the store and the events always agree.
-pub(super) async fn run(mut record: Record, only_compress: bool, controls: Controls) {
-    let ended = match controls.stop.run_until_cancelled(connect(&mut record)).await {
-        Some(Ok(partner)) => {
-            let mut turn = Turn::new(record, partner);
+pub(super) async fn run(mut record: Record, only_compress: bool, controls: Controls) -> Result<Ending, Error> {
+let next = match record.load_branch().await { Ok(()) if !only_compress => prelude::run(&mut record).await, loaded => loaded.map(|()| prelude::Next::Model) };
+let prepared = match next {
+ Ok(prelude::Next::Model) => controls.stop.run_until_cancelled(prepare(&mut record)).await.map_or(Err(Ok(Ending::Stopped)), |prepared| prepared.map_err(Err)),
+ ended => Err(ended.map(|_| Ending::Answered)), };
+let ended = match prepared { Ok(prepared) => {
+let mut turn = Turn::new(record, prepared);
             let ended = if only_compress { turn.compress_now(&controls).await } else { turn.converse(&controls).await };
             record = turn.record;
             match tools::recap(record.branch()) {
@@ -91,18 +101,14 @@ pub(super) async fn run(mut record: Record, only_compress: bool, controls: Contr
                 None => ended,
             }
         }
-        Some(Err(error)) => Err(error),
-        None => Ok(Ending::Stopped),
-    };
+        Err(ended) => ended, };
     let (context, chat) = record.close();
     if let Err(error) = &ended {
         tracing::error!(%chat, "{error}");
     }
-    context.emit(chat, Event::Ended(ended));
-}
+    context.emit(chat, Event::Ended(ended.clone())); ended }
 
-async fn connect(record: &mut Record) -> Result<Connection, Error> {
-    record.load_branch().await?;
+async fn prepare(record: &mut Record) -> Result<Prepared, Error> {
     let (settings, providers) = (record.settings(), &record.context().providers);
     let model = match record.options().model.clone() {
         Some(model) => model,
@@ -113,20 +119,21 @@ async fn connect(record: &mut Record) -> Result<Connection, Error> {
     let partner = providers.connect(model, provider, || record.emit(Event::Phase(Phase::LoadingModel))).await?;
     record.emit(Event::Connected(partner.model.clone(), partner.capabilities));
     record.load_blobs(request::needed_blobs(record.branch(), partner.capabilities)).await?;
-    Ok(partner)
-}
+    
+let (Context { home, settings, servers, .. }, options) = (record.context().clone(), record.options().clone());
+let remote = if partner.capabilities.tools { servers.tools().await } else { Vec::new() };
+Ok(Prepared { partner, briefing: blocking(move || Briefing::gather(&home, &settings, &options)).await, remote }) }
 
 impl Turn {
-    fn new(record: Record, partner: Connection) -> Self {
+    fn new(record: Record, Prepared { partner, briefing, remote }: Prepared) -> Self {
         let needs = [
             (Need::Folder, !record.scope().folders.is_empty()),
             (Need::Vision, partner.capabilities.vision),
-            (Need::Document, !compression::carried(record.branch()).documents.is_empty()),
-        ];
+            (Need::Document, !compression::carried(record.branch()).documents.is_empty()), (Need::Plan, record.options().run.is_none()), (Need::Learning, record.options().learning.is_some()), (Need::Skill, briefing.has_skills), ];
 
         let toolbox = Toolbox {
             met: needs.into_iter().filter_map(|(need, is_met)| is_met.then_some(need)).collect(),
-            disabled: record.settings().disabled_tools(&partner.model).to_vec(),
+            disabled: [record.settings().disabled_tools(&partner.model), &record.options().disabled_tools].concat(), remote,
         };
         let is_first_message =
             !record.branch().iter().any(|entry| matches!(entry.body, Body::Answer(_) | Body::Report(_)));
@@ -134,11 +141,11 @@ impl Turn {
             Approach::new(record.options().thinking.filter(|_| partner.capabilities.thinking), is_first_message);
         approach.tools = partner.capabilities.tools && !toolbox.offered().is_empty();
         approach.ask_for_usage = !partner.refuses_usage;
-        Self { record, partner, toolbox, approach }
+        Self { record, partner, toolbox, briefing, approach }
     }
 
     async fn converse(&mut self, controls: &Controls) -> Result<Ending, Error> {
-        if !self.partner.capabilities.tools {
+        if self.record.options().learning.is_some() && !self.has_tool(tool::GIVE_EXERCISE) { self.tell_once(Notice::TutorWithoutTools).await?; } else if !self.partner.capabilities.tools {
             self.tell_once(Notice::ToolsUnsupported { model: self.partner.model.model.clone() }).await?;
         }
         for notice in self.builder().notices().into_iter().map(Body::Notice) {
@@ -153,11 +160,11 @@ impl Turn {
             if calls.is_empty() {
                 break;
             }
-            let limits = self.budget(&self.builder().request());
+            let (limits, before) = (self.budget(&self.builder().request()), self.record.branch().len());
             rounds.run(&mut self.record, &self.toolbox, calls, limits, controls).await?;
             if controls.stop.is_cancelled() {
                 return Ok(Ending::Stopped);
-            } else if round == limit {
+            } else if matches!(branch::lesson(&self.record.branch()[before..]), Some(Lesson { step: LessonStep::Posed, .. })) { break; } else if round == limit {
                 self.record.add(Body::Notice(Notice::RoundLimit { rounds: limit })).await?;
                 return Ok(Ending::RoundLimit);
             }
@@ -285,8 +292,7 @@ impl Turn {
             model: &self.partner.model,
             kind: self.partner.kind,
             capabilities: self.partner.capabilities,
-            parameters,
-            scope: self.record.scope(),
+            parameters, briefing: self.briefing.text(|name| self.has_tool(name)), scope: self.record.scope(),
             blobs: self.record.blobs(),
             tools: if self.approach.tools { self.toolbox.offered() } else { Vec::new() },
             thinking: self.approach.thinking(parameters.max_output_tokens),
@@ -295,7 +301,9 @@ impl Turn {
         Builder::new(self.record.branch(), plan)
     }
 
-    fn budget(&self, request: &Request) -> Budget {
+    fn has_tool(&self, name: &str) -> bool { self.approach.tools && self.toolbox.has(name) }
+
+fn budget(&self, request: &Request) -> Budget {
         Budget::of(request, self.record.branch(), &self.partner.model)
     }
 }

@@ -34,6 +34,7 @@ const TRIMMED: &str = include_str!("../../prompts/trimmed.md");
 const PINNED_SHARE: f64 = 0.08;
 const NAMES_SHARE: f64 = 0.03;
 const ROUND_SHARE: f64 = 0.3;
+const REMINDER_SHARE: f64 = 0.1;
 
 /// All that a request depends on beside the branch.
 #[derive(Debug, Clone)]
@@ -43,6 +44,8 @@ pub struct Plan<'a> {
     pub kind: Kind,
     pub capabilities: Capabilities,
     pub parameters: &'a Parameters,
+/// Added to the system message: the tutor's role, rules and skills.
+pub briefing: String,
     pub scope: &'a Scope,
     /// Those that [`needed_blobs`] names.
     pub blobs: &'a Blobs,
@@ -109,10 +112,11 @@ impl<'a> Builder<'a> {
             self.add_handover(&mut history, &carried);
         }
         let newest = self.branch.iter().rposition(|entry| matches!(entry.body, Body::User(_)));
-        for at in
-            newest.filter(|newest| *newest < self.window.start).into_iter().chain(self.window.start..self.branch.len())
-        {
-            if let Body::User(Message { day: Some(today), .. }) = self.branch[at].body
+        // The newest message is sent even when it has been folded, and with it what it recalled.
+let folded = newest.into_iter().flat_map(|newest| newest..self.window.start);
+let folded = folded.filter(|at| matches!(self.branch[*at].body, Body::User(_) | Body::Reminder(_)));
+for at in folded.chain(self.window.start..self.branch.len()) {
+if let Body::User(Message { day: Some(today), .. }) = self.branch[at].body
                 && day.replace(today) != Some(today)
             {
                 history.add_text(format!("({})", today_is(today)));
@@ -124,7 +128,7 @@ impl<'a> Builder<'a> {
         let system = [
             SYSTEM.to_owned(),
             self.folders(),
-            plan.parameters.instructions.clone(),
+            plan.briefing.clone(),
             carried.first_day.map(today_is).unwrap_or_default(),
         ];
         Request {
@@ -149,8 +153,7 @@ impl<'a> Builder<'a> {
     /// What one entry adds to the request, uncorrected.
     pub fn tokens(&self, at: usize) -> usize {
         match &self.branch[at].body {
-            Body::User(_) => {
-                let mut alone = History::default();
+            Body::User(_) | Body::Reminder(_) | Body::Lesson(_) => { let mut alone = History::default();
                 self.add(&mut alone, at);
                 alone.tokens()
             }
@@ -250,7 +253,9 @@ impl<'a> Builder<'a> {
             Body::Notice(Notice::Undone { names, .. }) => {
                 history.add_aside(&UNDONE.replace("{names}", &names.join(", ")))
             }
-            Body::Answer(_) | Body::ToolResult(_) | Body::Notice(_) | Body::Recap(_) | Body::Report(_) => {}
+            Body::Reminder(text) => history.add_aside(self.limits.beginning(text, self.limits.share(REMINDER_SHARE))),
+Body::Lesson(lesson) => lesson.for_model().iter().for_each(|told| history.add_aside(told)),
+Body::Answer(_) | Body::ToolResult(_) | Body::Notice(_) | Body::Recap(_) | Body::Report(_) | Body::Plan(_) => {}
         }
     }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::chat::{Chat, Entry, Id};
 use crate::files::Digest;
+use crate::workflow::Run;
 
 /// A whole key, or the beginning of many.
 #[derive(Debug)]
@@ -15,7 +16,9 @@ impl Key {
     pub const NEEDS_WIPING: Self = Self(Cow::Borrowed(b"W"));
     pub const CHATS: Self = Self(Cow::Borrowed(b"c"));
     pub const DELETED: Self = Self(Cow::Borrowed(b"x"));
-    const ENTRIES: Self = Self(Cow::Borrowed(b"e"));
+    pub const RUNS: Self = Self(Cow::Borrowed(b"r"));
+const DECKS: Self = Self(Cow::Borrowed(b"k"));
+const ENTRIES: Self = Self(Cow::Borrowed(b"e"));
     const BLOBS: Self = Self(Cow::Borrowed(b"B"));
     const DRAFTS: Self = Self(Cow::Borrowed(b"d"));
     /// The search index, whose values are not JSON.
@@ -53,7 +56,11 @@ impl Key {
         Self([Self::segments(chat).bytes(), &(number as u64).to_be_bytes()].concat().into())
     }
 
-    pub fn draft(chat: Option<Id<Chat>>) -> Self {
+    pub fn deck(chat: Id<Chat>) -> Self { Self::DECKS.and(chat) }
+
+pub fn run(id: Id<Run>) -> Self { Self::RUNS.and(id) }
+
+pub fn draft(chat: Option<Id<Chat>>) -> Self {
         chat.map_or(Self::DRAFTS, |chat| Self::DRAFTS.and(chat))
     }
 

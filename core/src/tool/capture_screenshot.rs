@@ -3,8 +3,6 @@ use serde::Deserialize;
 
 use super::prompt::Confirmation;
 use super::{Context, Need, Output, Tool};
-use crate::chat::branch;
-use crate::chat::media::{Art, Artwork, Image};
 use crate::screen;
 
 #[derive(Deserialize, JsonSchema)]
@@ -26,15 +24,8 @@ impl Tool for CaptureScreenshot {
         }
         let picture = screen::capture(self.screen).map_err(|error| error.to_string())?;
 
-        let (mut output, number) = (Output::default(), branch::art_count(&context.branch) + 1);
-        let image = Image {
-            name: format!("screenshot-{number}"),
-            format: picture.format,
-            blob: output.blobs.add(picture.data),
-        };
-        let art = Art { number, work: Artwork::Screenshot(image) };
-        output.result.text = format!("Captured. Write {} in your answer where the user should see it.", art.token());
-        output.result.art = Some(art);
-        Ok(output)
+        let mut output = Output::from("Captured.".to_owned());
+output.add_picture("screenshot", picture, context);
+Ok(output)
     }
 }

@@ -12,11 +12,12 @@ use crate::files::{Digest, Files, WatchCache};
 use crate::request::Budget;
 use crate::scope::Scope;
 use crate::store::Blobs;
-use crate::{Settings, Store};
+use crate::{Clock, Home, Settings, Store, mcp};
 
 /// Of the usable budget. A result that is larger is offloaded.
 const RESULT_SHARE: f64 = 0.2;
 const MOST_RESULT_TOKENS: usize = 12_000;
+pub(super) const DECLINED: &str = "The user did not allow this, so nothing was done. Do not try it another way.";
 
 pub struct Context {
     pub chat: Id<Chat>,
@@ -26,6 +27,9 @@ pub struct Context {
     pub settings: Arc<Settings>,
     pub scope: Scope,
     pub store: Store,
+pub home: Home,
+pub servers: mcp::Servers,
+pub clock: Clock,
     pub memory: Arc<Memory>,
     pub limits: Budget,
     pub user: Box<dyn User>,
@@ -92,7 +96,8 @@ impl Context {
                     .map_or_else(|| result.text.clone(), |bytes| String::from_utf8_lossy(bytes).into())
             }
             Body::Report(report) => report.text.clone(),
-            Body::Notice(_) | Body::Recap(_) => String::new(),
+            Body::Lesson(lesson) => lesson.for_model().unwrap_or_default(),
+Body::Notice(_) | Body::Recap(_) | Body::Plan(_) | Body::Reminder(_) => String::new(),
         })
     }
 
@@ -106,14 +111,9 @@ impl Context {
 
     pub(super) fn confirm(&self, confirmation: Confirmation) -> Result<(), String> {
         match self.user.ask(Prompt::Confirm(confirmation)) {
-            Reply::Allow => Ok(()),
-            Reply::Decline | Reply::Answers(_) => {
-                Err("The user did not allow this, so nothing was done. Do not try it another way.".into())
-            }
-        }
-    }
+            Reply::Allow | Reply::Always => Ok(()), Reply::Decline | Reply::Answers(_) => Err(DECLINED.into()), } }
 
-    pub(super) fn confirm_deletion(&self, files: Vec<String>, command: Option<&str>) -> Result<(), String> {
+pub(super) fn confirm_deletion(&self, files: Vec<String>, command: Option<&str>) -> Result<(), String> {
         if files.is_empty() || self.settings.tools.can_delete {
             return Ok(());
         }

@@ -58,7 +58,7 @@ pub fn import(
     let mut import = Import {
         store,
         batch: Vec::new(),
-        blobs: Vec::new(),
+        belongings: Vec::new(),
         batch_bytes: 0,
         imported: Imported::default(),
         fault: None,
@@ -70,7 +70,7 @@ pub fn import(
 struct Import<'a> {
     store: &'a Store,
     batch: Vec<(Chat, Vec<Entry>)>,
-    blobs: Vec<(Id<Chat>, Blobs)>,
+    belongings: Vec<(Id<Chat>, native::Belongings)>,
     batch_bytes: usize,
     imported: Imported,
     /// Of the first chat that could not be read.
@@ -117,8 +117,7 @@ impl Import<'_> {
     fn understand(&mut self, object: Object) -> Result<Option<(Chat, Vec<Entry>)>, Fault> {
         let value = object.parse()?;
         if native::recognizes(&value) {
-            let (chat, entries, blobs) = native::read(value)?;
-            self.blobs.push((chat.id, blobs));
+            let (chat, entries, belongings) = native::read(value)?; self.belongings.push((chat.id, belongings));
             return Ok(Some((chat, entries)));
         }
         let conversation = chatgpt::read(&value).or_else(|| claude::read(&value)).ok_or(Fault::Foreign)?;
@@ -138,7 +137,10 @@ impl Import<'_> {
                 Merged::Known => self.imported.known += 1,
             }
         }
-        self.blobs.drain(..).try_for_each(|(chat, blobs)| self.store.add_blobs(chat, &blobs)).map_err(Fault::Store)
+        for (chat, native::Belongings { blobs, deck }) in self.belongings.drain(..) {
+ self.store.add_blobs(chat, &blobs).map_err(Fault::Store)?;
+ if !deck.is_empty() { self.store.edit_deck(chat, |known| known.merge(&deck)).map_err(Fault::Store)?; } }
+Ok(())
     }
 
     /// Unreadable chats are only counted, unless there were no others.

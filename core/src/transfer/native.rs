@@ -11,6 +11,7 @@ use super::forest;
 use crate::chat::{Chat, Entry};
 use crate::settings::Confinement;
 use crate::store::Blobs;
+use crate::learning::Deck;
 
 const FORMAT: &str = "waggle-chat";
 const VERSION: u64 = 1;
@@ -24,12 +25,15 @@ struct File {
     /// In base64. Entries name them by their SHA-256 hash.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     blobs: Vec<String>,
-}
+#[serde(default, skip_serializing_if = "Deck::is_empty")] deck: Deck, }
 
-pub fn write(chat: Chat, mut entries: Vec<Entry>, blobs: &Blobs) -> serde_json::Result<String> {
+/// What a chat has beside its tree.
+pub struct Belongings { pub blobs: Blobs, pub deck: Deck }
+
+pub fn write(chat: Chat, mut entries: Vec<Entry>, Belongings { blobs, deck }: Belongings) -> serde_json::Result<String> {
     entries.sort_by_key(|entry| (entry.at, entry.id));
     let blobs = blobs.iter().map(|(_, bytes)| BASE64_STANDARD.encode(bytes)).collect();
-    let file = File { format: FORMAT.into(), version: VERSION, chat, entries, blobs };
+    let file = File { format: FORMAT.into(), version: VERSION, chat, entries, blobs, deck };
     Ok(serde_json::to_string_pretty(&file)? + "\n")
 }
 
@@ -37,11 +41,11 @@ pub fn recognizes(value: &Value) -> bool {
     value["format"] == FORMAT
 }
 
-pub fn read(value: Value) -> Result<(Chat, Vec<Entry>, Blobs), Fault> {
+pub fn read(value: Value) -> Result<(Chat, Vec<Entry>, Belongings), Fault> {
     if value["version"].as_u64().is_some_and(|version| version > VERSION) {
         return Err(Fault::NewerVersion);
     }
-    let File { mut chat, entries, blobs: encoded, .. } = serde_json::from_value(value)?;
+    let File { mut chat, entries, blobs: encoded, deck, .. } = serde_json::from_value(value)?;
     check_tree(&chat, &entries).map_err(|flaw| Fault::Damaged(flaw.into()))?;
     let mut blobs = Blobs::default();
     for blob in encoded {
@@ -49,7 +53,9 @@ pub fn read(value: Value) -> Result<(Chat, Vec<Entry>, Blobs), Fault> {
     }
     // Only this user can take a chat out of the sandbox.
     chat.options.sandbox.take_if(|sandbox| *sandbox == Confinement::FullAccess);
-    Ok((chat, entries, blobs))
+    // The run is not in the file, and without it a step could not be reached.
+chat.options.run = None;
+Ok((chat, entries, Belongings { blobs, deck }))
 }
 
 fn check_tree(chat: &Chat, entries: &[Entry]) -> Result<(), &'static str> {

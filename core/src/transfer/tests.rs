@@ -77,7 +77,9 @@ impl Words for DebugWords {
         format!("{notice:?}")
     }
 
-    fn end(&self, end: End) -> Option<String> {
+    fn lesson(&self, lesson: &crate::learning::Lesson) -> (String, String) { (format!("{:?}", lesson.step), String::new()) }
+
+fn end(&self, end: End) -> Option<String> {
         (end != End::Complete).then(|| format!("{end:?}"))
     }
 

@@ -10,9 +10,10 @@ use crate::chat::{Chat, Entry, Id, Options, branch};
 use crate::engine::{Error, blocking};
 use crate::files::{Digest, Files};
 use crate::request::Budget;
-use crate::scope::Scope;
+use crate::scope::{Access, Scope, SharedFolder};
+use crate::skill::Origin;
 use crate::store::{self, Blobs, TurnLock};
-use crate::{Settings, tool};
+use crate::{Home, Settings, tool};
 
 pub struct Record {
     context: Context,
@@ -26,19 +27,15 @@ pub struct Record {
 
 impl Record {
     /// Locks the chat and stores the message, or reports why not.
-    pub(in crate::engine) async fn open(context: Context, id: Id<Chat>, opening: Opening) -> Option<Self> {
+    pub(in crate::engine) async fn open(context: Context, id: Id<Chat>, opening: Opening) -> Result<Self, Error> {
         match Self::try_open(context.clone(), id, &opening).await {
-            Ok(record) => Some(record),
+            Ok(record) => Ok(record),
             Err(error) => {
                 tracing::error!(chat = %id, "{error}");
                 context.emit(
                     id,
                     Event::Refused(
-                        if let Opening::Message(message, _) = opening { Some(message) } else { None },
-                        error,
-                    ),
-                );
-                None
+                        if let Opening::Message(message, _) = opening { Some(message) } else { None }, error.clone())); Err(error)
             }
         }
     }
@@ -56,16 +53,15 @@ impl Record {
             }
             (stored, _) => stored?,
         };
-        let (home, settings, working) =
-            (context.home.clone(), context.settings.clone(), chat.options.working_folder.clone());
-        let scope = blocking(move || settings.scope(&home, working.as_deref())).await;
+        let (home, settings, options) = (context.home.clone(), context.settings.clone(), chat.options.clone());
+let (linkable, scope) = blocking(move || scopes(&home, &settings, &options)).await;
+let mut record = Self { context, chat, scope, branch: Arc::default(), blobs: Blobs::default(), _lock: lock };
 
-        let mut record = Self { context, chat, scope, branch: Arc::default(), blobs: Blobs::default(), _lock: lock };
-        let mut first = None;
-        if let Opening::Message(outgoing, _) = opening {
-            let (outgoing, scope, program) = (outgoing.clone(), record.scope.clone(), record.context.program.clone());
-            let (message, blobs) = blocking(move || outgoing.seal(&Files::new(&scope), &program)).await;
-            first = Some(record.save(record.next(Body::User(message)), blobs).await?);
+let mut first = None;
+if let Opening::Message(outgoing, _) = opening {
+let (outgoing, day, program) = (outgoing.clone(), record.context.clock.today(), record.context.program.clone());
+let (message, blobs) = blocking(move || outgoing.seal(day, &Files::new(&linkable), &program)).await;
+first = Some(record.save(record.next(Body::User(message)), blobs).await?);
         }
         record.emit(Event::Began);
         first.into_iter().for_each(|entry| record.emit(Event::Added(entry.into())));
@@ -134,9 +130,9 @@ impl Record {
     }
 
     pub fn tool_context(&self, user: Box<dyn tool::User>, limits: Budget, stop: CancellationToken) -> tool::Context {
-        let Context { store, settings, memory, .. } = self.context.clone();
+        let Context { store, home, servers, clock, settings, memory, .. } = self.context.clone();
         let (branch, options, scope) = (self.branch.clone(), self.chat.options.clone(), self.scope.clone());
-        tool::Context { chat: self.chat.id, branch, options, settings, scope, store, memory, limits, user, stop }
+        tool::Context { chat: self.chat.id, branch, options, settings, scope, store, home, servers, clock, memory, limits, user, stop }
     }
 
     pub fn emit(&self, event: Event) {
@@ -172,3 +168,14 @@ impl Record {
         &self.context
     }
 }
+
+/// What a message's `@` links can reach, and what the tools can. A step's message may have been written by a model.
+fn scopes(home: &Home, settings: &Settings, options: &Options) -> (Scope, Scope) {
+ let working = options.working_folder.as_deref();
+ let tools = if options.has_file_tools() && settings.folders().next().is_some() {
+  // So that a skill's scripts can be run where they lie.
+  let skills = settings.usable_skills(home).into_iter().filter(|found| found.origin != Origin::Shared && found.folder.join("scripts").is_dir());
+  let skills = skills.map(|found| SharedFolder { path: found.folder, access: Access::ReadOnly });
+  Scope::new(home, settings.folders().chain(skills), working)
+ } else { Scope::default() };
+ (if options.run.is_some() { tools.clone() } else { settings.scope(home, working) }, tools) }

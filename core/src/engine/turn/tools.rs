@@ -9,11 +9,11 @@ use tokio_util::sync::CancellationToken;
 use super::record::Record;
 use super::{Context, Controls, Event};
 use crate::chat::change::ChangeRef;
-use crate::chat::entry::{Body, Notice, Outcome, Recap, ToolCall, ToolResult};
+use crate::chat::entry::{Body, Notice, Outcome, Recap, ToolCall};
 use crate::chat::{Chat, Entry, Id, Switch, branch};
 use crate::engine::{Error, blocking};
 use crate::request::{self, Budget};
-use crate::store::Blobs;
+
 use crate::tool::prompt::{Prompt, Reply};
 use crate::tool::{self, Toolbox};
 
@@ -61,7 +61,7 @@ impl Rounds {
             let (toolbox, context) =
                 (toolbox.clone(), record.tool_context(Box::new(user), limits, controls.stop.clone()));
             let id = Id::random();
-            let (result, blobs) = blocking(move || offload(toolbox.run(&call, &context), id, &context)).await;
+            let tool::Output { result, blobs, follow_up } = blocking(move || offload(toolbox.run(&call, &context), id, &context)).await;
 
             reminders.extend(self.count(
                 &result.name,
@@ -70,6 +70,7 @@ impl Rounds {
             ));
             self.since_tasks = if result.tasks.is_some() { 0 } else { self.since_tasks };
             record.add_entry(Entry { id, ..record.next(Body::ToolResult(result)) }, blobs).await?;
+if let Some(body) = follow_up { record.add(body).await?; }
         }
         reminders.extend(self.todo_reminder(record));
         for reminder in reminders.into_iter().filter(|_| !controls.stop.is_cancelled()) {
@@ -99,16 +100,10 @@ impl Rounds {
 }
 
 /// Only the beginning of a large result stays in the context, with the entry's id as the handle for the rest.
-fn offload(
-    (mut result, mut blobs): (ToolResult, Blobs),
-    handle: Id<Entry>,
-    context: &tool::Context,
-) -> (ToolResult, Blobs) {
-    if let Some(beginning) = request::offloaded(&result.text, context.kept(&result.text).len(), handle) {
-        result.full = Some(blobs.add(std::mem::replace(&mut result.text, beginning)));
-    }
-    (result, blobs)
-}
+fn offload(mut output: tool::Output, handle: Id<Entry>, context: &tool::Context) -> tool::Output {
+let tool::Output { result, blobs, .. } = &mut output;
+if let Some(beginning) = request::offloaded(&result.text, context.kept(&result.text).len(), handle) { result.full = Some(blobs.add(std::mem::replace(&mut result.text, beginning))); }
+output }
 
 /// Of all that the response has done since its last recap, if there is anything to tell.
 pub fn recap(branch: &[Entry]) -> Option<Recap> {
@@ -136,7 +131,9 @@ pub fn recap(branch: &[Entry]) -> Option<Recap> {
             .collect::<Vec<ChangeRef>>(),
         unplaced: branch::arts(recent).filter(|art| !is_placed(&art.token())).map(|art| art.number).collect(),
     };
-    (recap.calls > 1 || recap.files > 0 || !recap.unplaced.is_empty()).then_some(recap)
+    // An exercise should be the last thing that the learner sees.
+let is_lesson = branch::lesson(recent).is_some();
+((recap.calls > 1 && !is_lesson) || recap.files > 0 || !recap.unplaced.is_empty()).then_some(recap)
 }
 
 impl tool::User for User {

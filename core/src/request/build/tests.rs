@@ -46,7 +46,7 @@ fn request(bodies: &[Body], model_name: &str, tools: Vec<Tool>) -> Request {
         model: &model(model_name),
         kind: Kind::Anthropic,
         capabilities: Capabilities::default(),
-        parameters: &Parameters::default(),
+        parameters: &Parameters::default(), briefing: String::new(),
         scope: &Scope::default(),
         blobs: &Blobs::default(),
         tools,

@@ -8,6 +8,9 @@ use crate::chat::Entry;
 use crate::chat::entry::{Answer, Body, Message, Outcome, ToolCall, ToolResult};
 use crate::chat::media::{Artwork, Image};
 use crate::store::Blobs;
+use std::borrow::Cow;
+use crate::chat::task;
+use crate::tool;
 
 /// A user's message, or all that the assistant did in reply.
 pub struct Turn<'a> {
@@ -17,7 +20,7 @@ pub struct Turn<'a> {
 
 pub enum Block<'a> {
     Plain(&'a str),
-    Markdown(&'a str),
+    Markdown(Cow<'a, str>),
     Thoughts(&'a str),
     /// A document, a call or a result.
     Verbatim {
@@ -44,7 +47,9 @@ pub fn turns<'a>(branch: &'a [Entry], blobs: &Blobs, words: &dyn Words) -> Vec<T
             Body::Report(report) => {
                 (Label::Assistant, vec![Block::Verbatim { label: Label::Report, name: "", text: report.text.clone() }])
             }
-            Body::Recap(_) => continue,
+            Body::Plan(plan) => { let text = task::listed(plan.topics().iter().map(|topic| &topic.task)); (Label::Assistant, vec![Block::Verbatim { label: Label::Plan, name: "", text }]) }
+Body::Lesson(lesson) => { let (heading, text) = words.lesson(lesson); (Label::Assistant, [Block::Remark(heading)].into_iter().chain((!text.is_empty()).then(|| Block::Markdown(text.into()))).collect()) }
+Body::Recap(_) | Body::Reminder(_) => continue,
             Body::Notice(notice) => (Label::Assistant, vec![Block::Remark(words.notice(notice))]),
         };
         match turns.last_mut() {
@@ -103,8 +108,8 @@ fn data_address(media_type: &str, bytes: &[u8]) -> String {
 fn answer_blocks<'a>(answer: &'a Answer, words: &dyn Words) -> Vec<Block<'a>> {
     let call = |call: &'a ToolCall| Block::Verbatim { label: Label::ToolCall, name: &call.name, text: arguments(call) };
     (filled(&answer.thinking).map(Block::Thoughts).into_iter())
-        .chain(filled(&answer.text).map(Block::Markdown))
-        .chain(answer.calls.iter().map(call))
+        .chain(filled(&answer.text).map(|text| Block::Markdown(text.into())))
+        .chain(answer.calls.iter().filter(|call| call.name != tool::GIVE_EXERCISE).map(call))
         .chain(words.end(answer.end).map(Block::Remark))
         .collect()
 }

@@ -1,0 +1,66 @@
+use serde::{Deserialize, Serialize};
+
+use crate::chat::Id;
+use crate::chat::plan::Topic;
+use crate::grading::{self, Form, Grade};
+
+/// All its texts are Markdown.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Exercise {
+    pub topic: Id<Topic>,
+    pub question: String,
+    pub key: Key,
+    /// From the gentlest to the plainest.
+    pub hints: Vec<String>,
+    pub solution: String,
+}
+
+/// The right answer.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Key {
+    Choice { options: Vec<String>, right: usize },
+    Maths { answer: String, form: Form },
+    /// An example of one, since only a model or the learner can judge free text.
+    Text(String),
+}
+
+impl Exercise {
+    /// The same for an exercise that is posed again, even with its options in another order.
+    pub fn id(&self) -> Id<Self> {
+        let mut options = self.options().to_vec();
+        options.sort();
+        let words = format!("{}{}", self.question, options.concat()).to_lowercase();
+        Id::derived(&words.replace(|character: char| character.is_whitespace() || character == '$', ""))
+    }
+
+    pub fn options(&self) -> &[String] {
+        if let Key::Choice { options, .. } = &self.key { options } else { &[] }
+    }
+
+    /// The question, and its options under their letters.
+    pub fn posed(&self) -> String {
+        let options = ('A'..).zip(self.options()).map(|(letter, option)| format!("\n\n**{letter})** {option}"));
+        self.question.clone() + &options.collect::<String>()
+    }
+
+    pub fn answer(&self) -> &str {
+        match &self.key {
+            Key::Choice { options, right } => options.get(*right).map_or("", String::as_str),
+            Key::Maths { answer, .. } | Key::Text(answer) => answer,
+        }
+    }
+
+    /// [`Grade::Unreadable`] for all that the app cannot judge.
+    pub fn grade(&self, given: &str) -> Grade {
+        match &self.key {
+            Key::Choice { options, right } => match grading::choice(given, options) {
+                Some(chosen) if chosen == *right => Grade::Right,
+                Some(_) => Grade::Wrong,
+                None => Grade::Unreadable,
+            },
+            Key::Maths { answer, form } => grading::maths(given, answer, *form, &self.question),
+            Key::Text(_) => Grade::Unreadable,
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The workflows' folder, with one TOML file for each. Every call blocks.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::{Flaw, Workflow};
+use crate::{Home, file};
+
+/// These are there until a file takes their name.
+const EXAMPLES: [(&str, &str); 2] = [
+    ("proofread", include_str!("../../workflows/proofread.toml")),
+    ("weigh-a-decision", include_str!("../../workflows/weigh-a-decision.toml")),
+];
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Saved {
+    pub name: String,
+    /// `None` for an example.
+    pub file: Option<PathBuf>,
+    /// It may still have a [`Flaw`], which the editor can mend.
+    pub workflow: Result<Workflow, Error>,
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("there is no workflow {0}")]
+    Unknown(String),
+    #[error("{0:?} cannot name a new workflow")]
+    Name(String),
+    #[error("{path}: {reason}")]
+    File { path: PathBuf, reason: String },
+    #[error(transparent)]
+    Flaw(#[from] Flaw),
+}
+
+/// By name.
+pub fn all(home: &Home) -> Vec<Saved> {
+    let files = fs::read_dir(home.workflows()).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut saved: Vec<_> = files.filter(|path| is_toml(path)).map(read).collect();
+    for (name, text) in EXAMPLES {
+        if saved.iter().all(|own| own.name != name) {
+            saved.push(Saved { name: name.into(), file: None, workflow: parse(Path::new(name), text) });
+        }
+    }
+    saved.sort_by_key(|saved| saved.name.to_lowercase());
+    saved
+}
+
+/// One that can run, by its name or the path of its file.
+pub fn find(home: &Home, wanted: &str) -> Result<(String, Workflow), Error> {
+    let saved = match Path::new(wanted) {
+        path if is_toml(path) => read(path.into()),
+        _ => all(home).into_iter().find(|saved| saved.name == wanted).ok_or_else(|| Error::Unknown(wanted.into()))?,
+    };
+    let workflow = saved.workflow?;
+    workflow.check()?;
+    Ok((saved.name, workflow))
+}
+
+/// `old` is the file that it was read from. No other is ever replaced.
+pub fn save(home: &Home, old: Option<&Path>, name: &str, workflow: &Workflow) -> Result<PathBuf, Error> {
+    workflow.check()?;
+    let path = home.workflows().join(format!("{name}.toml"));
+    let is_same_file = old.is_some_and(|old| old == path || fs::canonicalize(old).ok() == fs::canonicalize(&path).ok());
+    if !is_same_file && (name.is_empty() || file::stem_for(name, "") != name || path.exists()) {
+        return Err(Error::Name(name.into()));
+    }
+    let text = toml_edit::ser::to_string_pretty(workflow).map_err(|error| file_error(&path, error))?;
+    let write = || -> io::Result<()> {
+        file::create_private_folder(&home.workflows())?;
+        old.filter(|old| old.exists()).map_or(Ok(()), |old| fs::rename(old, &path))?;
+        file::write_atomically(&path, text.as_bytes())
+    };
+    write().map_err(|error| file_error(&path, error))?;
+    Ok(path)
+}
+
+pub fn delete(path: &Path) -> Result<(), Error> {
+    fs::remove_file(path).map_err(|error| file_error(path, error))
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+}
+
+fn read(path: PathBuf) -> Saved {
+    let workflow = fs::read(&path).map_err(|error| file_error(&path, error)).and_then(|bytes| parse(&path, &file::decode(&bytes)));
+    Saved { name: path.file_stem().unwrap_or_default().to_string_lossy().into(), file: Some(path), workflow }
+}
+
+fn parse(path: &Path, text: &str) -> Result<Workflow, Error> {
+    let workflow: Workflow = toml_edit::de::from_str(text).map_err(|error| file_error(path, error))?;
+    if (1..=super::MOST_STEPS).contains(&workflow.steps.len()) { Ok(workflow) } else { Err(Flaw::Size.into()) }
+}
+
+fn file_error(path: &Path, error: impl ToString) -> Error {
+    Error::File { path: path.into(), reason: error.to_string() }
+}

@@ -1,0 +1,60 @@
+use super::*;
+use crate::Home;
+
+/// Each step is a name, what it comes after, and a prompt.
+fn workflow(steps: &[(&str, &[&str], &str)]) -> Workflow {
+    let step = |(name, after, prompt): &(&str, &[&str], &str)| Step {
+        name: (*name).into(),
+        after: after.iter().map(|name| (*name).into()).collect(),
+        prompt: (*prompt).into(),
+        ..Step::default()
+    };
+    Workflow { steps: steps.iter().map(step).collect(), ..Workflow::default() }
+}
+
+fn diamond() -> Workflow {
+    workflow(&[("end", &["b"], "Join {{ a }} and {{other}}"), ("a", &[], "Do {{input}}"), ("b", &[], "Two\nlines")])
+}
+
+#[test]
+fn flaws_are_named() {
+    assert_eq!(diamond().layers(), Ok(vec![vec![1, 2], vec![0]]));
+    assert_eq!(workflow(&[("a", &["b"], "x"), ("b", &[], "{{a}}")]).check(), Err(Flaw::Cycle(vec!["a".into(), "b".into()])));
+    assert_eq!(workflow(&[("a", &[], "{{a}}")]).check(), Err(Flaw::Cycle(vec!["a".into()])));
+    assert_eq!(workflow(&[("a", &[], "x"), ("a", &[], "y")]).check(), Err(Flaw::Name("a".into())));
+    assert_eq!(workflow(&[("a", &["z"], "x")]).check(), Err(Flaw::Unknown { step: "a".into(), unknown: "z".into() }));
+}
+
+#[test]
+fn prompts_get_input_and_outputs_as_plain_text() {
+    let mut run = Run::new("w".into(), diamond(), "{{b}}".into());
+    assert_eq!((run.ready(), run.prompt(1), run.prompt(2)), (vec![1, 2], "Do {{b}}".into(), "Two\nlines\n\ninput:\n{{b}}".into()));
+    (run.steps[1].state, run.steps[2].state) = (State::Done("{{input}}".into()), State::Done("B".into()));
+    assert_eq!((run.ready(), run.prompt(0)), (vec![0], "Join {{input}} and {{other}}\n\nb:\nB".into()));
+}
+
+#[test]
+fn renaming_and_removing_keep_the_graph_whole() {
+    let mut edited = diamond();
+    edited.rename(1, "first");
+    edited.remove(2);
+    assert_eq!(edited, workflow(&[("end", &[], "Join {{first}} and {{other}}"), ("first", &[], "Do {{input}}")]));
+}
+
+#[test]
+fn saving_never_replaces_another_workflow() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home::at(folder.path());
+    let first = library::save(&home, None, "first", &diamond()).unwrap();
+    library::save(&home, None, "second", &diamond()).unwrap();
+    for taken in ["second", "../out", ""] {
+        assert_eq!(library::save(&home, Some(&first), taken, &diamond()), Err(library::Error::Name(taken.into())));
+    }
+    library::save(&home, Some(&first), "third", &diamond()).unwrap();
+    std::fs::write(home.workflows().join("broken.toml"), "[[step").unwrap();
+
+    let all = library::all(&home);
+    let whole = all.iter().filter(|saved| saved.workflow.as_ref().is_ok_and(|workflow| workflow.check().is_ok()));
+    assert_eq!(whole.map(|saved| saved.name.as_str()).collect::<Vec<_>>(), ["proofread", "second", "third", "weigh-a-decision"]);
+    assert_eq!(library::find(&home, "third").unwrap().1, diamond());
+}
