@@ -5,7 +5,7 @@ RequestExecutionLevel user
 SetCompressor /SOLID lzma
 
 Name "Waggle"
-OutFile "setup.exe"
+OutFile "waggle-setup.exe"
 InstallDir "$LOCALAPPDATA\Programs\Waggle"
 BrandingText "Waggle ${VERSION}"
 

@@ -47,7 +47,8 @@ class Screen:
         self.display = f":{number}"
         self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), "DISPLAY": self.display, "OMP_THREAD_LIMIT": "1"}
         ready = folder / "ready"
-        subprocess.Popen(["openbox", "--startup", f"touch {ready}"], env=self.env, stderr=subprocess.DEVNULL)
+        manager = ["openbox", "--startup", f"touch {ready}"]
+        subprocess.Popen(manager, env=self.env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         wait_for("the window manager", ready.exists)
 
     def run(self, *command: str, stdin: bytes = b"") -> str:
