@@ -29,6 +29,7 @@ use crate::tool::prompt::{Prompt, Reply};
 use crate::workflow::Run;
 use crate::{Clock, Home, Settings, Store, mcp, settings};
 use futures::FutureExt;
+use crate::learning::{Card, Played};
 
 /// How often [`Command::Watch`] looks for the work of other processes.
 const WATCH_INTERVAL: Duration = Duration::from_millis(700);
@@ -39,9 +40,7 @@ pub enum Command {
     /// Begins a turn, after stopping the one that runs. A chat that does not exist yet begins with `options`.
     Send {
         chat: Id<Chat>,
-        message: Outgoing,
-        options: Options,
-    },
+        message: Outgoing, options: Box<Options>, },
     /// Begins a turn with no new message: after a failure, or at the limit of tool rounds.
     Resume(Id<Chat>),
     Compress(Id<Chat>),
@@ -51,7 +50,9 @@ pub enum Command {
     Revise(Id<Chat>, Revision),
 /// Begins the steps that are waiting, in a new run or one that is [tried again](Run::again).
 Run(Box<Run>, Wording), StopRun(Id<Run>),
-    Edit(Id<Chat>, Edit),
+    /// From the review queue, outside any chat's tree.
+Practise(Id<Chat>, Box<Played>), EditCard(Id<Chat>, Box<Card>),
+Edit(Id<Chat>, Edit),
     Delete(Id<Chat>),
     Restore(Id<Chat>),
     /// The time to undo a deletion has passed.
@@ -67,8 +68,7 @@ Run(Box<Run>, Wording), StopRun(Id<Run>),
 pub enum Edit {
     Title(String),
     Pinned(bool),
-    Options(Options),
-}
+    Options(Box<Options>), }
 
 #[derive(Debug, Clone)]
 pub enum Event {
@@ -212,6 +212,8 @@ let store = self.context.store;
             Command::Revise(chat, revision) => self.revise(chat, revision).await,
 Command::Run(run, wording) => self.begin_run(*run, wording).await?,
 Command::StopRun(run) => self.stop_run(run),
+Command::Practise(chat, played) => self.change_list(move |store| store.edit_deck(chat, |deck| played.record(deck))).await?,
+Command::EditCard(chat, card) => self.change_list(move |store| store.edit_deck(chat, |deck| deck.replace(&card))).await?,
             Command::Edit(chat, edit) => {
                 self.change_list(move |store| store.edit(chat, |chat| edit.apply(chat)).map(drop)).await?
             }

@@ -2,7 +2,9 @@
 
 pub mod editor;
 pub mod embed;
+pub mod focus;
 pub mod font;
+pub mod graph;
 pub mod keys;
 pub mod list;
 pub mod markdown;

@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 use waggle_core::artifact::{Drawable, Format};
 use waggle_core::attachment::{self, Attachment, Outgoing};
 use waggle_core::chat::entry::{Body, End, Notice, Outcome as ToolOutcome};
-use waggle_core::chat::{Chat, Entry, Id, Options};
+use waggle_core::chat::{Chat, Entry, Id};
 use waggle_core::engine::turn::{self, Ending, Phase};
-use waggle_core::engine::{Command, Event, blocking};
+use waggle_core::engine::{Command, Edit, Event};
 use waggle_core::recovery::Reason;
-use waggle_core::{Engine, Home, Store, file};
+use waggle_core::learning::{Goal, Lesson, Step};
+use waggle_core::{Clock, Engine, Home, Store, file};
 
 use super::{Failure, LoadedSettings, Outcome, output};
 use crate::i18n::t;
@@ -28,7 +29,7 @@ pub struct Arguments {
     attach: Vec<PathBuf>,
     #[arg(long, value_name = "DIR", help = t!("cli-images"))]
     images: Option<PathBuf>,
-    #[arg(long, help = t!("cli-json"))]
+    #[arg(long, help = t!("cli-learn"))] learn: bool, #[arg(long, help = t!("cli-json"))]
     json: bool,
 }
 
@@ -52,11 +53,9 @@ pub async fn run(home: &Home, settings: LoadedSettings, arguments: Arguments) ->
 
 async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, printer: &mut Printer) -> Outcome {
     let (settings, store) = (settings?, Store::open(home)?);
-    let chat = match &arguments.chat {
-        Some(id) => store.chat(super::chat_id(id)?)?.id,
-        None => Id::random(),
-    };
-    printer.print(json!({ "type": "chat", "id": chat }))?;
+    let stored = arguments.chat.as_deref().map(super::chat_id).transpose()?.map(|id| store.chat(id)).transpose()?;
+let chat = stored.as_ref().map_or_else(Id::random, |chat| chat.id);
+printer.print(json!({ "type": "chat", "id": chat }))?;
     let attach = |file: &PathBuf| {
         Attachment::read(file, &super::program())
             .map(Arc::new)
@@ -67,8 +66,12 @@ async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, 
         attachments: arguments.attach.iter().map(attach).collect::<Outcome<_>>()?,
     };
 
-    let (engine, mut events) = Engine::start(home, store.clone(), settings.into(), super::program());
-    engine.send(Command::Send { chat, message, options: Options::default() });
+    let (engine, mut events) = Engine::start(home, store.clone(), settings.into(), super::program(), Clock::system());
+let mut options = stored.as_ref().map(|chat| chat.options.clone()).unwrap_or_default();
+if arguments.learn && options.learning.is_none() {
+ options.learning = Some(Goal { subject: stored.as_ref().map_or(&message.text, |chat| &chat.title).clone(), ..Goal::default() });
+ stored.iter().for_each(|_| engine.send(Command::Edit(chat, Edit::Options(options.clone().into())))); }
+engine.send(Command::Send { chat, message, options: options.into() });
     let outcome = loop {
         let event = tokio::select! {
             Some(event) = events.recv() => event,
@@ -82,14 +85,8 @@ async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, 
             Event::Turn(_, turn::Event::Ended(Err(error)) | turn::Event::Refused(_, error)) | Event::Failed(error) => {
                 break Err(error.into());
             }
-            Event::Turn(_, turn::Event::Asked(id, asked)) => {
-                let engine = engine.clone();
-                // In a task of its own, so that Ctrl+C is still heard.
-                tokio::spawn(async move {
-                    engine.send(Command::Reply(chat, id, blocking(move || super::prompt::ask(&asked)).await))
-                });
-            }
-            Event::Turn(_, event) => {
+            Event::Turn(_, turn::Event::Asked(id, asked)) => super::prompt::ask_aside(&engine, chat, id, asked),
+Event::Turn(_, event) => {
                 let saved = match (&event, &arguments.images) {
                     (turn::Event::Added(entry), Some(folder)) => save_art(&store, chat, entry, folder),
                     _ => Ok(()),
@@ -100,7 +97,7 @@ async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, 
                     break Err(failure);
                 }
             }
-            Event::Revised(..) | Event::Listed(_) | Event::Reconfigured(_) => {}
+            Event::Revised(..) | Event::Run(_) | Event::Listed(_) | Event::Reconfigured(_) => {}
         }
     };
     engine.shut_down().await;
@@ -116,7 +113,8 @@ fn save_art(store: &Store, chat: Id<Chat>, entry: &Entry, folder: &Path) -> Outc
     written.map_err(|error| Failure(format!("{}\n{error}", t!("error-file", path = file.display().to_string()))))
 }
 
-fn prompt(argument: &str) -> Outcome<String> {
+/// `-` is standard input.
+pub fn prompt(argument: &str) -> Outcome<String> {
     let mut text = argument.to_owned();
     if argument == "-" {
         let mut bytes = Vec::new();
@@ -174,11 +172,14 @@ fn lines(event: turn::Event) -> Vec<Value> {
                 calls.chain(kind.zip(words::end(answer.end)).map(|(kind, text)| notice(kind, text))).collect()
             }
             Body::Report(report) => vec![notice("compressed", words::compressed(report))],
-            Body::User(_) | Body::Recap(_) => Vec::new(),
+            Body::Lesson(lesson) => { let (heading, text) = words::lesson(lesson); vec![json!({ "type": "lesson", "step": step_of(lesson), "text": format!("{heading}\n{text}").trim_end() })] }
+Body::User(_) | Body::Recap(_) | Body::Plan(_) | Body::Reminder(_) => Vec::new(),
         },
         _ => Vec::new(),
     }
 }
+
+fn step_of(lesson: &Lesson) -> &'static str { match lesson.step { Step::Posed => "exercise", Step::Hint => "hint", Step::Solution => "solution", Step::WrongForm(_) => "wrong_form", Step::Graded(verdict) if verdict.is_right => "right", Step::Graded(_) => "wrong", Step::Skipped => "skipped", } }
 
 fn kind_of(notice: &Notice) -> &'static str {
     match notice {
@@ -192,7 +193,7 @@ fn kind_of(notice: &Notice) -> &'static str {
         Notice::ToolFailures { .. } => "tool_failures",
         Notice::OpenTasks(_) => "todo_reminder",
         Notice::Undone { .. } => "undone",
-        Notice::ImagesLeftOut => "images_left_out",
+        Notice::TutorWithoutTools => "tutor_without_tools", Notice::Overruled { .. } => "overruled", Notice::ImagesLeftOut => "images_left_out",
         Notice::DocumentCut { .. } => "document_cut",
         Notice::DocumentWithoutText { .. } => "document_without_text",
         Notice::CompressionFailed(_) => "compression_failed",
@@ -212,7 +213,8 @@ impl Printer {
                 *is_mid_line = !field("text").ends_with('\n');
                 return output::print(field("text"));
             }
-            "notice" => field("text").to_owned(),
+            "lesson" => { self.end_line()?; return output::line(field("text")); }
+"notice" => field("text").to_owned(),
             "tool_call" => format!("{} · {}", field("name"), t!("status-running")),
             "tool_result" if !field("diff").is_empty() => field("diff").to_owned(),
             _ => return Ok(()),

@@ -8,6 +8,7 @@ mod log;
 mod mention;
 mod open;
 mod panel;
+mod plan;
 mod plus;
 mod problem;
 mod prompt;
@@ -15,7 +16,9 @@ mod reading;
 mod revising;
 mod sending;
 mod tray;
+mod tutoring;
 mod view;
+mod voice;
 
 pub use composer::focus;
 pub use log::Loaded;
@@ -30,7 +33,7 @@ use waggle_core::chat::entry::Body;
 use waggle_core::chat::{Chat, Entry, Id, Options};
 use waggle_core::engine::{self, Command, turn};
 use waggle_core::provider::{Capabilities, ModelRef};
-use waggle_core::{Settings, store};
+use waggle_core::{Settings, speech, store};
 
 use self::composer::Composer;
 use self::figures::Figures;
@@ -42,6 +45,7 @@ use self::plus::Plus;
 use self::problem::Problem;
 use self::prompt::Card;
 use self::tray::Tray;
+use self::voice::Voice;
 use super::catalog::Wanted;
 use super::menu::Item;
 use super::{Context, settings};
@@ -65,6 +69,12 @@ pub struct Conversation {
     offer: Option<revising::Offer>,
     plus: Option<Plus>,
     find: Option<Find>,
+typing: Option<plan::Typing>,
+/// The names of those that the "+" menu offers.
+skills: Vec<String>,
+voice: Option<Voice>,
+/// The events of a session that has handed its words over.
+last_voice: Option<iced::task::Handle>,
     /// A regeneration begins once the chat shows without the old answer.
     resumes_when_loaded: bool,
 }
@@ -81,15 +91,14 @@ pub enum Message {
     Find(find::Message),
     Mention(mention::Message),
     Panel(panel::Message),
-    Plus(plus::Message),
+    Plan(plan::Message), Plus(plus::Message),
     Reading(reading::Pane, reading::Message),
     Revising(revising::Message),
-    Tray(tray::Message),
+    Tray(tray::Message), Tutoring(tutoring::Message), Voice(voice::Message),
     Attach(PathBuf),
     OpenFind,
     TogglePanel,
-    TogglePlus,
-    ChooseModel,
+    TogglePlus, SkillsFound(Vec<String>), ChooseModel,
     Reveal(Id<Entry>),
     Stop,
     Resume,
@@ -109,7 +118,8 @@ pub enum Action {
     Run(Task<Message>),
     Configure(Box<Settings>, Task<Message>),
     RefreshModels,
-    ShowMenu(Point, Vec<Item<Message>>),
+    /// By default at the last click.
+ShowMenu(Option<Point>, Vec<Item<Message>>), Review,
     Toast(String),
     OpenSettings(settings::Page),
     InstallServer,
@@ -123,7 +133,7 @@ impl Conversation {
     fn load(&mut self, loaded: Loaded, context: &Context) -> Task<Message> {
         (self.id, self.stored, self.options) = (loaded.chat.id, Some(loaded.chat.updated), loaded.chat.options.clone());
         self.log = Log::new(loaded);
-        self.panel.is_open |= !self.log.tasks().is_empty();
+        self.panel.is_open |= !self.log.tasks().is_empty() || self.has_plan();
         if std::mem::take(&mut self.resumes_when_loaded) {
             context.engine.send(Command::Resume(self.id));
         }
@@ -134,7 +144,14 @@ impl Conversation {
         self.id
     }
 
-    pub fn has_panel_open(&self) -> bool {
+    pub fn options(&self) -> &Options { &self.options }
+
+/// Of a workflow, which is watched and not written in.
+pub fn is_step(&self) -> bool { self.options.run.is_some() }
+
+pub fn begin_voice_chat() -> Message { Message::Voice(voice::Message::Toggle(speech::Mode::Conversation)) }
+
+pub fn has_panel_open(&self) -> bool {
         self.panel.is_open
     }
 
@@ -154,20 +171,24 @@ impl Conversation {
             Message::Reading(pane, message) => return self.update_reading(pane, message, context),
             Message::Revising(message) => return self.update_revising(message, context),
             Message::Tray(message) => return self.update_tray(message, context),
-            Message::Attach(file) => return Action::Run(self.tray.add_file(file, context).map(Message::Tray)),
+            Message::Plan(message) => return self.update_plan(message, context),
+Message::Tutoring(message) => return self.update_tutoring(message, context),
+Message::Voice(message) => return self.update_voice(message, context),
+Message::Attach(file) => return Action::Run(self.tray.add_file(file, context).map(Message::Tray)),
             Message::OpenFind => return Action::Run(self.find.get_or_insert_default().focus()),
             Message::TogglePanel => {
                 self.panel.is_open = !self.panel.is_open;
                 return Action::Run(Task::batch([self.panel.refresh(self.id, context).map(Message::Panel), focus()]));
             }
             Message::TogglePlus if self.plus.take().is_some() => return Action::Run(focus()),
-            Message::TogglePlus => self.plus = Some(Plus::default()),
+            Message::TogglePlus => { self.plus = Some(Plus::default()); return Action::Run(find_skills(context)); }
+Message::SkillsFound(skills) => self.skills = skills,
             Message::ChooseModel if context.settings.providers.is_empty() => {
                 return Action::OpenSettings(settings::Page::Setup);
             }
-            Message::ChooseModel => return Action::Run(self.plus.insert(Plus::default()).open_models()),
+            Message::ChooseModel => return Action::Run(Task::batch([self.plus.insert(Plus::default()).open_models(), find_skills(context)])),
             Message::Reveal(entry) => self.log.reveal(entry),
-            Message::Stop => context.engine.send(Command::Stop(self.id)),
+            Message::Stop => { self.voice.iter().for_each(Voice::silence); context.engine.send(Command::Stop(self.id)); }
             Message::Compress if self.log.is_running() => {}
             Message::Resume | Message::Compress => {
                 self.log.content.follow();
@@ -193,7 +214,7 @@ impl Conversation {
             Message::Tick => self.log.show_status(),
             Message::Reload => return Action::Run(self.reload(context)),
             Message::ArchiveLoaded(Ok(archive)) => {
-                self.log.complete(*archive);
+                let had_plan = self.has_plan(); self.log.complete(*archive); self.panel.is_open |= self.has_plan() && !had_plan;
                 return Action::Run(self.find_again());
             }
             Message::TailLoaded(_) | Message::Reloaded(_) if self.log.is_running() => {}
@@ -227,8 +248,8 @@ impl Conversation {
     }
 
     /// Shows what has been added behind its back, as by another process.
-    pub fn catch_up(&mut self, chat: &Chat, context: &Context) -> Task<Addressed> {
-        if self.log.is_running() || self.stored.replace(chat.updated) == Some(chat.updated) {
+    pub fn catch_up(&mut self, updated: Timestamp, context: &Context) -> Task<Addressed> {
+        if self.log.is_running() || self.stored.replace(updated) == Some(updated) {
             return Task::none();
         }
         let id = self.id;
@@ -247,7 +268,8 @@ impl Conversation {
     }
 
     pub fn on_turn_event(&mut self, event: turn::Event, context: &Context) -> Task<Message> {
-        let task = match &event {
+        self.voice.iter().for_each(|voice| voice.follow(&event));
+let task = match &event {
             turn::Event::Refused(message, error) => {
                 self.problem = Some(error.clone().into());
                 message.clone().map_or_else(Task::none, |message| self.give_back(message, context))
@@ -257,34 +279,38 @@ impl Conversation {
                 if self.stored.is_none() {
                     self.stored = Some(Timestamp::UNIX_EPOCH);
                     self.options.model = self.model(context);
-                    context.engine.send(Command::SaveDraft(None, String::new()));
+                    context.engine.send(Command::SaveDraft(None, String::new())); self.composer.touch();
                 }
                 // Only now that the message is stored may its draft go.
                 self.save_draft(context);
                 Task::none()
             }
-            turn::Event::Asked(id, prompt) => self.card.insert(Card::new(*id, prompt.clone())).focus(),
+            turn::Event::Asked(id, prompt) => { let card = self.card.insert(Card::new(*id, prompt.clone())); self.voice.iter().for_each(|voice| voice.read_question(card)); card.focus() }
             turn::Event::Added(entry) => {
                 self.card = None;
                 self.panel.is_open |= matches!(&entry.body, Body::ToolResult(result) if result.tasks.is_some())
                     && self.log.tasks().is_empty();
-                self.panel.notice(entry.clone()).map(Message::Panel)
+                self.panel.is_open |= matches!(entry.body, Body::Plan(_)) && !self.has_plan();
+self.panel.notice(entry.clone()).map(Message::Panel)
             }
             turn::Event::Answered(entry) => self.panel.notice(entry.clone()).map(Message::Panel),
             turn::Event::Ended(ended) => {
                 self.card = None;
                 self.problem = ended.clone().err().map(Problem::from).or(self.problem.take());
-                // A turn that follows a Rewind has made a fork.
-                let forks = if self.log.set_aside().is_some() { self.read_archive(context) } else { Task::none() };
-                Task::batch([forks, self.find_again()])
-            }
-            _ => Task::none(),
+                let missed = if self.log.has_gap() { self.reload(context) } else { self.look_for_forks(context) };
+Task::batch([missed, self.find_again()]) }
+_ => Task::none(),
         };
         self.log.on_turn_event(event);
         task
     }
 
-    fn reload(&self, context: &Context) -> Task<Message> {
+    /// Whatever follows a Rewind makes a fork.
+fn look_for_forks(&self, context: &Context) -> Task<Message> { if self.log.set_aside().is_some() { self.read_archive(context) } else { Task::none() } }
+
+fn has_plan(&self) -> bool { self.log.standing().plan.as_ref().is_some_and(|plan| !plan.is_empty()) }
+
+fn reload(&self, context: &Context) -> Task<Message> {
         let id = self.id;
         let read = context.engine.with_store(move |store| Loaded::read(store, id).map(Box::new));
         if self.stored.is_some() { Task::perform(read, Message::Reloaded) } else { Task::none() }
@@ -309,3 +335,8 @@ impl Conversation {
         context.catalog.capabilities(&self.model(context)?, &context.settings)
     }
 }
+
+fn find_skills(context: &Context) -> Task<Message> {
+ let (settings, home) = (context.settings.clone(), context.home.clone());
+ let names = move || settings.usable_skills(&home).into_iter().map(|found| found.name).collect();
+ Task::perform(engine::blocking(names), Message::SkillsFound) }

@@ -4,14 +4,15 @@ use std::time::Duration;
 
 use iced::widget::text::{IntoFragment, Wrapping};
 use iced::widget::{
-    Button, Column, Container, Row, Text, TextInput, button, column, container, progress_bar, row, scrollable, space,
-    text, text_input, tooltip,
+    Column, Container, Row, Text, TextInput, column, container, pick_list, progress_bar, row, scrollable, space, text, text_editor, text_input, tooltip,
 };
 use iced::{Center, Element, Fill, Padding};
 use waggle_widgets::theme::{self, size};
 use waggle_widgets::{Icon, ellipsis, font, style};
 
 use crate::i18n::t;
+use waggle_widgets::editor::{self, Draft};
+use waggle_widgets::focus::Button;
 
 /// The height of buttons, fields and the lines of lists.
 pub const CONTROL: f32 = 32.0;
@@ -46,30 +47,30 @@ pub fn failure<'a, Message: 'a>(reason: impl IntoFragment<'a>) -> Element<'a, Me
     row![icon, body(reason).size(size::SMALL).style(style::text::danger).width(Fill)].spacing(theme::space::S).into()
 }
 
-pub fn primary<'a, Message: 'a>(
+pub fn primary<'a, Message: Clone + 'a>(
     label: impl Into<Element<'a, Message>>,
     on_press: Option<Message>,
 ) -> Button<'a, Message> {
-    button(label).padding(BUTTON_PADDING).style(style::button::primary).on_press_maybe(on_press)
+    Button::new(label, on_press).padding(BUTTON_PADDING).style(style::button::primary)
 }
 
-pub fn secondary<'a, Message: 'a>(
+pub fn secondary<'a, Message: Clone + 'a>(
     label: impl Into<Element<'a, Message>>,
     on_press: Option<Message>,
 ) -> Button<'a, Message> {
     primary(label, on_press).style(style::button::outlined)
 }
 
-pub fn square<'a, Message: 'a>(
+pub fn square<'a, Message: Clone + 'a>(
     content: impl Into<Element<'a, Message>>,
     on_press: Option<Message>,
 ) -> Button<'a, Message> {
-    button(container(content).center(Fill))
+    Button::new(container(content).center(Fill), on_press)
         .width(CONTROL)
         .height(CONTROL)
         .padding(0)
         .style(style::button::quiet)
-        .on_press_maybe(on_press)
+        
 }
 
 pub fn icon_button<'a, Message: Clone + 'a>(icon: Icon, tip: String, on_press: Message) -> Element<'a, Message> {
@@ -89,18 +90,17 @@ pub fn with_tip<'a, Message: 'a>(content: impl Into<Element<'a, Message>>, tip: 
 }
 
 /// A line of a list or menu.
-pub fn line<'a, Message: 'a>(
+pub fn line<'a, Message: Clone + 'a>(
     content: impl Into<Element<'a, Message>>,
     is_selected: bool,
     on_press: Option<Message>,
 ) -> Button<'a, Message> {
     let content = container(content).center_y(Fill);
-    button(content)
-        .width(Fill)
+    Button::new(content, on_press).width(Fill)
         .height(CONTROL)
         .padding([0.0, theme::space::S])
         .style(style::button::row(is_selected))
-        .on_press_maybe(on_press)
+        
 }
 
 pub fn labelled<'a, Message: 'a>(icon: Icon, label: impl IntoFragment<'a>) -> Row<'a, Message> {
@@ -114,6 +114,46 @@ pub fn field<'a, Message: Clone + 'a>(
 ) -> TextInput<'a, Message> {
     text_input(placeholder, value).on_input(on_input).padding([7, 10]).style(style::input::field)
 }
+
+/// A field for several lines.
+pub fn area<'a, Message: Clone + 'a>(draft: &'a Draft, placeholder: String, height: f32, on_action: impl Fn(text_editor::Action) -> Message + 'a) -> Element<'a, Message> {
+ let field = text_editor(draft.content()).on_action(on_action).placeholder(placeholder).wrapping(Wrapping::WordOrGlyph);
+ editor::guard(field.height(height).padding(10).style(style::input::editor)) }
+
+/// A small button with an icon and a word.
+pub fn action<'a, Message: Clone + 'a>(icon: Icon, label: String, on_press: Option<Message>) -> Button<'a, Message> {
+ secondary(with_icon(icon.view().size(size::LABEL), text(label).size(size::SMALL)).spacing(6), on_press) }
+
+pub fn tick<'a, Message: Clone + 'a>(label: impl IntoFragment<'a>, is_on: bool, on_press: Message) -> Button<'a, Message> {
+ let mark = if is_on { Icon::Checked.view().style(style::text::accent) } else { Icon::Unchecked.view().style(style::text::muted) };
+ line(with_icon(mark, ellipsis(label).size(size::SMALL).in_middle().width(Fill)), false, Some(on_press)).width(208) }
+
+/// For more choices than fit side by side.
+pub fn select<'a, T: PartialEq + Clone + 'a, Message: Clone + 'a>(options: impl IntoIterator<Item = (T, String)>, chosen: &T, on_choose: impl Fn(T) -> Message + 'a) -> Element<'a, Message> {
+ let options: Vec<_> = options.into_iter().map(|(value, label)| Labelled(value, label)).collect();
+ let chosen = options.iter().find(|option| option.0 == *chosen).cloned();
+ let list = pick_list(options, chosen, move |Labelled(value, _)| on_choose(value));
+ list.width(260).padding([7, 10]).style(style::input::select).menu_style(style::input::select_menu).into() }
+
+#[derive(Clone, PartialEq)]
+struct Labelled<T>(T, String);
+
+impl<T> std::fmt::Display for Labelled<T> { fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result { f.write_str(&self.1) } }
+
+/// A card's heading over its explanation.
+pub fn introduction<'a, Message: 'a>(name: String, explanation: String) -> Column<'a, Message> { column![heading(name), hint(explanation)].spacing(theme::space::XS) }
+
+/// A page's title after a button that leads back.
+pub fn titled<'a, Message: Clone + 'a>(name: impl IntoFragment<'a>, on_back: Message) -> Row<'a, Message> {
+ let name = ellipsis(name).size(size::TITLE).font(font::BOLD).width(Fill);
+ row![icon_button(Icon::ArrowLeft, t!("back"), on_back), name].spacing(theme::space::S).align_y(Center) }
+
+pub fn verbatim<'a, Message: 'a>(content: impl IntoFragment<'a>) -> Element<'a, Message> {
+ container(body(content).font(font::MONO).size(size::SMALL)).width(Fill).padding(theme::space::S).style(style::container::code).into() }
+
+/// From 0 to 1.
+pub fn gauge<'a, Message: 'a>(share: f32, length: impl Into<iced::Length>) -> Element<'a, Message> {
+ progress_bar(0.0..=1.0, share).length(length).girth(6).style(style::input::progress).into() }
 
 /// A control under its name.
 pub fn named<'a, Message: 'a>(name: String, control: impl Into<Element<'a, Message>>) -> Column<'a, Message> {
@@ -169,7 +209,7 @@ pub fn progress<'a, Message: Clone + 'a>(
     total: u64,
     on_cancel: Message,
 ) -> Element<'a, Message> {
-    let bar = progress_bar(0.0..=1.0, done as f32 / total.max(1) as f32).girth(6).style(style::input::progress);
+    let bar = gauge(done as f32 / total.max(1) as f32, Fill);
     let state = column![hint(label), bar].spacing(6);
     row![state, secondary(text(t!("cancel")), Some(on_cancel))].spacing(theme::space::L).align_y(Center).into()
 }

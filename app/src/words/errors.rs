@@ -20,7 +20,7 @@ impl Worded for engine::Error {
             Self::Empty => t!("error-empty"),
             Self::OutputBudget => t!("error-output-budget"),
             Self::Declined => t!("error-declined"),
-            Self::NothingToCompress => t!("error-nothing-to-compress"),
+            Self::RoundLimit => t!("error-round-limit"), Self::Plan(flaw) => flaw.worded(), Self::NothingToCompress => t!("error-nothing-to-compress"),
             Self::NotShared(path) => t!("error-not-shared", path = shown(path)),
             Self::NotUndone { path, reason } => with_details(t!("error-not-undone", path = shown(path)), reason),
             Self::Provider(failure) => failure.worded(),
@@ -190,10 +190,10 @@ fn shown(path: &Path) -> String {
     path.display().to_string()
 }
 
-fn file(path: &Path, reason: &str) -> String {
+pub(super) fn file(path: &Path, reason: &str) -> String {
     with_details(t!("error-file", path = shown(path)), reason)
 }
 
-fn with_details(words: String, details: &str) -> String {
+pub(super) fn with_details(words: String, details: &str) -> String {
     if details.trim().is_empty() { words } else { format!("{words}\n{}", details.trim()) }
 }

@@ -216,6 +216,8 @@ pub enum Notice {
     },
     /// Learning mode with no tools has no plan, exercises or reviews.
 TutorWithoutTools,
+/// The verdict on an earlier exercise, which the learner's record follows.
+Overruled { is_right: bool },
 /// The model has no vision.
     ImagesLeftOut,
     DocumentCut {

@@ -3,10 +3,11 @@
 use super::undo::{self, IfChanged, Undone};
 use super::{Error, turn};
 use crate::chat::change::ChangeRef;
-use crate::chat::entry::Body;
+use crate::chat::entry::{Body, Notice};
 use crate::chat::tree::Tree;
 use crate::chat::{Chat, Entry, Id, branch, plan};
-use crate::{learning, store};
+use crate::learning::{Lesson, Move, Review};
+use crate::store;
 use std::sync::Arc;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -20,7 +21,9 @@ pub enum Revision {
     DeleteVersion(Id<Entry>),
     Undo(Vec<ChangeRef>, IfChanged), Plan(plan::Edit),
 /// On the last exercise. It needs no model.
-Lesson(learning::Move), }
+Lesson(Move),
+/// Turns a verdict round, also on an earlier exercise.
+Overrule(Id<Review>), }
 
 #[derive(Debug, Clone)]
 pub enum Revised {
@@ -50,7 +53,13 @@ Revision::Lesson(next) => {
  let Some(played) = played else { return Ok(Revised::Added(None)) };
  store.edit_deck(id, |deck| played.record(deck))?;
  return add(Body::Lesson(played.lesson)); }
-        Revision::Rewind(entry) => {
+        Revision::Overrule(review) => {
+ let Some(was_right) = store.deck(id)?.review(review).map(|review| review.is_right) else { return Ok(Revised::Added(None)) };
+ store.edit_deck(id, |deck| deck.overrule(review, !was_right))?;
+ let is_about_it = |lesson: &&Lesson| lesson.verdict().is_some_and(|verdict| (verdict.review, verdict.is_right) == (review, was_right));
+ let played = branch::lesson(&branch).filter(is_about_it).and_then(|lesson| lesson.play(Move::Overrule, review, context.clock.today()));
+ return add(played.map_or(Body::Notice(Notice::Overruled { is_right: !was_right }), |played| Body::Lesson(played.lesson))); }
+Revision::Rewind(entry) => {
             let later = &branch[position(entry)?..];
             let changes = branch::changes(later).into_iter().filter(|(_, change)| change.can_be_undone());
             (later[0].parent, changes.map(|(made, _)| made).collect())

@@ -67,7 +67,7 @@ impl Dispatcher {
             let opening = match has_begun.await {
                 Ok(true) => Opening::Resume,
                 // A store that fails here fails the turn too, which then says why.
-                Ok(false) | Err(_) => Opening::Message(Outgoing { text: prompt, attachments: Vec::new() }, options),
+                Ok(false) | Err(_) => Opening::Message(Outgoing { text: prompt, attachments: Vec::new() }, options.into()),
             };
             self.begin_turn(chat, opening).await;
         }

@@ -34,7 +34,7 @@ use crate::learning::{Lesson, Step as LessonStep};
 use crate::{Clock, Home, Settings, Store, mcp, store};
 
 pub(super) enum Opening {
-    Message(Outgoing, Options),
+    Message(Outgoing, Box<Options>),
     Resume,
     /// A turn that only compresses.
     Compress,

@@ -83,11 +83,12 @@ impl Deck {
         self.cards.iter().find(|card| card.id == id)
     }
 
-    pub fn card_mut(&mut self, id: Id<Exercise>) -> Option<&mut Card> {
-        self.cards.iter_mut().find(|card| card.id == id)
-    }
+    pub fn review(&self, id: Id<Review>) -> Option<&Review> { self.reviews.iter().rfind(|review| review.id == id) }
 
-    /// Adds what `other` has and this one lacks.
+/// The card keeps its reviews.
+pub fn replace(&mut self, edited: &Card) { self.cards.iter_mut().filter(|card| card.id == edited.id).for_each(|card| card.clone_from(edited)); }
+
+/// Adds what `other` has and this one lacks.
     pub fn merge(&mut self, other: &Self) {
         let cards: HashSet<_> = self.cards.iter().map(|card| card.id).collect();
         self.cards.extend(other.cards.iter().filter(|card| !cards.contains(&card.id)).cloned());
@@ -100,7 +101,7 @@ impl Deck {
         self.merge(&Self { cards: vec![card], reviews: vec![review] });
     }
 
-    pub(super) fn overrule(&mut self, id: Id<Review>, is_right: bool) {
+    pub(crate) fn overrule(&mut self, id: Id<Review>, is_right: bool) {
         self.reviews.iter_mut().filter(|review| review.id == id).for_each(|review| review.is_right = is_right);
     }
 

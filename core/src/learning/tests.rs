@@ -97,7 +97,7 @@ fn the_outlook_follows_the_pace() {
 #[test]
 fn anki_gets_one_line_a_card_and_no_markup_from_the_model() {
     let mut deck = deck(&[(0, "Is $a<b$?\n\n<script>x</script>\t![p](http://x.test/p.png)", &["4"]), (0, "b", &["4"])]);
-    deck.card_mut(exercise("b").id()).unwrap().is_suspended = true;
+    deck.replace(&Card { id: exercise("b").id(), exercise: exercise("b"), is_suspended: true });
     let file = anki(&course(deck, None));
     let notes: Vec<Vec<&str>> = file.lines().filter(|line| !line.starts_with('#')).map(|line| line.split('\t').collect()).collect();
     let [note] = notes.as_slice() else { panic!("{file}") };

@@ -36,7 +36,9 @@ pub enum Role {
     Fold(Heading),
     /// Nothing but a heading.
     Note(Heading),
-    /// Nothing but its content.
+    /// A heading and its content on a panel.
+Card(Heading),
+/// Nothing but its content.
     Bare,
 }
 
@@ -56,8 +58,7 @@ pub enum Sign {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tone {
     Quiet,
-    Warning,
-    Failure,
+    Warning, Failure, Success,
 }
 
 #[derive(Debug, Clone)]

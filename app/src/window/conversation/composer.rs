@@ -88,7 +88,10 @@ impl Composer {
         self.is_changed = true;
     }
 
-    pub fn take_unsaved(&mut self) -> Option<String> {
+    /// Its text is to be saved again, as under another chat.
+pub fn touch(&mut self) { self.is_changed = true; }
+
+pub fn take_unsaved(&mut self) -> Option<String> {
         self.timer = None;
         std::mem::take(&mut self.is_changed).then(|| self.draft.text())
     }
@@ -131,10 +134,10 @@ impl Composer {
         Action::Run(Task::batch([refocus, self.save_soon()]))
     }
 
-    pub fn view(&self) -> Element<'_, Message> {
+    pub fn view(&self, placeholder: String) -> Element<'_, Message> {
         let field = widget::text_editor(self.draft.content())
             .id(FIELD)
-            .placeholder(t!("message-placeholder"))
+            .placeholder(placeholder)
             .size(size::BODY)
             .line_height(iced::Pixels(LINE_HEIGHT))
             .wrapping(Wrapping::WordOrGlyph)

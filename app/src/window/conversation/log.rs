@@ -25,6 +25,7 @@ use waggle_widgets::transcript::{Content, Heading, Role, Section, SectionId, Sig
 use self::sections::{Builder, heading};
 use crate::i18n::t;
 use crate::words::Worded;
+use waggle_core::learning::Review;
 
 #[derive(Default)]
 pub struct Log {
@@ -73,12 +74,12 @@ impl Log {
 
     pub fn complete(&mut self, archive: Archive) {
         (self.forks, self.set_aside) = (archive.forks, archive.set_aside);
-        if let Some((_, sections, changes)) =
+        if let Some((_, sections, earlier)) =
             archive.earlier.filter(|(before, ..)| self.incomplete_before == Some(*before))
         {
             self.incomplete_before = None;
             self.content.prepend(sections);
-            self.builder.changes.extend(changes);
+            self.builder.changes.extend(earlier.changes); self.builder.standing.complete(earlier.standing);
             self.sought.take().into_iter().for_each(|entry| self.reveal(entry));
         }
     }
@@ -125,7 +126,13 @@ impl Log {
         &self.builder.tasks
     }
 
-    pub fn fork(&self, key: Key) -> Option<&Fork> {
+    pub fn standing(&self) -> &sections::Standing { &self.builder.standing }
+
+pub fn review_of(&self, verdict: Id<Entry>) -> Option<Id<Review>> { self.builder.changes.reviews.get(&verdict).copied() }
+
+pub fn has_gap(&self) -> bool { self.has_gap }
+
+pub fn fork(&self, key: Key) -> Option<&Fork> {
         self.forks.get(&key)
     }
 

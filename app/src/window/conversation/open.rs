@@ -6,6 +6,7 @@ use waggle_core::chat::{Chat, Id};
 
 use super::{Addressed, Conversation, Loaded};
 use crate::window::Context;
+use waggle_core::chat::Options;
 
 /// So many keep their scroll position and open folds for no other reason.
 const RECENT: usize = 6;
@@ -81,7 +82,13 @@ impl Conversations {
         task.map(move |message| Addressed(id, message))
     }
 
-    pub fn close(&mut self, id: Id<Chat>, context: &Context) {
+    /// Makes sure that the events of a workflow's step are not missed.
+pub fn adopt(&mut self, id: Id<Chat>, options: Options) {
+ if self.get_mut(id).is_none() { self.others.insert(0, Conversation { id, stored: Some(jiff::Timestamp::UNIX_EPOCH), options, ..Conversation::default() }); } }
+
+pub fn is_asking(&self, id: Id<Chat>) -> bool { std::iter::once(&self.current).chain(&self.others).any(|held| held.id == id && held.card.is_some()) }
+
+pub fn close(&mut self, id: Id<Chat>, context: &Context) {
         if id == self.current.id {
             self.show_blank(context);
         }
@@ -92,7 +99,7 @@ impl Conversations {
     pub fn forget(&mut self, recent: usize) {
         let mut count = 0;
         self.others.retain(|other| {
-            let is_needed = other.stored.is_none() || other.activity().is_some() || !other.tray.is_empty();
+            let is_needed = other.stored.is_none() || other.activity().is_some() || !other.tray.is_empty() || other.voice.is_some();
             count += usize::from(!is_needed);
             is_needed || count <= recent
         });
@@ -106,7 +113,7 @@ impl Conversations {
         self.awaited = None;
         let mut left = std::mem::replace(&mut self.current, conversation);
         left.save_draft(context);
-        left.plus = None;
+        left.plus = None; left.stop_listening();
         self.others.insert(0, left);
         self.forget(RECENT);
     }

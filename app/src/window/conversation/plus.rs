@@ -1,12 +1,12 @@
 //! The "+" menu: a panel that stays put, and to its right the submenu of the row that is hovered or chosen by key.
 
 use iced::keyboard::key::Named;
-use iced::widget::{column, container, mouse_area, opaque, row};
+use iced::widget::{column, container, mouse_area, opaque, row, scrollable};
 use iced::{Bottom, Center, Element, Fill, Point, Task};
 use waggle_core::Settings;
 use waggle_core::chat::{Options, Switch};
 use waggle_core::provider::{Capabilities, ModelRef};
-use waggle_core::settings::Confinement;
+use waggle_core::settings::{self, Confinement};
 use waggle_widgets::keys::Press;
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, ellipsis, style};
@@ -35,19 +35,17 @@ pub struct About<'a> {
     pub options: &'a Options,
     pub model: Option<ModelRef>,
     pub can: Option<Capabilities>,
+/// The names of those that are on.
+pub skills: &'a [String],
     pub context: &'a Context,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Entry {
-    Images,
+pub enum Entry { Skills, Images,
     Documents,
     Model,
     Sandbox,
-    TodoReminder,
-    WorkingFolder,
-    Thinking,
-}
+    TodoReminder, FileTools, WorkingFolder, Thinking, }
 
 #[derive(Clone, Copy)]
 enum Submenu {
@@ -73,26 +71,25 @@ pub enum Action {
     None,
     Run(Task<Message>),
     Browse(tray::Kind),
-    Set(Options),
+    Set(Box<Options>),
     Configure(Box<Settings>),
     Refresh,
     Close,
 }
 
 impl Entry {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 9] = [Self::Skills,
         Self::Images,
         Self::Documents,
         Self::Model,
         Self::Sandbox,
-        Self::TodoReminder,
-        Self::WorkingFolder,
+        Self::TodoReminder, Self::FileTools, Self::WorkingFolder,
         Self::Thinking,
     ];
 
     fn label(self) -> (Icon, String) {
         match self {
-            Self::Images => (Icon::Image, t!("images")),
+            Self::Skills => (Icon::Sparkles, t!("skills")), Self::FileTools => (Icon::Terminal, t!("file-tools")), Self::Images => (Icon::Image, t!("images")),
             Self::Documents => (Icon::File, t!("documents")),
             Self::Model => (Icon::Cpu, t!("provider-model")),
             Self::Sandbox => (Icon::Shield, t!("terminal-sandbox")),
@@ -102,13 +99,15 @@ impl Entry {
         }
     }
 
-    /// Each choice, as the chat's options would be with it. The first is to follow the default.
-    fn choices(self, About { options, context, .. }: &About<'_>) -> Vec<(String, Options)> {
+    /// Each choice, as the chat's options would be with it. The first is to follow the default, but for skills.
+    fn choices(self, About { options, skills, context, .. }: &About<'_>) -> Vec<(String, Options)> {
         let same = || Options::clone(options);
         let switches =
             |default: String| [(default, None), (t!("on"), Some(Switch::On)), (t!("off"), Some(Switch::Off))];
         match self {
             Self::Images | Self::Documents | Self::Model => Vec::new(),
+Self::Skills => skills.iter().map(|name| { let mut toggled = same(); settings::toggle(&mut toggled.skills, name); (name.clone(), toggled) }).collect(),
+Self::FileTools => switches(if options.learning.is_some() { t!("default-off") } else { t!("default-on") }).map(|(label, file_tools)| (label, Options { file_tools, ..same() })).into(),
             Self::Thinking => {
                 switches(t!("model-default")).map(|(label, thinking)| (label, Options { thinking, ..same() })).into()
             }
@@ -135,13 +134,17 @@ impl Entry {
         }
     }
 
-    /// Why it is greyed.
+    /// A skill's choice turns it off if it is on.
+fn is_chosen(self, choice: &Options, now: &Options) -> bool { if self == Self::Skills { choice.skills.len() < now.skills.len() } else { choice == now } }
+
+/// Why it is greyed.
     fn obstacle(self, about: &About<'_>) -> Option<String> {
         let lacks = |has: fn(Capabilities) -> bool| about.model.is_none() || about.can.is_some_and(|can| !has(can));
         match self {
             Self::Images => lacks(|can| can.vision).then(|| t!("not-supported")),
             Self::Thinking => lacks(|can| can.thinking).then(|| t!("not-supported")),
-            Self::WorkingFolder => about.context.settings.folders().next().is_none().then(|| t!("none-shared")),
+            Self::Skills => about.skills.is_empty().then(|| t!("no-skills-yet")),
+Self::FileTools | Self::WorkingFolder => about.context.settings.folders().next().is_none().then(|| t!("none-shared")),
             Self::Documents | Self::Model | Self::Sandbox | Self::TodoReminder => None,
         }
     }
@@ -205,13 +208,13 @@ impl Plus {
                     .choices(about)
                     .into_iter()
                     .nth(index)
-                    .map_or(Action::None, |(_, options)| Action::Set(options));
+                    .map_or(Action::None, |(_, options)| Action::Set(options.into()));
             }
             (Message::Picker(message), _) => {
                 return match self.picker.update(message, about.context) {
                     picker::Action::None => Action::None,
                     picker::Action::Run(task) => Action::Run(task.map(Message::Picker)),
-                    picker::Action::Pick(model) => Action::Set(Options { model: Some(model), ..about.options.clone() }),
+                    picker::Action::Pick(model) => Action::Set(Options { model: Some(model), ..about.options.clone() }.into()),
                     picker::Action::Configure(settings) => Action::Configure(settings),
                     picker::Action::Refresh => Action::Refresh,
                 };
@@ -239,9 +242,9 @@ impl Plus {
             let ((icon, label), obstacle, choices) = (entry.label(), entry.obstacle(about), entry.choices(about));
             let has_submenu = obstacle.is_none() && (entry == Entry::Model || !choices.is_empty());
             let on_press = obstacle.is_none().then_some(Message::Activate(entry));
-            let chosen =
-                choices.into_iter().skip(1).find(|(_, options)| options == about.options).map(|(label, _)| label);
-            let value = obstacle.or(chosen).map(|value| {
+            let chosen = choices.into_iter().skip(usize::from(entry != Entry::Skills)).filter(|(_, options)| entry.is_chosen(options, about.options));
+let chosen = chosen.map(|(label, _)| label).reduce(|labels, label| format!("{labels}, {label}"));
+let value = obstacle.or(chosen).map(|value| {
                 container(ellipsis(value).size(size::CAPTION).in_middle()).max_width(110).style(style::container::muted)
             });
             let content = parts::labelled(icon, label)
@@ -261,7 +264,7 @@ impl Plus {
             }
             Submenu::Options(entry, highlighted) => {
                 let lines = entry.choices(about).into_iter().enumerate().map(|(index, (label, options))| {
-                    let tick = (options == *about.options).then(|| Icon::Check.view().style(style::text::accent));
+                    let tick = entry.is_chosen(&options, about.options).then(|| Icon::Check.view().style(style::text::accent));
                     let line = parts::line(
                         row![ellipsis(label).in_middle().width(Fill), tick].align_y(Center),
                         highlighted == Some(index),
@@ -269,7 +272,8 @@ impl Plus {
                     );
                     mouse_area(line).on_enter(Message::HighlightOption(index)).into()
                 });
-                container(column(lines)).width(OPTIONS_WIDTH).padding(space::XS)
+                let lines = scrollable(column(lines)).direction(style::scrollable::vertical()).style(style::scrollable::slim);
+container(lines).max_height(Entry::ALL.len() as f32 * parts::CONTROL + 2.0 * space::XS).width(OPTIONS_WIDTH).padding(space::XS)
             }
         });
         // A short submenu lies level with its row, so that the pointer reaches it without crossing others.

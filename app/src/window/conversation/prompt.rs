@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use iced::widget::{self, Column, button, column, container, operation, row, scrollable, space, text};
+use iced::widget::{self, Column, column, container, operation, row, scrollable, space, text};
 use iced::{Center, Element, Fill, Task};
 use waggle_core::Settings;
 use waggle_core::chat::Id;
@@ -16,6 +16,8 @@ use super::{Action, Conversation, focus};
 use crate::i18n::t;
 use crate::window::{Context, parts};
 use crate::words;
+use waggle_core::grading;
+use waggle_widgets::focus::Button;
 
 const FIELD: widget::Id = widget::Id::new("own-answer");
 
@@ -39,17 +41,22 @@ pub enum Message {
     Back,
     Next,
     Allow,
-    AlwaysAllowCapture,
+    Always,
     Decline,
 }
 
 impl Conversation {
     pub(super) fn update_card(&mut self, message: Message, context: &Context) -> Action {
         let Some(card) = &mut self.card else { return Action::None };
-        let Some(reply) = card.update(&message) else { return Action::Run(card.focus()) };
+        let page = card.page;
+let Some(reply) = card.update(&message) else {
+ self.voice.iter().filter(|_| card.page != page).for_each(|voice| voice.read_question(card));
+ return Action::Run(card.focus()) };
+let allows_capture = reply == Reply::Always && card.prompt == Prompt::Confirm(Confirmation::Screenshot);
+self.voice.iter().filter(|_| card.question().is_some()).for_each(|voice| voice.go_on());
         context.engine.send(Command::Reply(self.id, card.id, reply));
         self.card = None;
-        if !matches!(message, Message::AlwaysAllowCapture) {
+        if !allows_capture {
             return Action::Run(focus());
         }
         let mut settings = Box::new(Settings::clone(&context.settings));
@@ -69,28 +76,23 @@ impl Card {
         if self.answers.is_empty() { Task::none() } else { operation::focus(FIELD) }
     }
 
-    /// Alt and a digit stand for an option or a button.
+    /// `None` for a confirmation.
+pub fn question(&self) -> Option<&Question> { if let Prompt::Questions(questions) = &self.prompt { questions.get(self.page) } else { None } }
+
+/// Alt and a digit stand for an option or a button.
     pub fn key(&self, press: Press<'_>) -> Option<Message> {
-        let index = press
-            .letter
-            .filter(|_| press.modifiers.alt() && !press.modifiers.control())?
-            .to_digit(10)?
-            .checked_sub(1)? as usize;
-        match &self.prompt {
+        let index = press.alt_digit()?;
+match &self.prompt {
             Prompt::Questions(questions) => {
                 (index < questions[self.page].options.len()).then_some(Message::Pick(index))
             }
-            Prompt::Confirm(_) => [Message::Allow, Message::Decline].into_iter().nth(index),
+            Prompt::Confirm(confirmation) => [Message::Allow, Message::Decline].into_iter().chain(can_be_for_good(confirmation).then_some(Message::Always)).nth(index),
         }
     }
 
     fn update(&mut self, message: &Message) -> Option<Reply> {
         let Prompt::Questions(questions) = &self.prompt else {
-            return Some(if matches!(message, Message::Allow | Message::AlwaysAllowCapture) {
-                Reply::Allow
-            } else {
-                Reply::Decline
-            });
+            return Some(match message { Message::Allow => Reply::Allow, Message::Always => Reply::Always, _ => Reply::Decline });
         };
         let (is_multiple, answer) = (questions[self.page].multiple, &mut self.answers[self.page]);
         match message {
@@ -100,7 +102,11 @@ impl Card {
                 answer.own.clone_from(own);
                 answer.picked.retain(|_| is_multiple);
             }
-            Message::Back => self.page = self.page.saturating_sub(1),
+            Message::Said(words) => {
+ let labels: Vec<_> = questions[self.page].options.iter().map(|choice| choice.label.clone()).collect();
+ *answer = match grading::choice(words, &labels) { Some(index) => Answer { picked: [index].into(), own: String::new() }, None => Answer { picked: BTreeSet::new(), own: words.clone() } };
+ return self.update(&Message::Next); }
+Message::Back => self.page = self.page.saturating_sub(1),
             Message::Next if answer.is_empty() => {}
             Message::Next if self.page + 1 < questions.len() => self.page += 1,
             Message::Next => {
@@ -108,20 +114,20 @@ impl Card {
                     questions.iter().zip(&self.answers).map(|(question, answer)| answer.words(question)).collect(),
                 ));
             }
-            Message::Allow | Message::AlwaysAllowCapture | Message::Decline => {}
+            Message::Allow | Message::Always | Message::Decline => {}
         }
         None
     }
 
     pub fn view(&self, tallest: f32) -> Element<'_, Message> {
         let (body, buttons) = match &self.prompt {
-            Prompt::Questions(questions) => self.question(&questions[self.page]),
+            Prompt::Questions(questions) => self.ask(&questions[self.page]),
             Prompt::Confirm(confirmation) => confirm(confirmation),
         };
         frame(body, buttons, tallest)
     }
 
-    fn question<'a>(&'a self, question: &'a Question) -> (Column<'a, Message>, Element<'a, Message>) {
+    fn ask<'a>(&'a self, question: &'a Question) -> (Column<'a, Message>, Element<'a, Message>) {
         let (answer, pages) = (&self.answers[self.page], self.answers.len());
         let options = question.options.iter().enumerate().map(|(index, choice)| {
             option(choice, question.multiple, answer.picked.contains(&index), Message::Pick(index))
@@ -171,14 +177,6 @@ pub fn frame<'a, Message: 'a>(
         .into()
 }
 
-pub fn verbatim<'a, Message: 'a>(content: String) -> Element<'a, Message> {
-    container(parts::body(content).font(font::MONO).size(size::SMALL))
-        .width(Fill)
-        .padding(theme::space::S)
-        .style(style::container::code)
-        .into()
-}
-
 fn option(choice: &Choice, is_multiple: bool, is_picked: bool, on_press: Message) -> Element<'_, Message> {
     let mark = match (is_multiple, is_picked) {
         (true, true) => Icon::Checked.view().style(style::text::accent),
@@ -192,22 +190,17 @@ fn option(choice: &Choice, is_multiple: bool, is_picked: bool, on_press: Message
     let badge = choice
         .recommended
         .then(|| text(t!("recommended")).size(size::CAPTION).font(font::MEDIUM).style(style::text::accent));
-    button(row![mark, words, badge].spacing(theme::space::M).align_y(Center))
-        .padding([6.0, theme::space::M])
-        .style(style::button::choice(is_picked))
-        .on_press(on_press)
-        .into()
+    Button::new(row![mark, words, badge].spacing(theme::space::M).align_y(Center), Some(on_press)).padding([6.0, theme::space::M]).style(style::button::choice(is_picked)).into()
 }
 
 fn confirm<'a>(confirmation: &Confirmation) -> (Column<'a, Message>, Element<'a, Message>) {
     let (question, details) = words::confirmation(confirmation);
     let (icon, allow) = if let Confirmation::Delete { .. } = confirmation {
         (Icon::Trash, t!("delete"))
-    } else {
+    } else if let Confirmation::Remote { .. } = confirmation { (Icon::Blocks, t!("allow-once")) } else {
         (Icon::Shield, t!("allow"))
     };
-    let always = (*confirmation == Confirmation::Screenshot)
-        .then(|| parts::secondary(text(t!("always-allow")), Some(Message::AlwaysAllowCapture)));
+    let always = can_be_for_good(confirmation).then(|| parts::secondary(text(t!("always-allow")), Some(Message::Always)));
     let buttons = row![
         space::horizontal(),
         always,
@@ -215,6 +208,8 @@ fn confirm<'a>(confirmation: &Confirmation) -> (Column<'a, Message>, Element<'a,
         parts::secondary(text(t!("reject")), Some(Message::Decline))
     ];
     let body = column![parts::with_icon(icon.view().style(style::text::accent), parts::heading(question))]
-        .extend(details.into_iter().map(verbatim));
+        .extend(details.into_iter().map(parts::verbatim));
     (body, buttons.spacing(theme::space::S).into())
 }
+
+fn can_be_for_good(confirmation: &Confirmation) -> bool { matches!(confirmation, Confirmation::Screenshot | Confirmation::Remote { .. }) }

@@ -1,7 +1,7 @@
 use iced::widget::{bottom, center, column, container, opaque, progress_bar, right, row, space, stack, text};
 use iced::{Center, Element, Fill, Length, Size, padding};
 use iced_aw::drop_down::{Alignment, DropDown, Offset};
-use waggle_core::chat::Switch;
+use waggle_core::chat::{Id, Switch};
 use waggle_core::engine::Revision;
 use waggle_widgets::embed::{Control, Key};
 use waggle_widgets::theme::{self, COLUMN, size};
@@ -13,17 +13,18 @@ use super::{Addressed, Conversation, Message, composer, panel, plus, revising};
 use crate::i18n::t;
 use crate::window::{Context, parts};
 use crate::words;
+use super::voice::Voice;
 
 impl Conversation {
     pub fn view<'a>(&'a self, context: &'a Context, room: Size) -> Element<'a, Addressed> {
         let content = &self.log.content;
-        let page: Element<'_, Message> = if content.is_empty() {
+        let page: Element<'_, Message> = if content.is_empty() && !self.is_step() {
             center(column![parts::emblem(48.0), parts::title(t!("greeting"))].spacing(theme::space::L).align_x(Center))
                 .into()
         } else {
             transcript(content, &context.display.look, reading::main_action)
                 .id(Pane::Main.id())
-                .controls(|key| self.controls(key))
+                .controls(|key| self.controls(key, context))
                 .into()
         };
         let in_column = |content: Element<'a, Message>| {
@@ -39,9 +40,9 @@ impl Conversation {
             bottom(in_column(opaque(list.map(Message::Mention)))).padding(padding::bottom(theme::space::XS))
         });
         let note =
-            self.note(room.height).map(|note| container(note).center_x(Fill).padding(padding::bottom(theme::space::S)));
+            self.note(room.height, context).map(|note| container(note).center_x(Fill).padding(padding::bottom(theme::space::S)));
         let input =
-            in_column(column![parts::slot(note), self.input(context)].padding(padding::bottom(theme::space::L)).into());
+            in_column(column![parts::slot(note), (!self.is_step()).then(|| self.input(context))].padding(padding::bottom(theme::space::L)).into());
         self.addressed(column![parts::slot(find), stack![page, parts::slot(suggestions)], input].into())
     }
 
@@ -50,9 +51,8 @@ impl Conversation {
             let preview = transcript(&self.panel.content, &context.display.look, reading::preview_action)
                 .id(Pane::Preview.id())
                 .aside()
-                .controls(|key| self.controls(key));
-            self.addressed(self.panel.view(
-                self.log.tasks(),
+                .controls(|key| self.controls(key, context));
+            self.addressed(self.panel.view((!self.is_step()).then(|| self.plan_view(context).map(Message::Plan)), self.log.tasks(),
                 preview.into(),
                 Message::Panel,
                 panel::WIDTH.min((room * 0.42).round()),
@@ -70,8 +70,8 @@ impl Conversation {
         content.map(move |message| Addressed(id, message))
     }
 
-    fn controls(&self, key: Key) -> Vec<Control<Message>> {
-        match key {
+    fn controls(&self, key: Key, context: &Context) -> Vec<Control<Message>> { match key {
+Key::Note(entry) if let Some(control) = self.overrule_control(Id::from_bits(entry), context) => vec![control.map(Message::Tutoring)],
             Key::Figure(figure) => {
                 self.figures.controls(figure).into_iter().map(|control| control.map(Message::Figures)).collect()
             }
@@ -80,26 +80,21 @@ impl Conversation {
     }
 
     /// The one thing that most needs the user, between the transcript and the input field.
-    fn note(&self, height: f32) -> Option<Element<'_, Message>> {
-        let button = |icon: Icon, label: String, message| {
-            parts::secondary(
-                parts::with_icon(icon.view().size(size::LABEL), text(label).size(size::SMALL)),
-                Some(message),
-            )
-            .into()
-        };
-        let (resumption, tallest) = (self.log.resumption(), (height - 320.0).max(64.0));
+    fn note<'a>(&'a self, height: f32, context: &'a Context) -> Option<Element<'a, Message>> {
+let button = |icon, label, message| parts::action(icon, label, Some(message)).into();
+let (resumption, tallest) = (self.log.resumption().filter(|_| !self.is_step()), (height - 320.0).max(64.0));
         Some(match (&self.card, &self.offer, &self.problem) {
             (Some(card), ..) => card.view(tallest).map(Message::Card),
             (_, Some(offer), _) => offer.view(tallest).map(Message::Revising),
             (.., Some(problem)) => problem.view(resumption.is_some(), tallest.min(132.0)),
-            _ if self.log.is_running() => return None,
+            _ if self.log.is_running() || self.is_step() => return None,
             _ if let Some(version) = self.log.set_aside() => button(
                 Icon::ArrowDown,
                 t!("restore-later"),
                 Message::Revising(revising::Message::Revise(Revision::ShowVersion(version))),
             ),
-            _ if resumption? == Resumption::Retry => button(Icon::Refresh, t!("retry"), Message::Resume),
+            _ if resumption.is_none() => self.tutoring_note(context)?.map(Message::Tutoring),
+_ if resumption == Some(Resumption::Retry) => button(Icon::Refresh, t!("retry"), Message::Resume),
             _ => button(Icon::ChevronRight, t!("continue"), Message::Resume),
         })
     }
@@ -108,8 +103,7 @@ impl Conversation {
         let about = || plus::About {
             options: &self.options,
             model: self.model(context),
-            can: self.capabilities(context),
-            context,
+            can: self.capabilities(context), skills: &self.skills, context,
         };
         let menu = self.plus.as_ref().map(|plus| plus.view(&about()).map(Message::Plus));
         let button = parts::icon_button(Icon::Plus, t!("plus-menu"), Message::TogglePlus);
@@ -122,16 +116,17 @@ impl Conversation {
         let controls = row![
             plus,
             container(self.model_chip(context)).width(Fill),
-            parts::slot(self.meter(context)),
+            parts::slot(self.meter(context)), parts::slot(context.settings.speech.enabled.then(|| self.voice_buttons().map(Message::Voice))),
             self.send_button()
         ];
-        let field = column![
+        let placeholder = if self.open_exercise().is_some() { t!("answer-or-ask") } else { t!("message-placeholder") };
+let field = column![ parts::slot(self.voice.as_ref().map(Voice::view)),
             parts::slot(self.tray.view().map(|chips| chips.map(Message::Tray))),
             parts::slot(
                 self.lacks_vision(context)
                     .then(|| container(parts::failure(t!("error-no-vision"))).padding(theme::space::XS))
             ),
-            self.composer.view().map(Message::Composer),
+            self.composer.view(placeholder).map(Message::Composer),
             controls.spacing(theme::space::S).align_y(Center),
         ];
         container(field).padding(theme::space::S).style(style::container::composer).into()
@@ -164,7 +159,7 @@ impl Conversation {
 
     /// During an answer it is Stop, with Send beside it once there is text.
     fn send_button(&self) -> Element<'_, Message> {
-        let send = self.can_send().then_some(Message::Composer(composer::Message::Submit));
+        let send = (self.can_send() || self.voice.as_ref().is_some_and(Voice::is_dictating)).then_some(Message::Composer(composer::Message::Submit));
         let stop = self.log.is_running().then(|| {
             let square = container(space()).width(11).height(11).style(style::container::stop_sign);
 

@@ -49,7 +49,7 @@ impl Record {
                 let words = Some(&message.text)
                     .filter(|text| !text.trim().is_empty())
                     .or(message.attachments.first().map(|first| &first.name));
-                Chat::new(id, words.map_or("", String::as_str), Options { model, ..options.clone() })
+                Chat::new(id, words.map_or("", String::as_str), Options { model, ..Options::clone(options) })
             }
             (stored, _) => stored?,
         };

@@ -7,10 +7,13 @@ use super::{Button, Keyed, Press, Sheet};
 use crate::theme::{size, space};
 use crate::transcript::section::{Heading, Role, Sign, Tone};
 use crate::{Icon, font};
+use super::{Patch, corners};
+use crate::theme::radius;
 
 pub const BUTTON: f32 = 28.0;
 /// From the column's edge to the text of a fold or note.
 pub const INDENT: f32 = 24.0;
+pub const CARD_PADDING: f32 = space::L;
 /// So that an icon lines up with the text above it, and not its button's edge.
 const OVERHANG: f32 = 6.0;
 
@@ -20,7 +23,7 @@ pub fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, controls: &Keyed)
         Role::User => space::XL - space::XS,
         Role::Answer { .. } | Role::Bare => space::XS,
         Role::Fold(heading) => {
-            let style = sign(sheet, heading);
+            let style = sign(sheet, heading, Point::ORIGIN);
             let title =
                 sheet.add_line(&heading.title, style, Point::new(INDENT, 0.0), Size::new(room - 2.0 * INDENT, BUTTON));
             let chevron = Point::new(title.x + title.width + space::M, BUTTON / 2.0);
@@ -33,8 +36,16 @@ pub fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, controls: &Keyed)
             sheet.row.buttons.push(Button { bounds, press: Press::ToggleFold, icon: None, is_shy: false });
             BUTTON + space::XS
         }
-        Role::Note(heading) => {
-            let style = sign(sheet, heading);
+        Role::Card(heading) => {
+ let style = Type { font: font::MEDIUM, ..sign(sheet, heading, Point::new(CARD_PADDING, space::M)) };
+ let left = CARD_PADDING + INDENT;
+ sheet.add_line(&heading.title, style, Point::new(left, space::M), Size::new(room - left - CARD_PADDING, BUTTON));
+ let height = sheet.end_at(space::M + BUTTON + space::XS);
+ let bounds = Rectangle { x: 0.0, y: space::XS, width: sheet.width, height: height - space::XS };
+ sheet.row.panels.push(Patch::new(bounds, sheet.look.colors.sunken, corners(radius::M, true, false)));
+ height }
+Role::Note(heading) => {
+            let style = sign(sheet, heading, Point::ORIGIN);
             let margin = (BUTTON - style.line_height) / 2.0;
             let title = sheet.add_label(&heading.title, style, room - INDENT, |_| Point::new(INDENT, margin.floor()));
             title.height.max(style.line_height) + 2.0 * margin + space::XS
@@ -60,7 +71,12 @@ pub fn foot(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, is_streaming: boo
             let x = add_controls(sheet, controls, Edge::Left(BUTTON - OVERHANG), space::XS / 2.0) + OVERHANG;
             sheet.add_line(caption, style, Point::new(x, space::XS / 2.0), Size::new(sheet.width - x, BUTTON));
         }
-        Role::Fold(_) | Role::Note(_) | Role::Bare => {
+        Role::Card(_) => {
+ let bounds = Rectangle::with_size(Size::new(sheet.width, CARD_PADDING));
+ sheet.row.panels.push(Patch::new(bounds, sheet.look.colors.sunken, corners(radius::M, false, true)));
+ sheet.end_at(CARD_PADDING + space::M);
+ return; }
+Role::Fold(_) | Role::Note(_) | Role::Bare => {
             sheet.end_at(if is_open && !matches!(role, Role::Note(_)) { space::M } else { 0.0 });
             return;
         }
@@ -108,14 +124,14 @@ pub fn add_controls(sheet: &mut Sheet<'_>, Keyed(key, controls): &Keyed, edge: E
 }
 
 /// Adds a heading's icon or spinner, and returns the type for its title.
-fn sign(sheet: &mut Sheet<'_>, heading: &Heading) -> Type {
+fn sign(sheet: &mut Sheet<'_>, heading: &Heading, at: Point) -> Type {
     let colors = sheet.look.colors;
     let color = match heading.tone {
         Tone::Quiet => colors.muted,
         Tone::Warning => colors.accent_text,
-        Tone::Failure => colors.danger,
+        Tone::Failure => colors.danger, Tone::Success => colors.success,
     };
-    let center = Point::new(size::ICON / 2.0, BUTTON / 2.0);
+    let center = Point::new(at.x + size::ICON / 2.0, at.y + BUTTON / 2.0);
     match heading.sign {
         Sign::Icon(icon) => sheet.add_icon(icon, color, center),
         Sign::Spinner => sheet.row.spinner = Some(Rectangle::new(center, Size::ZERO).expand(size::ICON / 2.0)),

@@ -15,6 +15,10 @@ use waggle_widgets::transcript::{Heading, Role, Section, Sign, Tone};
 
 use crate::i18n::t;
 use crate::words::{self, Worded};
+use waggle_core::chat::plan::Plan;
+use waggle_core::learning::{Grader, Lesson, Review};
+use waggle_core::tool;
+use crate::window::exercise;
 
 /// The arguments that say best what a call is about.
 const SUBJECTS: [&str; 6] = ["path", "command", "query", "title", "expression", "name"];
@@ -27,14 +31,19 @@ pub struct Builder {
     pub tasks: Vec<Task>,
     pub usage: Option<Usage>,
     pub resumption: Option<Resumption>,
-    pub changes: Changes,
-}
+    pub changes: Changes, pub standing: Standing, }
+
+/// The latest of each kind.
+#[derive(Debug, Clone, Default)]
+pub struct Standing { pub plan: Option<Plan>, pub lesson: Option<Lesson>, pub message: Option<Id<Entry>>, pub answer: Option<Id<Entry>>, pub recap: Option<Id<Entry>> }
 
 #[derive(Debug, Clone, Default)]
 pub struct Changes {
     pub undoable: HashSet<ChangeRef>,
     pub undone: HashSet<ChangeRef>,
     pub recapped: HashMap<Id<Entry>, Vec<ChangeRef>>,
+/// What each verdict is about.
+pub reviews: HashMap<Id<Entry>, Id<Review>>,
 }
 
 /// What a chat that ends without an answer can do.
@@ -48,12 +57,19 @@ impl Builder {
     pub fn sections(&mut self, entry: Entry) -> Vec<Section> {
         let (id, note) = (entry.id, Key::Note(entry.id.to_bits()));
         match entry.body {
-            Body::User(message) => {
+Body::Plan(plan) => { self.standing.plan = Some(plan); Vec::new() }
+Body::Lesson(lesson) => vec![self.lesson_section(id, lesson).keyed(note)],
+Body::Reminder(_) => Vec::new(),
+// Its card stands for it, and its arguments hold the answer.
+Body::ToolResult(result) if result.name == tool::GIVE_EXERCISE => {
+ let failure = (result.outcome == Outcome::Error).then(|| heading(Icon::Alert, t!("exercise-refused"), Tone::Quiet));
+ failure.map(Section::note).into_iter().collect() }
+Body::User(message) => { (self.standing.message, self.standing.answer) = (Some(id), None);
                 (self.tasks, self.resumption) = (Vec::new(), Some(Resumption::Retry));
                 message_sections(id, message)
             }
             Body::Answer(answer) => {
-                self.note_answer(&answer);
+                self.note_answer(&answer); self.standing.answer = Some(id);
                 let (role, end, syntax) = (answer_role(&answer), end_note(&answer), Syntax::Illustrated(answer.arts));
                 let thinking = (!answer.thinking.trim().is_empty())
                     .then(|| Section::new(thoughts(), Syntax::Markdown, answer.thinking));
@@ -83,7 +99,7 @@ impl Builder {
                         self.changes.undone.extend(changes);
                         (Icon::Undo, Tone::Quiet)
                     }
-                    Notice::OpenTasks(_) => (Icon::Tasks, Tone::Quiet),
+                    Notice::OpenTasks(_) => (Icon::Tasks, Tone::Quiet), Notice::Overruled { .. } => (Icon::Edit, Tone::Quiet),
                     Notice::ToolsUnsupported { .. } | Notice::ReasoningDropped | Notice::Pruned { .. } => {
                         (Icon::Info, Tone::Quiet)
                     }
@@ -117,7 +133,14 @@ impl Builder {
         [count, Some(name.to_owned()), subject, Some(status)].into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
 
-    fn tool_section(&mut self, id: Id<Entry>, result: ToolResult) -> Section {
+    fn lesson_section(&mut self, id: Id<Entry>, lesson: Lesson) -> Section {
+ match lesson.verdict() {
+  Some(verdict) => self.changes.reviews.extend((verdict.by != Grader::Learner).then_some((id, verdict.review))),
+  // It is the learner's turn.
+  None => self.resumption = None, }
+ exercise::section(self.standing.lesson.insert(lesson)) }
+
+fn tool_section(&mut self, id: Id<Entry>, result: ToolResult) -> Section {
         let (icon, status, tone) = match result.outcome {
             Outcome::Ok => (tool_icon(&result), t!("status-ok"), Tone::Quiet),
             Outcome::Error => (Icon::Alert, t!("status-error"), Tone::Failure),
@@ -156,16 +179,21 @@ impl Builder {
         let note = Section::note(heading(icon, facts.into_iter().flatten().collect::<Vec<_>>().join(" · "), tone))
             .keyed(Key::Note(id.to_bits()));
         let note = (recap.calls > 1 || recap.files > 0).then_some(note);
-        self.changes.recapped.extend((!recap.changes.is_empty()).then_some((id, recap.changes)));
+        self.standing.recap = Some(id).filter(|_| !recap.changes.is_empty()).or(self.standing.recap);
+self.changes.recapped.extend((!recap.changes.is_empty()).then_some((id, recap.changes)));
         figures.into_iter().chain(note).collect()
     }
 }
+
+impl Standing {
+/// What the end of a long chat does not mention lies before it.
+pub fn complete(&mut self, earlier: Self) { self.plan = self.plan.take().or(earlier.plan); self.lesson = self.lesson.take().or(earlier.lesson); } }
 
 impl Changes {
     pub fn extend(&mut self, other: Self) {
         self.undoable.extend(other.undoable);
         self.undone.extend(other.undone);
-        self.recapped.extend(other.recapped);
+        self.recapped.extend(other.recapped); self.reviews.extend(other.reviews);
     }
 }
 
@@ -219,7 +247,7 @@ fn tool_icon(result: &ToolResult) -> Icon {
         "run_script" => Icon::Terminal,
         "create_chart" => Icon::Chart,
         "ask_user" => Icon::Question,
-        _ if result.tasks.is_some() => Icon::Tasks,
+        "plan_add" | "plan_update" => Icon::Target, "skill_read" => Icon::Sparkles, _ if result.tasks.is_some() => Icon::Tasks,
         _ => Icon::Tool,
     }
 }

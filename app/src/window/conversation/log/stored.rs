@@ -10,7 +10,7 @@ use waggle_core::{Store, store};
 use waggle_widgets::embed::Key;
 use waggle_widgets::transcript::Section;
 
-use super::sections::{Builder, Changes};
+use super::sections::Builder;
 
 /// A chat opens with this many entries, and as many more as reach back to a user message.
 pub const TAIL: usize = 40;
@@ -29,7 +29,7 @@ pub struct Loaded {
 #[derive(Debug, Clone)]
 pub struct Archive {
     /// The sections before this entry.
-    pub(super) earlier: Option<(Id<Entry>, Vec<Section>, Changes)>,
+    pub(super) earlier: Option<(Id<Entry>, Vec<Section>, Builder)>,
     pub(super) forks: HashMap<Key, Fork>,
     /// What a Rewind has left after the head.
     pub(super) set_aside: Option<Id<Entry>>,
@@ -63,7 +63,7 @@ impl Archive {
                 .take_while(|entry| entry.id != before)
                 .flat_map(|entry| builder.sections(entry))
                 .collect();
-            (before, sections, builder.changes)
+            (before, sections, builder)
         });
         Ok(Self { earlier, forks, set_aside })
     }
