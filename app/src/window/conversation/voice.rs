@@ -1,0 +1,198 @@
+//! Dictation and voice chat in one conversation. `waggle_core::speech` does the listening and speaking.
+
+use iced::widget::{container, row, text};
+use iced::{Center, Element, Fill, Task, task};
+use waggle_core::chat::entry::Body;
+use waggle_core::engine::turn::{self, Phase};
+use waggle_core::learning::Lesson;
+use waggle_core::speech::{self, Event, Mode, Session, State};
+use waggle_widgets::theme::{size, space};
+use waggle_widgets::{Icon, font, spinner, style};
+
+use super::prompt::{self, Card};
+use super::{Action, Conversation, composer, focus};
+use crate::i18n::t;
+use crate::window::{Context, parts, settings};
+use crate::words::{self, Worded};
+use waggle_core::engine::Command;
+
+/// Of what is being heard, only the end shows.
+const PREVIEW_LENGTH: usize = 160;
+
+pub struct Voice {
+    session: Session,
+    mode: Mode,
+    state: State,
+    level: f32,
+    preview: String,
+    /// Send was pressed during a dictation.
+    sends_transcript: bool,
+    _events: task::Handle,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Toggle(Mode),
+    Heard(Event),
+}
+
+impl Conversation {
+    pub(super) fn update_voice(&mut self, message: Message, context: &Context) -> Action {
+        let (event, voice) = match (message, &mut self.voice) {
+            (Message::Heard(event), Some(voice)) => (event, voice),
+            // A session that fails hands its words over first, which ends it here.
+            (Message::Heard(Event::Failed(error)), None) => return self.fail(&error),
+            (Message::Heard(_), None) => return Action::None,
+            (Message::Toggle(_), Some(voice)) => {
+                voice.finish();
+                return Action::Run(focus());
+            }
+            (Message::Toggle(_), None) if !context.settings.speech.enabled => return Action::OpenSettings(settings::Page::Speech),
+            (Message::Toggle(mode), None) => {
+                let (voice, events) = Voice::start(mode, context);
+                (self.voice, self.problem) = (Some(voice), None);
+                return Action::Run(Task::batch([events.map(super::Message::Voice), focus()]));
+            }
+        };
+        match event {
+            Event::State(state) => voice.state = state,
+            Event::Level(level) => voice.level = level,
+            Event::Preview(preview) => voice.preview = preview,
+            Event::Interrupt => context.engine.send(Command::Stop(self.id)),
+            Event::Utterance(words) if self.card.as_ref().is_some_and(|card| card.question().is_some()) => {
+                return self.update_card(prompt::Message::Said(words), context);
+            }
+            Event::Utterance(words) => return self.say(words, context),
+            Event::Transcript(words) => return self.take_dictation(&words, context),
+            Event::Failed(error) => {
+                self.voice.take_if(|_| error.ends_session());
+                return self.fail(&error);
+            }
+        }
+        Action::None
+    }
+
+    fn take_dictation(&mut self, words: &str, context: &Context) -> Action {
+        // Its events go on, since a failure may follow.
+        let Some(Voice { sends_transcript, _events: events, .. }) = self.voice.take() else { return Action::None };
+        self.last_voice = Some(events);
+        let is_mid_text = self.composer.before_cursor().ends_with(|last: char| !last.is_whitespace());
+        let typed = (!words.is_empty()).then(|| composer::Message::Type(format!("{}{words}", if is_mid_text { " " } else { "" })));
+        let steps = typed.into_iter().chain(sends_transcript.then_some(composer::Message::Submit));
+        Action::Run(Task::batch(steps.map(|step| match self.update_composer(step, context) {
+            Action::Run(task) => task,
+            _ => Task::none(),
+        })))
+    }
+
+    fn fail(&mut self, error: &speech::Error) -> Action {
+        if *error == speech::Error::NotDownloaded {
+            return Action::OpenSettings(settings::Page::Speech);
+        }
+        self.report(error.worded());
+        Action::None
+    }
+
+    /// What has been heard still lands in the input field.
+    pub fn stop_listening(&self) {
+        self.voice.iter().for_each(Voice::finish);
+    }
+
+    /// The microphone and the voice chat. While one runs, it is the button that stops it.
+    pub(super) fn voice_buttons<'a>(&self) -> Element<'a, Message> {
+        let running = self.voice.as_ref().map(|voice| voice.mode);
+        let button = |mode, icon: Icon, tip| {
+            let button = parts::square(icon.view(), running.is_none_or(|running| running == mode).then_some(Message::Toggle(mode)));
+            if running == Some(mode) { parts::with_tip(button.style(style::button::choice(true)), t!("stop-listening")) } else { parts::with_tip(button, tip) }
+        };
+        row![button(Mode::Dictation, Icon::Mic, t!("dictate")), button(Mode::Conversation, Icon::Speaker, t!("voice-chat"))].spacing(2).into()
+    }
+}
+
+impl Voice {
+    fn start(mode: Mode, context: &Context) -> (Self, Task<Message>) {
+        let (session, mut events) = Session::start(&context.home, &context.settings.speech, mode);
+        let (task, handle) = Task::run(futures::stream::poll_fn(move |waker| events.poll_recv(waker)), Message::Heard).abortable();
+        let voice = Self { session, mode, state: State::Starting, level: 0.0, preview: String::new(), sends_transcript: false, _events: handle.abort_on_drop() };
+        (voice, task)
+    }
+
+    pub fn is_dictating(&self) -> bool {
+        self.mode == Mode::Dictation
+    }
+
+    pub fn finish(&self) {
+        self.session.finish();
+    }
+
+    pub fn finish_and_send(&mut self) {
+        self.sends_transcript = true;
+        self.finish();
+    }
+
+    /// Stops speaking, and expects no more of this answer.
+    pub fn silence(&self) {
+        self.talk().inspect(|session| session.silence());
+    }
+
+    pub fn follow(&self, event: &turn::Event) {
+        let Some(session) = self.talk() else { return };
+        match event {
+            turn::Event::Began => session.answer_began(),
+            turn::Event::Text(text) => session.answer_text(text),
+            turn::Event::Answered(_) => session.answer_text("\n\n"),
+            turn::Event::Phase(Phase::Calling(_)) => session.hold(true),
+            turn::Event::Added(entry) => match &entry.body {
+                Body::ToolResult(_) => session.hold(false),
+                Body::Lesson(lesson) => session.answer_text(&words::spoken(lesson)),
+                _ => {}
+            },
+            turn::Event::Ended(_) | turn::Event::Refused(..) => session.answer_ended(),
+            _ => {}
+        }
+    }
+
+    /// A confirmation is not read, and speech stays held until it is settled by hand.
+    pub fn read_question(&self, card: &Card) {
+        if let Some((session, question)) = self.talk().zip(card.question()) {
+            let options: String = question.options.iter().map(|choice| format!("\n\n{}.", choice.label)).collect();
+            session.hold(false);
+            session.question_asked(&(question.question.clone() + &options));
+        }
+    }
+
+    /// After the last question.
+    pub fn go_on(&self) {
+        self.talk().inspect(|session| session.answer_began());
+    }
+
+    /// For a step that was taken between turns.
+    pub fn read_lesson(&self, lesson: &Lesson) {
+        if let Some(session) = self.talk() {
+            session.answer_began();
+            session.answer_text(&words::spoken(lesson));
+            session.answer_ended();
+        }
+    }
+
+    pub fn view<'a, T: 'a>(&'a self) -> Element<'a, T> {
+        let icon = |icon: Icon| icon.view().style(style::text::accent).into();
+        let (sign, label) = match self.state {
+            State::Starting => (spinner(), t!("voice-starting")),
+            State::Listening => (icon(Icon::Mic), t!("voice-listening")),
+            State::Hearing => (icon(Icon::Mic), t!("voice-hearing")),
+            State::Thinking => (spinner(), t!("voice-thinking")),
+            State::Speaking => (icon(Icon::Speaker), t!("voice-speaking")),
+            State::Transcribing => (spinner(), t!("voice-transcribing")),
+        };
+        let start = self.preview.floor_char_boundary(self.preview.len().saturating_sub(PREVIEW_LENGTH));
+        let preview = format!("{}{}", if start > 0 { "…" } else { "" }, &self.preview[start..]);
+        let label = text(label).size(size::SMALL).font(font::MEDIUM).style(style::text::accent);
+        let bar = row![sign, label, parts::body(preview).size(size::SMALL).width(Fill), parts::gauge(self.level, 56)];
+        container(bar.spacing(space::S).align_y(Center)).padding([6.0, space::M]).style(style::container::tinted).into()
+    }
+
+    fn talk(&self) -> Option<&Session> {
+        (self.mode == Mode::Conversation).then_some(&self.session)
+    }
+}

@@ -1,0 +1,95 @@
+//! The errors of speech, skills, MCP servers and workflows.
+
+use waggle_core::workflow::{self, library};
+use waggle_core::{mcp, skill, speech};
+
+use super::Worded;
+use super::errors::{file, with_details};
+use crate::i18n::t;
+
+impl Worded for speech::Error {
+    fn worded(&self) -> String {
+        match self {
+            Self::NoMicrophone => t!("error-no-microphone"),
+            Self::MicrophoneLost => t!("error-microphone-lost"),
+            Self::Microphone(reason) => with_details(t!("error-microphone"), reason),
+            Self::Speaker(reason) | Self::Voice(reason) => with_details(t!("error-speaking"), reason),
+            Self::NotDownloaded => t!("error-no-speech-model"),
+            Self::OldProcessor => t!("error-old-processor"),
+            Self::UnknownName(name) => t!("error-speech-name", name = name.as_str()),
+            Self::Unreadable { path, cause } => file(path, cause),
+            Self::NoEspeak => t!("error-no-espeak"),
+            Self::Download(error) => error.worded(),
+        }
+    }
+}
+
+impl Worded for skill::Fault {
+    fn worded(&self) -> String {
+        match self {
+            Self::NoFrontMatter => t!("error-skill-front-matter"),
+            Self::NoDescription => t!("error-skill-description"),
+            Self::BadName => t!("error-skill-name"),
+            Self::NameTaken => t!("error-skill-taken"),
+            Self::Outside => t!("error-skill-outside"),
+            Self::TooLarge => t!("error-too-large", path = "SKILL.md"),
+            Self::NotText => t!("error-skill-not-text"),
+            Self::File(reason) => file("SKILL.md".as_ref(), reason),
+        }
+    }
+}
+
+impl Worded for mcp::Error {
+    fn worded(&self) -> String {
+        match self {
+            Self::File(reason) => file("mcp.json".as_ref(), reason),
+            Self::Damaged { line } => t!("error-settings", path = "mcp.json", line = line),
+            Self::Syntax { line } => t!("error-mcp-syntax", line = line),
+            Self::NoServers => t!("error-mcp-no-servers"),
+            Self::Entry { key } => t!("error-mcp-entry", key = key.to_string()),
+            Self::Off => t!("error-mcp-off"),
+            Self::NoProgram(program) => t!("error-mcp-program", program = program.as_str()),
+            Self::Unauthorized => t!("error-mcp-unauthorized"),
+            Self::Ended => t!("error-mcp-ended"),
+            Self::TimedOut => t!("error-mcp-timeout"),
+            Self::Unreachable(reason) => with_details(t!("error-mcp-unreachable"), reason),
+            Self::Answer(reason) => with_details(t!("error-mcp-answer"), reason),
+        }
+    }
+}
+
+impl Worded for workflow::Flaw {
+    fn worded(&self) -> String {
+        match self {
+            Self::Size => t!("error-workflow-size", most = workflow::MOST_STEPS),
+            Self::Name(name) => t!("error-step-name", name = name.as_str()),
+            Self::NoPrompt(step) => t!("error-step-prompt", step = step.as_str()),
+            Self::HalfModel(step) => t!("error-step-model", step = step.as_str()),
+            Self::Unknown { step, unknown } => t!("error-step-unknown", step = step.as_str(), unknown = unknown.as_str()),
+            Self::Cycle(steps) => t!("error-cycle", steps = steps.join(", ")),
+        }
+    }
+}
+
+impl Worded for library::Error {
+    fn worded(&self) -> String {
+        match self {
+            Self::Unknown(name) => t!("error-unknown-workflow", name = name.as_str()),
+            Self::Name(name) => t!("error-workflow-name", name = name.as_str()),
+            Self::File { path, reason } => file(path, reason),
+            Self::Flaw(flaw) => flaw.worded(),
+        }
+    }
+}
+
+impl Worded for workflow::State {
+    fn worded(&self) -> String {
+        match self {
+            Self::Waiting => t!("step-waiting"),
+            Self::Running => t!("step-running"),
+            Self::Done(_) => t!("task-done"),
+            Self::Failed(_) => t!("step-failed"),
+            Self::Stopped => t!("step-stopped"),
+        }
+    }
+}
