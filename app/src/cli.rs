@@ -3,6 +3,7 @@
 mod ask;
 mod chats;
 mod doctor;
+mod manpage;
 mod models;
 mod output;
 mod prompt;
@@ -26,7 +27,9 @@ use crate::{log, window};
 struct Arguments {
     #[arg(long, value_name = "ID", help = t!("cli-open-chat"))]
     chat: Option<String>,
-    #[arg(long, help = t!("cli-voice"))] voice: bool, #[command(subcommand)]
+    #[arg(long, help = t!("cli-voice"))]
+    voice: bool,
+    #[command(subcommand)]
     command: Option<Command>,
 }
 
@@ -56,12 +59,16 @@ enum Command {
         #[command(subcommand)]
         command: Option<models::Command>,
     },
-    #[command(about = t!("cli-transcribe"))] Transcribe { file: PathBuf },
-#[command(about = t!("cli-run"))] Run(run::Arguments),
-#[command(about = t!("cli-doctor"))]
+    #[command(about = t!("cli-transcribe"))]
+    Transcribe { file: PathBuf },
+    #[command(about = t!("cli-run"))]
+    Run(run::Arguments),
+    #[command(about = t!("cli-doctor"))]
     Doctor,
-#[command(about = t!("cli-completions"))] Completions { shell: clap_complete::Shell },
-#[command(about = t!("cli-manpage"))] Manpage,
+    #[command(about = t!("cli-completions"))]
+    Completions { shell: clap_complete::Shell },
+    #[command(about = t!("cli-manpage"))]
+    Manpage,
 }
 
 /// Why a command failed, in the user's words. Empty if that has been said already.
@@ -92,13 +99,22 @@ fn run() -> Outcome {
     let settings = settings::load(&home.settings());
     i18n::select(settings.as_ref().ok().and_then(|settings| settings.language));
     let arguments = Arguments::parse();
-    if !matches!(arguments.command, Some(Command::Completions { .. } | Command::Manpage)) { log::start(&home); }
-match arguments.command {
-Some(Command::Transcribe { file }) => output::line(speech::transcribe_file(&home, &settings?.speech, &file)?),
-Some(Command::Run(arguments)) => block_on(run::run(&home, settings?, arguments)),
-Some(Command::Completions { shell }) => { let mut script = Vec::new(); clap_complete::generate(shell, &mut Arguments::command(), "waggle", &mut script); output::print(&String::from_utf8_lossy(&script)) }
-Some(Command::Manpage) => clap_mangen::Man::new(Arguments::command()).render(&mut std::io::stdout()).map_err(|error| Failure(error.to_string())),
-        None => window::run(home, settings, arguments.chat.as_deref().map(chat_id).transpose()?, arguments.voice).map_err(Failure),
+    if !matches!(arguments.command, Some(Command::Completions { .. } | Command::Manpage)) {
+        log::start(&home);
+    }
+    match arguments.command {
+        Some(Command::Transcribe { file }) => output::line(speech::transcribe_file(&home, &settings?.speech, &file)?),
+        Some(Command::Run(arguments)) => block_on(run::run(&home, settings?, arguments)),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "waggle", &mut script);
+            output::print(&String::from_utf8_lossy(&script))
+        }
+        Some(Command::Manpage) => {
+            manpage::write(Arguments::command(), &mut std::io::stdout()).map_err(|error| Failure(error.to_string()))
+        }
+        None => window::run(home, settings, arguments.chat.as_deref().map(chat_id).transpose()?, arguments.voice)
+            .map_err(Failure),
         Some(Command::Ask(arguments)) => block_on(ask::run(&home, settings, arguments)),
         Some(Command::Chats { json }) => chats::list(&home, json),
         Some(Command::Search { query, chat, json }) => {

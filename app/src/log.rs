@@ -1,6 +1,8 @@
 //! The log file: one a day, for a week. It never holds a key or the text of a chat.
 
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 use waggle_core::Home;
 
 const DAYS_KEPT: usize = 7;
@@ -15,7 +17,9 @@ pub fn start(home: &Home) {
     else {
         return;
     };
-    tracing_subscriber::fmt().with_writer(file).log_internal_errors(false).init();
+    // An MCP transport's errors may quote an address with a key in it.
+    let targets = Targets::new().with_default(LevelFilter::INFO).with_target("rmcp", LevelFilter::OFF);
+    tracing_subscriber::fmt().with_writer(file).log_internal_errors(false).finish().with(targets).init();
 
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {

@@ -4,14 +4,19 @@
 mod catalog;
 mod chats;
 mod clipboard;
+mod context;
 mod conversation;
 mod display;
+mod exercise;
 mod importer;
 mod launch;
+mod learning;
 mod menu;
 mod parts;
 mod picker;
+mod places;
 pub(crate) mod renderer;
+mod saving;
 mod search;
 mod settings;
 mod setup;
@@ -19,6 +24,7 @@ mod shortcut;
 mod sidebar;
 mod toast;
 mod view;
+mod workflows;
 
 pub use launch::{Boot, iced_settings, run};
 
@@ -27,19 +33,26 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use iced::{Point, Subscription, Task, window};
+use waggle_core::chat::Options;
 use waggle_core::engine::{self, Command};
-use waggle_core::{Engine, Home, Settings};
+use waggle_core::learning::Course;
+use waggle_core::{Engine, Settings, store};
 
 use self::catalog::Catalog;
+use self::context::Context;
 use self::conversation::Conversations;
 use self::display::Display;
 use self::importer::Importer;
+use self::learning::Learning;
 use self::menu::Menu;
+use self::places::Place;
 use self::search::Search;
+use self::settings::speech::Speech;
 use self::setup::Setup;
 use self::shortcut::Shortcut;
 use self::sidebar::Sidebar;
 use self::toast::Toasts;
+use self::workflows::Workflows;
 use crate::i18n;
 use crate::words::Worded;
 
@@ -52,25 +65,18 @@ pub struct Waggle {
     conversations: Conversations,
     setup: Setup,
     importer: Importer,
+    speech: Speech,
+    learning: Learning,
+    workflows: Workflows,
+    place: Place,
     /// Covers the conversation while it is open.
     settings: Option<settings::Screen>,
     search: Option<Search>,
     menu: Option<Menu<Message>>,
     toasts: Toasts<Message>,
+    shows_shortcuts: bool,
+    loading_courses: Option<iced::task::Handle>,
     last_click: Cell<Point>,
-}
-
-/// What every feature may read.
-struct Context {
-    engine: Engine,
-    home: Home,
-    /// The Waggle executable.
-    program: std::path::PathBuf,
-    settings: Arc<Settings>,
-    /// While there is one, `settings` are the last good ones and no change is saved.
-    settings_error: Option<waggle_core::settings::Error>,
-    catalog: Catalog,
-    display: Display,
 }
 
 #[derive(Debug, Clone)]
@@ -81,13 +87,17 @@ pub enum Message {
     Conversation(conversation::Addressed),
     Display(display::Message),
     Importer(importer::Message),
+    Learning(learning::Message),
     Menu(menu::Message),
     Search(search::Message),
     Settings(settings::Message),
     Setup(setup::Message),
     Shortcut(Shortcut),
     Sidebar(sidebar::Message),
+    Speech(settings::speech::Message),
     Toast(toast::Message),
+    Workflows(workflows::Message),
+    Courses(Result<Vec<Course>, store::Error>),
     FileDropped(std::path::PathBuf),
     Quit,
 }
@@ -95,19 +105,35 @@ pub enum Message {
 impl Waggle {
     /// Needs a tokio runtime.
     pub fn new(boot: Boot) -> (Self, Task<Message>) {
-        let Boot { home, store, settings, chats, draft, opened, program, candidates } = boot;
+        let Boot { home, store, settings, chats, draft, opened, program, candidates, clock, begins_voice_chat } = boot;
         let settings_error = settings.as_ref().err().cloned();
         let settings = Arc::new(settings.unwrap_or_default());
-        let (engine, events) = Engine::start(&home, store, settings.clone(), program.clone());
+        let (engine, events) = Engine::start(&home, store, settings.clone(), program.clone(), clock.clone());
         engine.send(Command::Watch);
 
         let (display, measure) = Display::new(settings.appearance);
-        let context = Context { engine, home, program, settings, settings_error, catalog: Catalog::default(), display };
+        let context = Context {
+            engine,
+            home,
+            clock,
+            courses: Vec::new(),
+            program,
+            settings,
+            settings_error,
+            catalog: Catalog::default(),
+            display,
+        };
         let mut waggle = Self {
             sidebar: Sidebar::new(chats),
             conversations: Conversations::new(&draft),
             setup: Setup::new(candidates),
             importer: Importer::default(),
+            speech: Speech::default(),
+            learning: Learning::default(),
+            workflows: Workflows::default(),
+            place: Place::Chat,
+            shows_shortcuts: false,
+            loading_courses: None,
             settings: None,
             search: None,
             menu: None,
@@ -120,6 +146,12 @@ impl Waggle {
             Task::run(batches(events), Message::Engine),
             measure.map(Message::Display),
             open,
+            if begins_voice_chat {
+                waggle.tell_current(conversation::Conversation::begin_voice_chat())
+            } else {
+                Task::none()
+            },
+            waggle.load_courses(),
             waggle.fetch_what_shows(),
         ];
         (waggle, Task::batch(tasks))
@@ -138,13 +170,26 @@ impl Waggle {
             Message::Menu(message) => {
                 Menu::update(&mut self.menu, message).map_or_else(Task::none, |chosen| self.update(chosen))
             }
+            Message::Learning(message) => self.update_learning(message),
+            Message::Workflows(message) => self.update_workflows(message),
+            Message::Speech(message) => self.speech.update(message).map_or_else(Task::none, |speech| {
+                self.configure(Settings { speech, ..Settings::clone(&self.context.settings) })
+            }),
+            Message::Courses(Ok(courses)) => {
+                self.context.courses = courses;
+                self.learning.follow(&self.context).map(Message::Learning)
+            }
+            Message::Courses(Err(error)) => self.report(error.worded()),
             Message::Search(message) => self.update_search(message),
             Message::Settings(message) => self.update_settings(message),
             Message::Setup(message) => self.update_setup(message),
             Message::Shortcut(shortcut) => self.obey(shortcut),
             Message::Sidebar(message) => self.update_sidebar(message),
             Message::Toast(message) => self.toasts.update(message).map_or_else(Task::none, |due| self.update(due)),
-            Message::FileDropped(file) if self.settings.is_none() => {
+            Message::FileDropped(file) if self.settings.is_none() && self.place == Place::Learning => {
+                self.update_learning(Learning::attach(file))
+            }
+            Message::FileDropped(file) if self.settings.is_none() && self.place == Place::Chat => {
                 self.tell_current(conversation::Message::Attach(file))
             }
             Message::FileDropped(file)
@@ -179,6 +224,7 @@ impl Waggle {
             engine::Event::Revised(chat, revised) => {
                 self.update_conversation(conversation::Addressed(chat, conversation::Conversation::on_revised(revised)))
             }
+            engine::Event::Run(run) => self.on_run(run),
             engine::Event::Listed(chats) => self.on_listed(chats),
             engine::Event::Reconfigured(Ok(settings)) => {
                 self.context.settings_error = None;
@@ -214,6 +260,12 @@ impl Waggle {
                 Task::none()
             }
 
+            settings::Action::Show(page) => self.open_settings(page),
+            settings::Action::SetChatRules(rules) => {
+                let current = self.conversations.current_mut();
+                current.set_options(Options { rules, ..current.options().clone() }, &self.context);
+                Task::none()
+            }
             settings::Action::Close => self.close_settings(),
         }
     }
@@ -269,7 +321,8 @@ impl Waggle {
     }
 
     fn open_settings(&mut self, page: settings::Page) -> Task<Message> {
-        let (screen, task) = settings::Screen::new(page, &self.context);
+        self.conversations.current().stop_listening();
+        let (screen, task) = settings::Screen::new(page, self.conversations.current().options(), &self.context);
         self.settings = Some(screen);
         task.map(Message::Settings)
     }
@@ -302,18 +355,26 @@ impl Waggle {
     fn fetch_what_shows(&mut self) -> Task<Message> {
         let wanted = match &self.settings {
             Some(screen) => screen.wanted(),
+            None if self.place == Place::Workflows => self.workflows.wanted(&self.context),
             None => self.conversations.current().wanted(&self.context),
         };
         let discovery = if self.shows_setup() { self.setup.discover_once() } else { Task::none() };
+        let shows_speech = self.settings.as_ref().is_some_and(|screen| screen.page() == settings::Page::Speech);
+        let speech = self.speech.follow(shows_speech, &self.context).map(Message::Speech);
         let Context { catalog, engine, settings, .. } = &mut self.context;
-        Task::batch([catalog.fetch(wanted, engine, settings).map(Message::Catalog), discovery.map(Message::Setup)])
+        Task::batch([
+            catalog.fetch(wanted, engine, settings).map(Message::Catalog),
+            discovery.map(Message::Setup),
+            speech,
+        ])
     }
 
     fn shows_setup(&self) -> bool {
         match &self.settings {
             Some(screen) => screen.page() == settings::Page::Setup,
             None => {
-                self.context.settings.providers.is_empty()
+                self.place == Place::Chat
+                    && self.context.settings.providers.is_empty()
                     && self.context.settings_error.is_none()
                     && self.conversations.is_on_blank()
             }
@@ -322,7 +383,7 @@ impl Waggle {
 
     /// Above the input field if that shows, and else as a toast.
     fn report(&mut self, error: String) -> Task<Message> {
-        if self.settings.is_some() || self.shows_setup() {
+        if !self.shows_conversation() {
             return self.toasts.show_error(error).map(Message::Toast);
         }
         self.conversations.current_mut().report(error);

@@ -42,7 +42,9 @@ impl Worded for Notice {
             Self::ToolFailures { tool, count } => t!("notice-tool-failures", tool = tool.as_str(), count = count),
             Self::OpenTasks(tasks) => t!("notice-open-tasks", count = tasks.len()),
             Self::Undone { names, .. } => t!("notice-undone", names = names.join(", ")),
-            Self::TutorWithoutTools => t!("notice-tutor-without-tools"), Self::Overruled { is_right } => learning::overruled(*is_right), Self::ImagesLeftOut => t!("notice-images-left-out"),
+            Self::TutorWithoutTools => t!("notice-tutor-without-tools"),
+            Self::Overruled { is_right } => learning::overruled(*is_right),
+            Self::ImagesLeftOut => t!("notice-images-left-out"),
             Self::DocumentCut { name, shown, pages } => {
                 t!("notice-document-cut", name = name.as_str(), shown = shown, pages = pages)
             }
@@ -130,7 +132,10 @@ pub fn confirmation(confirmation: &Confirmation) -> (String, Vec<String>) {
         }
         Confirmation::Unconfined { command } => (t!("confirm-unconfined"), vec![command.clone()]),
         Confirmation::Network { command } => (t!("confirm-network"), vec![command.clone()]),
-        Confirmation::Remote { server, tool, arguments } => (t!("confirm-remote", server = server.as_str(), tool = tool.as_str()), vec![arguments.clone()]), Confirmation::Screenshot => (t!("confirm-screenshot"), Vec::new()),
+        Confirmation::Remote { server, tool, arguments } => {
+            (t!("confirm-remote", server = server.as_str(), tool = tool.as_str()), vec![arguments.clone()])
+        }
+        Confirmation::Screenshot => (t!("confirm-screenshot"), Vec::new()),
     }
 }
 
@@ -195,7 +200,8 @@ impl transfer::Words for Export {
             Label::ToolError => t!("export-tool-error"),
             Label::Attachment => t!("export-attachment"),
             Label::Change => t!("export-change"),
-            Label::Plan => t!("long-term-plan"), Label::Report => t!("export-report"),
+            Label::Plan => t!("long-term-plan"),
+            Label::Report => t!("export-report"),
         }
     }
 
@@ -203,9 +209,11 @@ impl transfer::Words for Export {
         notice.worded()
     }
 
-    fn lesson(&self, step: &waggle_core::learning::Lesson) -> (String, String) { lesson(step) }
+    fn lesson(&self, step: &waggle_core::learning::Lesson) -> (String, String) {
+        lesson(step)
+    }
 
-fn end(&self, ending: End) -> Option<String> {
+    fn end(&self, ending: End) -> Option<String> {
         end(ending)
     }
 

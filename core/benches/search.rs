@@ -56,7 +56,11 @@ fn message(rng: &mut Rng, number: usize) -> Body {
     let asks = number.is_multiple_of(2);
     let length = if asks { rng.usize(5..=35) } else { rng.usize(30..=250) };
     let text = (0..length).map(|_| word(VOCABULARY.powf(rng.f64()) as usize - 1)).collect::<Vec<_>>().join(" ");
-    if asks { Body::User(Message { text, ..Message::default() }) } else { Body::Answer(Answer { text, ..Answer::default() }) }
+    if asks {
+        Body::User(Message { text, ..Message::default() })
+    } else {
+        Body::Answer(Answer { text, ..Answer::default() })
+    }
 }
 
 fn chat(rng: &mut Rng, messages: usize) -> (Chat, Vec<Entry>) {

@@ -122,7 +122,8 @@ impl Outgoing {
     }
     /// The message as it is stored, with the files that it names by `@`, and the blobs that it refers to.
     pub fn seal(&self, day: jiff::civil::Date, files: &Files, program: &Path) -> (Message, Blobs) {
-        let (mut message, mut blobs) = (Message { text: self.text.clone(), day: Some(day), ..Message::default() }, Blobs::default());
+        let (mut message, mut blobs) =
+            (Message { text: self.text.clone(), day: Some(day), ..Message::default() }, Blobs::default());
         self.attachments.iter().for_each(|attachment| add(&mut message, attachment, &mut blobs));
         // After a Rewind, a linked picture or PDF is attached already.
         for link in files::links(&self.text, files)

@@ -119,12 +119,19 @@ impl Chart {
     }
 
     /// Stacked bars of the app's own numbers, with one value for each label in each series.
-pub fn bars(title: &str, labels: Vec<String>, series: &[(String, Vec<usize>)], horizontal: bool) -> Self {
- let series = series.iter().map(|(name, values)| Series::new(name, values.iter().map(|value| Some(*value as f64)).collect()));
- let data = Data { x: Positions::Names(labels.iter().map(|label| one_line(label)).collect()), series: series.collect(), ..Data::default() };
- Self { kind: Kind::Bar, title: one_line(title), stacked: true, horizontal, data } }
+    pub fn bars(title: &str, labels: Vec<String>, series: &[(String, Vec<usize>)], horizontal: bool) -> Self {
+        let series = series
+            .iter()
+            .map(|(name, values)| Series::new(name, values.iter().map(|value| Some(*value as f64)).collect()));
+        let data = Data {
+            x: Positions::Names(labels.iter().map(|label| one_line(label)).collect()),
+            series: series.collect(),
+            ..Data::default()
+        };
+        Self { kind: Kind::Bar, title: one_line(title), stacked: true, horizontal, data }
+    }
 
-/// Empty if the model gave none.
+    /// Empty if the model gave none.
     pub fn title(&self) -> &str {
         &self.title
     }

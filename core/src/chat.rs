@@ -17,9 +17,9 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::learning::Goal;
 use crate::provider::ModelRef;
 use crate::settings::Confinement;
-use crate::learning::Goal;
 use crate::workflow::Run;
 
 const TITLE_LENGTH: usize = 48;
@@ -47,17 +47,18 @@ pub struct Options {
     pub sandbox: Option<Confinement>,
     pub todo_reminder: Option<Switch>,
     pub working_folder: Option<PathBuf>,
-/// Those that reach shared folders, the shell included. By default they are on, except in learning mode.
-pub file_tools: Option<Switch>,
-/// Beside those that are off for the model.
-pub disabled_tools: Vec<String>,
-/// Beside the global ones.
-pub rules: String,
-/// By name: those whose instructions are always sent.
-pub skills: Vec<String>,
-pub learning: Option<Goal>,
-/// A workflow's step belongs to its run, and is not listed with the chats.
-pub run: Option<Id<Run>>, }
+    /// Those that reach shared folders, the shell included. By default they are on, except in learning mode.
+    pub file_tools: Option<Switch>,
+    /// Beside those that are off for the model.
+    pub disabled_tools: Vec<String>,
+    /// Beside the global ones.
+    pub rules: String,
+    /// By name: those whose instructions are always sent.
+    pub skills: Vec<String>,
+    pub learning: Option<Goal>,
+    /// A workflow's step belongs to its run, and is not listed with the chats.
+    pub run: Option<Id<Run>>,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -66,9 +67,17 @@ pub enum Switch {
     Off,
 }
 
-impl Options { pub fn has_file_tools(&self) -> bool { self.file_tools.map_or(self.learning.is_none(), |switch| switch == Switch::On) } }
+impl Options {
+    pub fn has_file_tools(&self) -> bool {
+        self.file_tools.map_or(self.learning.is_none(), |switch| switch == Switch::On)
+    }
+}
 
-impl From<bool> for Switch { fn from(is_on: bool) -> Self { if is_on { Self::On } else { Self::Off } } }
+impl From<bool> for Switch {
+    fn from(is_on: bool) -> Self {
+        if is_on { Self::On } else { Self::Off }
+    }
+}
 
 impl Chat {
     pub fn new(id: Id<Chat>, first_message: &str, options: Options) -> Self {

@@ -131,8 +131,8 @@ pub fn carried(branch: &[Entry]) -> Carried {
         Carried { first_message: text.into(), first_day: first.and_then(|first| first.day), ..Carried::default() }
     });
     carried.arts = branch::art_count(branch);
-carried.plan = branch::plan(branch).cloned();
-carried.lesson = branch::lesson(branch).filter(|lesson| lesson.is_open()).cloned();
+    carried.plan = branch::plan(branch).cloned();
+    carried.lesson = branch::lesson(branch).filter(|lesson| lesson.is_open()).cloned();
     for notice in branch::standing_notices(branch) {
         if !carried.notices.contains(notice) {
             carried.notices.push(notice.clone());

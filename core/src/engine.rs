@@ -24,12 +24,12 @@ use tokio_util::sync::CancellationToken;
 
 use crate::attachment::Outgoing;
 use crate::chat::{Chat, Id, Options};
+use crate::learning::{Card, Played};
 use crate::store;
 use crate::tool::prompt::{Prompt, Reply};
 use crate::workflow::Run;
 use crate::{Clock, Home, Settings, Store, mcp, settings};
 use futures::FutureExt;
-use crate::learning::{Card, Played};
 
 /// How often [`Command::Watch`] looks for the work of other processes.
 const WATCH_INTERVAL: Duration = Duration::from_millis(700);
@@ -40,7 +40,9 @@ pub enum Command {
     /// Begins a turn, after stopping the one that runs. A chat that does not exist yet begins with `options`.
     Send {
         chat: Id<Chat>,
-        message: Outgoing, options: Box<Options>, },
+        message: Outgoing,
+        options: Box<Options>,
+    },
     /// Begins a turn with no new message: after a failure, or at the limit of tool rounds.
     Resume(Id<Chat>),
     Compress(Id<Chat>),
@@ -48,11 +50,13 @@ pub enum Command {
     /// To a question or confirmation that a turn waits for.
     Reply(Id<Chat>, Id<Prompt>, Reply),
     Revise(Id<Chat>, Revision),
-/// Begins the steps that are waiting, in a new run or one that is [tried again](Run::again).
-Run(Box<Run>, Wording), StopRun(Id<Run>),
+    /// Begins the steps that are waiting, in a new run or one that is [tried again](Run::again).
+    Run(Box<Run>, Wording),
+    StopRun(Id<Run>),
     /// From the review queue, outside any chat's tree.
-Practise(Id<Chat>, Box<Played>), EditCard(Id<Chat>, Box<Card>),
-Edit(Id<Chat>, Edit),
+    Practise(Id<Chat>, Box<Played>),
+    EditCard(Id<Chat>, Box<Card>),
+    Edit(Id<Chat>, Edit),
     Delete(Id<Chat>),
     Restore(Id<Chat>),
     /// The time to undo a deletion has passed.
@@ -68,15 +72,16 @@ Edit(Id<Chat>, Edit),
 pub enum Edit {
     Title(String),
     Pinned(bool),
-    Options(Box<Options>), }
+    Options(Box<Options>),
+}
 
 #[derive(Debug, Clone)]
 pub enum Event {
     Turn(Id<Chat>, turn::Event),
     Revised(Id<Chat>, Result<Revised, Error>),
     /// Whenever a step's state has changed.
-Run(Arc<Run>),
-Listed(Vec<Chat>),
+    Run(Arc<Run>),
+    Listed(Vec<Chat>),
     /// Someone else changed the settings file.
     Reconfigured(Result<Arc<Settings>, settings::Error>),
     /// A command other than a turn failed.
@@ -88,7 +93,10 @@ pub type Events = mpsc::UnboundedReceiver<Event>;
 #[derive(Debug, Clone)]
 pub struct Engine {
     inbox: mpsc::UnboundedSender<Mail>,
-    store: Store, providers: Providers, servers: mcp::Servers, }
+    store: Store,
+    providers: Providers,
+    servers: mcp::Servers,
+}
 
 #[derive(Debug)]
 enum Mail {
@@ -103,14 +111,16 @@ impl Engine {
         let (events, receiver) = mpsc::unbounded_channel();
         let providers = Providers::new(home, program.clone());
         let servers = mcp::Servers::new(home.mcp());
-let (ends, ended) = mpsc::unbounded_channel();
-let dispatcher = Dispatcher {
+        let (ends, ended) = mpsc::unbounded_channel();
+        let dispatcher = Dispatcher {
             context: turn::Context {
                 home: home.clone(),
                 program,
                 memory: Arc::default(),
                 store: store.clone(),
-                providers: providers.clone(), servers: servers.clone(), clock,
+                providers: providers.clone(),
+                servers: servers.clone(),
+                clock,
                 settings: settings.clone(),
                 events,
             },
@@ -118,7 +128,9 @@ let dispatcher = Dispatcher {
             on_file: Ok(settings),
             listed: None,
             is_watching: false,
-            turns: HashMap::new(), runs: HashMap::new(), ends,
+            turns: HashMap::new(),
+            runs: HashMap::new(),
+            ends,
         };
         tokio::spawn(dispatcher.run(mail, ended));
         (Self { inbox, store, providers, servers }, receiver)
@@ -143,9 +155,11 @@ let dispatcher = Dispatcher {
         &self.providers
     }
 
-    pub fn servers(&self) -> &mcp::Servers { &self.servers }
+    pub fn servers(&self) -> &mcp::Servers {
+        &self.servers
+    }
 
-/// Finishes the commands sent so far, stops all turns with their text saved, and closes the store.
+    /// Finishes the commands sent so far, stops all turns with their text saved, and closes the store.
     pub async fn shut_down(self) {
         let (done, finished) = oneshot::channel();
         let _ = self.inbox.send(Mail::ShutDown(done));
@@ -160,7 +174,10 @@ struct Dispatcher {
     on_file: Result<Arc<Settings>, settings::Error>,
     listed: Option<store::Revision>,
     is_watching: bool,
-    turns: HashMap<Id<Chat>, Running>, runs: HashMap<Id<Run>, runs::Live>, ends: mpsc::UnboundedSender<End>, }
+    turns: HashMap<Id<Chat>, Running>,
+    runs: HashMap<Id<Run>, runs::Live>,
+    ends: mpsc::UnboundedSender<End>,
+}
 
 type End = (Id<Chat>, Result<turn::Ending, Error>);
 
@@ -187,13 +204,16 @@ impl Dispatcher {
                     Ok(())
                 }
             };
-if let Err(error) = obeyed { tracing::error!("{error}"); self.emit(Event::Failed(error)); }
+            if let Err(error) = obeyed {
+                tracing::error!("{error}");
+                self.emit(Event::Failed(error));
+            }
         };
         for chat in self.turns.keys().copied().collect::<Vec<_>>() {
             self.end_turn(chat).await;
         }
         self.context.servers.shut_down().await;
-let store = self.context.store;
+        let store = self.context.store;
         blocking(move || store.close()).await;
         done.map(|done| done.send(()));
     }
@@ -210,10 +230,14 @@ let store = self.context.store;
                 drop(self.turns.get(&chat).map(|running| running.controls.replies.send((prompt, reply))))
             }
             Command::Revise(chat, revision) => self.revise(chat, revision).await,
-Command::Run(run, wording) => self.begin_run(*run, wording).await?,
-Command::StopRun(run) => self.stop_run(run),
-Command::Practise(chat, played) => self.change_list(move |store| store.edit_deck(chat, |deck| played.record(deck))).await?,
-Command::EditCard(chat, card) => self.change_list(move |store| store.edit_deck(chat, |deck| deck.replace(&card))).await?,
+            Command::Run(run, wording) => self.begin_run(*run, wording).await?,
+            Command::StopRun(run) => self.stop_run(run),
+            Command::Practise(chat, played) => {
+                self.change_list(move |store| store.edit_deck(chat, |deck| played.record(deck))).await?
+            }
+            Command::EditCard(chat, card) => {
+                self.change_list(move |store| store.edit_deck(chat, |deck| deck.replace(&card))).await?
+            }
             Command::Edit(chat, edit) => {
                 self.change_list(move |store| store.edit(chat, |chat| edit.apply(chat)).map(drop)).await?
             }
@@ -236,17 +260,20 @@ Command::EditCard(chat, card) => self.change_list(move |store| store.edit_deck(c
         self.end_turn(chat).await;
         self.turns.retain(|_, running| !running.task.is_finished());
         let (only_compress, ends) = (matches!(opening, turn::Opening::Compress), self.ends.clone());
-let end = move |ending| drop(ends.send((chat, ending)));
-// Opened here and not in the task, so that the next command finds the chat stored.
-match turn::Record::open(self.context.clone(), chat, opening).await {
- Ok(record) => {
-  let controls = turn::Controls { stop: CancellationToken::new(), replies: broadcast::Sender::new(4) };
-  let task = tokio::spawn(turn::run(record, only_compress, controls.clone()).map(end));
-  self.turns.insert(chat, Running { task, controls });
-  self.list().await; }
- Err(error) => end(Err(error)), } }
+        let end = move |ending| drop(ends.send((chat, ending)));
+        // Opened here and not in the task, so that the next command finds the chat stored.
+        match turn::Record::open(self.context.clone(), chat, opening).await {
+            Ok(record) => {
+                let controls = turn::Controls { stop: CancellationToken::new(), replies: broadcast::Sender::new(4) };
+                let task = tokio::spawn(turn::run(record, only_compress, controls.clone()).map(end));
+                self.turns.insert(chat, Running { task, controls });
+                self.list().await;
+            }
+            Err(error) => end(Err(error)),
+        }
+    }
 
-async fn end_turn(&mut self, chat: Id<Chat>) {
+    async fn end_turn(&mut self, chat: Id<Chat>) {
         if let Some(Running { controls, task }) = self.turns.remove(&chat) {
             controls.stop.cancel();
             let _ = task.await;

@@ -46,13 +46,19 @@ impl Home {
         self.config.join("keys.json")
     }
 
-    pub fn mcp(&self) -> PathBuf { self.config.join("mcp.json") }
+    pub fn mcp(&self) -> PathBuf {
+        self.config.join("mcp.json")
+    }
 
-pub fn skills(&self) -> PathBuf { self.config.join("skills") }
+    pub fn skills(&self) -> PathBuf {
+        self.config.join("skills")
+    }
 
-pub fn workflows(&self) -> PathBuf { self.config.join("workflows") }
+    pub fn workflows(&self) -> PathBuf {
+        self.config.join("workflows")
+    }
 
-pub fn store(&self) -> PathBuf {
+    pub fn store(&self) -> PathBuf {
         self.data.join("store")
     }
 

@@ -21,9 +21,9 @@ use self::query::Query;
 use self::snippet::Snippet;
 use crate::chat::entry::Body;
 use crate::chat::{Chat, Entry, Id};
+use crate::learning::{Lesson, Step};
 use crate::store::index::Snapshot;
 use crate::store::{Error, Store};
-use crate::learning::{Lesson, Step};
 
 const TOOL_RESULT_BYTES: usize = 16 << 10;
 
@@ -53,7 +53,7 @@ pub fn text_of(entry: &Entry) -> Option<Cow<'_, str>> {
         Body::ToolResult(result) => Cow::from(&result.text[..result.text.floor_char_boundary(TOOL_RESULT_BYTES)]),
         Body::Report(report) => Cow::from(&report.text),
         Body::Lesson(Lesson { step: Step::Posed, attempt }) => Cow::from(&attempt.exercise.question),
-Body::Notice(_) | Body::Recap(_) | Body::Plan(_) | Body::Lesson(_) | Body::Reminder(_) => return None,
+        Body::Notice(_) | Body::Recap(_) | Body::Plan(_) | Body::Lesson(_) | Body::Reminder(_) => return None,
     };
     (!text.is_empty()).then_some(text)
 }

@@ -27,14 +27,14 @@ pub struct Settings {
     pub language: Option<Language>,
     pub shared_folders: Vec<PathBuf>,
     pub read_only_folders: Vec<PathBuf>,
-/// Standing instructions for every chat.
-pub rules: String,
+    /// Standing instructions for every chat.
+    pub rules: String,
     pub providers: BTreeMap<provider::Name, Provider>,
     pub parameters: Parameters,
     pub tools: Tools,
     pub appearance: Appearance,
     pub speech: Speech,
-pub skills: Skills,
+    pub skills: Skills,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -67,7 +67,6 @@ pub struct Parameters {
     pub tool_failure_reminder: u32,
     /// Replace old tool results with their handles before summarizing.
     pub prune_tool_results: bool,
-    
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -276,7 +275,6 @@ impl Default for Parameters {
             max_tool_rounds: 25,
             tool_failure_reminder: 3,
             prune_tool_results: false,
-            
         }
     }
 }

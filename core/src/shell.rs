@@ -10,7 +10,7 @@ mod sandbox;
 #[cfg(test)]
 #[cfg(target_os = "linux")]
 mod tests;
-mod tree;
+pub(crate) mod tree;
 
 use std::path::PathBuf;
 use std::time::Duration;

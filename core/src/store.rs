@@ -71,7 +71,7 @@ impl Store {
     pub fn chats(&self) -> Result<Vec<Chat>> {
         let mut chats: Vec<Chat> = self.0.database.read(|reader| reader.all(&Key::CHATS))?;
         chats.retain(|chat| chat.options.run.is_none());
-chats.sort_by_key(|chat| std::cmp::Reverse((chat.pinned, chat.updated)));
+        chats.sort_by_key(|chat| std::cmp::Reverse((chat.pinned, chat.updated)));
         Ok(chats)
     }
 
@@ -252,7 +252,9 @@ fn shift(writer: &mut Writer<'_>, id: Id<Chat>, from: &Key, to: &Key) -> Result<
 
 fn erase(writer: &mut Writer<'_>, id: Id<Chat>) -> Result<()> {
     if writer.reader().contains(&Key::deleted(id))? {
-        for key in [Key::deleted(id), Key::entries(id), Key::blobs(id), Key::segments(id), Key::deck(id), Key::draft(Some(id))] {
+        for key in
+            [Key::deleted(id), Key::entries(id), Key::blobs(id), Key::segments(id), Key::deck(id), Key::draft(Some(id))]
+        {
             writer.remove_all(&key)?;
         }
         writer.put(&Key::NEEDS_WIPING, &())?;

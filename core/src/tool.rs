@@ -40,7 +40,6 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
 
-
 use crate::chat::entry::ToolCall;
 use crate::{mcp, request};
 
@@ -60,7 +59,11 @@ const ALL: &[Registered] = &[
     Registered::of::<ask_user::AskUser>(),
     Registered::of::<task_add::TaskAdd>(),
     Registered::of::<task_update::TaskUpdate>(),
-Registered::of::<plan_add::PlanAdd>(), Registered::of::<plan_update::PlanUpdate>(), Registered::of::<give_exercise::GiveExercise>(), Registered::of::<grade_answer::GradeAnswer>(), Registered::of::<skill_read::SkillRead>(),
+    Registered::of::<plan_add::PlanAdd>(),
+    Registered::of::<plan_update::PlanUpdate>(),
+    Registered::of::<give_exercise::GiveExercise>(),
+    Registered::of::<grade_answer::GradeAnswer>(),
+    Registered::of::<skill_read::SkillRead>(),
     Registered::of::<history_overview::HistoryOverview>(),
     Registered::of::<history_search::HistorySearch>(),
     Registered::of::<history_read::HistoryRead>(),
@@ -82,9 +85,13 @@ trait Tool: DeserializeOwned + JsonSchema {
 pub enum Need {
     Nothing,
     Folder,
-    Vision, Document,
-/// Any chat but a workflow's step.
-Plan, Learning, Skill, }
+    Vision,
+    Document,
+    /// Any chat but a workflow's step.
+    Plan,
+    Learning,
+    Skill,
+}
 
 /// The tools that one model has in one chat.
 #[derive(Debug, Clone, Default)]
@@ -92,8 +99,8 @@ pub struct Toolbox {
     pub met: Vec<Need>,
     /// By the user.
     pub disabled: Vec<String>,
-/// Of MCP servers.
-pub remote: Vec<mcp::Tool>,
+    /// Of MCP servers.
+    pub remote: Vec<mcp::Tool>,
 }
 
 struct Registered {
@@ -125,26 +132,51 @@ pub fn catalog() -> impl Iterator<Item = &'static str> {
     ALL.iter().map(|tool| tool.name)
 }
 
+/// Whether a workflow's step can ever be offered it.
+pub fn is_for_steps(name: &str) -> bool {
+    !ALL.iter().any(|tool| tool.name == name && matches!(tool.needs, Need::Plan | Need::Learning))
+}
+
 impl Toolbox {
     /// Always in the same order.
-pub fn offered(&self) -> Vec<request::Tool> {
- let remote = self.remote().map(|tool| request::Tool { name: tool.name.clone(), description: tool.description.clone(), parameters: tool.schema.clone() });
- self.tools().map(|tool| (tool.offer)()).chain(remote).collect() }
+    pub fn offered(&self) -> Vec<request::Tool> {
+        let remote = self.remote().map(|tool| request::Tool {
+            name: tool.name.clone(),
+            description: tool.description.clone(),
+            parameters: tool.schema.clone(),
+        });
+        self.tools().map(|tool| (tool.offer)()).chain(remote).collect()
+    }
 
-pub fn has(&self, name: &str) -> bool { self.names().any(|known| known == name) }
+    pub fn has(&self, name: &str) -> bool {
+        self.names().any(|known| known == name)
+    }
 
-/// Does the work of one call. Blocks.
-pub fn run(&self, call: &ToolCall, context: &Context) -> Output {
- let done = if let Some(tool) = self.tools().find(|tool| tool.name == call.name) { (tool.run)(&call.arguments, context) }
- else if let Some(tool) = self.remote().find(|tool| tool.name == call.name) { remote::run(tool, &call.arguments, context) }
- else { Err(format!("There is no tool named {}. The tools are: {}.", call.name, self.names().collect::<Vec<_>>().join(", "))) };
- done.unwrap_or_else(Output::failure).answering(call) }
+    /// Does the work of one call. Blocks.
+    pub fn run(&self, call: &ToolCall, context: &Context) -> Output {
+        let done = if let Some(tool) = self.tools().find(|tool| tool.name == call.name) {
+            (tool.run)(&call.arguments, context)
+        } else if let Some(tool) = self.remote().find(|tool| tool.name == call.name) {
+            remote::run(tool, &call.arguments, context)
+        } else {
+            Err(format!(
+                "There is no tool named {}. The tools are: {}.",
+                call.name,
+                self.names().collect::<Vec<_>>().join(", ")
+            ))
+        };
+        done.unwrap_or_else(Output::failure).answering(call)
+    }
 
-fn names(&self) -> impl Iterator<Item = &str> { self.remote().map(|tool| tool.name.as_str()).chain(self.tools().map(|tool| -> &str { tool.name })) }
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.remote().map(|tool| tool.name.as_str()).chain(self.tools().map(|tool| -> &str { tool.name }))
+    }
 
-fn remote(&self) -> impl Iterator<Item = &mcp::Tool> { self.remote.iter().filter(|tool| !self.disabled.contains(&tool.name)) }
+    fn remote(&self) -> impl Iterator<Item = &mcp::Tool> {
+        self.remote.iter().filter(|tool| !self.disabled.contains(&tool.name))
+    }
 
-fn tools(&self) -> impl Iterator<Item = &'static Registered> {
+    fn tools(&self) -> impl Iterator<Item = &'static Registered> {
         let is_met = |need| need == Need::Nothing || self.met.contains(&need);
         ALL.iter().filter(move |tool| is_met(tool.needs) && !self.disabled.iter().any(|name| name == tool.name))
     }

@@ -11,6 +11,6 @@ mod native;
 mod tests;
 
 pub use error::Error;
+pub(crate) use export::dialect;
 pub use export::{Label, Words, export};
 pub use import::{Imported, Progress, import};
-pub(crate) use export::dialect;

@@ -91,7 +91,8 @@ impl Workflow {
     pub fn layers(&self) -> Result<Vec<Vec<usize>>, Flaw> {
         let (mut layers, mut waiting) = (Vec::new(), Vec::from_iter(0..self.steps.len()));
         while !waiting.is_empty() {
-            let (ready, later): (Vec<_>, Vec<_>) = waiting.iter().partition(|index| !self.needs(**index).iter().any(|needed| waiting.contains(needed)));
+            let (ready, later): (Vec<_>, Vec<_>) =
+                waiting.iter().partition(|index| !self.needs(**index).iter().any(|needed| waiting.contains(needed)));
             if ready.is_empty() {
                 return Err(Flaw::Cycle(later.into_iter().map(|index| self.steps[index].name.clone()).collect()));
             }
@@ -161,8 +162,10 @@ pub fn placeholder(name: &str) -> String {
 fn fill(prompt: &str, mut value: impl FnMut(&str) -> Option<String>) -> String {
     let mut pieces = prompt.split("{{");
     let start = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(start, |filled, piece| match piece.split_once("}}").and_then(|(name, rest)| Some((value(name.trim())?, rest))) {
-        Some((value, rest)) => filled + &value + rest,
-        None => filled + "{{" + piece,
+    pieces.fold(start, |filled, piece| {
+        match piece.split_once("}}").and_then(|(name, rest)| Some((value(name.trim())?, rest))) {
+            Some((value, rest)) => filled + &value + rest,
+            None => filled + "{{" + piece,
+        }
     })
 }

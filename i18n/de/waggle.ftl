@@ -19,6 +19,28 @@ decimal-mark = ,
 megabytes = { $amount } MB
 gigabytes = { $amount } GB
 percent = { $amount } %
+save = Speichern
+edit = Bearbeiten
+details = Details
+start = Starten
+restart = Neu starten
+show-all = Alle zeigen
+description = Beschreibung
+date-short = { $day }. { $month ->
+    [1] Jan.
+    [2] Feb.
+    [3] März
+    [4] Apr.
+    [5] Mai
+    [6] Juni
+    [7] Juli
+    [8] Aug.
+    [9] Sept.
+    [10] Okt.
+    [11] Nov.
+    *[12] Dez.
+    }
+date = { $date } { $year }
 
 ## The list of chats
 
@@ -173,9 +195,6 @@ temperature = Temperatur
 temperature-hint = Höher ist abwechslungsreicher. Manche Modelle nehmen nur ihren Standardwert an.
 max-tool-rounds = Maximale Werkzeugrunden
 max-tool-rounds-hint = Nach so vielen in einer Antwort hält Waggle an. 0 heißt unbegrenzt.
-instructions = Anweisungen
-instructions-hint = Das Modell bekommt sie in jedem Chat.
-instructions-placeholder = Zum Beispiel: Antworte kurz.
 appearance = Darstellung
 theme = Farbschema
 system = System
@@ -234,6 +253,15 @@ doctor-software = auf der CPU, da es keine GPU gibt
 doctor-default = Modell für neue Chats
 doctor-none = keines
 doctor-not-needed = nicht gefunden, und nur für GGUF-Dateien nötig
+cli-voice = Einen Sprachchat beginnen
+cli-learn = Im Lernmodus, mit der Eingabe als Ziel
+cli-transcribe = Ausgeben, was in einer WAV-Datei gesagt wird
+cli-run = Einen Workflow ausführen
+cli-workflow = Sein Name oder der Pfad einer TOML-Datei
+cli-input = Die Eingabe des Laufs, oder - für die Standardeingabe
+cli-completions = Das Vervollständigungsskript einer Shell ausgeben
+cli-manpage = Die Handbuchseite ausgeben
+cli-yes-always-no = (ja, immer, Nein)
 
 ## Errors
 
@@ -466,3 +494,237 @@ delete-version = Diese Version und alles, was ihr folgt, endgültig löschen?
 cli-search = Die Chats mit Wörtern oder einer Frage durchsuchen
 cli-search-chat = Nur diesen Chat durchsuchen
 error-nothing-to-compress = Es gibt noch nichts zu komprimieren.
+
+## Speech
+
+speech = Sprache & Stimme
+speech-input = Spracheingabe
+speech-hint = Diktat und Sprachchat. Beides läuft auf diesem Computer, und kein Ton wird gespeichert.
+speech-models = Sprache
+speech-ready = Bereit. Die beiden Knöpfe liegen neben „Senden“.
+microphone = Mikrofon
+speech-language-hint = Eine feste Sprache wird schneller erkannt.
+speech-model = Whisper-Modell
+speech-model-hint = Größere hören besser und brauchen länger.
+own-speech-model = Oder besitzer/repo auf Hugging Face oder der Pfad einer ggml-Datei
+patience = Geduld
+patience-hint = Wie lang eine Pause sein darf, bevor deine Worte gesendet werden.
+patience-short = Kurz
+patience-normal = Normal
+patience-long = Lang
+speak-answers = Gesprochene Antworten
+speak-answers-hint = Im Sprachchat. Sprich, um zu unterbrechen.
+voice = Stimme
+voice-hint = Eine Antwort in einer anderen Sprache bekommt eine Stimme dieser Sprache.
+dictate = Diktieren
+voice-chat = Sprachchat
+stop-listening = Nicht mehr zuhören
+voice-starting = Mikrofon wird geöffnet…
+voice-listening = Höre zu
+voice-hearing = Höre dich
+voice-thinking = Denke nach
+voice-speaking = Spreche
+voice-transcribing = Schreibe mit…
+error-no-microphone = Es wurde kein Mikrofon gefunden. Schließe eines an oder wähle unter Einstellungen → Sprache & Stimme ein anderes.
+error-microphone-lost = Das Mikrofon sendet nicht mehr. Was gehört wurde, steht im Eingabefeld.
+error-microphone = Das Mikrofon lässt sich nicht verwenden.
+error-speaking = Antworten lassen sich nicht sprechen und werden nur angezeigt.
+error-no-speech-model = Das Sprachmodell ist nicht heruntergeladen. Einstellungen → Sprache & Stimme holt es.
+error-old-processor = Die Spracherkennung braucht einen Prozessor mit AVX2.
+error-speech-name = „{ $name }“ ist weder Sprachmodell noch Sprache noch Stimme.
+error-no-espeak = Gesprochene Antworten brauchen das Programm espeak-ng. Bis es installiert ist, werden sie nur angezeigt.
+
+## The plan and learning
+
+long-term-plan = Langzeitplan
+plan-entry = Titel
+add-entry = Eintrag hinzufügen
+add-subtask = Unteraufgabe hinzufügen
+move-up = Nach oben
+move-down = Nach unten
+error-plan-changed = Der Plan hat sich geändert, und dieser Eintrag ist nicht mehr da.
+error-plan-limit = Ein Plan hat höchstens 200 Einträge mit höchstens 200 Zeichen.
+learning = Lernen
+learning-hint = Ein Tutor, der mit dir plant und festhält, was du wirklich kannst.
+new-goal = Neues Ziel
+subject = Was möchtest du lernen?
+subject-placeholder = Lineare Funktionen lernen
+level = Dein Stand (optional)
+level-placeholder = 8. Klasse oder „eingerostet“
+target-date = Zieldatum (optional)
+date-placeholder = TT.MM.JJJJ
+documents-to-learn = Dokumente zum Lernen
+start-learning = Lernen beginnen
+error-target-date = Das Zieldatum muss heute oder später sein, geschrieben als TT.MM.JJJJ.
+exercise = Übung
+exercise-refused = Eine Übung war fehlerhaft, und der Tutor weiß, warum.
+answer-or-ask = Deine Antwort oder eine Frage
+answer-label = Antwort:
+hint = Tipp
+hint-count = Tipp { $current } von { $total }
+solution = Lösung
+skip = Überspringen
+skipped = Übersprungen.
+graded-right = Das ist richtig.
+graded-wrong = Nicht ganz.
+form-number = Der Wert stimmt. Rechne ihn jetzt aus.
+form-reduced = Der Wert stimmt. Kürze jetzt vollständig.
+form-decimal = Der Wert stimmt. Gib ihn jetzt als Dezimalzahl an.
+form-expanded = Der Wert stimmt. Multipliziere jetzt aus und fasse zusammen.
+form-factored = Der Wert stimmt. Faktorisiere jetzt.
+overrule = Letzte Bewertung ändern
+count-as-right = Als richtig werten
+count-as-wrong = Als falsch werten
+counted-as-right = Du hast diese Antwort als richtig gewertet.
+counted-as-wrong = Du hast diese Antwort als falsch gewertet.
+notice-tutor-without-tools = Dieses Modell hat hier keine Werkzeuge. Es kann unterrichten, aber ohne Plan, Übungskarten, Lernstand und Wiederholungen.
+mastery-new = Neu
+mastery-practising = In Übung
+mastery-mastered = Gemeistert
+mastered-count = { $count } von { $total } gemeistert
+no-plan-yet = Noch kein Plan
+welcome-back = Willkommen zurück nach { $days } Tagen
+stopped-at = Du warst bei „{ $topic }“
+lets-go-on = Machen wir weiter.
+due-today = Heute fällig
+cards-due = { $count ->
+    [0] Keine Karte ist fällig
+    [one] 1 Karte ist fällig
+    *[other] { $count } Karten sind fällig
+    }
+next-review = Nichts. Die nächste Wiederholung ist am { $date }.
+review = Wiederholen
+your-answer = Deine Antwort
+enter-for-next = Eingabe zeigt die nächste Karte
+check = Prüfen
+i-was-right = Ich lag richtig
+i-was-wrong = Ich lag falsch
+answer-unreadable = Das lässt sich nicht als Antwort lesen. Gib nur die Option, die Zahl oder den Term an.
+review-keys = Alt+H Tipp · Alt+S Lösung · Alt+N überspringen · Alt+O Bewertung ändern · Esc verlassen
+judge-keys = Vergleiche deine Antwort mit der Lösung: Alt+1 richtig · Alt+2 falsch
+review-done = Für heute ist alles geschafft
+review-result = { $count } von { $total } ohne Hilfe richtig
+progress = Fortschritt
+target-on = Ziel: { $date }
+outlook-unknown = Nach deinen ersten Übungen siehst du, wann du fertig sein kannst.
+outlook-reached = Du hast den ganzen Plan gemeistert.
+outlook-finish = In diesem Tempo bist du am { $finish } fertig.
+outlook-in-reach = Das Ziel ist erreichbar: In diesem Tempo bist du am { $finish } fertig.
+outlook-behind = Das Ziel ist in diesem Tempo nicht erreichbar: Es führt zum { $finish }.
+chart-answers = Antworten je Eintrag
+chart-unaided = Ohne Hilfe richtig
+chart-aided = Falsch oder mit Hilfe
+chart-load = Wiederholungen in den nächsten zwei Wochen
+cards = Karten
+export-anki = Für Anki exportieren
+suspend = Aussetzen
+suspended = Ausgesetzt
+resume-card = Wieder abfragen
+question = Frage
+right-answer = Richtige Antwort
+error-card = Eine Karte braucht eine Frage und eine Antwort, die sich bewerten lässt.
+
+## Rules, skills and MCP servers
+
+rules-and-skills = Regeln & Skills
+rules = Regeln
+rules-hint = Feste Anweisungen, die das Modell mit jeder Nachricht bekommt.
+rules-global = Für alle Chats
+rules-chat = Nur für den offenen Chat
+rules-placeholder = Zum Beispiel: Antworte kurz.
+skills = Skills
+skills-hint = Das Modell lädt einen eingeschalteten Skill, wenn seine Beschreibung passt. Im „+“-Menü gilt einer für einen ganzen Chat. Auch die in .agents/skills deines Benutzerordners und freigegebener Ordner werden gefunden.
+no-skills-yet = Noch keine
+skill-name = Name eines neuen Skills
+create-skill = Anlegen
+skill-in-home = Benutzerordner
+skill-in-shared = Freigegebener Ordner
+file-tools = Datei- und Shell-Werkzeuge
+default-on = Standard (an)
+default-off = Standard (aus)
+error-skill-front-matter = SKILL.md beginnt nicht mit einem Kopf zwischen zwei Zeilen aus ---.
+error-skill-description = Im Kopf von SKILL.md fehlt „description“.
+error-skill-name = Ein Name hat bis zu 64 Kleinbuchstaben und Ziffern, mit einzelnen Bindestrichen dazwischen.
+error-skill-taken = Ein anderer Skill hat diesen Namen.
+error-skill-outside = Eine Verknüpfung führt aus dem Ordner des Skills heraus.
+error-skill-not-text = SKILL.md ist keine Textdatei.
+mcp-servers = MCP-Server
+add-servers = Server hinzufügen
+add-servers-hint = Füge das JSON ein, das du in anderen Apps verwendest. Ein Server ist ein Programm, das mit deinen Rechten und außerhalb der Sandbox läuft.
+import-file = Datei importieren…
+server-stopped = Startet, wenn er gebraucht wird
+server-starting = Startet…
+server-running = { $count ->
+    [one] Läuft, mit 1 Werkzeug
+    *[other] Läuft, mit { $count } Werkzeugen
+    }
+always-allowed = Immer erlaubt
+forget-permissions = Erlaubnisse vergessen
+confirm-remote = Darf das Modell { $tool } von { $server } verwenden?
+allow-once = Einmal erlauben
+error-mcp-syntax = Das JSON hat einen Fehler in Zeile { $line }.
+error-mcp-no-servers = Das JSON nennt keinen Server mit Befehl oder URL.
+error-mcp-entry = Sein „{ $key }“ fehlt, ist falsch oder wird nicht unterstützt.
+error-mcp-off = Der Server ist aus.
+error-mcp-program = Das Programm { $program } wurde nicht gefunden.
+error-mcp-unauthorized = Der Server nimmt die Zugangsdaten nicht an.
+error-mcp-ended = Der Server wurde unerwartet beendet. Sein Protokoll steht unter „Details“.
+error-mcp-timeout = Der Server hat nicht rechtzeitig geantwortet.
+error-mcp-unreachable = Der Server ist nicht erreichbar.
+error-mcp-answer = Der Server hat mit einem Fehler geantwortet.
+
+## Workflows
+
+workflows = Workflows
+workflows-hint = Gespeicherte Schritte für das Modell. Die voneinander unabhängigen laufen nebeneinander.
+new-workflow = Neuer Workflow
+workflow-name = Name des Workflows
+discard-changes = Änderungen verwerfen
+delete-workflow = Die Datei dieses Workflows löschen? Seine Läufe bleiben.
+step-count = { $count ->
+    [one] 1 Schritt
+    *[other] { $count } Schritte
+    }
+step-number = Schritt { $number }
+step-name = Schrittname
+step-after = Bekommt die Ausgabe von
+add-step = Schritt hinzufügen
+remove-step = Diesen Schritt entfernen
+prompt = Anweisung
+prompt-placeholder = Was soll das Modell tun?
+prompt-hint = { $input } steht für die Eingabe des Laufs und { $step } für die Ausgabe dieses Schritts.
+the-default-model = Standardmodell
+single-tools = Einzelne Werkzeuge
+run = Ausführen
+run-input = Eingabe für diesen Lauf
+runs = Läufe
+rerun = Unerledigtes wiederholen
+delete-run = Diesen Lauf mit seinen Verläufen löschen
+step-waiting = Wartet
+step-running = Läuft
+step-asking = Fragt dich
+step-failed = Fehlgeschlagen
+step-stopped = Gestoppt
+step-not-begun = Dieser Schritt hat nicht begonnen.
+error-round-limit = Die Grenze der Werkzeugrunden ist erreicht.
+error-workflow-size = Ein Workflow hat 1 bis { $most } Schritte.
+error-step-name = „{ $name }“ kann keinen Schritt benennen: Der Name ist leer, reserviert oder vergeben.
+error-step-prompt = „{ $step }“ hat keine Anweisung.
+error-step-model = „{ $step }“ braucht Anbieter und Modell oder keines von beiden.
+error-step-unknown = „{ $step }“ kommt nach „{ $unknown }“, aber diesen Schritt gibt es nicht.
+error-cycle = Schritte können nicht im Kreis aufeinander warten: { $steps }.
+error-unknown-workflow = Es gibt keinen Workflow „{ $name }“.
+error-workflow-name = Der Workflow braucht einen freien Namen aus Buchstaben, Ziffern, Leerzeichen und Bindestrichen. „{ $name }“ ist keiner.
+
+## Shortcuts
+
+shortcuts = Tastenkürzel
+key-ctrl = Strg
+anywhere = Überall
+in-a-chat = Im Chat
+next-chat = Nächster Chat
+next-control = Nächster Knopf oder nächstes Feld
+return-last = Zurück zur letzten Nachricht
+regenerate = Antwort neu erzeugen
+undo-last = Letzte Dateiänderungen zurücknehmen
+pick-option = Option wählen, erlauben oder ablehnen

@@ -19,6 +19,28 @@ decimal-mark = {"."}
 megabytes = { $amount } MB
 gigabytes = { $amount } GB
 percent = { $amount }%
+save = Save
+edit = Edit
+details = Details
+start = Start
+restart = Restart
+show-all = Show all
+description = Description
+date-short = { $day } { $month ->
+    [1] Jan
+    [2] Feb
+    [3] Mar
+    [4] Apr
+    [5] May
+    [6] Jun
+    [7] Jul
+    [8] Aug
+    [9] Sep
+    [10] Oct
+    [11] Nov
+    *[12] Dec
+    }
+date = { $date } { $year }
 
 ## The list of chats
 
@@ -173,9 +195,6 @@ temperature = Temperature
 temperature-hint = Higher is more varied. Some models accept only their default.
 max-tool-rounds = Max tool rounds
 max-tool-rounds-hint = Waggle pauses after this many in one turn. 0 is no limit.
-instructions = Instructions
-instructions-hint = The model gets these in every chat.
-instructions-placeholder = For example: Keep answers short.
 appearance = Appearance
 theme = Theme
 system = System
@@ -234,6 +253,15 @@ doctor-software = on the CPU, as there is no GPU
 doctor-default = Model for new chats
 doctor-none = none
 doctor-not-needed = not found, and needed only for GGUF files
+cli-voice = Begin a voice chat
+cli-learn = In learning mode, with the prompt as the goal
+cli-transcribe = Print what is said in a WAV file
+cli-run = Run a workflow
+cli-workflow = Its name, or the path of a TOML file
+cli-input = The run's input, or - for standard input
+cli-completions = Print a shell's completion script
+cli-manpage = Print the manual page
+cli-yes-always-no = (yes, always, No)
 
 ## Errors
 
@@ -466,3 +494,237 @@ delete-version = Delete this version and all that follows it, for good?
 cli-search = Search the chats with words or a question
 cli-search-chat = Search only this chat
 error-nothing-to-compress = There is nothing to compress yet.
+
+## Speech
+
+speech = Speech
+speech-input = Speech input
+speech-hint = Dictation and voice chat. Both run on this computer, and no audio is stored.
+speech-models = Speech
+speech-ready = Ready. The two buttons are beside Send.
+microphone = Microphone
+speech-language-hint = A fixed language is recognised sooner.
+speech-model = Whisper model
+speech-model-hint = Larger ones hear better and take longer.
+own-speech-model = Or owner/repo on Hugging Face, or a ggml file's path
+patience = Patience
+patience-hint = How long a pause may be before your words are sent.
+patience-short = Short
+patience-normal = Normal
+patience-long = Long
+speak-answers = Spoken answers
+speak-answers-hint = In voice chat. Speak to interrupt.
+voice = Voice
+voice-hint = An answer in another language gets a voice of that language.
+dictate = Dictate
+voice-chat = Voice chat
+stop-listening = Stop listening
+voice-starting = Opening the microphone…
+voice-listening = Listening
+voice-hearing = Hearing you
+voice-thinking = Thinking
+voice-speaking = Speaking
+voice-transcribing = Transcribing…
+error-no-microphone = No microphone was found. Plug one in, or choose another under Settings → Speech.
+error-microphone-lost = The microphone has stopped sending. What was heard is in the input field.
+error-microphone = The microphone cannot be used.
+error-speaking = Answers cannot be spoken, so they are only shown.
+error-no-speech-model = The speech model has not been downloaded. Settings → Speech gets it.
+error-old-processor = Speech recognition needs a processor with AVX2.
+error-speech-name = “{ $name }” is no speech model, language or voice.
+error-no-espeak = Spoken answers need the program espeak-ng. Until it is installed they are only shown.
+
+## The plan and learning
+
+long-term-plan = Long-Term Plan
+plan-entry = Title
+add-entry = Add an entry
+add-subtask = Add a subtask
+move-up = Move up
+move-down = Move down
+error-plan-changed = The plan has changed, and that entry is no longer there.
+error-plan-limit = A plan has at most 200 entries of at most 200 characters.
+learning = Learning
+learning-hint = A tutor that plans with you, and keeps track of what you really know.
+new-goal = New goal
+subject = What do you want to learn?
+subject-placeholder = Learn linear functions
+level = Your level (optional)
+level-placeholder = Year 8, or “rusty”
+target-date = Target date (optional)
+date-placeholder = YYYY-MM-DD
+documents-to-learn = Documents to learn from
+start-learning = Start learning
+error-target-date = The target date must be today or later, written as YYYY-MM-DD.
+exercise = Exercise
+exercise-refused = An exercise was not well-formed, and the tutor has been told why.
+answer-or-ask = Your answer, or a question
+answer-label = Answer:
+hint = Hint
+hint-count = Hint { $current } of { $total }
+solution = Solution
+skip = Skip
+skipped = Skipped.
+graded-right = That's right.
+graded-wrong = Not quite.
+form-number = That has the right value. Now work it out.
+form-reduced = That has the right value. Now give it in lowest terms.
+form-decimal = That has the right value. Now give it as a decimal.
+form-expanded = That has the right value. Now expand and simplify it.
+form-factored = That has the right value. Now factor it.
+overrule = Overrule the last grade
+count-as-right = Count as right
+count-as-wrong = Count as wrong
+counted-as-right = You counted that answer as right.
+counted-as-wrong = You counted that answer as wrong.
+notice-tutor-without-tools = This model has no tools here. It can still teach, but there is no plan, and no exercise cards, mastery or reviews.
+mastery-new = New
+mastery-practising = Practising
+mastery-mastered = Mastered
+mastered-count = { $count } of { $total } mastered
+no-plan-yet = No plan yet
+welcome-back = Welcome back after { $days } days
+stopped-at = You stopped at “{ $topic }”
+lets-go-on = Let's go on.
+due-today = Due today
+cards-due = { $count ->
+    [0] No card is due
+    [one] 1 card is due
+    *[other] { $count } cards are due
+    }
+next-review = Nothing. The next review is on { $date }.
+review = Review
+your-answer = Your answer
+enter-for-next = Enter shows the next card
+check = Check
+i-was-right = I was right
+i-was-wrong = I was wrong
+answer-unreadable = That cannot be read as an answer. Give just the option, number or expression.
+review-keys = Alt+H hint · Alt+S solution · Alt+N skip · Alt+O overrule · Esc leave
+judge-keys = Compare your answer with the solution: Alt+1 right · Alt+2 wrong
+review-done = All done for today
+review-result = { $count } of { $total } right without help
+progress = Progress
+target-on = Target: { $date }
+outlook-unknown = After your first exercises you will see when you may be done.
+outlook-reached = You have mastered the whole plan.
+outlook-finish = At this pace you will be done on { $finish }.
+outlook-in-reach = The target is in reach: at this pace you will be done on { $finish }.
+outlook-behind = The target is out of reach at this pace, which leads to { $finish }.
+chart-answers = Answers for each entry
+chart-unaided = Right without help
+chart-aided = Wrong or helped
+chart-load = Reviews in the next two weeks
+cards = Cards
+export-anki = Export for Anki
+suspend = Suspend
+suspended = Suspended
+resume-card = Review it again
+question = Question
+right-answer = Right answer
+error-card = A card needs a question, and an answer that can be graded.
+
+## Rules, skills and MCP servers
+
+rules-and-skills = Rules & Skills
+rules = Rules
+rules-hint = Standing instructions, which the model gets with every message.
+rules-global = For all chats
+rules-chat = For the open chat only
+rules-placeholder = For example: Keep answers short.
+skills = Skills
+skills-hint = The model loads a skill that is on when its description fits. The “+” menu makes one apply to a whole chat. Those in .agents/skills of your home folder and of shared folders are found too.
+no-skills-yet = None yet
+skill-name = Name of a new skill
+create-skill = Create
+skill-in-home = Home folder
+skill-in-shared = Shared folder
+file-tools = File and shell tools
+default-on = Default (on)
+default-off = Default (off)
+error-skill-front-matter = SKILL.md does not begin with front matter between two lines of ---.
+error-skill-description = The front matter of SKILL.md has no description.
+error-skill-name = A name has up to 64 small letters and digits, with single hyphens between them.
+error-skill-taken = Another skill has this name.
+error-skill-outside = A link leads out of the skill's folder.
+error-skill-not-text = SKILL.md is not a text file.
+mcp-servers = MCP Servers
+add-servers = Add servers
+add-servers-hint = Paste the JSON that you use in other apps. A server is a program that runs with your rights, outside the sandbox.
+import-file = Import a file…
+server-stopped = Starts when it is needed
+server-starting = Starting…
+server-running = { $count ->
+    [one] Running, with 1 tool
+    *[other] Running, with { $count } tools
+    }
+always-allowed = Always allowed
+forget-permissions = Forget permissions
+confirm-remote = Let the model use { $tool } of { $server }?
+allow-once = Allow once
+error-mcp-syntax = The JSON has a mistake in line { $line }.
+error-mcp-no-servers = The JSON names no server with a command or a URL.
+error-mcp-entry = Its “{ $key }” is missing, wrong or not supported.
+error-mcp-off = The server is off.
+error-mcp-program = The program { $program } was not found.
+error-mcp-unauthorized = The server does not accept the credentials.
+error-mcp-ended = The server has ended unexpectedly. Its log is under Details.
+error-mcp-timeout = The server did not answer in time.
+error-mcp-unreachable = The server cannot be reached.
+error-mcp-answer = The server answered with an error.
+
+## Workflows
+
+workflows = Workflows
+workflows-hint = Saved steps for the model. Those that do not need each other run side by side.
+new-workflow = New workflow
+workflow-name = Name of the workflow
+discard-changes = Discard changes
+delete-workflow = Delete this workflow's file? Its runs stay.
+step-count = { $count ->
+    [one] 1 step
+    *[other] { $count } steps
+    }
+step-number = step { $number }
+step-name = Step name
+step-after = Gets the output of
+add-step = Add a step
+remove-step = Remove this step
+prompt = Prompt
+prompt-placeholder = What should the model do?
+prompt-hint = { $input } stands for the run's input, and { $step } for that step's output.
+the-default-model = Default model
+single-tools = Single tools
+run = Run
+run-input = Input for this run
+runs = Runs
+rerun = Rerun what is not done
+delete-run = Delete this run and its transcripts
+step-waiting = Waiting
+step-running = Running
+step-asking = Asks you
+step-failed = Failed
+step-stopped = Stopped
+step-not-begun = This step has not begun.
+error-round-limit = The limit of tool rounds was reached.
+error-workflow-size = A workflow has 1 to { $most } steps.
+error-step-name = “{ $name }” cannot name a step: it is empty, reserved or taken.
+error-step-prompt = “{ $step }” has no prompt.
+error-step-model = “{ $step }” needs both a provider and a model, or neither.
+error-step-unknown = “{ $step }” comes after “{ $unknown }”, which is no step.
+error-cycle = Steps cannot wait for each other in a circle: { $steps }.
+error-unknown-workflow = There is no workflow “{ $name }”.
+error-workflow-name = The workflow needs a name that is not taken, of letters, digits, spaces and hyphens. “{ $name }” is none.
+
+## Shortcuts
+
+shortcuts = Keyboard shortcuts
+key-ctrl = Ctrl
+anywhere = Anywhere
+in-a-chat = In a chat
+next-chat = Next chat
+next-control = Next button or field
+return-last = Return to the last message
+regenerate = Regenerate the answer
+undo-last = Undo the last file changes
+pick-option = Pick an option, allow or reject

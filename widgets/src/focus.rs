@@ -77,28 +77,61 @@ impl<'a, Message: Clone + 'a> Widget<Message, Theme, Renderer> for Button<'a, Me
         self.inner.operate(&mut tree.children[0], layout, renderer, operation);
     }
 
-    fn update(&mut self, tree: &mut Tree, event: &Event, layout: Layout<'_>, cursor: mouse::Cursor, renderer: &Renderer, clipboard: &mut dyn Clipboard, shell: &mut Shell<'_, Message>, viewport: &Rectangle) {
+    fn update(
+        &mut self,
+        tree: &mut Tree,
+        event: &Event,
+        layout: Layout<'_>,
+        cursor: mouse::Cursor,
+        renderer: &Renderer,
+        clipboard: &mut dyn Clipboard,
+        shell: &mut Shell<'_, Message>,
+        viewport: &Rectangle,
+    ) {
         let state = tree.state.downcast_mut::<State>();
         match event {
-            Event::Keyboard(keyboard::Event::KeyPressed { key: Key::Named(Named::Enter | Named::Space), .. }) if state.is_focused && !shell.is_event_captured() => {
+            Event::Keyboard(keyboard::Event::KeyPressed { key: Key::Named(Named::Enter | Named::Space), .. })
+                if state.is_focused && !shell.is_event_captured() =>
+            {
                 self.on_press.iter().for_each(|message| shell.publish(message.clone()));
                 shell.capture_event();
             }
-            Event::Mouse(mouse::Event::ButtonPressed(_)) if std::mem::take(&mut state.is_focused) => shell.request_redraw(),
+            Event::Mouse(mouse::Event::ButtonPressed(_)) if std::mem::take(&mut state.is_focused) => {
+                shell.request_redraw()
+            }
             _ => {}
         }
         self.inner.update(&mut tree.children[0], event, layout, cursor, renderer, clipboard, shell, viewport);
     }
 
-    fn mouse_interaction(&self, tree: &Tree, layout: Layout<'_>, cursor: mouse::Cursor, viewport: &Rectangle, renderer: &Renderer) -> mouse::Interaction {
+    fn mouse_interaction(
+        &self,
+        tree: &Tree,
+        layout: Layout<'_>,
+        cursor: mouse::Cursor,
+        viewport: &Rectangle,
+        renderer: &Renderer,
+    ) -> mouse::Interaction {
         self.inner.mouse_interaction(&tree.children[0], layout, cursor, viewport, renderer)
     }
 
-    fn draw(&self, tree: &Tree, renderer: &mut Renderer, theme: &Theme, style: &renderer::Style, layout: Layout<'_>, cursor: mouse::Cursor, viewport: &Rectangle) {
+    fn draw(
+        &self,
+        tree: &Tree,
+        renderer: &mut Renderer,
+        theme: &Theme,
+        style: &renderer::Style,
+        layout: Layout<'_>,
+        cursor: mouse::Cursor,
+        viewport: &Rectangle,
+    ) {
         self.inner.draw(&tree.children[0], renderer, theme, style, layout, cursor, viewport);
         if tree.state.downcast_ref::<State>().is_focused {
             let border = border::rounded(radius::M).width(2).color(Colors::of(theme).accent_text);
-            renderer.fill_quad(renderer::Quad { bounds: layout.bounds(), border, ..renderer::Quad::default() }, Color::TRANSPARENT);
+            renderer.fill_quad(
+                renderer::Quad { bounds: layout.bounds(), border, ..renderer::Quad::default() },
+                Color::TRANSPARENT,
+            );
         }
     }
 }
@@ -151,7 +184,14 @@ impl<T> Operation<T> for Reveal {
         operate(self);
     }
 
-    fn scrollable(&mut self, _id: Option<&Id>, bounds: Rectangle, content: Rectangle, scrolled: Vector, state: &mut dyn Scrollable) {
+    fn scrollable(
+        &mut self,
+        _id: Option<&Id>,
+        bounds: Rectangle,
+        content: Rectangle,
+        scrolled: Vector,
+        state: &mut dyn Scrollable,
+    ) {
         if content.contains(self.0.center()) {
             let top = self.0.y - content.y;
             let y = scrolled.y.max(top + self.0.height + space::XXL - bounds.height).min(top - space::XXL).max(0.0);

@@ -14,22 +14,36 @@ const ARROW: f32 = 7.0;
 struct Arrows(Vec<(Point, Point)>);
 
 /// Nodes are numbers. `needs` gives the nodes with an arrow to one, and `node` what it looks like at [`NODE`]'s size.
-pub fn graph<'a, Message: 'a>(layers: &[Vec<usize>], needs: impl Fn(usize) -> Vec<usize>, node: impl Fn(usize) -> Element<'a, Message>) -> Element<'a, Message> {
+pub fn graph<'a, Message: 'a>(
+    layers: &[Vec<usize>],
+    needs: impl Fn(usize) -> Vec<usize>,
+    node: impl Fn(usize) -> Element<'a, Message>,
+) -> Element<'a, Message> {
     let pitch = NODE + GAP;
     let rows = layers.iter().map(Vec::len).max().unwrap_or(0);
-    let places: Vec<(usize, Point)> = (0..).zip(layers).flat_map(|(column, layer): (u16, _)| {
-        let above = (rows - layer.len()) as f32 / 2.0;
-        (0..).zip(layer).map(move |(row, node): (u16, _)| (*node, Point::new(f32::from(column) * pitch.width, (above + f32::from(row)) * pitch.height)))
-    }).collect();
+    let places: Vec<(usize, Point)> = (0..)
+        .zip(layers)
+        .flat_map(|(column, layer): (u16, _)| {
+            let above = (rows - layer.len()) as f32 / 2.0;
+            (0..).zip(layer).map(move |(row, node): (u16, _)| {
+                (*node, Point::new(f32::from(column) * pitch.width, (above + f32::from(row)) * pitch.height))
+            })
+        })
+        .collect();
 
     let middle = Vector::new(0.0, NODE.height / 2.0);
     let arrows = places.iter().flat_map(|(node, to)| {
         let needed = needs(*node);
-        places.iter().filter(move |(other, _)| needed.contains(other)).map(move |(_, from)| (*from + middle + Vector::new(NODE.width, 0.0), *to + middle))
+        places
+            .iter()
+            .filter(move |(other, _)| needed.contains(other))
+            .map(move |(_, from)| (*from + middle + Vector::new(NODE.width, 0.0), *to + middle))
     });
     let size = Size::new(layers.len() as f32 * pitch.width, rows as f32 * pitch.height) - GAP;
     let arrows = canvas::Canvas::new(Arrows(arrows.collect())).width(size.width).height(size.height);
-    let nodes = places.iter().map(|(index, at)| pin(container(node(*index)).width(NODE.width).height(NODE.height)).position(*at).into());
+    let nodes = places
+        .iter()
+        .map(|(index, at)| pin(container(node(*index)).width(NODE.width).height(NODE.height)).position(*at).into());
     Stack::with_children([arrows.into()]).extend(nodes).into()
 }
 

@@ -18,11 +18,16 @@ pub struct Press<'a> {
 }
 
 impl Press<'_> {
-/// The character that was pressed with Alt. With Ctrl too it would be AltGr, which types.
-pub fn alt_letter(&self) -> Option<char> { self.letter.filter(|_| self.modifiers.alt() && !self.modifiers.control()) }
+    /// The character that was pressed with Alt. With Ctrl too it would be AltGr, which types.
+    pub fn alt_letter(&self) -> Option<char> {
+        self.letter.filter(|_| self.modifiers.alt() && !self.modifiers.control())
+    }
 
-/// Alt+1 is 0.
-pub fn alt_digit(&self) -> Option<usize> { Some(self.alt_letter()?.to_digit(10)?.checked_sub(1)? as usize) } }
+    /// Alt+1 is 0.
+    pub fn alt_digit(&self) -> Option<usize> {
+        Some(self.alt_letter()?.to_digit(10)?.checked_sub(1)? as usize)
+    }
+}
 
 type Listener<'a, Message> = Box<dyn Fn(Press<'_>) -> Option<Message> + 'a>;
 

@@ -45,6 +45,17 @@ pub enum Syntax {
     Verbatim,
 }
 
+/// The first words of a text without its marks, for a line of a list.
+pub fn one_line(markdown: &str) -> String {
+    let document = Document::parse(Syntax::Markdown, markdown[..markdown.floor_char_boundary(300)].into());
+    let words = document.blocks().iter().filter_map(|block| match &block.kind {
+        Kind::Paragraph(rich) | Kind::Heading { text: rich, .. } => Some(rich.text.replace('\n', " ")),
+        Kind::Formula(latex) => Some(latex.trim().replace('\n', " ")),
+        _ => None,
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
 /// Whether more text may follow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Flow {

@@ -11,8 +11,8 @@ use waggle_core::chat::entry::{Body, End, Notice, Outcome as ToolOutcome};
 use waggle_core::chat::{Chat, Entry, Id};
 use waggle_core::engine::turn::{self, Ending, Phase};
 use waggle_core::engine::{Command, Edit, Event};
-use waggle_core::recovery::Reason;
 use waggle_core::learning::{Goal, Lesson, Step};
+use waggle_core::recovery::Reason;
 use waggle_core::{Clock, Engine, Home, Store, file};
 
 use super::{Failure, LoadedSettings, Outcome, output};
@@ -29,7 +29,9 @@ pub struct Arguments {
     attach: Vec<PathBuf>,
     #[arg(long, value_name = "DIR", help = t!("cli-images"))]
     images: Option<PathBuf>,
-    #[arg(long, help = t!("cli-learn"))] learn: bool, #[arg(long, help = t!("cli-json"))]
+    #[arg(long, help = t!("cli-learn"))]
+    learn: bool,
+    #[arg(long, help = t!("cli-json"))]
     json: bool,
 }
 
@@ -54,8 +56,8 @@ pub async fn run(home: &Home, settings: LoadedSettings, arguments: Arguments) ->
 async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, printer: &mut Printer) -> Outcome {
     let (settings, store) = (settings?, Store::open(home)?);
     let stored = arguments.chat.as_deref().map(super::chat_id).transpose()?.map(|id| store.chat(id)).transpose()?;
-let chat = stored.as_ref().map_or_else(Id::random, |chat| chat.id);
-printer.print(json!({ "type": "chat", "id": chat }))?;
+    let chat = stored.as_ref().map_or_else(Id::random, |chat| chat.id);
+    printer.print(json!({ "type": "chat", "id": chat }))?;
     let attach = |file: &PathBuf| {
         Attachment::read(file, &super::program())
             .map(Arc::new)
@@ -67,11 +69,15 @@ printer.print(json!({ "type": "chat", "id": chat }))?;
     };
 
     let (engine, mut events) = Engine::start(home, store.clone(), settings.into(), super::program(), Clock::system());
-let mut options = stored.as_ref().map(|chat| chat.options.clone()).unwrap_or_default();
-if arguments.learn && options.learning.is_none() {
- options.learning = Some(Goal { subject: stored.as_ref().map_or(&message.text, |chat| &chat.title).clone(), ..Goal::default() });
- stored.iter().for_each(|_| engine.send(Command::Edit(chat, Edit::Options(options.clone().into())))); }
-engine.send(Command::Send { chat, message, options: options.into() });
+    let mut options = stored.as_ref().map(|chat| chat.options.clone()).unwrap_or_default();
+    if arguments.learn && options.learning.is_none() {
+        options.learning = Some(Goal {
+            subject: stored.as_ref().map_or(&message.text, |chat| &chat.title).clone(),
+            ..Goal::default()
+        });
+        stored.iter().for_each(|_| engine.send(Command::Edit(chat, Edit::Options(options.clone().into()))));
+    }
+    engine.send(Command::Send { chat, message, options: options.into() });
     let outcome = loop {
         let event = tokio::select! {
             Some(event) = events.recv() => event,
@@ -86,7 +92,7 @@ engine.send(Command::Send { chat, message, options: options.into() });
                 break Err(error.into());
             }
             Event::Turn(_, turn::Event::Asked(id, asked)) => super::prompt::ask_aside(&engine, chat, id, asked),
-Event::Turn(_, event) => {
+            Event::Turn(_, event) => {
                 let saved = match (&event, &arguments.images) {
                     (turn::Event::Added(entry), Some(folder)) => save_art(&store, chat, entry, folder),
                     _ => Ok(()),
@@ -172,14 +178,29 @@ fn lines(event: turn::Event) -> Vec<Value> {
                 calls.chain(kind.zip(words::end(answer.end)).map(|(kind, text)| notice(kind, text))).collect()
             }
             Body::Report(report) => vec![notice("compressed", words::compressed(report))],
-            Body::Lesson(lesson) => { let (heading, text) = words::lesson(lesson); vec![json!({ "type": "lesson", "step": step_of(lesson), "text": format!("{heading}\n{text}").trim_end() })] }
-Body::User(_) | Body::Recap(_) | Body::Plan(_) | Body::Reminder(_) => Vec::new(),
+            Body::Lesson(lesson) => {
+                let (heading, text) = words::lesson(lesson);
+                vec![
+                    json!({ "type": "lesson", "step": step_of(lesson), "text": format!("{heading}\n{text}").trim_end() }),
+                ]
+            }
+            Body::User(_) | Body::Recap(_) | Body::Plan(_) | Body::Reminder(_) => Vec::new(),
         },
         _ => Vec::new(),
     }
 }
 
-fn step_of(lesson: &Lesson) -> &'static str { match lesson.step { Step::Posed => "exercise", Step::Hint => "hint", Step::Solution => "solution", Step::WrongForm(_) => "wrong_form", Step::Graded(verdict) if verdict.is_right => "right", Step::Graded(_) => "wrong", Step::Skipped => "skipped", } }
+fn step_of(lesson: &Lesson) -> &'static str {
+    match lesson.step {
+        Step::Posed => "exercise",
+        Step::Hint => "hint",
+        Step::Solution => "solution",
+        Step::WrongForm(_) => "wrong_form",
+        Step::Graded(verdict) if verdict.is_right => "right",
+        Step::Graded(_) => "wrong",
+        Step::Skipped => "skipped",
+    }
+}
 
 fn kind_of(notice: &Notice) -> &'static str {
     match notice {
@@ -193,7 +214,9 @@ fn kind_of(notice: &Notice) -> &'static str {
         Notice::ToolFailures { .. } => "tool_failures",
         Notice::OpenTasks(_) => "todo_reminder",
         Notice::Undone { .. } => "undone",
-        Notice::TutorWithoutTools => "tutor_without_tools", Notice::Overruled { .. } => "overruled", Notice::ImagesLeftOut => "images_left_out",
+        Notice::TutorWithoutTools => "tutor_without_tools",
+        Notice::Overruled { .. } => "overruled",
+        Notice::ImagesLeftOut => "images_left_out",
         Notice::DocumentCut { .. } => "document_cut",
         Notice::DocumentWithoutText { .. } => "document_without_text",
         Notice::CompressionFailed(_) => "compression_failed",
@@ -213,8 +236,11 @@ impl Printer {
                 *is_mid_line = !field("text").ends_with('\n');
                 return output::print(field("text"));
             }
-            "lesson" => { self.end_line()?; return output::line(field("text")); }
-"notice" => field("text").to_owned(),
+            "lesson" => {
+                self.end_line()?;
+                return output::line(field("text"));
+            }
+            "notice" => field("text").to_owned(),
             "tool_call" => format!("{} · {}", field("name"), t!("status-running")),
             "tool_result" if !field("diff").is_empty() => field("diff").to_owned(),
             _ => return Ok(()),

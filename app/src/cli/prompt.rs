@@ -15,12 +15,17 @@ use waggle_core::tool::prompt::Confirmation;
 
 /// On a thread of its own, so that Ctrl+C is still heard.
 pub fn ask_aside(engine: &Engine, chat: Id<Chat>, id: Id<Prompt>, prompt: Prompt) {
- /// Steps of a workflow may ask at once.
- static TERMINAL: Mutex<()> = Mutex::new(());
- let engine = engine.clone();
- std::thread::spawn(move || { let _turn = TERMINAL.lock(); engine.send(Command::Reply(chat, id, ask(&prompt))); }); }
+    /// Steps of a workflow may ask at once.
+    static TERMINAL: Mutex<()> = Mutex::new(());
+    let engine = engine.clone();
+    std::thread::spawn(move || {
+        let _turn = TERMINAL.lock();
+        engine.send(Command::Reply(chat, id, ask(&prompt)));
+    });
+}
 
-fn ask(prompt: &Prompt) -> Reply {match prompt {
+fn ask(prompt: &Prompt) -> Reply {
+    match prompt {
         _ if !io::stdin().is_terminal() => Reply::Decline,
         Prompt::Questions(questions) => {
             questions.iter().map(answer).collect::<Option<_>>().map_or(Reply::Decline, Reply::Answers)
@@ -28,12 +33,16 @@ fn ask(prompt: &Prompt) -> Reply {match prompt {
         Prompt::Confirm(confirmation) => {
             let (question, details) = words::confirmation(confirmation);
             let is_remote = matches!(confirmation, Confirmation::Remote { .. });
-let choices = if is_remote { t!("cli-yes-always-no") } else { t!("cli-yes-no") };
-output::remark(&format!("{}\n{question} {choices}", details.join("\n")));
-match read_line().unwrap_or_default().to_lowercase().as_str() {
- "y" | "yes" | "j" | "ja" => Reply::Allow,
- "a" | "always" | "i" | "immer" if is_remote => Reply::Always,
- _ => Reply::Decline, } } } }
+            let choices = if is_remote { t!("cli-yes-always-no") } else { t!("cli-yes-no") };
+            output::remark(&format!("{}\n{question} {choices}", details.join("\n")));
+            match read_line().unwrap_or_default().to_lowercase().as_str() {
+                "y" | "yes" | "j" | "ja" => Reply::Allow,
+                "a" | "always" | "i" | "immer" if is_remote => Reply::Always,
+                _ => Reply::Decline,
+            }
+        }
+    }
+}
 
 fn answer(question: &Question) -> Option<Vec<String>> {
     output::remark(&question.question);

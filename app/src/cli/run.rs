@@ -21,8 +21,10 @@ pub struct Arguments {
 
 pub async fn run(home: &Home, settings: Settings, arguments: Arguments) -> Outcome {
     let (name, workflow) = library::find(home, &arguments.workflow)?;
-    let mut run = Run::new(name, workflow, arguments.input.as_deref().map(super::ask::prompt).transpose()?.unwrap_or_default());
-    let (engine, mut events) = Engine::start(home, Store::open(home)?, settings.into(), super::program(), Clock::system());
+    let mut run =
+        Run::new(name, workflow, arguments.input.as_deref().map(super::ask::prompt).transpose()?.unwrap_or_default());
+    let (engine, mut events) =
+        Engine::start(home, Store::open(home)?, settings.into(), super::program(), Clock::system());
     engine.send(Command::Run(run.clone().into(), engine::Error::worded));
 
     let ended = loop {
@@ -66,7 +68,9 @@ fn tell(before: &Run, now: &Run, json: bool) -> Outcome {
             State::Stopped => ("stopped", ""),
         };
         if json {
-            output::line(json!({ "type": "step", "name": step.name, "state": state, "text": text, "chat": progress.chat }))?;
+            output::line(
+                json!({ "type": "step", "name": step.name, "state": state, "text": text, "chat": progress.chat }),
+            )?;
         } else {
             let reason = if progress.output().is_some() { "" } else { text };
             output::remark(format!("{} · {}\n{reason}", step.name, progress.state.worded()).trim_end());

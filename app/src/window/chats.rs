@@ -10,6 +10,9 @@ use waggle_widgets::Icon;
 
 use super::conversation::{self, Addressed, Loaded};
 use super::menu::{Item, Menu};
+use super::places::Place;
+use super::shortcut::Shortcut;
+use super::workflows::Workflows;
 use super::{Message as Root, Waggle, parts, search, settings, setup, sidebar};
 use crate::i18n::t;
 use crate::words::{self, Worded};
@@ -38,11 +41,11 @@ impl Waggle {
             Message::New => {
                 self.sidebar.cancel_renaming();
                 self.conversations.show_blank(&self.context);
-                return self.close_settings();
+                return self.enter_chat();
             }
             Message::Open(id) => return self.update_chats(Message::OpenAt(id, None)),
             Message::OpenAt(id, entry) if self.conversations.show(id, &self.context) => {
-                return Task::batch([self.catch_up(), self.reveal(entry), self.close_settings()]);
+                return Task::batch([self.catch_up(), self.reveal(entry), self.enter_chat()]);
             }
             Message::OpenAt(id, entry) => {
                 let read = engine.with_store(move |store| Loaded::read(store, id).map(Box::new));
@@ -52,6 +55,8 @@ impl Waggle {
             Message::Opened(_, entry, Ok(loaded)) => {
                 return Task::batch([self.show_loaded(*loaded), self.reveal(entry)]);
             }
+            // Another process may have begun a step whose chat it has yet to store.
+            Message::Opened(id, _, Err(store::Error::UnknownChat(_))) if self.workflows.shown_step() == Some(id) => {}
             Message::Opened(.., Err(error)) => return self.report(error.worded()),
             Message::Compress(id) => return self.update_conversation(Addressed(id, conversation::Message::Compress)),
             Message::Rename(id) => return self.sidebar.begin_renaming(id),
@@ -76,10 +81,7 @@ impl Waggle {
     }
 
     pub(super) fn show_loaded(&mut self, loaded: Loaded) -> Task<Root> {
-        Task::batch([
-            self.conversations.show_loaded(loaded, &self.context).map(Root::Conversation),
-            self.close_settings(),
-        ])
+        Task::batch([self.conversations.show_loaded(loaded, &self.context).map(Root::Conversation), self.enter_chat()])
     }
 
     pub(super) fn update_sidebar(&mut self, message: sidebar::Message) -> Task<Root> {
@@ -87,6 +89,8 @@ impl Waggle {
             sidebar::Action::None => Task::none(),
             sidebar::Action::Run(task) => task.map(Root::Sidebar),
             sidebar::Action::Search => self.open_search(),
+            sidebar::Action::GoTo(place) => self.go_to(place),
+            sidebar::Action::ShowShortcuts => self.obey(Shortcut::Sheet(true)),
             sidebar::Action::New => self.update_chats(Message::New),
             sidebar::Action::Open(id) => self.update_chats(Message::Open(id)),
             sidebar::Action::ShowMenu(id) => self.show_chat_menu(id),
@@ -113,9 +117,13 @@ impl Waggle {
                 Task::none()
             }
             conversation::Action::ShowMenu(at, items) => {
-                self.menu = Some(Menu::new(at, items.into_iter().map(|item| item.map(address))));
+                self.menu = Some(Menu::new(
+                    at.unwrap_or(self.last_click.get()),
+                    items.into_iter().map(|item| item.map(address)),
+                ));
                 Task::none()
             }
+            conversation::Action::Review => self.review(Some(id)),
             conversation::Action::Toast(said) => self.toasts.show(said).map(Root::Toast),
             conversation::Action::OpenSettings(page) => self.open_settings(page),
             conversation::Action::InstallServer => Task::batch([
@@ -158,7 +166,12 @@ impl Waggle {
 
     pub(super) fn on_listed(&mut self, chats: Vec<Chat>) -> Task<Root> {
         self.sidebar.set_chats(chats);
-        self.catch_up()
+        let runs = if self.place == Place::Workflows {
+            Workflows::load(&self.context).map(Root::Workflows)
+        } else {
+            Task::none()
+        };
+        Task::batch([self.catch_up(), self.load_courses(), runs])
     }
 
     fn reveal(&mut self, entry: Option<Id<Entry>>) -> Task<Root> {
@@ -167,9 +180,10 @@ impl Waggle {
 
     fn catch_up(&mut self) -> Task<Root> {
         let current = self.conversations.current_mut();
-        self.sidebar
-            .chat(current.id())
-            .map_or_else(Task::none, |chat| current.catch_up(chat, &self.context).map(Root::Conversation))
+        // Steps are not listed, so nothing says when one has changed.
+        let updated =
+            self.sidebar.chat(current.id()).map(|chat| chat.updated).or(current.is_step().then(jiff::Timestamp::now));
+        updated.map_or_else(Task::none, |updated| current.catch_up(updated, &self.context).map(Root::Conversation))
     }
 
     pub(super) fn show_chat_menu(&mut self, id: Id<Chat>) -> Task<Root> {

@@ -69,12 +69,12 @@ pub struct Conversation {
     offer: Option<revising::Offer>,
     plus: Option<Plus>,
     find: Option<Find>,
-typing: Option<plan::Typing>,
-/// The names of those that the "+" menu offers.
-skills: Vec<String>,
-voice: Option<Voice>,
-/// The events of a session that has handed its words over.
-last_voice: Option<iced::task::Handle>,
+    typing: Option<plan::Typing>,
+    /// The names of those that the "+" menu offers.
+    skills: Vec<String>,
+    voice: Option<Voice>,
+    /// The events of a session that has handed its words over.
+    last_voice: Option<iced::task::Handle>,
     /// A regeneration begins once the chat shows without the old answer.
     resumes_when_loaded: bool,
 }
@@ -91,14 +91,19 @@ pub enum Message {
     Find(find::Message),
     Mention(mention::Message),
     Panel(panel::Message),
-    Plan(plan::Message), Plus(plus::Message),
+    Plan(plan::Message),
+    Plus(plus::Message),
     Reading(reading::Pane, reading::Message),
     Revising(revising::Message),
-    Tray(tray::Message), Tutoring(tutoring::Message), Voice(voice::Message),
+    Tray(tray::Message),
+    Tutoring(tutoring::Message),
+    Voice(voice::Message),
     Attach(PathBuf),
     OpenFind,
     TogglePanel,
-    TogglePlus, SkillsFound(Vec<String>), ChooseModel,
+    TogglePlus,
+    SkillsFound(Vec<String>),
+    ChooseModel,
     Reveal(Id<Entry>),
     Stop,
     Resume,
@@ -119,7 +124,8 @@ pub enum Action {
     Configure(Box<Settings>, Task<Message>),
     RefreshModels,
     /// By default at the last click.
-ShowMenu(Option<Point>, Vec<Item<Message>>), Review,
+    ShowMenu(Option<Point>, Vec<Item<Message>>),
+    Review,
     Toast(String),
     OpenSettings(settings::Page),
     InstallServer,
@@ -144,14 +150,20 @@ impl Conversation {
         self.id
     }
 
-    pub fn options(&self) -> &Options { &self.options }
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
 
-/// Of a workflow, which is watched and not written in.
-pub fn is_step(&self) -> bool { self.options.run.is_some() }
+    /// Of a workflow, which is watched and not written in.
+    pub fn is_step(&self) -> bool {
+        self.options.run.is_some()
+    }
 
-pub fn begin_voice_chat() -> Message { Message::Voice(voice::Message::Toggle(speech::Mode::Conversation)) }
+    pub fn begin_voice_chat() -> Message {
+        Message::Voice(voice::Message::Toggle(speech::Mode::Conversation))
+    }
 
-pub fn has_panel_open(&self) -> bool {
+    pub fn has_panel_open(&self) -> bool {
         self.panel.is_open
     }
 
@@ -172,23 +184,34 @@ pub fn has_panel_open(&self) -> bool {
             Message::Revising(message) => return self.update_revising(message, context),
             Message::Tray(message) => return self.update_tray(message, context),
             Message::Plan(message) => return self.update_plan(message, context),
-Message::Tutoring(message) => return self.update_tutoring(message, context),
-Message::Voice(message) => return self.update_voice(message, context),
-Message::Attach(file) => return Action::Run(self.tray.add_file(file, context).map(Message::Tray)),
+            Message::Tutoring(message) => return self.update_tutoring(message, context),
+            Message::Voice(message) => return self.update_voice(message, context),
+            Message::Attach(file) => return Action::Run(self.tray.add_file(file, context).map(Message::Tray)),
             Message::OpenFind => return Action::Run(self.find.get_or_insert_default().focus()),
             Message::TogglePanel => {
                 self.panel.is_open = !self.panel.is_open;
                 return Action::Run(Task::batch([self.panel.refresh(self.id, context).map(Message::Panel), focus()]));
             }
             Message::TogglePlus if self.plus.take().is_some() => return Action::Run(focus()),
-            Message::TogglePlus => { self.plus = Some(Plus::default()); return Action::Run(find_skills(context)); }
-Message::SkillsFound(skills) => self.skills = skills,
+            Message::TogglePlus => {
+                self.plus = Some(Plus::default());
+                return Action::Run(find_skills(context));
+            }
+            Message::SkillsFound(skills) => self.skills = skills,
             Message::ChooseModel if context.settings.providers.is_empty() => {
                 return Action::OpenSettings(settings::Page::Setup);
             }
-            Message::ChooseModel => return Action::Run(Task::batch([self.plus.insert(Plus::default()).open_models(), find_skills(context)])),
+            Message::ChooseModel => {
+                return Action::Run(Task::batch([
+                    self.plus.insert(Plus::default()).open_models(),
+                    find_skills(context),
+                ]));
+            }
             Message::Reveal(entry) => self.log.reveal(entry),
-            Message::Stop => { self.voice.iter().for_each(Voice::silence); context.engine.send(Command::Stop(self.id)); }
+            Message::Stop => {
+                self.voice.iter().for_each(Voice::silence);
+                context.engine.send(Command::Stop(self.id));
+            }
             Message::Compress if self.log.is_running() => {}
             Message::Resume | Message::Compress => {
                 self.log.content.follow();
@@ -214,10 +237,14 @@ Message::SkillsFound(skills) => self.skills = skills,
             Message::Tick => self.log.show_status(),
             Message::Reload => return Action::Run(self.reload(context)),
             Message::ArchiveLoaded(Ok(archive)) => {
-                let had_plan = self.has_plan(); self.log.complete(*archive); self.panel.is_open |= self.has_plan() && !had_plan;
+                let had_plan = self.has_plan();
+                self.log.complete(*archive);
+                self.panel.is_open |= self.has_plan() && !had_plan;
                 return Action::Run(self.find_again());
             }
             Message::TailLoaded(_) | Message::Reloaded(_) if self.log.is_running() => {}
+            // A step that is about to begin.
+            Message::TailLoaded(Err(store::Error::UnknownChat(_))) if self.is_step() => {}
             Message::TailLoaded(Ok(tail)) => {
                 return Action::Run(if self.log.extend(tail) { self.find_again() } else { self.reload(context) });
             }
@@ -269,7 +296,7 @@ Message::SkillsFound(skills) => self.skills = skills,
 
     pub fn on_turn_event(&mut self, event: turn::Event, context: &Context) -> Task<Message> {
         self.voice.iter().for_each(|voice| voice.follow(&event));
-let task = match &event {
+        let task = match &event {
             turn::Event::Refused(message, error) => {
                 self.problem = Some(error.clone().into());
                 message.clone().map_or_else(Task::none, |message| self.give_back(message, context))
@@ -279,38 +306,48 @@ let task = match &event {
                 if self.stored.is_none() {
                     self.stored = Some(Timestamp::UNIX_EPOCH);
                     self.options.model = self.model(context);
-                    context.engine.send(Command::SaveDraft(None, String::new())); self.composer.touch();
+                    context.engine.send(Command::SaveDraft(None, String::new()));
+                    self.composer.touch();
                 }
                 // Only now that the message is stored may its draft go.
                 self.save_draft(context);
                 Task::none()
             }
-            turn::Event::Asked(id, prompt) => { let card = self.card.insert(Card::new(*id, prompt.clone())); self.voice.iter().for_each(|voice| voice.read_question(card)); card.focus() }
+            turn::Event::Asked(id, prompt) => {
+                let card = self.card.insert(Card::new(*id, prompt.clone()));
+                self.voice.iter().for_each(|voice| voice.read_question(card));
+                card.focus()
+            }
             turn::Event::Added(entry) => {
                 self.card = None;
                 self.panel.is_open |= matches!(&entry.body, Body::ToolResult(result) if result.tasks.is_some())
                     && self.log.tasks().is_empty();
                 self.panel.is_open |= matches!(entry.body, Body::Plan(_)) && !self.has_plan();
-self.panel.notice(entry.clone()).map(Message::Panel)
+                self.panel.notice(entry.clone()).map(Message::Panel)
             }
             turn::Event::Answered(entry) => self.panel.notice(entry.clone()).map(Message::Panel),
             turn::Event::Ended(ended) => {
                 self.card = None;
                 self.problem = ended.clone().err().map(Problem::from).or(self.problem.take());
                 let missed = if self.log.has_gap() { self.reload(context) } else { self.look_for_forks(context) };
-Task::batch([missed, self.find_again()]) }
-_ => Task::none(),
+                Task::batch([missed, self.find_again()])
+            }
+            _ => Task::none(),
         };
         self.log.on_turn_event(event);
         task
     }
 
     /// Whatever follows a Rewind makes a fork.
-fn look_for_forks(&self, context: &Context) -> Task<Message> { if self.log.set_aside().is_some() { self.read_archive(context) } else { Task::none() } }
+    fn look_for_forks(&self, context: &Context) -> Task<Message> {
+        if self.log.set_aside().is_some() { self.read_archive(context) } else { Task::none() }
+    }
 
-fn has_plan(&self) -> bool { self.log.standing().plan.as_ref().is_some_and(|plan| !plan.is_empty()) }
+    fn has_plan(&self) -> bool {
+        self.log.standing().plan.as_ref().is_some_and(|plan| !plan.is_empty())
+    }
 
-fn reload(&self, context: &Context) -> Task<Message> {
+    fn reload(&self, context: &Context) -> Task<Message> {
         let id = self.id;
         let read = context.engine.with_store(move |store| Loaded::read(store, id).map(Box::new));
         if self.stored.is_some() { Task::perform(read, Message::Reloaded) } else { Task::none() }
@@ -337,6 +374,7 @@ fn reload(&self, context: &Context) -> Task<Message> {
 }
 
 fn find_skills(context: &Context) -> Task<Message> {
- let (settings, home) = (context.settings.clone(), context.home.clone());
- let names = move || settings.usable_skills(&home).into_iter().map(|found| found.name).collect();
- Task::perform(engine::blocking(names), Message::SkillsFound) }
+    let (settings, home) = (context.settings.clone(), context.home.clone());
+    let names = move || settings.usable_skills(&home).into_iter().map(|found| found.name).collect();
+    Task::perform(engine::blocking(names), Message::SkillsFound)
+}

@@ -7,6 +7,8 @@ use waggle_widgets::theme::Colors;
 use waggle_widgets::transcript::{Labels, Look};
 
 use crate::i18n::t;
+use waggle_core::chart;
+use waggle_widgets::theme::DARK;
 
 pub struct Display {
     system_mode: Mode,
@@ -41,6 +43,10 @@ impl Display {
     pub fn refresh(&mut self, appearance: Appearance) {
         self.look = look(appearance, self.system_mode, self.system_scale);
         self.theme = self.look.colors.theme();
+    }
+
+    pub fn chart_theme(&self) -> chart::Theme {
+        if *self.look.colors == DARK { chart::Theme::Dark } else { chart::Theme::Light }
     }
 
     pub fn subscription() -> Subscription<Message> {

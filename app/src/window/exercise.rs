@@ -33,7 +33,11 @@ pub fn section(lesson: &Lesson) -> Section {
     };
     let (title, markdown) = words::lesson(lesson);
     let heading = Heading { sign: Sign::Icon(icon), title, tone };
-    if markdown.is_empty() { Section::note(heading) } else { Section::new(Role::Card(heading), Syntax::Markdown, markdown) }
+    if markdown.is_empty() {
+        Section::note(heading)
+    } else {
+        Section::new(Role::Card(heading), Syntax::Markdown, markdown)
+    }
 }
 
 /// For an exercise that is open. The options' own text is on its card, where formulas are set.

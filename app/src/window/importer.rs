@@ -81,8 +81,7 @@ impl Importer {
     }
 
     pub fn view(&self) -> Column<'_, Message> {
-        let card =
-            column![column![parts::heading(t!("import-title")), parts::hint(t!("import-hint"))].spacing(space::XS)];
+        let card = column![parts::introduction(t!("import-title"), t!("import-hint"))];
         let outcome = match &self.state {
             State::Running { done, total, .. } => {
                 return card.push(parts::progress(t!("importing"), *done, *total, Message::Cancel));

@@ -15,6 +15,7 @@ use super::{Waggle, parts, renderer};
 use crate::cli::{self, LoadedSettings};
 use crate::i18n::t;
 use crate::words::Worded;
+use waggle_core::Clock;
 
 const ICON: &[u8] = include_bytes!("../../../assets/waggle.png");
 
@@ -31,6 +32,8 @@ pub struct Boot {
     pub program: PathBuf,
     /// Where the first run looks for servers.
     pub candidates: Vec<Candidate>,
+    pub clock: Clock,
+    pub(super) begins_voice_chat: bool,
 }
 
 impl Boot {
@@ -47,12 +50,19 @@ impl Boot {
             opened,
             program: cli::program(),
             candidates: discovery::default_candidates(),
+            clock: Clock::system(),
+            begins_voice_chat: false,
         })
     }
 }
 
 /// Call while the process has one thread.
-pub fn run(home: Home, settings: LoadedSettings, chat: Option<Id<Chat>>) -> Result<(), String> {
+pub fn run(
+    home: Home,
+    settings: LoadedSettings,
+    chat: Option<Id<Chat>>,
+    begins_voice_chat: bool,
+) -> Result<(), String> {
     if !renderer::has_display() {
         return Err(t!("error-no-display"));
     }
@@ -60,14 +70,18 @@ pub fn run(home: Home, settings: LoadedSettings, chat: Option<Id<Chat>>) -> Resu
     font::install();
 
     let ended = match Boot::read(home, settings, chat) {
-        Ok(boot) => iced::application(move || Waggle::new(boot.clone()), Waggle::update, Waggle::view)
-            .title(Waggle::title)
-            .theme(Waggle::theme)
-            .scale_factor(Waggle::zoom)
-            .subscription(Waggle::subscription)
-            .settings(iced_settings())
-            .window(window::Settings { exit_on_close_request: false, ..window_settings(Size::new(1180.0, 780.0)) })
-            .run(),
+        Ok(boot) => iced::application(
+            move || Waggle::new(Boot { begins_voice_chat, ..boot.clone() }),
+            Waggle::update,
+            Waggle::view,
+        )
+        .title(Waggle::title)
+        .theme(Waggle::theme)
+        .scale_factor(Waggle::zoom)
+        .subscription(Waggle::subscription)
+        .settings(iced_settings())
+        .window(window::Settings { exit_on_close_request: false, ..window_settings(Size::new(1180.0, 780.0)) })
+        .run(),
         Err(error @ store::Error::UnknownChat(_)) => return Err(error.worded()),
         Err(error) => {
             tracing::error!("{error}");

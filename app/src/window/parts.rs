@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use iced::widget::text::{IntoFragment, Wrapping};
 use iced::widget::{
-    Column, Container, Row, Text, TextInput, column, container, pick_list, progress_bar, row, scrollable, space, text, text_editor, text_input, tooltip,
+    Column, Container, Row, Text, TextInput, column, container, pick_list, progress_bar, row, scrollable, space, text,
+    text_editor, text_input, tooltip,
 };
 use iced::{Center, Element, Fill, Padding};
 use waggle_widgets::theme::{self, size};
@@ -70,7 +71,6 @@ pub fn square<'a, Message: Clone + 'a>(
         .height(CONTROL)
         .padding(0)
         .style(style::button::quiet)
-        
 }
 
 pub fn icon_button<'a, Message: Clone + 'a>(icon: Icon, tip: String, on_press: Message) -> Element<'a, Message> {
@@ -96,11 +96,11 @@ pub fn line<'a, Message: Clone + 'a>(
     on_press: Option<Message>,
 ) -> Button<'a, Message> {
     let content = container(content).center_y(Fill);
-    Button::new(content, on_press).width(Fill)
+    Button::new(content, on_press)
+        .width(Fill)
         .height(CONTROL)
         .padding([0.0, theme::space::S])
         .style(style::button::row(is_selected))
-        
 }
 
 pub fn labelled<'a, Message: 'a>(icon: Icon, label: impl IntoFragment<'a>) -> Row<'a, Message> {
@@ -116,44 +116,79 @@ pub fn field<'a, Message: Clone + 'a>(
 }
 
 /// A field for several lines.
-pub fn area<'a, Message: Clone + 'a>(draft: &'a Draft, placeholder: String, height: f32, on_action: impl Fn(text_editor::Action) -> Message + 'a) -> Element<'a, Message> {
- let field = text_editor(draft.content()).on_action(on_action).placeholder(placeholder).wrapping(Wrapping::WordOrGlyph);
- editor::guard(field.height(height).padding(10).style(style::input::editor)) }
+pub fn area<'a, Message: Clone + 'a>(
+    draft: &'a Draft,
+    placeholder: String,
+    height: f32,
+    on_action: impl Fn(text_editor::Action) -> Message + 'a,
+) -> Element<'a, Message> {
+    let field =
+        text_editor(draft.content()).on_action(on_action).placeholder(placeholder).wrapping(Wrapping::WordOrGlyph);
+    editor::guard(field.height(height).padding(10).style(style::input::editor))
+}
 
 /// A small button with an icon and a word.
 pub fn action<'a, Message: Clone + 'a>(icon: Icon, label: String, on_press: Option<Message>) -> Button<'a, Message> {
- secondary(with_icon(icon.view().size(size::LABEL), text(label).size(size::SMALL)).spacing(6), on_press) }
+    secondary(with_icon(icon.view().size(size::LABEL), text(label).size(size::SMALL)).spacing(6), on_press)
+}
 
-pub fn tick<'a, Message: Clone + 'a>(label: impl IntoFragment<'a>, is_on: bool, on_press: Message) -> Button<'a, Message> {
- let mark = if is_on { Icon::Checked.view().style(style::text::accent) } else { Icon::Unchecked.view().style(style::text::muted) };
- line(with_icon(mark, ellipsis(label).size(size::SMALL).in_middle().width(Fill)), false, Some(on_press)).width(208) }
+pub fn tick<'a, Message: Clone + 'a>(
+    label: impl IntoFragment<'a>,
+    is_on: bool,
+    on_press: Message,
+) -> Button<'a, Message> {
+    let mark = if is_on {
+        Icon::Checked.view().style(style::text::accent)
+    } else {
+        Icon::Unchecked.view().style(style::text::muted)
+    };
+    line(with_icon(mark, ellipsis(label).size(size::SMALL).in_middle().width(Fill)), false, Some(on_press)).width(208)
+}
 
 /// For more choices than fit side by side.
-pub fn select<'a, T: PartialEq + Clone + 'a, Message: Clone + 'a>(options: impl IntoIterator<Item = (T, String)>, chosen: &T, on_choose: impl Fn(T) -> Message + 'a) -> Element<'a, Message> {
- let options: Vec<_> = options.into_iter().map(|(value, label)| Labelled(value, label)).collect();
- let chosen = options.iter().find(|option| option.0 == *chosen).cloned();
- let list = pick_list(options, chosen, move |Labelled(value, _)| on_choose(value));
- list.width(260).padding([7, 10]).style(style::input::select).menu_style(style::input::select_menu).into() }
+pub fn select<'a, T: PartialEq + Clone + 'a, Message: Clone + 'a>(
+    options: impl IntoIterator<Item = (T, String)>,
+    chosen: &T,
+    on_choose: impl Fn(T) -> Message + 'a,
+) -> Element<'a, Message> {
+    let options: Vec<_> = options.into_iter().map(|(value, label)| Labelled(value, label)).collect();
+    let chosen = options.iter().find(|option| option.0 == *chosen).cloned();
+    let list = pick_list(options, chosen, move |Labelled(value, _)| on_choose(value));
+    list.width(260).padding([7, 10]).style(style::input::select).menu_style(style::input::select_menu).into()
+}
 
 #[derive(Clone, PartialEq)]
 struct Labelled<T>(T, String);
 
-impl<T> std::fmt::Display for Labelled<T> { fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result { f.write_str(&self.1) } }
+impl<T> std::fmt::Display for Labelled<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.1)
+    }
+}
 
 /// A card's heading over its explanation.
-pub fn introduction<'a, Message: 'a>(name: String, explanation: String) -> Column<'a, Message> { column![heading(name), hint(explanation)].spacing(theme::space::XS) }
+pub fn introduction<'a, Message: 'a>(name: String, explanation: String) -> Column<'a, Message> {
+    column![heading(name), hint(explanation)].spacing(theme::space::XS)
+}
 
 /// A page's title after a button that leads back.
 pub fn titled<'a, Message: Clone + 'a>(name: impl IntoFragment<'a>, on_back: Message) -> Row<'a, Message> {
- let name = ellipsis(name).size(size::TITLE).font(font::BOLD).width(Fill);
- row![icon_button(Icon::ArrowLeft, t!("back"), on_back), name].spacing(theme::space::S).align_y(Center) }
+    let name = ellipsis(name).size(size::TITLE).font(font::BOLD).width(Fill);
+    row![icon_button(Icon::ArrowLeft, t!("back"), on_back), name].spacing(theme::space::S).align_y(Center)
+}
 
 pub fn verbatim<'a, Message: 'a>(content: impl IntoFragment<'a>) -> Element<'a, Message> {
- container(body(content).font(font::MONO).size(size::SMALL)).width(Fill).padding(theme::space::S).style(style::container::code).into() }
+    container(body(content).font(font::MONO).size(size::SMALL))
+        .width(Fill)
+        .padding(theme::space::S)
+        .style(style::container::code)
+        .into()
+}
 
 /// From 0 to 1.
 pub fn gauge<'a, Message: 'a>(share: f32, length: impl Into<iced::Length>) -> Element<'a, Message> {
- progress_bar(0.0..=1.0, share).length(length).girth(6).style(style::input::progress).into() }
+    progress_bar(0.0..=1.0, share).length(length).girth(6).style(style::input::progress).into()
+}
 
 /// A control under its name.
 pub fn named<'a, Message: 'a>(name: String, control: impl Into<Element<'a, Message>>) -> Column<'a, Message> {
@@ -227,4 +262,10 @@ pub fn emblem<'a, Message: 'a>(side: f32) -> Element<'a, Message> {
 
 pub fn file_dialog(title: String) -> rfd::AsyncFileDialog {
     rfd::AsyncFileDialog::new().set_title(title).set_directory(std::env::home_dir().unwrap_or_default())
+}
+
+pub fn pick_files(dialog: rfd::AsyncFileDialog) -> iced::Task<std::path::PathBuf> {
+    iced::Task::future(dialog.pick_files()).and_then(|files| {
+        iced::Task::stream(futures::stream::iter(files.into_iter().map(|file| file.path().to_owned())))
+    })
 }

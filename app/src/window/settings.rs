@@ -5,6 +5,9 @@ mod model;
 mod number;
 mod parameters;
 mod provider;
+mod servers;
+mod skills;
+pub mod speech;
 mod tools;
 
 use iced::widget::{column, container, row, space, text};
@@ -18,6 +21,7 @@ use super::catalog::{KeyChange, Wanted};
 use super::{Context, parts, sidebar};
 use crate::i18n::t;
 use crate::words::Worded;
+use waggle_core::chat::Options;
 
 pub struct Screen(Shown);
 
@@ -28,6 +32,9 @@ pub enum Page {
     Setup,
     Parameters,
     Tools,
+    Skills,
+    Servers,
+    Speech,
     Appearance,
     Data,
 }
@@ -38,6 +45,9 @@ enum Shown {
     Setup,
     Parameters(Box<Parameters>),
     Tools(tools::Tools),
+    Skills(Box<skills::Skills>),
+    Servers(Box<servers::Servers>),
+    Speech,
     Appearance,
     Data,
 }
@@ -48,6 +58,8 @@ pub enum Message {
     Provider(provider::Message),
     Parameters(parameters::Message),
     Tools(tools::Message),
+    Skills(skills::Message),
+    Servers(servers::Message),
     Appearance(appearance::Message),
     Close,
 }
@@ -58,11 +70,14 @@ pub enum Action {
     Configure(Box<Settings>),
     SaveProvider { name: Name, settings: Box<Settings>, key: KeyChange },
     Refresh(Name),
+    SetChatRules(String),
+    Show(Page),
     Close,
 }
 
 impl Screen {
-    pub fn new(page: Page, context: &Context) -> (Self, Task<Message>) {
+    /// `chat` is the one that the settings cover.
+    pub fn new(page: Page, chat: &Options, context: &Context) -> (Self, Task<Message>) {
         let shown = match page {
             Page::Provider(name) if context.settings.providers.contains_key(&name) => {
                 let (form, task) = provider::Form::new(name, context);
@@ -75,6 +90,15 @@ impl Screen {
                 let (form, task) = tools::Tools::new(&context.settings);
                 return (Self(Shown::Tools(form)), task.map(Message::Tools));
             }
+            Page::Skills => {
+                let (form, task) = skills::Skills::new(&chat.rules, context);
+                return (Self(Shown::Skills(form.into())), task.map(Message::Skills));
+            }
+            Page::Servers => {
+                let (form, task) = servers::Servers::new(context);
+                return (Self(Shown::Servers(form.into())), task.map(Message::Servers));
+            }
+            Page::Speech => Shown::Speech,
             Page::Appearance => Shown::Appearance,
             Page::Data => Shown::Data,
         };
@@ -88,6 +112,9 @@ impl Screen {
             Shown::Setup => Page::Setup,
             Shown::Parameters(_) => Page::Parameters,
             Shown::Tools(_) => Page::Tools,
+            Shown::Skills(_) => Page::Skills,
+            Shown::Servers(_) => Page::Servers,
+            Shown::Speech => Page::Speech,
             Shown::Appearance => Page::Appearance,
             Shown::Data => Page::Data,
         }
@@ -100,11 +127,7 @@ impl Screen {
     pub fn update(&mut self, message: Message, context: &Context) -> Action {
         let mut settings = Box::new(Settings::clone(&context.settings));
         match (message, &mut self.0) {
-            (Message::Show(page), _) => {
-                let task;
-                (*self, task) = Self::new(page, context);
-                return Action::Run(task);
-            }
+            (Message::Show(page), _) => return Action::Show(page),
             (Message::Provider(provider::Message::Remove), Shown::Provider(form)) => {
                 let name = form.name().clone();
                 settings.remove_provider(&name);
@@ -118,9 +141,20 @@ impl Screen {
                     return Action::Run(task.map(Message::Tools));
                 }
             }
+            (Message::Skills(message), Shown::Skills(form)) => return form.update(message, settings, context),
+            (Message::Servers(message), Shown::Servers(form)) => {
+                return Action::Run(form.update(message, context).map(Message::Servers));
+            }
             (Message::Appearance(message), _) => appearance::update(message, &mut settings),
             (Message::Close, _) => return Action::Close,
-            (Message::Provider(_) | Message::Parameters(_) | Message::Tools(_), _) => {}
+            (
+                Message::Provider(_)
+                | Message::Parameters(_)
+                | Message::Tools(_)
+                | Message::Skills(_)
+                | Message::Servers(_),
+                _,
+            ) => {}
         }
         if *settings == *context.settings { Action::None } else { Action::Configure(settings) }
     }
@@ -142,6 +176,9 @@ impl Screen {
             (Icon::Plug, t!("providers-and-models"), Page::Providers),
             (Icon::Sliders, t!("parameters"), Page::Parameters),
             (Icon::Shield, t!("tools-and-security"), Page::Tools),
+            (Icon::Sparkles, t!("rules-and-skills"), Page::Skills),
+            (Icon::Blocks, t!("mcp-servers"), Page::Servers),
+            (Icon::Mic, t!("speech"), Page::Speech),
             (Icon::Palette, t!("appearance"), Page::Appearance),
             (Icon::Database, t!("data"), Page::Data),
         ];
@@ -166,7 +203,9 @@ impl Screen {
             Shown::Parameters(form) => form.view(&context.settings.parameters).map(Message::Parameters),
             Shown::Tools(form) => form.view(&context.settings).map(Message::Tools),
             Shown::Appearance => appearance::view(&context.settings).map(Message::Appearance),
-            Shown::Setup | Shown::Data => return None,
+            Shown::Skills(form) => form.view(&context.settings).map(Message::Skills),
+            Shown::Servers(form) => form.view().map(Message::Servers),
+            Shown::Setup | Shown::Speech | Shown::Data => return None,
         })
     }
 }

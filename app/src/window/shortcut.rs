@@ -1,5 +1,7 @@
 //! The keys that work anywhere in the window.
 
+pub mod sheet;
+
 use iced::Task;
 use iced::keyboard::key::Named;
 use iced::widget::operation;
@@ -7,7 +9,9 @@ use waggle_core::Settings;
 use waggle_core::settings::Zoom;
 use waggle_widgets::keys::Press;
 
+use super::places::Place;
 use super::{Message, Waggle, chats, conversation, settings, sidebar};
+use waggle_widgets::focus;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Shortcut {
@@ -16,6 +20,7 @@ pub enum Shortcut {
     Zoom(Zoom),
     FocusNext,
     FocusPrevious,
+    Sheet(bool),
 }
 
 impl Waggle {
@@ -23,6 +28,9 @@ impl Waggle {
     pub(super) fn key_first(&self, press: Press<'_>, shows_sidebar: bool) -> Option<Message> {
         if let Some(menu) = &self.menu {
             return Some(Message::Menu(menu.key(press)));
+        }
+        if self.shows_shortcuts {
+            return Some(Message::Shortcut(Shortcut::Sheet(false)));
         }
         if let Some(search) = &self.search {
             return search.key(press).map(Message::Search);
@@ -35,28 +43,39 @@ impl Waggle {
             (_, Some('b')) => return Some(Message::Sidebar(sidebar::Message::Show(!shows_sidebar))),
             (_, Some('k')) => return Some(Message::Sidebar(sidebar::Message::Search)),
             (_, Some('q')) => return Some(Message::Quit),
+            (_, Some('l')) => return Some(Message::Sidebar(sidebar::Message::GoTo(Place::Learning))),
+            (_, Some('g')) => return Some(Message::Sidebar(sidebar::Message::GoTo(Place::Workflows))),
+            (Some(Named::F1), _) | (_, Some('/')) => Shortcut::Sheet(true),
             (_, Some(',')) => Shortcut::Settings,
             (_, Some('+' | '=')) => Shortcut::Zoom(zoom.larger()),
             (_, Some('-')) => Shortcut::Zoom(zoom.smaller()),
             (_, Some('0')) => Shortcut::Zoom(Zoom::default()),
             (Some(Named::Tab), _) if modifiers.control() => return open(if modifiers.shift() { -1 } else { 1 }),
             (Some(Named::Escape), _) if self.settings.is_some() || self.sidebar.is_renaming() => Shortcut::Back,
-            (Some(Named::Tab), _) if self.settings.is_some() || self.shows_setup() => {
-                if modifiers.shift() {
-                    Shortcut::FocusPrevious
-                } else {
-                    Shortcut::FocusNext
-                }
+            _ if let Some(message) = self.key_of_place(press).filter(|_| !self.sidebar.is_renaming()) => {
+                return Some(message);
             }
-            _ if self.settings.is_some() || self.shows_setup() || self.sidebar.is_renaming() => return None,
-            (Some(Named::F2), _) => return Some(Message::Chats(chats::Message::Rename(current.id()))),
-            _ => return current.key_first(press).map(Message::Conversation),
+            (Some(Named::Tab), _) if modifiers.shift() => Shortcut::FocusPrevious,
+            (Some(Named::Tab), _) => Shortcut::FocusNext,
+            _ => return None,
         };
         Some(Message::Shortcut(shortcut))
     }
 
+    fn key_of_place(&self, press: Press<'_>) -> Option<Message> {
+        let current = self.conversations.current();
+        match self.place {
+            _ if self.settings.is_some() => None,
+            Place::Chat if press.named == Some(Named::F2) => Some(Message::Chats(chats::Message::Rename(current.id()))),
+            _ if self.shows_conversation() => current.key_first(press).map(Message::Conversation),
+            Place::Learning => self.learning.key(press).map(Message::Learning),
+            Place::Workflows => self.workflows.key(press).map(Message::Workflows),
+            Place::Chat => None,
+        }
+    }
+
     pub(super) fn key_last(&self, press: Press<'_>) -> Option<Message> {
-        let shows_conversation = self.settings.is_none() && self.search.is_none() && !self.shows_setup();
+        let shows_conversation = self.shows_conversation() && self.search.is_none();
         self.conversations.current().key_last(press).filter(|_| shows_conversation).map(Message::Conversation)
     }
 
@@ -73,8 +92,12 @@ impl Waggle {
                 settings.appearance.zoom = zoom;
                 self.configure(settings)
             }
-            Shortcut::FocusNext => operation::focus_next(),
-            Shortcut::FocusPrevious => operation::focus_previous(),
+            Shortcut::FocusNext => operation::focus_next().chain(focus::reveal()),
+            Shortcut::FocusPrevious => operation::focus_previous().chain(focus::reveal()),
+            Shortcut::Sheet(shows) => {
+                self.shows_shortcuts = shows;
+                Task::none()
+            }
         }
     }
 }

@@ -10,6 +10,7 @@ use waggle_widgets::{Icon, ellipsis, font, spinner, style};
 
 use super::conversation::Activity;
 use super::parts;
+use super::places::Place;
 use crate::i18n::t;
 
 pub const WIDTH: f32 = 256.0;
@@ -32,6 +33,8 @@ pub enum Message {
     Open(Id<Chat>),
     ShowMenu(Id<Chat>),
     OpenSettings,
+    ShowShortcuts,
+    GoTo(Place),
     Show(bool),
     Scrolled(Scrolled),
     TitleChanged(String),
@@ -48,8 +51,17 @@ pub enum Action {
     Open(Id<Chat>),
     ShowMenu(Id<Chat>),
     OpenSettings,
+    ShowShortcuts,
+    GoTo(Place),
     Rename(Id<Chat>, String),
     Shown,
+}
+
+/// What the sidebar says of the places beside the chats.
+pub struct Places {
+    pub current: Place,
+    pub due_today: usize,
+    pub workflows: Option<Activity>,
 }
 
 enum Line {
@@ -78,6 +90,10 @@ impl Sidebar {
 
     pub fn chat(&self, id: Id<Chat>) -> Option<&Chat> {
         self.chats.iter().find(|chat| chat.id == id)
+    }
+
+    pub fn has_learning_chats(&self) -> bool {
+        self.chats.iter().any(|chat| chat.options.learning.is_some())
     }
 
     /// The chat `by` places from this one in the list. From an unlisted one, that is the first.
@@ -129,6 +145,8 @@ impl Sidebar {
             Message::Open(id) => return Action::Open(id),
             Message::ShowMenu(id) => return Action::ShowMenu(id),
             Message::OpenSettings => return Action::OpenSettings,
+            Message::ShowShortcuts => return Action::ShowShortcuts,
+            Message::GoTo(place) => return Action::GoTo(place),
             Message::Show(is_shown) => {
                 self.is_shown = Some(is_shown);
                 return Action::Shown;
@@ -147,16 +165,27 @@ impl Sidebar {
     pub fn view(
         &self,
         current: Id<Chat>,
+        places: Places,
         activity: impl Fn(Id<Chat>) -> Option<Activity>,
         height: f32,
     ) -> Element<'_, Message> {
         let name = parts::with_icon(parts::emblem(22.0), text("Waggle").size(size::BODY).font(font::BOLD));
         let hide = parts::icon_button(Icon::Sidebar, t!("hide-sidebar"), Message::Show(false));
+        let place = |icon, label, place, mark: Element<'static, Message>| {
+            parts::line(parts::labelled(icon, label).push(mark), places.current == place, Some(Message::GoTo(place)))
+        };
+        let due = (places.due_today > 0).then(|| {
+            container(text(places.due_today).size(size::CAPTION).font(font::BOLD))
+                .padding([1, 7])
+                .style(|theme| style::container::emblem(theme, 9.0))
+        });
         let top = column![
             row![container(name).padding([0, 5]), space::horizontal(), hide].align_y(Center),
             column![
                 parts::line(parts::labelled(Icon::NewChat, t!("new-chat")), false, Some(Message::New)),
-                parts::line(parts::labelled(Icon::Search, t!("search-chats")), false, Some(Message::Search))
+                parts::line(parts::labelled(Icon::Search, t!("search-chats")), false, Some(Message::Search)),
+                place(Icon::Cap, t!("learning"), Place::Learning, parts::slot(due)),
+                place(Icon::Workflow, t!("workflows"), Place::Workflows, mark(places.workflows))
             ],
         ];
 
@@ -165,16 +194,21 @@ impl Sidebar {
                 let label = text(period.label()).size(size::CAPTION).font(font::MEDIUM).style(style::text::muted);
                 container(label).padding([theme::space::XS, theme::space::S]).align_bottom(Fill).into()
             }
-            Line::Chat(at) => {
-                self.chat_line(&self.chats[at], self.chats[at].id == current, activity(self.chats[at].id))
-            }
+            Line::Chat(at) => self.chat_line(
+                &self.chats[at],
+                places.current == Place::Chat && self.chats[at].id == current,
+                activity(self.chats[at].id),
+            ),
         };
         let list: Element<'_, Message> = if self.chats.is_empty() {
             container(parts::hint(t!("no-chats"))).padding(theme::space::L).height(Fill).into()
         } else {
             self.list.view(self.lines.len(), height, line, Message::Scrolled).height(Fill).into()
         };
-        let bottom = parts::line(parts::labelled(Icon::Settings, t!("settings")), false, Some(Message::OpenSettings));
+        let bottom = row![
+            parts::line(parts::labelled(Icon::Settings, t!("settings")), false, Some(Message::OpenSettings)),
+            parts::icon_button(Icon::Keyboard, t!("shortcuts"), Message::ShowShortcuts)
+        ];
 
         let content = column![
             top.spacing(theme::space::S).padding(theme::space::S),
@@ -192,20 +226,24 @@ impl Sidebar {
                 .padding([6, 8])
                 .into();
         }
-        let mark = match activity {
-            Some(Activity::Answering) => spinner(),
-            Some(Activity::Asking) => Icon::Question.view().style(style::text::accent).into(),
-            Some(Activity::Failed) => Icon::Alert.view().style(style::text::danger).into(),
-            None => space().width(size::ICON).into(),
-        };
+        let kind = chat.options.learning.as_ref().map(|_| Icon::Cap.view().size(size::LABEL).style(style::text::muted));
         let title = if chat.title.is_empty() { ellipsis(t!("untitled")) } else { ellipsis(&chat.title) };
         let line = parts::line(
-            row![title.width(Fill), mark].spacing(theme::space::S).align_y(Center),
+            row![kind, title.width(Fill), mark(activity)].spacing(theme::space::S).align_y(Center),
             is_current,
             Some(Message::Open(chat.id)),
         );
         let more = right_center(parts::square(Icon::More.view(), Some(Message::ShowMenu(chat.id))));
         mouse_area(hover(line, more)).on_right_press(Message::ShowMenu(chat.id)).into()
+    }
+}
+
+fn mark<'a>(activity: Option<Activity>) -> Element<'a, Message> {
+    match activity {
+        Some(Activity::Answering) => spinner(),
+        Some(Activity::Asking) => Icon::Question.view().style(style::text::accent).into(),
+        Some(Activity::Failed) => Icon::Alert.view().style(style::text::danger).into(),
+        None => space().width(size::ICON).into(),
     }
 }
 

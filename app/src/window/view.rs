@@ -5,8 +5,10 @@ use iced::{Center, Element, Fill, Size, Theme};
 use waggle_widgets::keys::keys;
 use waggle_widgets::{Icon, ellipsis, font, style, theme};
 
-use super::conversation::{self, Addressed};
+use super::conversation::{self, Activity, Addressed};
+use super::places::Place;
 use super::settings::Page;
+use super::shortcut::{Shortcut, sheet};
 use super::{Message, Waggle, chats, parts, sidebar};
 use crate::i18n::t;
 use crate::words::Worded;
@@ -14,10 +16,12 @@ use crate::words::Worded;
 /// In a narrower window the sidebar stays away until it is asked for.
 const ROOM_FOR_SIDEBAR: f32 = 880.0;
 const ROOM_FOR_BOTH: f32 = 1160.0;
+/// Roughly what a run takes above its step's conversation.
+const GRAPH_HEIGHT: f32 = 160.0;
 
 impl Waggle {
     pub fn title(&self) -> String {
-        let chat = self.sidebar.chat(self.conversations.current().id());
+        let chat = self.sidebar.chat(self.conversations.current().id()).filter(|_| self.place == Place::Chat);
         chat.map_or_else(|| "Waggle".into(), |chat| format!("{} – Waggle", chat.title.replace(char::is_control, " ")))
     }
 
@@ -32,10 +36,14 @@ impl Waggle {
     pub fn view(&self) -> Element<'_, Message> {
         responsive(move |size| {
             let current = self.conversations.current();
-            let shows_sidebar = self
-                .sidebar
-                .is_shown
-                .unwrap_or(size.width >= if current.has_panel_open() { ROOM_FOR_BOTH } else { ROOM_FOR_SIDEBAR });
+            let shows_sidebar = self.sidebar.is_shown.unwrap_or(
+                size.width
+                    >= if current.has_panel_open() && self.shows_conversation() {
+                        ROOM_FOR_BOTH
+                    } else {
+                        ROOM_FOR_SIDEBAR
+                    },
+            );
             let title_of = |id| self.sidebar.chat(id).map_or("", |chat| chat.title.as_str());
             let broken_settings = self.context.settings_error.as_ref().map(|error| {
                 container(
@@ -51,6 +59,7 @@ impl Waggle {
                         .as_ref()
                         .map(|search| search.view(title_of, self.context.display.look.colors).map(Message::Search))
                 ),
+                parts::slot(self.shows_shortcuts.then(|| sheet::view(Message::Shortcut(Shortcut::Sheet(false))))),
                 parts::slot(self.toasts.view().map(|toasts| toasts.map(Message::Toast))),
                 parts::slot(self.menu.as_ref().map(|menu| menu.view().map(Message::Menu))),
             ];
@@ -69,6 +78,7 @@ impl Waggle {
             let page = match (screen.view(&self.context), screen.page()) {
                 (Some(page), _) => page.map(Message::Settings),
                 (None, Page::Setup) => parts::page(column![parts::title(t!("add-provider")), setup()]),
+                (None, Page::Speech) => self.speech.view(&self.context.settings.speech).map(Message::Speech),
                 (None, _) => self.data_page(),
             };
             return row![screen.navigation(size.width >= ROOM_FOR_SIDEBAR).map(Message::Settings), page].into();
@@ -76,20 +86,32 @@ impl Waggle {
 
         let current = self.conversations.current();
         let sidebar = shows_sidebar.then(|| {
-            self.sidebar.view(current.id(), |chat| self.conversations.activity(chat), size.height).map(Message::Sidebar)
+            let steps = || self.workflows.running().flat_map(|run| &run.steps);
+            let asking = steps().any(|step| self.conversations.is_asking(step.chat)).then_some(Activity::Asking);
+            let places = sidebar::Places {
+                current: self.place,
+                due_today: self.context.due_today(),
+                workflows: asking.or(steps().next().map(|_| Activity::Answering)),
+            };
+            self.sidebar
+                .view(current.id(), places, |chat| self.conversations.activity(chat), size.height)
+                .map(Message::Sidebar)
         });
-        let main = if self.shows_setup() {
-            let header = if shows_sidebar { None } else { Some(self.header(false)) };
-            column![header, parts::page(column![welcome(), setup()])]
-        } else {
-            column![self.header(shows_sidebar), current.view(&self.context, size).map(Message::Conversation)]
+        let conversation = |room| current.view(&self.context, room).map(Message::Conversation);
+        let header = (!shows_sidebar).then(|| self.header(false));
+        let main = match self.place {
+            Place::Chat if self.shows_setup() => column![header, parts::page(column![welcome(), setup()])],
+            Place::Chat => column![self.header(shows_sidebar), conversation(size)],
+            Place::Learning => column![parts::slot(header), self.learning.view(&self.context).map(Message::Learning)],
+            Place::Workflows => column![
+                parts::slot(header),
+                self.workflows.view(&self.context, |chat| self.conversations.is_asking(chat)).map(Message::Workflows),
+                self.shows_conversation().then(|| conversation(Size { height: size.height - GRAPH_HEIGHT, ..size }))
+            ],
         };
-        row![
-            parts::slot(sidebar),
-            main,
-            parts::slot(current.panel(&self.context, size.width).map(|panel| panel.map(Message::Conversation)))
-        ]
-        .into()
+        let panel = current.panel(&self.context, size.width).filter(|_| self.shows_conversation());
+        row![parts::slot(sidebar), main.width(Fill), parts::slot(panel.map(|panel| panel.map(Message::Conversation)))]
+            .into()
     }
 
     fn data_page(&self) -> Element<'_, Message> {
@@ -112,7 +134,7 @@ impl Waggle {
 
     fn header(&self, shows_sidebar: bool) -> Element<'_, Message> {
         let id = self.conversations.current().id();
-        let chat = self.sidebar.chat(id);
+        let chat = self.sidebar.chat(id).filter(|_| self.place == Place::Chat);
         let in_place_of_sidebar = (!shows_sidebar).then(|| {
             row![
                 parts::icon_button(Icon::Sidebar, t!("show-sidebar"), Message::Sidebar(sidebar::Message::Show(true))),

@@ -65,7 +65,9 @@ impl Worded for workflow::Flaw {
             Self::Name(name) => t!("error-step-name", name = name.as_str()),
             Self::NoPrompt(step) => t!("error-step-prompt", step = step.as_str()),
             Self::HalfModel(step) => t!("error-step-model", step = step.as_str()),
-            Self::Unknown { step, unknown } => t!("error-step-unknown", step = step.as_str(), unknown = unknown.as_str()),
+            Self::Unknown { step, unknown } => {
+                t!("error-step-unknown", step = step.as_str(), unknown = unknown.as_str())
+            }
             Self::Cycle(steps) => t!("error-cycle", steps = steps.join(", ")),
         }
     }

@@ -45,7 +45,7 @@ pub(super) fn overruled(is_right: bool) -> String {
 }
 
 pub fn date(day: Date) -> String {
-    t!("date", day = day.day(), month = day.month(), year = day.year().to_string())
+    t!("date", date = short_date(day), year = day.year().to_string())
 }
 
 pub fn short_date(day: Date) -> String {

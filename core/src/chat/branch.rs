@@ -1,12 +1,12 @@
 //! What follows from a branch. None of it is stored apart, so moving the head brings the state of that moment back.
 
-use super::{Entry, Id};
 use super::change::{ChangeRef, FileChange};
 use super::entry::{Body, Message, Notice, Report, ToolResult};
 use super::media::{Art, Document};
-use super::task::Task;
-use crate::files::Seen;
 use super::plan::Plan;
+use super::task::Task;
+use super::{Entry, Id};
+use crate::files::Seen;
 use crate::learning::Lesson;
 
 pub fn results(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &ToolResult> {
@@ -27,15 +27,20 @@ pub fn tasks(branch: &[Entry]) -> &[Task] {
     results(response(branch)).rev().find_map(|result| result.tasks.as_deref()).unwrap_or_default()
 }
 
-pub fn plan(branch: &[Entry]) -> Option<&Plan> { branch.iter().rev().find_map(|entry| entry.body.plan()) }
+pub fn plan(branch: &[Entry]) -> Option<&Plan> {
+    branch.iter().rev().find_map(|entry| entry.body.plan())
+}
 
 /// The last step of the last exercise.
-pub fn lesson(branch: &[Entry]) -> Option<&Lesson> { branch.iter().rev().find_map(|entry| entry.body.lesson()) }
+pub fn lesson(branch: &[Entry]) -> Option<&Lesson> {
+    branch.iter().rev().find_map(|entry| entry.body.lesson())
+}
 
 /// The last user message, unless a step of a lesson has followed it.
 pub fn ungraded(branch: &[Entry]) -> Option<(Id<Entry>, &Message)> {
- let last = branch.iter().rfind(|entry| matches!(entry.body, Body::User(_) | Body::Lesson(_)))?;
- Some((last.id, last.body.message()?)) }
+    let last = branch.iter().rfind(|entry| matches!(entry.body, Body::User(_) | Body::Lesson(_)))?;
+    Some((last.id, last.body.message()?))
+}
 
 pub fn arts(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Art> {
     results(branch).filter_map(|result| result.art.as_ref())
@@ -53,7 +58,9 @@ pub fn report(branch: &[Entry]) -> Option<&Report> {
 /// The notices that hold for the rest of a chat.
 pub fn standing_notices(branch: &[Entry]) -> impl Iterator<Item = &Notice> {
     let told = branch.iter().filter_map(|entry| match &entry.body {
-        Body::Notice(notice @ (Notice::ToolsDisabled | Notice::ToolsUnsupported { .. } | Notice::TutorWithoutTools)) => Some(notice),
+        Body::Notice(
+            notice @ (Notice::ToolsDisabled | Notice::ToolsUnsupported { .. } | Notice::TutorWithoutTools),
+        ) => Some(notice),
         _ => None,
     });
     report(branch).into_iter().flat_map(|report| &report.carried.notices).chain(told)

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::Id;
 use super::change::{ChangeRef, FileChange, Snapshot};
 use super::media::{Art, Artwork, Document, Image, Link};
+use super::plan::Plan;
 use super::task::Task;
 use crate::compression::Flaw;
 use crate::files::{Digest, Seen};
-use crate::provider::{Capabilities, Kind, ModelRef};
-use super::plan::Plan;
 use crate::learning::Lesson;
+use crate::provider::{Capabilities, Kind, ModelRef};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
@@ -31,10 +31,12 @@ pub enum Body {
     Notice(Notice),
     Recap(Recap),
     Report(Report),
-/// The whole plan, as the model or the user left it.
-Plan(Plan), Lesson(Lesson),
-/// For the model alone, with the message above: the open plan entries and the learner's record of that moment.
-Reminder(String), }
+    /// The whole plan, as the model or the user left it.
+    Plan(Plan),
+    Lesson(Lesson),
+    /// For the model alone, with the message above: the open plan entries and the learner's record of that moment.
+    Reminder(String),
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -171,9 +173,9 @@ pub struct Carried {
     pub arts: u32,
     /// Those that are told only once in a chat.
     pub notices: Vec<Notice>,
-pub plan: Option<Plan>,
-/// The last step, while its exercise is open.
-pub lesson: Option<Lesson>,
+    pub plan: Option<Plan>,
+    /// The last step, while its exercise is open.
+    pub lesson: Option<Lesson>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -215,10 +217,12 @@ pub enum Notice {
         names: Vec<String>,
     },
     /// Learning mode with no tools has no plan, exercises or reviews.
-TutorWithoutTools,
-/// The verdict on an earlier exercise, which the learner's record follows.
-Overruled { is_right: bool },
-/// The model has no vision.
+    TutorWithoutTools,
+    /// The verdict on an earlier exercise, which the learner's record follows.
+    Overruled {
+        is_right: bool,
+    },
+    /// The model has no vision.
     ImagesLeftOut,
     DocumentCut {
         name: String,
@@ -260,13 +264,26 @@ impl Entry {
 }
 
 impl Body {
-pub fn message(&self) -> Option<&Message> { if let Self::User(message) = self { Some(message) } else { None } }
+    pub fn message(&self) -> Option<&Message> {
+        if let Self::User(message) = self { Some(message) } else { None }
+    }
 
-/// The plan from this entry on, if it has a say in that.
-pub fn plan(&self) -> Option<&Plan> { match self { Self::Plan(plan) => Some(plan), Self::Report(report) => report.carried.plan.as_ref(), _ => None } }
+    /// The plan from this entry on, if it has a say in that.
+    pub fn plan(&self) -> Option<&Plan> {
+        match self {
+            Self::Plan(plan) => Some(plan),
+            Self::Report(report) => report.carried.plan.as_ref(),
+            _ => None,
+        }
+    }
 
-pub fn lesson(&self) -> Option<&Lesson> { match self { Self::Lesson(lesson) => Some(lesson), Self::Report(report) => report.carried.lesson.as_ref(), _ => None } }
-
+    pub fn lesson(&self) -> Option<&Lesson> {
+        match self {
+            Self::Lesson(lesson) => Some(lesson),
+            Self::Report(report) => report.carried.lesson.as_ref(),
+            _ => None,
+        }
+    }
 
     /// All that it refers to.
     pub fn blobs(&self) -> Vec<Digest> {

@@ -24,7 +24,10 @@ pub struct Topic {
 /// By the model or the user. Entries are named by [`Task::id`].
 #[derive(Debug, Clone, PartialEq)]
 pub enum Edit {
-    Add { title: String, parent: Option<usize> },
+    Add {
+        title: String,
+        parent: Option<usize>,
+    },
     Rename(usize, String),
     Mark(usize, Status),
     /// Past its neighbour on the same level.

@@ -37,5 +37,8 @@ pub fn active(tasks: &[Task]) -> Option<&Task> {
 
 /// For a model to read.
 pub fn listed<'a>(tasks: impl IntoIterator<Item = &'a Task>) -> String {
- let line = |task: &Task| format!("{}{}. {} ({:?})", if task.parent.is_some() { "  " } else { "" }, task.id, task.title, task.status);
- tasks.into_iter().map(line).collect::<Vec<_>>().join("\n") }
+    let line = |task: &Task| {
+        format!("{}{}. {} ({:?})", if task.parent.is_some() { "  " } else { "" }, task.id, task.title, task.status)
+    };
+    tasks.into_iter().map(line).collect::<Vec<_>>().join("\n")
+}

@@ -10,7 +10,8 @@ use super::{Entry, Id};
 #[derive(Debug, Clone, Default)]
 pub struct Tree {
     /// Oldest first.
-    children: HashMap<Option<Id<Entry>>, Vec<Child>>, }
+    children: HashMap<Option<Id<Entry>>, Vec<Child>>,
+}
 
 type Child = (Timestamp, Id<Entry>);
 

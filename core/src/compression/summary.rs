@@ -88,6 +88,6 @@ fn lines(entry: &Entry) -> Vec<String> {
         }
         Body::Notice(Notice::Undone { names, .. }) => vec![format!("User undid the changes to: {}", names.join(", "))],
         Body::Lesson(lesson) => lesson.for_model().into_iter().collect(),
-Body::Notice(_) | Body::Recap(_) | Body::Report(_) | Body::Plan(_) | Body::Reminder(_) => Vec::new(),
+        Body::Notice(_) | Body::Recap(_) | Body::Report(_) | Body::Plan(_) | Body::Reminder(_) => Vec::new(),
     }
 }

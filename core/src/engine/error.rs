@@ -16,9 +16,11 @@ pub enum Error {
     OutputBudget,
     #[error("the model or its provider declined to answer")]
     Declined,
-    #[error("the limit of tool rounds was reached")] RoundLimit,
-#[error(transparent)] Plan(#[from] crate::chat::plan::Flaw),
-#[error("the chat is too short to compress")]
+    #[error("the limit of tool rounds was reached")]
+    RoundLimit,
+    #[error(transparent)]
+    Plan(#[from] crate::chat::plan::Flaw),
+    #[error("the chat is too short to compress")]
     NothingToCompress,
     #[error("{0} is not in a writable shared folder")]
     NotShared(std::path::PathBuf),

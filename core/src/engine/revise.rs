@@ -19,11 +19,13 @@ pub enum Revision {
     ShowVersion(Id<Entry>),
     /// For good, with all that follows from it.
     DeleteVersion(Id<Entry>),
-    Undo(Vec<ChangeRef>, IfChanged), Plan(plan::Edit),
-/// On the last exercise. It needs no model.
-Lesson(Move),
-/// Turns a verdict round, also on an earlier exercise.
-Overrule(Id<Review>), }
+    Undo(Vec<ChangeRef>, IfChanged),
+    Plan(plan::Edit),
+    /// On the last exercise. It needs no model.
+    Lesson(Move),
+    /// Turns a verdict round, also on an earlier exercise.
+    Overrule(Id<Review>),
+}
 
 #[derive(Debug, Clone)]
 pub enum Revised {
@@ -32,9 +34,9 @@ pub enum Revised {
         left_behind: Vec<ChangeRef>,
     },
     Undone,
-/// After the head, or nothing if there was nothing to do.
-Added(Option<Arc<Entry>>),
-/// Nothing was undone, because these files have changed since.
+    /// After the head, or nothing if there was nothing to do.
+    Added(Option<Arc<Entry>>),
+    /// Nothing was undone, because these files have changed since.
     Conflict(Vec<ChangeRef>, Vec<String>),
 }
 
@@ -45,21 +47,40 @@ pub(super) fn revise(context: &turn::Context, id: Id<Chat>, revision: Revision) 
     let position = |entry| branch.iter().position(|known| known.id == entry).ok_or(store::Error::UnknownChat(id));
     let tree = || store.entries(id).map(|entries| Tree::new(&entries));
 
-    let add = |body| { let entry = Entry::new(chat.head, body); store.append(&chat, &entry)?; Ok(Revised::Added(Some(entry.into()))) };
-let (head, left_behind) = match revision {
-Revision::Plan(edit) => { let mut plan = branch::plan(&branch).cloned().unwrap_or_default(); plan.apply(edit)?; return add(Body::Plan(plan)); }
-Revision::Lesson(next) => {
- let played = branch::lesson(&branch).and_then(|lesson| lesson.play(next, Id::random(), context.clock.today()));
- let Some(played) = played else { return Ok(Revised::Added(None)) };
- store.edit_deck(id, |deck| played.record(deck))?;
- return add(Body::Lesson(played.lesson)); }
+    let add = |body| {
+        let entry = Entry::new(chat.head, body);
+        store.append(&chat, &entry)?;
+        Ok(Revised::Added(Some(entry.into())))
+    };
+    let (head, left_behind) = match revision {
+        Revision::Plan(edit) => {
+            let mut plan = branch::plan(&branch).cloned().unwrap_or_default();
+            plan.apply(edit)?;
+            return add(Body::Plan(plan));
+        }
+        Revision::Lesson(next) => {
+            let played =
+                branch::lesson(&branch).and_then(|lesson| lesson.play(next, Id::random(), context.clock.today()));
+            let Some(played) = played else { return Ok(Revised::Added(None)) };
+            store.edit_deck(id, |deck| played.record(deck))?;
+            return add(Body::Lesson(played.lesson));
+        }
         Revision::Overrule(review) => {
- let Some(was_right) = store.deck(id)?.review(review).map(|review| review.is_right) else { return Ok(Revised::Added(None)) };
- store.edit_deck(id, |deck| deck.overrule(review, !was_right))?;
- let is_about_it = |lesson: &&Lesson| lesson.verdict().is_some_and(|verdict| (verdict.review, verdict.is_right) == (review, was_right));
- let played = branch::lesson(&branch).filter(is_about_it).and_then(|lesson| lesson.play(Move::Overrule, review, context.clock.today()));
- return add(played.map_or(Body::Notice(Notice::Overruled { is_right: !was_right }), |played| Body::Lesson(played.lesson))); }
-Revision::Rewind(entry) => {
+            let Some(was_right) = store.deck(id)?.review(review).map(|review| review.is_right) else {
+                return Ok(Revised::Added(None));
+            };
+            store.edit_deck(id, |deck| deck.overrule(review, !was_right))?;
+            let is_about_it = |lesson: &&Lesson| {
+                lesson.verdict().is_some_and(|verdict| (verdict.review, verdict.is_right) == (review, was_right))
+            };
+            let played = branch::lesson(&branch)
+                .filter(is_about_it)
+                .and_then(|lesson| lesson.play(Move::Overrule, review, context.clock.today()));
+            return add(played.map_or(Body::Notice(Notice::Overruled { is_right: !was_right }), |played| {
+                Body::Lesson(played.lesson)
+            }));
+        }
+        Revision::Rewind(entry) => {
             let later = &branch[position(entry)?..];
             let changes = branch::changes(later).into_iter().filter(|(_, change)| change.can_be_undone());
             (later[0].parent, changes.map(|(made, _)| made).collect())

@@ -28,14 +28,20 @@ impl Dispatcher {
     pub(super) fn stop_run(&mut self, id: Id<Run>) {
         if let Some(live) = self.runs.get_mut(&id) {
             live.is_stopping = true;
-            live.run.steps.iter().filter_map(|step| self.turns.get(&step.chat)).for_each(|turn| turn.controls.stop.cancel());
+            live.run
+                .steps
+                .iter()
+                .filter_map(|step| self.turns.get(&step.chat))
+                .for_each(|turn| turn.controls.stop.cancel());
         }
     }
 
     /// Every turn's end comes here, and most are no step's.
     pub(super) async fn on_turn_ended(&mut self, chat: Id<Chat>, ended: Result<Ending, Error>) -> Result<(), Error> {
         let position = |live: &Live| live.run.steps.iter().position(|step| step.chat == chat);
-        let Some((id, index)) = self.runs.iter().find_map(|(id, live)| Some((*id, position(live)?))) else { return Ok(()) };
+        let Some((id, index)) = self.runs.iter().find_map(|(id, live)| Some((*id, position(live)?))) else {
+            return Ok(());
+        };
         let output = match ended {
             Ok(Ending::Answered) => self.context.with_store(move |store| output(store, chat)).await.map(State::Done),
             Ok(Ending::Stopped) => Ok(State::Stopped),
@@ -67,7 +73,9 @@ impl Dispatcher {
             let opening = match has_begun.await {
                 Ok(true) => Opening::Resume,
                 // A store that fails here fails the turn too, which then says why.
-                Ok(false) | Err(_) => Opening::Message(Outgoing { text: prompt, attachments: Vec::new() }, options.into()),
+                Ok(false) | Err(_) => {
+                    Opening::Message(Outgoing { text: prompt, attachments: Vec::new() }, options.into())
+                }
             };
             self.begin_turn(chat, opening).await;
         }

@@ -25,12 +25,12 @@ use crate::attachment::Outgoing;
 use crate::chat::entry::{Body, End, Notice, ToolCall};
 use crate::chat::{Chat, Id, Options, branch};
 use crate::compression::{self, Pressure};
+use crate::learning::{Lesson, Step as LessonStep};
 use crate::provider::{Cause, Failure};
 use crate::recovery::{Approach, Step, Trouble, Wait};
 use crate::request::{self, Budget, Builder, Request};
 use crate::tool::prompt::{Prompt, Reply};
 use crate::tool::{self, Need, Toolbox};
-use crate::learning::{Lesson, Step as LessonStep};
 use crate::{Clock, Home, Settings, Store, mcp, store};
 
 pub(super) enum Opening {
@@ -46,8 +46,8 @@ pub(super) struct Context {
     pub program: PathBuf,
     pub store: Store,
     pub providers: Providers,
-pub servers: mcp::Servers,
-pub clock: Clock,
+    pub servers: mcp::Servers,
+    pub clock: Clock,
     pub settings: Arc<Settings>,
     pub memory: Arc<tool::Memory>,
     pub events: mpsc::UnboundedSender<super::Event>,
@@ -63,10 +63,17 @@ pub(super) struct Controls {
 struct Turn {
     record: Record,
     partner: Connection,
-    toolbox: Toolbox, briefing: Briefing, approach: Approach, }
+    toolbox: Toolbox,
+    briefing: Briefing,
+    approach: Approach,
+}
 
 /// All that a turn has to wait for before its first request.
-struct Prepared { partner: Connection, briefing: Briefing, remote: Vec<mcp::Tool> }
+struct Prepared {
+    partner: Connection,
+    briefing: Briefing,
+    remote: Vec<mcp::Tool>,
+}
 
 /// By the user.
 struct Stopped;
@@ -88,12 +95,21 @@ impl Context {
 
 /// Stopping is looked for at each wait but never during a write, so the store and the events always agree.
 pub(super) async fn run(mut record: Record, only_compress: bool, controls: Controls) -> Result<Ending, Error> {
-let next = match record.load_branch().await { Ok(()) if !only_compress => prelude::run(&mut record).await, loaded => loaded.map(|()| prelude::Next::Model) };
-let prepared = match next {
- Ok(prelude::Next::Model) => controls.stop.run_until_cancelled(prepare(&mut record)).await.map_or(Err(Ok(Ending::Stopped)), |prepared| prepared.map_err(Err)),
- ended => Err(ended.map(|_| Ending::Answered)), };
-let ended = match prepared { Ok(prepared) => {
-let mut turn = Turn::new(record, prepared);
+    let next = match record.load_branch().await {
+        Ok(()) if !only_compress => prelude::run(&mut record).await,
+        loaded => loaded.map(|()| prelude::Next::Model),
+    };
+    let prepared = match next {
+        Ok(prelude::Next::Model) => controls
+            .stop
+            .run_until_cancelled(prepare(&mut record))
+            .await
+            .map_or(Err(Ok(Ending::Stopped)), |prepared| prepared.map_err(Err)),
+        ended => Err(ended.map(|_| Ending::Answered)),
+    };
+    let ended = match prepared {
+        Ok(prepared) => {
+            let mut turn = Turn::new(record, prepared);
             let ended = if only_compress { turn.compress_now(&controls).await } else { turn.converse(&controls).await };
             record = turn.record;
             match tools::recap(record.branch()) {
@@ -101,12 +117,15 @@ let mut turn = Turn::new(record, prepared);
                 None => ended,
             }
         }
-        Err(ended) => ended, };
+        Err(ended) => ended,
+    };
     let (context, chat) = record.close();
     if let Err(error) = &ended {
         tracing::error!(%chat, "{error}");
     }
-    context.emit(chat, Event::Ended(ended.clone())); ended }
+    context.emit(chat, Event::Ended(ended.clone()));
+    ended
+}
 
 async fn prepare(record: &mut Record) -> Result<Prepared, Error> {
     let (settings, providers) = (record.settings(), &record.context().providers);
@@ -119,21 +138,27 @@ async fn prepare(record: &mut Record) -> Result<Prepared, Error> {
     let partner = providers.connect(model, provider, || record.emit(Event::Phase(Phase::LoadingModel))).await?;
     record.emit(Event::Connected(partner.model.clone(), partner.capabilities));
     record.load_blobs(request::needed_blobs(record.branch(), partner.capabilities)).await?;
-    
-let (Context { home, settings, servers, .. }, options) = (record.context().clone(), record.options().clone());
-let remote = if partner.capabilities.tools { servers.tools().await } else { Vec::new() };
-Ok(Prepared { partner, briefing: blocking(move || Briefing::gather(&home, &settings, &options)).await, remote }) }
+
+    let (Context { home, settings, servers, .. }, options) = (record.context().clone(), record.options().clone());
+    let remote = if partner.capabilities.tools { servers.tools().await } else { Vec::new() };
+    Ok(Prepared { partner, briefing: blocking(move || Briefing::gather(&home, &settings, &options)).await, remote })
+}
 
 impl Turn {
     fn new(record: Record, Prepared { partner, briefing, remote }: Prepared) -> Self {
         let needs = [
             (Need::Folder, !record.scope().folders.is_empty()),
             (Need::Vision, partner.capabilities.vision),
-            (Need::Document, !compression::carried(record.branch()).documents.is_empty()), (Need::Plan, record.options().run.is_none()), (Need::Learning, record.options().learning.is_some()), (Need::Skill, briefing.has_skills), ];
+            (Need::Document, !compression::carried(record.branch()).documents.is_empty()),
+            (Need::Plan, record.options().run.is_none()),
+            (Need::Learning, record.options().learning.is_some()),
+            (Need::Skill, briefing.has_skills),
+        ];
 
         let toolbox = Toolbox {
             met: needs.into_iter().filter_map(|(need, is_met)| is_met.then_some(need)).collect(),
-            disabled: [record.settings().disabled_tools(&partner.model), &record.options().disabled_tools].concat(), remote,
+            disabled: [record.settings().disabled_tools(&partner.model), &record.options().disabled_tools].concat(),
+            remote,
         };
         let is_first_message =
             !record.branch().iter().any(|entry| matches!(entry.body, Body::Answer(_) | Body::Report(_)));
@@ -145,7 +170,9 @@ impl Turn {
     }
 
     async fn converse(&mut self, controls: &Controls) -> Result<Ending, Error> {
-        if self.record.options().learning.is_some() && !self.has_tool(tool::GIVE_EXERCISE) { self.tell_once(Notice::TutorWithoutTools).await?; } else if !self.partner.capabilities.tools {
+        if self.record.options().learning.is_some() && !self.has_tool(tool::GIVE_EXERCISE) {
+            self.tell_once(Notice::TutorWithoutTools).await?;
+        } else if !self.partner.capabilities.tools {
             self.tell_once(Notice::ToolsUnsupported { model: self.partner.model.model.clone() }).await?;
         }
         for notice in self.builder().notices().into_iter().map(Body::Notice) {
@@ -164,7 +191,12 @@ impl Turn {
             rounds.run(&mut self.record, &self.toolbox, calls, limits, controls).await?;
             if controls.stop.is_cancelled() {
                 return Ok(Ending::Stopped);
-            } else if matches!(branch::lesson(&self.record.branch()[before..]), Some(Lesson { step: LessonStep::Posed, .. })) { break; } else if round == limit {
+            } else if matches!(
+                branch::lesson(&self.record.branch()[before..]),
+                Some(Lesson { step: LessonStep::Posed, .. })
+            ) {
+                break;
+            } else if round == limit {
                 self.record.add(Body::Notice(Notice::RoundLimit { rounds: limit })).await?;
                 return Ok(Ending::RoundLimit);
             }
@@ -292,7 +324,9 @@ impl Turn {
             model: &self.partner.model,
             kind: self.partner.kind,
             capabilities: self.partner.capabilities,
-            parameters, briefing: self.briefing.text(|name| self.has_tool(name)), scope: self.record.scope(),
+            parameters,
+            briefing: self.briefing.text(|name| self.has_tool(name)),
+            scope: self.record.scope(),
             blobs: self.record.blobs(),
             tools: if self.approach.tools { self.toolbox.offered() } else { Vec::new() },
             thinking: self.approach.thinking(parameters.max_output_tokens),
@@ -301,9 +335,11 @@ impl Turn {
         Builder::new(self.record.branch(), plan)
     }
 
-    fn has_tool(&self, name: &str) -> bool { self.approach.tools && self.toolbox.has(name) }
+    fn has_tool(&self, name: &str) -> bool {
+        self.approach.tools && self.toolbox.has(name)
+    }
 
-fn budget(&self, request: &Request) -> Budget {
+    fn budget(&self, request: &Request) -> Budget {
         Budget::of(request, self.record.branch(), &self.partner.model)
     }
 }

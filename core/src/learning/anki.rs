@@ -24,7 +24,12 @@ pub fn anki(course: &Course) -> String {
 }
 
 fn tag(title: &str) -> String {
-    title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect::<Vec<_>>().join("_")
+    title
+        .split(|character: char| !character.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .take(8)
+        .collect::<Vec<_>>()
+        .join("_")
 }
 
 /// On one line, with formulas in the marks of Anki's MathJax. A model's own HTML and pictures stay text.
@@ -35,7 +40,9 @@ fn html(markdown: &str) -> String {
     for node in document.descendants() {
         let value = &mut node.data_mut().value;
         match value {
-            NodeValue::Math(math) if math.display_math => *value = NodeValue::Text(format!("\\[{}\\]", math.literal).into()),
+            NodeValue::Math(math) if math.display_math => {
+                *value = NodeValue::Text(format!("\\[{}\\]", math.literal).into())
+            }
             NodeValue::Math(math) => *value = NodeValue::Text(format!("\\({}\\)", math.literal).into()),
             NodeValue::Image(link) => *value = NodeValue::Link(link.clone()),
             _ => {}

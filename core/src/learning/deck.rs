@@ -57,7 +57,14 @@ pub enum Mastery {
 }
 
 impl Review {
-    pub(super) fn new(id: Id<Self>, card: Id<Exercise>, day: Date, given: String, is_right: bool, is_aided: bool) -> Self {
+    pub(super) fn new(
+        id: Id<Self>,
+        card: Id<Exercise>,
+        day: Date,
+        given: String,
+        is_right: bool,
+        is_aided: bool,
+    ) -> Self {
         Self { id, card, day, given: given.chars().take(LONGEST_ANSWER).collect(), is_right, is_aided }
     }
 
@@ -83,12 +90,16 @@ impl Deck {
         self.cards.iter().find(|card| card.id == id)
     }
 
-    pub fn review(&self, id: Id<Review>) -> Option<&Review> { self.reviews.iter().rfind(|review| review.id == id) }
+    pub fn review(&self, id: Id<Review>) -> Option<&Review> {
+        self.reviews.iter().rfind(|review| review.id == id)
+    }
 
-/// The card keeps its reviews.
-pub fn replace(&mut self, edited: &Card) { self.cards.iter_mut().filter(|card| card.id == edited.id).for_each(|card| card.clone_from(edited)); }
+    /// The card keeps its reviews.
+    pub fn replace(&mut self, edited: &Card) {
+        self.cards.iter_mut().filter(|card| card.id == edited.id).for_each(|card| card.clone_from(edited));
+    }
 
-/// Adds what `other` has and this one lacks.
+    /// Adds what `other` has and this one lacks.
     pub fn merge(&mut self, other: &Self) {
         let cards: HashSet<_> = self.cards.iter().map(|card| card.id).collect();
         self.cards.extend(other.cards.iter().filter(|card| !cards.contains(&card.id)).cloned());
@@ -123,7 +134,8 @@ pub fn replace(&mut self, edited: &Card) { self.cards.iter_mut().filter(|card| c
     /// Mastered by an unaided right answer to an exercise never seen before, on a later day than the topic's first
     /// practice and with no mistake or help earlier that day. A mistake or help afterwards takes it back.
     pub fn mastery(&self, topic: Id<Topic>) -> Mastery {
-        let cards: HashSet<_> = self.cards.iter().filter(|card| card.exercise.topic == topic).map(|card| card.id).collect();
+        let cards: HashSet<_> =
+            self.cards.iter().filter(|card| card.exercise.topic == topic).map(|card| card.id).collect();
         let mut reviews = self.reviews.iter().filter(|review| cards.contains(&review.card)).peekable();
         let Some(first_day) = reviews.peek().map(|first| first.day) else { return Mastery::New };
 

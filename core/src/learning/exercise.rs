@@ -19,8 +19,14 @@ pub struct Exercise {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Key {
-    Choice { options: Vec<String>, right: usize },
-    Maths { answer: String, form: Form },
+    Choice {
+        options: Vec<String>,
+        right: usize,
+    },
+    Maths {
+        answer: String,
+        form: Form,
+    },
     /// An example of one, since only a model or the learner can judge free text.
     Text(String),
 }

@@ -55,7 +55,11 @@ pub enum Move {
     /// The learner's words, which may be an answer, a plea for help, or neither.
     Say(String),
     /// Of free text.
-    Judge { given: String, is_right: bool, by: Grader },
+    Judge {
+        given: String,
+        is_right: bool,
+        by: Grader,
+    },
     Hint,
     Solution,
     Skip,
@@ -104,12 +108,15 @@ impl Lesson {
         let mut attempt = self.attempt.clone();
         let is_aided = attempt.hints + attempt.wrong_answers > 0;
         let card = attempt.exercise.id();
-        let evidence = |given, is_right, is_aided| Some(Evidence::New(Review::new(review, card, day, given, is_right, is_aided)));
+        let evidence =
+            |given, is_right, is_aided| Some(Evidence::New(Review::new(review, card, day, given, is_right, is_aided)));
 
         let (step, evidence) = match next {
             Move::Overrule => {
-                let verdict = self.verdict().map(|old| Verdict { is_right: !old.is_right, by: Grader::Learner, ..old })?;
-                attempt.wrong_answers = attempt.wrong_answers.saturating_add_signed(if verdict.is_right { -1 } else { 1 });
+                let verdict =
+                    self.verdict().map(|old| Verdict { is_right: !old.is_right, by: Grader::Learner, ..old })?;
+                attempt.wrong_answers =
+                    attempt.wrong_answers.saturating_add_signed(if verdict.is_right { -1 } else { 1 });
                 (Step::Graded(verdict), Some(Evidence::Overruled(verdict)))
             }
             _ if !self.is_open() => return None,
@@ -119,7 +126,8 @@ impl Lesson {
                         Move::Judge { given: words, is_right: grade == Grade::Right, by: Grader::App }
                     }
                     (Grade::WrongForm, _) => {
-                        let form = if let super::Key::Maths { form, .. } = attempt.exercise.key { form } else { Form::Any };
+                        let form =
+                            if let super::Key::Maths { form, .. } = attempt.exercise.key { form } else { Form::Any };
                         return Some(Played { lesson: Self { step: Step::WrongForm(form), attempt }, evidence: None });
                     }
                     (Grade::Unreadable, Some(Request::Hint)) => Move::Hint,
@@ -153,10 +161,15 @@ impl Lesson {
             Step::WrongForm(_) => "that has the right value but not the form asked for. They may try again.".into(),
             Step::Skipped => "the learner has skipped the exercise.".into(),
             Step::Graded(Verdict { is_right, by: Grader::Learner, .. }) => {
-                format!("the learner has overruled the grade: their answer counts as {}.", if *is_right { "right" } else { "wrong" })
+                format!(
+                    "the learner has overruled the grade: their answer counts as {}.",
+                    if *is_right { "right" } else { "wrong" }
+                )
             }
             Step::Graded(Verdict { is_right: true, .. }) => "that answer is right.".into(),
-            Step::Graded(_) => "that answer is wrong. The exercise stays open: help them without giving it away.".into(),
+            Step::Graded(_) => {
+                "that answer is wrong. The exercise stays open: help them without giving it away.".into()
+            }
         };
         Some(format!("(From the app: {told})"))
     }

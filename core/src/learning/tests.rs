@@ -13,7 +13,9 @@ fn day(number: i64) -> Date {
 
 fn plan() -> Plan {
     let mut plan = Plan::default();
-    ["Slope", "Intercept"].into_iter().for_each(|title| plan.apply(Edit::Add { title: title.into(), parent: None }).unwrap());
+    ["Slope", "Intercept"]
+        .into_iter()
+        .for_each(|title| plan.apply(Edit::Add { title: title.into(), parent: None }).unwrap());
     plan
 }
 
@@ -99,7 +101,8 @@ fn anki_gets_one_line_a_card_and_no_markup_from_the_model() {
     let mut deck = deck(&[(0, "Is $a<b$?\n\n<script>x</script>\t![p](http://x.test/p.png)", &["4"]), (0, "b", &["4"])]);
     deck.replace(&Card { id: exercise("b").id(), exercise: exercise("b"), is_suspended: true });
     let file = anki(&course(deck, None));
-    let notes: Vec<Vec<&str>> = file.lines().filter(|line| !line.starts_with('#')).map(|line| line.split('\t').collect()).collect();
+    let notes: Vec<Vec<&str>> =
+        file.lines().filter(|line| !line.starts_with('#')).map(|line| line.split('\t').collect()).collect();
     let [note] = notes.as_slice() else { panic!("{file}") };
     assert!(note[1].contains(r"\(a&lt;b\)") && !note[1].contains("<script") && !note[1].contains("<img"), "{file}");
     assert_eq!(note[3..], ["Linear_functions::Slope"]);

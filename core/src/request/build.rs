@@ -44,8 +44,8 @@ pub struct Plan<'a> {
     pub kind: Kind,
     pub capabilities: Capabilities,
     pub parameters: &'a Parameters,
-/// Added to the system message: the tutor's role, rules and skills.
-pub briefing: String,
+    /// Added to the system message: the tutor's role, rules and skills.
+    pub briefing: String,
     pub scope: &'a Scope,
     /// Those that [`needed_blobs`] names.
     pub blobs: &'a Blobs,
@@ -113,10 +113,10 @@ impl<'a> Builder<'a> {
         }
         let newest = self.branch.iter().rposition(|entry| matches!(entry.body, Body::User(_)));
         // The newest message is sent even when it has been folded, and with it what it recalled.
-let folded = newest.into_iter().flat_map(|newest| newest..self.window.start);
-let folded = folded.filter(|at| matches!(self.branch[*at].body, Body::User(_) | Body::Reminder(_)));
-for at in folded.chain(self.window.start..self.branch.len()) {
-if let Body::User(Message { day: Some(today), .. }) = self.branch[at].body
+        let folded = newest.into_iter().flat_map(|newest| newest..self.window.start);
+        let folded = folded.filter(|at| matches!(self.branch[*at].body, Body::User(_) | Body::Reminder(_)));
+        for at in folded.chain(self.window.start..self.branch.len()) {
+            if let Body::User(Message { day: Some(today), .. }) = self.branch[at].body
                 && day.replace(today) != Some(today)
             {
                 history.add_text(format!("({})", today_is(today)));
@@ -153,7 +153,8 @@ if let Body::User(Message { day: Some(today), .. }) = self.branch[at].body
     /// What one entry adds to the request, uncorrected.
     pub fn tokens(&self, at: usize) -> usize {
         match &self.branch[at].body {
-            Body::User(_) | Body::Reminder(_) | Body::Lesson(_) => { let mut alone = History::default();
+            Body::User(_) | Body::Reminder(_) | Body::Lesson(_) => {
+                let mut alone = History::default();
                 self.add(&mut alone, at);
                 alone.tokens()
             }
@@ -254,8 +255,13 @@ if let Body::User(Message { day: Some(today), .. }) = self.branch[at].body
                 history.add_aside(&UNDONE.replace("{names}", &names.join(", ")))
             }
             Body::Reminder(text) => history.add_aside(self.limits.beginning(text, self.limits.share(REMINDER_SHARE))),
-Body::Lesson(lesson) => lesson.for_model().iter().for_each(|told| history.add_aside(told)),
-Body::Answer(_) | Body::ToolResult(_) | Body::Notice(_) | Body::Recap(_) | Body::Report(_) | Body::Plan(_) => {}
+            Body::Lesson(lesson) => lesson.for_model().iter().for_each(|told| history.add_aside(told)),
+            Body::Answer(_)
+            | Body::ToolResult(_)
+            | Body::Notice(_)
+            | Body::Recap(_)
+            | Body::Report(_)
+            | Body::Plan(_) => {}
         }
     }
 

@@ -7,7 +7,7 @@ mod platform;
 
 use std::ffi::OsStr;
 use std::io;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 
 /// A command for [`Tree::spawn`]. It has no input, no terminal, and none of Waggle's open files.
 pub fn command(program: impl AsRef<OsStr>) -> Command {
@@ -28,6 +28,11 @@ impl Tree {
         let mut root = command.spawn()?;
         let tie = platform::Tie::new(&root).inspect_err(|_| drop(root.kill().and_then(|()| root.wait())))?;
         Ok(Self { root, tie: Some(tie) })
+    }
+
+    /// Hands over the command's three streams, if all are piped.
+    pub fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
+        Some((self.root.stdin.take()?, self.root.stdout.take()?, self.root.stderr.take()?))
     }
 
     pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {

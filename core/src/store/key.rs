@@ -17,8 +17,8 @@ impl Key {
     pub const CHATS: Self = Self(Cow::Borrowed(b"c"));
     pub const DELETED: Self = Self(Cow::Borrowed(b"x"));
     pub const RUNS: Self = Self(Cow::Borrowed(b"r"));
-const DECKS: Self = Self(Cow::Borrowed(b"k"));
-const ENTRIES: Self = Self(Cow::Borrowed(b"e"));
+    const DECKS: Self = Self(Cow::Borrowed(b"k"));
+    const ENTRIES: Self = Self(Cow::Borrowed(b"e"));
     const BLOBS: Self = Self(Cow::Borrowed(b"B"));
     const DRAFTS: Self = Self(Cow::Borrowed(b"d"));
     /// The search index, whose values are not JSON.
@@ -56,11 +56,15 @@ const ENTRIES: Self = Self(Cow::Borrowed(b"e"));
         Self([Self::segments(chat).bytes(), &(number as u64).to_be_bytes()].concat().into())
     }
 
-    pub fn deck(chat: Id<Chat>) -> Self { Self::DECKS.and(chat) }
+    pub fn deck(chat: Id<Chat>) -> Self {
+        Self::DECKS.and(chat)
+    }
 
-pub fn run(id: Id<Run>) -> Self { Self::RUNS.and(id) }
+    pub fn run(id: Id<Run>) -> Self {
+        Self::RUNS.and(id)
+    }
 
-pub fn draft(chat: Option<Id<Chat>>) -> Self {
+    pub fn draft(chat: Option<Id<Chat>>) -> Self {
         chat.map_or(Self::DRAFTS, |chat| Self::DRAFTS.and(chat))
     }
 

@@ -9,7 +9,9 @@ impl Store {
     /// The newest first. One that a crash left running reads as stopped.
     pub fn runs(&self) -> Result<Vec<Run>> {
         let mut runs: Vec<Run> = self.0.database.read(|reader| reader.all(&Key::RUNS))?;
-        runs.iter_mut().filter(|run| run.is_running() && !self.0.folder.is_chat_locked(lock_of(run.id))).for_each(Run::halt);
+        runs.iter_mut()
+            .filter(|run| run.is_running() && !self.0.folder.is_chat_locked(lock_of(run.id)))
+            .for_each(Run::halt);
         runs.sort_by_key(|run| std::cmp::Reverse(run.started));
         Ok(runs)
     }

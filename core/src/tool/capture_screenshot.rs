@@ -25,7 +25,7 @@ impl Tool for CaptureScreenshot {
         let picture = screen::capture(self.screen).map_err(|error| error.to_string())?;
 
         let mut output = Output::from("Captured.".to_owned());
-output.add_picture("screenshot", picture, context);
-Ok(output)
+        output.add_picture("screenshot", picture, context);
+        Ok(output)
     }
 }

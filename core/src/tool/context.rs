@@ -27,9 +27,9 @@ pub struct Context {
     pub settings: Arc<Settings>,
     pub scope: Scope,
     pub store: Store,
-pub home: Home,
-pub servers: mcp::Servers,
-pub clock: Clock,
+    pub home: Home,
+    pub servers: mcp::Servers,
+    pub clock: Clock,
     pub memory: Arc<Memory>,
     pub limits: Budget,
     pub user: Box<dyn User>,
@@ -97,7 +97,7 @@ impl Context {
             }
             Body::Report(report) => report.text.clone(),
             Body::Lesson(lesson) => lesson.for_model().unwrap_or_default(),
-Body::Notice(_) | Body::Recap(_) | Body::Plan(_) | Body::Reminder(_) => String::new(),
+            Body::Notice(_) | Body::Recap(_) | Body::Plan(_) | Body::Reminder(_) => String::new(),
         })
     }
 
@@ -111,9 +111,12 @@ Body::Notice(_) | Body::Recap(_) | Body::Plan(_) | Body::Reminder(_) => String::
 
     pub(super) fn confirm(&self, confirmation: Confirmation) -> Result<(), String> {
         match self.user.ask(Prompt::Confirm(confirmation)) {
-            Reply::Allow | Reply::Always => Ok(()), Reply::Decline | Reply::Answers(_) => Err(DECLINED.into()), } }
+            Reply::Allow | Reply::Always => Ok(()),
+            Reply::Decline | Reply::Answers(_) => Err(DECLINED.into()),
+        }
+    }
 
-pub(super) fn confirm_deletion(&self, files: Vec<String>, command: Option<&str>) -> Result<(), String> {
+    pub(super) fn confirm_deletion(&self, files: Vec<String>, command: Option<&str>) -> Result<(), String> {
         if files.is_empty() || self.settings.tools.can_delete {
             return Ok(());
         }

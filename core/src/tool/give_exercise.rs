@@ -22,7 +22,7 @@ pub(super) struct GiveExercise {
     options: Vec<String>,
     /// The right option's text, a number or expression such as 2x+2, or a model answer.
     answer: Answer,
-    /// For kind maths, if the question asks for one.
+    /// For kind maths, if the question asks for one. Answers are compared exactly, so say how to round.
     form: Option<Form>,
     /// From the gentlest to the plainest.
     hints: Vec<String>,

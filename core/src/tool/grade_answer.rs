@@ -23,7 +23,8 @@ impl Tool for GradeAnswer {
         }
         let (id, message) = branch::ungraded(&context.branch).ok_or("The learner has given no new answer.")?;
         let judged = Move::Judge { given: message.text.clone(), is_right: self.right, by: Grader::Tutor };
-        let played = lesson.play(judged, Id::from_bits(id.to_bits()), context.clock.today()).ok_or("No exercise is open.")?;
+        let played =
+            lesson.play(judged, Id::from_bits(id.to_bits()), context.clock.today()).ok_or("No exercise is open.")?;
         context.store.edit_deck(context.chat, |deck| played.record(deck)).map_err(|error| error.to_string())?;
         Ok(Output::from("Recorded. Now tell the learner why.".to_owned()).followed_by(Body::Lesson(played.lesson)))
     }

@@ -1,22 +1,23 @@
 //! What a tool hands back.
 
+use super::Context;
 use crate::chat::change::{FileChange, Snapshot};
 use crate::chat::entry::{Body, Outcome, ToolCall, ToolResult};
-use crate::chat::task::{self, Task};
-use crate::files::{self, Change, Content, Digest, Done, Version};
-use crate::store::Blobs;
-use super::Context;
 use crate::chat::media::{Art, Artwork, Image};
+use crate::chat::task::{self, Task};
 use crate::chat::{branch, plan};
+use crate::files::{self, Change, Content, Digest, Done, Version};
 use crate::picture::Prepared;
+use crate::store::Blobs;
 
 #[derive(Default)]
 pub struct Output {
     pub result: ToolResult,
     /// Those that the result refers to.
     pub blobs: Blobs,
-/// An entry that comes after the result.
-pub follow_up: Option<Body>, }
+    /// An entry that comes after the result.
+    pub follow_up: Option<Body>,
+}
 
 impl Output {
     pub fn failure(text: String) -> Self {
@@ -26,7 +27,7 @@ impl Output {
     /// The model gets the whole list, with the ids.
     pub fn of_tasks(tasks: Vec<Task>) -> Self {
         let text = task::listed(&tasks);
-Self { result: ToolResult { text, tasks: Some(tasks), ..ToolResult::default() }, ..Self::default() }
+        Self { result: ToolResult { text, tasks: Some(tasks), ..ToolResult::default() }, ..Self::default() }
     }
 
     /// Keeps the earlier bytes for Undo.
@@ -38,22 +39,31 @@ Self { result: ToolResult { text, tasks: Some(tasks), ..ToolResult::default() },
     }
 
     /// All of the edits, or none.
-pub(super) fn of_plan(context: &Context, edits: impl IntoIterator<Item = plan::Edit>) -> Result<Self, String> {
- let mut plan = branch::plan(&context.branch).cloned().unwrap_or_default();
- edits.into_iter().try_for_each(|edit| plan.apply(edit)).map_err(|flaw| flaw.to_string())?;
- Ok(Self::from(task::listed(plan.topics().iter().map(|topic| &topic.task))).followed_by(Body::Plan(plan))) }
+    pub(super) fn of_plan(context: &Context, edits: impl IntoIterator<Item = plan::Edit>) -> Result<Self, String> {
+        let mut plan = branch::plan(&context.branch).cloned().unwrap_or_default();
+        edits.into_iter().try_for_each(|edit| plan.apply(edit)).map_err(|flaw| flaw.to_string())?;
+        Ok(Self::from(task::listed(plan.topics().iter().map(|topic| &topic.task))).followed_by(Body::Plan(plan)))
+    }
 
-pub(super) fn followed_by(self, body: Body) -> Self { Self { follow_up: Some(body), ..self } }
+    pub(super) fn followed_by(self, body: Body) -> Self {
+        Self { follow_up: Some(body), ..self }
+    }
 
-/// Gives it the next number, and tells the model its token.
-pub(super) fn add_picture(&mut self, name: &str, picture: Prepared, context: &Context) {
- let number = branch::art_count(&context.branch) + 1;
- let image = Image { name: format!("{name}-{number}"), format: picture.format, blob: self.blobs.add(picture.data) };
- let art = Art { number, work: Artwork::Screenshot(image) };
- self.result.text += &format!("\nWrite {} in your answer where the user should see the picture.", art.token());
- self.result.art = Some(art); }
+    /// Gives it the next number, and tells the model its token.
+    pub(super) fn add_picture(&mut self, name: &str, picture: Prepared, context: &Context) {
+        let number = branch::art_count(&context.branch) + 1;
+        let image =
+            Image { name: format!("{name}-{number}"), format: picture.format, blob: self.blobs.add(picture.data) };
+        let art = Art { number, work: Artwork::Screenshot(image) };
+        self.result.text += &format!("\nWrite {} in your answer where the user should see the picture.", art.token());
+        self.result.art = Some(art);
+    }
 
-pub(super) fn answering(mut self, call: &ToolCall) -> Self { (self.result.call, self.result.name) = (call.id.clone(), call.name.clone()); self } }
+    pub(super) fn answering(mut self, call: &ToolCall) -> Self {
+        (self.result.call, self.result.name) = (call.id.clone(), call.name.clone());
+        self
+    }
+}
 
 fn snapshot(version: Option<Version>, keep: impl FnOnce(Vec<u8>) -> Digest) -> Snapshot {
     match version {

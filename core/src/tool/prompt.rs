@@ -44,14 +44,20 @@ pub enum Confirmation {
         command: String,
     },
     Screenshot,
-/// A call to an MCP server.
-Remote { server: crate::mcp::Name, tool: String, arguments: String }, }
+    /// A call to an MCP server.
+    Remote {
+        server: crate::mcp::Name,
+        tool: String,
+        arguments: String,
+    },
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Reply {
     /// For each question, the options that were picked and the user's own words.
     Answers(Vec<Vec<String>>),
     Allow,
-/// Now, and from now on without asking.
-Always, Decline,
+    /// Now, and from now on without asking.
+    Always,
+    Decline,
 }

@@ -10,7 +10,8 @@ use crate::{mcp, picture};
 const STOPPED: &str = "The user stopped the call.";
 
 pub fn run(tool: &mcp::Tool, arguments: &str, context: &Context) -> Result<Output, String> {
-    let arguments: serde_json::Map<_, _> = serde_json::from_str(arguments).map_err(|error| format!("Bad arguments: {error}"))?;
+    let arguments: serde_json::Map<_, _> =
+        serde_json::from_str(arguments).map_err(|error| format!("Bad arguments: {error}"))?;
     if !is_always_allowed(tool, context) {
         let shown = format!("{:#}", serde_json::Value::Object(arguments.clone()));
         let asked = Confirmation::Remote { server: tool.server.clone(), tool: tool.original.clone(), arguments: shown };
@@ -20,7 +21,8 @@ pub fn run(tool: &mcp::Tool, arguments: &str, context: &Context) -> Result<Outpu
             Reply::Decline | Reply::Answers(_) => return Err(super::context::DECLINED.into()),
         }
     }
-    let called = wait(context, context.servers.call(tool, arguments)).ok_or(STOPPED)?.map_err(|error| error.to_string())?;
+    let called =
+        wait(context, context.servers.call(tool, arguments)).ok_or(STOPPED)?.map_err(|error| error.to_string())?;
 
     let mut output = Output::from(called.text);
     output.result.outcome = if called.is_error { Outcome::Error } else { Outcome::Ok };

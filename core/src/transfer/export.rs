@@ -12,16 +12,16 @@ use super::{Error, native};
 use crate::chat::entry::{End, Notice};
 use crate::chat::{Chat, Entry, Id};
 use crate::file::write_atomically;
-use crate::store::{Blobs, Store};
 use crate::learning::Lesson;
+use crate::store::{Blobs, Store};
 
 /// The words around the messages, in the user's language.
 pub trait Words {
     fn label(&self, label: Label) -> String;
     fn notice(&self, notice: &Notice) -> String;
     /// Its heading, and what it shows in Markdown.
-fn lesson(&self, lesson: &Lesson) -> (String, String);
-/// `None` for an end that needs no remark.
+    fn lesson(&self, lesson: &Lesson) -> (String, String);
+    /// `None` for an end that needs no remark.
     fn end(&self, end: End) -> Option<String>;
     /// A tag such as `en`.
     fn language(&self) -> &'static str;
@@ -37,7 +37,9 @@ pub enum Label {
     ToolError,
     Attachment,
     Change,
-    Report, Plan, }
+    Report,
+    Plan,
+}
 
 /// The file's ending chooses the format: Markdown and HTML show the current branch, and JSON holds the whole tree.
 /// The file is replaced whole or not at all. Blocks.
@@ -58,7 +60,8 @@ pub fn export(store: &Store, chat: Id<Chat>, file: &Path, words: &dyn Words) -> 
         }
         Some("json") => {
             let entries = store.entries(chat.id)?;
-            let belongings = native::Belongings { blobs: blobs_of(&entries)?, deck: store.deck(chat.id)? }; native::write(chat, entries, belongings).map_err(|error| unwritable(error.to_string()))?
+            let belongings = native::Belongings { blobs: blobs_of(&entries)?, deck: store.deck(chat.id)? };
+            native::write(chat, entries, belongings).map_err(|error| unwritable(error.to_string()))?
         }
         _ => return Err(Error::UnknownEnding { path: file.into() }),
     };

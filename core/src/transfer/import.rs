@@ -117,7 +117,8 @@ impl Import<'_> {
     fn understand(&mut self, object: Object) -> Result<Option<(Chat, Vec<Entry>)>, Fault> {
         let value = object.parse()?;
         if native::recognizes(&value) {
-            let (chat, entries, belongings) = native::read(value)?; self.belongings.push((chat.id, belongings));
+            let (chat, entries, belongings) = native::read(value)?;
+            self.belongings.push((chat.id, belongings));
             return Ok(Some((chat, entries)));
         }
         let conversation = chatgpt::read(&value).or_else(|| claude::read(&value)).ok_or(Fault::Foreign)?;
@@ -138,9 +139,12 @@ impl Import<'_> {
             }
         }
         for (chat, native::Belongings { blobs, deck }) in self.belongings.drain(..) {
- self.store.add_blobs(chat, &blobs).map_err(Fault::Store)?;
- if !deck.is_empty() { self.store.edit_deck(chat, |known| known.merge(&deck)).map_err(Fault::Store)?; } }
-Ok(())
+            self.store.add_blobs(chat, &blobs).map_err(Fault::Store)?;
+            if !deck.is_empty() {
+                self.store.edit_deck(chat, |known| known.merge(&deck)).map_err(Fault::Store)?;
+            }
+        }
+        Ok(())
     }
 
     /// Unreadable chats are only counted, unless there were no others.

@@ -9,9 +9,9 @@ use serde_json::Value;
 use super::error::Fault;
 use super::forest;
 use crate::chat::{Chat, Entry};
+use crate::learning::Deck;
 use crate::settings::Confinement;
 use crate::store::Blobs;
-use crate::learning::Deck;
 
 const FORMAT: &str = "waggle-chat";
 const VERSION: u64 = 1;
@@ -25,12 +25,21 @@ struct File {
     /// In base64. Entries name them by their SHA-256 hash.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     blobs: Vec<String>,
-#[serde(default, skip_serializing_if = "Deck::is_empty")] deck: Deck, }
+    #[serde(default, skip_serializing_if = "Deck::is_empty")]
+    deck: Deck,
+}
 
 /// What a chat has beside its tree.
-pub struct Belongings { pub blobs: Blobs, pub deck: Deck }
+pub struct Belongings {
+    pub blobs: Blobs,
+    pub deck: Deck,
+}
 
-pub fn write(chat: Chat, mut entries: Vec<Entry>, Belongings { blobs, deck }: Belongings) -> serde_json::Result<String> {
+pub fn write(
+    chat: Chat,
+    mut entries: Vec<Entry>,
+    Belongings { blobs, deck }: Belongings,
+) -> serde_json::Result<String> {
     entries.sort_by_key(|entry| (entry.at, entry.id));
     let blobs = blobs.iter().map(|(_, bytes)| BASE64_STANDARD.encode(bytes)).collect();
     let file = File { format: FORMAT.into(), version: VERSION, chat, entries, blobs, deck };
@@ -54,8 +63,8 @@ pub fn read(value: Value) -> Result<(Chat, Vec<Entry>, Belongings), Fault> {
     // Only this user can take a chat out of the sandbox.
     chat.options.sandbox.take_if(|sandbox| *sandbox == Confinement::FullAccess);
     // The run is not in the file, and without it a step could not be reached.
-chat.options.run = None;
-Ok((chat, entries, Belongings { blobs, deck }))
+    chat.options.run = None;
+    Ok((chat, entries, Belongings { blobs, deck }))
 }
 
 fn check_tree(chat: &Chat, entries: &[Entry]) -> Result<(), &'static str> {

@@ -77,9 +77,11 @@ impl Words for DebugWords {
         format!("{notice:?}")
     }
 
-    fn lesson(&self, lesson: &crate::learning::Lesson) -> (String, String) { (format!("{:?}", lesson.step), String::new()) }
+    fn lesson(&self, lesson: &crate::learning::Lesson) -> (String, String) {
+        (format!("{:?}", lesson.step), String::new())
+    }
 
-fn end(&self, end: End) -> Option<String> {
+    fn end(&self, end: End) -> Option<String> {
         (end != End::Complete).then(|| format!("{end:?}"))
     }
 

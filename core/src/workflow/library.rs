@@ -84,7 +84,8 @@ fn is_toml(path: &Path) -> bool {
 }
 
 fn read(path: PathBuf) -> Saved {
-    let workflow = fs::read(&path).map_err(|error| file_error(&path, error)).and_then(|bytes| parse(&path, &file::decode(&bytes)));
+    let workflow =
+        fs::read(&path).map_err(|error| file_error(&path, error)).and_then(|bytes| parse(&path, &file::decode(&bytes)));
     Saved { name: path.file_stem().unwrap_or_default().to_string_lossy().into(), file: Some(path), workflow }
 }
 

@@ -49,7 +49,9 @@ impl Run {
         for (step, progress) in workflow.steps.iter_mut().zip(&mut self.steps) {
             if progress.output().is_none() {
                 progress.state = State::Waiting;
-                edited.and_then(|edited| edited.steps.get(edited.position(&step.name)?)).inspect(|now| step.clone_from(now));
+                edited
+                    .and_then(|edited| edited.steps.get(edited.position(&step.name)?))
+                    .inspect(|now| step.clone_from(now));
             }
         }
         if workflow.check().is_ok() { Self { workflow, ..self } } else { self }
@@ -70,7 +72,8 @@ impl Run {
     /// The steps that wait for nothing any more.
     pub fn ready(&self) -> Vec<usize> {
         let is_ready = |index: &usize| {
-            self.steps[*index].state == State::Waiting && self.workflow.needs(*index).iter().all(|needed| self.steps[*needed].output().is_some())
+            self.steps[*index].state == State::Waiting
+                && self.workflow.needs(*index).iter().all(|needed| self.steps[*needed].output().is_some())
         };
         (0..self.steps.len()).filter(is_ready).collect()
     }
@@ -89,7 +92,10 @@ impl Run {
             INPUT => Some(self.input.clone()),
             _ => self.steps[self.workflow.position(name)?].output().map(str::to_owned),
         };
-        let names = needs.iter().map(|needed| self.workflow.steps[*needed].name.as_str()).chain(needs.is_empty().then_some(INPUT));
+        let names = needs
+            .iter()
+            .map(|needed| self.workflow.steps[*needed].name.as_str())
+            .chain(needs.is_empty().then_some(INPUT));
         let unplaced = names.filter(|name| !step.mentions(name)).filter_map(|name| {
             value(name).filter(|text| !text.trim().is_empty()).map(|text| format!("\n\n{name}:\n{text}"))
         });

@@ -19,7 +19,10 @@ fn diamond() -> Workflow {
 #[test]
 fn flaws_are_named() {
     assert_eq!(diamond().layers(), Ok(vec![vec![1, 2], vec![0]]));
-    assert_eq!(workflow(&[("a", &["b"], "x"), ("b", &[], "{{a}}")]).check(), Err(Flaw::Cycle(vec!["a".into(), "b".into()])));
+    assert_eq!(
+        workflow(&[("a", &["b"], "x"), ("b", &[], "{{a}}")]).check(),
+        Err(Flaw::Cycle(vec!["a".into(), "b".into()]))
+    );
     assert_eq!(workflow(&[("a", &[], "{{a}}")]).check(), Err(Flaw::Cycle(vec!["a".into()])));
     assert_eq!(workflow(&[("a", &[], "x"), ("a", &[], "y")]).check(), Err(Flaw::Name("a".into())));
     assert_eq!(workflow(&[("a", &["z"], "x")]).check(), Err(Flaw::Unknown { step: "a".into(), unknown: "z".into() }));
@@ -28,7 +31,10 @@ fn flaws_are_named() {
 #[test]
 fn prompts_get_input_and_outputs_as_plain_text() {
     let mut run = Run::new("w".into(), diamond(), "{{b}}".into());
-    assert_eq!((run.ready(), run.prompt(1), run.prompt(2)), (vec![1, 2], "Do {{b}}".into(), "Two\nlines\n\ninput:\n{{b}}".into()));
+    assert_eq!(
+        (run.ready(), run.prompt(1), run.prompt(2)),
+        (vec![1, 2], "Do {{b}}".into(), "Two\nlines\n\ninput:\n{{b}}".into())
+    );
     (run.steps[1].state, run.steps[2].state) = (State::Done("{{input}}".into()), State::Done("B".into()));
     assert_eq!((run.ready(), run.prompt(0)), (vec![0], "Join {{input}} and {{other}}\n\nb:\nB".into()));
 }
@@ -55,6 +61,9 @@ fn saving_never_replaces_another_workflow() {
 
     let all = library::all(&home);
     let whole = all.iter().filter(|saved| saved.workflow.as_ref().is_ok_and(|workflow| workflow.check().is_ok()));
-    assert_eq!(whole.map(|saved| saved.name.as_str()).collect::<Vec<_>>(), ["proofread", "second", "third", "weigh-a-decision"]);
+    assert_eq!(
+        whole.map(|saved| saved.name.as_str()).collect::<Vec<_>>(),
+        ["proofread", "second", "third", "weigh-a-decision"]
+    );
     assert_eq!(library::find(&home, "third").unwrap().1, diamond());
 }

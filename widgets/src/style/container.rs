@@ -27,7 +27,9 @@ pub fn chip(theme: &Theme) -> Style {
     Style::from(colors.hovered.scale_alpha(0.55)).color(colors.muted).border(border::rounded(radius::M))
 }
 
-pub fn tinted(theme: &Theme) -> Style { Style::from(Colors::of(theme).accent_tint).border(border::rounded(radius::L)) }
+pub fn tinted(theme: &Theme) -> Style {
+    Style::from(Colors::of(theme).accent_tint).border(border::rounded(radius::L))
+}
 
 pub fn muted(theme: &Theme) -> Style {
     Style::default().color(Colors::of(theme).muted)

@@ -55,9 +55,24 @@ fn outline(colors: &Colors, is_focused: bool) -> Border {
 }
 
 pub fn select(theme: &Theme, status: pick_list::Status) -> pick_list::Style {
- let colors = Colors::of(theme);
- pick_list::Style { text_color: colors.text, placeholder_color: colors.muted, handle_color: colors.muted, background: colors.background.into(), border: outline(colors, matches!(status, pick_list::Status::Opened { .. })) } }
+    let colors = Colors::of(theme);
+    pick_list::Style {
+        text_color: colors.text,
+        placeholder_color: colors.muted,
+        handle_color: colors.muted,
+        background: colors.background.into(),
+        border: outline(colors, matches!(status, pick_list::Status::Opened { .. })),
+    }
+}
 
 pub fn select_menu(theme: &Theme) -> menu::Style {
- let colors = Colors::of(theme);
- menu::Style { background: colors.raised.into(), border: outline(colors, false), text_color: colors.text, selected_text_color: colors.text, selected_background: colors.hovered.into(), ..menu::default(theme) } }
+    let colors = Colors::of(theme);
+    menu::Style {
+        background: colors.raised.into(),
+        border: outline(colors, false),
+        text_color: colors.text,
+        selected_text_color: colors.text,
+        selected_background: colors.hovered.into(),
+        ..menu::default(theme)
+    }
+}

@@ -4,7 +4,11 @@ use iced::{Border, Theme, border};
 use crate::theme::{Colors, radius};
 
 pub fn vertical() -> Direction {
-    Direction::Vertical(Scrollbar::new().width(5).scroller_width(5).margin(2))
+    Direction::Vertical(bar())
+}
+
+pub fn bar() -> Scrollbar {
+    Scrollbar::new().width(5).scroller_width(5).margin(2)
 }
 
 pub fn slim(theme: &Theme, status: Status) -> Style {

@@ -128,7 +128,10 @@ pub struct BlockInput {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Setting {
     Bubble { is_first: bool, is_last: bool },
-    Page, Fold, Card, }
+    Page,
+    Fold,
+    Card,
+}
 
 /// Makes rows for one placement.
 pub struct Source<'a> {
@@ -195,7 +198,8 @@ impl<'a> Source<'a> {
                 is_last: index + 1 == blocks.len(),
             },
             Role::Answer { .. } | Role::Note(_) | Role::Bare => Setting::Page,
-            Role::Fold(_) => Setting::Fold, Role::Card(_) => Setting::Card,
+            Role::Fold(_) => Setting::Fold,
+            Role::Card(_) => Setting::Card,
         };
         let (asset, as_text) = (self.assets.get(id, block), views.as_text.contains(&group));
         let first_line = views.first_lines.get(&id).copied().unwrap_or(0);

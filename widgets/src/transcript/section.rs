@@ -37,8 +37,8 @@ pub enum Role {
     /// Nothing but a heading.
     Note(Heading),
     /// A heading and its content on a panel.
-Card(Heading),
-/// Nothing but its content.
+    Card(Heading),
+    /// Nothing but its content.
     Bare,
 }
 
@@ -58,7 +58,9 @@ pub enum Sign {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tone {
     Quiet,
-    Warning, Failure, Success,
+    Warning,
+    Failure,
+    Success,
 }
 
 #[derive(Debug, Clone)]

@@ -89,9 +89,11 @@ impl Composer {
     }
 
     /// Its text is to be saved again, as under another chat.
-pub fn touch(&mut self) { self.is_changed = true; }
+    pub fn touch(&mut self) {
+        self.is_changed = true;
+    }
 
-pub fn take_unsaved(&mut self) -> Option<String> {
+    pub fn take_unsaved(&mut self) -> Option<String> {
         self.timer = None;
         std::mem::take(&mut self.is_changed).then(|| self.draft.text())
     }

@@ -14,13 +14,14 @@ use waggle_core::picture::{self, Pixels};
 use waggle_core::svg::{self, Fit};
 use waggle_core::{Store, chart, file};
 use waggle_widgets::embed::{Control, Figure};
-use waggle_widgets::theme::{COLUMN, DARK, radius, space};
+use waggle_widgets::theme::{COLUMN, radius, space};
 use waggle_widgets::transcript::THUMBNAIL;
 use waggle_widgets::{Icon, Picture, style};
 
 use super::reading::Pane;
 use super::{Action, Conversation, panel};
 use crate::i18n::t;
+use crate::window::saving;
 use crate::window::{Context, clipboard, parts};
 use crate::words::Worded;
 
@@ -57,7 +58,7 @@ struct Subject {
 
 impl Conversation {
     pub(super) fn draw(&self, pane: Pane, figures: Vec<Figure>, context: &Context) -> Task<Message> {
-        let (scale, theme) = (context.display.look.scale, chart_theme(context));
+        let (scale, theme) = (context.display.look.scale, context.display.chart_theme());
         let width = if pane == Pane::Main { COLUMN } else { panel::WIDTH } - 2.0 * space::S;
         Task::batch(figures.into_iter().map(|figure| {
             let subject = self.subject(figure);
@@ -79,7 +80,8 @@ impl Conversation {
     }
 
     pub(super) fn update_figures(&mut self, message: Message, context: &Context) -> Action {
-        let (engine, theme, scale) = (context.engine.clone(), chart_theme(context), context.display.look.scale);
+        let (engine, theme, scale) =
+            (context.engine.clone(), context.display.chart_theme(), context.display.look.scale);
         let task = match message {
             Message::Drawn(pane, figure, drawn) => {
                 self.figures.formats.extend(drawn.as_ref().ok().map(|(_, formats)| (figure, *formats)));
@@ -144,7 +146,7 @@ impl Conversation {
 
 impl Figures {
     pub fn enlarge_bytes(&self, bytes: Bytes, context: &Context) -> Task<Message> {
-        let (theme, scale) = (chart_theme(context), context.display.look.scale);
+        let (theme, scale) = (context.display.chart_theme(), context.display.look.scale);
         Task::perform(blocking(move || enlarged(&Drawable::Image(bytes), theme, scale)), |picture| {
             Message::Enlarged(worded(picture))
         })
@@ -199,19 +201,12 @@ fn enlarged(drawable: &Drawable, theme: chart::Theme, scale: f32) -> Result<Pict
     Ok(picture(drawable.pixels(fit, theme)?, 1.0))
 }
 
-fn chart_theme(context: &Context) -> chart::Theme {
-    if *context.display.look.colors == DARK { chart::Theme::Dark } else { chart::Theme::Light }
-}
-
 fn worded<T>(result: Result<T, artifact::Error>) -> Result<T, String> {
     result.map_err(|error| error.worded())
 }
 
 fn download((name, drawable): (String, Drawable)) -> Result<String, String> {
-    let saved = file::download(&name, Format::Png.ending(), &worded(drawable.file(Format::Png))?);
-    saved
-        .map(|path| t!("exported", path = path.display().to_string()))
-        .map_err(|error| format!("{}\n{error}", t!("error-file", path = name)))
+    saving::download(&name, Format::Png.ending(), &worded(drawable.file(Format::Png))?)
 }
 
 /// `None` if the dialog was cancelled.

@@ -5,8 +5,9 @@ use waggle_widgets::keys::Press;
 
 use super::{Addressed, Conversation, Message, composer, figures, find};
 use super::{plan, tutoring, voice};
-use waggle_core::speech::Mode;
 use crate::window::exercise;
+use waggle_core::engine::Revision;
+use waggle_core::speech::Mode;
 
 impl Conversation {
     pub fn key_first(&self, press: Press<'_>) -> Option<Addressed> {
@@ -14,18 +15,23 @@ impl Conversation {
         let message = match (press.letter.filter(|_| press.modifiers.command()), &self.plus) {
             _ if self.figures.enlarged.is_some() => Message::Figures(figures::Message::Shrink),
             _ if self.is_step() => Message::Card(self.card.as_ref()?.key(press)?),
-(Some('m'), _) => Message::TogglePlus,
+            (Some('m'), _) => Message::TogglePlus,
             (_, Some(plus)) => Message::Plus(plus.key(press)?),
             (Some('f'), _) => Message::OpenFind,
             (Some('j'), _) => Message::TogglePanel,
-(Some('d'), _) => Message::Voice(voice::Message::Toggle(Mode::Dictation)),
-(Some('t'), _) => Message::Voice(voice::Message::Toggle(Mode::Conversation)),
-_ if is_escape && self.typing.is_some() => Message::Plan(plan::Message::Cancel),
+            (Some('d'), _) => Message::Voice(voice::Message::Toggle(Mode::Dictation)),
+            (Some('t'), _) => Message::Voice(voice::Message::Toggle(Mode::Conversation)),
+            _ if is_escape && self.typing.is_some() => Message::Plan(plan::Message::Cancel),
             _ if let Some(message) = self.mention.key(press) => Message::Mention(message),
             _ if let Some(message) = self.card.as_ref().and_then(|card| card.key(press)) => Message::Card(message),
             _ if let Some(message) = self.revising_key(press) => Message::Revising(message),
-_ if let Some(message) = self.open_exercise().and_then(|lesson| exercise::key(lesson, press)) => Message::Tutoring(tutoring::Message::Exercise(message)),
-_ if is_escape && self.find.is_some() => Message::Find(find::Message::Close),
+            _ if let Some(message) = self.open_exercise().and_then(|lesson| exercise::key(lesson, press)) => {
+                Message::Tutoring(tutoring::Message::Exercise(message))
+            }
+            _ if press.alt_letter() == Some('o') => Message::Tutoring(tutoring::Message::Revise(Revision::Overrule(
+                self.log.standing().review.filter(|_| !self.log.is_running())?,
+            ))),
+            _ if is_escape && self.find.is_some() => Message::Find(find::Message::Close),
             // The card's own field would take it.
             _ if is_escape && self.card.is_some() => Message::Stop,
             _ => Message::Find(self.find.as_ref()?.key(press)?),
@@ -37,7 +43,7 @@ _ if is_escape && self.find.is_some() => Message::Find(find::Message::Close),
     pub fn key_last(&self, press: Press<'_>) -> Option<Addressed> {
         let message = match (press.named, press.text) {
             (Some(Named::Escape), _) if self.log.is_running() || self.voice.is_some() => Message::Stop,
-_ if self.is_step() => return None,
+            _ if self.is_step() => return None,
             (Some(Named::Escape), _) => Message::DismissProblem,
             _ if press.modifiers.command() && press.letter == Some('v') => Message::Composer(composer::Message::Paste),
             (Some(Named::Enter), _) => Message::Composer(composer::Message::Enter(press.modifiers)),

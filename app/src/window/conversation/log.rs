@@ -79,7 +79,8 @@ impl Log {
         {
             self.incomplete_before = None;
             self.content.prepend(sections);
-            self.builder.changes.extend(earlier.changes); self.builder.standing.complete(earlier.standing);
+            self.builder.changes.extend(earlier.changes);
+            self.builder.standing.complete(earlier.standing);
             self.sought.take().into_iter().for_each(|entry| self.reveal(entry));
         }
     }
@@ -126,13 +127,19 @@ impl Log {
         &self.builder.tasks
     }
 
-    pub fn standing(&self) -> &sections::Standing { &self.builder.standing }
+    pub fn standing(&self) -> &sections::Standing {
+        &self.builder.standing
+    }
 
-pub fn review_of(&self, verdict: Id<Entry>) -> Option<Id<Review>> { self.builder.changes.reviews.get(&verdict).copied() }
+    pub fn review_of(&self, verdict: Id<Entry>) -> Option<Id<Review>> {
+        self.builder.changes.reviews.get(&verdict).copied()
+    }
 
-pub fn has_gap(&self) -> bool { self.has_gap }
+    pub fn has_gap(&self) -> bool {
+        self.has_gap
+    }
 
-pub fn fork(&self, key: Key) -> Option<&Fork> {
+    pub fn fork(&self, key: Key) -> Option<&Fork> {
         self.forks.get(&key)
     }
 

@@ -83,12 +83,20 @@ impl Conversations {
     }
 
     /// Makes sure that the events of a workflow's step are not missed.
-pub fn adopt(&mut self, id: Id<Chat>, options: Options) {
- if self.get_mut(id).is_none() { self.others.insert(0, Conversation { id, stored: Some(jiff::Timestamp::UNIX_EPOCH), options, ..Conversation::default() }); } }
+    pub fn adopt(&mut self, id: Id<Chat>, options: Options) {
+        if self.get_mut(id).is_none() {
+            self.others.insert(
+                0,
+                Conversation { id, stored: Some(jiff::Timestamp::UNIX_EPOCH), options, ..Conversation::default() },
+            );
+        }
+    }
 
-pub fn is_asking(&self, id: Id<Chat>) -> bool { std::iter::once(&self.current).chain(&self.others).any(|held| held.id == id && held.card.is_some()) }
+    pub fn is_asking(&self, id: Id<Chat>) -> bool {
+        std::iter::once(&self.current).chain(&self.others).any(|held| held.id == id && held.card.is_some())
+    }
 
-pub fn close(&mut self, id: Id<Chat>, context: &Context) {
+    pub fn close(&mut self, id: Id<Chat>, context: &Context) {
         if id == self.current.id {
             self.show_blank(context);
         }
@@ -99,7 +107,8 @@ pub fn close(&mut self, id: Id<Chat>, context: &Context) {
     pub fn forget(&mut self, recent: usize) {
         let mut count = 0;
         self.others.retain(|other| {
-            let is_needed = other.stored.is_none() || other.activity().is_some() || !other.tray.is_empty() || other.voice.is_some();
+            let is_needed =
+                other.stored.is_none() || other.activity().is_some() || !other.tray.is_empty() || other.voice.is_some();
             count += usize::from(!is_needed);
             is_needed || count <= recent
         });
@@ -113,7 +122,8 @@ pub fn close(&mut self, id: Id<Chat>, context: &Context) {
         self.awaited = None;
         let mut left = std::mem::replace(&mut self.current, conversation);
         left.save_draft(context);
-        left.plus = None; left.stop_listening();
+        left.plus = None;
+        left.stop_listening();
         self.others.insert(0, left);
         self.forget(RECENT);
     }

@@ -99,16 +99,21 @@ impl Panel {
 
     pub fn view<'a, T: 'a>(
         &'a self,
-        plan: Option<Element<'a, T>>, tasks: &'a [task::Task],
+        plan: Option<Element<'a, T>>,
+        tasks: &'a [task::Task],
         preview: Element<'a, T>,
         wrap: fn(Message) -> T,
         width: f32,
     ) -> Element<'a, T> {
         let tasks = (!tasks.is_empty()).then(|| {
- let lines = column(tasks.iter().map(task_line)).spacing(6).padding([0.0, theme::space::L]);
- column![heading(t!("tasks")), scrolling(lines, if self.artifacts.is_empty() { f32::INFINITY } else { 220.0 })] });
+            let lines = column(tasks.iter().map(task_line)).spacing(6).padding([0.0, theme::space::L]);
+            column![
+                heading(t!("tasks")),
+                scrolling(lines, if self.artifacts.is_empty() { f32::INFINITY } else { 220.0 })
+            ]
+        });
 
-let line = |index: usize| {
+        let line = |index: usize| {
             let (icon, label) = label(&self.artifacts[index]);
             parts::line(
                 parts::with_icon(icon.view().style(style::text::muted), ellipsis(label).size(size::SMALL).width(Fill)),
@@ -130,7 +135,11 @@ let line = |index: usize| {
             }
         };
         let edge = container(space()).width(1).height(Fill).style(style::container::divider);
-        row![edge, column![parts::slot(plan), parts::slot(tasks), artifacts].width(width).padding([theme::space::S, 0.0])].into()
+        row![
+            edge,
+            column![parts::slot(plan), parts::slot(tasks), artifacts].width(width).padding([theme::space::S, 0.0])
+        ]
+        .into()
     }
 }
 
@@ -170,28 +179,39 @@ fn label(artifact: &Artifact) -> (Icon, String) {
     }
 }
 
-pub fn heading<'a, T: 'a>(label: String) -> Container<'a, T> { container(text(label).size(size::SMALL).font(font::BOLD)).padding([theme::space::S, theme::space::L]) }
+pub fn heading<'a, T: 'a>(label: String) -> Container<'a, T> {
+    container(text(label).size(size::SMALL).font(font::BOLD)).padding([theme::space::S, theme::space::L])
+}
 
 pub fn scrolling<'a, T: 'a>(lines: Column<'a, T>, tallest: f32) -> Container<'a, T> {
- let lines = scrollable(lines).direction(style::scrollable::vertical()).style(style::scrollable::slim);
- container(lines).max_height(tallest).padding(iced::padding::bottom(theme::space::M)) }
+    let lines = scrollable(lines).direction(style::scrollable::vertical()).style(style::scrollable::slim);
+    container(lines).max_height(tallest).padding(iced::padding::bottom(theme::space::M))
+}
 
-pub fn status(status: Status) -> (Icon, String) { match status {
- Status::Open => (Icon::Circle, t!("task-open")), Status::InProgress => (Icon::CircleDot, t!("task-in-progress")),
- Status::Done => (Icon::CircleCheck, t!("task-done")), Status::Discarded => (Icon::CircleOff, t!("task-discarded")), } }
+pub fn status(status: Status) -> (Icon, String) {
+    match status {
+        Status::Open => (Icon::Circle, t!("task-open")),
+        Status::InProgress => (Icon::CircleDot, t!("task-in-progress")),
+        Status::Done => (Icon::CircleCheck, t!("task-done")),
+        Status::Discarded => (Icon::CircleOff, t!("task-discarded")),
+    }
+}
 
 /// The sign of its status, the word for that, and its title.
 pub fn task_parts(task: &task::Task) -> (Text<'_>, Text<'_>, Text<'_>) {
- let (icon, word) = status(task.status);
- let (icon, title) = (icon.view().style(style::text::muted), parts::body(&task.title).size(size::SMALL).width(Fill));
- let (icon, title) = match task.status {
-  Status::Open => (icon, title),
-  Status::InProgress => (icon.style(style::text::accent), title.font(font::MEDIUM)),
-  Status::Done => (icon.style(style::text::success), title.style(style::text::muted)),
-  Status::Discarded => (icon, title.style(style::text::muted)), };
- (icon, text(word).size(size::CAPTION).style(style::text::muted), title) }
+    let (icon, word) = status(task.status);
+    let (icon, title) = (icon.view().style(style::text::muted), parts::body(&task.title).size(size::SMALL).width(Fill));
+    let (icon, title) = match task.status {
+        Status::Open => (icon, title),
+        Status::InProgress => (icon.style(style::text::accent), title.font(font::MEDIUM)),
+        Status::Done => (icon.style(style::text::success), title.style(style::text::muted)),
+        Status::Discarded => (icon, title.style(style::text::muted)),
+    };
+    (icon, text(word).size(size::CAPTION).style(style::text::muted), title)
+}
 
 fn task_line<'a, T: 'a>(task: &'a task::Task) -> Element<'a, T> {
- let (icon, status, title) = task_parts(task);
- let line = row![icon, title, status].spacing(theme::space::S).align_y(Center);
- line.padding(iced::padding::left(if task.parent.is_some() { theme::space::XL } else { 0.0 })).into() }
+    let (icon, status, title) = task_parts(task);
+    let line = row![icon, title, status].spacing(theme::space::S).align_y(Center);
+    line.padding(iced::padding::left(if task.parent.is_some() { theme::space::XL } else { 0.0 })).into()
+}

@@ -49,9 +49,15 @@ impl Conversation {
                 self.typing.iter_mut().for_each(|typing| typing.title.clone_from(&title));
                 return Action::None;
             }
-            Message::ShowMenu(topic) => return Action::ShowMenu(None, menu(&topic).map(|item| item.map(super::Message::Plan)).collect()),
+            Message::ShowMenu(topic) => {
+                return Action::ShowMenu(None, menu(&topic).map(|item| item.map(super::Message::Plan)).collect());
+            }
             Message::Submit if self.log.is_running() => return Action::None,
-            Message::Submit | Message::Cancel => match self.typing.take().filter(|typing| matches!(message, Message::Submit) && !typing.title.trim().is_empty()) {
+            Message::Submit | Message::Cancel => match self
+                .typing
+                .take()
+                .filter(|typing| matches!(message, Message::Submit) && !typing.title.trim().is_empty())
+            {
                 Some(Typing { purpose: Purpose::Add { parent }, title }) => Edit::Add { title, parent },
                 Some(Typing { purpose: Purpose::Rename(id), title }) => Edit::Rename(id, title),
                 None => return Action::Run(focus()),
@@ -67,25 +73,39 @@ impl Conversation {
         let when_idle = |message| (!self.log.is_running() && self.stored.is_some()).then_some(message);
         let field = |purpose| {
             let typing = self.typing.as_ref().filter(|typing| typing.purpose == purpose)?;
-            Some(Element::from(parts::field(&t!("plan-entry"), &typing.title, Message::TitleChanged).id(FIELD).on_submit(Message::Submit)))
+            Some(Element::from(
+                parts::field(&t!("plan-entry"), &typing.title, Message::TitleChanged)
+                    .id(FIELD)
+                    .on_submit(Message::Submit),
+            ))
         };
         let line = |topic: &'a Topic| {
             let (task, course) = (&topic.task, context.course(self.id));
             let tick = Edit::Mark(task.id, if task.status == Status::Done { Status::Open } else { Status::Done });
             let (icon, status, title) = panel::task_parts(task);
-            let state = course.filter(|_| task.status != Status::Discarded).map_or(status, |course| exercise::mastery(course.mastery(topic)));
-            let line = row![parts::square(icon, when_idle(Message::Edit(tick))).height(28), title, state].spacing(space::XS).align_y(Center);
-            let more = parts::square(Icon::More.view(), when_idle(Message::ShowMenu(topic.clone()))).height(28).style(style::button::outlined);
-            let line = field(Purpose::Rename(task.id)).unwrap_or_else(|| hover(line.padding(padding::right(space::S)), right_center(more)));
-            let subtask = field(Purpose::Add { parent: Some(task.id) }).map(|field| container(field).padding(padding::left(space::XL)));
+            let state = course
+                .filter(|_| task.status != Status::Discarded)
+                .map_or(status, |course| exercise::mastery(course.mastery(topic)));
+            let line = row![parts::square(icon, when_idle(Message::Edit(tick))).height(28), title, state]
+                .spacing(space::XS)
+                .align_y(Center);
+            let more = parts::square(Icon::More.view(), when_idle(Message::ShowMenu(topic.clone())))
+                .height(28)
+                .style(style::button::outlined);
+            let line = field(Purpose::Rename(task.id))
+                .unwrap_or_else(|| hover(line.padding(padding::right(space::S)), right_center(more)));
+            let subtask = field(Purpose::Add { parent: Some(task.id) })
+                .map(|field| container(field).padding(padding::left(space::XL)));
             column![line, subtask].padding(padding::left(if task.parent.is_some() { space::XL } else { 0.0 })).into()
         };
         let topics = self.log.standing().plan.as_ref().map_or(&[][..], Plan::topics);
         let lines = Column::with_children(topics.iter().map(line)).push(field(Purpose::Add { parent: None }));
 
         let add = parts::square(Icon::Plus.view(), when_idle(begin(Purpose::Add { parent: None }, "")));
-        let heading = row![panel::heading(t!("long-term-plan")).width(Fill), parts::with_tip(add, t!("add-entry"))].align_y(Center);
-        column![heading.padding(padding::right(space::S)), panel::scrolling(lines.padding([0.0, space::S]), 360.0)].into()
+        let heading = row![panel::heading(t!("long-term-plan")).width(Fill), parts::with_tip(add, t!("add-entry"))]
+            .align_y(Center);
+        column![heading.padding(padding::right(space::S)), panel::scrolling(lines.padding([0.0, space::S]), 360.0)]
+            .into()
     }
 }
 
@@ -95,14 +115,18 @@ fn begin(purpose: Purpose, title: &str) -> Message {
 
 fn menu(Topic { task, .. }: &Topic) -> impl Iterator<Item = Item<Message>> {
     let edit = |icon, label, edit| Item::new(icon, label, Message::Edit(edit));
-    let statuses = [Status::Open, Status::InProgress, Status::Done, Status::Discarded].into_iter().filter(|status| *status != task.status);
+    let statuses = [Status::Open, Status::InProgress, Status::Done, Status::Discarded]
+        .into_iter()
+        .filter(|status| *status != task.status);
     let statuses = statuses.map(move |status| {
         let (icon, label) = panel::status(status);
         edit(icon, label, Edit::Mark(task.id, status))
     });
     let others = [
         Some(Item::new(Icon::Edit, t!("rename"), begin(Purpose::Rename(task.id), &task.title))),
-        task.parent.is_none().then(|| Item::new(Icon::Plus, t!("add-subtask"), begin(Purpose::Add { parent: Some(task.id) }, ""))),
+        task.parent
+            .is_none()
+            .then(|| Item::new(Icon::Plus, t!("add-subtask"), begin(Purpose::Add { parent: Some(task.id) }, ""))),
         Some(edit(Icon::ArrowUp, t!("move-up"), Edit::Raise(task.id))),
         Some(edit(Icon::ArrowDown, t!("move-down"), Edit::Lower(task.id))),
         Some(edit(Icon::Trash, t!("remove"), Edit::Remove(task.id))),

@@ -35,17 +35,23 @@ pub struct About<'a> {
     pub options: &'a Options,
     pub model: Option<ModelRef>,
     pub can: Option<Capabilities>,
-/// The names of those that are on.
-pub skills: &'a [String],
+    /// The names of those that are on.
+    pub skills: &'a [String],
     pub context: &'a Context,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Entry { Skills, Images,
+pub enum Entry {
+    Skills,
+    Images,
     Documents,
     Model,
     Sandbox,
-    TodoReminder, FileTools, WorkingFolder, Thinking, }
+    TodoReminder,
+    FileTools,
+    WorkingFolder,
+    Thinking,
+}
 
 #[derive(Clone, Copy)]
 enum Submenu {
@@ -78,18 +84,23 @@ pub enum Action {
 }
 
 impl Entry {
-    const ALL: [Self; 9] = [Self::Skills,
+    const ALL: [Self; 9] = [
+        Self::Skills,
         Self::Images,
         Self::Documents,
         Self::Model,
         Self::Sandbox,
-        Self::TodoReminder, Self::FileTools, Self::WorkingFolder,
+        Self::TodoReminder,
+        Self::FileTools,
+        Self::WorkingFolder,
         Self::Thinking,
     ];
 
     fn label(self) -> (Icon, String) {
         match self {
-            Self::Skills => (Icon::Sparkles, t!("skills")), Self::FileTools => (Icon::Terminal, t!("file-tools")), Self::Images => (Icon::Image, t!("images")),
+            Self::Skills => (Icon::Sparkles, t!("skills")),
+            Self::FileTools => (Icon::Terminal, t!("file-tools")),
+            Self::Images => (Icon::Image, t!("images")),
             Self::Documents => (Icon::File, t!("documents")),
             Self::Model => (Icon::Cpu, t!("provider-model")),
             Self::Sandbox => (Icon::Shield, t!("terminal-sandbox")),
@@ -106,8 +117,17 @@ impl Entry {
             |default: String| [(default, None), (t!("on"), Some(Switch::On)), (t!("off"), Some(Switch::Off))];
         match self {
             Self::Images | Self::Documents | Self::Model => Vec::new(),
-Self::Skills => skills.iter().map(|name| { let mut toggled = same(); settings::toggle(&mut toggled.skills, name); (name.clone(), toggled) }).collect(),
-Self::FileTools => switches(if options.learning.is_some() { t!("default-off") } else { t!("default-on") }).map(|(label, file_tools)| (label, Options { file_tools, ..same() })).into(),
+            Self::Skills => skills
+                .iter()
+                .map(|name| {
+                    let mut toggled = same();
+                    settings::toggle(&mut toggled.skills, name);
+                    (name.clone(), toggled)
+                })
+                .collect(),
+            Self::FileTools => switches(if options.learning.is_some() { t!("default-off") } else { t!("default-on") })
+                .map(|(label, file_tools)| (label, Options { file_tools, ..same() }))
+                .into(),
             Self::Thinking => {
                 switches(t!("model-default")).map(|(label, thinking)| (label, Options { thinking, ..same() })).into()
             }
@@ -135,16 +155,20 @@ Self::FileTools => switches(if options.learning.is_some() { t!("default-off") } 
     }
 
     /// A skill's choice turns it off if it is on.
-fn is_chosen(self, choice: &Options, now: &Options) -> bool { if self == Self::Skills { choice.skills.len() < now.skills.len() } else { choice == now } }
+    fn is_chosen(self, choice: &Options, now: &Options) -> bool {
+        if self == Self::Skills { choice.skills.len() < now.skills.len() } else { choice == now }
+    }
 
-/// Why it is greyed.
+    /// Why it is greyed.
     fn obstacle(self, about: &About<'_>) -> Option<String> {
         let lacks = |has: fn(Capabilities) -> bool| about.model.is_none() || about.can.is_some_and(|can| !has(can));
         match self {
             Self::Images => lacks(|can| can.vision).then(|| t!("not-supported")),
             Self::Thinking => lacks(|can| can.thinking).then(|| t!("not-supported")),
             Self::Skills => about.skills.is_empty().then(|| t!("no-skills-yet")),
-Self::FileTools | Self::WorkingFolder => about.context.settings.folders().next().is_none().then(|| t!("none-shared")),
+            Self::FileTools | Self::WorkingFolder => {
+                about.context.settings.folders().next().is_none().then(|| t!("none-shared"))
+            }
             Self::Documents | Self::Model | Self::Sandbox | Self::TodoReminder => None,
         }
     }
@@ -214,7 +238,9 @@ impl Plus {
                 return match self.picker.update(message, about.context) {
                     picker::Action::None => Action::None,
                     picker::Action::Run(task) => Action::Run(task.map(Message::Picker)),
-                    picker::Action::Pick(model) => Action::Set(Options { model: Some(model), ..about.options.clone() }.into()),
+                    picker::Action::Pick(model) => {
+                        Action::Set(Options { model: Some(model), ..about.options.clone() }.into())
+                    }
                     picker::Action::Configure(settings) => Action::Configure(settings),
                     picker::Action::Refresh => Action::Refresh,
                 };
@@ -242,9 +268,12 @@ impl Plus {
             let ((icon, label), obstacle, choices) = (entry.label(), entry.obstacle(about), entry.choices(about));
             let has_submenu = obstacle.is_none() && (entry == Entry::Model || !choices.is_empty());
             let on_press = obstacle.is_none().then_some(Message::Activate(entry));
-            let chosen = choices.into_iter().skip(usize::from(entry != Entry::Skills)).filter(|(_, options)| entry.is_chosen(options, about.options));
-let chosen = chosen.map(|(label, _)| label).reduce(|labels, label| format!("{labels}, {label}"));
-let value = obstacle.or(chosen).map(|value| {
+            let chosen = choices
+                .into_iter()
+                .skip(usize::from(entry != Entry::Skills))
+                .filter(|(_, options)| entry.is_chosen(options, about.options));
+            let chosen = chosen.map(|(label, _)| label).reduce(|labels, label| format!("{labels}, {label}"));
+            let value = obstacle.or(chosen).map(|value| {
                 container(ellipsis(value).size(size::CAPTION).in_middle()).max_width(110).style(style::container::muted)
             });
             let content = parts::labelled(icon, label)
@@ -264,7 +293,8 @@ let value = obstacle.or(chosen).map(|value| {
             }
             Submenu::Options(entry, highlighted) => {
                 let lines = entry.choices(about).into_iter().enumerate().map(|(index, (label, options))| {
-                    let tick = entry.is_chosen(&options, about.options).then(|| Icon::Check.view().style(style::text::accent));
+                    let tick =
+                        entry.is_chosen(&options, about.options).then(|| Icon::Check.view().style(style::text::accent));
                     let line = parts::line(
                         row![ellipsis(label).in_middle().width(Fill), tick].align_y(Center),
                         highlighted == Some(index),
@@ -272,8 +302,12 @@ let value = obstacle.or(chosen).map(|value| {
                     );
                     mouse_area(line).on_enter(Message::HighlightOption(index)).into()
                 });
-                let lines = scrollable(column(lines)).direction(style::scrollable::vertical()).style(style::scrollable::slim);
-container(lines).max_height(Entry::ALL.len() as f32 * parts::CONTROL + 2.0 * space::XS).width(OPTIONS_WIDTH).padding(space::XS)
+                let lines =
+                    scrollable(column(lines)).direction(style::scrollable::vertical()).style(style::scrollable::slim);
+                container(lines)
+                    .max_height(Entry::ALL.len() as f32 * parts::CONTROL + 2.0 * space::XS)
+                    .width(OPTIONS_WIDTH)
+                    .padding(space::XS)
             }
         });
         // A short submenu lies level with its row, so that the pointer reaches it without crossing others.

@@ -43,17 +43,20 @@ pub enum Message {
     Allow,
     Always,
     Decline,
+    /// Picks the option that the words mean, or else takes them as they are, and goes on.
+    Said(String),
 }
 
 impl Conversation {
     pub(super) fn update_card(&mut self, message: Message, context: &Context) -> Action {
         let Some(card) = &mut self.card else { return Action::None };
         let page = card.page;
-let Some(reply) = card.update(&message) else {
- self.voice.iter().filter(|_| card.page != page).for_each(|voice| voice.read_question(card));
- return Action::Run(card.focus()) };
-let allows_capture = reply == Reply::Always && card.prompt == Prompt::Confirm(Confirmation::Screenshot);
-self.voice.iter().filter(|_| card.question().is_some()).for_each(|voice| voice.go_on());
+        let Some(reply) = card.update(&message) else {
+            self.voice.iter().filter(|_| card.page != page).for_each(|voice| voice.read_question(card));
+            return Action::Run(card.focus());
+        };
+        let allows_capture = reply == Reply::Always && card.prompt == Prompt::Confirm(Confirmation::Screenshot);
+        self.voice.iter().filter(|_| card.question().is_some()).for_each(|voice| voice.go_on());
         context.engine.send(Command::Reply(self.id, card.id, reply));
         self.card = None;
         if !allows_capture {
@@ -77,22 +80,31 @@ impl Card {
     }
 
     /// `None` for a confirmation.
-pub fn question(&self) -> Option<&Question> { if let Prompt::Questions(questions) = &self.prompt { questions.get(self.page) } else { None } }
+    pub fn question(&self) -> Option<&Question> {
+        if let Prompt::Questions(questions) = &self.prompt { questions.get(self.page) } else { None }
+    }
 
-/// Alt and a digit stand for an option or a button.
+    /// Alt and a digit stand for an option or a button.
     pub fn key(&self, press: Press<'_>) -> Option<Message> {
         let index = press.alt_digit()?;
-match &self.prompt {
+        match &self.prompt {
             Prompt::Questions(questions) => {
                 (index < questions[self.page].options.len()).then_some(Message::Pick(index))
             }
-            Prompt::Confirm(confirmation) => [Message::Allow, Message::Decline].into_iter().chain(can_be_for_good(confirmation).then_some(Message::Always)).nth(index),
+            Prompt::Confirm(confirmation) => [Message::Allow, Message::Decline]
+                .into_iter()
+                .chain(can_be_for_good(confirmation).then_some(Message::Always))
+                .nth(index),
         }
     }
 
     fn update(&mut self, message: &Message) -> Option<Reply> {
         let Prompt::Questions(questions) = &self.prompt else {
-            return Some(match message { Message::Allow => Reply::Allow, Message::Always => Reply::Always, _ => Reply::Decline });
+            return Some(match message {
+                Message::Allow => Reply::Allow,
+                Message::Always => Reply::Always,
+                _ => Reply::Decline,
+            });
         };
         let (is_multiple, answer) = (questions[self.page].multiple, &mut self.answers[self.page]);
         match message {
@@ -103,10 +115,14 @@ match &self.prompt {
                 answer.picked.retain(|_| is_multiple);
             }
             Message::Said(words) => {
- let labels: Vec<_> = questions[self.page].options.iter().map(|choice| choice.label.clone()).collect();
- *answer = match grading::choice(words, &labels) { Some(index) => Answer { picked: [index].into(), own: String::new() }, None => Answer { picked: BTreeSet::new(), own: words.clone() } };
- return self.update(&Message::Next); }
-Message::Back => self.page = self.page.saturating_sub(1),
+                let labels: Vec<_> = questions[self.page].options.iter().map(|choice| choice.label.clone()).collect();
+                *answer = match grading::choice(words, &labels) {
+                    Some(index) => Answer { picked: [index].into(), own: String::new() },
+                    None => Answer { picked: BTreeSet::new(), own: words.clone() },
+                };
+                return self.update(&Message::Next);
+            }
+            Message::Back => self.page = self.page.saturating_sub(1),
             Message::Next if answer.is_empty() => {}
             Message::Next if self.page + 1 < questions.len() => self.page += 1,
             Message::Next => {
@@ -190,17 +206,23 @@ fn option(choice: &Choice, is_multiple: bool, is_picked: bool, on_press: Message
     let badge = choice
         .recommended
         .then(|| text(t!("recommended")).size(size::CAPTION).font(font::MEDIUM).style(style::text::accent));
-    Button::new(row![mark, words, badge].spacing(theme::space::M).align_y(Center), Some(on_press)).padding([6.0, theme::space::M]).style(style::button::choice(is_picked)).into()
+    Button::new(row![mark, words, badge].spacing(theme::space::M).align_y(Center), Some(on_press))
+        .padding([6.0, theme::space::M])
+        .style(style::button::choice(is_picked))
+        .into()
 }
 
 fn confirm<'a>(confirmation: &Confirmation) -> (Column<'a, Message>, Element<'a, Message>) {
     let (question, details) = words::confirmation(confirmation);
     let (icon, allow) = if let Confirmation::Delete { .. } = confirmation {
         (Icon::Trash, t!("delete"))
-    } else if let Confirmation::Remote { .. } = confirmation { (Icon::Blocks, t!("allow-once")) } else {
+    } else if let Confirmation::Remote { .. } = confirmation {
+        (Icon::Blocks, t!("allow-once"))
+    } else {
         (Icon::Shield, t!("allow"))
     };
-    let always = can_be_for_good(confirmation).then(|| parts::secondary(text(t!("always-allow")), Some(Message::Always)));
+    let always =
+        can_be_for_good(confirmation).then(|| parts::secondary(text(t!("always-allow")), Some(Message::Always)));
     let buttons = row![
         space::horizontal(),
         always,
@@ -212,4 +234,6 @@ fn confirm<'a>(confirmation: &Confirmation) -> (Column<'a, Message>, Element<'a,
     (body, buttons.spacing(theme::space::S).into())
 }
 
-fn can_be_for_good(confirmation: &Confirmation) -> bool { matches!(confirmation, Confirmation::Screenshot | Confirmation::Remote { .. }) }
+fn can_be_for_good(confirmation: &Confirmation) -> bool {
+    matches!(confirmation, Confirmation::Screenshot | Confirmation::Remote { .. })
+}

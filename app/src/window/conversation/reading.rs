@@ -61,7 +61,10 @@ impl Conversation {
                 (_, Some(Output::OpenLink(url))) => open_link(url),
                 (_, Some(Output::LoadImage(url))) => load_image(url, context.display.look.scale),
                 (_, Some(Output::ShowMenu { at, section, link })) => {
-                    return Action::ShowMenu(Some(at), menu(content, section, link).map(|item| item.map(address)).collect());
+                    return Action::ShowMenu(
+                        Some(at),
+                        menu(content, section, link).map(|item| item.map(address)).collect(),
+                    );
                 }
                 (_, Some(Output::Enlarge(figure))) => {
                     return self.update_figures(figures::Message::Enlarge(figure), context);

@@ -14,8 +14,8 @@ use waggle_widgets::{Icon, style, theme};
 use super::{Action, Conversation, focus, prompt};
 use crate::i18n::t;
 use crate::window::{Context, parts};
-use waggle_core::chat::entry::Body;
 use iced::keyboard::key::Named;
+use waggle_core::chat::entry::Body;
 use waggle_widgets::keys::Press;
 
 /// What the user is asked before something is lost, or after a Rewind.
@@ -66,12 +66,17 @@ impl Conversation {
                 return Action::Run(self.reload(context));
             }
             Message::Revised(Ok(Revised::Added(None))) => return Action::None,
-Message::Revised(Ok(Revised::Added(Some(entry)))) => {
- if let Some((voice, lesson)) = self.voice.as_ref().zip(entry.body.lesson()) { voice.read_lesson(lesson); }
- if !matches!(entry.body, Body::Plan(_)) { self.log.content.follow(); }
- self.log.on_turn_event(turn::Event::Added(entry));
- return Action::Run(self.look_for_forks(context)); }
-Message::Revised(Ok(Revised::Undone)) => return Action::Toast(t!("files-restored")),
+            Message::Revised(Ok(Revised::Added(Some(entry)))) => {
+                if let Some((voice, lesson)) = self.voice.as_ref().zip(entry.body.lesson()) {
+                    voice.read_lesson(lesson);
+                }
+                if !matches!(entry.body, Body::Plan(_)) {
+                    self.log.content.follow();
+                }
+                self.log.on_turn_event(turn::Event::Added(entry));
+                return Action::Run(self.look_for_forks(context));
+            }
+            Message::Revised(Ok(Revised::Undone)) => return Action::Toast(t!("files-restored")),
             Message::Revised(Ok(Revised::Conflict(changes, names))) => {
                 self.offer = Some(Offer::Overwrite(changes, names))
             }
@@ -83,15 +88,23 @@ Message::Revised(Ok(Revised::Undone)) => return Action::Toast(t!("files-restored
     }
 
     /// For the last message, answer and changes.
-pub(super) fn revising_key(&self, press: Press<'_>) -> Option<Message> {
- let last = Some(self.log.standing()).filter(|_| !self.log.is_running() && !self.is_step())?;
- match (press.alt_letter(), press.named) {
-  (_, Some(Named::ArrowUp)) if press.modifiers.alt() => last.message.map(Message::Return),
-  (Some('r'), _) => last.answer.map(Message::Regenerate),
-  (Some('u'), _) => { let changes = self.log.recapped(last.recap?).filter(|changes| !changes.iter().all(|change| self.log.is_undone(*change)))?; Some(Message::Revise(Revision::Undo(changes.to_vec(), IfChanged::Ask))) }
-  _ => None, } }
+    pub(super) fn revising_key(&self, press: Press<'_>) -> Option<Message> {
+        let last = Some(self.log.standing()).filter(|_| !self.log.is_running() && !self.is_step())?;
+        match (press.alt_letter(), press.named) {
+            (_, Some(Named::ArrowUp)) if press.modifiers.alt() => last.message.map(Message::Return),
+            (Some('r'), _) => last.answer.map(Message::Regenerate),
+            (Some('u'), _) => {
+                let changes = self
+                    .log
+                    .recapped(last.recap?)
+                    .filter(|changes| !changes.iter().all(|change| self.log.is_undone(*change)))?;
+                Some(Message::Revise(Revision::Undo(changes.to_vec(), IfChanged::Ask)))
+            }
+            _ => None,
+        }
+    }
 
-/// All are greyed while a turn runs.
+    /// All are greyed while a turn runs.
     pub(super) fn revising_controls(&self, key: Key) -> Vec<Control<Message>> {
         let when_idle = |message| (!self.log.is_running()).then_some(message);
         let undo = |label, changes: Vec<ChangeRef>| match changes.iter().all(|change| self.log.is_undone(*change)) {
@@ -114,9 +127,9 @@ pub(super) fn revising_key(&self, press: Press<'_>) -> Option<Message> {
             ]
         });
         match key {
-// A run has taken what a step said.
-Key::Message(_) | Key::Answer(_) if self.is_step() => Vec::new(),
-Key::Message(entry) => {
+            // A run has taken what a step said.
+            Key::Message(_) | Key::Answer(_) if self.is_step() => Vec::new(),
+            Key::Message(entry) => {
                 [Control::new(Icon::Undo, t!("return"), when_idle(Message::Return(Id::from_bits(entry)))).shy()]
                     .into_iter()
                     .chain(versions)

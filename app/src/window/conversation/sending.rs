@@ -16,8 +16,11 @@ impl Conversation {
         self.plus.take_if(|_| !matches!(message, composer::Message::SaveDue));
         let task = match self.composer.update(message, context.settings.appearance.send_with) {
             composer::Action::Run(task) => task.map(Message::Composer),
-            composer::Action::Send if let Some(voice) = self.voice.as_mut().filter(|voice| voice.is_dictating()) => { voice.finish_and_send(); return Action::None; }
-composer::Action::Send => return self.send(context),
+            composer::Action::Send if let Some(voice) = self.voice.as_mut().filter(|voice| voice.is_dictating()) => {
+                voice.finish_and_send();
+                return Action::None;
+            }
+            composer::Action::Send => return self.send(context),
             composer::Action::SelectTranscript => {
                 return self.update_reading(Pane::Main, reading::Message::SelectAll, context);
             }
@@ -64,7 +67,10 @@ composer::Action::Send => return self.send(context),
         let about = plus::About {
             options: &self.options,
             can: self.capabilities(context),
-            model: self.model(context), skills: &self.skills, context };
+            model: self.model(context),
+            skills: &self.skills,
+            context,
+        };
         let Some(action) = self.plus.as_mut().map(|plus| plus.update(message, &about)) else { return Action::None };
         let next = match action {
             plus::Action::None => return Action::None,
@@ -74,7 +80,8 @@ composer::Action::Send => return self.send(context),
             plus::Action::Browse(kind) => Task::batch([focus(), tray::browse(kind).map(Message::Attach)]),
             plus::Action::Close => focus(),
             plus::Action::Set(options) => {
-                self.set_options(*options, context); self.problem.take_if(|problem| problem.wants_model());
+                self.set_options(*options, context);
+                self.problem.take_if(|problem| problem.wants_model());
                 focus()
             }
         };
@@ -89,10 +96,13 @@ composer::Action::Send => return self.send(context),
     }
 
     pub fn set_options(&mut self, options: Options, context: &Context) {
- if self.stored.is_some() { context.engine.send(Command::Edit(self.id, Edit::Options(Box::new(options.clone())))); }
- self.options = options; }
+        if self.stored.is_some() {
+            context.engine.send(Command::Edit(self.id, Edit::Options(Box::new(options.clone()))));
+        }
+        self.options = options;
+    }
 
-pub(super) fn can_send(&self) -> bool {
+    pub(super) fn can_send(&self) -> bool {
         !self.composer.is_blank() || !self.tray.is_empty()
     }
 
@@ -108,28 +118,48 @@ pub(super) fn can_send(&self) -> bool {
     }
 
     /// Sends words that were spoken or picked, and leaves the input field as it is. If they cannot go, they land there.
-pub(super) fn say(&mut self, text: String, context: &Context) -> Action {
- match self.is_ready(context).then(|| self.tray.take()).flatten() {
-  Some(attachments) => self.post(Outgoing { text, attachments }, context),
-  None => { self.voice.iter().for_each(|voice| voice.silence()); self.composer.give_back(&text); } }
- Action::Run(focus()) }
+    pub(super) fn say(&mut self, text: String, context: &Context) -> Action {
+        match self.is_ready(context).then(|| self.tray.take()).flatten() {
+            Some(attachments) => self.post(Outgoing { text, attachments }, context),
+            None => {
+                self.voice.iter().for_each(|voice| voice.silence());
+                self.composer.give_back(&text);
+            }
+        }
+        Action::Run(focus())
+    }
 
-fn send(&mut self, context: &Context) -> Action {
- if self.is_ready(context) && self.can_send() && let Some(attachments) = self.tray.take() {
-  self.mention = mention::Mention::default();
-  let text = self.composer.take();
-  self.post(Outgoing { text, attachments }, context); }
- Action::Run(focus()) }
+    fn send(&mut self, context: &Context) -> Action {
+        if self.is_ready(context)
+            && self.can_send()
+            && let Some(attachments) = self.tray.take()
+        {
+            self.mention = mention::Mention::default();
+            let text = self.composer.take();
+            self.post(Outgoing { text, attachments }, context);
+        }
+        Action::Run(focus())
+    }
 
-fn post(&mut self, message: Outgoing, context: &Context) {
- self.log.content.follow();
- context.engine.send(Command::Send { chat: self.id, message, options: self.options.clone().into() }); }
+    fn post(&mut self, message: Outgoing, context: &Context) {
+        self.log.content.follow();
+        context.engine.send(Command::Send { chat: self.id, message, options: self.options.clone().into() });
+    }
 
-/// Says why not.
-fn is_ready(&mut self, context: &Context) -> bool {
- // A provider with a single model needs none chosen, which only the engine can find out.
- if self.model(context).is_none() && (self.options.model.is_some() || context.settings.default_provider().is_none()) { self.problem = Some(engine::Error::NoModel.into()); }
- else if self.lacks_vision(context) { self.report(t!("error-no-vision")); }
- else if let Some(reason) = self.tray.failure() { self.report(format!("{reason}\n{}", t!("remove-to-send"))); }
- else { return true; }
- false } }
+    /// Says why not.
+    fn is_ready(&mut self, context: &Context) -> bool {
+        // A provider with a single model needs none chosen, which only the engine can find out.
+        if self.model(context).is_none()
+            && (self.options.model.is_some() || context.settings.default_provider().is_none())
+        {
+            self.problem = Some(engine::Error::NoModel.into());
+        } else if self.lacks_vision(context) {
+            self.report(t!("error-no-vision"));
+        } else if let Some(reason) = self.tray.failure() {
+            self.report(format!("{reason}\n{}", t!("remove-to-send")));
+        } else {
+            return true;
+        }
+        false
+    }
+}

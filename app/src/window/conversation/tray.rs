@@ -82,8 +82,7 @@ pub fn browse(kind: Kind) -> Task<PathBuf> {
         ),
         Kind::Document => parts::file_dialog(t!("documents")),
     };
-    Task::future(dialog.pick_files())
-        .and_then(|files| Task::stream(futures::stream::iter(files.into_iter().map(|file| file.path().to_owned()))))
+    parts::pick_files(dialog)
 }
 
 impl Tray {

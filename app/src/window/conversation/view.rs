@@ -9,11 +9,11 @@ use waggle_widgets::{Icon, ellipsis, style, transcript};
 
 use super::log::Resumption;
 use super::reading::{self, Pane};
+use super::voice::Voice;
 use super::{Addressed, Conversation, Message, composer, panel, plus, revising};
 use crate::i18n::t;
 use crate::window::{Context, parts};
 use crate::words;
-use super::voice::Voice;
 
 impl Conversation {
     pub fn view<'a>(&'a self, context: &'a Context, room: Size) -> Element<'a, Addressed> {
@@ -39,10 +39,14 @@ impl Conversation {
         let suggestions = self.mention.view().map(|list| {
             bottom(in_column(opaque(list.map(Message::Mention)))).padding(padding::bottom(theme::space::XS))
         });
-        let note =
-            self.note(room.height, context).map(|note| container(note).center_x(Fill).padding(padding::bottom(theme::space::S)));
-        let input =
-            in_column(column![parts::slot(note), (!self.is_step()).then(|| self.input(context))].padding(padding::bottom(theme::space::L)).into());
+        let note = self
+            .note(room.height, context)
+            .map(|note| container(note).center_x(Fill).padding(padding::bottom(theme::space::S)));
+        let input = in_column(
+            column![parts::slot(note), (!self.is_step()).then(|| self.input(context))]
+                .padding(padding::bottom(theme::space::L))
+                .into(),
+        );
         self.addressed(column![parts::slot(find), stack![page, parts::slot(suggestions)], input].into())
     }
 
@@ -52,7 +56,9 @@ impl Conversation {
                 .id(Pane::Preview.id())
                 .aside()
                 .controls(|key| self.controls(key, context));
-            self.addressed(self.panel.view((!self.is_step()).then(|| self.plan_view(context).map(Message::Plan)), self.log.tasks(),
+            self.addressed(self.panel.view(
+                (!self.is_step()).then(|| self.plan_view(context).map(Message::Plan)),
+                self.log.tasks(),
                 preview.into(),
                 Message::Panel,
                 panel::WIDTH.min((room * 0.42).round()),
@@ -70,8 +76,11 @@ impl Conversation {
         content.map(move |message| Addressed(id, message))
     }
 
-    fn controls(&self, key: Key, context: &Context) -> Vec<Control<Message>> { match key {
-Key::Note(entry) if let Some(control) = self.overrule_control(Id::from_bits(entry), context) => vec![control.map(Message::Tutoring)],
+    fn controls(&self, key: Key, context: &Context) -> Vec<Control<Message>> {
+        match key {
+            Key::Note(entry) if let Some(control) = self.overrule_control(Id::from_bits(entry), context) => {
+                vec![control.map(Message::Tutoring)]
+            }
             Key::Figure(figure) => {
                 self.figures.controls(figure).into_iter().map(|control| control.map(Message::Figures)).collect()
             }
@@ -81,8 +90,8 @@ Key::Note(entry) if let Some(control) = self.overrule_control(Id::from_bits(entr
 
     /// The one thing that most needs the user, between the transcript and the input field.
     fn note<'a>(&'a self, height: f32, context: &'a Context) -> Option<Element<'a, Message>> {
-let button = |icon, label, message| parts::action(icon, label, Some(message)).into();
-let (resumption, tallest) = (self.log.resumption().filter(|_| !self.is_step()), (height - 320.0).max(64.0));
+        let button = |icon, label, message| parts::action(icon, label, Some(message)).into();
+        let (resumption, tallest) = (self.log.resumption().filter(|_| !self.is_step()), (height - 320.0).max(64.0));
         Some(match (&self.card, &self.offer, &self.problem) {
             (Some(card), ..) => card.view(tallest).map(Message::Card),
             (_, Some(offer), _) => offer.view(tallest).map(Message::Revising),
@@ -94,7 +103,7 @@ let (resumption, tallest) = (self.log.resumption().filter(|_| !self.is_step()), 
                 Message::Revising(revising::Message::Revise(Revision::ShowVersion(version))),
             ),
             _ if resumption.is_none() => self.tutoring_note(context)?.map(Message::Tutoring),
-_ if resumption == Some(Resumption::Retry) => button(Icon::Refresh, t!("retry"), Message::Resume),
+            _ if resumption == Some(Resumption::Retry) => button(Icon::Refresh, t!("retry"), Message::Resume),
             _ => button(Icon::ChevronRight, t!("continue"), Message::Resume),
         })
     }
@@ -103,7 +112,9 @@ _ if resumption == Some(Resumption::Retry) => button(Icon::Refresh, t!("retry"),
         let about = || plus::About {
             options: &self.options,
             model: self.model(context),
-            can: self.capabilities(context), skills: &self.skills, context,
+            can: self.capabilities(context),
+            skills: &self.skills,
+            context,
         };
         let menu = self.plus.as_ref().map(|plus| plus.view(&about()).map(Message::Plus));
         let button = parts::icon_button(Icon::Plus, t!("plus-menu"), Message::TogglePlus);
@@ -116,11 +127,13 @@ _ if resumption == Some(Resumption::Retry) => button(Icon::Refresh, t!("retry"),
         let controls = row![
             plus,
             container(self.model_chip(context)).width(Fill),
-            parts::slot(self.meter(context)), parts::slot(context.settings.speech.enabled.then(|| self.voice_buttons().map(Message::Voice))),
+            parts::slot(self.meter(context)),
+            parts::slot(context.settings.speech.enabled.then(|| self.voice_buttons().map(Message::Voice))),
             self.send_button()
         ];
         let placeholder = if self.open_exercise().is_some() { t!("answer-or-ask") } else { t!("message-placeholder") };
-let field = column![ parts::slot(self.voice.as_ref().map(Voice::view)),
+        let field = column![
+            parts::slot(self.voice.as_ref().map(Voice::view)),
             parts::slot(self.tray.view().map(|chips| chips.map(Message::Tray))),
             parts::slot(
                 self.lacks_vision(context)
@@ -159,7 +172,8 @@ let field = column![ parts::slot(self.voice.as_ref().map(Voice::view)),
 
     /// During an answer it is Stop, with Send beside it once there is text.
     fn send_button(&self) -> Element<'_, Message> {
-        let send = (self.can_send() || self.voice.as_ref().is_some_and(Voice::is_dictating)).then_some(Message::Composer(composer::Message::Submit));
+        let send = (self.can_send() || self.voice.as_ref().is_some_and(Voice::is_dictating))
+            .then_some(Message::Composer(composer::Message::Submit));
         let stop = self.log.is_running().then(|| {
             let square = container(space()).width(11).height(11).style(style::container::stop_sign);
 

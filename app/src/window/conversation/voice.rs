@@ -47,7 +47,9 @@ impl Conversation {
                 voice.finish();
                 return Action::Run(focus());
             }
-            (Message::Toggle(_), None) if !context.settings.speech.enabled => return Action::OpenSettings(settings::Page::Speech),
+            (Message::Toggle(_), None) if !context.settings.speech.enabled => {
+                return Action::OpenSettings(settings::Page::Speech);
+            }
             (Message::Toggle(mode), None) => {
                 let (voice, events) = Voice::start(mode, context);
                 (self.voice, self.problem) = (Some(voice), None);
@@ -77,7 +79,8 @@ impl Conversation {
         let Some(Voice { sends_transcript, _events: events, .. }) = self.voice.take() else { return Action::None };
         self.last_voice = Some(events);
         let is_mid_text = self.composer.before_cursor().ends_with(|last: char| !last.is_whitespace());
-        let typed = (!words.is_empty()).then(|| composer::Message::Type(format!("{}{words}", if is_mid_text { " " } else { "" })));
+        let typed = (!words.is_empty())
+            .then(|| composer::Message::Type(format!("{}{words}", if is_mid_text { " " } else { "" })));
         let steps = typed.into_iter().chain(sends_transcript.then_some(composer::Message::Submit));
         Action::Run(Task::batch(steps.map(|step| match self.update_composer(step, context) {
             Action::Run(task) => task,
@@ -102,18 +105,39 @@ impl Conversation {
     pub(super) fn voice_buttons<'a>(&self) -> Element<'a, Message> {
         let running = self.voice.as_ref().map(|voice| voice.mode);
         let button = |mode, icon: Icon, tip| {
-            let button = parts::square(icon.view(), running.is_none_or(|running| running == mode).then_some(Message::Toggle(mode)));
-            if running == Some(mode) { parts::with_tip(button.style(style::button::choice(true)), t!("stop-listening")) } else { parts::with_tip(button, tip) }
+            let button = parts::square(
+                icon.view(),
+                running.is_none_or(|running| running == mode).then_some(Message::Toggle(mode)),
+            );
+            if running == Some(mode) {
+                parts::with_tip(button.style(style::button::choice(true)), t!("stop-listening"))
+            } else {
+                parts::with_tip(button, tip)
+            }
         };
-        row![button(Mode::Dictation, Icon::Mic, t!("dictate")), button(Mode::Conversation, Icon::Speaker, t!("voice-chat"))].spacing(2).into()
+        row![
+            button(Mode::Dictation, Icon::Mic, t!("dictate")),
+            button(Mode::Conversation, Icon::Speaker, t!("voice-chat"))
+        ]
+        .spacing(2)
+        .into()
     }
 }
 
 impl Voice {
     fn start(mode: Mode, context: &Context) -> (Self, Task<Message>) {
         let (session, mut events) = Session::start(&context.home, &context.settings.speech, mode);
-        let (task, handle) = Task::run(futures::stream::poll_fn(move |waker| events.poll_recv(waker)), Message::Heard).abortable();
-        let voice = Self { session, mode, state: State::Starting, level: 0.0, preview: String::new(), sends_transcript: false, _events: handle.abort_on_drop() };
+        let (task, handle) =
+            Task::run(futures::stream::poll_fn(move |waker| events.poll_recv(waker)), Message::Heard).abortable();
+        let voice = Self {
+            session,
+            mode,
+            state: State::Starting,
+            level: 0.0,
+            preview: String::new(),
+            sends_transcript: false,
+            _events: handle.abort_on_drop(),
+        };
         (voice, task)
     }
 

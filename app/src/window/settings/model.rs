@@ -5,7 +5,7 @@ use iced::{Center, Fill};
 use waggle_core::provider::{Capabilities, ModelRef, Stated};
 use waggle_core::{Settings, tool};
 use waggle_widgets::theme::{size, space};
-use waggle_widgets::{Icon, ellipsis, font, style};
+use waggle_widgets::{ellipsis, font};
 
 use super::number::Number;
 use crate::i18n::t;
@@ -31,7 +31,7 @@ pub enum Message {
     State(Ability, Option<bool>),
     ContextWindow(String),
     OutputLimit(String),
-    ToggleTool(&'static str),
+    ToggleTool(String),
 }
 
 impl Card {
@@ -48,7 +48,7 @@ impl Card {
         let mut own = corrections(&self.model, settings);
         match message {
             Message::MakeDefault => settings.set_default_model(self.model.clone()),
-            Message::ToggleTool(tool) => settings.toggle_tool(&self.model, tool),
+            Message::ToggleTool(tool) => settings.toggle_tool(&self.model, &tool),
             Message::State(ability, stated) => *ability.field(&mut own) = stated,
             Message::ContextWindow(text) => self.context_window.edit(text, &mut own.context_window),
             Message::OutputLimit(text) => self.output_limit.edit(text, &mut own.output_limit),
@@ -59,27 +59,13 @@ impl Card {
         }
     }
 
-    pub fn tool_selection<'a>(&self, settings: &Settings) -> Column<'a, Message> {
+    pub fn tool_selection<'a>(&self, remote_tools: &'a [String], settings: &Settings) -> Column<'a, Message> {
         let disabled = settings.disabled_tools(&self.model);
-        let tools = tool::catalog().map(|name| {
-            let is_on = !disabled.iter().any(|disabled| disabled == name);
-            let mark = if is_on {
-                Icon::Checked.view().style(style::text::accent)
-            } else {
-                Icon::Unchecked.view().style(style::text::muted)
-            };
-            parts::line(
-                parts::with_icon(mark, text(name).size(size::SMALL).font(font::MONO)),
-                false,
-                Some(Message::ToggleTool(name)),
-            )
-            .width(208)
-            .into()
+        let names = tool::catalog().map(|name| -> &str { name }).chain(remote_tools.iter().map(String::as_str));
+        let tools = names.map(|name| {
+            parts::tick(name, !disabled.iter().any(|off| off == name), Message::ToggleTool(name.into())).into()
         });
-        column![
-            column![parts::heading(t!("tool-selection")), parts::hint(t!("tool-selection-hint"))].spacing(space::XS),
-            row(tools).wrap()
-        ]
+        column![parts::introduction(t!("tool-selection"), t!("tool-selection-hint")), row(tools).wrap()]
     }
 
     pub fn view<'a>(&'a self, context: &'a Context) -> Column<'a, Message> {

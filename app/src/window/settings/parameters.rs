@@ -1,8 +1,6 @@
 use iced::Element;
-use iced::widget::{column, text_editor};
+use iced::widget::column;
 use waggle_core::settings;
-use waggle_widgets::editor::{self, Draft};
-use waggle_widgets::style;
 
 use super::number::Number;
 use crate::i18n::t;
@@ -13,7 +11,6 @@ pub struct Parameters {
     temperature: Number<f64>,
     max_tool_rounds: Number<u32>,
     failure_reminder: Number<u32>,
-    instructions: Draft,
 }
 
 #[derive(Debug, Clone)]
@@ -23,7 +20,6 @@ pub enum Message {
     MaxToolRounds(String),
     FailureReminder(String),
     Prune(bool),
-    Instructions(text_editor::Action),
 }
 
 impl Parameters {
@@ -33,7 +29,6 @@ impl Parameters {
             temperature: Number::new(parameters.temperature, 0.0..=2.0),
             max_tool_rounds: Number::new(Some(parameters.max_tool_rounds), 0..=10_000),
             failure_reminder: Number::new(Some(parameters.tool_failure_reminder), 0..=100),
-            instructions: Draft::new(&parameters.instructions),
         }
     }
 
@@ -51,10 +46,6 @@ impl Parameters {
                 defaults.tool_failure_reminder,
             ),
             Message::Prune(prunes) => parameters.prune_tool_results = prunes,
-            Message::Instructions(action) => {
-                self.instructions.perform(action);
-                parameters.instructions = self.instructions.text();
-            }
         }
     }
 
@@ -91,12 +82,6 @@ impl Parameters {
                 parts::switch(parameters.prune_tool_results, Message::Prune)
             ),
         ];
-        let instructions = text_editor(self.instructions.content())
-            .on_action(Message::Instructions)
-            .placeholder(t!("instructions-placeholder"));
-        let instructions = editor::guard(instructions.height(140).padding(10).style(style::input::editor));
-        let instructions =
-            column![column![parts::body(t!("instructions")), parts::hint(t!("instructions-hint"))], instructions];
-        parts::page(column![parts::title(t!("parameters")), parts::card(numbers), parts::card(instructions)])
+        parts::page(column![parts::title(t!("parameters")), parts::card(numbers)])
     }
 }

@@ -32,6 +32,8 @@ pub struct Form {
     stored_key: Option<(Storage, bool)>,
     picker: Picker,
     model: Option<model::Card>,
+    /// Of MCP servers.
+    remote_tools: Vec<String>,
     is_confirming_removal: bool,
 }
 
@@ -44,6 +46,7 @@ pub enum Message {
     FolderChanged(String),
     ContextWindowChanged(String),
     KeyLookedUp((Storage, bool)),
+    ToolsListed(Vec<String>),
     SetAutoStart(bool),
     BrowseFolder,
     AddFolder(PathBuf),
@@ -72,10 +75,11 @@ impl Form {
             stored_key: None,
             picker: Picker::new(Some(name.clone())),
             model: default.map(|model| model::Card::new(model, &context.settings)),
+            remote_tools: Vec::new(),
             is_confirming_removal: false,
             name,
         };
-        (form, look_up)
+        (form, Task::batch([look_up, context.remote_tools().map(Message::ToolsListed)]))
     }
 
     pub fn name(&self) -> &Name {
@@ -97,6 +101,7 @@ impl Form {
             Message::FolderChanged(folder) => self.folder = folder,
             Message::ContextWindowChanged(text) => self.context_window.edit(text, &mut provider.context_window),
             Message::KeyLookedUp(stored) => self.stored_key = Some(stored),
+            Message::ToolsListed(tools) => self.remote_tools = tools,
             Message::SetAutoStart(auto_start) => provider.auto_start = auto_start,
             Message::BrowseFolder => {
                 return run(Task::future(parts::file_dialog(t!("add-folder")).pick_folder())
@@ -181,7 +186,8 @@ impl Form {
             self.model.as_ref().map(|card| Element::from(parts::card(card.view(context))).map(Message::Model)),
             self.model
                 .as_ref()
-                .map(|card| Element::from(parts::card(card.tool_selection(&context.settings))).map(Message::Model)),
+                .map(|card| Element::from(parts::card(card.tool_selection(&self.remote_tools, &context.settings)))
+                    .map(Message::Model)),
             self.removal(),
         ];
         let back =

@@ -105,7 +105,7 @@ impl Tools {
         let add =
             row![field, parts::secondary(text(t!("add-folder")), typed.or(Some(Message::Browse)))].spacing(space::S);
         let folders = column![
-            column![parts::heading(t!("shared-folders")), parts::hint(t!("shared-folders-hint"))].spacing(space::XS),
+            parts::introduction(t!("shared-folders"), t!("shared-folders-hint")),
             column(folders).push(add).spacing(space::S)
         ];
 

@@ -22,9 +22,13 @@ impl Briefing {
     /// Blocks.
     pub fn gather(home: &Home, settings: &Settings, options: &Options) -> Self {
         let skills = settings.usable_skills(home);
-        let (chosen, others): (Vec<&Found>, Vec<&Found>) = skills.iter().partition(|found| options.skills.contains(&found.name));
-        let chosen = chosen.iter().map(|found| format!("Follow the skill {}:\n{}", found.name, tool::skill_instructions(found)));
-        let line = |found: &Found| Some(format!("- {}: {}", found.name, found.skill.as_ref().ok()?.description.replace('\n', " ")));
+        let (chosen, others): (Vec<&Found>, Vec<&Found>) =
+            skills.iter().partition(|found| options.skills.contains(&found.name));
+        let chosen =
+            chosen.iter().map(|found| format!("Follow the skill {}:\n{}", found.name, tool::skill_instructions(found)));
+        let line = |found: &Found| {
+            Some(format!("- {}: {}", found.name, found.skill.as_ref().ok()?.description.replace('\n', " ")))
+        };
         Self {
             goal: options.learning.as_ref().map(goal),
             standing: [settings.rules.clone(), options.rules.clone()].into_iter().chain(chosen).collect(),
@@ -37,7 +41,8 @@ impl Briefing {
     pub fn text(&self, has_tool: impl Fn(&str) -> bool) -> String {
         let role = if has_tool(tool::GIVE_EXERCISE) { TUTOR } else { TUTOR_WITHOUT_TOOLS };
         let tutor = self.goal.as_ref().map(|goal| role.replace("{goal}", goal));
-        let skills = (has_tool("skill_read") && !self.on_demand.is_empty()).then(|| SKILLS.to_owned() + &self.on_demand.join("\n"));
+        let skills = (has_tool("skill_read") && !self.on_demand.is_empty())
+            .then(|| SKILLS.to_owned() + &self.on_demand.join("\n"));
         let parts = tutor.iter().chain(&self.standing).chain(&skills).map(|part| part.trim());
         parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
     }

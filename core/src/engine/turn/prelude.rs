@@ -22,10 +22,11 @@ pub async fn run(record: &mut Record) -> Result<Next, Error> {
     }
     let (chat, today) = (record.chat(), record.context().clock.today());
 
-    let played = branch::ungraded(record.branch()).zip(branch::lesson(record.branch())).and_then(|((id, message), lesson)| {
-        // Named after the message, so that a regenerated response does not count its answer twice.
-        lesson.play(Move::Say(message.text.clone()), Id::from_bits(id.to_bits()), today)
-    });
+    let played =
+        branch::ungraded(record.branch()).zip(branch::lesson(record.branch())).and_then(|((id, message), lesson)| {
+            // Named after the message, so that a regenerated response does not count its answer twice.
+            lesson.play(Move::Say(message.text.clone()), Id::from_bits(id.to_bits()), today)
+        });
     if let Some(played) = played {
         let lesson = played.lesson.clone();
         record.context().with_store(move |store| store.edit_deck(chat, |deck| played.record(deck))).await?;
@@ -40,7 +41,9 @@ pub async fn run(record: &mut Record) -> Result<Next, Error> {
     if let Some(goal) = record.options().learning.clone() {
         let deck = record.context().with_store(move |store| store.deck(chat)).await?;
         let course = Course::new(chat, goal, record.branch(), deck);
-        parts.extend(Some(learning::record(&course, branch::lesson(record.branch()), today)).filter(|text| !text.is_empty()));
+        parts.extend(
+            Some(learning::record(&course, branch::lesson(record.branch()), today)).filter(|text| !text.is_empty()),
+        );
     }
     if !parts.is_empty() {
         record.add(Body::Reminder(parts.join("\n"))).await?;

@@ -35,7 +35,11 @@ impl Record {
                 context.emit(
                     id,
                     Event::Refused(
-                        if let Opening::Message(message, _) = opening { Some(message) } else { None }, error.clone())); Err(error)
+                        if let Opening::Message(message, _) = opening { Some(message) } else { None },
+                        error.clone(),
+                    ),
+                );
+                Err(error)
             }
         }
     }
@@ -54,14 +58,15 @@ impl Record {
             (stored, _) => stored?,
         };
         let (home, settings, options) = (context.home.clone(), context.settings.clone(), chat.options.clone());
-let (linkable, scope) = blocking(move || scopes(&home, &settings, &options)).await;
-let mut record = Self { context, chat, scope, branch: Arc::default(), blobs: Blobs::default(), _lock: lock };
+        let (linkable, scope) = blocking(move || scopes(&home, &settings, &options)).await;
+        let mut record = Self { context, chat, scope, branch: Arc::default(), blobs: Blobs::default(), _lock: lock };
 
-let mut first = None;
-if let Opening::Message(outgoing, _) = opening {
-let (outgoing, day, program) = (outgoing.clone(), record.context.clock.today(), record.context.program.clone());
-let (message, blobs) = blocking(move || outgoing.seal(day, &Files::new(&linkable), &program)).await;
-first = Some(record.save(record.next(Body::User(message)), blobs).await?);
+        let mut first = None;
+        if let Opening::Message(outgoing, _) = opening {
+            let (outgoing, day, program) =
+                (outgoing.clone(), record.context.clock.today(), record.context.program.clone());
+            let (message, blobs) = blocking(move || outgoing.seal(day, &Files::new(&linkable), &program)).await;
+            first = Some(record.save(record.next(Body::User(message)), blobs).await?);
         }
         record.emit(Event::Began);
         first.into_iter().for_each(|entry| record.emit(Event::Added(entry.into())));
@@ -132,7 +137,21 @@ first = Some(record.save(record.next(Body::User(message)), blobs).await?);
     pub fn tool_context(&self, user: Box<dyn tool::User>, limits: Budget, stop: CancellationToken) -> tool::Context {
         let Context { store, home, servers, clock, settings, memory, .. } = self.context.clone();
         let (branch, options, scope) = (self.branch.clone(), self.chat.options.clone(), self.scope.clone());
-        tool::Context { chat: self.chat.id, branch, options, settings, scope, store, home, servers, clock, memory, limits, user, stop }
+        tool::Context {
+            chat: self.chat.id,
+            branch,
+            options,
+            settings,
+            scope,
+            store,
+            home,
+            servers,
+            clock,
+            memory,
+            limits,
+            user,
+            stop,
+        }
     }
 
     pub fn emit(&self, event: Event) {
@@ -171,11 +190,17 @@ first = Some(record.save(record.next(Body::User(message)), blobs).await?);
 
 /// What a message's `@` links can reach, and what the tools can. A step's message may have been written by a model.
 fn scopes(home: &Home, settings: &Settings, options: &Options) -> (Scope, Scope) {
- let working = options.working_folder.as_deref();
- let tools = if options.has_file_tools() && settings.folders().next().is_some() {
-  // So that a skill's scripts can be run where they lie.
-  let skills = settings.usable_skills(home).into_iter().filter(|found| found.origin != Origin::Shared && found.folder.join("scripts").is_dir());
-  let skills = skills.map(|found| SharedFolder { path: found.folder, access: Access::ReadOnly });
-  Scope::new(home, settings.folders().chain(skills), working)
- } else { Scope::default() };
- (if options.run.is_some() { tools.clone() } else { settings.scope(home, working) }, tools) }
+    let working = options.working_folder.as_deref();
+    let tools = if options.has_file_tools() && settings.folders().next().is_some() {
+        // So that a skill's scripts can be run where they lie.
+        let skills = settings
+            .usable_skills(home)
+            .into_iter()
+            .filter(|found| found.origin != Origin::Shared && found.folder.join("scripts").is_dir());
+        let skills = skills.map(|found| SharedFolder { path: found.folder, access: Access::ReadOnly });
+        Scope::new(home, settings.folders().chain(skills), working)
+    } else {
+        Scope::default()
+    };
+    (if options.run.is_some() { tools.clone() } else { settings.scope(home, working) }, tools)
+}

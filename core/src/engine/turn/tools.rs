@@ -61,7 +61,8 @@ impl Rounds {
             let (toolbox, context) =
                 (toolbox.clone(), record.tool_context(Box::new(user), limits, controls.stop.clone()));
             let id = Id::random();
-            let tool::Output { result, blobs, follow_up } = blocking(move || offload(toolbox.run(&call, &context), id, &context)).await;
+            let tool::Output { result, blobs, follow_up } =
+                blocking(move || offload(toolbox.run(&call, &context), id, &context)).await;
 
             reminders.extend(self.count(
                 &result.name,
@@ -70,7 +71,9 @@ impl Rounds {
             ));
             self.since_tasks = if result.tasks.is_some() { 0 } else { self.since_tasks };
             record.add_entry(Entry { id, ..record.next(Body::ToolResult(result)) }, blobs).await?;
-if let Some(body) = follow_up { record.add(body).await?; }
+            if let Some(body) = follow_up {
+                record.add(body).await?;
+            }
         }
         reminders.extend(self.todo_reminder(record));
         for reminder in reminders.into_iter().filter(|_| !controls.stop.is_cancelled()) {
@@ -101,9 +104,12 @@ if let Some(body) = follow_up { record.add(body).await?; }
 
 /// Only the beginning of a large result stays in the context, with the entry's id as the handle for the rest.
 fn offload(mut output: tool::Output, handle: Id<Entry>, context: &tool::Context) -> tool::Output {
-let tool::Output { result, blobs, .. } = &mut output;
-if let Some(beginning) = request::offloaded(&result.text, context.kept(&result.text).len(), handle) { result.full = Some(blobs.add(std::mem::replace(&mut result.text, beginning))); }
-output }
+    let tool::Output { result, blobs, .. } = &mut output;
+    if let Some(beginning) = request::offloaded(&result.text, context.kept(&result.text).len(), handle) {
+        result.full = Some(blobs.add(std::mem::replace(&mut result.text, beginning)));
+    }
+    output
+}
 
 /// Of all that the response has done since its last recap, if there is anything to tell.
 pub fn recap(branch: &[Entry]) -> Option<Recap> {
@@ -132,8 +138,8 @@ pub fn recap(branch: &[Entry]) -> Option<Recap> {
         unplaced: branch::arts(recent).filter(|art| !is_placed(&art.token())).map(|art| art.number).collect(),
     };
     // An exercise should be the last thing that the learner sees.
-let is_lesson = branch::lesson(recent).is_some();
-((recap.calls > 1 && !is_lesson) || recap.files > 0 || !recap.unplaced.is_empty()).then_some(recap)
+    let is_lesson = branch::lesson(recent).is_some();
+    ((recap.calls > 1 && !is_lesson) || recap.files > 0 || !recap.unplaced.is_empty()).then_some(recap)
 }
 
 impl tool::User for User {

@@ -59,7 +59,9 @@ impl Prose {
 /// Of an address only the host is said. Emphasis that spans sentences leaves its marks behind, and a voice would
 /// name them, as it would each emoji and each line of a drawing.
 fn word(written: &str) -> String {
-    if written.contains("[[art:") { return String::new(); } else if written == "*" {
+    if written.contains("[[art:") {
+        return String::new();
+    } else if written == "*" {
         return "×".into();
     }
     let host = written.split_once("://").and_then(|(_, address)| address.split(['/', '?', '#']).next());

@@ -19,7 +19,8 @@ pub fn document(title: &str, turns: &[Turn], words: &dyn Words) -> String {
 fn section(block: &Block, words: &dyn Words) -> String {
     match block {
         Block::Plain(text) if has_html(text) => fenced("text", text),
-        Block::Plain(text) => closed(text), Block::Markdown(text) => closed(text),
+        Block::Plain(text) => closed(text),
+        Block::Markdown(text) => closed(text),
         Block::Thoughts(text) => {
             let thoughts = format!("**{}**\n\n{}", inline(&words.label(Label::Thoughts)), closed(text));
             let lines = thoughts.lines().flat_map(|line| line.split('\r'));

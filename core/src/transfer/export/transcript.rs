@@ -7,10 +7,10 @@ use crate::chart::Chart;
 use crate::chat::Entry;
 use crate::chat::entry::{Answer, Body, Message, Outcome, ToolCall, ToolResult};
 use crate::chat::media::{Artwork, Image};
-use crate::store::Blobs;
-use std::borrow::Cow;
 use crate::chat::task;
+use crate::store::Blobs;
 use crate::tool;
+use std::borrow::Cow;
 
 /// A user's message, or all that the assistant did in reply.
 pub struct Turn<'a> {
@@ -47,9 +47,21 @@ pub fn turns<'a>(branch: &'a [Entry], blobs: &Blobs, words: &dyn Words) -> Vec<T
             Body::Report(report) => {
                 (Label::Assistant, vec![Block::Verbatim { label: Label::Report, name: "", text: report.text.clone() }])
             }
-            Body::Plan(plan) => { let text = task::listed(plan.topics().iter().map(|topic| &topic.task)); (Label::Assistant, vec![Block::Verbatim { label: Label::Plan, name: "", text }]) }
-Body::Lesson(lesson) => { let (heading, text) = words.lesson(lesson); (Label::Assistant, [Block::Remark(heading)].into_iter().chain((!text.is_empty()).then(|| Block::Markdown(text.into()))).collect()) }
-Body::Recap(_) | Body::Reminder(_) => continue,
+            Body::Plan(plan) => {
+                let text = task::listed(plan.topics().iter().map(|topic| &topic.task));
+                (Label::Assistant, vec![Block::Verbatim { label: Label::Plan, name: "", text }])
+            }
+            Body::Lesson(lesson) => {
+                let (heading, text) = words.lesson(lesson);
+                (
+                    Label::Assistant,
+                    [Block::Remark(heading)]
+                        .into_iter()
+                        .chain((!text.is_empty()).then(|| Block::Markdown(text.into())))
+                        .collect(),
+                )
+            }
+            Body::Recap(_) | Body::Reminder(_) => continue,
             Body::Notice(notice) => (Label::Assistant, vec![Block::Remark(words.notice(notice))]),
         };
         match turns.last_mut() {

@@ -30,7 +30,8 @@ pub fn lay_out(sheet: &mut Sheet<'_>, input: &BlockInput, is_first: bool) {
     };
 
     // Each is a left edge, a top and a width.
-    let mut bars = Vec::new(); let whole_width = sheet.width;
+    let mut bars = Vec::new();
+    let whole_width = sheet.width;
     match (setting, &block.kind) {
         (Setting::Bubble { is_first, is_last }, Kind::Paragraph(rich)) => {
             return bubble(sheet, rich, *is_first, *is_last);
@@ -40,7 +41,10 @@ pub fn lay_out(sheet: &mut Sheet<'_>, input: &BlockInput, is_first: bool) {
             (sheet.ink, sheet.text_size) = (colors.muted, size::LABEL);
             indent(sheet, frame::INDENT);
         }
-(Setting::Card, _) => { indent(sheet, frame::CARD_PADDING); sheet.width -= frame::CARD_PADDING; }
+        (Setting::Card, _) => {
+            indent(sheet, frame::CARD_PADDING);
+            sheet.width -= frame::CARD_PADDING;
+        }
         _ => {}
     }
     for (depth, nest) in block.nesting.iter().enumerate() {
@@ -103,8 +107,11 @@ pub fn lay_out(sheet: &mut Sheet<'_>, input: &BlockInput, is_first: bool) {
     for (x, y, width) in bars {
         sheet.row.panels.push(Patch::new(Rectangle { x, y, width, height: sheet.row.height - y }, colors.border, 0));
     }
-    if *setting == Setting::Card { let bounds = Rectangle::with_size(Size::new(whole_width, sheet.row.height)); sheet.row.panels.insert(0, Patch::new(bounds, colors.sunken, 0)); }
-if *setting == Setting::Page
+    if *setting == Setting::Card {
+        let bounds = Rectangle::with_size(Size::new(whole_width, sheet.row.height));
+        sheet.row.panels.insert(0, Patch::new(bounds, colors.sunken, 0));
+    }
+    if *setting == Setting::Page
         && matches!(block.kind, Kind::Paragraph(_) | Kind::Heading { .. })
         && sheet.row.texts.iter().any(super::Text::is_right_to_left)
     {

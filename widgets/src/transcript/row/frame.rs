@@ -4,11 +4,11 @@ use iced::{Point, Rectangle, Size};
 
 use super::text::Type;
 use super::{Button, Keyed, Press, Sheet};
+use super::{Patch, corners};
+use crate::theme::radius;
 use crate::theme::{size, space};
 use crate::transcript::section::{Heading, Role, Sign, Tone};
 use crate::{Icon, font};
-use super::{Patch, corners};
-use crate::theme::radius;
 
 pub const BUTTON: f32 = 28.0;
 /// From the column's edge to the text of a fold or note.
@@ -37,14 +37,20 @@ pub fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, controls: &Keyed)
             BUTTON + space::XS
         }
         Role::Card(heading) => {
- let style = Type { font: font::MEDIUM, ..sign(sheet, heading, Point::new(CARD_PADDING, space::M)) };
- let left = CARD_PADDING + INDENT;
- sheet.add_line(&heading.title, style, Point::new(left, space::M), Size::new(room - left - CARD_PADDING, BUTTON));
- let height = sheet.end_at(space::M + BUTTON + space::XS);
- let bounds = Rectangle { x: 0.0, y: space::XS, width: sheet.width, height: height - space::XS };
- sheet.row.panels.push(Patch::new(bounds, sheet.look.colors.sunken, corners(radius::M, true, false)));
- height }
-Role::Note(heading) => {
+            let style = Type { font: font::MEDIUM, ..sign(sheet, heading, Point::new(CARD_PADDING, space::M)) };
+            let left = CARD_PADDING + INDENT;
+            sheet.add_line(
+                &heading.title,
+                style,
+                Point::new(left, space::M),
+                Size::new(room - left - CARD_PADDING, BUTTON),
+            );
+            let height = sheet.end_at(space::M + BUTTON + space::XS);
+            let bounds = Rectangle { x: 0.0, y: space::XS, width: sheet.width, height: height - space::XS };
+            sheet.row.panels.push(Patch::new(bounds, sheet.look.colors.sunken, corners(radius::M, true, false)));
+            height
+        }
+        Role::Note(heading) => {
             let style = sign(sheet, heading, Point::ORIGIN);
             let margin = (BUTTON - style.line_height) / 2.0;
             let title = sheet.add_label(&heading.title, style, room - INDENT, |_| Point::new(INDENT, margin.floor()));
@@ -72,11 +78,12 @@ pub fn foot(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, is_streaming: boo
             sheet.add_line(caption, style, Point::new(x, space::XS / 2.0), Size::new(sheet.width - x, BUTTON));
         }
         Role::Card(_) => {
- let bounds = Rectangle::with_size(Size::new(sheet.width, CARD_PADDING));
- sheet.row.panels.push(Patch::new(bounds, sheet.look.colors.sunken, corners(radius::M, false, true)));
- sheet.end_at(CARD_PADDING + space::M);
- return; }
-Role::Fold(_) | Role::Note(_) | Role::Bare => {
+            let bounds = Rectangle::with_size(Size::new(sheet.width, CARD_PADDING));
+            sheet.row.panels.push(Patch::new(bounds, sheet.look.colors.sunken, corners(radius::M, false, true)));
+            sheet.end_at(CARD_PADDING + space::M);
+            return;
+        }
+        Role::Fold(_) | Role::Note(_) | Role::Bare => {
             sheet.end_at(if is_open && !matches!(role, Role::Note(_)) { space::M } else { 0.0 });
             return;
         }
@@ -129,7 +136,8 @@ fn sign(sheet: &mut Sheet<'_>, heading: &Heading, at: Point) -> Type {
     let color = match heading.tone {
         Tone::Quiet => colors.muted,
         Tone::Warning => colors.accent_text,
-        Tone::Failure => colors.danger, Tone::Success => colors.success,
+        Tone::Failure => colors.danger,
+        Tone::Success => colors.success,
     };
     let center = Point::new(at.x + size::ICON / 2.0, at.y + BUTTON / 2.0);
     match heading.sign {

@@ -14,11 +14,11 @@ use waggle_widgets::markdown::Syntax;
 use waggle_widgets::transcript::{Heading, Role, Section, Sign, Tone};
 
 use crate::i18n::t;
+use crate::window::exercise;
 use crate::words::{self, Worded};
 use waggle_core::chat::plan::Plan;
 use waggle_core::learning::{Grader, Lesson, Review};
 use waggle_core::tool;
-use crate::window::exercise;
 
 /// The arguments that say best what a call is about.
 const SUBJECTS: [&str; 6] = ["path", "command", "query", "title", "expression", "name"];
@@ -31,19 +31,28 @@ pub struct Builder {
     pub tasks: Vec<Task>,
     pub usage: Option<Usage>,
     pub resumption: Option<Resumption>,
-    pub changes: Changes, pub standing: Standing, }
+    pub changes: Changes,
+    pub standing: Standing,
+}
 
 /// The latest of each kind.
 #[derive(Debug, Clone, Default)]
-pub struct Standing { pub plan: Option<Plan>, pub lesson: Option<Lesson>, pub message: Option<Id<Entry>>, pub answer: Option<Id<Entry>>, pub recap: Option<Id<Entry>> }
+pub struct Standing {
+    pub plan: Option<Plan>,
+    pub lesson: Option<Lesson>,
+    pub message: Option<Id<Entry>>,
+    pub answer: Option<Id<Entry>>,
+    pub recap: Option<Id<Entry>>,
+    pub review: Option<Id<Review>>,
+}
 
 #[derive(Debug, Clone, Default)]
 pub struct Changes {
     pub undoable: HashSet<ChangeRef>,
     pub undone: HashSet<ChangeRef>,
     pub recapped: HashMap<Id<Entry>, Vec<ChangeRef>>,
-/// What each verdict is about.
-pub reviews: HashMap<Id<Entry>, Id<Review>>,
+    /// What each verdict is about.
+    pub reviews: HashMap<Id<Entry>, Id<Review>>,
 }
 
 /// What a chat that ends without an answer can do.
@@ -57,19 +66,26 @@ impl Builder {
     pub fn sections(&mut self, entry: Entry) -> Vec<Section> {
         let (id, note) = (entry.id, Key::Note(entry.id.to_bits()));
         match entry.body {
-Body::Plan(plan) => { self.standing.plan = Some(plan); Vec::new() }
-Body::Lesson(lesson) => vec![self.lesson_section(id, lesson).keyed(note)],
-Body::Reminder(_) => Vec::new(),
-// Its card stands for it, and its arguments hold the answer.
-Body::ToolResult(result) if result.name == tool::GIVE_EXERCISE => {
- let failure = (result.outcome == Outcome::Error).then(|| heading(Icon::Alert, t!("exercise-refused"), Tone::Quiet));
- failure.map(Section::note).into_iter().collect() }
-Body::User(message) => { (self.standing.message, self.standing.answer) = (Some(id), None);
+            Body::Plan(plan) => {
+                self.standing.plan = Some(plan);
+                Vec::new()
+            }
+            Body::Lesson(lesson) => vec![self.lesson_section(id, lesson).keyed(note)],
+            Body::Reminder(_) => Vec::new(),
+            // Its card stands for it, and its arguments hold the answer.
+            Body::ToolResult(result) if result.name == tool::GIVE_EXERCISE => {
+                let failure = (result.outcome == Outcome::Error)
+                    .then(|| heading(Icon::Alert, t!("exercise-refused"), Tone::Quiet));
+                failure.map(Section::note).into_iter().collect()
+            }
+            Body::User(message) => {
+                (self.standing.message, self.standing.answer) = (Some(id), None);
                 (self.tasks, self.resumption) = (Vec::new(), Some(Resumption::Retry));
                 message_sections(id, message)
             }
             Body::Answer(answer) => {
-                self.note_answer(&answer); self.standing.answer = Some(id);
+                self.note_answer(&answer);
+                self.standing.answer = Some(id);
                 let (role, end, syntax) = (answer_role(&answer), end_note(&answer), Syntax::Illustrated(answer.arts));
                 let thinking = (!answer.thinking.trim().is_empty())
                     .then(|| Section::new(thoughts(), Syntax::Markdown, answer.thinking));
@@ -99,7 +115,8 @@ Body::User(message) => { (self.standing.message, self.standing.answer) = (Some(i
                         self.changes.undone.extend(changes);
                         (Icon::Undo, Tone::Quiet)
                     }
-                    Notice::OpenTasks(_) => (Icon::Tasks, Tone::Quiet), Notice::Overruled { .. } => (Icon::Edit, Tone::Quiet),
+                    Notice::OpenTasks(_) => (Icon::Tasks, Tone::Quiet),
+                    Notice::Overruled { .. } => (Icon::Edit, Tone::Quiet),
                     Notice::ToolsUnsupported { .. } | Notice::ReasoningDropped | Notice::Pruned { .. } => {
                         (Icon::Info, Tone::Quiet)
                     }
@@ -134,13 +151,18 @@ Body::User(message) => { (self.standing.message, self.standing.answer) = (Some(i
     }
 
     fn lesson_section(&mut self, id: Id<Entry>, lesson: Lesson) -> Section {
- match lesson.verdict() {
-  Some(verdict) => self.changes.reviews.extend((verdict.by != Grader::Learner).then_some((id, verdict.review))),
-  // It is the learner's turn.
-  None => self.resumption = None, }
- exercise::section(self.standing.lesson.insert(lesson)) }
+        match lesson.verdict() {
+            Some(verdict) => {
+                self.standing.review = Some(verdict.review);
+                self.changes.reviews.extend((verdict.by != Grader::Learner).then_some((id, verdict.review)));
+            }
+            // It is the learner's turn.
+            None => self.resumption = None,
+        }
+        exercise::section(self.standing.lesson.insert(lesson))
+    }
 
-fn tool_section(&mut self, id: Id<Entry>, result: ToolResult) -> Section {
+    fn tool_section(&mut self, id: Id<Entry>, result: ToolResult) -> Section {
         let (icon, status, tone) = match result.outcome {
             Outcome::Ok => (tool_icon(&result), t!("status-ok"), Tone::Quiet),
             Outcome::Error => (Icon::Alert, t!("status-error"), Tone::Failure),
@@ -180,20 +202,25 @@ fn tool_section(&mut self, id: Id<Entry>, result: ToolResult) -> Section {
             .keyed(Key::Note(id.to_bits()));
         let note = (recap.calls > 1 || recap.files > 0).then_some(note);
         self.standing.recap = Some(id).filter(|_| !recap.changes.is_empty()).or(self.standing.recap);
-self.changes.recapped.extend((!recap.changes.is_empty()).then_some((id, recap.changes)));
+        self.changes.recapped.extend((!recap.changes.is_empty()).then_some((id, recap.changes)));
         figures.into_iter().chain(note).collect()
     }
 }
 
 impl Standing {
-/// What the end of a long chat does not mention lies before it.
-pub fn complete(&mut self, earlier: Self) { self.plan = self.plan.take().or(earlier.plan); self.lesson = self.lesson.take().or(earlier.lesson); } }
+    /// What the end of a long chat does not mention lies before it.
+    pub fn complete(&mut self, earlier: Self) {
+        self.plan = self.plan.take().or(earlier.plan);
+        self.lesson = self.lesson.take().or(earlier.lesson);
+    }
+}
 
 impl Changes {
     pub fn extend(&mut self, other: Self) {
         self.undoable.extend(other.undoable);
         self.undone.extend(other.undone);
-        self.recapped.extend(other.recapped); self.reviews.extend(other.reviews);
+        self.recapped.extend(other.recapped);
+        self.reviews.extend(other.reviews);
     }
 }
 
@@ -247,7 +274,9 @@ fn tool_icon(result: &ToolResult) -> Icon {
         "run_script" => Icon::Terminal,
         "create_chart" => Icon::Chart,
         "ask_user" => Icon::Question,
-        "plan_add" | "plan_update" => Icon::Target, "skill_read" => Icon::Sparkles, _ if result.tasks.is_some() => Icon::Tasks,
+        "plan_add" | "plan_update" => Icon::Target,
+        "skill_read" => Icon::Sparkles,
+        _ if result.tasks.is_some() => Icon::Tasks,
         _ => Icon::Tool,
     }
 }

@@ -1,0 +1,43 @@
+//! What every feature may read.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use iced::Task;
+use waggle_core::chat::{Chat, Id};
+use waggle_core::learning::Course;
+use waggle_core::{Clock, Engine, Home, Settings, settings};
+
+use super::catalog::Catalog;
+use super::display::Display;
+
+pub struct Context {
+    pub engine: Engine,
+    pub home: Home,
+    pub clock: Clock,
+    /// The Waggle executable.
+    pub program: PathBuf,
+    pub settings: Arc<Settings>,
+    /// While there is one, `settings` are the last good ones and no change is saved.
+    pub settings_error: Option<settings::Error>,
+    pub catalog: Catalog,
+    pub display: Display,
+    /// Of all learning chats.
+    pub courses: Vec<Course>,
+}
+
+impl Context {
+    pub fn course(&self, chat: Id<Chat>) -> Option<&Course> {
+        self.courses.iter().find(|course| course.chat == chat)
+    }
+
+    pub fn due_today(&self) -> usize {
+        self.courses.iter().map(|course| course.due(self.clock.today()).count()).sum()
+    }
+
+    /// The names of the MCP servers' tools. This starts the servers.
+    pub fn remote_tools(&self) -> Task<Vec<String>> {
+        let servers = self.engine.servers().clone();
+        Task::future(async move { servers.tools().await.into_iter().map(|tool| tool.name).collect() })
+    }
+}

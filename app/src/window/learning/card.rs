@@ -1,0 +1,103 @@
+//! Editing a card. It keeps its reviews.
+
+use iced::widget::{column, container, row, space, text, text_editor};
+use iced::{Center, Element};
+use waggle_core::grading;
+use waggle_core::learning::{Card, Key};
+use waggle_widgets::editor::Draft;
+use waggle_widgets::{Icon, style, theme};
+
+use crate::i18n::t;
+use crate::window::parts;
+
+pub struct Form {
+    card: Card,
+    question: Draft,
+    solution: Draft,
+    is_refused: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Question(text_editor::Action),
+    Solution(text_editor::Action),
+    Answer(String),
+    Option(usize, String),
+    MarkRight(usize),
+    Save,
+    Cancel,
+}
+
+impl Form {
+    pub fn new(card: Card) -> Self {
+        Self {
+            question: Draft::new(&card.exercise.question),
+            solution: Draft::new(&card.exercise.solution),
+            card,
+            is_refused: false,
+        }
+    }
+
+    pub fn is_about(&self, card: &Card) -> bool {
+        self.card.id == card.id
+    }
+
+    /// Returns the card once it is to be saved.
+    pub fn update(&mut self, message: Message) -> Option<Card> {
+        let exercise = &mut self.card.exercise;
+        match (message, &mut exercise.key) {
+            (Message::Question(action), _) => self.question.perform(action),
+            (Message::Solution(action), _) => self.solution.perform(action),
+            (Message::Answer(typed), Key::Maths { answer, .. } | Key::Text(answer)) => *answer = typed,
+            (Message::Option(index, typed), Key::Choice { options, .. }) => *options.get_mut(index)? = typed,
+            (Message::MarkRight(index), Key::Choice { right, .. }) => *right = index,
+            (Message::Save, key) => {
+                (exercise.question, exercise.solution) = (self.question.text(), self.solution.text());
+                self.is_refused = self.question.is_blank()
+                    || match key {
+                        Key::Maths { answer, form } => grading::check_key(answer, *form, &exercise.question).is_err(),
+                        Key::Choice { options, .. } => options.iter().any(|option| option.trim().is_empty()),
+                        Key::Text(answer) => answer.trim().is_empty(),
+                    };
+                return (!self.is_refused).then(|| self.card.clone());
+            }
+            (Message::Answer(_) | Message::Option(..) | Message::MarkRight(_) | Message::Cancel, _) => {}
+        }
+        None
+    }
+
+    pub fn view(&self) -> Element<'_, Message> {
+        let answer: Element<'_, Message> = match &self.card.exercise.key {
+            Key::Maths { answer, .. } | Key::Text(answer) => {
+                parts::field("", answer, Message::Answer).on_submit(Message::Save).into()
+            }
+            Key::Choice { options, right } => column(options.iter().enumerate().map(|(index, option)| {
+                let mark = if index == *right {
+                    Icon::CircleDot.view().style(style::text::accent)
+                } else {
+                    Icon::Circle.view()
+                };
+                let field = parts::field("", option, move |typed| Message::Option(index, typed));
+                row![parts::square(mark, Some(Message::MarkRight(index))), field]
+                    .spacing(theme::space::XS)
+                    .align_y(Center)
+                    .into()
+            }))
+            .spacing(theme::space::XS)
+            .into(),
+        };
+        let buttons = row![
+            space::horizontal(),
+            parts::secondary(text(t!("cancel")), Some(Message::Cancel)),
+            parts::primary(text(t!("save")), Some(Message::Save))
+        ];
+        let form = column![
+            parts::named(t!("question"), parts::area(&self.question, String::new(), 72.0, Message::Question)),
+            parts::named(t!("right-answer"), answer),
+            parts::named(t!("solution"), parts::area(&self.solution, String::new(), 92.0, Message::Solution)),
+            self.is_refused.then(|| parts::failure(t!("error-card"))),
+            buttons.spacing(theme::space::S),
+        ];
+        container(form.spacing(theme::space::M)).padding(theme::space::L).style(style::container::attention).into()
+    }
+}

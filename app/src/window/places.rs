@@ -1,0 +1,116 @@
+//! Going between the chats, Learning and Workflows, and what the last two ask of the window.
+
+use std::sync::Arc;
+
+use iced::Task;
+use waggle_core::chat::{Chat, Id};
+use waggle_core::learning::Course;
+use waggle_core::workflow::{Run, State};
+
+use super::workflows::{self, Workflows};
+use super::{Message, Waggle, chats, learning};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Chat,
+    Learning,
+    Workflows,
+}
+
+impl Waggle {
+    pub(super) fn go_to(&mut self, place: Place) -> Task<Message> {
+        let was_there = std::mem::replace(&mut self.place, place) == place;
+        if place != Place::Chat {
+            self.conversations.current().stop_listening();
+        }
+        let closed = self.close_settings();
+        let arrived = match place {
+            // A step's conversation shows only under its run.
+            Place::Chat if self.conversations.current().is_step() => self.update_chats(chats::Message::New),
+            Place::Chat => Task::none(),
+            Place::Learning => self.update_learning(learning::Message::ShowOverview),
+            Place::Workflows if was_there && self.workflows.shown_step().is_some() => {
+                self.update_workflows(workflows::Message::ShowList)
+            }
+            Place::Workflows => Workflows::load(&self.context).map(Message::Workflows),
+        };
+        closed.chain(arrived)
+    }
+
+    /// For a chat that has just become the current one.
+    pub(super) fn enter_chat(&mut self) -> Task<Message> {
+        if self.conversations.current().is_step() && self.place == Place::Workflows {
+            return Task::none();
+        }
+        self.place = Place::Chat;
+        self.close_settings()
+    }
+
+    pub(super) fn review(&mut self, only: Option<Id<Chat>>) -> Task<Message> {
+        let arrived = self.go_to(Place::Learning);
+        arrived.chain(self.update_learning(learning::Message::BeginReview(only)))
+    }
+
+    pub(super) fn update_learning(&mut self, message: learning::Message) -> Task<Message> {
+        match self.learning.update(message, &self.context) {
+            learning::Action::Run(task) => task.map(Message::Learning),
+            learning::Action::Open(chat) => self.update_chats(chats::Message::Open(chat)),
+            learning::Action::Begin(goal, documents) => {
+                let shown = self.update_chats(chats::Message::New);
+                self.conversations.current_mut().begin_lesson(goal, documents, &self.context);
+                shown
+            }
+            learning::Action::Tell(Ok(said)) => self.toasts.show(said).map(Message::Toast),
+            learning::Action::Tell(Err(reason)) => self.report(reason),
+        }
+    }
+
+    /// One reading at a time, so that an older one cannot arrive last.
+    pub(super) fn load_courses(&mut self) -> Task<Message> {
+        if self.context.courses.is_empty() && !self.sidebar.has_learning_chats() {
+            return Task::none();
+        }
+        let (task, handle) = Task::perform(self.context.engine.with_store(Course::all), Message::Courses).abortable();
+        self.loading_courses = Some(handle.abort_on_drop());
+        task
+    }
+
+    pub(super) fn update_workflows(&mut self, message: workflows::Message) -> Task<Message> {
+        let task = match self.workflows.update(message, &self.context) {
+            workflows::Action::Run(task) => task.map(Message::Workflows),
+            workflows::Action::Configure(settings) => self.configure(*settings),
+            workflows::Action::RefreshModels => {
+                self.context.catalog.refresh(|_| true);
+                Task::none()
+            }
+            workflows::Action::Failed(reason) => self.report(reason),
+        };
+        Task::batch([task, self.show_step()])
+    }
+
+    pub(super) fn on_run(&mut self, run: Arc<Run>) -> Task<Message> {
+        for (index, step) in run.steps.iter().enumerate().filter(|(_, step)| step.state == State::Running) {
+            self.conversations.adopt(step.chat, run.options(index));
+        }
+        self.workflows.on_run(run);
+        self.show_step()
+    }
+
+    fn show_step(&mut self) -> Task<Message> {
+        let is_new = |step: &Id<Chat>| self.place == Place::Workflows && *step != self.conversations.current().id();
+        self.workflows
+            .shown_step()
+            .filter(is_new)
+            .map_or_else(Task::none, |step| self.update_chats(chats::Message::Open(step)))
+    }
+
+    /// In the chat's own place, or under a run's graph.
+    pub(super) fn shows_conversation(&self) -> bool {
+        let is_there = match self.place {
+            Place::Chat => !self.shows_setup(),
+            Place::Learning => false,
+            Place::Workflows => self.workflows.shown_step() == Some(self.conversations.current().id()),
+        };
+        is_there && self.settings.is_none()
+    }
+}

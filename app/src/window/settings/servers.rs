@@ -1,0 +1,195 @@
+//! MCP Servers: adding them from JSON, and how each is doing.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use iced::widget::{Column, column, container, row, scrollable, space, text, text_editor};
+use iced::{Center, Element, Fill, Task, task};
+use waggle_core::engine::blocking;
+use waggle_core::file;
+use waggle_core::mcp::{self, Name, Overview, Status};
+use waggle_widgets::editor::Draft;
+use waggle_widgets::theme::{self, size};
+use waggle_widgets::{Icon, ellipsis, font, spinner, style};
+
+use crate::i18n::t;
+use crate::window::{Context, parts};
+use crate::words::Worded;
+
+const REFRESH: Duration = Duration::from_millis(400);
+const EXAMPLE: &str = r#"{ "mcpServers": { "time": { "command": "uvx", "args": ["mcp-server-time"] } } }"#;
+
+pub struct Servers {
+    overview: Result<Vec<Overview>, mcp::Error>,
+    pasted: Draft,
+    failure: Option<mcp::Error>,
+    /// The one whose tools and log show.
+    unfolded: Option<Name>,
+    _watch: task::Handle,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Listed(Result<Vec<Overview>, mcp::Error>),
+    Pasted(text_editor::Action),
+    Add,
+    Browse,
+    Import(PathBuf),
+    Imported(Result<Vec<Name>, mcp::Error>),
+    Enable(Name, bool),
+    Restart(Name),
+    ForgetPermissions(Name),
+    Remove(Name),
+    Failed(mcp::Error),
+    Unfold(Option<Name>),
+}
+
+impl Servers {
+    pub fn new(context: &Context) -> (Self, Task<Message>) {
+        let watch = futures::stream::unfold((context.engine.servers().clone(), None), async |(servers, last)| {
+            loop {
+                let now = servers.overview().await;
+                if last.as_ref() != Some(&now) {
+                    return Some((Message::Listed(now.clone()), (servers, Some(now))));
+                }
+                tokio::time::sleep(REFRESH).await;
+            }
+        });
+        let (task, handle) = Task::stream(watch).abortable();
+        (
+            Self {
+                overview: Ok(Vec::new()),
+                pasted: Draft::default(),
+                failure: None,
+                unfolded: None,
+                _watch: handle.abort_on_drop(),
+            },
+            task,
+        )
+    }
+
+    pub fn update(&mut self, message: Message, context: &Context) -> Task<Message> {
+        let (path, servers) = (context.home.mcp(), context.engine.servers().clone());
+        let restart = move |name: Name| {
+            let servers = servers.clone();
+            Task::future(async move { servers.restart(&name).await }).discard()
+        };
+        match message {
+            Message::Listed(overview) => self.overview = overview,
+            Message::Pasted(action) => self.pasted.perform(action),
+            Message::Add => {
+                let json = self.pasted.text();
+                return Task::perform(blocking(move || mcp::import(&path, &json)), Message::Imported);
+            }
+            Message::Browse => {
+                return parts::pick_files(parts::file_dialog(t!("import")).add_filter("JSON", &["json"]))
+                    .map(Message::Import);
+            }
+            Message::Import(chosen) => {
+                let read = move || std::fs::read(chosen).map_err(|error| mcp::Error::File(error.to_string()));
+                return Task::perform(blocking(move || mcp::import(&path, &file::decode(&read()?))), Message::Imported);
+            }
+            Message::Imported(Ok(names)) => {
+                (self.pasted, self.failure) = (Draft::default(), None);
+                return Task::batch(names.into_iter().map(restart));
+            }
+            Message::Imported(Err(error)) | Message::Failed(error) => self.failure = Some(error),
+            Message::Enable(name, is_on) => return edit(path, move |path| mcp::set_enabled(path, &name, is_on)),
+            Message::ForgetPermissions(name) => return edit(path, move |path| mcp::forget_permissions(path, &name)),
+            Message::Remove(name) => return edit(path, move |path| mcp::remove(path, &name)),
+            Message::Restart(name) => return restart(name),
+            Message::Unfold(name) => self.unfolded = name,
+        }
+        Task::none()
+    }
+
+    pub fn view(&self) -> Element<'_, Message> {
+        let buttons = row![
+            parts::action(Icon::Upload, t!("import-file"), Some(Message::Browse)),
+            space::horizontal(),
+            parts::primary(text(t!("add-servers")), (!self.pasted.is_blank()).then_some(Message::Add)),
+        ];
+        let add = column![
+            parts::introduction(t!("add-servers"), t!("add-servers-hint")),
+            parts::area(&self.pasted, EXAMPLE.into(), 110.0, Message::Pasted),
+            self.failure.as_ref().map(|error| parts::failure(error.worded())),
+            buttons.align_y(Center),
+        ];
+        let servers = match &self.overview {
+            Ok(servers) => {
+                column(servers.iter().map(|server| parts::card(self.server(server)).into())).spacing(theme::space::L)
+            }
+            Err(error) => column![parts::failure(error.worded())],
+        };
+        parts::page(column![parts::title(t!("mcp-servers")), servers, parts::card(add)])
+    }
+
+    fn server<'a>(&self, server: &'a Overview) -> Column<'a, Message> {
+        let name = || server.name.clone();
+        let is_unfolded = self.unfolded.as_ref() == Some(&server.name);
+        let address = container(ellipsis(&server.address).size(size::CAPTION).font(font::MONO).in_middle())
+            .style(style::container::muted);
+        let heading = row![
+            column![ellipsis(server.name.as_str()).size(size::BODY).font(font::BOLD), address].spacing(2).width(Fill),
+            parts::switch(server.enabled, |is_on| Message::Enable(name(), is_on)),
+        ];
+        let status: Element<'_, Message> = match &server.status {
+            Status::Failed(error) => parts::failure(error.worded()),
+            Status::Stopped => {
+                parts::hint(if server.enabled { t!("server-stopped") } else { t!("error-mcp-off") }).into()
+            }
+            Status::Starting => parts::with_icon(spinner(), parts::hint(t!("server-starting"))).into(),
+            Status::Running => parts::with_icon(
+                Icon::Check.view().style(style::text::success),
+                parts::hint(t!("server-running", count = server.tools.len())),
+            )
+            .into(),
+        };
+        let restart = if server.status == Status::Stopped { t!("start") } else { t!("restart") };
+        let state = row![
+            container(status).width(Fill),
+            parts::action(Icon::Refresh, restart, server.enabled.then(|| Message::Restart(name()))),
+            parts::action(
+                if is_unfolded { Icon::ChevronUp } else { Icon::ChevronDown },
+                t!("details"),
+                Some(Message::Unfold((!is_unfolded).then(name)))
+            ),
+        ];
+        column![
+            heading.spacing(theme::space::L).align_y(Center),
+            state.spacing(6).align_y(Center),
+            is_unfolded.then(|| details(server))
+        ]
+    }
+}
+
+fn details(server: &Overview) -> Column<'_, Message> {
+    let tools = server.tools.iter().map(|tool| {
+        let allowed =
+            tool.always_allowed.then(|| text(t!("always-allowed")).size(size::CAPTION).style(style::text::accent));
+        let about =
+            container(ellipsis(tool.description.replace('\n', " ")).size(size::SMALL)).style(style::container::muted);
+        column![
+            row![ellipsis(&tool.original).size(size::SMALL).font(font::MONO), allowed].spacing(theme::space::S),
+            about
+        ]
+        .into()
+    });
+    let log = (!server.log.trim().is_empty()).then(|| {
+        let log = scrollable(parts::verbatim(server.log.trim()))
+            .anchor_bottom()
+            .direction(style::scrollable::vertical())
+            .style(style::scrollable::slim);
+        parts::named(t!("doctor-log"), container(log).max_height(180))
+    });
+    let buttons = row![
+        parts::secondary(text(t!("forget-permissions")), Some(Message::ForgetPermissions(server.name.clone()))),
+        space::horizontal(),
+        parts::secondary(text(t!("remove")), Some(Message::Remove(server.name.clone()))).style(style::button::danger),
+    ];
+    column![parts::divider(), column(tools).spacing(theme::space::S), log, buttons].spacing(theme::space::M)
+}
+
+fn edit(file: PathBuf, change: impl FnOnce(&Path) -> Result<(), mcp::Error> + Send + 'static) -> Task<Message> {
+    Task::future(blocking(move || change(&file).err().map(Message::Failed))).and_then(Task::done)
+}

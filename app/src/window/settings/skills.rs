@@ -1,0 +1,146 @@
+//! Rules & Skills.
+
+use iced::widget::{Column, column, container, row, space, text, text_editor};
+use iced::{Center, Element, Fill, Task};
+use waggle_core::Settings;
+use waggle_core::engine::blocking;
+use waggle_core::skill::{self, Fault, Found, Origin};
+use waggle_widgets::editor::Draft;
+use waggle_widgets::theme::{self, size};
+use waggle_widgets::{Icon, ellipsis, font, style};
+
+use super::Action;
+use crate::i18n::t;
+use crate::window::{Context, parts};
+use crate::words::Worded;
+
+pub struct Skills {
+    rules: Draft,
+    chat_rules: Draft,
+    /// `None` while they are being looked for.
+    found: Option<Vec<Found>>,
+    new_name: String,
+    editing: Option<(Found, Draft)>,
+    fault: Option<Fault>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Rules(text_editor::Action),
+    ChatRules(text_editor::Action),
+    Scanned(Vec<Found>),
+    Switch(Found, bool),
+    NameChanged(String),
+    Create,
+    Edit(Found),
+    Opened(Result<(Found, String), Fault>),
+    Source(text_editor::Action),
+    Save,
+    Cancel,
+    Saved(Result<(), Fault>),
+}
+
+impl Skills {
+    pub fn new(chat_rules: &str, context: &Context) -> (Self, Task<Message>) {
+        let (rules, chat_rules) = (Draft::new(&context.settings.rules), Draft::new(chat_rules));
+        (Self { rules, chat_rules, found: None, new_name: String::new(), editing: None, fault: None }, scan(context))
+    }
+
+    pub fn update(&mut self, message: Message, mut settings: Box<Settings>, context: &Context) -> Action {
+        let run = |task: Task<Message>| Action::Run(task.map(super::Message::Skills));
+        let open = |found: Found| skill::source(&found).map(|source| (found, source));
+        match message {
+            Message::Rules(action) => {
+                self.rules.perform(action);
+                settings.rules = self.rules.text();
+            }
+            Message::ChatRules(action) => {
+                let is_edit = action.is_edit();
+                self.chat_rules.perform(action);
+                return if is_edit { Action::SetChatRules(self.chat_rules.text()) } else { Action::None };
+            }
+            Message::Scanned(found) => self.found = Some(found),
+            Message::Switch(found, is_on) => settings.skills.switch(&found, is_on),
+            Message::NameChanged(name) => (self.new_name, self.fault) = (name, None),
+            Message::Create => {
+                let (folder, name) = (context.home.skills(), self.new_name.trim().to_lowercase().replace(' ', "-"));
+                return run(Task::perform(blocking(move || open(skill::create(&folder, &name)?)), Message::Opened));
+            }
+            Message::Edit(found) => return run(Task::perform(blocking(move || open(found)), Message::Opened)),
+            Message::Opened(Ok((found, source))) => {
+                (self.editing, self.new_name, self.fault) = (Some((found, Draft::new(&source))), String::new(), None);
+                return run(scan(context));
+            }
+            Message::Source(action) => self.editing.iter_mut().for_each(|(_, source)| source.perform(action.clone())),
+            Message::Save => {
+                let Some((found, source)) = self.editing.as_ref().map(|(found, source)| (found.clone(), source.text()))
+                else {
+                    return Action::None;
+                };
+                return run(Task::perform(blocking(move || skill::save(&found, &source)), Message::Saved));
+            }
+            Message::Cancel | Message::Saved(Ok(())) => {
+                (self.editing, self.fault) = (None, None);
+                return run(scan(context));
+            }
+            Message::Opened(Err(fault)) | Message::Saved(Err(fault)) => self.fault = Some(fault),
+        }
+        if *settings == *context.settings { Action::None } else { Action::Configure(settings) }
+    }
+
+    pub fn view<'a>(&'a self, settings: &Settings) -> Element<'a, Message> {
+        let rules = column![
+            parts::introduction(t!("rules"), t!("rules-hint")),
+            parts::named(t!("rules-global"), parts::area(&self.rules, t!("rules-placeholder"), 100.0, Message::Rules)),
+            parts::named(t!("rules-chat"), parts::area(&self.chat_rules, String::new(), 72.0, Message::ChatRules)),
+        ];
+        let create = (!self.new_name.trim().is_empty()).then_some(Message::Create);
+        let new = row![
+            parts::field(&t!("skill-name"), &self.new_name, Message::NameChanged).on_submit_maybe(create.clone()),
+            parts::secondary(text(t!("create-skill")), create),
+        ];
+        let skills = column![parts::introduction(t!("skills"), t!("skills-hint"))]
+            .extend(self.found.iter().flatten().map(|found| self.skill(found, settings).into()))
+            .push(new.spacing(theme::space::S))
+            .push(self.fault.as_ref().map(|fault| parts::failure(fault.worded())));
+        parts::page(column![parts::title(t!("rules-and-skills")), parts::card(rules), parts::card(skills)])
+    }
+
+    fn skill<'a>(&'a self, found: &'a Found, settings: &Settings) -> Column<'a, Message> {
+        let origin = match found.origin {
+            Origin::App => "Waggle".into(),
+            Origin::Home => t!("skill-in-home"),
+            Origin::Shared => t!("skill-in-shared"),
+        };
+        let origin = parts::with_tip(
+            container(text(origin).size(size::CAPTION)).padding([2, 6]).style(style::container::chip),
+            found.folder.display().to_string(),
+        );
+        let heading = row![
+            container(row![ellipsis(&found.name).font(font::MEDIUM), origin].spacing(theme::space::S).align_y(Center))
+                .width(Fill),
+            parts::icon_button(Icon::Edit, t!("edit"), Message::Edit(found.clone())),
+            parts::switch(settings.skills.is_on(found), |is_on| Message::Switch(found.clone(), is_on)),
+        ];
+        let about = match (&self.editing, &found.skill) {
+            (Some((edited, source)), _) if edited.folder == found.folder => {
+                let buttons = row![
+                    space::horizontal(),
+                    parts::secondary(text(t!("cancel")), Some(Message::Cancel)),
+                    parts::primary(text(t!("save")), Some(Message::Save))
+                ];
+                column![parts::area(source, String::new(), 260.0, Message::Source), buttons.spacing(theme::space::S)]
+                    .spacing(theme::space::S)
+                    .into()
+            }
+            (_, Ok(skill)) => parts::hint(&skill.description).into(),
+            (_, Err(fault)) => parts::failure(fault.worded()),
+        };
+        column![parts::divider(), heading.spacing(theme::space::S).align_y(Center), about].spacing(theme::space::S)
+    }
+}
+
+fn scan(context: &Context) -> Task<Message> {
+    let (settings, home) = (context.settings.clone(), context.home.clone());
+    Task::perform(blocking(move || settings.all_skills(&home)), Message::Scanned)
+}

@@ -1,0 +1,232 @@
+//! Settings → Speech. It outlives the page, so that a download goes on when the settings are closed.
+
+use futures::channel::mpsc;
+use iced::widget::{Column, column, container, row, text};
+use iced::{Center, Element, Fill, Task, task};
+use waggle_core::download::Progress;
+use waggle_core::engine::blocking;
+use waggle_core::settings::{self, Patience};
+use waggle_core::speech::{self, Event, Mode, Session, models};
+use waggle_widgets::theme::space;
+use waggle_widgets::{Icon, spinner, style};
+
+use crate::i18n::t;
+use crate::window::{Context, parts};
+use crate::words::{self, Worded};
+
+#[derive(Default)]
+pub struct Speech {
+    microphones: Vec<String>,
+    meter: Option<Meter>,
+    /// The settings that `models` is about.
+    wanted: Option<settings::Speech>,
+    models: Models,
+    own_model: String,
+}
+
+struct Meter {
+    microphone: Option<String>,
+    level: Result<f32, speech::Error>,
+    _session: Session,
+    _events: task::Handle,
+}
+
+#[derive(Default)]
+enum Models {
+    #[default]
+    Missing,
+    /// Dropping it cancels it. What has arrived stays for the next try.
+    Getting {
+        progress: Option<Progress>,
+        _task: task::Handle,
+    },
+    Ready,
+    Failed(speech::Error),
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Change(settings::Speech),
+    OwnModelChanged(String),
+    Microphones(Vec<String>),
+    Heard(Event),
+    Progressed(Progress),
+    Finished(Result<(), speech::Error>),
+    Cancel,
+    Retry,
+}
+
+impl Speech {
+    /// Call after every change. The microphone is open, and a download begins, only while the page shows.
+    pub fn follow(&mut self, is_shown: bool, context: &Context) -> Task<Message> {
+        let settings = &context.settings.speech;
+        self.meter.take_if(|meter| !is_shown || !settings.enabled || meter.microphone != settings.microphone);
+        if !settings.enabled {
+            (self.wanted, self.models) = (None, Models::Missing);
+        }
+        if !is_shown || !settings.enabled {
+            return Task::none();
+        }
+        let wanted = settings::Speech { microphone: None, patience: Patience::default(), ..settings.clone() };
+        let models = if self.wanted.replace(wanted) == self.wanted { Task::none() } else { self.get_models(context) };
+        Task::batch([models, if self.meter.is_none() { self.open_meter(context) } else { Task::none() }])
+    }
+
+    /// Returns the settings if they are to change.
+    pub fn update(&mut self, message: Message) -> Option<settings::Speech> {
+        match (message, &mut self.meter, &mut self.models) {
+            (Message::Change(settings), ..) => {
+                self.own_model.clear();
+                return Some(settings);
+            }
+            (Message::OwnModelChanged(name), ..) => self.own_model = name,
+            (Message::Microphones(names), ..) => self.microphones = names,
+            (Message::Heard(Event::Level(level)), Some(meter), _) => meter.level = Ok(level),
+            (Message::Heard(Event::Failed(error)), Some(meter), _) => meter.level = Err(error),
+            (Message::Progressed(now), _, Models::Getting { progress, .. }) => *progress = Some(now),
+            (Message::Heard(_) | Message::Progressed(_), ..) => {}
+            (Message::Finished(got), ..) => self.models = got.map_or_else(Models::Failed, |()| Models::Ready),
+            (Message::Cancel, ..) => self.models = Models::Missing,
+            (Message::Retry, ..) => self.wanted = None,
+        }
+        None
+    }
+
+    pub fn view<'a>(&'a self, now: &'a settings::Speech) -> Element<'a, Message> {
+        let switch = parts::switch(now.enabled, |enabled| Message::Change(settings::Speech { enabled, ..now.clone() }));
+        let main = column![
+            parts::setting(t!("speech-input"), Some(t!("speech-hint")), switch),
+            now.enabled.then(|| self.state())
+        ];
+        let more = now
+            .enabled
+            .then(|| column![parts::card(self.listening(now)), parts::card(speaking(now))].spacing(space::L));
+        parts::page(column![parts::title(t!("speech")), parts::card(main), more])
+    }
+
+    fn state(&self) -> Element<'_, Message> {
+        let retry = |note: Element<'static, Message>| {
+            row![container(note).width(Fill), parts::secondary(text(t!("download")), Some(Message::Retry))]
+                .spacing(space::L)
+                .align_y(Center)
+                .into()
+        };
+        match &self.models {
+            Models::Getting { progress: None, .. } => parts::with_icon(spinner(), parts::hint(t!("connecting"))).into(),
+            Models::Getting { progress: Some(Progress { stage, done, total }), .. } => {
+                let label = t!(
+                    "download-progress",
+                    name = t!("speech-models"),
+                    stage = stage.worded(),
+                    done = words::bytes(*done),
+                    total = words::bytes(*total)
+                );
+                parts::progress(label, *done, *total, Message::Cancel)
+            }
+            Models::Ready => {
+                parts::with_icon(Icon::Check.view().style(style::text::success), parts::hint(t!("speech-ready"))).into()
+            }
+            Models::Missing => retry(parts::hint(t!("error-no-speech-model")).into()),
+            Models::Failed(error) => retry(parts::failure(error.worded())),
+        }
+    }
+
+    fn listening<'a>(&'a self, now: &'a settings::Speech) -> Column<'a, Message> {
+        let change = Message::Change;
+        let unplugged = now.microphone.iter().filter(|name| !self.microphones.contains(name));
+        let microphones = self.microphones.iter().chain(unplugged).map(|name| (Some(name.clone()), name.clone()));
+        let microphone =
+            parts::select([(None, t!("system"))].into_iter().chain(microphones), &now.microphone, move |microphone| {
+                change(settings::Speech { microphone, ..now.clone() })
+            });
+        let level = match self.meter.as_ref().map_or(&Ok(0.0), |meter| &meter.level) {
+            Ok(level) => {
+                parts::with_icon(Icon::Mic.view().style(style::text::muted), parts::gauge(*level, Fill)).into()
+            }
+            Err(error) => parts::failure(error.worded()),
+        };
+        let languages = models::languages().into_iter().map(|language| (language.code.to_owned(), language.name));
+        let languages = [(settings::Speech::ANY_LANGUAGE.to_owned(), t!("automatic"))].into_iter().chain(languages);
+        let language = parts::select(languages, &now.language, move |language| {
+            change(settings::Speech { language, ..now.clone() })
+        });
+
+        let known = models::WHISPER
+            .map(|model| (model.name.to_owned(), format!("{} · {}", model.name, words::bytes(model.download_bytes))));
+        let own = known
+            .iter()
+            .all(|(name, _)| *name != now.model)
+            .then(|| (now.model.clone(), now.model.rsplit(['/', '\\']).next().unwrap_or_default().to_owned()));
+        let model = parts::select(known.into_iter().chain(own), &now.model, move |model| {
+            change(settings::Speech { model, ..now.clone() })
+        });
+        let typed = Some(self.own_model.trim())
+            .filter(|typed| !typed.is_empty())
+            .map(|typed| change(settings::Speech { model: typed.into(), ..now.clone() }));
+        let own = row![
+            parts::field(&t!("own-speech-model"), &self.own_model, Message::OwnModelChanged)
+                .on_submit_maybe(typed.clone()),
+            parts::secondary(text(t!("use")), typed)
+        ];
+
+        let patiences = [
+            (Patience::Short, t!("patience-short")),
+            (Patience::Normal, t!("patience-normal")),
+            (Patience::Long, t!("patience-long")),
+        ];
+        let patience =
+            parts::choices(patiences, now.patience, |patience| change(settings::Speech { patience, ..now.clone() }));
+        column![
+            parts::setting(t!("microphone"), None, microphone),
+            level,
+            parts::divider(),
+            parts::setting(t!("language"), Some(t!("speech-language-hint")), language),
+            parts::divider(),
+            parts::setting(t!("speech-model"), Some(t!("speech-model-hint")), model),
+            own.spacing(space::S),
+            parts::divider(),
+            parts::setting(t!("patience"), Some(t!("patience-hint")), patience),
+        ]
+    }
+
+    fn open_meter(&mut self, context: &Context) -> Task<Message> {
+        let (session, mut events) = Session::start(&context.home, &context.settings.speech, Mode::Meter);
+        let (events, handle) =
+            Task::run(futures::stream::poll_fn(move |waker| events.poll_recv(waker)), Message::Heard).abortable();
+        let microphone = context.settings.speech.microphone.clone();
+        self.meter = Some(Meter { microphone, level: Ok(0.0), _session: session, _events: handle.abort_on_drop() });
+        Task::batch([events, Task::perform(blocking(speech::microphones), Message::Microphones)])
+    }
+
+    fn get_models(&mut self, context: &Context) -> Task<Message> {
+        let ((reports, progress), home, settings) =
+            (mpsc::unbounded(), context.home.clone(), context.settings.speech.clone());
+        let get = async move {
+            let (searched, wanted) = (home.clone(), settings.clone());
+            if blocking(move || models::is_ready(&searched, &wanted)).await {
+                return Ok(());
+            }
+            models::get(&home, &settings, move |progress| drop(reports.unbounded_send(progress))).await
+        };
+        let (task, handle) =
+            Task::batch([Task::run(progress, Message::Progressed), Task::perform(get, Message::Finished)]).abortable();
+        self.models = Models::Getting { progress: None, _task: handle.abort_on_drop() };
+        task
+    }
+}
+
+fn speaking(now: &settings::Speech) -> Column<'_, Message> {
+    let switch = parts::switch(now.speak_answers, |speak_answers| {
+        Message::Change(settings::Speech { speak_answers, ..now.clone() })
+    });
+    let voices = models::VOICES.iter().map(|voice| (Some(voice.name.to_owned()), voice.name.to_owned()));
+    let voices = [(None, t!("automatic")), (Some(settings::Speech::SYSTEM_VOICE.to_owned()), t!("system"))]
+        .into_iter()
+        .chain(voices);
+    let voice = parts::select(voices, &now.voice, |voice| Message::Change(settings::Speech { voice, ..now.clone() }));
+    column![
+        parts::setting(t!("speak-answers"), Some(t!("speak-answers-hint")), switch),
+        now.speak_answers.then(parts::divider),
+        now.speak_answers.then(|| parts::setting(t!("voice"), Some(t!("voice-hint")), voice)),
+    ]
+}

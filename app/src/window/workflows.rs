@@ -1,0 +1,223 @@
+//! The Workflows place: the saved graphs, their editor, and their runs.
+
+mod editor;
+mod run;
+mod step;
+
+use std::sync::Arc;
+
+use iced::widget::{column, container, row, scrollable, text};
+use iced::{Center, Element, Fill, Task};
+use waggle_core::chat::{Chat, Id};
+use waggle_core::engine::{self, Command};
+use waggle_core::store;
+use waggle_core::workflow::library::{self, Saved};
+use waggle_core::workflow::{Run, Workflow};
+use waggle_widgets::theme::{size, space};
+use waggle_widgets::{Icon, ellipsis, font, graph, style};
+
+use self::editor::Editor;
+use super::catalog::Wanted;
+use super::{Context, parts};
+use crate::i18n::t;
+use crate::words::Worded;
+
+const MOST_RUNS_LISTED: usize = 30;
+
+#[derive(Default)]
+pub struct Workflows {
+    saved: Vec<Saved>,
+    /// The newest first.
+    runs: Vec<Arc<Run>>,
+    shows_all_runs: bool,
+    page: Page,
+}
+
+#[derive(Default)]
+enum Page {
+    #[default]
+    List,
+    Editor(Box<Editor>),
+    /// With the step that the user has picked. Until then it follows the run.
+    Run(Id<Run>, Option<usize>),
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    Loaded(Vec<Saved>, Result<Vec<Run>, store::Error>),
+    ShowList,
+    ShowAllRuns,
+    Edit(Option<Saved>),
+    Editor(editor::Message),
+    ShowRun(Id<Run>, Option<usize>),
+    Begin(Box<Run>),
+    Stop(Id<Run>),
+    Erase(Arc<Run>),
+    Failed(String),
+}
+
+pub enum Action {
+    Run(Task<Message>),
+    Configure(Box<waggle_core::Settings>),
+    RefreshModels,
+    Failed(String),
+}
+
+impl Workflows {
+    pub fn load(context: &Context) -> Task<Message> {
+        let home = context.home.clone();
+        Task::future(context.engine.with_store(move |store| Message::Loaded(library::all(&home), store.runs())))
+    }
+
+    pub fn update(&mut self, message: Message, context: &Context) -> Action {
+        match message {
+            Message::Loaded(saved, runs) => {
+                self.saved = saved;
+                match runs {
+                    Ok(runs) => self.runs = runs.into_iter().map(Arc::new).collect(),
+                    Err(error) => return Action::Failed(error.worded()),
+                }
+            }
+            Message::ShowList => {
+                self.page = Page::List;
+                return Action::Run(Self::load(context));
+            }
+            Message::ShowAllRuns => self.shows_all_runs = true,
+            Message::Edit(Some(Saved { workflow: Err(error), .. })) => return Action::Failed(error.worded()),
+            Message::Edit(saved) => {
+                let (editor, task) = Editor::new(saved, context);
+                self.page = Page::Editor(Box::new(editor));
+                return Action::Run(task.map(Message::Editor));
+            }
+            Message::Editor(message) => {
+                if let Page::Editor(editor) = &mut self.page {
+                    return editor.update(message, context);
+                }
+            }
+            Message::ShowRun(run, step) => self.page = Page::Run(run, step),
+            Message::Begin(run) => {
+                self.page = Page::Run(run.id, None);
+                context.engine.send(Command::Run(run, engine::Error::worded));
+            }
+            Message::Stop(run) => context.engine.send(Command::StopRun(run)),
+            Message::Erase(run) => {
+                let erase = context.engine.with_store(move |store| store.erase_run(&run));
+                return Action::Run(Task::perform(erase, |erased| {
+                    erased.map_or_else(|error| Message::Failed(error.worded()), |()| Message::ShowList)
+                }));
+            }
+            Message::Failed(reason) => return Action::Failed(reason),
+        }
+        Action::Run(Task::none())
+    }
+
+    pub fn on_run(&mut self, run: Arc<Run>) {
+        match self.runs.iter_mut().find(|known| known.id == run.id) {
+            Some(known) => *known = run,
+            None => self.runs.insert(0, run),
+        }
+    }
+
+    pub fn running(&self) -> impl Iterator<Item = &Run> {
+        self.runs.iter().map(Arc::as_ref).filter(|run| run.is_running())
+    }
+
+    /// The chat whose transcript belongs under the graph.
+    pub fn shown_step(&self) -> Option<Id<Chat>> {
+        self.shown_run().and_then(|(run, step)| run::chat_of(run, step))
+    }
+
+    pub fn wanted(&self, context: &Context) -> Wanted {
+        let is_picking = matches!(&self.page, Page::Editor(editor) if editor.is_picking_model());
+        Wanted { lists: context.settings.providers.keys().filter(|_| is_picking).cloned().collect(), model: None }
+    }
+
+    pub fn key(&self, press: waggle_widgets::keys::Press<'_>) -> Option<Message> {
+        if let Page::Editor(editor) = &self.page { editor.key(press).map(Message::Editor) } else { None }
+    }
+
+    pub fn view<'a>(&'a self, context: &'a Context, is_asking: impl Fn(Id<Chat>) -> bool) -> Element<'a, Message> {
+        match (&self.page, self.shown_run()) {
+            (Page::Editor(editor), _) => editor.view(context).map(Message::Editor),
+            (_, Some((run, step))) => {
+                let edited = self
+                    .saved
+                    .iter()
+                    .find(|saved| saved.name == run.name)
+                    .and_then(|saved| saved.workflow.as_ref().ok());
+                run::view(run, step, edited, is_asking)
+            }
+            _ => self.list(is_asking),
+        }
+    }
+
+    fn shown_run(&self) -> Option<(&Arc<Run>, usize)> {
+        let Page::Run(id, picked) = self.page else { return None };
+        let run = self.runs.iter().find(|run| run.id == id)?;
+        Some((run, picked.unwrap_or_else(|| run::most_telling_step(run))))
+    }
+
+    fn list(&self, is_asking: impl Fn(Id<Chat>) -> bool) -> Element<'_, Message> {
+        let new =
+            parts::primary(parts::with_icon(Icon::Plus.view(), text(t!("new-workflow"))), Some(Message::Edit(None)));
+        let title = row![
+            column![parts::title(t!("workflows")), parts::hint(t!("workflows-hint"))].spacing(space::XS).width(Fill),
+            new
+        ];
+        let saved = self.saved.iter().map(|saved| {
+            let (icon, about) = match &saved.workflow {
+                Ok(workflow) if workflow.description.is_empty() => {
+                    (Icon::Workflow.view().style(style::text::accent), t!("step-count", count = workflow.steps.len()))
+                }
+                Ok(workflow) => (Icon::Workflow.view().style(style::text::accent), workflow.description.clone()),
+                Err(error) => (Icon::Alert.view().style(style::text::danger), error.worded()),
+            };
+            line(icon.into(), &saved.name, about, Message::Edit(Some(saved.clone())))
+        });
+        let listed = if self.shows_all_runs { usize::MAX } else { MOST_RUNS_LISTED };
+        let runs = self.runs.iter().take(listed).map(|run| {
+            let step = &run.steps[run::most_telling_step(run)];
+            let sign = run::sign(&step.state, run.steps.iter().any(|step| is_asking(step.chat)));
+            line(sign, &run.name, run::about(run), Message::ShowRun(run.id, None))
+        });
+        let card = |lines: Vec<_>| container(column(lines)).padding(space::XS).style(style::container::card);
+        let runs = (!self.runs.is_empty())
+            .then(|| column![parts::heading(t!("runs")), card(runs.collect())].spacing(space::M));
+        let more =
+            (self.runs.len() > listed).then(|| parts::secondary(text(t!("show-all")), Some(Message::ShowAllRuns)));
+        parts::page(column![title.spacing(space::L).align_y(Center), card(saved.collect()), runs, more])
+    }
+}
+
+fn line<'a>(sign: Element<'a, Message>, name: &'a str, about: String, on_press: Message) -> Element<'a, Message> {
+    let about = container(ellipsis(about.replace('\n', " ")).size(size::SMALL)).style(style::container::muted);
+    let content = row![sign, column![ellipsis(name).font(font::MEDIUM), about].width(Fill), Icon::ChevronRight.view()];
+    parts::line(content.spacing(space::M).padding([0.0, space::S]).align_y(Center), false, Some(on_press))
+        .height(56)
+        .into()
+}
+
+/// `node` gives a step's sign, its second line, and what a click on it does.
+fn diagram<'a, T: Clone + 'a>(
+    workflow: &'a Workflow,
+    selected: usize,
+    node: impl Fn(usize) -> (Element<'a, T>, String, T),
+) -> Element<'a, T> {
+    // A file may hold a cycle, and its steps still have to be reached to mend it.
+    let layers = workflow.layers().unwrap_or_else(|_| (0..workflow.steps.len()).map(|index| vec![index]).collect());
+    let node = |index: usize| {
+        let (sign, about, on_press) = node(index);
+        let about = container(ellipsis(about).size(size::CAPTION)).style(style::container::muted);
+        let content = parts::with_icon(
+            sign,
+            column![ellipsis(&workflow.steps[index].name).font(font::MEDIUM), about].width(Fill),
+        );
+        parts::line(content.padding([0.0, space::XS]), false, Some(on_press))
+            .height(Fill)
+            .style(style::button::choice(index == selected))
+            .into()
+    };
+    let graph = container(graph::graph(&layers, |index| workflow.needs(index), node)).padding(space::M);
+    let both = scrollable::Direction::Both { vertical: style::scrollable::bar(), horizontal: style::scrollable::bar() };
+    container(scrollable(graph).direction(both).style(style::scrollable::slim)).center_x(Fill).max_height(240).into()
+}

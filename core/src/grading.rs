@@ -1,0 +1,74 @@
+//! Grades what a learner typed or said, with no model. What is not an attempt at an answer is never graded wrong.
+//!
+//! Text becomes tokens (`latex`, `lex`, `spoken`), and tokens become an `answer` made of `term`s, whose values
+//! the calculator works out. The answer is then held against the key (`compare`, `form`) and the `question`.
+
+mod answer;
+mod choice;
+mod compare;
+mod form;
+mod key;
+mod latex;
+mod lex;
+mod numerals;
+mod phrase;
+mod question;
+mod request;
+mod spoken;
+mod term;
+#[cfg(test)]
+mod tests;
+mod token;
+mod units;
+
+pub use choice::choice;
+pub use form::Form;
+pub use request::{Request, request};
+
+use key::Key;
+use question::Question;
+
+/// Of an answer or a key, in characters.
+const MAX_LENGTH: usize = 500;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Grade {
+    Right,
+    Wrong,
+    /// The right value in another form than was asked for, or a copy of the question.
+    WrongForm,
+    /// Not an attempt at an answer, as far as can be told.
+    Unreadable,
+}
+
+/// Worded for the model, which can act on it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum KeyError {
+    #[error("The answer is longer than {MAX_LENGTH} characters. Give only the result, without the working.")]
+    TooLong,
+    #[error(
+        "The answer cannot be read as maths. Give only the result, such as 3/4, 5 cm, 2*x*y + 1, y = 2x + 1, x > 3, \
+         (1, 2) or \"x = 2 or x = -2\". For anything else, set a multiple-choice or free-text exercise."
+    )]
+    Unreadable,
+    #[error("The answer has no real value, or one too large to compare. Correct it, or set a free-text exercise.")]
+    NoValue,
+    #[error("The answer is not in the form that the exercise asks for: {}. Rewrite it or change the form.", .0.rule())]
+    NotInForm(Form),
+}
+
+/// Whether answers can be graded against `key`.
+pub fn check_key(key: &str, form: Form, question: &str) -> Result<(), KeyError> {
+    let question = Question::read(question);
+    if Key::read(key, &question)?.is_in(form) { Ok(()) } else { Err(KeyError::NotInForm(form)) }
+}
+
+/// `question` is Markdown with LaTeX. Against a key that cannot be read, every answer is [`Grade::Unreadable`].
+pub fn maths(given: &str, key: &str, form: Form, question: &str) -> Grade {
+    let question = Question::read(question);
+    Key::read(key, &question).map_or(Grade::Unreadable, |key| key.grade(given, form))
+}
+
+fn is_too_long(text: &str) -> bool {
+    text.chars().nth(MAX_LENGTH).is_some()
+}

@@ -1,0 +1,90 @@
+//! What the question tells about its answers: its variables, its words and units, and formulas that could be copied.
+
+use std::collections::BTreeSet;
+
+use super::answer::{Part, trimmed};
+use super::lex::{self, MAX_PRODUCT, Notation};
+use super::term::{self, Term, pieces};
+use super::token::Token::{self, Letter, Pause, Symbol, Unit, Word};
+use super::token::{RELATIONS, split, trim};
+use super::{form, latex};
+
+/// The rest of a longer question is not looked at.
+const MAX_LENGTH: usize = 4_000;
+
+#[derive(Default)]
+pub struct Question {
+    tokens: Vec<Token>,
+    /// Each as its sides.
+    formulas: Vec<Vec<Vec<Token>>>,
+}
+
+impl Question {
+    pub fn read(text: &str) -> Self {
+        let text = latex::plain(&text.chars().take(MAX_LENGTH).collect::<String>()).replace(['$', '`'], " ? ");
+        let [tokens, german] = [Notation::English, Notation::German].map(|notation| lex::tokens(&text, notation));
+        let letters = letters(&tokens);
+        let mut formulas = formulas(&tokens, &letters);
+        if german != tokens {
+            formulas.extend(self::formulas(&german, &letters));
+        }
+        Self { tokens, formulas }
+    }
+
+    pub fn letters(&self) -> BTreeSet<char> {
+        letters(&self.tokens)
+    }
+
+    pub fn has(&self, token: &Token) -> bool {
+        self.tokens.contains(token)
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        self.tokens.iter().any(|token| token.name().is_some_and(|mentioned| mentioned == name))
+    }
+
+    /// "What percent…" does, and "20% of 50" does not.
+    pub fn asks_for_percent(&self) -> bool {
+        self.tokens.windows(2).any(|pair| pair[1].is("%") && !pair[0].ends_operand())
+            || ["percentage", "prozentsatz"].iter().any(|word| self.mentions(word))
+    }
+
+    /// Whether `part` is an expression or equation of the question that still has to be worked out.
+    pub fn is_copied_by(&self, part: &Part) -> bool {
+        let mut budget = term::budget();
+        let mut is_copy = |term: &Term, side: &[Token]| {
+            pieces(&term.tokens) == pieces(side) && Term::new(side, &mut budget).is_some_and(|side| side.equals(term))
+        };
+        if part.terms().iter().all(|term| form::is_simplest(&term.tokens)) {
+            return false;
+        }
+        self.formulas.iter().any(|sides| part.terms().iter().all(|term| sides.iter().any(|side| is_copy(term, side))))
+    }
+}
+
+pub fn letters(tokens: &[Token]) -> BTreeSet<char> {
+    tokens.iter().filter_map(|token| if let Letter(letter) = token { Some(*letter) } else { None }).collect()
+}
+
+/// A name as the product of variables that it may be, like `xy`, or the `n` of `2 n` that looked like a unit.
+pub fn as_product(token: &Token, letters: &BTreeSet<char>) -> Option<Vec<Token>> {
+    let name = token.name().filter(|name| name.chars().count() <= MAX_PRODUCT)?;
+    name.chars().map(|letter| letters.contains(&letter).then_some(Letter(letter))).collect()
+}
+
+fn formulas(tokens: &[Token], letters: &BTreeSet<char>) -> Vec<Vec<Vec<Token>>> {
+    let resolve = |token: &Token| match (as_product(token, letters), token) {
+        (Some(product), _) => product,
+        (None, Unit("°")) => vec![Symbol('°')],
+        (None, Unit(_)) => Vec::new(),
+        (None, _) => vec![token.clone()],
+    };
+    let tokens: Vec<_> = tokens.iter().flat_map(resolve).collect();
+    let runs = tokens.split(|token| matches!(token, Word(_) | Pause)).flat_map(|run| split(run, ","));
+    // Markdown's stars look like operators.
+    let side = |side| trim(side, |token| token.is("*^_")).to_vec();
+    runs.map(trimmed)
+        .filter(|run| run.len() > 1)
+        .map(|run| split(run, RELATIONS).into_iter().map(side).collect())
+        .collect()
+}

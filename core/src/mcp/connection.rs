@@ -1,0 +1,198 @@
+//! The protocol, over either transport.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use rmcp::model::{
+    CallToolRequest, CallToolRequestParams, CancelledNotificationParam, ClientCapabilities, ClientConfig,
+    ClientRequest, ErrorCode, Implementation, PingRequest, ProtocolVersion, RequestId, ServerResult,
+};
+use rmcp::service::{ClientInitializeError, NotificationContext, PeerRequestOptions, RunningService};
+use rmcp::transport::IntoTransport;
+use rmcp::{ClientHandler, Peer, RoleClient, ServiceError, ServiceExt};
+use serde_json::{Map, Value};
+use tokio::runtime::Handle;
+use tokio::sync::watch;
+
+use super::schema::{self, Adapted};
+use super::{Called, Error, Name, Tool, naming, remote, result};
+
+const MOST_PAGES: usize = 100;
+const LONGEST_DESCRIPTION: usize = 4096;
+/// However much progress the server reports.
+const LONGEST_CALL: Duration = Duration::from_secs(30 * 60);
+
+/// The connection lasts as long as this does.
+pub type Service = RunningService<RoleClient, Client>;
+
+#[derive(Default)]
+pub struct Client {
+    /// How often the server has said that its tools have changed.
+    changes: Arc<AtomicU64>,
+}
+
+impl ClientHandler for Client {
+    fn get_info(&self) -> ClientConfig {
+        let waggle = Implementation::new("Waggle", env!("CARGO_PKG_VERSION"));
+        ClientConfig::new(ClientCapabilities::default(), waggle)
+            .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
+    }
+
+    async fn on_tool_list_changed(&self, _context: NotificationContext<RoleClient>) {
+        self.changes.fetch_add(1, Ordering::Relaxed);
+    }
+}
+
+pub struct Connection {
+    peer: Peer<RoleClient>,
+    changes: Arc<AtomicU64>,
+    list: watch::Sender<List>,
+}
+
+#[derive(Default)]
+struct List {
+    /// The count of changes when it was asked for.
+    as_of: Option<u64>,
+    tools: Vec<Listed>,
+}
+
+struct Listed {
+    name: String,
+    description: String,
+    arguments: Adapted,
+}
+
+impl Connection {
+    pub async fn open<E, A>(transport: impl IntoTransport<RoleClient, E, A>) -> Result<(Service, Self), Error>
+    where
+        E: std::error::Error + Send + Sync + 'static,
+    {
+        let service = Client::default().serve(transport).await.map_err(start_failure)?;
+        let changes = Arc::clone(&service.service().changes);
+        let connection = Self { peer: service.peer().clone(), changes, list: watch::Sender::default() };
+        connection.refresh().await?;
+        Ok((service, connection))
+    }
+
+    /// Asks for the tools, unless the list is up to date.
+    pub async fn refresh(&self) -> Result<(), Error> {
+        let as_of = Some(self.changes.load(Ordering::Relaxed));
+        if self.list.borrow().as_of == as_of {
+            return Ok(());
+        }
+        let offered = match self.peer.list_all_tools_with_max_pages(MOST_PAGES).await {
+            Ok(list) => list.items,
+            // It has only prompts or resources.
+            Err(ServiceError::McpError(error)) if error.code == ErrorCode::METHOD_NOT_FOUND => Vec::new(),
+            Err(error) => return Err(failure(error)),
+        };
+        let mut seen = HashSet::new();
+        let distinct = offered.into_iter().filter(|tool| seen.insert(tool.name.clone()));
+        let mut tools: Vec<Listed> = distinct.map(Listed::from).collect();
+        // The order is part of every request, and so of the provider's cache.
+        tools.sort_by(|one, other| one.name.cmp(&other.name));
+        self.list.send_replace(List { as_of, tools });
+        Ok(())
+    }
+
+    pub fn tools(&self, server: &Name, always_allowed: &[String]) -> Vec<Tool> {
+        let tool = |listed: &Listed| Tool {
+            server: server.clone(),
+            original: listed.name.clone(),
+            name: naming::tool(server, &listed.name),
+            description: listed.description.clone(),
+            schema: listed.arguments.schema.clone(),
+            always_allowed: always_allowed.contains(&listed.name),
+        };
+        self.list.borrow().tools.iter().map(tool).collect()
+    }
+
+    /// `patience` begins anew whenever the server reports progress.
+    pub async fn call(&self, tool: &str, arguments: Map<String, Value>, patience: Duration) -> Result<Called, Error> {
+        let parameters = CallToolRequestParams::new(tool.to_owned()).with_arguments(self.named_back(tool, arguments));
+        let request = ClientRequest::CallToolRequest(CallToolRequest::new(parameters));
+        let options =
+            PeerRequestOptions::with_timeout(patience).reset_timeout_on_progress().with_max_total_timeout(LONGEST_CALL);
+        let sent = self.peer.send_cancellable_request(request, options).await.map_err(failure)?;
+        let mut pending = Pending { peer: &self.peer, request: Some(sent.id.clone()) };
+        let answer = sent.await_response().await;
+        pending.request = None;
+        match answer.map_err(failure)? {
+            ServerResult::CallToolResult(result) => Ok(result::called(result)),
+            ServerResult::EmptyResult(_) => Ok(Called::default()),
+            _ => Err(failure(ServiceError::UnexpectedResponse)),
+        }
+    }
+
+    pub async fn ping(&self) -> Result<(), Error> {
+        match self.peer.send_request(ClientRequest::PingRequest(PingRequest::default())).await {
+            Err(ServiceError::McpError(error)) if error.code == ErrorCode::METHOD_NOT_FOUND => Ok(()),
+            answer => answer.map(drop).map_err(failure),
+        }
+    }
+
+    fn named_back(&self, tool: &str, mut arguments: Map<String, Value>) -> Map<String, Value> {
+        let list = self.list.borrow();
+        for (ours, theirs) in list.tools.iter().filter(|it| it.name == tool).flat_map(|it| &it.arguments.renamed) {
+            if let Some(value) = arguments.shift_remove(ours) {
+                arguments.insert(theirs.clone(), value);
+            }
+        }
+        arguments
+    }
+}
+
+impl From<rmcp::model::Tool> for Listed {
+    fn from(tool: rmcp::model::Tool) -> Self {
+        let description = tool.description.as_deref().filter(|text| !text.trim().is_empty());
+        let description = description.or(tool.title.as_deref()).unwrap_or(&tool.name);
+        Self {
+            name: tool.name.to_string(),
+            description: description.chars().take(LONGEST_DESCRIPTION).collect(),
+            arguments: schema::adapt(&tool.input_schema),
+        }
+    }
+}
+
+/// Tells the server when nobody waits for an answer any more.
+struct Pending<'a> {
+    peer: &'a Peer<RoleClient>,
+    request: Option<RequestId>,
+}
+
+impl Drop for Pending<'_> {
+    fn drop(&mut self) {
+        if let (Some(request), Ok(runtime)) = (self.request.take(), Handle::try_current()) {
+            let peer = self.peer.clone();
+            runtime.spawn(
+                async move { peer.notify_cancelled(CancelledNotificationParam::new(Some(request), None)).await },
+            );
+        }
+    }
+}
+
+fn start_failure(error: ClientInitializeError) -> Error {
+    match error {
+        _ if error.is_authorization_required() => Error::Unauthorized,
+        ClientInitializeError::TransportError { error, .. } => remote::failure(&error).unwrap_or(Error::Ended),
+        ClientInitializeError::ConnectionClosed(_) => Error::Ended,
+        ClientInitializeError::JsonRpcError(error) => Error::Answer(error.message.into()),
+        other => Error::Answer(other.to_string()),
+    }
+}
+
+fn failure(error: ServiceError) -> Error {
+    match error {
+        _ if error.is_authorization_required() => Error::Unauthorized,
+        ServiceError::TransportSend(error) => remote::failure(&error).unwrap_or(Error::Ended),
+        ServiceError::TransportClosed => Error::Ended,
+        ServiceError::Timeout { .. } => Error::TimedOut,
+        ServiceError::McpError(error) => Error::Answer(error.message.into()),
+        ServiceError::ResponseTooLarge { max_line_length } => {
+            Error::Answer(format!("the answer is larger than {max_line_length} bytes"))
+        }
+        other => Error::Answer(other.to_string()),
+    }
+}

@@ -1,0 +1,76 @@
+//! A tool's result as text and images.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
+
+use super::Called;
+
+const MOST_IMAGES: usize = 8;
+
+enum Part {
+    Text(String),
+    Image(Vec<u8>),
+}
+
+pub fn called(result: CallToolResult) -> Called {
+    let (mut texts, mut images) = (Vec::new(), Vec::new());
+    // A server should repeat its structured result as text, but not all do.
+    if !result.content.iter().any(|block| matches!(block, ContentBlock::Text(_))) {
+        texts.extend(result.structured_content.map(|value| value.to_string()));
+    }
+    for part in result.content.into_iter().map(part) {
+        match part {
+            Part::Image(bytes) if images.len() < MOST_IMAGES => images.push(bytes),
+            Part::Image(_) => texts.push("[A further image was left out.]".into()),
+            Part::Text(text) => texts.push(text),
+        }
+    }
+    Called { text: texts.join("\n"), images, is_error: result.is_error == Some(true) }
+}
+
+fn part(block: ContentBlock) -> Part {
+    match block {
+        ContentBlock::Text(content) => Part::Text(content.text),
+        ContentBlock::Image(content) => image(&content.data),
+        ContentBlock::ResourceLink(link) => Part::Text(format!("[Resource {}: {}]", link.name, link.uri)),
+        ContentBlock::Resource(embedded) => match embedded.resource {
+            ResourceContents::TextResourceContents { uri, text, .. } => Part::Text(format!("[{uri}]\n{text}")),
+            ResourceContents::BlobResourceContents { mime_type: Some(kind), blob, .. }
+                if kind.starts_with("image/") =>
+            {
+                image(&blob)
+            }
+            _ => Part::Text("[A binary file was left out.]".into()),
+        },
+        _ => Part::Text("[Content that is neither text nor an image was left out.]".into()),
+    }
+}
+
+fn image(encoded: &str) -> Part {
+    let digits: Vec<u8> = encoded.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'=').collect();
+    STANDARD_NO_PAD.decode(digits).map_or_else(|_| Part::Text("[A damaged image was left out.]".into()), Part::Image)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn what_cannot_be_passed_on_is_named() {
+        let result = json!({"isError": true, "structuredContent": {"sum": 3}, "content": [
+            {"type": "image", "mimeType": "image/png", "data": "AQ\nI="},
+            {"type": "image", "mimeType": "image/png", "data": "?"},
+            {"type": "audio", "mimeType": "audio/wav", "data": ""},
+            {"type": "resource", "resource": {"uri": "a:b", "text": "Hello"}},
+            {"type": "resource", "resource": {"uri": "a:c", "mimeType": "image/png", "blob": "Aw=="}},
+            {"type": "resource_link", "uri": "a:d", "name": "D"},
+        ]});
+        let text = "{\"sum\":3}\n[A damaged image was left out.]\n\
+                    [Content that is neither text nor an image was left out.]\n[a:b]\nHello\n[Resource D: a:d]";
+        let expected = Called { text: text.into(), images: vec![vec![1, 2], vec![3]], is_error: true };
+        assert_eq!(called(serde_json::from_value(result).unwrap()), expected);
+    }
+}
