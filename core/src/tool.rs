@@ -211,7 +211,7 @@ mod tests {
     use super::*;
 
     fn full() -> Toolbox {
-        Toolbox { met: vec![Need::Folder, Need::Vision, Need::Document], disabled: Vec::new() }
+        Toolbox { met: vec![Need::Folder, Need::Vision, Need::Document, Need::Plan, Need::Learning, Need::Skill], ..Toolbox::default() }
     }
 
     #[test]

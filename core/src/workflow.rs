@@ -89,9 +89,9 @@ impl Workflow {
 
     /// Each step lies in the first layer after all that it needs.
     pub fn layers(&self) -> Result<Vec<Vec<usize>>, Flaw> {
-        let (mut layers, mut waiting) = (Vec::new(), Vec::from_iter(0..self.steps.len()));
+        let (mut layers, mut waiting) = (Vec::new(), Vec::<usize>::from_iter(0..self.steps.len()));
         while !waiting.is_empty() {
-            let (ready, later): (Vec<_>, Vec<_>) =
+            let (ready, later): (Vec<usize>, Vec<usize>) =
                 waiting.iter().partition(|index| !self.needs(**index).iter().any(|needed| waiting.contains(needed)));
             if ready.is_empty() {
                 return Err(Flaw::Cycle(later.into_iter().map(|index| self.steps[index].name.clone()).collect()));

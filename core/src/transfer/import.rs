@@ -17,7 +17,7 @@ use std::path::Path;
 use super::error::{Error, Fault};
 use super::native;
 use crate::chat::{Chat, Entry, Id};
-use crate::store::{Blobs, Merged, Store};
+use crate::store::{Merged, Store};
 use source::Source;
 use split::{Object, Splitter};
 

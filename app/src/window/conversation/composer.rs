@@ -14,7 +14,7 @@ use waggle_widgets::editor::{self, Draft};
 use waggle_widgets::style;
 use waggle_widgets::theme::{size, space};
 
-use crate::i18n::t;
+
 
 const FIELD: widget::Id = widget::Id::new("composer");
 const SAVE_DELAY: Duration = Duration::from_millis(400);

@@ -10,7 +10,7 @@ use waggle_core::learning::{Card, Grader, Key, Lesson, Move, Step};
 use waggle_widgets::keys::Press;
 use waggle_widgets::markdown::Syntax;
 use waggle_widgets::theme::{COLUMN, size, space};
-use waggle_widgets::transcript::{self, Content, Role, Section};
+use waggle_widgets::transcript::{Content, Role, Section};
 use waggle_widgets::{Icon, style, transcript};
 
 use crate::i18n::t;
