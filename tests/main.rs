@@ -3,9 +3,13 @@
 #![expect(clippy::unwrap_used, reason = "a test's helper fails by panicking")]
 
 mod ask;
+mod compression;
+mod extensions;
+mod learning;
 mod providers;
 mod real;
 mod recovery;
 mod storage;
 mod support;
 mod window;
+mod workflows;

@@ -8,7 +8,11 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::{env, fs};
 
-use crate::support::{Site, wait_for};
+use serde_json::json;
+use waggle_core::chat::entry::{Body, Notice};
+use waggle_core::chat::{Id, Options};
+
+use crate::support::{Reply, Session, Site, wait_for};
 
 const QUESTION: &str = "What is the capital of France?";
 const PARAMETERS: &str = "[parameters]\ntemperature = 0.0\nmax_output_tokens = 24";
@@ -94,4 +98,59 @@ fn llama_server_ends_when_waggle_is_killed() {
     waggle.wait().unwrap();
     let server = server.unwrap();
     wait_for("its end", || fs::read_link(format!("/proc/{server}/exe")).is_err());
+}
+
+#[test]
+#[ignore = "needs llama-server and a model"]
+fn a_chat_goes_three_times_past_a_window_of_2048_tokens() {
+    let site = Site::empty([]);
+    use_own_llama_server(&site);
+    site.write_settings(
+        &site.settings().replace("auto_start", "context_window = 2048\nauto_start").replace("= 24", "= 160"),
+    );
+    let (mut session, chat) = (Session::open(&site).patient(), Id::random());
+    for number in 0..16 {
+        let notes =
+            format!("Hive {number} stands by the old apple tree and gave {} jars of honey this year. ", number + 10)
+                .repeat(22);
+        session.say(chat, &format!("{notes}\nReply with one word."), &Options::default());
+    }
+    let shown = session.store.branch(chat).unwrap();
+    let count = |is_it: fn(&Body) -> bool| shown.iter().filter(|entry| is_it(&entry.body)).count();
+    let (reports, trims) = (
+        count(|body| matches!(body, Body::Report(_))),
+        count(|body| matches!(body, Body::Notice(Notice::Trimmed { .. }))),
+    );
+    println!("{reports} reports, {trims} times trimmed");
+    assert!(count(|body| matches!(body, Body::Answer(_))) >= 16 && reports + trims >= 3);
+}
+
+/// `WAGGLE_MCP_SERVERS` is as in `waggle_core::mcp`'s own real tests.
+#[test]
+#[ignore = "needs the official MCP servers"]
+fn the_official_mcp_servers_are_listed_and_called() {
+    let installed = PathBuf::from(env::var_os("WAGGLE_MCP_SERVERS").expect("WAGGLE_MCP_SERVERS is not set"));
+    let site = Site::new([]);
+    let file = site.share("From a file.");
+    site.provider.script([
+        Reply::call("everything__echo", json!({ "message": "Hello" })),
+        Reply::call("everything__get-tiny-image", json!({})),
+        Reply::call("files__read_text_file", json!({ "path": file })),
+        Reply::call("time__get_current_time", json!({ "timezone": "Europe/Berlin" })),
+        Reply::say("Done."),
+    ]);
+    let server = |program: &str, arguments, allowed| json!({ "command": installed.join(program), "args": arguments, "alwaysAllow": allowed });
+    let servers = json!({ "mcpServers": {
+        "everything": server("node_modules/.bin/mcp-server-everything", json!([]), json!(["echo", "get-tiny-image"])),
+        "files": server("node_modules/.bin/mcp-server-filesystem", json!([file.parent()]), json!(["read_text_file"])),
+        "time": server("venv/bin/mcp-server-time", json!([]), json!(["get_current_time"])),
+    } });
+    fs::write(site.home().mcp(), servers.to_string()).unwrap();
+
+    let results = site.ask(&["Go.", "--images", "images"]).joined("tool_result");
+    assert!(
+        ["Echo: Hello", "[[art:1]]", "From a file.", "Europe/Berlin"].iter().all(|words| results.contains(words)),
+        "{results}"
+    );
+    assert!(site.path("images/art-1.png").exists());
 }

@@ -2,5 +2,9 @@
 
 mod chats;
 mod conversation;
+mod files;
+mod learning;
 mod models;
+mod revising;
 mod transcript;
+mod workflows;

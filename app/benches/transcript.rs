@@ -1,6 +1,6 @@
 //! What the window costs with 20 messages and with 10,000. Fails if a target of docs/performance.md is missed.
 
-#![expect(clippy::unwrap_used, dead_code, reason = "shares the tests' helpers, and needs only some")]
+#![expect(clippy::unwrap_used, dead_code, unused_imports, reason = "shares the tests' helpers, and needs only some")]
 
 #[path = "../../tests/support/mod.rs"]
 mod support;

@@ -2,6 +2,8 @@
 
 mod report;
 mod summary;
+#[cfg(test)]
+mod tests;
 
 pub use report::{Flaw, shortened, validate};
 pub use summary::{REPORT_SHARE, Summary};

@@ -7,7 +7,7 @@ mod address;
 mod answer;
 mod capabilities;
 mod catalog;
-mod dialect;
+pub(crate) mod dialect;
 pub mod discovery;
 mod endpoint;
 mod failure;

@@ -211,7 +211,10 @@ mod tests {
     use super::*;
 
     fn full() -> Toolbox {
-        Toolbox { met: vec![Need::Folder, Need::Vision, Need::Document, Need::Plan, Need::Learning, Need::Skill], ..Toolbox::default() }
+        Toolbox {
+            met: vec![Need::Folder, Need::Vision, Need::Document, Need::Plan, Need::Learning, Need::Skill],
+            ..Toolbox::default()
+        }
     }
 
     #[test]

@@ -47,7 +47,7 @@ impl Driver {
         waggle_widgets::font::install();
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().unwrap();
         let mut boot = Boot::read(site.home(), settings::load(&site.home().settings()), chat).unwrap();
-        (boot.program, boot.candidates) = (site::PROGRAM.into(), candidates);
+        (boot.program, boot.candidates, boot.clock) = (site::PROGRAM.into(), candidates, site.clock());
         let (app, task) = runtime.block_on(async { Waggle::new(boot) });
 
         let renderer = Renderer::Secondary(iced_tiny_skia::Renderer::new(
@@ -157,6 +157,10 @@ impl Driver {
         self.stroke(Key::Character(letter.into()), Modifiers::COMMAND);
     }
 
+    pub fn alt(&mut self, letter: &str) {
+        self.stroke(Key::Character(letter.into()), Modifiers::ALT);
+    }
+
     pub fn stroke(&mut self, key: Key, modifiers: Modifiers) {
         self.event(key_press(key, modifiers));
     }
@@ -252,7 +256,11 @@ fn redraw() -> Event {
 }
 
 fn key_press(key: Key, modifiers: Modifiers) -> Event {
-    let text = if let (Key::Character(text), false) = (&key, modifiers.command()) { Some(text.clone()) } else { None };
+    let text = if let (Key::Character(text), false) = (&key, modifiers.command() || modifiers.alt()) {
+        Some(text.clone())
+    } else {
+        None
+    };
     let physical_key = keyboard::key::Physical::Unidentified(keyboard::key::NativeCode::Unidentified);
     let location = keyboard::Location::Standard;
     Event::Keyboard(keyboard::Event::KeyPressed {

@@ -1,9 +1,11 @@
 pub mod driver;
 pub mod provider;
+pub mod session;
 pub mod site;
 
 pub use driver::Driver;
 pub use provider::{Provider, Reply};
+pub use session::Session;
 pub use site::Site;
 
 use std::time::{Duration, Instant};

@@ -21,6 +21,8 @@ pub struct Provider {
 pub struct Record {
     pub script: VecDeque<Reply>,
     pub models: Vec<String>,
+    /// Answers the requests for a handover report, which then leave the script alone.
+    pub report: Option<Reply>,
     /// The bodies of the chat requests.
     pub requests: Vec<Value>,
     pub headers: HeaderMap,
@@ -59,6 +61,18 @@ impl Reply {
         let call =
             json!({ "index": 0, "id": "call_1", "function": { "name": name, "arguments": arguments.to_string() } });
         Self::deltas(&[json!({ "tool_calls": [call] })], "tool_calls")
+    }
+
+    /// With all five sections.
+    pub fn report(facts: &str) -> Self {
+        Self::say(&format!(
+            "## Goal\nAs asked.\n## Progress\nSome is done.\n## Decisions\nNone.\n## Facts\n{facts}\n## Next steps\nGo on."
+        ))
+    }
+
+    /// As from a server that does not count tokens, so that the estimate stands.
+    pub fn uncounted(self) -> Self {
+        Self { body: self.body.replace("\"usage\"", "\"other\""), ..self }
     }
 
     /// Goes on with [`Provider::say_more`] and [`Provider::finish`].
@@ -106,6 +120,21 @@ impl Provider {
         self.record().requests.clone()
     }
 
+    pub fn script(&self, script: impl IntoIterator<Item = Reply>) {
+        self.record().script = script.into_iter().collect();
+    }
+
+    /// The messages of the last request, as JSON.
+    pub fn last_sent(&self) -> String {
+        self.record().requests.last().unwrap()["messages"].to_string()
+    }
+
+    /// The tools of the last request.
+    pub fn last_tools(&self) -> Vec<String> {
+        let tools = self.record().requests.last().unwrap()["tools"].as_array().cloned().unwrap_or_default();
+        tools.iter().map(|tool| tool["function"]["name"].as_str().unwrap().to_owned()).collect()
+    }
+
     pub fn send(&self, response: usize, delta: &Value) {
         self.record().open[response].unbounded_send(chunk(delta)).unwrap();
     }
@@ -149,7 +178,18 @@ async fn answer(
     let reply = if method == Method::POST && uri.path() != "/api/show" {
         record.requests.push(serde_json::from_slice(&body).unwrap());
         record.headers = headers;
-        if record.script.len() > 1 { record.script.pop_front().unwrap() } else { record.script[0].clone() }
+        let asks_for_report = record.requests.last().is_some_and(|request| {
+            request["messages"][0]["content"]
+                .as_str()
+                .is_some_and(|system| system.starts_with("You write the handover report"))
+        });
+        if let Some(report) = record.report.clone().filter(|_| asks_for_report) {
+            report
+        } else if record.script.len() > 1 {
+            record.script.pop_front().unwrap()
+        } else {
+            record.script[0].clone()
+        }
     } else if uri.path() == "/v1/models" {
         Reply::raw(
             json!({ "data": record.models.iter().map(|id| json!({ "id": id })).collect::<Vec<_>>() }).to_string(),

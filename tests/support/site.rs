@@ -9,6 +9,10 @@ use waggle_core::Home;
 use waggle_core::chat::{Chat, Id};
 
 use super::{Provider, Reply};
+use jiff::civil::Date;
+use std::sync::{Arc, Mutex};
+use waggle_core::Clock;
+use waggle_core::clock::days_after;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_waggle");
 pub const KEY: &str = "sk-test-51c9a3f7";
@@ -16,6 +20,7 @@ pub const KEY: &str = "sk-test-51c9a3f7";
 pub struct Site {
     pub provider: Provider,
     root: tempfile::TempDir,
+    today: Arc<Mutex<Date>>,
 }
 
 /// What one `waggle ask --json` printed.
@@ -33,7 +38,11 @@ impl Site {
     }
 
     pub fn empty(script: impl IntoIterator<Item = Reply>) -> Self {
-        let site = Self { provider: Provider::start(script), root: tempfile::tempdir().unwrap() };
+        let site = Self {
+            provider: Provider::start(script),
+            root: tempfile::tempdir().unwrap(),
+            today: Arc::new(Mutex::new(Clock::system().today())),
+        };
         site.home().create().unwrap();
         site
     }
@@ -44,6 +53,25 @@ impl Site {
             "provider = \"main\"\nmodel = \"m\"\n[providers.main]\nurl = \"{}\"\n{more}\n",
             self.provider.url
         ));
+    }
+
+    /// Shares a folder that holds `a.txt`, and returns that file.
+    pub fn share(&self, text: &str) -> PathBuf {
+        fs::create_dir_all(self.path("notes")).unwrap();
+        fs::write(self.path("notes/a.txt"), text).unwrap();
+        self.write_settings(&format!("shared_folders = [{:?}]\n{}", self.path("notes"), self.settings()));
+        self.path("notes/a.txt")
+    }
+
+    /// For the window and the engine, but not the command line.
+    pub fn clock(&self) -> Clock {
+        let today = self.today.clone();
+        Clock::new(move || *today.lock().unwrap())
+    }
+
+    pub fn pass_days(&self, days: i64) {
+        let mut today = self.today.lock().unwrap();
+        *today = days_after(*today, days);
     }
 
     pub fn write_settings(&self, text: &str) {

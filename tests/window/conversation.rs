@@ -135,6 +135,6 @@ fn thoughts_and_tool_calls_are_folded() {
 
     window.click("Thoughts");
     window.see("Let me see");
-    window.click("math_resolve · OK");
+    window.click("math_resolve · 6*7 · OK");
     window.see("exact");
 }

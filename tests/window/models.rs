@@ -101,7 +101,9 @@ fn thinking_is_offered_only_where_the_model_has_it() {
     window.command("m");
     window.see("Not supported");
     site.configure("kind = \"deepseek\"\nmodels.m.thinking = true");
-    window.see("Model’s default");
+    window.wait("the model's abilities", |window| {
+        window.texts().iter().filter(|(text, _)| text == "Not supported").count() == 1
+    });
     window.click("Thinking");
     window.click("Off");
     window.send("Go.");

@@ -64,7 +64,7 @@ impl Tool for GiveExercise {
             Answer::Number(number) => number.to_string(),
         };
         let is_unfit = |text: &String| text.trim().is_empty() || text.len() > LONGEST_TEXT;
-if [&self.question, &answer, &self.solution].into_iter().chain(&self.hints).chain(&self.options).any(is_unfit) {
+        if [&self.question, &answer, &self.solution].into_iter().chain(&self.hints).chain(&self.options).any(is_unfit) {
             return Err(format!("No text may be empty or longer than {LONGEST_TEXT} bytes."));
         } else if !(1..=MOST_HINTS).contains(&self.hints.len()) {
             return Err(format!("Give 1 to {MOST_HINTS} hints."));

@@ -14,8 +14,6 @@ use waggle_widgets::editor::{self, Draft};
 use waggle_widgets::style;
 use waggle_widgets::theme::{size, space};
 
-
-
 const FIELD: widget::Id = widget::Id::new("composer");
 const SAVE_DELAY: Duration = Duration::from_millis(400);
 /// A larger paste becomes an attachment.

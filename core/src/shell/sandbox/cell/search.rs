@@ -52,7 +52,7 @@ pub fn search(scope: &Scope) -> Found {
 impl Found {
     fn add_repository(&mut self, git: PathBuf, scope: &Scope) {
         // To the file tools `.git` itself is read-only, but a command may commit.
-if git.parent().and_then(|project| scope.access(project)) != Some(Access::Writable) {
+        if git.parent().and_then(|project| scope.access(project)) != Some(Access::Writable) {
             return;
         }
         let is_real_folder = |path: &Path| path.symlink_metadata().is_ok_and(|about| about.is_dir());

@@ -1,0 +1,69 @@
+//! The engine in this process, with the site's clock. Dropping it is a clean exit.
+
+use std::time::Duration;
+
+use waggle_core::attachment::Outgoing;
+use waggle_core::chat::{Chat, Id, Options};
+use waggle_core::engine::{Command, Event, Events, Revision, turn};
+use waggle_core::{Engine, Store, settings};
+
+use super::{PATIENCE, Site, site};
+
+pub struct Session {
+    pub store: Store,
+    engine: Engine,
+    events: Events,
+    patience: Duration,
+    runtime: tokio::runtime::Runtime,
+}
+
+impl Session {
+    pub fn open(site: &Site) -> Self {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let (store, settings) = (Store::open(&site.home()).unwrap(), settings::load(&site.home().settings()).unwrap());
+        let (engine, events) = runtime.block_on(async {
+            Engine::start(&site.home(), store.clone(), settings.into(), site::PROGRAM.into(), site.clock())
+        });
+        Self { store, engine, events, patience: PATIENCE, runtime }
+    }
+
+    /// For a real model.
+    pub fn patient(mut self) -> Self {
+        self.patience *= 10;
+        self
+    }
+
+    /// `options` count only for a new chat.
+    pub fn say(&mut self, chat: Id<Chat>, text: &str, options: &Options) {
+        let message = Outgoing { text: text.into(), attachments: Vec::new() };
+        self.obey(Command::Send { chat, message, options: options.clone().into() });
+    }
+
+    pub fn revise(&mut self, chat: Id<Chat>, revision: Revision) {
+        self.obey(Command::Revise(chat, revision));
+    }
+
+    /// Waits for the end of the turn or revision, which has to succeed.
+    pub fn obey(&mut self, command: Command) {
+        self.engine.send(command);
+        loop {
+            match self
+                .runtime
+                .block_on(async { tokio::time::timeout(self.patience, self.events.recv()).await })
+                .unwrap()
+                .unwrap()
+            {
+                Event::Turn(_, turn::Event::Ended(ended)) => return ended.map(drop).unwrap(),
+                Event::Revised(_, revised) => return revised.map(drop).unwrap(),
+                Event::Turn(_, turn::Event::Refused(_, error)) | Event::Failed(error) => panic!("{error}"),
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.runtime.block_on(self.engine.clone().shut_down());
+    }
+}

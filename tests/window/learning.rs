@@ -1,0 +1,93 @@
+use iced::keyboard::key::Named;
+use serde_json::json;
+
+use crate::learning::{exercise, plan};
+use crate::support::{Driver, Reply, Site};
+
+#[test]
+fn a_lesson_keeps_its_secrets_and_comes_back_as_a_review_without_a_model() {
+    let site = Site::new([
+        plan(),
+        exercise(1, "What is the slope?", "1/2"),
+        Reply::say("Try again."),
+        Reply::say("Well done."),
+    ]);
+    let mut window = Driver::open(&site, None);
+    window.command("l");
+    window.send("learn linear functions");
+    window.see("What is the slope?");
+    window.see("Skip");
+    assert!(["Rise over run", "Worked out", "1/2", "give_exercise"].iter().all(|secret| window.find(secret).is_none()));
+    window.alt("h");
+    window.see("Rise over run.");
+    window.send("2");
+    window.see("Not quite.");
+    window.see("Try again.");
+    window.see("Practising");
+    window.send("0,5");
+    window.see("Well done.");
+    window.quit();
+
+    site.pass_days(7);
+    site.write_settings("");
+    let mut window = Driver::open(&site, None);
+    window.command("l");
+    window.see("1 card is due");
+    window.alt("r");
+    window.see("What is the slope?");
+    window.send("a third");
+    window.see("Not quite.");
+    window.alt("o");
+    window.see("You counted that answer as right.");
+    window.press(Named::Enter);
+    window.see("1 of 1 right without help");
+    window.press(Named::Enter);
+    window.see("The next review is on");
+    window.click("Continue");
+    window.see("Welcome back after 7 days");
+}
+
+#[test]
+fn an_earlier_verdict_can_be_overruled_while_the_next_exercise_is_open() {
+    let choice = json!({ "entry": 1, "kind": "choice", "question": "Which rises?", "options": ["y = -x", "y = x"], "answer": "y = x", "hints": ["h"], "solution": "s" });
+    let site = Site::new([
+        plan(),
+        Reply::call("give_exercise", choice),
+        exercise(1, "And the next?", "3"),
+        Reply::say("Good."),
+    ]);
+    let chat = site.ask(&["--learn", "lines"]).chat().parse().unwrap();
+    let mut window = Driver::open(&site, Some(chat));
+    window.see("Which rises?");
+    window.alt("2");
+    window.see("And the next?");
+    window.see("Skip");
+    window.click("Count as wrong");
+    window.see("You counted that answer as wrong.");
+    window.see("Count as right");
+    window.send("3");
+    window.see("Good.");
+    assert!(site.provider.last_sent().contains("that answer is right"));
+}
+
+#[test]
+fn the_user_edits_the_plan() {
+    let site = Site::new([plan(), Reply::say("Planned.")]);
+    let chat = site.ask(&["A project."]).chat().parse().unwrap();
+    let mut window = Driver::open(&site, Some(chat));
+    let (heading, slope) = (window.see("Long-Term Plan"), window.see("Slope"));
+    window.click_at(iced::Point::new(slope.x - 20.0, slope.center_y()), iced::mouse::Button::Left);
+    window.see("Done");
+    window.click_at(
+        iced::Point::new(crate::support::driver::SIZE.width - 24.0, heading.center_y()),
+        iced::mouse::Button::Left,
+    );
+    window.send("Graphs");
+    window.see("Graphs");
+    window.quit();
+
+    site.ask(&["--chat", &chat.to_string(), "And now?"]);
+    let sent = site.provider.last_sent();
+    let newest = &sent[sent.rfind("And now?").unwrap()..];
+    assert!(newest.contains("4. Graphs (Open)") && !newest.contains("Slope"), "{newest}");
+}

@@ -1,0 +1,51 @@
+use iced::keyboard::key::Named;
+use iced::keyboard::{Key, Modifiers};
+
+use crate::support::{Driver, Reply, Site};
+
+#[test]
+fn a_rewind_returns_the_text_and_takes_the_rest_out_of_reach() {
+    let site = Site::new([Reply::say("Another answer.")]);
+    let chat = site.load("Bees", &["Hello.", "Hi.", "Tell me of drones.", "They are wasps."]);
+    let mut window = Driver::open(&site, Some(chat));
+    window.see("They are wasps.");
+    window.stroke(Key::Named(Named::ArrowUp), Modifiers::ALT);
+    window.see("Bring the later messages back");
+    assert!(window.find("wasps").is_none());
+
+    window.send(" Truly.");
+    window.see("Another answer.");
+    window.see("2/2");
+    assert!(
+        site.provider.last_sent().contains("Tell me of drones. Truly.") && !site.provider.last_sent().contains("wasps")
+    );
+    assert!(site.run(&["search", "wasps"]).is_empty() && !site.export(&chat.to_string(), "chat.md").contains("wasps"));
+}
+
+#[test]
+fn a_regenerated_answer_is_a_second_version() {
+    let site = Site::new([Reply::say("The second.")]);
+    let chat = site.load("Bees", &["Hello.", "The first."]);
+    let mut window = Driver::open(&site, Some(chat));
+    window.see("The first.");
+    window.alt("r");
+    window.see("The second.");
+    window.see("2/2");
+    assert!(window.find("The first.").is_none() && !site.provider.last_sent().contains("The first."));
+    assert!(site.export(&chat.to_string(), "chat.json").contains("The first."));
+}
+
+#[test]
+fn a_search_jumps_to_the_message_in_another_chat() {
+    let site = Site::new([]);
+    let mut texts: Vec<_> = (0..200).map(|number| format!("Filler {number}.")).collect();
+    texts[21] = "The swarms settled on a lamppost.".into();
+    site.load("Bees", &texts);
+    let mut window = Driver::open(&site, None);
+    window.command("k");
+    window.type_text("where did the swarm settle?");
+    window.wait("a hit", |window| window.texts().iter().filter(|(text, _)| text == "Bees").count() == 2);
+    window.press(Named::Enter);
+    window.see("The swarms settled on a lamppost.");
+    window.see("Filler 22.");
+}
