@@ -260,7 +260,7 @@ impl Waggle {
                 Task::none()
             }
 
-            settings::Action::Show(page) => self.open_settings(page),
+            settings::Action::Show(page) => Task::batch([self.open_settings(page), parts::to_top()]),
             settings::Action::SetChatRules(rules) => {
                 let current = self.conversations.current_mut();
                 current.set_options(Options { rules, ..current.options().clone() }, &self.context);

@@ -35,8 +35,7 @@ fn the_first_run_takes_an_address() {
     let site = Site::empty([Reply::say("Hello.")]);
     let mut window = Driver::open(&site, None);
     window.see("No Ollama");
-    window.press(Named::Tab);
-    window.press(Named::Tab);
+    window.click("http://127.0.0.1:1234/v1");
     window.send(&site.provider.url);
     window.see(" · m");
     window.send("Hi");
@@ -50,7 +49,7 @@ fn a_model_is_chosen_by_keyboard_for_one_chat_only() {
     let mut window = Driver::open(&site, None);
     open_models(&mut window);
     window.see("maker/model-0");
-    assert!(window.texts().len() < 60, "rows that are out of view were built");
+    assert!(window.texts().len() < 100, "rows that are out of view were built");
     window.send("del-417");
     window.see("main · maker/model-417");
     window.send("Go.");

@@ -59,11 +59,11 @@ impl Learning {
         let task = match (message, &mut self.page) {
             (Message::ShowOverview, _) => {
                 self.page = Page::Overview;
-                if context.courses.is_empty() { goal::focus() } else { Task::none() }
+                if context.courses.is_empty() { goal::focus() } else { parts::to_top() }
             }
             (Message::ShowProgress(chat), _) => {
                 self.page = Page::Progress(Box::new(Progress::new(chat)));
-                self.follow(context)
+                Task::batch([self.follow(context), parts::to_top()])
             }
             (Message::BeginReview(only), _) => {
                 self.page = Page::Review(Box::new(Review::new(only, context)));
@@ -154,7 +154,6 @@ fn summary<'a>(course: &'a Course, context: &Context) -> Element<'a, Message> {
         parts::action(Icon::Chart, t!("progress"), Some(Message::ShowProgress(course.chat))),
         parts::action(Icon::Play, t!("continue"), Some(Message::Open(course.chat))),
     ];
-    let state =
-        column![parts::gauge(mastered as f32 / total.max(1) as f32, Fill), parts::hint(facts)].spacing(space::S);
+    let state = column![parts::gauge(course.share_done(), Fill), parts::hint(facts)].spacing(space::S);
     parts::card(column![heading.spacing(space::S).align_y(Center), state]).into()
 }

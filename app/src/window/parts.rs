@@ -17,6 +17,7 @@ use waggle_widgets::focus::Button;
 
 /// The height of buttons, fields and the lines of lists.
 pub const CONTROL: f32 = 32.0;
+const PAGE: iced::widget::Id = iced::widget::Id::new("page");
 const PAGE_WIDTH: f32 = 680.0;
 const BUTTON_PADDING: Padding = Padding { top: 7.0, right: theme::space::M, bottom: 7.0, left: theme::space::M };
 
@@ -235,7 +236,17 @@ pub fn page<'a, Message: 'a>(content: Column<'a, Message>) -> Element<'a, Messag
     let content = container(content.spacing(theme::space::L).max_width(PAGE_WIDTH))
         .center_x(Fill)
         .padding([theme::space::XXL, theme::space::XL]);
-    scrollable(content).height(Fill).direction(style::scrollable::vertical()).style(style::scrollable::slim).into()
+    scrollable(content)
+        .id(PAGE)
+        .height(Fill)
+        .direction(style::scrollable::vertical())
+        .style(style::scrollable::slim)
+        .into()
+}
+
+/// A page that takes the place of another would keep its scroll position.
+pub fn to_top<T>() -> iced::Task<T> {
+    iced::widget::operation::snap_to(PAGE, scrollable::RelativeOffset::START)
 }
 
 pub fn progress<'a, Message: Clone + 'a>(

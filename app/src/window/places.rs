@@ -8,7 +8,7 @@ use waggle_core::learning::Course;
 use waggle_core::workflow::{Run, State};
 
 use super::workflows::{self, Workflows};
-use super::{Message, Waggle, chats, learning};
+use super::{Message, Waggle, chats, learning, parts};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Place {
@@ -34,7 +34,7 @@ impl Waggle {
             }
             Place::Workflows => Workflows::load(&self.context).map(Message::Workflows),
         };
-        closed.chain(arrived)
+        Task::batch([closed.chain(arrived), parts::to_top()])
     }
 
     /// For a chat that has just become the current one.

@@ -80,14 +80,14 @@ impl Workflows {
             }
             Message::ShowList => {
                 self.page = Page::List;
-                return Action::Run(Self::load(context));
+                return Action::Run(Task::batch([Self::load(context), parts::to_top()]));
             }
             Message::ShowAllRuns => self.shows_all_runs = true,
             Message::Edit(Some(Saved { workflow: Err(error), .. })) => return Action::Failed(error.worded()),
             Message::Edit(saved) => {
                 let (editor, task) = Editor::new(saved, context);
                 self.page = Page::Editor(Box::new(editor));
-                return Action::Run(task.map(Message::Editor));
+                return Action::Run(Task::batch([task.map(Message::Editor), parts::to_top()]));
             }
             Message::Editor(message) => {
                 if let Page::Editor(editor) = &mut self.page {

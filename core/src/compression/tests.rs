@@ -12,6 +12,9 @@ use crate::scope::Scope;
 use crate::settings::Parameters;
 use crate::store::Blobs;
 
+/// The newest message is always sent whole, and half of these windows is kept for the answer.
+const LONGEST_MESSAGE: usize = 300;
+
 /// Sizes are in thousandths of the window.
 #[derive(Debug, Clone)]
 enum Event {
@@ -121,7 +124,7 @@ fn check(request: &Request, kind: Kind) {
 fn any_event() -> impl Strategy<Value = Event> {
     let size = |most: usize| prop_oneof![4 => 0..20_usize, 1 => 0..most];
     prop_oneof![
-        (size(400), size(400)).prop_map(|(answer, message)| Event::Exchange { answer, message }),
+        (size(900), size(LONGEST_MESSAGE)).prop_map(|(answer, message)| Event::Exchange { answer, message }),
         prop::collection::vec(size(1500), 1..4).prop_map(|results| Event::Round { results }),
     ]
 }
@@ -132,7 +135,7 @@ proptest! {
     #[test]
     fn every_request_fits_and_is_well_formed(
         events in prop::collection::vec((any_event(), prop::bool::weighted(0.8)), 1..30),
-        first in 0..400_usize,
+        first in 0..LONGEST_MESSAGE,
         window in prop::sample::select(vec![2_048, 4_096, 8_192, 16_384]),
         kind in prop::sample::select(Kind::ALL.to_vec()),
     ) {

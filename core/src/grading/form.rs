@@ -13,17 +13,18 @@ use super::token::Token::{self, Mixed, Number, Symbol};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Form {
+    // Doc comments would turn the schema into a `oneOf`, which local servers stumble over.
     #[default]
     Any,
-    /// A plain number, with nothing left to compute.
+    // A plain number, with nothing left to compute.
     Number,
-    /// A fraction in lowest terms.
+    // A fraction in lowest terms.
     Reduced,
-    /// A decimal number.
+    // A decimal number.
     Decimal,
-    /// No brackets, and like terms collected.
+    // No brackets, and like terms collected.
     Expanded,
-    /// A product, factored as far as the key is.
+    // A product, factored as far as the key is.
     Factored,
 }
 

@@ -1,6 +1,6 @@
 //! One goal as it stands: its plan, its evidence and its prospects.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jiff::civil::Date;
 
@@ -91,10 +91,20 @@ impl Course {
             .collect()
     }
 
-    /// An entry that is being practised counts as half.
+    /// From 0 to 1.
+    pub fn share_done(&self) -> f32 {
+        let (done, left) = self.halves();
+        done as f32 / (done + left).max(1) as f32
+    }
+
+    /// Done and left. An entry that is being practised is half done.
+    fn halves(&self) -> (usize, usize) {
+        let done = self.count(Mastery::Practising) + 2 * self.count(Mastery::Mastered);
+        (done, 2 * self.plan.leaves().count() - done)
+    }
+
     pub fn outlook(&self, today: Date) -> Outlook {
-        let halves_done = self.count(Mastery::Practising) + 2 * self.count(Mastery::Mastered);
-        let halves_left = 2 * self.plan.leaves().count() - halves_done;
+        let (halves_done, halves_left) = self.halves();
         let Some(first) = self.deck.reviews().first().filter(|_| halves_done > 0) else { return Outlook::Unknown };
         let days_so_far = days_between(first.day, today).max(0) as usize + 1;
         let finish = days_after(today, (halves_left * days_so_far).div_ceil(halves_done) as i64);
@@ -106,11 +116,14 @@ impl Course {
         }
     }
 
-    /// For each of the plan's leaves: its title, the unaided right answers, and the other reviews.
+    /// For each of the plan's leaves: its title, and how often a card was recalled or missed at its first try of a day.
     pub fn tally(&self) -> Vec<(&str, usize, usize)> {
         let topics: HashMap<_, _> = self.deck.cards().iter().map(|card| (card.id, card.exercise.topic)).collect();
+        let mut tried = HashSet::new();
+        let first_tries: Vec<_> =
+            self.deck.reviews().iter().filter(|review| tried.insert((review.card, review.day))).collect();
         let count = |topic: &Topic, is_recall| {
-            let on_topic = self.deck.reviews().iter().filter(|review| topics.get(&review.card) == Some(&topic.key));
+            let on_topic = first_tries.iter().filter(|review| topics.get(&review.card) == Some(&topic.key));
             on_topic.filter(|review| review.is_recall() == is_recall).count()
         };
         self.plan.leaves().map(|topic| (topic.task.title.as_str(), count(topic, true), count(topic, false))).collect()

@@ -46,11 +46,7 @@ impl Budget {
     /// Calibrated by the model's last answer in the branch.
     pub fn of(request: &Request, branch: &[Entry], model: &ModelRef) -> Self {
         let messages = estimate(&request.system) + request.turns.iter().map(turn_tokens).sum::<usize>();
-        let tools: usize = request
-            .tools
-            .iter()
-            .map(|tool| estimate(&tool.name) + estimate(&tool.description) + estimate(&tool.parameters.to_string()))
-            .sum();
+        let tools = tool_tokens(&request.tools);
         let counted = branch.iter().rev().find_map(|entry| match &entry.body {
             Body::Answer(answer) if answer.model.as_ref() == Some(model) => answer.usage.zip(answer.estimate),
             _ => None,
@@ -113,6 +109,13 @@ fn twelfths(byte: u8) -> usize {
 
 pub fn estimate(text: &str) -> usize {
     text.bytes().map(twelfths).sum::<usize>().div_ceil(12)
+}
+
+pub fn tool_tokens(tools: &[super::Tool]) -> usize {
+    tools
+        .iter()
+        .map(|tool| estimate(&tool.name) + estimate(&tool.description) + estimate(&tool.parameters.to_string()))
+        .sum()
 }
 
 pub fn turn_tokens(turn: &Turn) -> usize {

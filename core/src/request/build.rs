@@ -35,6 +35,10 @@ const PINNED_SHARE: f64 = 0.08;
 const NAMES_SHARE: f64 = 0.03;
 const ROUND_SHARE: f64 = 0.3;
 const REMINDER_SHARE: f64 = 0.1;
+/// A larger newest message is still sent whole, so the other shares shrink to what it leaves.
+const LARGE_MESSAGE_SHARE: f64 = 0.25;
+/// For the system message, the handover's own words, and the marks where results are cut.
+const FIXED_TOKENS: usize = 350;
 
 /// All that a request depends on beside the branch.
 #[derive(Debug, Clone)]
@@ -58,6 +62,8 @@ pub struct Builder<'a> {
     branch: &'a [Entry],
     plan: Plan<'a>,
     limits: Budget,
+    /// At most 1.
+    squeeze: f64,
     window: Window<'a>,
     // Before these positions something is left out.
     opaque_from: usize,
@@ -79,7 +85,8 @@ impl<'a> Builder<'a> {
             _ => None,
         });
         let media_dropped = last(|body| *body == Body::Notice(Notice::MediaDropped));
-        Self {
+        let builder = Self {
+            squeeze: 1.0,
             limits: Budget::empty(plan.capabilities, max_output_tokens(&plan)),
             window: Window::of(branch),
             // A signature is bound to all before it, so it is void once any of that has changed.
@@ -102,7 +109,22 @@ impl<'a> Builder<'a> {
             results_from: pruned.unwrap_or(0),
             branch,
             plan,
+        };
+        Self { squeeze: builder.squeeze(), ..builder }
+    }
+
+    fn squeeze(&self) -> f64 {
+        let newest =
+            self.branch.iter().rposition(|entry| matches!(entry.body, Body::User(_))).map_or(0, |at| self.tokens(at));
+        if newest <= self.limits.share(LARGE_MESSAGE_SHARE) {
+            return 1.0;
         }
+        let room = self.limits.usable.saturating_sub(newest + budget::tool_tokens(&self.plan.tools) + FIXED_TOKENS);
+        (room as f64 / self.limits.share(1.0 - LARGE_MESSAGE_SHARE).max(1) as f64).min(1.0)
+    }
+
+    fn share(&self, share: f64) -> usize {
+        self.limits.share(share * self.squeeze)
     }
 
     pub fn request(&self) -> Request {
@@ -163,7 +185,7 @@ impl<'a> Builder<'a> {
                     + answer.calls.iter().map(|call| budget::estimate(&call.arguments)).sum::<usize>()
             }
             Body::ToolResult(result) if at >= self.results_from => {
-                8 + budget::estimate(&result.text).min(self.limits.share(ROUND_SHARE))
+                8 + budget::estimate(&result.text).min(self.share(ROUND_SHARE))
                     + result.screenshot().map_or(0, |_| budget::TOKENS_PER_PICTURE)
             }
             _ => 0,
@@ -205,7 +227,7 @@ impl<'a> Builder<'a> {
     /// Each part is capped, or pinned text could leave a compression nothing to free.
     fn add_handover(&self, history: &mut History, carried: &crate::chat::entry::Carried) {
         let capped = |text: &str, share| {
-            let beginning = self.limits.beginning(text, self.limits.share(share));
+            let beginning = self.limits.beginning(text, self.share(share));
             format!("{beginning}{}", if beginning.len() < text.len() { "…" } else { "" })
         };
         // As they were at the report, so that this beginning stays the same. Later ones are in the messages.
@@ -225,7 +247,7 @@ impl<'a> Builder<'a> {
             capped(&carried.first_message, PINNED_SHARE)
         ));
         if let Some(report) = self.window.report {
-            let bytes = self.limits.beginning(&report.text, self.limits.share(compression::REPORT_SHARE)).len();
+            let bytes = self.limits.beginning(&report.text, self.share(compression::REPORT_SHARE)).len();
             history.add_text(format!("<report>\n{}\n</report>", compression::shortened(&report.text, bytes)));
             history.add_text(names("The task in progress", report.active_task.as_slice()));
         }
@@ -254,7 +276,7 @@ impl<'a> Builder<'a> {
             Body::Notice(Notice::Undone { names, .. }) => {
                 history.add_aside(&UNDONE.replace("{names}", &names.join(", ")))
             }
-            Body::Reminder(text) => history.add_aside(self.limits.beginning(text, self.limits.share(REMINDER_SHARE))),
+            Body::Reminder(text) => history.add_aside(self.limits.beginning(text, self.share(REMINDER_SHARE))),
             Body::Lesson(lesson) => lesson.for_model().iter().for_each(|told| history.add_aside(told)),
             Body::Answer(_)
             | Body::ToolResult(_)
@@ -267,7 +289,7 @@ impl<'a> Builder<'a> {
 
     fn add_answer(&self, history: &mut History, answer: &Answer, at: usize) {
         let outputs =
-            answer.calls.iter().map(|call| self.output(call, at, self.limits.share(ROUND_SHARE) / answer.calls.len()));
+            answer.calls.iter().map(|call| self.output(call, at, self.share(ROUND_SHARE) / answer.calls.len()));
         if self.plan.tools.is_empty() && !answer.calls.is_empty() {
             // Providers refuse calls in a request that has no tools, so they are told as text.
             let calls =

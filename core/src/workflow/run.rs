@@ -99,7 +99,7 @@ impl Run {
         let unplaced = names.filter(|name| !step.mentions(name)).filter_map(|name| {
             value(name).filter(|text| !text.trim().is_empty()).map(|text| format!("\n\n{name}:\n{text}"))
         });
-        fill(step.prompt.trim(), value) + &unplaced.collect::<String>()
+        fill(&step.prompt, value).trim().to_owned() + &unplaced.collect::<String>()
     }
 
     pub fn options(&self, index: usize) -> Options {

@@ -1,6 +1,6 @@
 //! The long-term plan in the right panel, and the user's own edits to it.
 
-use iced::widget::{self, Column, column, container, hover, operation, right_center, row};
+use iced::widget::{self, Column, column, container, operation, row};
 use iced::{Center, Element, Fill, padding};
 use waggle_core::chat::plan::{Edit, Plan, Topic};
 use waggle_core::chat::task::Status;
@@ -86,14 +86,10 @@ impl Conversation {
             let state = course
                 .filter(|_| task.status != Status::Discarded)
                 .map_or(status, |course| exercise::mastery(course.mastery(topic)));
-            let line = row![parts::square(icon, when_idle(Message::Edit(tick))).height(28), title, state]
-                .spacing(space::XS)
-                .align_y(Center);
-            let more = parts::square(Icon::More.view(), when_idle(Message::ShowMenu(topic.clone())))
-                .height(28)
-                .style(style::button::outlined);
-            let line = field(Purpose::Rename(task.id))
-                .unwrap_or_else(|| hover(line.padding(padding::right(space::S)), right_center(more)));
+            let more = parts::square(Icon::More.view(), when_idle(Message::ShowMenu(topic.clone()))).height(28);
+            let line = row![parts::square(icon, when_idle(Message::Edit(tick))).height(28), title, state, more];
+            let line =
+                field(Purpose::Rename(task.id)).unwrap_or_else(|| line.spacing(space::XS).align_y(Center).into());
             let subtask = field(Purpose::Add { parent: Some(task.id) })
                 .map(|field| container(field).padding(padding::left(space::XL)));
             column![line, subtask].padding(padding::left(if task.parent.is_some() { space::XL } else { 0.0 })).into()

@@ -176,8 +176,7 @@ fn standing<'a>(course: &'a Course, outlook: Outlook) -> Column<'a, Message> {
             .into()
     });
     column![
-        column![heading.align_y(Center), parts::gauge(mastered as f32 / total.max(1) as f32, Fill)]
-            .spacing(theme::space::S),
+        column![heading.align_y(Center), parts::gauge(course.share_done(), Fill)].spacing(theme::space::S),
         parts::with_icon(flag, parts::body(outlook.worded()).size(size::SMALL)),
         (total > 0).then(parts::divider),
         (total > 0).then(|| column(topics).spacing(theme::space::S)),

@@ -14,6 +14,7 @@ use crate::chat::{Chat, Entry, Id, Switch, branch};
 use crate::engine::{Error, blocking};
 use crate::request::{self, Budget};
 
+use crate::learning::{Lesson, Step};
 use crate::tool::prompt::{Prompt, Reply};
 use crate::tool::{self, Toolbox};
 
@@ -71,7 +72,10 @@ impl Rounds {
             ));
             self.since_tasks = if result.tasks.is_some() { 0 } else { self.since_tasks };
             record.add_entry(Entry { id, ..record.next(Body::ToolResult(result)) }, blobs).await?;
-            if let Some(body) = follow_up {
+            // An exercise should be the last thing that the learner sees.
+            let is_exercise = matches!(follow_up, Some(Body::Lesson(Lesson { step: Step::Posed, .. })));
+            let recap = is_exercise.then(|| recap(record.branch())).flatten();
+            for body in recap.map(Body::Recap).into_iter().chain(follow_up) {
                 record.add(body).await?;
             }
         }
@@ -137,9 +141,7 @@ pub fn recap(branch: &[Entry]) -> Option<Recap> {
             .collect::<Vec<ChangeRef>>(),
         unplaced: branch::arts(recent).filter(|art| !is_placed(&art.token())).map(|art| art.number).collect(),
     };
-    // An exercise should be the last thing that the learner sees.
-    let is_lesson = branch::lesson(recent).is_some();
-    ((recap.calls > 1 && !is_lesson) || recap.files > 0 || !recap.unplaced.is_empty()).then_some(recap)
+    (recap.calls > 1 || recap.files > 0 || !recap.unplaced.is_empty()).then_some(recap)
 }
 
 impl tool::User for User {
