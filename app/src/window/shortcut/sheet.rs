@@ -20,7 +20,7 @@ pub fn view<'a, Message: Clone + 'a>(on_close: Message) -> Element<'a, Message> 
         (t!("workflows"), command("G")),
         (t!("settings"), command(",")),
         (t!("show-sidebar"), command("B")),
-        (t!("zoom"), command("+  −  0")),
+        (t!("zoom"), ["+", "−", "0"].map(command).join(", ")),
         (t!("next-control"), "Tab".into()),
         (t!("shortcuts"), "F1".into()),
         (t!("quit"), command("Q")),
