@@ -5,6 +5,7 @@
 mod ask;
 mod compression;
 mod extensions;
+mod format;
 mod learning;
 mod providers;
 mod real;

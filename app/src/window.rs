@@ -200,7 +200,12 @@ impl Waggle {
             Message::FileDropped(_) => Task::none(),
             Message::Quit => {
                 self.conversations.current_mut().save_draft(&self.context);
-                Task::future(self.context.engine.clone().shut_down()).then(|()| iced::exit())
+                let engine = self.context.engine.clone();
+                let remember = move |size: iced::Size| {
+                    Task::future(engine.with_store(move |store| store.set_window_size((size.width, size.height))))
+                };
+                let remembered = window::oldest().and_then(window::size).then(remember).discard();
+                remembered.chain(Task::future(self.context.engine.clone().shut_down()).then(|()| iced::exit()))
             }
         };
         Task::batch([task, self.fetch_what_shows()])

@@ -78,6 +78,7 @@ pub struct Tools {
     /// The screen, without asking.
     pub can_capture: bool,
     pub todo_reminder: bool,
+    /// 0 is no limit.
     pub script_seconds: u32,
 }
 

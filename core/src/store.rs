@@ -69,8 +69,7 @@ impl Store {
 
     /// Pinned chats first, then the newest first. The steps of workflows are left out.
     pub fn chats(&self) -> Result<Vec<Chat>> {
-        let mut chats: Vec<Chat> = self.0.database.read(|reader| reader.all(&Key::CHATS))?;
-        chats.retain(|chat| chat.options.run.is_none());
+        let mut chats = self.0.database.read(listed)?;
         chats.sort_by_key(|chat| std::cmp::Reverse((chat.pinned, chat.updated)));
         Ok(chats)
     }
@@ -221,6 +220,15 @@ impl Store {
         self.0.database.write(|writer| if text.is_empty() { writer.remove(&key) } else { writer.put(&key, &text) })
     }
 
+    /// Width and height, as the window was closed.
+    pub fn window_size(&self) -> Result<Option<(f32, f32)>> {
+        self.0.database.read(|reader| reader.get(&Key::WINDOW_SIZE))
+    }
+
+    pub fn set_window_size(&self, size: (f32, f32)) -> Result<()> {
+        self.0.database.write(|writer| writer.put(&Key::WINDOW_SIZE, &size))
+    }
+
     /// An answer is only streaming while it is the head of a locked chat.
     fn settled(&self, chat: Id<Chat>, head: Option<Id<Entry>>, mut entry: Entry) -> Entry {
         if let Body::Answer(answer) = &mut entry.body
@@ -238,6 +246,10 @@ fn end_of(entry: &Entry) -> Option<End> {
         Body::Answer(answer) => Some(answer.end),
         _ => None,
     }
+}
+
+fn listed(reader: &Reader<'_>) -> Result<Vec<Chat>> {
+    Ok(reader.all::<Chat>(&Key::CHATS)?.into_iter().filter(|chat| chat.options.run.is_none()).collect())
 }
 
 fn record(reader: &Reader<'_>, id: Id<Chat>) -> Result<Chat> {

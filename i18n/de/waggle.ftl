@@ -515,7 +515,7 @@ patience-long = Lang
 speak-answers = Gesprochene Antworten
 speak-answers-hint = Im Sprachchat. Sprich, um zu unterbrechen.
 voice = Stimme
-voice-hint = Eine Antwort in einer anderen Sprache bekommt eine Stimme dieser Sprache.
+voice-hint = Eine Antwort in einer anderen Sprache nimmt eine Stimme dieser Sprache, falls du schon eine gewählt hattest, sonst die des Systems.
 dictate = Diktieren
 voice-chat = Sprachchat
 stop-listening = Nicht mehr zuhören
@@ -623,6 +623,7 @@ resume-card = Wieder abfragen
 question = Frage
 right-answer = Richtige Antwort
 error-card = Eine Karte braucht eine Frage und eine Antwort, die sich bewerten lässt.
+plan-empty = Für Ziele über viele Nachrichten. Du und das Modell könnt Einträge anlegen.
 
 ## Rules, skills and MCP servers
 

@@ -515,7 +515,7 @@ patience-long = Long
 speak-answers = Spoken answers
 speak-answers-hint = In voice chat. Speak to interrupt.
 voice = Voice
-voice-hint = An answer in another language gets a voice of that language.
+voice-hint = An answer in another language takes a voice of that language if you have chosen one before, and else the system’s.
 dictate = Dictate
 voice-chat = Voice chat
 stop-listening = Stop listening
@@ -623,6 +623,7 @@ resume-card = Review it again
 question = Question
 right-answer = Right answer
 error-card = A card needs a question, and an answer that can be graded.
+plan-empty = For goals that span many messages. You or the model can add entries.
 
 ## Rules, skills and MCP servers
 

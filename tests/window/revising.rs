@@ -49,3 +49,18 @@ fn a_search_jumps_to_the_message_in_another_chat() {
     window.see("The swarms settled on a lamppost.");
     window.see("Filler 22.");
 }
+
+#[test]
+fn regenerating_offers_to_undo_the_old_responses_changes_first() {
+    let write = Reply::call("local_write_file", serde_json::json!({ "path": "b.txt", "content": "x" }));
+    let site = Site::new([write, Reply::say("Written."), Reply::say("Rather not.")]);
+    let file = site.share("").with_file_name("b.txt");
+    let mut window = Driver::open(&site, Some(site.ask(&["Go."]).chat().parse().unwrap()));
+    window.see("Written.");
+    window.alt("r");
+    window.see("Keep");
+    assert!(file.exists());
+    window.alt("1");
+    window.see("Rather not.");
+    assert!(!file.exists());
+}

@@ -75,8 +75,8 @@ pub struct Conversation {
     voice: Option<Voice>,
     /// The events of a session that has handed its words over.
     last_voice: Option<iced::task::Handle>,
-    /// A regeneration begins once the chat shows without the old answer.
-    resumes_when_loaded: bool,
+    /// A regeneration begins once the chat shows without the old answer, and its changes are kept or undone.
+    is_regenerating: bool,
 }
 
 /// A message and its chat, which need not be the open one any more when the message arrives.
@@ -140,9 +140,7 @@ impl Conversation {
         (self.id, self.stored, self.options) = (loaded.chat.id, Some(loaded.chat.updated), loaded.chat.options.clone());
         self.log = Log::new(loaded);
         self.panel.is_open |= !self.log.tasks().is_empty() || self.has_plan();
-        if std::mem::take(&mut self.resumes_when_loaded) {
-            context.engine.send(Command::Resume(self.id));
-        }
+        self.resume_regenerating(context);
         Task::batch([self.read_archive(context), self.panel.refresh(self.id, context).map(Message::Panel)])
     }
 
@@ -209,7 +207,7 @@ impl Conversation {
             }
             Message::Reveal(entry) => self.log.reveal(entry),
             Message::Stop => {
-                self.voice.iter().for_each(Voice::silence);
+                self.voice.iter().for_each(|voice| voice.stop(self.log.is_running()));
                 context.engine.send(Command::Stop(self.id));
             }
             Message::Compress if self.log.is_running() => {}
@@ -302,7 +300,7 @@ impl Conversation {
                 message.clone().map_or_else(Task::none, |message| self.give_back(message, context))
             }
             turn::Event::Began => {
-                (self.problem, self.offer) = (None, None);
+                (self.problem, self.offer, self.is_regenerating) = (None, None, false);
                 if self.stored.is_none() {
                     self.stored = Some(Timestamp::UNIX_EPOCH);
                     self.options.model = self.model(context);

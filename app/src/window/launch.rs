@@ -19,6 +19,8 @@ use waggle_core::Clock;
 
 const ICON: &[u8] = include_bytes!("../../../assets/waggle.png");
 
+const FIRST_SIZE: Size = Size::new(1180.0, 780.0);
+
 /// All that the first frame shows, read before there is a UI thread to hold up.
 #[derive(Clone)]
 pub struct Boot {
@@ -69,7 +71,9 @@ pub fn run(
     renderer::choose();
     font::install();
 
-    let ended = match Boot::read(home, settings, chat) {
+    let boot = Boot::read(home, settings, chat);
+    let size = boot.as_ref().ok().and_then(|boot| boot.store.window_size().ok()?).map_or(FIRST_SIZE, Size::from);
+    let ended = match boot {
         Ok(boot) => iced::application(
             move || Waggle::new(Boot { begins_voice_chat, ..boot.clone() }),
             Waggle::update,
@@ -80,7 +84,7 @@ pub fn run(
         .scale_factor(Waggle::zoom)
         .subscription(Waggle::subscription)
         .settings(iced_settings())
-        .window(window::Settings { exit_on_close_request: false, ..window_settings(Size::new(1180.0, 780.0)) })
+        .window(window::Settings { exit_on_close_request: false, ..window_settings(size) })
         .run(),
         Err(error @ store::Error::UnknownChat(_)) => return Err(error.worded()),
         Err(error) => {

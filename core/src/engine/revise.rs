@@ -29,7 +29,7 @@ pub enum Revision {
 
 #[derive(Debug, Clone)]
 pub enum Revised {
-    /// The head is elsewhere. After a Rewind, with the changes to files that the chat no longer shows.
+    /// The head is elsewhere. After a Rewind or Retake, with the changes to files that the chat no longer shows.
     Moved {
         left_behind: Vec<ChangeRef>,
     },
@@ -51,6 +51,10 @@ pub(super) fn revise(context: &turn::Context, id: Id<Chat>, revision: Revision) 
         let entry = Entry::new(chat.head, body);
         store.append(&chat, &entry)?;
         Ok(Revised::Added(Some(entry.into())))
+    };
+    let before = |at: usize| {
+        let changes = branch::changes(&branch[at..]).into_iter().filter(|(_, change)| change.can_be_undone());
+        (branch[at].parent, changes.map(|(made, _)| made).collect())
     };
     let (head, left_behind) = match revision {
         Revision::Plan(edit) => {
@@ -80,15 +84,8 @@ pub(super) fn revise(context: &turn::Context, id: Id<Chat>, revision: Revision) 
                 Body::Lesson(played.lesson)
             }));
         }
-        Revision::Rewind(entry) => {
-            let later = &branch[position(entry)?..];
-            let changes = branch::changes(later).into_iter().filter(|(_, change)| change.can_be_undone());
-            (later[0].parent, changes.map(|(made, _)| made).collect())
-        }
-        Revision::Retake(entry) => (
-            branch[..position(entry)?].iter().rfind(|above| matches!(above.body, Body::User(_))).map(|above| above.id),
-            Vec::new(),
-        ),
+        Revision::Rewind(entry) => before(position(entry)?),
+        Revision::Retake(entry) => before(position(entry)? - branch::response(&branch[..position(entry)?]).len()),
         Revision::ShowVersion(entry) => (Some(tree()?.leaf(store.entry(id, entry)?.id)), Vec::new()),
         Revision::DeleteVersion(entry) => {
             let (tree, parent) = (tree()?, store.entry(id, entry)?.parent);

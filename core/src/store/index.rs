@@ -53,7 +53,7 @@ impl Snapshot<'_> {
     pub fn tips(&self, only: Option<Id<Chat>>) -> Result<Vec<Tip>> {
         match only {
             Some(id) => Ok(vec![self.0.get(&Key::chat(id))?.ok_or(Error::UnknownChat(id))?]),
-            None => self.0.all(&Key::CHATS),
+            None => super::listed(self.0),
         }
     }
 

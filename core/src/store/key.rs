@@ -16,6 +16,7 @@ impl Key {
     pub const NEEDS_WIPING: Self = Self(Cow::Borrowed(b"W"));
     pub const CHATS: Self = Self(Cow::Borrowed(b"c"));
     pub const DELETED: Self = Self(Cow::Borrowed(b"x"));
+    pub const WINDOW_SIZE: Self = Self(Cow::Borrowed(b"S"));
     pub const RUNS: Self = Self(Cow::Borrowed(b"r"));
     const DECKS: Self = Self(Cow::Borrowed(b"k"));
     const ENTRIES: Self = Self(Cow::Borrowed(b"e"));

@@ -10,6 +10,7 @@ use crate::chat::entry::Outcome;
 use crate::files::Watch;
 use crate::settings::Confinement as Wanted;
 use crate::shell::{self, Confinement, End, Finished, Launch, Sandbox};
+use std::num::NonZero;
 
 /// Of the files that a command changed, the model is told this many names.
 const NAMED_FILES: usize = 20;
@@ -45,7 +46,9 @@ impl Tool for RunScript {
             command: self.command,
             scope: context.scope.clone(),
             confinement,
-            timeout: Duration::from_secs(context.settings.tools.script_seconds.into()),
+            timeout: Duration::from_secs(
+                NonZero::new(context.settings.tools.script_seconds).map_or(u32::MAX, NonZero::get).into(),
+            ),
             secret_variables: context
                 .settings
                 .providers

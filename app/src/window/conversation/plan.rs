@@ -95,7 +95,10 @@ impl Conversation {
             column![line, subtask].padding(padding::left(if task.parent.is_some() { space::XL } else { 0.0 })).into()
         };
         let topics = self.log.standing().plan.as_ref().map_or(&[][..], Plan::topics);
-        let lines = Column::with_children(topics.iter().map(line)).push(field(Purpose::Add { parent: None }));
+        let lines = Column::with_children(topics.iter().map(line)).push(field(Purpose::Add { parent: None })).push(
+            (topics.is_empty() && self.typing.is_none())
+                .then(|| container(parts::hint(t!("plan-empty"))).padding([0.0, space::S])),
+        );
 
         let add = parts::square(Icon::Plus.view(), when_idle(begin(Purpose::Add { parent: None }, "")));
         let heading = row![panel::heading(t!("long-term-plan")).width(Fill), parts::with_tip(add, t!("add-entry"))]

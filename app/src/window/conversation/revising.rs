@@ -53,7 +53,7 @@ impl Conversation {
                 return Action::Run(task);
             }
             Message::Regenerate(entry) => {
-                self.resumes_when_loaded = true;
+                self.is_regenerating = true;
                 revise(Revision::Retake(entry));
             }
             Message::Revise(revision) => {
@@ -76,19 +76,34 @@ impl Conversation {
                 self.log.on_turn_event(turn::Event::Added(entry));
                 return Action::Run(self.look_for_forks(context));
             }
-            Message::Revised(Ok(Revised::Undone)) => return Action::Toast(t!("files-restored")),
+            Message::Revised(Ok(Revised::Undone)) => {
+                self.resume_regenerating(context);
+                return Action::Toast(t!("files-restored"));
+            }
             Message::Revised(Ok(Revised::Conflict(changes, names))) => {
                 self.offer = Some(Offer::Overwrite(changes, names))
             }
             Message::Returning(_, Err(error)) => self.problem = Some(Error::from(error).into()),
-            Message::Revised(Err(error)) => (self.problem, self.resumes_when_loaded) = (Some(error.into()), false),
-            Message::Offer(offer) => self.offer = offer,
+            Message::Revised(Err(error)) => (self.problem, self.is_regenerating) = (Some(error.into()), false),
+            Message::Offer(offer) => {
+                self.offer = offer;
+                self.resume_regenerating(context);
+            }
         }
         Action::Run(focus())
     }
 
+    pub(super) fn resume_regenerating(&mut self, context: &Context) {
+        if self.offer.is_none() && std::mem::take(&mut self.is_regenerating) {
+            context.engine.send(Command::Resume(self.id));
+        }
+    }
+
     /// For the last message, answer and changes.
     pub(super) fn revising_key(&self, press: Press<'_>) -> Option<Message> {
+        if let Some((offer, index)) = self.offer.as_ref().zip(press.alt_digit()) {
+            return [Message::Revise(offer.revision()), Message::Offer(None)].into_iter().nth(index);
+        }
         let last = Some(self.log.standing()).filter(|_| !self.log.is_running() && !self.is_step())?;
         match (press.alt_letter(), press.named) {
             (_, Some(Named::ArrowUp)) if press.modifiers.alt() => last.message.map(Message::Return),
@@ -158,23 +173,21 @@ impl Conversation {
 }
 
 impl Offer {
+    fn revision(&self) -> Revision {
+        match self {
+            Self::Overwrite(changes, _) => Revision::Undo(changes.clone(), IfChanged::Overwrite),
+            Self::UndoLeftBehind(changes) => Revision::Undo(changes.clone(), IfChanged::Ask),
+            Self::DeleteVersion(entry) => Revision::DeleteVersion(*entry),
+        }
+    }
+
     pub fn view(&self, tallest: f32) -> Element<'_, Message> {
-        let (icon, question, details, (label, revision)) = match self {
-            Self::Overwrite(changes, names) => (
-                Icon::Alert,
-                t!("undo-conflict"),
-                Some(names.join("\n")),
-                (t!("undo-anyway"), Revision::Undo(changes.clone(), IfChanged::Overwrite)),
-            ),
-            Self::UndoLeftBehind(changes) => (
-                Icon::Undo,
-                t!("undo-left-behind", count = changes.len()),
-                None,
-                (t!("undo-all"), Revision::Undo(changes.clone(), IfChanged::Ask)),
-            ),
-            Self::DeleteVersion(entry) => {
-                (Icon::Trash, t!("delete-version"), None, (t!("delete"), Revision::DeleteVersion(*entry)))
+        let (icon, question, details, label) = match self {
+            Self::Overwrite(_, names) => (Icon::Alert, t!("undo-conflict"), Some(names.join("\n")), t!("undo-anyway")),
+            Self::UndoLeftBehind(changes) => {
+                (Icon::Undo, t!("undo-left-behind", count = changes.len()), None, t!("undo-all"))
             }
+            Self::DeleteVersion(_) => (Icon::Trash, t!("delete-version"), None, t!("delete")),
         };
         let body = column![
             parts::with_icon(icon.view().style(style::text::accent), parts::heading(question)),
@@ -182,7 +195,7 @@ impl Offer {
         ];
         let buttons = row![
             space::horizontal(),
-            parts::primary(text(label), Some(Message::Revise(revision))),
+            parts::primary(text(label), Some(Message::Revise(self.revision()))),
             parts::secondary(text(t!("keep")), Some(Message::Offer(None)))
         ];
         prompt::frame(body, buttons.spacing(theme::space::S).into(), tallest)

@@ -154,6 +154,11 @@ impl Voice {
         self.finish();
     }
 
+    /// The answer first, and listening only when there is none.
+    pub fn stop(&self, is_answering: bool) {
+        if is_answering || self.state == State::Speaking { self.silence() } else { self.finish() }
+    }
+
     /// Stops speaking, and expects no more of this answer.
     pub fn silence(&self) {
         self.talk().inspect(|session| session.silence());

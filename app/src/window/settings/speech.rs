@@ -10,7 +10,7 @@ use waggle_core::speech::{self, Event, Mode, Session, models};
 use waggle_widgets::theme::space;
 use waggle_widgets::{Icon, spinner, style};
 
-use crate::i18n::t;
+use crate::i18n::{self, t};
 use crate::window::{Context, parts};
 use crate::words::{self, Worded};
 
@@ -93,7 +93,14 @@ impl Speech {
     }
 
     pub fn view<'a>(&'a self, now: &'a settings::Speech) -> Element<'a, Message> {
-        let switch = parts::switch(now.enabled, |enabled| Message::Change(settings::Speech { enabled, ..now.clone() }));
+        // With no language set, the English voice would be the one to be downloaded.
+        let is_german = i18n::current() == settings::Language::German && now.fixed_language().is_none();
+        let voice = now.voice.clone().or_else(|| {
+            models::VOICES.iter().find(|voice| is_german && voice.language == "de").map(|voice| voice.name.into())
+        });
+        let switch = parts::switch(now.enabled, |enabled| {
+            Message::Change(settings::Speech { enabled, voice: voice.clone(), ..now.clone() })
+        });
         let main = column![
             parts::setting(t!("speech-input"), Some(t!("speech-hint")), switch),
             now.enabled.then(|| self.state())

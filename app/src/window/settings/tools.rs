@@ -42,7 +42,7 @@ pub enum Message {
 
 impl Tools {
     pub fn new(settings: &Settings) -> (Self, Task<Message>) {
-        let script_seconds = Number::new(Some(settings.tools.script_seconds), 1..=86_400);
+        let script_seconds = Number::new(Some(settings.tools.script_seconds), 0..=86_400);
         (
             Self { folder: String::new(), complaint: None, sandbox: None, script_seconds },
             Task::perform(blocking(Sandbox::probe), Message::Probed),
