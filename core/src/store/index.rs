@@ -53,7 +53,10 @@ impl Snapshot<'_> {
     pub fn tips(&self, only: Option<Id<Chat>>) -> Result<Vec<Tip>> {
         match only {
             Some(id) => Ok(vec![self.0.get(&Key::chat(id))?.ok_or(Error::UnknownChat(id))?]),
-            None => super::listed(self.0),
+            None => Ok(super::listed(self.0)?
+                .into_iter()
+                .map(|Chat { id, head, updated, .. }| Tip { id, head, updated })
+                .collect()),
         }
     }
 
