@@ -39,14 +39,21 @@ const MAX_READ: u64 = 64 << 20;
 const MAX_KEPT: u64 = 16 << 20;
 
 /// The shared folders, as the file tools reach them.
-#[derive(Debug, Clone)]
 pub struct Files {
     scope: Scope,
     labels: Vec<resolve::Label>,
+    witness: Box<Witness>,
 }
+
+/// Hears of each change before it is made. If it fails, with a reason, the change is not made.
+type Witness = dyn Fn(&Change) -> std::result::Result<(), String>;
 
 impl Files {
     pub fn new(scope: &Scope) -> Self {
-        Self { scope: scope.clone(), labels: resolve::labels(scope) }
+        Self { scope: scope.clone(), labels: resolve::labels(scope), witness: Box::new(|_| Ok(())) }
+    }
+
+    pub fn witnessed(self, witness: impl Fn(&Change) -> std::result::Result<(), String> + 'static) -> Self {
+        Self { witness: Box::new(witness), ..self }
     }
 }

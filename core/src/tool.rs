@@ -29,7 +29,7 @@ mod task_add;
 mod task_update;
 mod tool_result_read;
 
-pub use context::{Context, Memory, User};
+pub use context::{Context, Memory, Place, User};
 pub use output::Output;
 pub(crate) use skill_read::instructions as skill_instructions;
 

@@ -37,6 +37,8 @@ pub enum Error {
     BadQuery,
     #[error("No copy of {0} was kept, so it cannot be restored.")]
     NotKept(PathBuf),
+    #[error("Nothing was changed, because no copy could be kept for Undo: {0}")]
+    Unrecorded(String),
     #[error("{path}: {message}")]
     Io { path: PathBuf, message: String },
 }

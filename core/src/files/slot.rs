@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, File, Metadata, OpenOptions};
+use cap_tempfile::TempFile;
 
 use super::{Content, Error, Result, Version};
 
@@ -102,11 +103,15 @@ impl Slot {
 
     /// Whole or not at all. Without a mode, the file gets that of any new file.
     pub fn write(&self, bytes: &[u8], mode: Option<u32>) -> Result<()> {
-        self.replace(|temporary| {
-            let mut file = self.create(temporary, mode)?;
+        let write = || {
+            // Where the system allows, it has no name until it is whole, so a crash leaves nothing behind.
+            let mut file = TempFile::new(&self.folder)?;
+            self.pass_on(file.as_file(), mode)?;
             file.write_all(bytes)?;
-            file.sync_all()
-        })
+            file.as_file().sync_all()?;
+            file.replace(self.name())
+        };
+        write().map_err(|error| self.failed(&error))
     }
 
     pub fn link(&self, target: &Path) -> Result<()> {
@@ -128,26 +133,22 @@ impl Slot {
         })
     }
 
+    /// Gives a new file the owner and mode of the one that it replaces.
     #[cfg(unix)]
-    fn create(&self, name: &str, mode: Option<u32>) -> io::Result<File> {
-        use cap_std::fs::{MetadataExt, OpenOptionsExt, Permissions, PermissionsExt};
+    fn pass_on(&self, file: &File, mode: Option<u32>) -> io::Result<()> {
+        use cap_std::fs::{MetadataExt, Permissions, PermissionsExt};
 
-        let mut options = OpenOptions::new();
-        let file = self.folder.open_with(name, options.write(true).create_new(true).mode(mode.unwrap_or(0o666)))?;
         if let Ok(replaced) = self.metadata() {
             // Only root may give a file away, but anyone may keep a group that they are in.
-            std::os::unix::fs::fchown(&file, None, Some(replaced.gid())).ok();
-            std::os::unix::fs::fchown(&file, Some(replaced.uid()), None).ok();
+            std::os::unix::fs::fchown(file, None, Some(replaced.gid())).ok();
+            std::os::unix::fs::fchown(file, Some(replaced.uid()), None).ok();
         }
-        if let Some(mode) = mode {
-            file.set_permissions(Permissions::from_mode(mode))?;
-        }
-        Ok(file)
+        mode.map_or(Ok(()), |mode| file.set_permissions(Permissions::from_mode(mode)))
     }
 
     #[cfg(not(unix))]
-    fn create(&self, name: &str, _mode: Option<u32>) -> io::Result<File> {
-        self.folder.open_with(name, OpenOptions::new().write(true).create_new(true))
+    fn pass_on(&self, _file: &File, _mode: Option<u32>) -> io::Result<()> {
+        Ok(())
     }
 
     fn failed(&self, error: &io::Error) -> Error {

@@ -69,9 +69,10 @@ impl Files {
     pub fn delete(&self, path: &str) -> Result<Done> {
         let _turn = take_turn();
         let (slot, before) = self.deletable(path)?;
+        let change = self.announce(&slot.path, Some(before), None)?;
         slot.remove()?;
         let text = format!("Deleted {}.", self.address(&slot.path));
-        Ok(Done { text, change: self.change(slot.path, Some(before), None) })
+        Ok(Done { text, change })
     }
 
     fn deletable(&self, path: &str) -> Result<(Slot, Version)> {
@@ -82,23 +83,27 @@ impl Files {
 
     fn create(&self, path: &Path, bytes: Vec<u8>) -> Result<Change> {
         check_size(path, &bytes)?;
+        let change = self.announce(path, None, Some(Version { content: Content::Bytes(bytes.clone()), mode: None }))?;
         let slot = Slot::open(path, Missing::Create)?;
         slot.write(&bytes, None)?;
         let mode = slot.metadata().ok().as_ref().and_then(slot::mode);
-        Ok(self.change(slot.path, None, Some(Version { content: Content::Bytes(bytes), mode })))
+        Ok(Change { after: change.after.map(|after| Version { mode, ..after }), ..change })
     }
 
     fn replace(&self, old: Existing, bytes: Vec<u8>) -> Result<Change> {
         check_size(&old.slot.path, &bytes)?;
-        if bytes != old.bytes {
+        let version = |bytes| Some(Version { content: Content::Bytes(bytes), mode: old.mode });
+        let change = self.announce(&old.slot.path, version(old.bytes), version(bytes.clone()))?;
+        if change.before != change.after {
             old.slot.write(&bytes, old.mode)?;
         }
-        let version = |bytes| Some(Version { content: Content::Bytes(bytes), mode: old.mode });
-        Ok(self.change(old.slot.path, version(old.bytes), version(bytes)))
+        Ok(change)
     }
 
-    fn change(&self, path: PathBuf, before: Option<Version>, after: Option<Version>) -> Change {
-        Change { name: resolve::name(&self.scope, &path), path, before, after }
+    fn announce(&self, path: &Path, before: Option<Version>, after: Option<Version>) -> Result<Change> {
+        let change = Change { name: resolve::name(&self.scope, path), path: path.into(), before, after };
+        (self.witness)(&change).map_err(Error::Unrecorded)?;
+        Ok(change)
     }
 }
 

@@ -14,6 +14,8 @@ use super::key::Key;
 use super::{Error, Result};
 
 pub const FILE: &str = "data.mdb";
+pub const LOCK_FILE: &str = "lock.mdb";
+const LOCK_BYTES: usize = 16 << 10;
 const FORMAT: u32 = 1;
 const FIRST_SIZE: usize = 1 << 20;
 
@@ -45,6 +47,8 @@ struct Attempt<'a> {
 
 impl Database {
     pub fn create(folder: &Path) -> Result<Self> {
+        // LMDB would make this file sparse and write to it through a map, which kills the process on a full disk.
+        std::fs::write(folder.join(LOCK_FILE), [0; LOCK_BYTES]).map_err(|error| Error::io(folder, &error))?;
         let database = Self::map(folder)?;
         database.write(|writer| writer.put(&Key::FORMAT, &FORMAT))?;
         Ok(database)

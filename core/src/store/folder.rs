@@ -110,6 +110,8 @@ impl Folder {
         self.check(file::create_private_folder(&fresh))?;
         let replaced = Database::create(&fresh)
             .and_then(|database| fill(&database))
+            // The first store has no lock file yet.
+            .and_then(|()| self.check(fs::rename(fresh.join(database::LOCK_FILE), self.path.join(database::LOCK_FILE))))
             .and_then(|()| self.check(fs::rename(fresh.join(database::FILE), self.path.join(database::FILE))));
         let _ = fs::remove_dir_all(&fresh);
         replaced

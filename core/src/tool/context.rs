@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use tokio_util::sync::CancellationToken;
 
 use super::prompt::{Confirmation, Prompt, Reply};
-use crate::chat::entry::Body;
+use crate::chat::entry::{Body, ToolCall};
 use crate::chat::{Chat, Entry, Id, Options};
 use crate::files::{Digest, Files, WatchCache};
 use crate::request::Budget;
@@ -17,12 +17,16 @@ use crate::{Clock, Home, Settings, Store, mcp};
 /// Of the usable budget. A result that is larger is offloaded.
 const RESULT_SHARE: f64 = 0.2;
 const MOST_RESULT_TOKENS: usize = 12_000;
+const INTERRUPTED: &str =
+    "The app was interrupted while it made this change. Read the file to see whether it was made.";
 pub(super) const DECLINED: &str = "The user did not allow this, so nothing was done. Do not try it another way.";
 
 pub struct Context {
     pub chat: Id<Chat>,
     /// Its end, as far as a request reaches.
     pub branch: Arc<Vec<Entry>>,
+    /// The entry that the result will fill.
+    pub place: Place,
     pub options: Options,
     pub settings: Arc<Settings>,
     pub scope: Scope,
@@ -34,6 +38,13 @@ pub struct Context {
     pub limits: Budget,
     pub user: Box<dyn User>,
     pub stop: CancellationToken,
+}
+
+#[derive(Clone)]
+pub struct Place {
+    pub call: ToolCall,
+    pub id: Id<Entry>,
+    pub parent: Option<Id<Entry>>,
 }
 
 /// What tools remember for as long as the program runs.
@@ -101,8 +112,20 @@ impl Context {
         })
     }
 
+    /// Each change is stored before it is made, as a result that the real one replaces. So neither a crash nor a full
+    /// disk leaves a change that cannot be seen and undone.
     pub(super) fn files(&self) -> Files {
-        Files::new(&self.scope)
+        let (store, chat, Place { call, id, parent }) = (self.store.clone(), self.chat, self.place.clone());
+        Files::new(&self.scope).witnessed(move |change| {
+            let mut output = super::Output::failure(INTERRUPTED.into()).answering(&call);
+            output.add_change(change.clone());
+            let entry = Entry { id, ..Entry::new(parent, Body::ToolResult(output.result)) };
+            store
+                .chat(chat)
+                .and_then(|chat| store.append_with(&chat, &entry, &output.blobs))
+                .map(drop)
+                .map_err(|error| error.to_string())
+        })
     }
 
     pub(super) fn blobs(&self, digests: &[Digest]) -> Result<Blobs, String> {

@@ -5,8 +5,8 @@ use iced::{Center, Element, Fill, padding};
 use waggle_core::chat::plan::{Edit, Plan, Topic};
 use waggle_core::chat::task::Status;
 use waggle_core::engine::{Command, Revision};
+use waggle_widgets::Icon;
 use waggle_widgets::theme::space;
-use waggle_widgets::{Icon, style};
 
 use super::{Action, Conversation, focus, panel};
 use crate::i18n::t;

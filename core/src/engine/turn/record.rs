@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
 
 use super::{Context, Event, Opening};
-use crate::chat::entry::{Body, Notice};
+use crate::chat::entry::{Body, Notice, ToolCall};
 use crate::chat::{Chat, Entry, Id, Options, branch};
 use crate::engine::{Error, blocking};
 use crate::files::{Digest, Files};
@@ -134,12 +134,19 @@ impl Record {
         branch::standing_notices(&self.branch).any(|told| told == notice)
     }
 
-    pub fn tool_context(&self, user: Box<dyn tool::User>, limits: Budget, stop: CancellationToken) -> tool::Context {
+    pub fn tool_context(
+        &self,
+        call: ToolCall,
+        user: Box<dyn tool::User>,
+        limits: Budget,
+        stop: CancellationToken,
+    ) -> tool::Context {
         let Context { store, home, servers, clock, settings, memory, .. } = self.context.clone();
         let (branch, options, scope) = (self.branch.clone(), self.chat.options.clone(), self.scope.clone());
         tool::Context {
             chat: self.chat.id,
             branch,
+            place: tool::Place { call, id: Id::random(), parent: self.chat.head },
             options,
             settings,
             scope,

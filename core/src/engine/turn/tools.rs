@@ -60,8 +60,8 @@ impl Rounds {
                 stop: controls.stop.clone(),
             };
             let (toolbox, context) =
-                (toolbox.clone(), record.tool_context(Box::new(user), limits, controls.stop.clone()));
-            let id = Id::random();
+                (toolbox.clone(), record.tool_context(call.clone(), Box::new(user), limits, controls.stop.clone()));
+            let id = context.place.id;
             let tool::Output { result, blobs, follow_up } =
                 blocking(move || offload(toolbox.run(&call, &context), id, &context)).await;
 

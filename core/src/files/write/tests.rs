@@ -139,3 +139,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_change_that_cannot_be_recorded_is_not_made() {
+    let fixture = Fixture::new().with("a.txt", "kept");
+    let files = fixture.files().witnessed(|_| Err("the disk is full".into()));
+    for refused in [files.delete("a.txt"), files.write("new/b.txt", "x", &[])] {
+        assert_eq!(refused, Err(Error::Unrecorded("the disk is full".into())));
+    }
+    assert!(fixture.get("a.txt") == b"kept" && !fixture.path("new").exists());
+}
