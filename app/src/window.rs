@@ -4,6 +4,7 @@
 mod catalog;
 mod chats;
 mod clipboard;
+mod configuring;
 mod context;
 mod conversation;
 mod display;
@@ -33,7 +34,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use iced::{Point, Subscription, Task, window};
-use waggle_core::chat::Options;
+
 use waggle_core::engine::{self, Command};
 use waggle_core::learning::Course;
 use waggle_core::{Engine, Settings, store};
@@ -53,7 +54,7 @@ use self::shortcut::Shortcut;
 use self::sidebar::Sidebar;
 use self::toast::Toasts;
 use self::workflows::Workflows;
-use crate::i18n;
+
 use crate::words::Worded;
 
 /// Events are gathered for this long, since each batch rebuilds the view.
@@ -123,9 +124,10 @@ impl Waggle {
             catalog: Catalog::default(),
             display,
         };
+        let (conversations, chips) = Conversations::new(draft, &context);
         let mut waggle = Self {
             sidebar: Sidebar::new(chats),
-            conversations: Conversations::new(&draft),
+            conversations,
             setup: Setup::new(candidates),
             importer: Importer::default(),
             speech: Speech::default(),
@@ -145,6 +147,7 @@ impl Waggle {
         let tasks = [
             Task::run(batches(events), Message::Engine),
             measure.map(Message::Display),
+            chips.map(Message::Conversation),
             open,
             if begins_voice_chat {
                 waggle.tell_current(conversation::Conversation::begin_voice_chat())
@@ -248,112 +251,6 @@ impl Waggle {
             }
             engine::Event::Failed(error) => self.report(error.worded()),
         }
-    }
-
-    fn update_settings(&mut self, message: settings::Message) -> Task<Message> {
-        let Some(screen) = &mut self.settings else { return Task::none() };
-        match screen.update(message, &self.context) {
-            settings::Action::None => Task::none(),
-            settings::Action::Run(task) => task.map(Message::Settings),
-            settings::Action::Configure(settings) => self.configure(*settings),
-            settings::Action::SaveProvider { name, settings, key } => {
-                let saving = self.context.catalog.replace_key(&self.context.engine, name, key).map(Message::Catalog);
-                Task::batch([self.configure(*settings), saving])
-            }
-            settings::Action::Refresh(name) => {
-                self.context.catalog.refresh(|listed| *listed == name);
-                Task::none()
-            }
-
-            settings::Action::Show(page) => Task::batch([self.open_settings(page), parts::to_top()]),
-            settings::Action::SetChatRules(rules) => {
-                let current = self.conversations.current_mut();
-                current.set_options(Options { rules, ..current.options().clone() }, &self.context);
-                Task::none()
-            }
-            settings::Action::Close => self.close_settings(),
-        }
-    }
-
-    fn update_setup(&mut self, message: setup::Message) -> Task<Message> {
-        let mut settings = Settings::clone(&self.context.settings);
-        match self.setup.update(message, &self.context) {
-            setup::Action::None => Task::none(),
-            setup::Action::Run(task) => task.map(Message::Setup),
-            setup::Action::Downloaded(model) => {
-                if let Some(model) = model {
-                    let provider = settings.adopt_download(&model);
-                    self.context.catalog.refresh(|listed| *listed == provider);
-                }
-                let ready = self.toasts.show(i18n::t!("download-ready")).map(Message::Toast);
-                Task::batch([self.configure(settings), ready, self.leave_setup()])
-            }
-            setup::Action::UseOwnFiles => {
-                let name = settings.local_provider();
-                Task::batch([self.configure(settings), self.open_settings(settings::Page::Provider(name))])
-            }
-            setup::Action::Add(added) => {
-                let name = settings.add_provider(&added.name, added.provider);
-                let first = added.models.first().filter(|_| settings.default_model().is_none());
-                let has_to_choose = first.is_some() && added.models.len() > 1;
-                if let Some(first) = first {
-                    settings.set_default_model(waggle_core::provider::ModelRef {
-                        provider: name.clone(),
-                        model: first.id.clone(),
-                    });
-                }
-                let key = added.key.map_or(catalog::KeyChange::Keep, catalog::KeyChange::Set);
-                let saving =
-                    self.context.catalog.replace_key(&self.context.engine, name.clone(), key).map(Message::Catalog);
-                let configured = self.configure(settings);
-                let next = match &self.settings {
-                    Some(_) => self.open_settings(settings::Page::Provider(name)),
-                    None if has_to_choose => self.tell_current(conversation::Message::ChooseModel),
-                    None => conversation::focus(),
-                };
-                Task::batch([saving, configured, next])
-            }
-        }
-    }
-
-    /// Someone who has gone on to other things during a download is left there.
-    fn leave_setup(&mut self) -> Task<Message> {
-        match &self.settings {
-            Some(screen) if screen.page() == settings::Page::Setup => self.close_settings(),
-            Some(_) => Task::none(),
-            None => conversation::focus(),
-        }
-    }
-
-    fn open_settings(&mut self, page: settings::Page) -> Task<Message> {
-        self.conversations.current().stop_listening();
-        let (screen, task) = settings::Screen::new(page, self.conversations.current().options(), &self.context);
-        self.settings = Some(screen);
-        task.map(Message::Settings)
-    }
-
-    fn close_settings(&mut self) -> Task<Message> {
-        self.settings = None;
-        Task::batch([self.sidebar.restore(), conversation::focus()])
-    }
-
-    fn configure(&mut self, settings: Settings) -> Task<Message> {
-        let settings = Arc::new(settings);
-        self.context.engine.send(Command::Configure(settings.clone()));
-        self.adopt(settings)
-    }
-
-    fn adopt(&mut self, settings: Arc<Settings>) -> Task<Message> {
-        let old = std::mem::replace(&mut self.context.settings, settings.clone());
-        let mut reworded = Task::none();
-        if old.language != settings.language {
-            i18n::select(settings.language);
-            self.conversations.forget(0);
-            reworded = self.tell_current(conversation::Message::Reload);
-        }
-        self.context.catalog.forget_changed(&old, &settings);
-        self.context.display.refresh(settings.appearance);
-        reworded
     }
 
     /// Model lists, and the servers on this machine, are looked for when something first shows them.

@@ -45,6 +45,8 @@ impl Worded for Notice {
             Self::TutorWithoutTools => t!("notice-tutor-without-tools"),
             Self::Overruled { is_right } => learning::overruled(*is_right),
             Self::ImagesLeftOut => t!("notice-images-left-out"),
+            Self::Unreadable { name } => t!("notice-unreadable", name = name.as_str()),
+            Self::DocumentCut { name, shown: 0, .. } => t!("notice-document-begun", name = name.as_str()),
             Self::DocumentCut { name, shown, pages } => {
                 t!("notice-document-cut", name = name.as_str(), shown = shown, pages = pages)
             }
@@ -160,6 +162,11 @@ pub fn end(end: End) -> Option<String> {
         End::OutputLimit => Some(t!("end-output-limit")),
         End::Refused => Some(t!("end-refused")),
     }
+}
+
+/// A shortcut with Alt, as this system has it.
+pub fn alt(key: &str) -> String {
+    if cfg!(target_os = "macos") { format!("⌃{key}") } else { format!("Alt+{key}") }
 }
 
 pub fn bytes(count: u64) -> String {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-use crate::chat::entry::{Body, Message};
+use crate::chat::entry::Message;
 use crate::chat::media::{Document, DocumentFile, Image, Link};
 use crate::chat::{Chat, Entry, Id};
 use crate::document::{self, Extracted};
@@ -101,30 +101,38 @@ impl Outgoing {
     pub fn of_stored(store: &Store, chat: Id<Chat>, entry: Id<Entry>) -> Result<Self, store::Error> {
         let body = store.entry(chat, entry)?.body;
         let blobs = store.blobs(chat, &body.blobs())?;
-        let Body::User(message) = body else { return Ok(Self::default()) };
+        Ok(body.message().map(|message| Self::unseal(message, &blobs)).unwrap_or_default())
+    }
+
+    /// What was in the input field and not sent. `None` is the chat that has not begun.
+    pub fn of_draft(store: &Store, chat: Option<Id<Chat>>) -> Result<Self, store::Error> {
+        let (message, blobs) = store.draft_attachments(chat)?;
+        Ok(Self { text: store.draft(chat)?, ..Self::unseal(&message, &blobs) })
+    }
+
+    fn unseal(message: &Message, blobs: &Blobs) -> Self {
         let picture =
             |image: &Image| Some(request::Image { format: image.format, data: blobs.get(image.blob)?.clone() });
 
         let images = message.images.iter().filter_map(|image| Some((&image.name, Content::Image(picture(image)?))));
-        let documents = message.documents.iter().filter_map(|document| {
+        let documents = message.documents.iter().filter(|document| !document.is_unreadable).filter_map(|document| {
             let bytes = document
                 .file
                 .as_ref()
                 .map_or(Some(document.text.clone().into()), |file| blobs.get(file.original).cloned())?;
             let scans = document.file.iter().flat_map(|file| &file.scans).filter_map(picture).collect();
-            Some((&document.name, Content::Document { bytes, extracted: document.extracted(&blobs)?, scans }))
+            Some((&document.name, Content::Document { bytes, extracted: document.extracted(blobs)?, scans }))
         });
         let attachments = images
             .chain(documents)
             .map(|(name, content)| Arc::new(Attachment { name: name.clone(), content }))
             .collect();
-        Ok(Self { attachments, text: message.text })
+        Self { attachments, text: message.text.clone() }
     }
     /// The message as it is stored, with the files that it names by `@`, and the blobs that it refers to.
     pub fn seal(&self, day: jiff::civil::Date, files: &Files, program: &Path) -> (Message, Blobs) {
-        let (mut message, mut blobs) =
-            (Message { text: self.text.clone(), day: Some(day), ..Message::default() }, Blobs::default());
-        self.attachments.iter().for_each(|attachment| add(&mut message, attachment, &mut blobs));
+        let (attached, mut blobs) = stored(&self.attachments);
+        let mut message = Message { text: self.text.clone(), day: Some(day), ..attached };
         // After a Rewind, a linked picture or PDF is attached already.
         for link in files::links(&self.text, files)
             .into_iter()
@@ -144,11 +152,19 @@ impl Outgoing {
                     name: link.name,
                     text: format!("(This file cannot be read: {error})"),
                     file: None,
+                    is_unreadable: true,
                 }),
             }
         }
         (message, blobs)
     }
+}
+
+/// As a message without words, and the blobs that it refers to.
+pub fn stored(attachments: &[Arc<Attachment>]) -> (Message, Blobs) {
+    let (mut message, mut blobs) = Default::default();
+    attachments.iter().for_each(|attachment| add(&mut message, attachment, &mut blobs));
+    (message, blobs)
 }
 
 pub fn name_of(path: &Path) -> String {
@@ -168,7 +184,7 @@ fn add(message: &mut Message, Attachment { name, content }: &Attachment, blobs: 
             let (original, text) = (blobs.add(bytes.clone()), blobs.add_json(extracted));
             let file =
                 DocumentFile { kind: extracted.kind, pages: extracted.pages.len(), original, extracted: text, scans };
-            message.documents.push(Document { name: name.clone(), text: String::new(), file: Some(file) });
+            message.documents.push(Document { name: name.clone(), file: Some(file), ..Document::default() });
         }
     }
 }

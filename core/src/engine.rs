@@ -22,7 +22,7 @@ use tokio::sync::{broadcast, mpsc, oneshot};
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use crate::attachment::Outgoing;
+use crate::attachment::{self, Attachment, Outgoing};
 use crate::chat::{Chat, Id, Options};
 use crate::learning::{Card, Played};
 use crate::store;
@@ -62,6 +62,7 @@ pub enum Command {
     /// The time to undo a deletion has passed.
     Erase(Id<Chat>),
     SaveDraft(Option<Id<Chat>>, String),
+    SaveAttachments(Option<Id<Chat>>, Vec<Arc<Attachment>>),
     /// Uses these settings from the next turn on, and saves what has changed.
     Configure(Arc<Settings>),
     /// From now on, reports each change of the list of chats and of the settings file.
@@ -249,6 +250,14 @@ impl Dispatcher {
             Command::Erase(chat) => self.context.with_store(move |store| store.erase(chat)).await?,
             Command::SaveDraft(chat, text) => {
                 self.context.with_store(move |store| store.set_draft(chat, &text)).await?
+            }
+            Command::SaveAttachments(chat, attachments) => {
+                self.context
+                    .with_store(move |store| {
+                        let (message, blobs) = attachment::stored(&attachments);
+                        store.set_draft_attachments(chat, &message, &blobs)
+                    })
+                    .await?
             }
             Command::Configure(settings) => self.configure(settings).await?,
             Command::Watch => self.is_watching = true,

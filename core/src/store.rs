@@ -3,6 +3,7 @@
 mod blob;
 mod database;
 mod deck;
+mod draft;
 mod error;
 mod folder;
 pub(crate) mod index;
@@ -210,16 +211,6 @@ impl Store {
         self.0.database.write(|writer| erase(writer, id))
     }
 
-    /// What was typed and not sent. `None` is the chat that has not begun.
-    pub fn draft(&self, chat: Option<Id<Chat>>) -> Result<String> {
-        self.0.database.read(|reader| Ok(reader.get(&Key::draft(chat))?.unwrap_or_default()))
-    }
-
-    pub fn set_draft(&self, chat: Option<Id<Chat>>, text: &str) -> Result<()> {
-        let key = Key::draft(chat);
-        self.0.database.write(|writer| if text.is_empty() { writer.remove(&key) } else { writer.put(&key, &text) })
-    }
-
     /// Width and height, as the window was closed.
     pub fn window_size(&self) -> Result<Option<(f32, f32)>> {
         self.0.database.read(|reader| reader.get(&Key::WINDOW_SIZE))
@@ -264,9 +255,15 @@ fn shift(writer: &mut Writer<'_>, id: Id<Chat>, from: &Key, to: &Key) -> Result<
 
 fn erase(writer: &mut Writer<'_>, id: Id<Chat>) -> Result<()> {
     if writer.reader().contains(&Key::deleted(id))? {
-        for key in
-            [Key::deleted(id), Key::entries(id), Key::blobs(id), Key::segments(id), Key::deck(id), Key::draft(Some(id))]
-        {
+        let own = [
+            Key::deleted(id),
+            Key::entries(id),
+            Key::blobs(id),
+            Key::segments(id),
+            Key::deck(id),
+            Key::draft(Some(id)),
+        ];
+        for key in own.into_iter().chain(draft::attachment_keys(Some(id))) {
             writer.remove_all(&key)?;
         }
         writer.put(&Key::NEEDS_WIPING, &())?;

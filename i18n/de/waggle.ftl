@@ -419,6 +419,7 @@ cli-pick-several = Nummern oder deine eigene Antwort:
 error-no-folder = { $path } ist nicht der vollständige Pfad eines Ordners.
 error-not-shared = { $path } liegt nicht mehr in einem beschreibbaren freigegebenen Ordner, daher wurde nichts rückgängig gemacht.
 error-not-undone = { $path } lässt sich nicht wiederherstellen.
+your-answers = Deine Antworten
 
 ## Pictures and documents
 
@@ -451,7 +452,7 @@ remove-to-send = Entferne es, um die Nachricht zu senden.
 notice-images-left-out = Dieses Modell kann keine Bilder sehen und bekommt die Nachricht ohne sie.
 notice-document-cut = { $name } ist zu lang für das Kontextfenster: Das Modell bekommt { $shown } von { $pages } Seiten. Mit Werkzeugen kann es den Rest durchsuchen und lesen.
 notice-no-text = { $name } enthält keinen Text, nur Bilder, und die kann dieses Modell nicht sehen.
-notice-scans = { $name } enthält keinen Text, daher bekommt das Modell { $shown } von { $pages } Seiten als Bilder.
+notice-scans = { $name } enthält keinen Text, daher bekommt das Modell Seiten als Bilder: { $shown } von { $pages }.
 cli-attach = Ein Bild oder Dokument mitsenden
 cli-images = Diagramme und Bildschirmfotos hier als art-N.png speichern
 error-attachment = { $name } lässt sich nicht anhängen. { $reason }
@@ -467,6 +468,10 @@ error-drawing = Das lässt sich nicht zeichnen.
 error-drawing-too-complex = Das ist zu aufwendig zum Zeichnen.
 error-clipboard = Die Zwischenablage hat das Bild nicht angenommen.
 error-ending = { $path } muss eine dieser Endungen haben: { $endings }
+notice-document-begun = { $name } ist zu lang für das Kontextfenster: Das Modell bekommt nur den Anfang. Mit Werkzeugen kann es den Rest durchsuchen und lesen.
+notice-unreadable = { $name } lässt sich nicht lesen, daher bekommt das Modell die Datei nicht.
+unreadable = Nicht lesbar
+linked = Verknüpfte Datei
 
 ## Compression, search and Rewind
 
@@ -506,7 +511,7 @@ microphone = Mikrofon
 speech-language-hint = Eine feste Sprache wird schneller erkannt.
 speech-model = Whisper-Modell
 speech-model-hint = Größere hören besser und brauchen länger.
-own-speech-model = Oder besitzer/repo auf Hugging Face oder der Pfad einer ggml-Datei
+own-speech-model = Oder besitzer/repo auf Hugging Face oder eine ggml-Datei
 patience = Geduld
 patience-hint = Wie lang eine Pause sein darf, bevor deine Worte gesendet werden.
 patience-short = Kurz
@@ -600,8 +605,8 @@ check = Prüfen
 i-was-right = Ich lag richtig
 i-was-wrong = Ich lag falsch
 answer-unreadable = Das lässt sich nicht als Antwort lesen. Gib nur die Option, die Zahl oder den Term an.
-review-keys = Alt+H Tipp · Alt+S Lösung · Alt+N überspringen · Alt+O Bewertung ändern · Esc verlassen
-judge-keys = Vergleiche deine Antwort mit der Lösung: Alt+1 richtig · Alt+2 falsch
+review-keys = { $alt }H Tipp · { $alt }S Lösung · { $alt }N überspringen · { $alt }O Bewertung ändern · Esc verlassen
+judge-keys = Vergleiche deine Antwort mit der Lösung: { $alt }1 richtig · { $alt }2 falsch
 review-done = Für heute ist alles geschafft
 review-result = { $count } von { $total } ohne Hilfe richtig
 progress = Fortschritt
@@ -729,3 +734,7 @@ return-last = Zurück zur letzten Nachricht
 regenerate = Antwort neu erzeugen
 undo-last = Letzte Dateiänderungen zurücknehmen
 pick-option = Option wählen, erlauben oder ablehnen
+other-version = Andere Version zeigen
+toggle-folds = Letzte Gedanken und Diffs öffnen
+copy-answer = Letzte Antwort kopieren
+save-last-picture = Letztes Bild als PNG speichern

@@ -419,6 +419,7 @@ cli-pick-several = Numbers, or your own answer:
 error-no-folder = { $path } is not the whole path of a folder.
 error-not-shared = { $path } is not in a writable shared folder any more, so nothing was undone.
 error-not-undone = { $path } cannot be put back.
+your-answers = Your answers
 
 ## Pictures and documents
 
@@ -451,7 +452,7 @@ remove-to-send = Remove it to send the message.
 notice-images-left-out = This model cannot see images, so it gets the message without them.
 notice-document-cut = { $name } is too long for the context window: the model gets { $shown } of its { $pages } pages. With tools, it can search and read the rest.
 notice-no-text = { $name } has no text, only pictures, and this model cannot see those.
-notice-scans = { $name } has no text, so the model gets { $shown } of its { $pages } pages as pictures.
+notice-scans = { $name } has no text, so the model gets pages as pictures: { $shown } of { $pages }.
 cli-attach = Send an image or a document along
 cli-images = Save charts and screenshots here as art-N.png
 error-attachment = { $name } cannot be attached. { $reason }
@@ -467,6 +468,10 @@ error-drawing = This cannot be drawn.
 error-drawing-too-complex = This is too complex to draw.
 error-clipboard = The clipboard did not take the picture.
 error-ending = { $path } must end in one of these: { $endings }
+notice-document-begun = { $name } is too long for the context window: the model gets only its beginning. With tools, it can search and read the rest.
+notice-unreadable = { $name } cannot be read, so the model does not get it.
+unreadable = Cannot be read
+linked = Linked file
 
 ## Compression, search and Rewind
 
@@ -600,8 +605,8 @@ check = Check
 i-was-right = I was right
 i-was-wrong = I was wrong
 answer-unreadable = That cannot be read as an answer. Give just the option, number or expression.
-review-keys = Alt+H hint · Alt+S solution · Alt+N skip · Alt+O overrule · Esc leave
-judge-keys = Compare your answer with the solution: Alt+1 right · Alt+2 wrong
+review-keys = { $alt }H hint · { $alt }S solution · { $alt }N skip · { $alt }O overrule · Esc leave
+judge-keys = Compare your answer with the solution: { $alt }1 right · { $alt }2 wrong
 review-done = All done for today
 review-result = { $count } of { $total } right without help
 progress = Progress
@@ -729,3 +734,7 @@ return-last = Return to the last message
 regenerate = Regenerate the answer
 undo-last = Undo the last file changes
 pick-option = Pick an option, allow or reject
+other-version = Show another version
+toggle-folds = Open the last thoughts and diffs
+copy-answer = Copy the last answer
+save-last-picture = Save the last picture as PNG

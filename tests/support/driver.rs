@@ -158,7 +158,10 @@ impl Driver {
     }
 
     pub fn alt(&mut self, letter: &str) {
-        self.stroke(Key::Character(letter.into()), Modifiers::ALT);
+        self.stroke(
+            Key::Character(letter.into()),
+            if cfg!(target_os = "macos") { Modifiers::CTRL } else { Modifiers::ALT },
+        );
     }
 
     pub fn stroke(&mut self, key: Key, modifiers: Modifiers) {

@@ -100,3 +100,21 @@ fn an_export_is_imported_from_the_settings() {
     window.press(Named::Escape);
     window.see("Brought along");
 }
+
+#[test]
+fn a_drafts_attachment_survives_a_restart_until_it_is_sent() {
+    let site = Site::new([Reply::say("Read.")]);
+    let mut window = Driver::open(&site, None);
+    window.clipboard.0 = "A pasted line.\n".repeat(600);
+    window.command("v");
+    window.see("pages");
+    window.quit();
+
+    let mut window = Driver::open(&site, None);
+    window.see("pages");
+    window.send("Here.");
+    window.see("Read.");
+    assert!(site.provider.last_sent().contains("A pasted line."));
+    window.quit();
+    assert!(Driver::open(&site, None).find(".txt").is_none());
+}

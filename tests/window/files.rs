@@ -64,7 +64,8 @@ fn an_edit_is_undone_after_a_restart_and_the_model_is_told() {
     assert_eq!(fs::read_to_string(&file).unwrap(), "\u{feff}one\r\nTWO");
 
     let mut window = Driver::open(&site, Some(chat));
-    window.click("local_edit_file");
+    window.see("local_edit_file");
+    window.alt("e");
     window.see("a.txt · line 2");
     window.click("Undo all");
     window.see("Undone");

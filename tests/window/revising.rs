@@ -1,5 +1,4 @@
 use iced::keyboard::key::Named;
-use iced::keyboard::{Key, Modifiers};
 
 use crate::support::{Driver, Reply, Site};
 
@@ -9,7 +8,7 @@ fn a_rewind_returns_the_text_and_takes_the_rest_out_of_reach() {
     let chat = site.load("Bees", &["Hello.", "Hi.", "Tell me of drones.", "They are wasps."]);
     let mut window = Driver::open(&site, Some(chat));
     window.see("They are wasps.");
-    window.stroke(Key::Named(Named::ArrowUp), Modifiers::ALT);
+    window.alt("b");
     window.see("Bring the later messages back");
     assert!(window.find("wasps").is_none());
 
@@ -33,6 +32,8 @@ fn a_regenerated_answer_is_a_second_version() {
     window.see("2/2");
     assert!(window.find("The first.").is_none() && !site.provider.last_sent().contains("The first."));
     assert!(site.export(&chat.to_string(), "chat.json").contains("The first."));
+    window.alt("v");
+    window.see("The first.");
 }
 
 #[test]

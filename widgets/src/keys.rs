@@ -18,9 +18,14 @@ pub struct Press<'a> {
 }
 
 impl Press<'_> {
-    /// The character that was pressed with Alt. With Ctrl too it would be AltGr, which types.
+    /// Alt alone: with Ctrl it would be AltGr, which types. So does Option on macOS, where Control stands in for it.
+    pub fn is_alt(&self) -> bool {
+        let (alt, control) = (self.modifiers.alt(), self.modifiers.control());
+        if cfg!(target_os = "macos") { control && !alt } else { alt && !control }
+    }
+
     pub fn alt_letter(&self) -> Option<char> {
-        self.letter.filter(|_| self.modifiers.alt() && !self.modifiers.control())
+        self.letter.filter(|_| self.is_alt())
     }
 
     /// Alt+1 is 0.

@@ -45,15 +45,14 @@ pub enum Syntax {
     Verbatim,
 }
 
-/// The first words of a text without its marks, for a line of a list.
-pub fn one_line(markdown: &str) -> String {
-    let document = Document::parse(Syntax::Markdown, markdown[..markdown.floor_char_boundary(300)].into());
-    let words = document.blocks().iter().filter_map(|block| match &block.kind {
-        Kind::Paragraph(rich) | Kind::Heading { text: rich, .. } => Some(rich.text.replace('\n', " ")),
-        Kind::Formula(latex) => Some(latex.trim().replace('\n', " ")),
-        _ => None,
+/// A short text without its marks, for where no transcript shows it.
+pub fn plain(markdown: &str) -> String {
+    let document = Document::parse(Syntax::Markdown, markdown.into());
+    let lines = document.blocks().iter().map(|block| match &block.kind {
+        Kind::Formula(latex) => latex.trim().into(),
+        kind => kind.texts().join(" "),
     });
-    words.collect::<Vec<_>>().join(" ")
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// Whether more text may follow.

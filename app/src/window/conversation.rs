@@ -3,6 +3,7 @@
 mod composer;
 mod figures;
 mod find;
+mod following;
 mod keys;
 mod log;
 mod mention;
@@ -29,9 +30,9 @@ use std::time::Duration;
 
 use iced::{Point, Subscription, Task};
 use jiff::Timestamp;
-use waggle_core::chat::entry::Body;
+
 use waggle_core::chat::{Chat, Entry, Id, Options};
-use waggle_core::engine::{self, Command, turn};
+use waggle_core::engine::{self, Command};
 use waggle_core::provider::{Capabilities, ModelRef};
 use waggle_core::{Settings, speech, store};
 
@@ -49,6 +50,7 @@ use self::voice::Voice;
 use super::catalog::Wanted;
 use super::menu::Item;
 use super::{Context, settings};
+use waggle_core::attachment::Outgoing;
 
 const COUNTDOWN_TICK: Duration = Duration::from_millis(250);
 
@@ -101,6 +103,7 @@ pub enum Message {
     Attach(PathBuf),
     OpenFind,
     TogglePanel,
+    ToggleFolds,
     TogglePlus,
     SkillsFound(Vec<String>),
     ChooseModel,
@@ -132,16 +135,10 @@ pub enum Action {
 }
 
 impl Conversation {
-    fn with_draft(draft: &str) -> Self {
-        Self { composer: Composer::new(draft), ..Self::default() }
-    }
-
-    fn load(&mut self, loaded: Loaded, context: &Context) -> Task<Message> {
-        (self.id, self.stored, self.options) = (loaded.chat.id, Some(loaded.chat.updated), loaded.chat.options.clone());
-        self.log = Log::new(loaded);
-        self.panel.is_open |= !self.log.tasks().is_empty() || self.has_plan();
-        self.resume_regenerating(context);
-        Task::batch([self.read_archive(context), self.panel.refresh(self.id, context).map(Message::Panel)])
+    fn with_draft(draft: Outgoing, context: &Context) -> (Self, Task<Message>) {
+        let mut conversation = Self { composer: Composer::new(&draft.text), ..Self::default() };
+        let chips = conversation.tray.restore(draft.attachments, context).map(Message::Tray);
+        (conversation, chips)
     }
 
     pub fn id(&self) -> Id<Chat> {
@@ -206,6 +203,7 @@ impl Conversation {
                 ]));
             }
             Message::Reveal(entry) => self.log.reveal(entry),
+            Message::ToggleFolds => self.log.content.toggle_last_folds(),
             Message::Stop => {
                 self.voice.iter().for_each(|voice| voice.stop(self.log.is_running()));
                 context.engine.send(Command::Stop(self.id));
@@ -272,91 +270,17 @@ impl Conversation {
         self.problem = Some(Problem::plain(error));
     }
 
-    /// Shows what has been added behind its back, as by another process.
-    pub fn catch_up(&mut self, updated: Timestamp, context: &Context) -> Task<Addressed> {
-        if self.log.is_running() || self.stored.replace(updated) == Some(updated) {
-            return Task::none();
-        }
-        let id = self.id;
-        let read = context.engine.with_store(move |store| store.tail(id, log::TAIL));
-        Task::perform(read, move |tail| Addressed(id, Message::TailLoaded(tail)))
-    }
-
     pub fn save_draft(&mut self, context: &Context) {
         if let Some(text) = self.composer.take_unsaved() {
             context.engine.send(Command::SaveDraft(self.stored.map(|_| self.id), text));
+        }
+        if let Some(attachments) = self.tray.take_unsaved() {
+            context.engine.send(Command::SaveAttachments(self.stored.map(|_| self.id), attachments));
         }
     }
 
     pub fn on_revised(revised: Result<engine::Revised, engine::Error>) -> Message {
         Message::Revising(revising::Message::Revised(revised))
-    }
-
-    pub fn on_turn_event(&mut self, event: turn::Event, context: &Context) -> Task<Message> {
-        self.voice.iter().for_each(|voice| voice.follow(&event));
-        let task = match &event {
-            turn::Event::Refused(message, error) => {
-                self.problem = Some(error.clone().into());
-                message.clone().map_or_else(Task::none, |message| self.give_back(message, context))
-            }
-            turn::Event::Began => {
-                (self.problem, self.offer, self.is_regenerating) = (None, None, false);
-                if self.stored.is_none() {
-                    self.stored = Some(Timestamp::UNIX_EPOCH);
-                    self.options.model = self.model(context);
-                    context.engine.send(Command::SaveDraft(None, String::new()));
-                    self.composer.touch();
-                }
-                // Only now that the message is stored may its draft go.
-                self.save_draft(context);
-                Task::none()
-            }
-            turn::Event::Asked(id, prompt) => {
-                let card = self.card.insert(Card::new(*id, prompt.clone()));
-                self.voice.iter().for_each(|voice| voice.read_question(card));
-                card.focus()
-            }
-            turn::Event::Added(entry) => {
-                self.card = None;
-                self.panel.is_open |= matches!(&entry.body, Body::ToolResult(result) if result.tasks.is_some())
-                    && self.log.tasks().is_empty();
-                self.panel.is_open |= matches!(entry.body, Body::Plan(_)) && !self.has_plan();
-                self.panel.notice(entry.clone()).map(Message::Panel)
-            }
-            turn::Event::Answered(entry) => self.panel.notice(entry.clone()).map(Message::Panel),
-            turn::Event::Ended(ended) => {
-                self.card = None;
-                self.problem = ended.clone().err().map(Problem::from).or(self.problem.take());
-                let missed = if self.log.has_gap() { self.reload(context) } else { self.look_for_forks(context) };
-                Task::batch([missed, self.find_again()])
-            }
-            _ => Task::none(),
-        };
-        self.log.on_turn_event(event);
-        task
-    }
-
-    /// Whatever follows a Rewind makes a fork.
-    fn look_for_forks(&self, context: &Context) -> Task<Message> {
-        if self.log.set_aside().is_some() { self.read_archive(context) } else { Task::none() }
-    }
-
-    fn has_plan(&self) -> bool {
-        self.log.standing().plan.as_ref().is_some_and(|plan| !plan.is_empty())
-    }
-
-    fn reload(&self, context: &Context) -> Task<Message> {
-        let id = self.id;
-        let read = context.engine.with_store(move |store| Loaded::read(store, id).map(Box::new));
-        if self.stored.is_some() { Task::perform(read, Message::Reloaded) } else { Task::none() }
-    }
-
-    fn read_archive(&self, context: &Context) -> Task<Message> {
-        let (chat, before) = (self.id, self.log.incomplete_before());
-        Task::perform(
-            context.engine.with_store(move |store| Archive::read(store, chat, before).map(Box::new)),
-            Message::ArchiveLoaded,
-        )
     }
 
     /// `None` too if its provider is gone.

@@ -16,6 +16,7 @@ use crate::cli::{self, LoadedSettings};
 use crate::i18n::t;
 use crate::words::Worded;
 use waggle_core::Clock;
+use waggle_core::attachment::Outgoing;
 
 const ICON: &[u8] = include_bytes!("../../../assets/waggle.png");
 
@@ -28,7 +29,7 @@ pub struct Boot {
     pub(super) store: Store,
     pub(super) settings: LoadedSettings,
     pub(super) chats: Vec<Chat>,
-    pub(super) draft: String,
+    pub(super) draft: Outgoing,
     pub(super) opened: Option<Loaded>,
     /// The Waggle executable.
     pub program: PathBuf,
@@ -42,7 +43,7 @@ impl Boot {
     pub fn read(home: Home, settings: LoadedSettings, chat: Option<Id<Chat>>) -> Result<Self, store::Error> {
         let store = Store::open(&home)?;
         let opened = chat.map(|chat| Loaded::read(&store, chat)).transpose()?;
-        let (chats, draft) = (store.chats()?, store.draft(None)?);
+        let (chats, draft) = (store.chats()?, Outgoing::of_draft(&store, None)?);
         Ok(Self {
             home,
             store,

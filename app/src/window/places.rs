@@ -56,9 +56,8 @@ impl Waggle {
             learning::Action::Run(task) => task.map(Message::Learning),
             learning::Action::Open(chat) => self.update_chats(chats::Message::Open(chat)),
             learning::Action::Begin(goal, documents) => {
-                let shown = self.update_chats(chats::Message::New);
-                self.conversations.current_mut().begin_lesson(goal, documents, &self.context);
-                shown
+                self.conversations.begin_lesson(goal, documents, &self.context);
+                self.enter_chat()
             }
             learning::Action::Tell(Ok(said)) => self.toasts.show(said).map(Message::Toast),
             learning::Action::Tell(Err(reason)) => self.report(reason),

@@ -146,7 +146,7 @@ pub struct Recap {
     pub failed: usize,
     pub files: usize,
     pub changes: Vec<ChangeRef>,
-    /// The numbers of the pictures that no answer placed.
+    /// The numbers of the charts that no answer placed.
     pub unplaced: Vec<u32>,
 }
 
@@ -224,6 +224,9 @@ pub enum Notice {
     },
     /// The model has no vision.
     ImagesLeftOut,
+    Unreadable {
+        name: String,
+    },
     DocumentCut {
         name: String,
         shown: usize,

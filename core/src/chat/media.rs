@@ -23,6 +23,9 @@ pub struct Document {
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<DocumentFile>,
+    /// It was named by `@`, and `text` says what is wrong with it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_unreadable: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

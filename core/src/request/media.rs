@@ -58,6 +58,10 @@ impl Media<'_> {
     fn add_document(&self, document: &Document, tokens: f64, parts: &mut Vec<Part>) -> Option<Notice> {
         let name = document.name.clone();
         let framed = |text: &str| Part::Text(format!("<document name={:?}>\n{text}\n</document>", document.name));
+        if document.is_unreadable {
+            parts.push(framed(&document.text));
+            return Some(Notice::Unreadable { name });
+        }
         let pdf = document.file.as_ref().filter(|file| file.kind == Kind::Pdf);
 
         if let Some(file) = pdf.filter(|file| {
@@ -89,10 +93,14 @@ impl Media<'_> {
             parts.push(framed(&excerpt.text));
             return None;
         }
-        parts.push(framed(&format!(
-            "{}\n(These are {shown} of {pages} pages. document_read searches and reads all of them.)",
-            excerpt.text
-        )));
+        let text = match extracted.pages.first().filter(|_| shown == 0) {
+            Some(first) => format!(
+                "{}\n(This is only the beginning of {pages} page(s).",
+                &first[..first.floor_char_boundary((tokens * BYTES_PER_TOKEN) as usize)]
+            ),
+            None => format!("{}\n(These are {shown} of {pages} pages.", excerpt.text),
+        };
+        parts.push(framed(&format!("{text} If you have document_read, it searches and reads all of them.)")));
         Some(Notice::DocumentCut { name, shown, pages })
     }
 }

@@ -69,7 +69,7 @@ impl Tool for RunScript {
         if !names.is_empty() {
             let _ = write!(
                 output.result.text,
-                "\n(It changed {} files: {})",
+                "\n(It changed {} file(s): {})",
                 output.result.changes.len(),
                 names.join(", ")
             );

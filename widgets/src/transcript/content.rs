@@ -144,13 +144,30 @@ impl Content {
         self.sections.change(id, |section| section.is_open = true);
     }
 
-    /// Scrolls to the first section with one of these keys, and opens it. `false` if there is none.
+    /// Opens the folds since the last user message, or closes them if all are open.
+    pub fn toggle_last_folds(&mut self) {
+        let response = self.sections.iter().rev().take_while(|(_, section)| section.role != Role::User);
+        let folds: Vec<_> = response
+            .filter(|(_, section)| matches!(section.role, Role::Fold(_)))
+            .map(|(id, section)| (id, section.is_open))
+            .collect();
+        let opens = folds.iter().any(|(_, is_open)| !is_open);
+        folds.into_iter().for_each(|(id, _)| self.sections.change(id, |section| section.is_open = opens));
+    }
+
+    pub fn last_answer(&self) -> Option<SectionId> {
+        self.sections.iter().rev().find(|(_, section)| matches!(section.role, Role::Answer { .. })).map(|(id, _)| id)
+    }
+
+    /// Scrolls to the first section with one of these keys, and opens and selects it. `false` if there is none.
     pub fn reveal(&mut self, keys: &[Key]) -> bool {
         let Some((section, _)) =
             self.sections.iter().find(|(_, section)| section.key.is_some_and(|key| keys.contains(&key)))
         else {
             return false;
         };
+        let place = |part| Place::start_of(RowId { section, part });
+        self.selection.set(Some(Selection { start: place(Part::Head), end: place(Part::Foot) }));
         self.open(section);
         self.viewport.get_mut().scroll =
             Scroll::Anchored { row: RowId { section, part: Part::Head }, offset: -REVEAL_MARGIN };

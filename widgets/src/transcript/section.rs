@@ -208,8 +208,8 @@ impl Sections {
         (!self.list.is_empty()).then(|| SectionId(self.first)..=SectionId(self.first + self.list.len() as i64 - 1))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (SectionId, &Section)> {
-        (self.first..).map(SectionId).zip(self.list.iter().map(|(_, section)| section))
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (SectionId, &Section)> {
+        self.list.iter().enumerate().map(|(index, (_, section))| (SectionId(self.first + index as i64), section))
     }
 
     pub fn push_back(&mut self, section: Section) -> SectionId {

@@ -3,11 +3,13 @@
 use iced::keyboard::key::Named;
 use waggle_widgets::keys::Press;
 
+use super::reading;
 use super::{Addressed, Conversation, Message, composer, figures, find};
 use super::{plan, tutoring, voice};
 use crate::window::exercise;
 use waggle_core::engine::Revision;
 use waggle_core::speech::Mode;
+use waggle_widgets::embed::Figure;
 
 impl Conversation {
     pub fn key_first(&self, press: Press<'_>) -> Option<Addressed> {
@@ -27,6 +29,13 @@ impl Conversation {
             _ if let Some(message) = self.revising_key(press) => Message::Revising(message),
             _ if let Some(message) = self.open_exercise().and_then(|lesson| exercise::key(lesson, press)) => {
                 Message::Tutoring(tutoring::Message::Exercise(message))
+            }
+            _ if press.alt_letter() == Some('e') => Message::ToggleFolds,
+            _ if press.alt_letter() == Some('c') => {
+                Message::Reading(reading::Pane::Main, reading::Message::CopySection(self.log.content.last_answer()?))
+            }
+            _ if press.alt_letter() == Some('p') => {
+                Message::Figures(figures::Message::Download(Figure::Art(self.log.standing().art?)))
             }
             _ if press.alt_letter() == Some('o') => Message::Tutoring(tutoring::Message::Revise(Revision::Overrule(
                 self.log.standing().review.filter(|_| !self.log.is_running())?,

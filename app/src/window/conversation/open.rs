@@ -1,12 +1,16 @@
 //! The conversations that are held in memory: the one that shows, a few that showed lately, and any that must not be
 //! forgotten.
 
+use std::sync::Arc;
+
 use iced::Task;
 use waggle_core::chat::{Chat, Id};
 
 use super::{Addressed, Conversation, Loaded};
 use crate::window::Context;
+use waggle_core::attachment::{Attachment, Outgoing};
 use waggle_core::chat::Options;
+use waggle_core::learning::Goal;
 
 /// So many keep their scroll position and open folds for no other reason.
 const RECENT: usize = 6;
@@ -28,8 +32,10 @@ pub enum Activity {
 }
 
 impl Conversations {
-    pub fn new(draft: &str) -> Self {
-        Self { current: Conversation::with_draft(draft), others: Vec::new(), awaited: None }
+    pub fn new(draft: Outgoing, context: &Context) -> (Self, Task<Addressed>) {
+        let (current, task) = Conversation::with_draft(draft, context);
+        let id = current.id;
+        (Self { current, others: Vec::new(), awaited: None }, task.map(move |message| Addressed(id, message)))
     }
 
     pub fn current(&self) -> &Conversation {
@@ -74,9 +80,18 @@ impl Conversations {
         }
     }
 
+    pub fn begin_lesson(&mut self, goal: Goal, attachments: Vec<Arc<Attachment>>, context: &Context) {
+        let message = Outgoing { text: goal.subject.clone(), attachments };
+        self.switch_to(
+            Conversation { options: Options { learning: Some(goal), ..Options::default() }, ..Conversation::default() },
+            context,
+        );
+        self.current.post(message, context);
+    }
+
     pub fn show_loaded(&mut self, loaded: Loaded, context: &Context) -> Task<Addressed> {
-        let mut conversation = Conversation::with_draft(&loaded.draft);
-        let task = conversation.load(loaded, context);
+        let (mut conversation, chips) = Conversation::with_draft(loaded.draft.clone(), context);
+        let task = Task::batch([chips, conversation.load(loaded, context)]);
         let id = conversation.id;
         self.switch_to(conversation, context);
         task.map(move |message| Addressed(id, message))

@@ -78,15 +78,23 @@ impl Panel {
                 return (Task::none(), false);
             }
             Message::Select(index) => Some(index),
+
             Message::Collected(artifacts) => {
+                let selected = self.selected.and_then(|index| {
+                    artifacts.iter().rposition(|artifact| Some(artifact) == self.artifacts.get(index))
+                });
                 self.artifacts = artifacts;
-                self.artifacts.len().checked_sub(1)
+                selected.or(self.artifacts.len().checked_sub(1))
             }
             Message::Arrived(new) => {
                 // Code and charts can be seen in the transcript, and these two cannot.
-                self.is_open |= new.iter().any(|new| matches!(new, Artifact::Svg(_) | Artifact::Mermaid(_)));
+                let drawing = new
+                    .iter()
+                    .rposition(|new| matches!(new, Artifact::Svg(_) | Artifact::Mermaid(_)))
+                    .map(|at| self.artifacts.len() + at);
+                self.is_open |= drawing.is_some();
                 self.artifacts.extend(new);
-                self.artifacts.len().checked_sub(1)
+                drawing.or(self.artifacts.len().checked_sub(1))
             }
         };
         self.selected = selected;

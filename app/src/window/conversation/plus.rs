@@ -209,12 +209,9 @@ impl Plus {
                 self.submenu = Some(Submenu::Options(entry, Some(step(at, by, entry.choices(about).len()))))
             }
             (Message::Step(by), _) => {
+                let usable: Vec<_> = Entry::ALL.into_iter().filter(|entry| entry.obstacle(about).is_none()).collect();
                 self.highlighted = Some(
-                    Entry::ALL[step(
-                        Entry::ALL.iter().position(|entry| Some(*entry) == self.highlighted),
-                        by,
-                        Entry::ALL.len(),
-                    )],
+                    usable[step(usable.iter().position(|entry| Some(*entry) == self.highlighted), by, usable.len())],
                 );
             }
             (Message::Enter, Some(Submenu::Options(_, at))) => {

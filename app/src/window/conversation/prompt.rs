@@ -18,6 +18,7 @@ use crate::window::{Context, parts};
 use crate::words;
 use waggle_core::grading;
 use waggle_widgets::focus::Button;
+use waggle_widgets::markdown;
 
 const FIELD: widget::Id = widget::Id::new("own-answer");
 
@@ -145,13 +146,15 @@ impl Card {
 
     fn ask<'a>(&'a self, question: &'a Question) -> (Column<'a, Message>, Element<'a, Message>) {
         let (answer, pages) = (&self.answers[self.page], self.answers.len());
-        let options = question.options.iter().enumerate().map(|(index, choice)| {
-            option(choice, question.multiple, answer.picked.contains(&index), Message::Pick(index))
-        });
+        let options = question
+            .options
+            .iter()
+            .enumerate()
+            .map(|(index, choice)| option(choice, question.multiple, answer.picked.contains(&index), index));
         let count = (pages > 1).then(|| parts::hint(t!("question-count", current = (self.page + 1), total = pages)));
         let heading = column![
             count,
-            parts::heading(&question.question),
+            parts::heading(markdown::plain(&question.question)),
             question.multiple.then(|| parts::hint(t!("pick-several")))
         ];
 
@@ -193,20 +196,23 @@ pub fn frame<'a, Message: 'a>(
         .into()
 }
 
-fn option(choice: &Choice, is_multiple: bool, is_picked: bool, on_press: Message) -> Element<'_, Message> {
+fn option(choice: &Choice, is_multiple: bool, is_picked: bool, index: usize) -> Element<'_, Message> {
     let mark = match (is_multiple, is_picked) {
         (true, true) => Icon::Checked.view().style(style::text::accent),
         (true, false) => Icon::Unchecked.view().style(style::text::muted),
         (false, true) => Icon::CircleDot.view().style(style::text::accent),
         (false, false) => Icon::Circle.view().style(style::text::muted),
     };
-    let words =
-        column![parts::body(&choice.label), (!choice.explanation.is_empty()).then(|| parts::hint(&choice.explanation))]
-            .width(Fill);
+    let words = column![
+        parts::body(markdown::plain(&choice.label)),
+        (!choice.explanation.is_empty()).then(|| parts::hint(markdown::plain(&choice.explanation)))
+    ]
+    .width(Fill);
     let badge = choice
         .recommended
         .then(|| text(t!("recommended")).size(size::CAPTION).font(font::MEDIUM).style(style::text::accent));
-    Button::new(row![mark, words, badge].spacing(theme::space::M).align_y(Center), Some(on_press))
+    let key = (index < 9).then(|| parts::hint(crate::words::alt(&(index + 1).to_string())).size(size::CAPTION));
+    Button::new(row![mark, words, badge, key].spacing(theme::space::M).align_y(Center), Some(Message::Pick(index)))
         .padding([6.0, theme::space::M])
         .style(style::button::choice(is_picked))
         .into()

@@ -14,7 +14,7 @@ use waggle_widgets::{Icon, style, theme};
 use super::{Action, Conversation, focus, prompt};
 use crate::i18n::t;
 use crate::window::{Context, parts};
-use iced::keyboard::key::Named;
+
 use waggle_core::chat::entry::Body;
 use waggle_widgets::keys::Press;
 
@@ -105,10 +105,18 @@ impl Conversation {
             return [Message::Revise(offer.revision()), Message::Offer(None)].into_iter().nth(index);
         }
         let last = Some(self.log.standing()).filter(|_| !self.log.is_running() && !self.is_step())?;
-        match (press.alt_letter(), press.named) {
-            (_, Some(Named::ArrowUp)) if press.modifiers.alt() => last.message.map(Message::Return),
-            (Some('r'), _) => last.answer.map(Message::Regenerate),
-            (Some('u'), _) => {
+        match press.alt_letter()? {
+            'b' => last.message.map(Message::Return),
+            'r' => last.answer.map(Message::Regenerate),
+            'v' => {
+                let keys = [
+                    last.answer.map(|id| Key::Answer(id.to_bits())),
+                    last.message.map(|id| Key::Message(id.to_bits())),
+                ];
+                let Fork { versions, shown } = keys.into_iter().find_map(|key| self.log.fork(key?))?;
+                Some(Message::Revise(Revision::ShowVersion(versions[(shown + 1) % versions.len()])))
+            }
+            'u' => {
                 let changes = self
                     .log
                     .recapped(last.recap?)

@@ -51,7 +51,10 @@ impl Conversation {
 
     pub(super) fn update_tray(&mut self, message: tray::Message, context: &Context) -> Action {
         match self.tray.update(message, context) {
-            tray::Action::Run(task) => Action::Run(task.map(Message::Tray)),
+            tray::Action::Run(task) => {
+                self.save_draft(context);
+                Action::Run(task.map(Message::Tray))
+            }
             tray::Action::Send => self.send(context),
             tray::Action::Enlarge(bytes) => {
                 Action::Run(self.figures.enlarge_bytes(bytes, context).map(Message::Figures))
@@ -141,7 +144,7 @@ impl Conversation {
         Action::Run(focus())
     }
 
-    fn post(&mut self, message: Outgoing, context: &Context) {
+    pub(super) fn post(&mut self, message: Outgoing, context: &Context) {
         self.log.content.follow();
         context.engine.send(Command::Send { chat: self.id, message, options: self.options.clone().into() });
     }
@@ -153,12 +156,11 @@ impl Conversation {
             && (self.options.model.is_some() || context.settings.default_provider().is_none())
         {
             self.problem = Some(engine::Error::NoModel.into());
-        } else if self.lacks_vision(context) {
-            self.report(t!("error-no-vision"));
         } else if let Some(reason) = self.tray.failure() {
             self.report(format!("{reason}\n{}", t!("remove-to-send")));
         } else {
-            return true;
+            // The input field says that already.
+            return !self.lacks_vision(context);
         }
         false
     }

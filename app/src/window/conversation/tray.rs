@@ -16,6 +16,8 @@ use super::figures;
 use crate::i18n::t;
 use crate::window::{Context, clipboard, parts};
 use crate::words;
+use iced::widget::stack;
+use waggle_widgets::focus::Button;
 
 const SIDE: f32 = 60.0;
 const DOCUMENT_WIDTH: f32 = 200.0;
@@ -27,6 +29,8 @@ pub struct Tray {
     count: u64,
     /// Send was pressed while a file was still being read.
     is_awaited: bool,
+    /// As the store has them.
+    saved: Vec<Arc<Attachment>>,
 }
 
 struct Chip {
@@ -34,6 +38,8 @@ struct Chip {
     name: String,
     kind: Kind,
     state: State,
+    /// Known before the chip is ready if it has been read before.
+    attachment: Option<Arc<Attachment>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -109,6 +115,24 @@ impl Tray {
         attachments.inspect(|_| self.chips.clear())
     }
 
+    /// Those that are ready, if the store has others.
+    pub fn take_unsaved(&mut self) -> Option<Vec<Arc<Attachment>>> {
+        let ready: Vec<_> = self.chips.iter().filter_map(|chip| chip.attachment.clone()).collect();
+        let is_saved = ready.iter().map(Arc::as_ptr).eq(self.saved.iter().map(Arc::as_ptr));
+        self.saved.clone_from(&ready);
+        (!is_saved).then_some(ready)
+    }
+
+    /// Says whether the store had any, which are then to be saved again, as under another chat.
+    pub fn touch(&mut self) -> bool {
+        !std::mem::take(&mut self.saved).is_empty()
+    }
+
+    pub fn restore(&mut self, saved: Vec<Arc<Attachment>>, context: &Context) -> Task<Message> {
+        self.saved.clone_from(&saved);
+        self.give_back(saved, context)
+    }
+
     pub fn add_file(&mut self, file: PathBuf, context: &Context) -> Task<Message> {
         let is_image =
             file.extension().is_some_and(|ending| IMAGE_ENDINGS.iter().any(|image| ending.eq_ignore_ascii_case(image)));
@@ -130,11 +154,14 @@ impl Tray {
     }
 
     pub fn give_back(&mut self, attachments: Vec<Arc<Attachment>>, context: &Context) -> Task<Message> {
-        Task::batch(
-            attachments
-                .into_iter()
-                .map(|attachment| self.add(attachment.name.clone(), kind_of(&attachment), context, || Ok(attachment))),
-        )
+        Task::batch(attachments.into_iter().map(|attachment| {
+            let known = attachment.clone();
+            let task = self.add(attachment.name.clone(), kind_of(&attachment), context, || Ok(attachment));
+            if let Some(chip) = self.chips.last_mut() {
+                chip.attachment = Some(known);
+            }
+            task
+        }))
     }
 
     pub fn update(&mut self, message: Message, context: &Context) -> Action {
@@ -143,7 +170,10 @@ impl Tray {
             Message::Read(id, read) => {
                 let Some(chip) = position(id).map(|at| &mut self.chips[at]) else { return Action::Run(Task::none()) };
                 match read {
-                    Ok(ready) => (chip.kind, chip.state) = (kind_of(&ready.attachment), State::Ready(ready)),
+                    Ok(ready) => {
+                        (chip.kind, chip.attachment, chip.state) =
+                            (kind_of(&ready.attachment), Some(ready.attachment.clone()), State::Ready(ready))
+                    }
                     Err(error) => {
                         let reason = words::attachment_error(&chip.name, &error);
                         (chip.state, self.is_awaited) = (State::Failed(reason.clone()), false);
@@ -179,12 +209,11 @@ impl Tray {
     pub fn view(&self) -> Option<Element<'_, Message>> {
         let chips = self.chips.iter().enumerate().map(|(index, chip)| {
             let small = |icon: Icon, message| {
-                button(center(icon.view().size(size::CAPTION)))
+                Button::new(center(icon.view().size(size::CAPTION)), Some(message))
                     .width(20)
                     .height(20)
                     .padding(0)
                     .style(style::button::badge)
-                    .on_press(message)
             };
             let moves = row![
                 (index > 0).then(|| small(Icon::ChevronLeft, Message::Move(chip.id, -1))),
@@ -192,13 +221,8 @@ impl Tray {
                 (index + 1 < self.chips.len()).then(|| small(Icon::ChevronRight, Message::Move(chip.id, 1))),
             ];
             let tip = if let State::Failed(reason) = &chip.state { reason } else { &chip.name };
-            parts::with_tip(
-                hover(
-                    chip.view(),
-                    column![right(small(Icon::Close, Message::Remove(chip.id))), bottom(moves)].padding(2),
-                ),
-                tip.clone(),
-            )
+            let remove = right(small(Icon::Close, Message::Remove(chip.id))).padding(2);
+            parts::with_tip(stack![hover(chip.view(), bottom(moves).padding(2)), remove], tip.clone())
         });
         (!self.is_empty())
             .then(|| container(row(chips).spacing(6).align_y(Bottom).wrap()).padding(theme::space::XS).into())
@@ -224,7 +248,13 @@ impl Tray {
             Ok(Ready { attachment, thumbnail, detail })
         };
         let (task, handle) = Task::perform(blocking(prepare), move |read| Message::Read(id, read)).abortable();
-        self.chips.push(Chip { id, name, kind, state: State::Reading { _task: handle.abort_on_drop() } });
+        self.chips.push(Chip {
+            id,
+            name,
+            kind,
+            attachment: None,
+            state: State::Reading { _task: handle.abort_on_drop() },
+        });
         task
     }
 }
@@ -249,7 +279,11 @@ impl Chip {
         if self.kind == Kind::Image {
             return container(sign).center(SIDE).style(style::container::chip).into();
         }
-        let detail = if let State::Ready(ready) = &self.state { ready.detail.as_str() } else { "" };
+        let detail = match &self.state {
+            State::Ready(ready) => ready.detail.clone(),
+            State::Failed(_) => t!("unreadable"),
+            State::Reading { .. } => String::new(),
+        };
         let words = column![
             ellipsis(&self.name).size(size::SMALL).font(font::MEDIUM).in_middle(),
             ellipsis(detail).size(size::CAPTION)
@@ -258,7 +292,7 @@ impl Chip {
         container(row![sign, words].spacing(theme::space::S).align_y(Center))
             .width(DOCUMENT_WIDTH)
             .center_y(SIDE)
-            .padding([0.0, theme::space::M])
+            .padding(iced::padding::left(theme::space::M).right(theme::space::XL))
             .style(style::container::chip)
             .into()
     }

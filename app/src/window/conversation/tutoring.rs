@@ -1,13 +1,11 @@
 //! What a learning chat offers between turns: the buttons of the open exercise, overruling, and a welcome back.
 
-use std::sync::Arc;
-
 use iced::widget::{column, container, row, text};
 use iced::{Center, Element, Fill};
 use waggle_core::chat::{Entry, Id};
 use waggle_core::clock::days_between;
 use waggle_core::engine::{Command, Revision};
-use waggle_core::learning::{Goal, Lesson};
+use waggle_core::learning::Lesson;
 use waggle_widgets::embed::Control;
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, style};
@@ -15,7 +13,6 @@ use waggle_widgets::{Icon, style};
 use super::{Action, Conversation, focus};
 use crate::i18n::t;
 use crate::window::{Context, exercise, parts};
-use waggle_core::attachment::{Attachment, Outgoing};
 
 /// After a shorter break nobody needs reminding.
 const DAYS_AWAY: i64 = 3;
@@ -39,13 +36,6 @@ impl Conversation {
         };
         context.engine.send(Command::Revise(self.id, revision));
         Action::Run(focus())
-    }
-
-    /// Makes a chat that has not begun a learning chat.
-    pub fn begin_lesson(&mut self, goal: Goal, attachments: Vec<Arc<Attachment>>, context: &Context) {
-        let message = Outgoing { text: goal.subject.clone(), attachments };
-        self.options.learning = Some(goal);
-        context.engine.send(Command::Send { chat: self.id, message, options: self.options.clone().into() });
     }
 
     pub(super) fn open_exercise(&self) -> Option<&Lesson> {

@@ -14,6 +14,9 @@ use super::{Addressed, Conversation, Message, composer, panel, plus, revising};
 use crate::i18n::t;
 use crate::window::{Context, parts};
 use crate::words;
+use waggle_core::settings::Confinement;
+
+const LOW_WINDOW: f32 = 560.0;
 
 impl Conversation {
     pub fn view<'a>(&'a self, context: &'a Context, room: Size) -> Element<'a, Addressed> {
@@ -43,7 +46,7 @@ impl Conversation {
             .note(room.height, context)
             .map(|note| container(note).center_x(Fill).padding(padding::bottom(theme::space::S)));
         let input = in_column(
-            column![parts::slot(note), (!self.is_step()).then(|| self.input(context))]
+            column![parts::slot(note), (!self.hides_input(room.height)).then(|| self.input(context))]
                 .padding(padding::bottom(theme::space::L))
                 .into(),
         );
@@ -88,10 +91,18 @@ impl Conversation {
         }
     }
 
+    /// In a low window a question needs the room.
+    fn hides_input(&self, height: f32) -> bool {
+        self.is_step() || (height < LOW_WINDOW && (self.card.is_some() || self.offer.is_some()))
+    }
+
     /// The one thing that most needs the user, between the transcript and the input field.
     fn note<'a>(&'a self, height: f32, context: &'a Context) -> Option<Element<'a, Message>> {
         let button = |icon, label, message| parts::action(icon, label, Some(message)).into();
-        let (resumption, tallest) = (self.log.resumption().filter(|_| !self.is_step()), (height - 320.0).max(64.0));
+        let (resumption, tallest) = (
+            self.log.resumption().filter(|_| !self.is_step()),
+            (height - if self.hides_input(height) { 170.0 } else { 320.0 }).max(64.0),
+        );
         Some(match (&self.card, &self.offer, &self.problem) {
             (Some(card), ..) => card.view(tallest).map(Message::Card),
             (_, Some(offer), _) => offer.view(tallest).map(Message::Revising),
@@ -127,6 +138,7 @@ impl Conversation {
         let controls = row![
             plus,
             container(self.model_chip(context)).width(Fill),
+            parts::slot(self.sandbox_warning(context)),
             parts::slot(self.meter(context)),
             parts::slot(context.settings.speech.enabled.then(|| self.voice_buttons().map(Message::Voice))),
             self.send_button()
@@ -152,6 +164,12 @@ impl Conversation {
         .then(|| Icon::Brain.view().size(size::LABEL).style(style::text::accent));
         let chip = container(row![brain, ellipsis(label.clone()).size(size::SMALL)].spacing(6).align_y(Center));
         parts::with_tip(chip.max_width(340).padding([5, 10]).style(style::container::chip), label)
+    }
+
+    fn sandbox_warning<'a>(&self, context: &Context) -> Option<Element<'a, Message>> {
+        let is_off = self.options.sandbox.unwrap_or(context.settings.tools.sandbox) == Confinement::FullAccess;
+        (is_off && self.options.has_file_tools())
+            .then(|| parts::with_tip(Icon::ShieldOff.view().style(style::text::danger), t!("full-access-warning")))
     }
 
     /// How full the context window was after the last answer.

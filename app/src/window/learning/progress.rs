@@ -17,6 +17,7 @@ use super::{Action, card};
 use crate::i18n::t;
 use crate::window::{Context, exercise, parts, saving};
 use crate::words::{self, Worded};
+use waggle_widgets::markdown;
 
 const DAYS_AHEAD: i64 = 14;
 const CHART: Fit = Fit { width: 640.0, height: 1600.0, scale: 1.0 };
@@ -133,7 +134,7 @@ impl Progress {
             let (icon, tip) =
                 if card.is_suspended { (Icon::Play, t!("resume-card")) } else { (Icon::Pause, t!("suspend")) };
             let line = row![
-                ellipsis(waggle_widgets::markdown::one_line(&card.exercise.question)).width(Fill),
+                ellipsis(markdown::plain(&card.exercise.question).replace('\n', " ")).width(Fill),
                 parts::hint(course.due_date(card).map_or_else(|| t!("suspended"), words::short_date)),
                 parts::icon_button(Icon::Edit, t!("edit"), Message::Edit(card.clone().into())),
                 parts::icon_button(

@@ -15,6 +15,7 @@ use waggle_widgets::{Icon, style, transcript};
 
 use crate::i18n::t;
 use crate::window::{Context, exercise, parts};
+use crate::words;
 
 const FIELD: widget::Id = widget::Id::new("review-answer");
 
@@ -223,8 +224,8 @@ impl Sitting {
         );
         let remark = match self.phase {
             Phase::Unreadable => parts::hint(t!("answer-unreadable")).style(style::text::danger),
-            Phase::Judging(_) => parts::hint(t!("judge-keys")),
-            Phase::Answering => parts::hint(t!("review-keys")),
+            Phase::Judging(_) => parts::hint(t!("judge-keys", alt = words::alt(""))),
+            Phase::Answering => parts::hint(t!("review-keys", alt = words::alt(""))),
         };
         column![
             parts::slot(buttons),

@@ -7,11 +7,12 @@ use waggle_widgets::{Icon, font, style};
 
 use crate::i18n::t;
 use crate::window::parts;
+use crate::words;
 
 pub fn view<'a, Message: Clone + 'a>(on_close: Message) -> Element<'a, Message> {
     let command =
         |key: &str| if cfg!(target_os = "macos") { format!("⌘{key}") } else { format!("{}+{key}", t!("key-ctrl")) };
-    let alt = |key: &str| if cfg!(target_os = "macos") { format!("⌥{key}") } else { format!("Alt+{key}") };
+    let alt = words::alt;
     let anywhere = vec![
         (t!("new-chat"), command("N")),
         (t!("search-chats"), command("K")),
@@ -40,8 +41,12 @@ pub fn view<'a, Message: Clone + 'a>(on_close: Message) -> Element<'a, Message> 
         (t!("voice-chat"), command("T")),
         (t!("stop"), "Esc".into()),
         (t!("rename"), "F2".into()),
-        (t!("return-last"), alt("↑")),
+        (t!("return-last"), alt("B")),
         (t!("regenerate"), alt("R")),
+        (t!("other-version"), alt("V")),
+        (t!("toggle-folds"), alt("E")),
+        (t!("copy-answer"), alt("C")),
+        (t!("save-last-picture"), alt("P")),
         (t!("undo-last"), alt("U")),
         (t!("pick-option"), alt("1…9")),
     ];

@@ -14,6 +14,7 @@ use crate::chat::{Chat, Entry, Id, Switch, branch};
 use crate::engine::{Error, blocking};
 use crate::request::{self, Budget};
 
+use crate::chat::media::Artwork;
 use crate::learning::{Lesson, Step};
 use crate::tool::prompt::{Prompt, Reply};
 use crate::tool::{self, Toolbox};
@@ -139,7 +140,10 @@ pub fn recap(branch: &[Entry]) -> Option<Recap> {
             .filter(|(_, change)| change.can_be_undone())
             .map(|(made, _)| *made)
             .collect::<Vec<ChangeRef>>(),
-        unplaced: branch::arts(recent).filter(|art| !is_placed(&art.token())).map(|art| art.number).collect(),
+        unplaced: branch::arts(recent)
+            .filter(|art| matches!(art.work, Artwork::Chart { .. }) && !is_placed(&art.token()))
+            .map(|art| art.number)
+            .collect(),
     };
     (recap.calls > 1 || recap.files > 0 || !recap.unplaced.is_empty()).then_some(recap)
 }

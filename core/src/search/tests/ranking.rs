@@ -117,7 +117,7 @@ fn one_chat_is_ranked_by_its_own_statistics() {
 
 #[test]
 fn every_kind_of_entry_has_its_place() {
-    let documents = vec![Document { name: "budget.xlsx".into(), text: "unlisted".into(), file: None }];
+    let documents = vec![Document { name: "budget.xlsx".into(), text: "unlisted".into(), ..Document::default() }];
     let output = format!("sunny {} unlisted", "é ".repeat(TOOL_RESULT_BYTES));
     let fixture = Fixture::new();
     let chat = fixture.chat_of([

@@ -78,7 +78,7 @@ fn user_part(message: &Value, skipped: &mut usize) -> Option<Part> {
     let document = |file: &Value| Document {
         name: file["file_name"].text().into(),
         text: file["extracted_content"].text().into(),
-        file: None,
+        ..Document::default()
     };
     Part::user(text, extracted.into_iter().map(document).collect(), &lost)
 }

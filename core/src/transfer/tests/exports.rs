@@ -14,7 +14,7 @@ fn reply(text: &str) -> Body {
 /// `text` wherever a chat can hold text.
 fn everywhere(text: &str) -> Vec<Body> {
     let owned = || text.to_owned();
-    let documents = vec![Document { name: owned(), text: owned(), file: None }];
+    let documents = vec![Document { name: owned(), text: owned(), ..Document::default() }];
     vec![
         Body::User(Message {
             text: owned(),

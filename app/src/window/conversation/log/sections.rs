@@ -21,7 +21,7 @@ use waggle_core::learning::{Grader, Lesson, Review};
 use waggle_core::tool;
 
 /// The arguments that say best what a call is about.
-const SUBJECTS: [&str; 6] = ["path", "command", "query", "title", "expression", "name"];
+const SUBJECTS: [&str; 8] = ["path", "command", "query", "title", "titles", "expression", "name", "status"];
 
 /// Goes through a branch in order, and remembers what later entries and the window need of it.
 #[derive(Debug, Clone, Default)]
@@ -31,6 +31,8 @@ pub struct Builder {
     pub tasks: Vec<Task>,
     pub usage: Option<Usage>,
     pub resumption: Option<Resumption>,
+    /// Of open tasks, in this response. It is shown once.
+    has_reminded: bool,
     pub changes: Changes,
     pub standing: Standing,
 }
@@ -44,6 +46,7 @@ pub struct Standing {
     pub answer: Option<Id<Entry>>,
     pub recap: Option<Id<Entry>>,
     pub review: Option<Id<Review>>,
+    pub art: Option<u32>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -72,6 +75,11 @@ impl Builder {
             }
             Body::Lesson(lesson) => vec![self.lesson_section(id, lesson).keyed(note)],
             Body::Reminder(_) => Vec::new(),
+            Body::Notice(Notice::OpenTasks(_)) if std::mem::replace(&mut self.has_reminded, true) => Vec::new(),
+            Body::ToolResult(result) if result.name == "ask_user" && result.outcome == Outcome::Ok => {
+                let role = Role::Card(heading(Icon::Question, t!("your-answers"), Tone::Quiet));
+                vec![Section::new(role, Syntax::Markdown, result.text.replace("\n→", "  \n→")).keyed(note)]
+            }
             // Its card stands for it, and its arguments hold the answer.
             Body::ToolResult(result) if result.name == tool::GIVE_EXERCISE => {
                 let failure = (result.outcome == Outcome::Error)
@@ -79,7 +87,7 @@ impl Builder {
                 failure.map(Section::note).into_iter().collect()
             }
             Body::User(message) => {
-                (self.standing.message, self.standing.answer) = (Some(id), None);
+                (self.standing.message, self.standing.answer, self.has_reminded) = (Some(id), None, false);
                 (self.tasks, self.resumption) = (Vec::new(), Some(Resumption::Retry));
                 message_sections(id, message)
             }
@@ -142,10 +150,13 @@ impl Builder {
     pub fn call_title(&self, id: &str, name: &str, status: String) -> String {
         let position = self.calls.iter().position(|call| call.id == id);
         let arguments = position.map(|at| self.calls[at].object()).unwrap_or_default();
-        let subject = SUBJECTS.iter().find_map(|name| arguments.get(*name)?.as_str()).map(|subject| {
-            let shown: String = subject.lines().next().unwrap_or_default().chars().take(44).collect();
-            format!("{shown}{}", if shown.len() < subject.len() { "…" } else { "" })
-        });
+        let subject = SUBJECTS
+            .iter()
+            .find_map(|name| arguments.get(*name).and_then(|value| value.as_str().or(value[0].as_str())))
+            .map(|subject| {
+                let shown: String = subject.lines().next().unwrap_or_default().chars().take(44).collect();
+                format!("{shown}{}", if shown.len() < subject.len() { "…" } else { "" })
+            });
         let count = position.filter(|_| self.calls.len() > 1).map(|at| format!("{}/{}", at + 1, self.calls.len()));
         [count, Some(name.to_owned()), subject, Some(status)].into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
@@ -167,25 +178,28 @@ impl Builder {
             Outcome::Ok => (tool_icon(&result), t!("status-ok"), Tone::Quiet),
             Outcome::Error => (Icon::Alert, t!("status-error"), Tone::Failure),
         };
+        let is_picture = result.screenshot().is_some();
         let role = Role::Fold(heading(icon, self.call_title(&result.call, &result.name, status), tone));
         let undoable = result.changes.iter().enumerate().filter(|(_, change)| change.can_be_undone());
         self.changes.undoable.extend(undoable.map(|(index, _)| ChangeRef { entry: id, index }));
         self.tasks = result.tasks.unwrap_or(std::mem::take(&mut self.tasks));
 
         let call = self.calls.iter().find(|call| call.id == result.call);
+        self.standing.art = result.art.as_ref().map(|art| art.number).or(self.standing.art);
         let text = match call
             .map(|call| (call, call.object().get("command").and_then(|command| command.as_str().map(str::to_owned))))
         {
             Some((_, Some(command))) => format!("$ {command}\n{}", result.text),
-            // The diff says it all.
-            _ if !result.changes.is_empty() => String::new(),
-            Some((call, None)) => format!("{}\n\n{}", call.arguments, result.text),
+            // The diff or the picture says it all.
+            _ if !result.changes.is_empty() || (is_picture && result.name == "capture_screenshot") => String::new(),
+            Some((call, None)) => format!("{}\n\n{}", arguments(call), result.text),
             None => result.text,
         };
         let diffs =
             result.changes.iter().enumerate().map(|(index, change)| diff(Key::Diff(id.to_bits(), index), change));
-        Section::new(role, Syntax::Verbatim, text)
-            .with(Vec::new(), diffs.chain(result.art.map(|art| Embed::Figure(Figure::Art(art.number)))).collect())
+        let section = Section::new(role, Syntax::Verbatim, text)
+            .with(Vec::new(), diffs.chain(result.art.map(|art| Embed::Figure(Figure::Art(art.number)))).collect());
+        if is_picture { section.opened() } else { section }
     }
 
     fn recap_sections(&mut self, id: Id<Entry>, recap: Recap) -> Vec<Section> {
@@ -212,6 +226,7 @@ impl Standing {
     pub fn complete(&mut self, earlier: Self) {
         self.plan = self.plan.take().or(earlier.plan);
         self.lesson = self.lesson.take().or(earlier.lesson);
+        self.art = self.art.or(earlier.art);
     }
 }
 
@@ -230,8 +245,13 @@ fn message_sections(id: Id<Entry>, message: Message) -> Vec<Section> {
         let detail = document.file.map(|file| words::document_detail(file.kind, file.pages, !file.scans.is_empty()))?;
         Some(Chip::File { name: document.name, detail })
     });
-    let chips: Arc<[Chip]> =
-        message.images.iter().map(|image| Chip::Image(Figure::Thumbnail(image.blob.bytes()))).chain(files).collect();
+    let chips: Arc<[Chip]> = message
+        .images
+        .iter()
+        .map(|image| Chip::Image(Figure::Thumbnail(image.blob.bytes())))
+        .chain(files)
+        .chain(message.links.into_iter().map(|link| Chip::File { name: link.name, detail: t!("linked") }))
+        .collect();
     let chips = if chips.is_empty() { Vec::new() } else { vec![Embed::Chips(chips)] };
 
     let own =
@@ -268,12 +288,20 @@ fn diff(key: Key, change: &FileChange) -> Embed {
     Embed::Diff(Arc::new(diff))
 }
 
+/// On one line if they are short.
+fn arguments(call: &ToolCall) -> String {
+    serde_json::from_str::<serde_json::Value>(&call.arguments)
+        .ok()
+        .filter(|_| call.arguments.len() > 72)
+        .map_or_else(|| call.arguments.clone(), |arguments| format!("{arguments:#}"))
+}
+
 fn tool_icon(result: &ToolResult) -> Icon {
     match result.name.as_str() {
         _ if !result.changes.is_empty() => Icon::Diff,
         "run_script" => Icon::Terminal,
         "create_chart" => Icon::Chart,
-        "ask_user" => Icon::Question,
+
         "plan_add" | "plan_update" => Icon::Target,
         "skill_read" => Icon::Sparkles,
         _ if result.tasks.is_some() => Icon::Tasks,

@@ -11,6 +11,7 @@ use waggle_widgets::embed::Key;
 use waggle_widgets::transcript::Section;
 
 use super::sections::Builder;
+use waggle_core::attachment::Outgoing;
 
 /// A chat opens with this many entries, and as many more as reach back to a user message.
 pub const TAIL: usize = 40;
@@ -18,7 +19,7 @@ pub const TAIL: usize = 40;
 #[derive(Debug, Clone)]
 pub struct Loaded {
     pub chat: Chat,
-    pub draft: String,
+    pub draft: Outgoing,
     pub(super) sections: Vec<Section>,
     pub(super) builder: Builder,
     pub(super) incomplete_before: Option<Id<Entry>>,
@@ -42,7 +43,8 @@ impl Loaded {
             count += 1;
             count >= TAIL && matches!(entry.body, Body::User(_))
         };
-        let (chat, draft, mut tail) = (store.chat(id)?, store.draft(Some(id))?, store.tail_until(id, is_first)?);
+        let (chat, draft, mut tail) =
+            (store.chat(id)?, Outgoing::of_draft(store, Some(id))?, store.tail_until(id, is_first)?);
         let incomplete_before = tail.first().filter(|first| first.parent.is_some()).map(|first| first.id);
 
         let (mut builder, last) = (Builder::default(), tail.pop());

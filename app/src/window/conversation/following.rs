@@ -1,0 +1,107 @@
+//! Keeping a conversation in step with its running turn, and with the store.
+
+use iced::Task;
+use jiff::Timestamp;
+use waggle_core::chat::entry::Body;
+use waggle_core::engine::{Command, turn};
+
+use super::log::{self, Archive, Loaded, Log};
+use super::problem::Problem;
+use super::prompt::Card;
+use super::{Addressed, Conversation, Message};
+use crate::window::Context;
+
+impl Conversation {
+    pub(super) fn load(&mut self, loaded: Loaded, context: &Context) -> Task<Message> {
+        (self.id, self.stored, self.options) = (loaded.chat.id, Some(loaded.chat.updated), loaded.chat.options.clone());
+        self.log = Log::new(loaded);
+        self.panel.is_open |= !self.log.tasks().is_empty() || self.has_plan();
+        self.resume_regenerating(context);
+        Task::batch([self.read_archive(context), self.panel.refresh(self.id, context).map(Message::Panel)])
+    }
+
+    /// Shows what has been added behind its back, as by another process.
+    pub fn catch_up(&mut self, updated: Timestamp, context: &Context) -> Task<Addressed> {
+        if self.log.is_running() || self.stored.replace(updated) == Some(updated) {
+            return Task::none();
+        }
+        let id = self.id;
+        let read = context.engine.with_store(move |store| store.tail(id, log::TAIL));
+        Task::perform(read, move |tail| Addressed(id, Message::TailLoaded(tail)))
+    }
+
+    pub fn on_turn_event(&mut self, event: turn::Event, context: &Context) -> Task<Message> {
+        self.voice.iter().for_each(|voice| voice.follow(&event));
+        let task = match &event {
+            turn::Event::Refused(message, error) => {
+                self.problem = Some(error.clone().into());
+                message.clone().map_or_else(Task::none, |message| self.give_back(message, context))
+            }
+            turn::Event::Began => {
+                (self.problem, self.offer, self.is_regenerating) = (None, None, false);
+                if self.stored.is_none() {
+                    self.stored = Some(Timestamp::UNIX_EPOCH);
+                    self.options.model = self.model(context);
+                    // A lesson begins from its own form, and leaves the new chat's draft alone.
+                    if self.options.learning.is_none() {
+                        context.engine.send(Command::SaveDraft(None, String::new()));
+                        self.composer.touch();
+                        if self.tray.touch() {
+                            context.engine.send(Command::SaveAttachments(None, Vec::new()));
+                        }
+                    }
+                }
+                // Only now that the message is stored may its draft go.
+                self.save_draft(context);
+                Task::none()
+            }
+            turn::Event::Asked(id, prompt) => {
+                let card = self.card.insert(Card::new(*id, prompt.clone()));
+                self.voice.iter().for_each(|voice| voice.read_question(card));
+                card.focus()
+            }
+            turn::Event::Added(entry) => {
+                self.card = None;
+                self.panel.is_open |= matches!(&entry.body, Body::ToolResult(result) if result.tasks.is_some())
+                    && self.log.tasks().is_empty();
+                self.panel.is_open |= matches!(entry.body, Body::Plan(_)) && !self.has_plan();
+                self.panel.notice(entry.clone()).map(Message::Panel)
+            }
+            turn::Event::Answered(entry) => self.panel.notice(entry.clone()).map(Message::Panel),
+            turn::Event::Ended(ended) => {
+                self.card = None;
+                // A run says itself why its step failed.
+                self.problem =
+                    ended.clone().err().filter(|_| !self.is_step()).map(Problem::from).or(self.problem.take());
+                let missed = if self.log.has_gap() { self.reload(context) } else { self.look_for_forks(context) };
+                Task::batch([missed, self.find_again()])
+            }
+            _ => Task::none(),
+        };
+        self.log.on_turn_event(event);
+        task
+    }
+
+    /// Whatever follows a Rewind makes a fork.
+    pub(super) fn look_for_forks(&self, context: &Context) -> Task<Message> {
+        if self.log.set_aside().is_some() { self.read_archive(context) } else { Task::none() }
+    }
+
+    pub(super) fn has_plan(&self) -> bool {
+        self.log.standing().plan.as_ref().is_some_and(|plan| !plan.is_empty())
+    }
+
+    pub(super) fn reload(&self, context: &Context) -> Task<Message> {
+        let id = self.id;
+        let read = context.engine.with_store(move |store| Loaded::read(store, id).map(Box::new));
+        if self.stored.is_some() { Task::perform(read, Message::Reloaded) } else { Task::none() }
+    }
+
+    pub(super) fn read_archive(&self, context: &Context) -> Task<Message> {
+        let (chat, before) = (self.id, self.log.incomplete_before());
+        Task::perform(
+            context.engine.with_store(move |store| Archive::read(store, chat, before).map(Box::new)),
+            Message::ArchiveLoaded,
+        )
+    }
+}
