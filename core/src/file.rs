@@ -50,6 +50,12 @@ pub fn typed_path(text: &str) -> PathBuf {
     in_home.map_or_else(|| path.into(), |(rest, home)| home.join(rest))
 }
 
+/// A program on `PATH`, or on macOS from Homebrew, whose folders are not on the `PATH` of an app that Finder opens.
+pub fn find_program(name: &str) -> Option<PathBuf> {
+    let homebrew = cfg!(target_os = "macos").then_some("/opt/homebrew/bin:/usr/local/bin");
+    which::which(name).ok().or_else(|| which::which_in_global(name, homebrew).ok()?.next())
+}
+
 /// A title as the beginning of a file's name.
 pub fn stem_for(title: &str, otherwise: &str) -> String {
     let kept: String =

@@ -74,7 +74,7 @@ pub fn locate(home: &Home, configured: Option<&Path>) -> Option<PathBuf> {
         return Some(which::which(&configured).unwrap_or(configured));
     }
     let beside_waggle = || which::which(std::env::current_exe().ok()?.with_file_name(PROGRAM)).ok();
-    beside_waggle().or_else(|| which::which(PROGRAM).ok()).or_else(|| find_in(&home.llama().join(BUILD)))
+    beside_waggle().or_else(|| file::find_program(PROGRAM)).or_else(|| find_in(&home.llama().join(BUILD)))
 }
 
 /// Downloads llama.cpp for this platform, unless that is done already, and returns its llama-server.

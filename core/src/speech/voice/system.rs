@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use crate::file;
 use crate::speech::Error;
 use crate::speech::audio::{self, Clip};
 
@@ -16,7 +17,7 @@ const WINDOWS_SCRIPT: &str = "Add-Type -AssemblyName System.Speech; \
     $voice.SetOutputToWaveFile($env:SPEECH_FILE); $voice.Speak([Console]::In.ReadToEnd()); $voice.Dispose()";
 
 pub fn has_espeak() -> bool {
-    which::which(ESPEAK).is_ok()
+    file::find_program(ESPEAK).is_some()
 }
 
 /// In the International Phonetic Alphabet, without punctuation.
@@ -39,7 +40,7 @@ pub fn speak(text: &str, language: &str) -> Result<Clip, Error> {
 }
 
 fn espeak(text: &str, voice: &str, options: &[&str]) -> Result<Vec<u8>, Error> {
-    let program = which::which(ESPEAK).map_err(|_| Error::NoEspeak)?;
+    let program = file::find_program(ESPEAK).ok_or(Error::NoEspeak)?;
     run(Command::new(program).args(["--stdin", "-b", "1", "-v", voice]).args(options), text)
 }
 
@@ -72,9 +73,5 @@ fn run(command: &mut Command, text: &str) -> Result<Vec<u8>, Error> {
         scope.spawn(move || input.map(|mut input| input.write_all(text.as_bytes())));
         child.wait_with_output().map_err(Error::voice)
     })?;
-    if output.status.success() {
-        Ok(output.stdout)
-    } else {
-        Err(Error::voice(crate::file::decode(&output.stderr).trim()))
-    }
+    if output.status.success() { Ok(output.stdout) } else { Err(Error::voice(file::decode(&output.stderr).trim())) }
 }
