@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Child, Stdio};
 
-use crate::support::{Reply, Site, wait_for};
+use crate::support::{Driver, Reply, Session, Site, wait_for};
 
 /// Returns once the answer's beginning is in the store.
 fn begin_answer(site: &Site) -> (Child, String) {
@@ -12,6 +12,28 @@ fn begin_answer(site: &Site) -> (Child, String) {
     let chat = site.run(&["chats"])[..16].to_owned();
     wait_for("the answer to be saved", || site.export(&chat, "chat.md").contains("one two"));
     (process, chat)
+}
+
+#[test]
+fn a_window_sees_that_the_process_which_was_answering_is_gone() {
+    let site = Site::new([Reply::begin("one two")]);
+    let (mut process, chat) = begin_answer(&site);
+    let mut window = Driver::open(&site, Some(chat.parse().unwrap()));
+    window.see("one two");
+    process.kill().unwrap();
+    process.wait().unwrap();
+    window.see("broke off");
+}
+
+#[test]
+fn writing_in_a_chat_that_was_just_deleted_brings_it_back_whole() {
+    let site = Site::new([Reply::say("Back.")]);
+    let chat = site.load("Bees", &["Hello.", "Hi."]);
+    let mut session = Session::open(&site);
+    session.store.delete(chat).unwrap();
+    session.say(chat, "Still there?", &Default::default());
+    session.store.erase(chat).unwrap();
+    assert_eq!(session.store.branch(chat).unwrap().len(), 4);
 }
 
 #[test]

@@ -173,7 +173,8 @@ struct Dispatcher {
     settings_file: PathBuf,
     /// What the settings file held when it was last read or written.
     on_file: Result<Arc<Settings>, settings::Error>,
-    listed: Option<store::Revision>,
+    /// With the number of turns that were running then.
+    listed: Option<(store::Revision, usize)>,
     is_watching: bool,
     turns: HashMap<Id<Chat>, Running>,
     runs: HashMap<Id<Run>, runs::Live>,
@@ -332,7 +333,12 @@ impl Dispatcher {
         if !self.is_watching {
             return;
         }
-        let revision = self.context.with_store(Store::revision).await.ok();
+        let before = self.listed;
+        let look = move |store: &Store| {
+            let revision = store.revision()?;
+            Ok((revision, if before == Some((revision, 0)) { 0 } else { store.running_turns() }))
+        };
+        let revision = self.context.with_store(look).await.ok();
         if std::mem::replace(&mut self.listed, revision) != revision {
             self.emit(self.context.with_store(Store::chats).await.map_or_else(Event::Failed, Event::Listed));
         }

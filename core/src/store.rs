@@ -68,6 +68,11 @@ impl Store {
         self.0.database.read(|reader| Ok(Revision(reader.transaction_id())))
     }
 
+    /// In all processes. It falls with no write when one of them is killed.
+    pub fn running_turns(&self) -> usize {
+        self.0.folder.locked_chats()
+    }
+
     /// Pinned chats first, then the newest first. The steps of workflows are left out.
     pub fn chats(&self) -> Result<Vec<Chat>> {
         let mut chats = self.0.database.read(listed)?;
@@ -147,11 +152,11 @@ impl Store {
 
     pub fn append_with(&self, chat: &Chat, entry: &Entry, blobs: &Blobs) -> Result<Chat> {
         self.0.database.write(|writer| {
-            blob::put(writer, chat.id, blobs)?;
             let stored = writer.reader().get(&Key::chat(chat.id))?;
-            if stored.is_none() && entry.parent.is_some() {
+            if stored.is_none() && (entry.parent.is_some() || writer.reader().contains(&Key::deleted(chat.id))?) {
                 return Err(Error::UnknownChat(chat.id));
             }
+            blob::put(writer, chat.id, blobs)?;
             let chat =
                 Chat { head: Some(entry.id), updated: Timestamp::now(), ..stored.unwrap_or_else(|| chat.clone()) };
             writer.put(&Key::entry(chat.id, entry.id), entry)?;

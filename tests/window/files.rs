@@ -113,8 +113,8 @@ fn tasks_last_for_one_response() {
     let mut window = Driver::open(&site, None);
     window.send("Go.");
     window.see("Listed.");
-    window.see("Feed the bees");
+    window.see("Tasks");
     window.send("Next.");
     window.see("Other.");
-    assert!(window.find("Feed the bees").is_none());
+    assert!(window.find("Tasks").is_none());
 }

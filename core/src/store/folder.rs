@@ -74,6 +74,14 @@ impl Folder {
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
+    pub fn locked_chats(&self) -> usize {
+        let files = fs::read_dir(self.path.join(TURNS)).into_iter().flatten().flatten();
+        files
+            .filter_map(|file| file.file_name().to_str()?.parse().ok())
+            .filter(|chat| self.is_chat_locked(*chat))
+            .count()
+    }
+
     fn turn_file(&self, chat: Id<Chat>) -> PathBuf {
         self.path.join(TURNS).join(chat.to_string())
     }

@@ -22,7 +22,8 @@ impl Conversation {
 
     /// Shows what has been added behind its back, as by another process.
     pub fn catch_up(&mut self, updated: Timestamp, context: &Context) -> Task<Addressed> {
-        if self.log.is_running() || self.stored.replace(updated) == Some(updated) {
+        // An answer that is still open may have lost its process.
+        if self.log.is_running() || (self.stored.replace(updated) == Some(updated) && !self.log.ends_open()) {
             return Task::none();
         }
         let id = self.id;

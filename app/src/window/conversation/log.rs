@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use waggle_core::chat::change::ChangeRef;
-use waggle_core::chat::entry::{Body, Usage};
+use waggle_core::chat::entry::{Body, End, Usage};
 use waggle_core::chat::task::Task;
 use waggle_core::chat::tree::Fork;
 use waggle_core::chat::{Entry, Id};
@@ -133,6 +133,12 @@ impl Log {
 
     pub fn review_of(&self, verdict: Id<Entry>) -> Option<Id<Review>> {
         self.builder.changes.reviews.get(&verdict).copied()
+    }
+
+    pub fn ends_open(&self) -> bool {
+        self.last
+            .as_ref()
+            .is_some_and(|last| matches!(&last.entry.body, Body::Answer(answer) if answer.end == End::Streaming))
     }
 
     pub fn has_gap(&self) -> bool {

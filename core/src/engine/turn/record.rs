@@ -45,7 +45,13 @@ impl Record {
     }
 
     async fn try_open(context: Context, id: Id<Chat>, opening: &Opening) -> Result<Self, Error> {
-        let (lock, stored) = context.with_store(move |store| Ok((store.lock(id)?, store.chat(id)))).await?;
+        let (lock, stored) = context
+            .with_store(move |store| {
+                let lock = store.lock(id)?;
+                // Writing in a chat that another window has just deleted brings it back.
+                Ok((lock, store.chat(id).or_else(|error| store.restore(id).map_or(Err(error), |()| store.chat(id)))))
+            })
+            .await?;
         let chat = match (stored, opening) {
             (Err(store::Error::UnknownChat(_)), Opening::Message(message, options)) => {
                 // The chat keeps its model when the default changes.
