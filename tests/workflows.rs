@@ -54,7 +54,9 @@ fn a_failed_step_holds_up_what_needs_it() {
     let site = Site::new([Reply::refuse(401, "Wrong key")]);
     write(&site, "[[step]]\nname = 'a'\nprompt = 'Go.'\n[[step]]\nname = 'b'\nprompt = '{{a}}'");
     assert!(site.fail(&["run", "mine"]).contains("Wrong key"));
-    assert_eq!(site.provider.requests().len(), 1);
+    site.provider.script([Reply::deltas(&[json!({ "content": "Half of" })], "length")]);
+    assert!(site.fail(&["run", "mine"]).contains("output limit"));
+    assert_eq!(site.provider.requests().len(), 2);
 }
 
 #[test]

@@ -280,3 +280,19 @@ pub fn pick_files(dialog: rfd::AsyncFileDialog) -> iced::Task<std::path::PathBuf
         iced::Task::stream(futures::stream::iter(files.into_iter().map(|file| file.path().to_owned())))
     })
 }
+
+/// A button for something that cannot be undone, which asks first. `on_ask` turns the question on and off.
+pub fn destructive<'a, Message: Clone + 'a>(
+    label: String,
+    is_asking: bool,
+    on_ask: impl Fn(bool) -> Message,
+    on_confirm: Message,
+) -> Row<'a, Message> {
+    let (cancel, on_press) = if is_asking {
+        (Some(secondary(text(t!("cancel")), Some(on_ask(false)))), on_confirm)
+    } else {
+        (None, on_ask(true))
+    };
+    // Cancel takes the button's place at the edge, so that a double click does no harm.
+    row![secondary(text(label), Some(on_press)).style(style::button::danger), cancel].spacing(theme::space::S)
+}

@@ -30,6 +30,7 @@ pub struct Workflows {
     /// The newest first.
     runs: Vec<Arc<Run>>,
     shows_all_runs: bool,
+    is_confirming_deletion: bool,
     page: Page,
 }
 
@@ -52,6 +53,7 @@ pub enum Message {
     ShowRun(Id<Run>, Option<usize>),
     Begin(Box<Run>),
     Stop(Id<Run>),
+    AskToErase(bool),
     Erase(Arc<Run>),
     Failed(String),
 }
@@ -94,9 +96,10 @@ impl Workflows {
                     return editor.update(message, context);
                 }
             }
-            Message::ShowRun(run, step) => self.page = Page::Run(run, step),
+            Message::ShowRun(run, step) => (self.page, self.is_confirming_deletion) = (Page::Run(run, step), false),
+            Message::AskToErase(is_asking) => self.is_confirming_deletion = is_asking,
             Message::Begin(run) => {
-                self.page = Page::Run(run.id, None);
+                (self.page, self.is_confirming_deletion) = (Page::Run(run.id, None), false);
                 context.engine.send(Command::Run(run, engine::Error::worded));
             }
             Message::Stop(run) => context.engine.send(Command::StopRun(run)),
@@ -145,7 +148,7 @@ impl Workflows {
                     .iter()
                     .find(|saved| saved.name == run.name)
                     .and_then(|saved| saved.workflow.as_ref().ok());
-                run::view(run, step, edited, is_asking)
+                run::view(run, step, edited, self.is_confirming_deletion, is_asking)
             }
             _ => self.list(is_asking),
         }

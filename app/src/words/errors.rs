@@ -20,6 +20,7 @@ impl Worded for engine::Error {
             Self::Empty => t!("error-empty"),
             Self::OutputBudget => t!("error-output-budget"),
             Self::Declined => t!("error-declined"),
+            Self::CutShort => t!("end-output-limit"),
             Self::RoundLimit => t!("error-round-limit"),
             Self::Plan(flaw) => flaw.worded(),
             Self::NothingToCompress => t!("error-nothing-to-compress"),

@@ -16,6 +16,8 @@ pub enum Error {
     OutputBudget,
     #[error("the model or its provider declined to answer")]
     Declined,
+    #[error("the output limit cut the answer short")]
+    CutShort,
     #[error("the limit of tool rounds was reached")]
     RoundLimit,
     #[error(transparent)]

@@ -3,7 +3,7 @@
 use super::turn::{Ending, Opening};
 use super::{Dispatcher, Error, Event};
 use crate::attachment::Outgoing;
-use crate::chat::entry::Body;
+use crate::chat::entry::{Body, End};
 use crate::chat::{Chat, Id, branch};
 use crate::store::{self, Store, TurnLock};
 use crate::workflow::{Run, State};
@@ -43,7 +43,9 @@ impl Dispatcher {
             return Ok(());
         };
         let output = match ended {
-            Ok(Ending::Answered) => self.context.with_store(move |store| output(store, chat)).await.map(State::Done),
+            Ok(Ending::Answered) => {
+                self.context.with_store(move |store| output(store, chat)).await.flatten().map(State::Done)
+            }
             Ok(Ending::Stopped) => Ok(State::Stopped),
             Ok(Ending::RoundLimit) => Err(Error::RoundLimit),
             Err(error) => Err(error),
@@ -83,11 +85,13 @@ impl Dispatcher {
     }
 }
 
-/// The words of a chat's last answer.
-fn output(store: &Store, chat: Id<Chat>) -> Result<String, store::Error> {
+/// The words of a chat's last answer. Later steps could not tell that a part of one is missing, so that is a failure.
+fn output(store: &Store, chat: Id<Chat>) -> Result<Result<String, Error>, store::Error> {
     let tail = store.tail_until(chat, |entry| matches!(entry.body, Body::Answer(_)))?;
     Ok(match tail.first().map(|entry| &entry.body) {
-        Some(Body::Answer(answer)) => answer.text.trim().to_owned(),
-        _ => String::new(),
+        Some(Body::Answer(answer)) if answer.end == End::OutputLimit => Err(Error::CutShort),
+        Some(Body::Answer(answer)) if answer.end == End::Refused => Err(Error::Declined),
+        Some(Body::Answer(answer)) => Ok(answer.text.trim().to_owned()),
+        _ => Err(Error::Empty),
     })
 }

@@ -236,14 +236,17 @@ impl Form {
     }
 
     fn removal(&self) -> Element<'_, Message> {
-        let remove =
-            |message| parts::secondary(text(t!("remove-provider")), Some(message)).style(style::button::danger);
-        if !self.is_confirming_removal {
-            return remove(Message::AskToRemove(true)).into();
-        }
-        let buttons =
-            row![parts::secondary(text(t!("cancel")), Some(Message::AskToRemove(false))), remove(Message::Remove)];
-        parts::setting(t!("remove-provider-question"), None, buttons.spacing(theme::space::S))
+        let buttons = parts::destructive(
+            t!("remove-provider"),
+            self.is_confirming_removal,
+            Message::AskToRemove,
+            Message::Remove,
+        );
+        parts::setting(
+            if self.is_confirming_removal { t!("remove-provider-question") } else { String::new() },
+            None,
+            buttons,
+        )
     }
 }
 

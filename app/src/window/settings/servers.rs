@@ -25,6 +25,7 @@ pub struct Servers {
     failure: Option<mcp::Error>,
     /// The one whose tools and log show.
     unfolded: Option<Name>,
+    is_confirming_removal: bool,
     _watch: task::Handle,
 }
 
@@ -39,6 +40,7 @@ pub enum Message {
     Enable(Name, bool),
     Restart(Name),
     ForgetPermissions(Name),
+    AskToRemove(bool),
     Remove(Name),
     Failed(mcp::Error),
     Unfold(Option<Name>),
@@ -62,6 +64,7 @@ impl Servers {
                 pasted: Draft::default(),
                 failure: None,
                 unfolded: None,
+                is_confirming_removal: false,
                 _watch: handle.abort_on_drop(),
             },
             task,
@@ -98,7 +101,8 @@ impl Servers {
             Message::ForgetPermissions(name) => return edit(path, move |path| mcp::forget_permissions(path, &name)),
             Message::Remove(name) => return edit(path, move |path| mcp::remove(path, &name)),
             Message::Restart(name) => return restart(name),
-            Message::Unfold(name) => self.unfolded = name,
+            Message::Unfold(name) => (self.unfolded, self.is_confirming_removal) = (name, false),
+            Message::AskToRemove(is_asking) => self.is_confirming_removal = is_asking,
         }
         Task::none()
     }
@@ -158,12 +162,12 @@ impl Servers {
         column![
             heading.spacing(theme::space::L).align_y(Center),
             state.spacing(6).align_y(Center),
-            is_unfolded.then(|| details(server))
+            is_unfolded.then(|| details(server, self.is_confirming_removal))
         ]
     }
 }
 
-fn details(server: &Overview) -> Column<'_, Message> {
+fn details(server: &Overview, is_confirming_removal: bool) -> Column<'_, Message> {
     let tools = server.tools.iter().map(|tool| {
         let allowed =
             tool.always_allowed.then(|| text(t!("always-allowed")).size(size::CAPTION).style(style::text::accent));
@@ -185,7 +189,12 @@ fn details(server: &Overview) -> Column<'_, Message> {
     let buttons = row![
         parts::secondary(text(t!("forget-permissions")), Some(Message::ForgetPermissions(server.name.clone()))),
         space::horizontal(),
-        parts::secondary(text(t!("remove")), Some(Message::Remove(server.name.clone()))).style(style::button::danger),
+        parts::destructive(
+            t!("remove"),
+            is_confirming_removal,
+            Message::AskToRemove,
+            Message::Remove(server.name.clone())
+        ),
     ];
     column![parts::divider(), column(tools).spacing(theme::space::S), log, buttons].spacing(theme::space::M)
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use iced::widget::{column, container, row, space, text, text_editor};
+use iced::widget::{column, container, row, text, text_editor};
 use iced::{Center, Element, Fill, Task};
 use waggle_core::engine::blocking;
 use waggle_core::workflow::library::{self, Saved};
@@ -195,18 +195,10 @@ impl Editor {
     }
 
     fn deletion(&self, file: &std::path::Path) -> Element<'_, Message> {
-        let delete = |message| parts::secondary(text(t!("delete")), Some(message)).style(style::button::danger);
-        let buttons = match self.is_confirming_deletion {
-            true => {
-                row![parts::secondary(text(t!("cancel")), Some(Message::AskToDelete(false))), delete(Message::Delete)]
-            }
-            false => row![space(), delete(Message::AskToDelete(true))],
-        };
+        let buttons =
+            parts::destructive(t!("delete"), self.is_confirming_deletion, Message::AskToDelete, Message::Delete);
         let about = if self.is_confirming_deletion { t!("delete-workflow") } else { file.display().to_string() };
-        row![parts::hint(about).width(Fill), buttons.spacing(theme::space::S)]
-            .spacing(theme::space::L)
-            .align_y(Center)
-            .into()
+        row![parts::hint(about).width(Fill), buttons].spacing(theme::space::L).align_y(Center).into()
     }
 
     fn is_changed(&self) -> bool {

@@ -52,16 +52,19 @@ pub fn view<'a>(
     run: &'a Arc<Run>,
     shown: usize,
     edited: Option<&Workflow>,
+    is_confirming_deletion: bool,
     is_asking: impl Fn(Id<Chat>) -> bool,
 ) -> Element<'a, Message> {
     let title = parts::titled(&run.name, Message::ShowList);
     let title = if run.is_running() {
         title.push(parts::action(Icon::Pause, t!("stop"), Some(Message::Stop(run.id))))
+    } else if is_confirming_deletion {
+        title.push(parts::destructive(t!("delete-run"), true, Message::AskToErase, Message::Erase(run.clone())))
     } else {
         let again = (!run.is_done()).then(|| {
             parts::action(Icon::Refresh, t!("rerun"), Some(Message::Begin(Run::clone(run).again(edited).into())))
         });
-        title.push(again).push(parts::icon_button(Icon::Trash, t!("delete-run"), Message::Erase(run.clone())))
+        title.push(again).push(parts::icon_button(Icon::Trash, t!("delete-run"), Message::AskToErase(true)))
     };
     let graph = super::diagram(&run.workflow, shown, |index| {
         let (step, is_asking) = (&run.steps[index], is_asking(run.steps[index].chat));
