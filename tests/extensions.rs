@@ -92,7 +92,9 @@ fn a_servers_tool_asks_until_it_is_always_allowed() {
     let site = Site::new(script());
     let servers = json!({ "mcpServers": { "local": { "command": "sh", "args": ["-c", SERVER] }, "broken": { "command": "no-such-program" } } });
     fs::write(site.home().mcp(), servers.to_string()).unwrap();
-    assert!(!site.ask(&["Go."]).joined("tool_result").contains("pong"), "nobody was there to allow it");
+    let turn = site.ask(&["Go."]);
+    assert!(!turn.joined("tool_result").contains("pong"), "nobody was there to allow it");
+    assert_eq!(turn.notices(), ["mcp_server_failed"]);
 
     site.provider.script(script());
     let mut window = Driver::open(&site, None);

@@ -66,6 +66,7 @@ fn stream(site: &Site, window: &mut Driver, response: usize, text: &str) -> Vec<
 
 fn measure(messages: usize, samples: &mut Samples) {
     let site = Site::new([Reply::begin("Begun.\n\n")]);
+    site.configure("context_window = 10000000");
     let texts: Vec<String> = (0..messages)
         .map(|number| if number % 2 == 0 { format!("Question {}?", number % 10) } else { answer(number % 10) })
         .collect();

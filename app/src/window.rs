@@ -99,6 +99,7 @@ pub enum Message {
     Toast(toast::Message),
     Workflows(workflows::Message),
     Courses(Result<Vec<Course>, store::Error>),
+    Failed(String),
     FileDropped(std::path::PathBuf),
     Quit,
 }
@@ -182,6 +183,7 @@ impl Waggle {
                 self.context.courses = courses;
                 self.learning.follow(&self.context).map(Message::Learning)
             }
+            Message::Failed(reason) => self.report(reason),
             Message::Courses(Err(error)) => self.report(error.worded()),
             Message::Search(message) => self.update_search(message),
             Message::Settings(message) => self.update_settings(message),
@@ -208,7 +210,8 @@ impl Waggle {
                     Task::future(engine.with_store(move |store| store.set_window_size((size.width, size.height))))
                 };
                 let remembered = window::oldest().and_then(window::size).then(remember).discard();
-                remembered.chain(Task::future(self.context.engine.clone().shut_down()).then(|()| iced::exit()))
+                let saved = Task::batch([remembered, self.leave_settings(), self.workflows.save(&self.context)]);
+                saved.chain(Task::future(self.context.engine.clone().shut_down()).then(|()| iced::exit()))
             }
         };
         Task::batch([task, self.fetch_what_shows()])

@@ -45,6 +45,7 @@ impl Worded for Notice {
             Self::TutorWithoutTools => t!("notice-tutor-without-tools"),
             Self::Overruled { is_right } => learning::overruled(*is_right),
             Self::ImagesLeftOut => t!("notice-images-left-out"),
+            Self::ServerFailed { name } => t!("notice-server-failed", name = name.as_str()),
             Self::Unreadable { name } => t!("notice-unreadable", name = name.as_str()),
             Self::DocumentCut { name, shown: 0, .. } => t!("notice-document-begun", name = name.as_str()),
             Self::DocumentCut { name, shown, pages } => {

@@ -30,6 +30,7 @@ use question::Question;
 
 /// Of an answer or a key, in characters.
 const MAX_LENGTH: usize = 500;
+const MOST_STEPS: usize = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Grade {
@@ -66,7 +67,30 @@ pub fn check_key(key: &str, form: Form, question: &str) -> Result<(), KeyError> 
 /// `question` is Markdown with LaTeX. Against a key that cannot be read, every answer is [`Grade::Unreadable`].
 pub fn maths(given: &str, key: &str, form: Form, question: &str) -> Grade {
     let question = Question::read(question);
-    Key::read(key, &question).map_or(Grade::Unreadable, |key| key.grade(given, form))
+    let Ok(key) = Key::read(key, &question) else { return Grade::Unreadable };
+    match key.grade(given, form) {
+        Grade::Wrong if is_worked_out(given, |step| key.grade(step, form)) => Grade::Right,
+        Grade::Unreadable => named_value(given).map_or(Grade::Unreadable, |value| key.grade(value, form)),
+        grade => grade,
+    }
+}
+
+/// As in `2x = 4, x = 2`: steps that hold but are not the answer yet, and then the answer.
+fn is_worked_out(given: &str, grade: impl Fn(&str) -> Grade) -> bool {
+    let steps: Vec<_> =
+        given.split([';', '\n', '→', '⇒']).flat_map(|line| line.split(", ")).take(MOST_STEPS + 1).collect();
+    let Some((last, working @ [_, ..])) = steps.split_last().filter(|_| steps.len() <= MOST_STEPS) else {
+        return false;
+    };
+    grade(last) == Grade::Right && working.iter().all(|step| grade(step) == Grade::WrongForm)
+}
+
+/// The value of `slope = 0.5`.
+fn named_value(given: &str) -> Option<&str> {
+    let (name, value) = given.split_once('=')?;
+    let words: Vec<_> = name.split([' ', '/']).filter(|word| !word.is_empty()).collect();
+    let is_word = |word: &&str| word.chars().count() > 2 && word.chars().all(char::is_alphabetic);
+    ((1..=2).contains(&words.len()) && words.iter().all(is_word)).then_some(value)
 }
 
 fn is_too_long(text: &str) -> bool {

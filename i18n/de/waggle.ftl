@@ -538,6 +538,7 @@ error-no-speech-model = Das Sprachmodell ist nicht heruntergeladen. Einstellunge
 error-old-processor = Die Spracherkennung braucht einen Prozessor mit AVX2.
 error-speech-name = „{ $name }“ ist weder Sprachmodell noch Sprache noch Stimme.
 error-no-espeak = Gesprochene Antworten brauchen das Programm espeak-ng. Bis es installiert ist, werden sie nur angezeigt.
+voice-needs-click = Das braucht einen Klick oder eine Taste
 
 ## The plan and learning
 
@@ -629,6 +630,10 @@ question = Frage
 right-answer = Richtige Antwort
 error-card = Eine Karte braucht eine Frage und eine Antwort, die sich bewerten lässt.
 plan-empty = Für Ziele über viele Nachrichten. Du und das Modell könnt Einträge anlegen.
+goal-deleted = { $count ->
+    [one] „{ $title }“ gelöscht, samt Karte und Fortschritt
+    *[other] „{ $title }“ gelöscht, samt { $count } Karten und Fortschritt
+    }
 
 ## Rules, skills and MCP servers
 
@@ -678,6 +683,7 @@ error-mcp-ended = Der Server wurde unerwartet beendet. Sein Protokoll steht unte
 error-mcp-timeout = Der Server hat nicht rechtzeitig geantwortet.
 error-mcp-unreachable = Der Server ist nicht erreichbar.
 error-mcp-answer = Der Server hat mit einem Fehler geantwortet.
+notice-server-failed = Der MCP-Server { $name } ist ausgefallen, daher fehlen seine Werkzeuge. Einstellungen → MCP-Server nennt den Grund.
 
 ## Workflows
 

@@ -538,6 +538,7 @@ error-no-speech-model = The speech model has not been downloaded. Settings → S
 error-old-processor = Speech recognition needs a processor with AVX2.
 error-speech-name = “{ $name }” is no speech model, language or voice.
 error-no-espeak = Spoken answers need the program espeak-ng. Until it is installed they are only shown.
+voice-needs-click = This needs a click or a key
 
 ## The plan and learning
 
@@ -629,6 +630,10 @@ question = Question
 right-answer = Right answer
 error-card = A card needs a question, and an answer that can be graded.
 plan-empty = For goals that span many messages. You or the model can add entries.
+goal-deleted = { $count ->
+    [one] Deleted “{ $title }”, with its card and progress
+    *[other] Deleted “{ $title }”, with its { $count } cards and progress
+    }
 
 ## Rules, skills and MCP servers
 
@@ -678,6 +683,7 @@ error-mcp-ended = The server has ended unexpectedly. Its log is under Details.
 error-mcp-timeout = The server did not answer in time.
 error-mcp-unreachable = The server cannot be reached.
 error-mcp-answer = The server answered with an error.
+notice-server-failed = The MCP server { $name } has failed, so its tools are missing. Settings → MCP Servers says why.
 
 ## Workflows
 

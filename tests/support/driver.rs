@@ -154,7 +154,9 @@ impl Driver {
     }
 
     pub fn command(&mut self, letter: &str) {
+        self.event(Event::Keyboard(keyboard::Event::ModifiersChanged(Modifiers::COMMAND)));
         self.stroke(Key::Character(letter.into()), Modifiers::COMMAND);
+        self.event(Event::Keyboard(keyboard::Event::ModifiersChanged(Modifiers::empty())));
     }
 
     pub fn alt(&mut self, letter: &str) {

@@ -11,7 +11,8 @@ fn a_workflow_is_made_refuses_a_cycle_and_is_rerun_from_its_failure() {
     let mut window = Driver::open(&site, None);
     window.command("g");
     window.click("New workflow");
-    window.click("Name of the workflow");
+    window.click("workflow-1");
+    window.command("a");
     window.type_text("letter");
     let label = window.see("Prompt");
     window.click_at(label.center() + iced::Vector::new(0.0, 60.0), iced::mouse::Button::Left);

@@ -9,6 +9,7 @@ use super::{Failure, LoadedSettings, Outcome, output};
 use crate::i18n::t;
 use crate::window::renderer;
 use crate::words::{self, Worded};
+use waggle_core::mcp;
 
 /// What was looked at, and what was found or is wrong.
 type Finding = (String, Result<String, String>);
@@ -42,6 +43,7 @@ pub async fn run(home: &Home, loaded: LoadedSettings) -> Outcome {
         ));
     }
 
+    findings.extend(mcp_servers(home).await);
     for (subject, finding) in &findings {
         let (Ok(text) | Err(text)) = finding;
         output::line(format!(
@@ -51,6 +53,21 @@ pub async fn run(home: &Home, loaded: LoadedSettings) -> Outcome {
         ))?;
     }
     if findings.iter().all(|(_, finding)| finding.is_ok()) { Ok(()) } else { Err(Failure(String::new())) }
+}
+
+async fn mcp_servers(home: &Home) -> Vec<Finding> {
+    let servers = mcp::Servers::new(home.mcp());
+    servers.tools().await;
+    let overview = servers.overview().await;
+    servers.shut_down().await;
+    let finding = |server: mcp::Overview| match server.status {
+        mcp::Status::Failed(error) => (server.name.to_string(), Err(error.worded())),
+        _ => (server.name.to_string(), Ok(t!("server-running", count = server.tools.len()))),
+    };
+    match overview {
+        Ok(servers) => servers.into_iter().filter(|server| server.enabled).map(finding).collect(),
+        Err(error) => vec![("mcp.json".into(), Err(error.worded()))],
+    }
 }
 
 fn default_model(settings: &Settings) -> Result<String, String> {

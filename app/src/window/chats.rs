@@ -64,7 +64,11 @@ impl Waggle {
             Message::Delete(id) => {
                 self.conversations.close(id, &self.context);
                 engine.send(Command::Delete(id));
-                let deleted = t!("chat-deleted", title = self.sidebar.chat(id).map_or("", |chat| &chat.title));
+                let title = self.sidebar.chat(id).map_or("", |chat| &chat.title);
+                let deleted = match self.context.course(id).map_or(0, |course| course.deck.cards().len()) {
+                    0 => t!("chat-deleted", title = title),
+                    count => t!("goal-deleted", title = title, count = count),
+                };
                 let undo =
                     self.toasts.offer_undo(deleted, Root::Chats(Message::Restore(id)), Root::Chats(Message::Erase(id)));
                 return Task::batch([undo.map(Root::Toast), conversation::focus()]);

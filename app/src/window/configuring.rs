@@ -89,13 +89,17 @@ impl Waggle {
     pub(super) fn open_settings(&mut self, page: settings::Page) -> Task<Message> {
         self.conversations.current().stop_listening();
         let (screen, task) = settings::Screen::new(page, self.conversations.current().options(), &self.context);
+        let left = self.leave_settings();
         self.settings = Some(screen);
-        task.map(Message::Settings)
+        left.chain(task.map(Message::Settings))
     }
 
     pub(super) fn close_settings(&mut self) -> Task<Message> {
-        self.settings = None;
-        Task::batch([self.sidebar.restore(), conversation::focus()])
+        Task::batch([self.leave_settings(), self.sidebar.restore(), conversation::focus()])
+    }
+
+    pub(super) fn leave_settings(&mut self) -> Task<Message> {
+        self.settings.take().map_or_else(Task::none, |mut screen| screen.leave().map(Message::Failed))
     }
 
     pub(super) fn configure(&mut self, settings: Settings) -> Task<Message> {

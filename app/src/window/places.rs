@@ -29,9 +29,7 @@ impl Waggle {
             Place::Chat if self.conversations.current().is_step() => self.update_chats(chats::Message::New),
             Place::Chat => Task::none(),
             Place::Learning => self.update_learning(learning::Message::ShowOverview),
-            Place::Workflows if was_there && self.workflows.shown_step().is_some() => {
-                self.update_workflows(workflows::Message::ShowList)
-            }
+            Place::Workflows if was_there => self.update_workflows(self.workflows.back()),
             Place::Workflows => Workflows::load(&self.context).map(Message::Workflows),
         };
         Task::batch([closed.chain(arrived), parts::to_top()])

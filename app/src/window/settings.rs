@@ -120,6 +120,11 @@ impl Screen {
         }
     }
 
+    /// Call before it is dropped. The task yields what could not be saved.
+    pub fn leave(&mut self) -> Task<String> {
+        if let Shown::Skills(form) = &mut self.0 { form.leave() } else { Task::none() }
+    }
+
     pub fn wanted(&self) -> Wanted {
         if let Shown::Provider(form) = &self.0 { form.wanted() } else { Wanted::default() }
     }

@@ -87,7 +87,7 @@ impl Workflows {
             Message::ShowAllRuns => self.shows_all_runs = true,
             Message::Edit(Some(Saved { workflow: Err(error), .. })) => return Action::Failed(error.worded()),
             Message::Edit(saved) => {
-                let (editor, task) = Editor::new(saved, context);
+                let (editor, task) = Editor::new(saved.unwrap_or_else(|| self.blank()), context);
                 self.page = Page::Editor(Box::new(editor));
                 return Action::Run(Task::batch([task.map(Message::Editor), parts::to_top()]));
             }
@@ -112,6 +112,20 @@ impl Workflows {
             Message::Failed(reason) => return Action::Failed(reason),
         }
         Action::Run(Task::none())
+    }
+
+    /// What is being edited, with no more ado.
+    pub fn save<T: Send + 'static>(&self, context: &Context) -> Task<T> {
+        if let Page::Editor(editor) = &self.page { editor.save(context).discard() } else { Task::none() }
+    }
+
+    /// From an editor or a run.
+    pub fn back(&self) -> Message {
+        if let Page::Editor(_) = self.page {
+            Message::Editor(editor::Message::Save(editor::Then::Leave))
+        } else {
+            Message::ShowList
+        }
     }
 
     pub fn on_run(&mut self, run: Arc<Run>) {
@@ -152,6 +166,13 @@ impl Workflows {
             }
             _ => self.list(is_asking),
         }
+    }
+
+    fn blank(&self) -> Saved {
+        let name = (1..)
+            .map(|number| format!("workflow-{number}"))
+            .find(|name| self.saved.iter().all(|saved| saved.name != *name));
+        Saved { name: name.unwrap_or_default(), file: None, workflow: Ok(Workflow::default()) }
     }
 
     fn shown_run(&self) -> Option<(&Arc<Run>, usize)> {

@@ -59,7 +59,10 @@ pub fn report(branch: &[Entry]) -> Option<&Report> {
 pub fn standing_notices(branch: &[Entry]) -> impl Iterator<Item = &Notice> {
     let told = branch.iter().filter_map(|entry| match &entry.body {
         Body::Notice(
-            notice @ (Notice::ToolsDisabled | Notice::ToolsUnsupported { .. } | Notice::TutorWithoutTools),
+            notice @ (Notice::ToolsDisabled
+            | Notice::ToolsUnsupported { .. }
+            | Notice::TutorWithoutTools
+            | Notice::ServerFailed { .. }),
         ) => Some(notice),
         _ => None,
     });

@@ -218,6 +218,10 @@ pub enum Notice {
     },
     /// Learning mode with no tools has no plan, exercises or reviews.
     TutorWithoutTools,
+    /// An MCP server, whose tools are missing.
+    ServerFailed {
+        name: String,
+    },
     /// The verdict on an earlier exercise, which the learner's record follows.
     Overruled {
         is_right: bool,

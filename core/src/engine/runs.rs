@@ -85,13 +85,21 @@ impl Dispatcher {
     }
 }
 
-/// The words of a chat's last answer. Later steps could not tell that a part of one is missing, so that is a failure.
+/// The words of a chat's last answer, and of those before it that only ticked tasks off. Later steps could not tell that
+/// a part is missing, so an answer that was cut is a failure.
 fn output(store: &Store, chat: Id<Chat>) -> Result<Result<String, Error>, store::Error> {
-    let tail = store.tail_until(chat, |entry| matches!(entry.body, Body::Answer(_)))?;
-    Ok(match tail.first().map(|entry| &entry.body) {
-        Some(Body::Answer(answer)) if answer.end == End::OutputLimit => Err(Error::CutShort),
-        Some(Body::Answer(answer)) if answer.end == End::Refused => Err(Error::Declined),
-        Some(Body::Answer(answer)) => Ok(answer.text.trim().to_owned()),
-        _ => Err(Error::Empty),
-    })
+    let tail = store.tail_until(chat, |entry| matches!(entry.body, Body::User(_)))?;
+    let answers =
+        tail.iter().rev().filter_map(|entry| if let Body::Answer(answer) = &entry.body { Some(answer) } else { None });
+    let mut answers = answers.peekable();
+    match answers.peek().map(|last| last.end) {
+        Some(End::OutputLimit) => return Ok(Err(Error::CutShort)),
+        Some(End::Refused) => return Ok(Err(Error::Declined)),
+        _ => {}
+    }
+    let last_words = answers
+        .take_while(|answer| answer.end == End::Complete && answer.calls.iter().all(|call| call.name == "task_update"));
+    let mut texts: Vec<_> = last_words.map(|answer| answer.text.trim()).filter(|text| !text.is_empty()).collect();
+    texts.reverse();
+    Ok(Ok(texts.join("\n\n")))
 }

@@ -175,6 +175,11 @@ impl Turn {
         } else if !self.partner.capabilities.tools {
             self.tell_once(Notice::ToolsUnsupported { model: self.partner.model.model.clone() }).await?;
         }
+        for server in self.record.context().servers.overview().await.unwrap_or_default() {
+            if self.approach.tools && server.enabled && matches!(server.status, mcp::Status::Failed(_)) {
+                self.tell_once(Notice::ServerFailed { name: server.name.to_string() }).await?;
+            }
+        }
         for notice in self.builder().notices().into_iter().map(Body::Notice) {
             if !branch::response(self.record.branch()).iter().any(|entry| entry.body == notice) {
                 self.record.add(notice).await?;

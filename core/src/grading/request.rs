@@ -1,4 +1,4 @@
-//! Short pleas for a hint or for the solution, in English and German.
+//! Short pleas for a hint, for the solution or to skip, in English and German.
 
 use super::{is_too_long, phrase};
 
@@ -6,9 +6,11 @@ use super::{is_too_long, phrase};
 pub enum Request {
     Hint,
     Solution,
+    Skip,
 }
 
-const PLEAS: [(Request, &str); 2] = [
+const PLEAS: [(Request, &str); 3] = [
+    (Request::Skip, "skip|skip it|skip this|skip this one|überspringen|überspringe|überspring"),
     (
         Request::Hint,
         "hint|hints|tip|clue|help|i'm stuck|i am stuck|tipp|tipps|hinweis|hilfe|hilf|ich komme nicht weiter",

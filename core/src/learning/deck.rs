@@ -107,8 +107,14 @@ impl Deck {
         self.reviews.extend(other.reviews.iter().filter(|review| !reviews.contains(&review.id)).cloned());
     }
 
+    /// An exercise that comes again with another key has been corrected.
     pub(super) fn add(&mut self, exercise: &Exercise, review: Review) {
         let card = Card { id: review.card, exercise: exercise.clone(), is_suspended: false };
+        if let Some(known) =
+            self.cards.iter_mut().find(|known| known.id == card.id && known.exercise.answer() != exercise.answer())
+        {
+            known.exercise.clone_from(exercise);
+        }
         self.merge(&Self { cards: vec![card], reviews: vec![review] });
     }
 

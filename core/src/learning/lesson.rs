@@ -132,6 +132,7 @@ impl Lesson {
                     }
                     (Grade::Unreadable, Some(Request::Hint)) => Move::Hint,
                     (Grade::Unreadable, Some(Request::Solution)) => Move::Solution,
+                    (Grade::Unreadable, Some(Request::Skip)) => Move::Skip,
                     (Grade::Unreadable, None) => return None,
                 };
                 return self.play(next, review, day);

@@ -17,7 +17,8 @@ type Object = Map<String, Value>;
 
 /// Adds the servers of another app's JSON. One that is there already is replaced, and loses its permissions.
 pub fn import(file: &Path, json: &str) -> Result<Vec<Name>, Error> {
-    let pasted = parse(json).map_err(|line| Error::Syntax { line })?;
+    let pasted =
+        parse(json).or_else(|line| json5::from_str(json).or(Err(line))).map_err(|line| Error::Syntax { line })?;
     let root = pasted.get("mcp").and_then(Value::as_object).filter(|inner| has_list(inner)).unwrap_or(&pasted);
     let mut added: Object = if has_list(root) {
         listed(root).map(|(name, entry)| (name.clone(), entry.clone())).collect()

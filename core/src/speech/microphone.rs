@@ -17,8 +17,7 @@ pub struct Microphone {
 
 /// The names that the settings' `microphone` may have. Blocks while the system is asked.
 pub fn microphones() -> Vec<String> {
-    let mut names =
-        Vec::from_iter(cpal::default_host().input_devices().into_iter().flatten().filter_map(|it| name(&it)));
+    let mut names = Vec::from_iter(host().input_devices().into_iter().flatten().filter_map(|it| name(&it)));
     names.sort();
     names.dedup();
     names
@@ -30,7 +29,7 @@ impl Microphone {
         wanted: Option<&str>,
         deliver: impl Fn(Result<Vec<f32>, Error>) + Clone + Send + 'static,
     ) -> Result<Self, Error> {
-        let host = cpal::default_host();
+        let host = host();
         let device = match wanted {
             Some(_) => host.input_devices().map_err(refusal)?.find(|device| name(device).as_deref() == wanted),
             None => host.default_input_device(),
@@ -61,6 +60,31 @@ impl Microphone {
     pub fn resample(&mut self, delivered: &[f32]) -> Vec<f32> {
         self.resampler.push(delivered)
     }
+}
+
+/// PulseAudio's protocol wants a cookie even where the server never looks at it. Its own library makes one on first use.
+/// cpal's does not, and falls back to ALSA's plug-in, which keeps a core busy.
+fn host() -> cpal::Host {
+    let host = cpal::default_host();
+    #[cfg(target_os = "linux")]
+    if host.id() == cpal::HostId::Alsa
+        && cpal::available_hosts().contains(&cpal::HostId::PulseAudio)
+        && make_cookie().is_some()
+    {
+        return cpal::default_host();
+    }
+    host
+}
+
+#[cfg(target_os = "linux")]
+fn make_cookie() -> Option<()> {
+    let user = std::env::home_dir().filter(|user| !user.join(".pulse-cookie").exists())?;
+    let (folder, cookie) =
+        (user.join(".config/pulse"), Vec::from_iter((0..16).flat_map(|_| uuid::Uuid::new_v4().into_bytes())));
+    crate::file::create_private_folder(&folder).ok()?;
+    let mut file = tempfile::NamedTempFile::new_in(&folder).ok()?;
+    std::io::Write::write_all(&mut file, &cookie).ok()?;
+    file.persist_noclobber(folder.join("cookie")).ok().map(drop)
 }
 
 /// A stream outlives its other errors, such as an overrun.

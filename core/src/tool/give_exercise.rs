@@ -50,7 +50,8 @@ enum Answer {
 
 impl Tool for GiveExercise {
     const NAME: &str = super::GIVE_EXERCISE;
-    const DESCRIPTION: &str = "Shows the learner an exercise and ends your turn. Its texts are Markdown.";
+    const DESCRIPTION: &str = "Shows the learner an exercise and ends your turn. Its texts are Markdown. \
+        It comes back as a review card, so its question must stand alone.";
     const NEEDS: Need = Need::Learning;
 
     fn run(self, context: &Context) -> Result<Output, String> {

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use super::{Context, Need, Output, Tool};
 use crate::chat::entry::Body;
 use crate::chat::{Id, branch};
-use crate::learning::{Grader, Key, Move};
+use crate::learning::{Deck, Grader, Key, Move};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct GradeAnswer {
@@ -23,9 +23,14 @@ impl Tool for GradeAnswer {
         }
         let (id, message) = branch::ungraded(&context.branch).ok_or("The learner has given no new answer.")?;
         let judged = Move::Judge { given: message.text.clone(), is_right: self.right, by: Grader::Tutor };
-        let played =
-            lesson.play(judged, Id::from_bits(id.to_bits()), context.clock.today()).ok_or("No exercise is open.")?;
-        context.store.edit_deck(context.chat, |deck| played.record(deck)).map_err(|error| error.to_string())?;
+        let review = Id::from_bits(id.to_bits());
+        let played = lesson.play(judged, review, context.clock.today()).ok_or("No exercise is open.")?;
+        let record = |deck: &mut Deck| {
+            played.record(deck);
+            // A regenerated response may judge otherwise.
+            deck.overrule(review, self.right);
+        };
+        context.store.edit_deck(context.chat, record).map_err(|error| error.to_string())?;
         Ok(Output::from("Recorded. Now tell the learner why.".to_owned()).followed_by(Body::Lesson(played.lesson)))
     }
 }

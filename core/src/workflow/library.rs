@@ -57,9 +57,8 @@ pub fn find(home: &Home, wanted: &str) -> Result<(String, Workflow), Error> {
     Ok((saved.name, workflow))
 }
 
-/// `old` is the file that it was read from. No other is ever replaced.
+/// `old` is the file that it was read from. No other is ever replaced. It need not be ready to run.
 pub fn save(home: &Home, old: Option<&Path>, name: &str, workflow: &Workflow) -> Result<PathBuf, Error> {
-    workflow.check()?;
     let path = home.workflows().join(format!("{name}.toml"));
     let is_same_file = old.is_some_and(|old| old == path || fs::canonicalize(old).ok() == fs::canonicalize(&path).ok());
     if !is_same_file && (name.is_empty() || file::stem_for(name, "") != name || path.exists()) {

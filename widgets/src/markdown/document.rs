@@ -57,6 +57,10 @@ impl Document {
         self.advance(&held, Flow::Ended).min(self.close())
     }
 
+    pub fn syntax(&self) -> Syntax {
+        self.syntax
+    }
+
     /// The text exactly as it came.
     pub fn source(&self) -> &str {
         &self.source

@@ -89,6 +89,7 @@ impl Content {
         let status = self.take_status();
         let id = self.sections.push_back(section);
         self.set_status(status);
+        self.sections.release_before(id);
         id
     }
 

@@ -11,6 +11,7 @@ use crate::markdown::{Block, Document, Gap, Kind, Syntax};
 
 /// Shorter text is parsed when it comes into view, which takes a small part of a frame.
 const LAZY_BYTES: usize = 16 * 1024;
+const KEPT_PARSED: i64 = 6;
 
 /// Stays the same while sections are added before and after it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -234,6 +235,22 @@ impl Sections {
         change(section);
         let grown = section.weight() - before;
         self.list.range_mut(index + 1..).for_each(|(start, _)| *start += grown);
+    }
+
+    /// Forgets the blocks of one section some way above this new one, so that a chat that runs for hours holds little more
+    /// than its text. They are parsed again if they come into view.
+    pub fn release_before(&mut self, newest: SectionId) {
+        self.change(SectionId(newest.0 - KEPT_PARSED), |section| {
+            let syntax = match &*section.body {
+                Body::Lazy { syntax, .. } => *syntax,
+                Body::Parsed(document) => document.syntax(),
+                Body::Mixed { .. } => return,
+            };
+            if !section.is_streaming && section.body.source().len() <= 4 * LAZY_BYTES {
+                section.body =
+                    Arc::new(Body::Lazy { syntax, source: section.body.source().into(), parsed: OnceLock::new() });
+            }
+        });
     }
 
     pub fn first_row(&self) -> Option<RowId> {

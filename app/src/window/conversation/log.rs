@@ -111,6 +111,10 @@ impl Log {
         self.turn.is_some()
     }
 
+    pub fn is_calling(&self) -> bool {
+        self.turn.as_ref().is_some_and(|turn| turn.tool.is_some())
+    }
+
     pub fn is_counting_down(&self) -> bool {
         matches!(self.turn, Some(Turn { status: Some((Phase::Waiting(_), _)), .. }))
     }
@@ -186,6 +190,8 @@ impl Log {
                     self.content.write(section, &text);
                 }
             }
+            // It was read from the store before its event came.
+            Event::Added(entry) if self.last.as_ref().is_some_and(|last| last.entry == entry) => {}
             Event::Added(entry) => {
                 self.has_gap |= entry.parent != self.last.as_ref().map(|last| last.entry.id);
                 self.end_tool();

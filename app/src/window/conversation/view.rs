@@ -145,7 +145,7 @@ impl Conversation {
         ];
         let placeholder = if self.open_exercise().is_some() { t!("answer-or-ask") } else { t!("message-placeholder") };
         let field = column![
-            parts::slot(self.voice.as_ref().map(Voice::view)),
+            parts::slot(self.voice.as_ref().map(|voice| voice.view(self.card.as_ref()))),
             parts::slot(self.tray.view().map(|chips| chips.map(Message::Tray))),
             parts::slot(
                 self.lacks_vision(context)

@@ -27,6 +27,8 @@ pub struct Voice {
     preview: String,
     /// Send was pressed during a dictation.
     sends_transcript: bool,
+    /// What is being heard was said to a confirmation, so it is neither an interruption nor a message.
+    is_aside: bool,
     _events: task::Handle,
 }
 
@@ -52,6 +54,11 @@ impl Conversation {
             }
             (Message::Toggle(mode), None) => {
                 let (voice, events) = Voice::start(mode, context);
+                if let Some(session) = voice.talk().filter(|_| self.log.is_running()) {
+                    session.answer_began();
+                    session.hold(self.log.is_calling());
+                }
+                self.card.iter().for_each(|card| voice.read_question(card));
                 (self.voice, self.problem) = (Some(voice), None);
                 return Action::Run(Task::batch([events.map(super::Message::Voice), focus()]));
             }
@@ -59,7 +66,14 @@ impl Conversation {
         match event {
             Event::State(state) => voice.state = state,
             Event::Level(level) => voice.level = level,
-            Event::Preview(preview) => voice.preview = preview,
+            Event::Preview(preview) => {
+                voice.is_aside &= !voice.preview.is_empty();
+                voice.is_aside |=
+                    !preview.is_empty() && self.card.as_ref().is_some_and(|card| card.question().is_none());
+                voice.preview = preview;
+            }
+            Event::Interrupt if voice.is_aside => voice.go_on(),
+            Event::Utterance(words) if std::mem::take(&mut voice.is_aside) => self.composer.give_back(&words),
             Event::Interrupt => context.engine.send(Command::Stop(self.id)),
             Event::Utterance(words) if self.card.as_ref().is_some_and(|card| card.question().is_some()) => {
                 return self.update_card(prompt::Message::Said(words), context);
@@ -136,6 +150,7 @@ impl Voice {
             level: 0.0,
             preview: String::new(),
             sends_transcript: false,
+            is_aside: false,
             _events: handle.abort_on_drop(),
         };
         (voice, task)
@@ -204,10 +219,13 @@ impl Voice {
         }
     }
 
-    pub fn view<'a, T: 'a>(&'a self) -> Element<'a, T> {
+    pub fn view<'a, T: 'a>(&'a self, card: Option<&Card>) -> Element<'a, T> {
         let icon = |icon: Icon| icon.view().style(style::text::accent).into();
         let (sign, label) = match self.state {
             State::Starting => (spinner(), t!("voice-starting")),
+            _ if self.talk().is_some() && card.is_some_and(|card| card.question().is_none()) => {
+                (icon(Icon::Shield), t!("voice-needs-click"))
+            }
             State::Listening => (icon(Icon::Mic), t!("voice-listening")),
             State::Hearing => (icon(Icon::Mic), t!("voice-hearing")),
             State::Thinking => (spinner(), t!("voice-thinking")),

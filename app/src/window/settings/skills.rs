@@ -66,7 +66,9 @@ impl Skills {
                 let (folder, name) = (context.home.skills(), self.new_name.trim().to_lowercase().replace(' ', "-"));
                 return run(Task::perform(blocking(move || open(skill::create(&folder, &name)?)), Message::Opened));
             }
-            Message::Edit(found) => return run(Task::perform(blocking(move || open(found)), Message::Opened)),
+            Message::Edit(found) => {
+                return run(self.leave().discard().chain(Task::perform(blocking(move || open(found)), Message::Opened)));
+            }
             Message::Opened(Ok((found, source))) => {
                 (self.editing, self.new_name, self.fault) = (Some((found, Draft::new(&source))), String::new(), None);
                 return run(scan(context));
@@ -86,6 +88,15 @@ impl Skills {
             Message::Opened(Err(fault)) | Message::Saved(Err(fault)) => self.fault = Some(fault),
         }
         if *settings == *context.settings { Action::None } else { Action::Configure(settings) }
+    }
+
+    /// Leaving the page saves the skill that is being edited. The task fails with the reason.
+    pub fn leave(&mut self) -> Task<String> {
+        let Some((found, source)) = self.editing.take().map(|(found, source)| (found, source.text())) else {
+            return Task::none();
+        };
+        Task::future(blocking(move || skill::save(&found, &source).err().map(|fault| fault.worded())))
+            .and_then(Task::done)
     }
 
     pub fn view<'a>(&'a self, settings: &Settings) -> Element<'a, Message> {

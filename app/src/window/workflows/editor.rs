@@ -57,9 +57,8 @@ pub enum Message {
 }
 
 impl Editor {
-    pub fn new(saved: Option<Saved>, context: &Context) -> (Self, Task<Message>) {
-        let (name, file, workflow) =
-            saved.map(|saved| (saved.name, saved.file, saved.workflow.unwrap_or_default())).unwrap_or_default();
+    pub fn new(Saved { name, file, workflow }: Saved, context: &Context) -> (Self, Task<Message>) {
+        let workflow = workflow.unwrap_or_default();
         let workflow = if workflow.steps.is_empty() {
             Workflow { steps: vec![new_step(&workflow, None)], ..workflow }
         } else {
@@ -112,27 +111,14 @@ impl Editor {
             Message::Step(message) => return self.step.update(message, &mut self.workflow, context),
             Message::ToolsListed(tools) => self.remote_tools = tools,
             Message::Save(Then::Leave) if !self.is_changed() => return leave(),
-            Message::Save(then) => {
-                let (home, old, name, workflow) =
-                    (context.home.clone(), self.file.clone(), self.name.trim().to_owned(), self.workflow.clone());
-                let is_changed = self.is_changed();
-                let save = move || {
-                    workflow.check().map_err(|flaw| flaw.worded())?;
-                    let file = if is_changed {
-                        Some(library::save(&home, old.as_deref(), &name, &workflow).map_err(|error| error.worded())?)
-                    } else {
-                        old
-                    };
-                    Ok(Saved { name, file, workflow: Ok(workflow) })
-                };
-                return run(Task::perform(blocking(save), move |saved| Message::Saved(saved, then)));
-            }
+            Message::Save(then) => return run(self.save(context).map(move |saved| Message::Saved(saved, then))),
             Message::Saved(Ok(Saved { name, file, workflow }), then) => {
                 (self.file, self.unchanged, self.complaint) = (file, (name, workflow.unwrap_or_default()), None);
                 let (name, workflow) = self.unchanged.clone();
                 match then {
                     Then::Stay => {}
                     Then::Leave => return leave(),
+                    Then::Run if let Err(flaw) = workflow.check() => self.complaint = Some(flaw.worded()),
                     Then::Run => {
                         return Action::Run(Task::done(super::Message::Begin(
                             Run::new(name, workflow, self.input.text().trim().into()).into(),
@@ -154,6 +140,20 @@ impl Editor {
         run(Task::none())
     }
 
+    pub fn save(&self, context: &Context) -> Task<Result<Saved, String>> {
+        let (home, old, name, workflow) =
+            (context.home.clone(), self.file.clone(), self.name.trim().to_owned(), self.workflow.clone());
+        let is_changed = self.is_changed();
+        Task::future(blocking(move || {
+            let file = if is_changed {
+                Some(library::save(&home, old.as_deref(), &name, &workflow).map_err(|error| error.worded())?)
+            } else {
+                old
+            };
+            Ok(Saved { name, file, workflow: Ok(workflow) })
+        }))
+    }
+
     pub fn view<'a>(&'a self, context: &'a Context) -> Element<'a, Message> {
         let title = row![
             parts::icon_button(Icon::ArrowLeft, t!("back"), Message::Save(Then::Leave)),
@@ -164,7 +164,7 @@ impl Editor {
         let complaint = self.complaint.as_ref().map(|reason| {
             let note = row![
                 container(parts::failure(reason)).width(Fill),
-                parts::secondary(text(t!("discard-changes")), Some(Message::Discard))
+                self.is_changed().then(|| parts::secondary(text(t!("discard-changes")), Some(Message::Discard)))
             ];
             container(note.spacing(theme::space::M).align_y(Center))
                 .padding(theme::space::S)

@@ -28,8 +28,18 @@ pub async fn run(record: &mut Record) -> Result<Next, Error> {
             lesson.play(Move::Say(message.text.clone()), Id::from_bits(id.to_bits()), today)
         });
     if let Some(played) = played {
-        let lesson = played.lesson.clone();
-        record.context().with_store(move |store| store.edit_deck(chat, |deck| played.record(deck))).await?;
+        let mut lesson = played.lesson.clone();
+        let deck = record
+            .context()
+            .with_store(move |store| store.edit_deck(chat, |deck| played.record(deck)).and_then(|()| store.deck(chat)))
+            .await?;
+        // The learner may have overruled it before the response was regenerated.
+        let overruled = lesson
+            .verdict()
+            .filter(|verdict| deck.review(verdict.review).is_some_and(|review| review.is_right != verdict.is_right));
+        if let Some(played) = overruled.and_then(|verdict| lesson.play(Move::Overrule, verdict.review, today)) {
+            lesson = played.lesson;
+        }
         let is_graded = matches!(lesson.step, Step::Graded(_));
         record.add(Body::Lesson(lesson)).await?;
         if !is_graded {

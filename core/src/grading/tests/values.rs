@@ -110,3 +110,17 @@ fn a_unit_has_to_come_from_the_key_or_the_question() {
     check("What is 50% of 50?", "25", Form::Any, &[(Wrong, "25%")]);
     check("Simplify $2m + 3m$.", "5m", Form::Any, &[(Right, "5 m"), (Wrong, "5")]);
 }
+
+#[test]
+fn working_and_names_around_an_answer_do_no_harm() {
+    use crate::grading::{Form, Grade, maths};
+    for (given, expected) in [
+        ("2x=4, x=2", Grade::Right),
+        ("2x = 4 ⇒ x = 2", Grade::Right),
+        ("x=1, x=2", Grade::Wrong),
+        ("the result = 2", Grade::Right),
+        ("why is x = 2", Grade::Unreadable),
+    ] {
+        assert_eq!(maths(given, "2", Form::Any, "Solve $2x+3=7$."), expected, "{given}");
+    }
+}

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use super::room::{Room, home, noise, settings, silence, voiced};
-use super::{OBJECTION, QUESTION, STORY};
+use super::{OBJECTION, QUESTION, STORY, word_errors};
 use crate::settings::Speech;
 use crate::speech::whisper::{FULL_WINDOW, Whisper};
 use crate::speech::{Event, Mode, models, wording};
@@ -34,19 +34,6 @@ const SPEECH_LEVEL: f32 = -45.0;
 fn summary(mut times: Vec<Duration>) -> String {
     times.sort();
     format!("median {:.2?}, most {:.2?}, of {}", times[times.len() / 2], times[times.len() - 1], times.len())
-}
-
-fn word_errors(expected: &str, heard: &str) -> usize {
-    let heard = Vec::from_iter(wording::words(heard));
-    let mut row = Vec::from_iter(0..=heard.len());
-    for word in wording::words(expected) {
-        let mut next = vec![row[0] + 1];
-        for (index, other) in heard.iter().enumerate() {
-            next.push((row[index] + usize::from(word != *other)).min(row[index + 1] + 1).min(next[index] + 1));
-        }
-        row = next;
-    }
-    row[heard.len()]
 }
 
 /// This process's time on the processor, and its resident memory in MiB.
@@ -132,7 +119,7 @@ fn load_over_time() {
         chat.session.answer_ended();
         thread::sleep(Duration::from_secs(10));
         let (start, (busy, _)) = (Instant::now(), usage());
-        room.say(&quiet);
+        room.hum(&quiet);
         let (total, memory) = usage();
         let load = 100.0 * (total - busy).div_duration_f32(start.elapsed());
         println!("minute {minute}: {load:.1}% of a core in silence, {} MiB", memory - before);

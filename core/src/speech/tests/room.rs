@@ -135,7 +135,17 @@ impl Room {
 
     /// Returns when it has been played.
     pub fn say(&self, sound: &[f32]) {
-        let mut player = Command::new("pacat").args(RAW).arg("-dmic").stdin(Stdio::piped()).spawn().unwrap();
+        self.play(sound, &[]);
+    }
+
+    /// With no hurry. A player that asks for low latency makes the server wake all who record in tiny steps.
+    pub fn hum(&self, sound: &[f32]) {
+        self.play(sound, &["--latency-msec=200"]);
+    }
+
+    fn play(&self, sound: &[f32], options: &[&str]) {
+        let mut player =
+            Command::new("pacat").args(RAW).args(options).arg("-dmic").stdin(Stdio::piped()).spawn().unwrap();
         let bytes = Vec::from_iter(sound.iter().flat_map(|sample| sample.to_le_bytes()));
         player.stdin.take().unwrap().write_all(&bytes).unwrap();
         assert!(player.wait().unwrap().success());
