@@ -79,6 +79,9 @@ pub struct Conversation {
     last_voice: Option<iced::task::Handle>,
     /// A regeneration begins once the chat shows without the old answer, and its changes are kept or undone.
     is_regenerating: bool,
+    /// The head, since the forks were last looked for.
+    has_moved: bool,
+    reading_archive: Option<iced::task::Handle>,
 }
 
 /// A message and its chat, which need not be the open one any more when the message arrives.

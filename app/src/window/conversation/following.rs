@@ -84,8 +84,12 @@ impl Conversation {
     }
 
     /// Whatever follows a Rewind makes a fork.
-    pub(super) fn look_for_forks(&self, context: &Context) -> Task<Message> {
-        if self.log.set_aside().is_some() { self.read_archive(context) } else { Task::none() }
+    pub(super) fn look_for_forks(&mut self, context: &Context) -> Task<Message> {
+        if std::mem::take(&mut self.has_moved) || self.log.set_aside().is_some() {
+            self.read_archive(context)
+        } else {
+            Task::none()
+        }
     }
 
     pub(super) fn has_plan(&self) -> bool {
@@ -98,11 +102,12 @@ impl Conversation {
         if self.stored.is_some() { Task::perform(read, Message::Reloaded) } else { Task::none() }
     }
 
-    pub(super) fn read_archive(&self, context: &Context) -> Task<Message> {
+    /// One reading at a time, so that an older one cannot arrive last.
+    fn read_archive(&mut self, context: &Context) -> Task<Message> {
         let (chat, before) = (self.id, self.log.incomplete_before());
-        Task::perform(
-            context.engine.with_store(move |store| Archive::read(store, chat, before).map(Box::new)),
-            Message::ArchiveLoaded,
-        )
+        let read = context.engine.with_store(move |store| Archive::read(store, chat, before).map(Box::new));
+        let (task, handle) = Task::perform(read, Message::ArchiveLoaded).abortable();
+        self.reading_archive = Some(handle.abort_on_drop());
+        task
     }
 }

@@ -61,6 +61,7 @@ impl Conversation {
                 revise(revision);
             }
             Message::Revised(Ok(Revised::Moved { left_behind })) => {
+                self.has_moved = true;
                 (self.problem, self.offer) =
                     (None, (!left_behind.is_empty()).then_some(Offer::UndoLeftBehind(left_behind)));
                 return Action::Run(self.reload(context));

@@ -67,7 +67,10 @@ impl Skills {
                 return run(Task::perform(blocking(move || open(skill::create(&folder, &name)?)), Message::Opened));
             }
             Message::Edit(found) => {
-                return run(self.leave().discard().chain(Task::perform(blocking(move || open(found)), Message::Opened)));
+                return run(self
+                    .leave()
+                    .discard()
+                    .chain(Task::perform(blocking(move || open(found)), Message::Opened)));
             }
             Message::Opened(Ok((found, source))) => {
                 (self.editing, self.new_name, self.fault) = (Some((found, Draft::new(&source))), String::new(), None);
