@@ -11,6 +11,8 @@ pub mod download;
 pub mod engine;
 pub mod file;
 pub mod files;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 pub mod grading;
 pub mod home;
 pub mod http;

@@ -18,7 +18,7 @@ mod json;
 mod kind;
 mod layout;
 mod refusal;
-mod stream;
+pub(crate) mod stream;
 #[cfg(test)]
 mod testing;
 mod think_tags;
