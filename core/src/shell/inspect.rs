@@ -2,6 +2,7 @@
 //!
 //! It follows the script as a shell would, taking every branch once and running nothing.
 
+mod budget;
 mod disk;
 mod expand;
 mod find;
@@ -24,7 +25,7 @@ pub struct Intent {
     pub deletes: Vec<String>,
 }
 
-/// Blocks. Only shared folders count. A command too long or too deeply nested to follow counts as deleting.
+/// Blocks. Only shared folders count. A command too long, too deep or too much work to follow counts as deleting.
 pub fn inspect(command: &str, scope: &Scope) -> Intent {
     inspect_at(command, scope, std::env::home_dir().as_deref())
 }
@@ -33,8 +34,12 @@ fn inspect_at(command: &str, scope: &Scope, home: Option<&Path>) -> Intent {
     if scope.folders.is_empty() {
         return Intent::default();
     }
-    let mut reader = reader::Reader::new(scope, home);
+    let budget = budget::Budget::default();
+    let mut reader = reader::Reader::new(scope, home, &budget);
     reader.script(command);
+    if budget.is_spent() {
+        reader.disk.delete_unknown(command);
+    }
     reader.disk.into_intent()
 }
 

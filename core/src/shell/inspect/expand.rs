@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use glob::Pattern;
 use tree_sitter::Node;
 
 use super::Value;
+use super::budget::Budget;
 use super::disk::TEMP;
 use super::reader::{Reader, children, source};
 
@@ -42,8 +44,8 @@ impl Reader<'_> {
             for word in words {
                 let is_blank = |letter: &Letter| matches!(letter, Letter::Bare(' ' | '\t' | '\n'));
                 for field in word.split(is_blank).filter(|field| !field.is_empty() || word.is_empty()) {
-                    for field in braces(field)? {
-                        values.extend(glob(&reader.with_home(field)?, reader.shell.folder.as_deref())?);
+                    for field in braces(field, reader.budget)? {
+                        values.extend(glob(&reader.with_home(field)?, reader.shell.folder.as_deref(), reader.budget)?);
                     }
                 }
             }
@@ -73,7 +75,7 @@ impl Reader<'_> {
             return values.clone();
         }
         let source = source(node, script);
-        match combine(&pieces).and_then(|words| finish(words, self)) {
+        match combine(&pieces, self.budget).and_then(|words| finish(words, self)) {
             Some(texts) => texts.into_iter().map(Value::Text).collect(),
             None if starts_in_temp(&pieces) && !source.contains("..") => vec![Value::Text(format!("{TEMP}/unknown"))],
             None => vec![Value::Unknown(source.into())],
@@ -157,7 +159,7 @@ fn starts_in_temp(pieces: &[Piece]) -> bool {
 }
 
 /// One word for each choice among the pieces' values.
-fn combine(pieces: &[Piece]) -> Option<Vec<Word>> {
+fn combine(pieces: &[Piece], budget: &Budget) -> Option<Vec<Word>> {
     let mut words = vec![Word::new()];
     for piece in pieces {
         let endings: Vec<Word> = match piece {
@@ -167,16 +169,18 @@ fn combine(pieces: &[Piece]) -> Option<Vec<Word>> {
             }
         };
         let letters = |words: &[Word]| words.iter().map(|word| word.len() + 1).sum::<usize>();
-        if letters(&words) * endings.len() + letters(&endings) * words.len() > MAX_LETTERS {
+        let size = letters(&words) * endings.len() + letters(&endings) * words.len();
+        if size > MAX_LETTERS {
             return None;
         }
+        budget.bytes(size)?;
         words = words.iter().flat_map(|word| endings.iter().map(move |ending| [&word[..], ending].concat())).collect();
     }
     Some(words)
 }
 
 /// `a.{c,h}` is `a.c a.h`.
-fn braces(word: &[Letter]) -> Option<Vec<Word>> {
+fn braces(word: &[Letter], budget: &Budget) -> Option<Vec<Word>> {
     if word.iter().filter(|&&letter| letter == Letter::Bare('{')).count() > MAX_BRACES {
         return None;
     }
@@ -192,6 +196,7 @@ fn braces(word: &[Letter]) -> Option<Vec<Word>> {
             continue;
         };
         for choice in word[start + 1..end].rsplit(|&letter| letter == Letter::Bare(',')) {
+            budget.bytes(word.len())?;
             open.push([&word[..start], choice, &word[end + 1..]].concat());
             if (open.len() + done.len()) * word.len() > MAX_LETTERS {
                 return None;
@@ -201,30 +206,51 @@ fn braces(word: &[Letter]) -> Option<Vec<Word>> {
     Some(done)
 }
 
-/// The names that match, or the word itself if none does.
-fn glob(word: &[Letter], folder: Option<&Path>) -> Option<Vec<String>> {
+/// The names that match, or the word itself if none does. It goes folder by folder, so that the budget can stop it.
+fn glob(word: &[Letter], folder: Option<&Path>, budget: &Budget) -> Option<Vec<String>> {
+    let is_wild = |word: &[Letter]| word.iter().any(|letter| matches!(letter, Letter::Bare('*' | '?' | '[')));
     let text = plain(word);
-    if !word.iter().any(|letter| matches!(letter, Letter::Bare('*' | '?' | '['))) {
+    budget.item(&text)?;
+    if !is_wild(word) {
         return Some(vec![text]);
     }
-    let base = if text.starts_with('/') { String::new() } else { format!("{}/", folder?.to_str()?) };
-    let mut pattern = glob::Pattern::escape(&base);
-    for letter in word {
+    let base = if text.starts_with('/') { Path::new("/") } else { folder? };
+    let mut paths = vec![String::new()];
+    for (index, part) in word.split(|letter| letter.character() == '/').enumerate() {
+        let (name, pattern) = (plain(part), is_wild(part).then(|| pattern(part)).flatten());
+        let mut longer = Vec::new();
+        for path in paths {
+            let path = if index == 0 { path } else { path + "/" };
+            budget.lookup(base.as_os_str().len() + path.len() + name.len())?;
+            let Some(pattern) = &pattern else {
+                longer.push(path + &name);
+                continue;
+            };
+            for entry in base.join(&path).read_dir().into_iter().flatten().flatten() {
+                budget.lookup(path.len() + name.len())?;
+                let found = entry.file_name().to_string_lossy().into_owned();
+                if pattern.matches(&found) && (name.starts_with('.') || !found.starts_with('.')) {
+                    longer.push(format!("{path}{found}"));
+                }
+            }
+        }
+        paths = longer;
+    }
+    paths.retain(|path| base.join(path).symlink_metadata().is_ok());
+    paths.sort();
+    Some(if paths.is_empty() { vec![text] } else { paths })
+}
+
+/// `None` for a malformed one, which stands for itself.
+fn pattern(name: &[Letter]) -> Option<Pattern> {
+    let mut pattern = String::new();
+    for letter in name {
         match *letter {
             // To the shell, `**` is no more than `*`.
             Letter::Bare('*') if pattern.ends_with('*') => {}
             Letter::Bare(character) => pattern.push(character),
-            Letter::Quoted(character) => pattern += &glob::Pattern::escape(&character.to_string()),
+            Letter::Quoted(character) => pattern += &Pattern::escape(&character.to_string()),
         }
     }
-    // The crate's own option for this would also keep `.*` from matching.
-    let wants_hidden = text.rsplit('/').find(|name| !name.is_empty()).is_some_and(|name| name.starts_with('.'));
-    let matches = glob::glob(&pattern).into_iter().flatten().flatten().map(|path| path.to_string_lossy().into_owned());
-    let matches = matches.filter(|path| match path.rsplit('/').next() {
-        Some("." | "..") | None => false,
-        Some(name) => wants_hidden || !name.starts_with('.'),
-    });
-    let names: Vec<String> =
-        matches.take(MAX_VALUES + 1).map(|path| path.strip_prefix(&base).unwrap_or(&path).into()).collect();
-    Some(if names.is_empty() { vec![text] } else { names })
+    Pattern::new(&pattern).ok()
 }

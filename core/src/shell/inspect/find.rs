@@ -6,7 +6,6 @@ use glob::{MatchOptions, Pattern};
 use walkdir::{DirEntry, WalkDir};
 
 use super::Value;
-use super::disk::resolve;
 use super::programs::Call;
 use super::reader::Reader;
 
@@ -78,7 +77,7 @@ impl Reader<'_> {
         let (mut paths, mut is_complete) = (Vec::new(), true);
         for root in if roots.is_empty() { &here } else { roots } {
             let Some((name, real)) =
-                root.text().and_then(|name| Some((name, resolve(self.shell.folder.as_deref(), name)?)))
+                root.text().and_then(|name| Some((name, self.disk.resolve(self.shell.folder.as_deref(), name)?)))
             else {
                 is_complete = false;
                 continue;
@@ -89,6 +88,9 @@ impl Reader<'_> {
             let walk = WalkDir::new(&real).max_depth(filter.max_depth.unwrap_or(usize::MAX));
             let mut entries = walk.into_iter().flatten();
             for entry in entries.by_ref().take(MAX_ENTRIES) {
+                if self.budget.lookup(name.len() + entry.depth() + filter.tests.len()).is_none() {
+                    return call.unknown();
+                }
                 let within = entry.path().strip_prefix(&real).unwrap_or(entry.path());
                 let path =
                     if entry.depth() == 0 { name.into() } else { Path::new(name).join(within).display().to_string() };

@@ -26,6 +26,9 @@ impl Reader<'_> {
     pub fn call(&mut self, words: &[Value], call: Call) -> Vec<Value> {
         let Some((Value::Text(program), arguments)) = words.split_first() else { return call.unknown() };
         let name = program.rsplit('/').next().unwrap_or(program);
+        if self.budget.copy(words).is_none() {
+            return Vec::new();
+        }
         self.descend(call.source, |reader| {
             let folder = reader.shell.folder.clone();
             for file in rewritten(name, arguments) {
@@ -44,7 +47,7 @@ impl Reader<'_> {
     /// Calls `words` with `items` in the place of `placeholder`.
     pub fn call_with(&mut self, words: &[Value], placeholder: &str, items: &[Value], call: Call) -> Vec<Value> {
         let words = words.iter().flat_map(|word| match word.source() {
-            text if text == placeholder => items.to_vec(),
+            text if text == placeholder => self.copy(items).unwrap_or_default(),
             text if text.contains(placeholder) => {
                 vec![Value::Unknown(text.replace(placeholder, &format!("${{{ITEM}}}")))]
             }
@@ -52,7 +55,7 @@ impl Reader<'_> {
         });
         let words: Vec<_> = words.collect();
         self.in_subshell(|reader| {
-            reader.assign(ITEM, items.to_vec());
+            reader.assign(ITEM, reader.copy(items).unwrap_or_default());
             reader.call(&words, call)
         })
     }
@@ -69,7 +72,9 @@ impl Reader<'_> {
             "mv" => self.disk.note_move(),
             "read" => {
                 let input = if call.input.is_empty() { call.unknown() } else { lines(call.input) };
-                operands("-d -n -p -t -u").iter().for_each(|variable| self.assign(variable.source(), input.clone()));
+                for variable in operands("-d -n -p -t -u") {
+                    self.assign(variable.source(), self.copy(&input).unwrap_or_default());
+                }
             }
             "git" => self.in_subshell(|reader| reader.git(arguments, call)),
             _ => {}
@@ -183,14 +188,22 @@ impl Reader<'_> {
             "cat" | "sort" | "uniq" if operands().count() == 0 && !call.input.is_empty() => Some(call.input.to_vec()),
             "ls" if operands().count() > 0 && operands().all(|file| self.is_file(&file)) => Some(operands().collect()),
             "grep" | "egrep" | "rg" => self.grep(name, arguments, call),
-            "head" | "tail" => some_of(call.input, call),
+            "head" | "tail" => self.some_of(call),
             _ => None,
         }
     }
 
+    /// What a filter lets through.
+    fn some_of(&self, call: Call) -> Option<Vec<Value>> {
+        let is_known = !call.input.is_empty() && !call.input.iter().any(|value| matches!(value, Value::Unknown(_)));
+        let copy = |path: &String| self.budget.item(path).map(|()| path.clone());
+        let paths = lines(call.input).iter().flat_map(Value::candidates).map(copy).collect::<Option<_>>()?;
+        is_known.then(|| vec![Value::Among { source: format!("… | {}", call.source), paths }])
+    }
+
     fn is_file(&self, name: &Value) -> bool {
         name.text()
-            .and_then(|name| super::disk::resolve(self.shell.folder.as_deref(), name))
+            .and_then(|name| self.disk.resolve(self.shell.folder.as_deref(), name))
             .is_some_and(|path| path.is_file())
     }
 
@@ -201,7 +214,7 @@ impl Reader<'_> {
         if options.has("-l --files-with-matches") && (name == "rg" || options.has("-r -R") || !roots.is_empty()) {
             Some(self.files_beneath(&roots, call))
         } else {
-            some_of(call.input, call).filter(|_| roots.is_empty())
+            self.some_of(call).filter(|_| roots.is_empty())
         }
     }
 }
@@ -243,13 +256,6 @@ fn as_script(value: &Value) -> &str {
     let source = value.source();
     let unquoted = source.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     value.text().or(unquoted).unwrap_or(source)
-}
-
-/// What a filter lets through.
-fn some_of(input: &[Value], call: Call) -> Option<Vec<Value>> {
-    let is_known = !input.is_empty() && !input.iter().any(|value| matches!(value, Value::Unknown(_)));
-    let paths = lines(input).iter().flat_map(Value::candidates).cloned().collect();
-    is_known.then(|| vec![Value::Among { source: format!("… | {}", call.source), paths }])
 }
 
 fn lines(values: &[Value]) -> Vec<Value> {

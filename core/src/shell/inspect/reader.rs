@@ -7,6 +7,7 @@ use std::rc::Rc;
 use tree_sitter::{Node, Parser};
 
 use super::Value;
+use super::budget::Budget;
 use super::disk::{Disk, TEMP};
 use super::programs::{Call, DELETERS};
 use crate::scope::Scope;
@@ -14,27 +15,26 @@ use crate::scope::Scope;
 /// What Linux allows for one argument, so no longer command can run.
 const MAX_SCRIPT_BYTES: usize = 128 * 1024;
 const MAX_DEPTH: usize = 150;
-const MAX_STEPS: usize = 50_000;
 
 /// What a subshell inherits, and cannot change for its parent.
 #[derive(Clone, Default)]
 pub struct Shell {
     /// `None` where it is not known.
     pub folder: Option<PathBuf>,
-    pub variables: HashMap<String, Rc<[Value]>>,
+    pub variables: HashMap<Rc<str>, Rc<[Value]>>,
 }
 
 pub struct Reader<'a> {
     pub disk: Disk<'a>,
     pub shell: Shell,
+    pub budget: &'a Budget,
     depth: usize,
-    steps: usize,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(scope: &'a Scope, home: Option<&Path>) -> Self {
+    pub fn new(scope: &'a Scope, home: Option<&Path>, budget: &'a Budget) -> Self {
         let shell = Shell { folder: scope.working.clone().or_else(|| Some(TEMP.into())), ..Shell::default() };
-        let mut reader = Self { disk: Disk::new(scope), shell, depth: 0, steps: 0 };
+        let mut reader = Self { disk: Disk::new(scope, budget), shell, budget, depth: 0 };
         let places = ["TMPDIR", "TMP", "TEMP"].map(|name| (name, Path::new(TEMP)));
         for (name, path) in places.into_iter().chain(home.map(|home| ("HOME", home))) {
             reader.assign(name, vec![Value::Text(path.display().to_string())]);
@@ -43,6 +43,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn script(&mut self, script: &str) {
+        if script.len() <= MAX_SCRIPT_BYTES && self.budget.parse(script).is_none() {
+            return;
+        }
         let mut parser = Parser::new();
         let is_ready =
             script.len() <= MAX_SCRIPT_BYTES && parser.set_language(&tree_sitter_bash::LANGUAGE.into()).is_ok();
@@ -55,8 +58,13 @@ impl<'a> Reader<'a> {
     pub fn variable(&self, name: &str) -> Option<Vec<Value>> {
         match name {
             "PWD" => Some(vec![Value::Text(self.shell.folder.as_ref()?.display().to_string())]),
-            _ => self.shell.variables.get(name).map(|values| values.to_vec()),
+            _ => self.shell.variables.get(name).and_then(|values| self.copy(values)),
         }
+    }
+
+    /// `None` if that is too much work.
+    pub fn copy(&self, values: &[Value]) -> Option<Vec<Value>> {
+        self.budget.copy(values).map(|()| values.to_vec())
     }
 
     pub fn assign(&mut self, name: &str, values: Vec<Value>) {
@@ -72,15 +80,17 @@ impl<'a> Reader<'a> {
 
     /// Takes one step deeper, unless a limit is reached. Returns what `source` prints.
     pub fn descend(&mut self, source: &str, work: impl FnOnce(&mut Self) -> Vec<Value>) -> Vec<Value> {
-        self.steps += 1;
-        if self.depth >= MAX_DEPTH || self.steps > MAX_STEPS {
+        if self.budget.step(self.shell.variables.len()).is_none() {
+            return Vec::new();
+        }
+        if self.depth >= MAX_DEPTH {
             self.disk.delete_unknown(source);
             return vec![Value::Unknown(source.into())];
         }
         self.depth += 1;
         let printed = work(self);
         self.depth -= 1;
-        printed
+        self.budget.copy(&printed).map(|()| printed).unwrap_or_default()
     }
 
     /// `input` is what the node reads. Returns what it prints.
@@ -107,7 +117,7 @@ impl<'a> Reader<'a> {
 
     fn chain(&mut self, node: Node, script: &str, input: &[Value], redirects: &[Node]) -> Vec<Value> {
         let links = children(node);
-        let mut printed = input.to_vec();
+        let mut printed = self.copy(input).unwrap_or_default();
         for (index, &link) in links.iter().enumerate() {
             let redirects = if index + 1 == links.len() { redirects } else { &[] };
             printed = match node.kind() {
@@ -119,7 +129,8 @@ impl<'a> Reader<'a> {
     }
 
     fn simple(&mut self, node: Node, script: &str, input: &[Value], redirects: &[Node]) -> Vec<Value> {
-        let mut streams = Streams { input: input.to_vec(), arguments: Vec::new(), followers: Vec::new() };
+        let input = self.copy(input).unwrap_or_default();
+        let mut streams = Streams { input, arguments: Vec::new(), followers: Vec::new() };
         let own = if node.kind() == "command" { field(node, "redirect") } else { Vec::new() };
         for &redirect in own.iter().chain(redirects) {
             self.redirect(redirect, script, &mut streams);

@@ -209,9 +209,20 @@ fn a_command_past_the_limits_needs_a_yes() {
         "a='eval \"$a\"'; eval \"$a\"".into(),
         format!("a=x; {} rm $a", "a=$a$a; ".repeat(40)),
         format!("rm {}", "{a,b}".repeat(40)),
+        format!("echo x{}", " | (cat; cat)".repeat(40)),
+        format!("a=x; {} b=({})", "a=$a$a; ".repeat(17), "$a ".repeat(30_000)),
+        format!("a=x/; {} mkdir $a", "a=$a$a; ".repeat(17)),
+        format!("echo x{}", " | xargs -I% echo % % % % % % % %".repeat(20)),
     ] {
         assert!(!fixture.inspect(&command).deletes.is_empty(), "{command:.40}");
     }
+}
+
+#[test]
+fn a_glob_that_multiplies_is_given_up() {
+    let fixture = Fixture::new();
+    fs::create_dir(fixture.shared.join("spare")).unwrap();
+    assert!(!fixture.inspect(&format!("ls {}none", "s*/../".repeat(40))).deletes.is_empty());
 }
 
 proptest! {
