@@ -115,7 +115,9 @@ fn text_of(content: &Value) -> (String, usize) {
     (text, pieces.iter().filter(|piece| piece.is_none()).count())
 }
 
-fn time(seconds: &Value) -> Option<Timestamp> {
-    let since_epoch = SignedDuration::try_from_secs_f64(seconds.as_f64()?).ok()?;
-    Timestamp::from_duration(since_epoch).ok()
+/// Seconds as a rule. A count that would lie past the year 9999 is milliseconds.
+fn time(count: &Value) -> Option<Timestamp> {
+    let after = |seconds| Timestamp::from_duration(SignedDuration::try_from_secs_f64(seconds).ok()?).ok();
+    let count = count.as_f64()?;
+    after(count).or_else(|| after(count / 1000.0))
 }

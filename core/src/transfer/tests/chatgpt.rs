@@ -128,6 +128,14 @@ fn the_title_times_and_model_carry_over() {
 }
 
 #[test]
+fn a_time_in_milliseconds_keeps_its_date() {
+    let desk = Desk::new();
+    let chat = with(linear("chat", &[user("Any tea?")]), "create_time", json!(1_700_000_000_500_u64));
+    let id = desk.import_chats(&[chat]).first.unwrap();
+    assert_eq!(desk.store.chat(id).unwrap().created.to_string(), "2023-11-14T22:13:20.5Z");
+}
+
+#[test]
 fn a_chat_of_ten_thousand_messages_comes_in_whole() {
     let desk = Desk::new();
     let messages: Vec<_> = (0..10_000).map(|n| says(["user", "assistant"][n % 2], &n.to_string())).collect();
