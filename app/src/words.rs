@@ -4,7 +4,7 @@ mod errors;
 mod extensions;
 mod learning;
 
-pub use errors::attachment_error;
+pub use errors::{attachment_error, file as file_error};
 pub use learning::{date, lesson, short_date, spoken};
 
 use std::time::Duration;

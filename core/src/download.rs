@@ -8,7 +8,7 @@ mod source;
 mod tests;
 mod transfer;
 
-pub(crate) use job::{Job, blocking};
+pub(crate) use job::Job;
 pub(crate) use source::Source;
 pub(crate) use transfer::{Checksum, Download, fetch};
 

@@ -360,7 +360,8 @@ impl Edit {
     }
 }
 
-/// Runs work that blocks on a thread of its own, and passes a panic on.
+/// Runs work that blocks on a thread of its own, and passes a panic on. It runs to its end even if the future
+/// is dropped.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
         Ok(done) => done,

@@ -3,7 +3,7 @@
 
 mod error;
 mod export;
-mod fence;
+pub mod fence;
 mod forest;
 mod import;
 mod native;

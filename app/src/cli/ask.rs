@@ -116,7 +116,7 @@ fn save_art(store: &Store, chat: Id<Chat>, entry: &Entry, folder: &Path) -> Outc
     let (png, file) =
         (Drawable::of_art(store, chat, art)?.file(Format::Png)?, folder.join(format!("art-{}.png", art.number)));
     let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&file, png));
-    written.map_err(|error| Failure(format!("{}\n{error}", t!("error-file", path = file.display().to_string()))))
+    written.map_err(|error| Failure(words::file_error(&file, &error.to_string())))
 }
 
 /// `-` is standard input.

@@ -193,7 +193,7 @@ fn shown(path: &Path) -> String {
     path.display().to_string()
 }
 
-pub(super) fn file(path: &Path, reason: &str) -> String {
+pub fn file(path: &Path, reason: &str) -> String {
     with_details(t!("error-file", path = shown(path)), reason)
 }
 

@@ -8,6 +8,7 @@ use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 
 use super::{Error, Progress, Stage};
+use crate::engine::blocking;
 use crate::file;
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
@@ -73,15 +74,5 @@ impl Job {
                 Err(TryLockError::Error(error)) => return Err(Error::at(folder)(error)),
             }
         }
-    }
-}
-
-/// Runs `work` off the runtime's threads. It runs to its end even if the future is dropped.
-pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
-        Ok(output) => output,
-        Err(Ok(panic)) => std::panic::resume_unwind(panic),
-        // The runtime is shutting down, and is about to drop this future.
-        Err(Err(_)) => std::future::pending().await,
     }
 }

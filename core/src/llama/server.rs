@@ -17,7 +17,7 @@ use uuid::Uuid;
 
 use super::shared::{Lock, Order, Setup, Shared};
 use super::{Error, LocalModel, keeper};
-use crate::download::blocking;
+use crate::engine::blocking;
 use crate::keys::Key;
 use crate::{Home, file, http};
 

@@ -23,7 +23,7 @@ use super::{Action, Conversation, panel};
 use crate::i18n::t;
 use crate::window::saving;
 use crate::window::{Context, clipboard, parts};
-use crate::words::Worded;
+use crate::words::{self, Worded};
 
 const TALLEST: f32 = 1600.0;
 const TALLEST_PHOTO: f32 = 480.0;
@@ -233,7 +233,7 @@ async fn save_as(opened: Result<(String, Drawable), String>) -> Option<Result<St
             t!("error-ending", path = shown.as_str(), endings = endings.collect::<Vec<_>>().join(", "))
         })?;
         std::fs::write(&path, worded(drawable.file(*format))?)
-            .map_err(|error| format!("{}\n{error}", t!("error-file", path = shown.as_str())))?;
+            .map_err(|error| words::file_error(&path, &error.to_string()))?;
         Ok(t!("exported", path = shown))
     };
     Some(blocking(write).await)

@@ -122,7 +122,7 @@ impl Mention {
 
     fn suggest(&mut self) -> Task<Message> {
         let Some(Indexed(index)) = self.index.clone() else { return Task::none() };
-        let query = self.typed.trim_start_matches(['@', '"']).to_owned();
+        let query = self.typed.clone();
         self.run(move || Message::Suggested(index.suggest(&query, MOST_SUGGESTIONS)))
     }
 

@@ -9,6 +9,7 @@ use waggle_core::chat::media::Artwork;
 use waggle_core::chat::task::{self, Status};
 use waggle_core::chat::{Chat, Entry, Id};
 use waggle_core::engine::blocking;
+use waggle_core::transfer::fence::fenced;
 use waggle_widgets::embed::{Embed, Figure};
 use waggle_widgets::list::{List, Scrolled};
 use waggle_widgets::markdown::Syntax;
@@ -152,10 +153,6 @@ impl Panel {
 }
 
 fn section(index: usize, artifact: &Artifact) -> Section {
-    let fenced = |language: &str, source: &str| {
-        let fence = "`".repeat(source.split(|character| character != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-        format!("{fence}{language}\n{source}\n{fence}")
-    };
     let figure = vec![Embed::Figure(Figure::Drawing(index))];
     let (source, above) = match artifact {
         Artifact::Code { language, source } => (fenced(language, source), Vec::new()),

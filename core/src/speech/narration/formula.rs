@@ -1,5 +1,7 @@
 //! LaTeX as a person would read it out: in German, or else in English.
 
+use crate::speech::wording::is_among;
+
 /// Deeper groups are read without their structure.
 const DEEPEST: usize = 24;
 
@@ -144,10 +146,9 @@ impl<'a> Reader<'a> {
     }
 
     fn word(&self, token: &str) -> String {
-        let is_listed = |list: &str| list.split_whitespace().any(|listed| listed == token);
-        match WORDS.iter().find(|(tokens, ..)| is_listed(tokens)) {
+        match WORDS.iter().find(|(tokens, ..)| is_among(token, tokens)) {
             Some((_, english, german)) => self.say(english, german).into(),
-            None if is_listed(SILENT) || !token.contains(char::is_alphanumeric) => String::new(),
+            None if is_among(token, SILENT) || !token.contains(char::is_alphanumeric) => String::new(),
             None if self.is_german => token.trim_start_matches('\\').replace("{,}", ",").replace('.', ","),
             None => token.trim_start_matches('\\').replace("{,}", ","),
         }
