@@ -3,6 +3,7 @@
 //!
 //!     cargo test --test integration real -- --ignored
 
+use std::io::{BufRead, BufReader};
 use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -16,6 +17,8 @@ use crate::support::{Reply, Session, Site, wait_for};
 
 const QUESTION: &str = "What is the capital of France?";
 const PARAMETERS: &str = "[parameters]\ntemperature = 0.0\nmax_output_tokens = 24";
+/// For Node, whose server would listen on every interface.
+const ON_LOOPBACK: &str = include_str!("fixtures/listen-on-loopback.txt").trim_ascii_end();
 
 struct Server(Child);
 
@@ -130,11 +133,18 @@ fn a_chat_goes_three_times_past_a_window_of_2048_tokens() {
 #[ignore = "needs the official MCP servers"]
 fn the_official_mcp_servers_are_listed_and_called() {
     let installed = PathBuf::from(env::var_os("WAGGLE_MCP_SERVERS").expect("WAGGLE_MCP_SERVERS is not set"));
+    let mut node = Command::new("node");
+    node.args(["--import", ON_LOOPBACK, "node_modules/.bin/mcp-server-everything", "streamableHttp"]);
+    let mut node = Server(node.current_dir(&installed).stdout(Stdio::piped()).spawn().unwrap());
+    let mut lines = BufReader::new(node.0.stdout.take().unwrap()).lines();
+    let port = lines.find_map(|line| line.unwrap().strip_prefix("port ").map(String::from)).unwrap();
+
     let site = Site::new([]);
     let file = site.share("From a file.");
     site.provider.script([
         Reply::call("everything__echo", json!({ "message": "Hello" })),
         Reply::call("everything__get-tiny-image", json!({})),
+        Reply::call("remote__echo", json!({ "message": "Afar" })),
         Reply::call("files__read_text_file", json!({ "path": file })),
         Reply::call("time__get_current_time", json!({ "timezone": "Europe/Berlin" })),
         Reply::say("Done."),
@@ -142,6 +152,7 @@ fn the_official_mcp_servers_are_listed_and_called() {
     let server = |program: &str, arguments, allowed| json!({ "command": installed.join(program), "args": arguments, "alwaysAllow": allowed });
     let servers = json!({ "mcpServers": {
         "everything": server("node_modules/.bin/mcp-server-everything", json!([]), json!(["echo", "get-tiny-image"])),
+        "remote": { "url": format!("http://127.0.0.1:{port}/mcp"), "alwaysAllow": ["echo"] },
         "files": server("node_modules/.bin/mcp-server-filesystem", json!([file.parent()]), json!(["read_text_file"])),
         "time": server("venv/bin/mcp-server-time", json!([]), json!(["get_current_time"])),
     } });
@@ -149,7 +160,9 @@ fn the_official_mcp_servers_are_listed_and_called() {
 
     let results = site.ask(&["Go.", "--images", "images"]).joined("tool_result");
     assert!(
-        ["Echo: Hello", "[[art:1]]", "From a file.", "Europe/Berlin"].iter().all(|words| results.contains(words)),
+        ["Echo: Hello", "Echo: Afar", "[[art:1]]", "From a file.", "Europe/Berlin"]
+            .iter()
+            .all(|words| results.contains(words)),
         "{results}"
     );
     assert!(site.path("images/art-1.png").exists());

@@ -16,9 +16,7 @@ use super::*;
 
 const EVERYTHING: &str = "node_modules/.bin/mcp-server-everything";
 /// The server has no such option, and would listen on every interface.
-const ON_LOOPBACK: &str = "data:text/javascript,import {Server} from 'node:net'; const {listen} = Server.prototype; \
-    Server.prototype.listen = function () { \
-    return listen.call(this, 0, '127.0.0.1', () => console.log('port ' + this.address().port)) }";
+const ON_LOOPBACK: &str = include_str!("../../../tests/fixtures/listen-on-loopback.txt").trim_ascii_end();
 
 fn installed() -> PathBuf {
     std::env::var_os("WAGGLE_MCP_SERVERS").expect("WAGGLE_MCP_SERVERS is not set").into()
