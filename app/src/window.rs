@@ -10,6 +10,7 @@ mod conversation;
 mod display;
 mod exercise;
 mod importer;
+mod job;
 mod launch;
 mod learning;
 mod menu;
@@ -44,6 +45,7 @@ use self::context::Context;
 use self::conversation::Conversations;
 use self::display::Display;
 use self::importer::Importer;
+use self::job::{Job, Output};
 use self::learning::Learning;
 use self::menu::Menu;
 use self::places::Place;
@@ -76,7 +78,7 @@ pub struct Waggle {
     menu: Option<Menu<Message>>,
     toasts: Toasts<Message>,
     shows_shortcuts: bool,
-    loading_courses: Option<iced::task::Handle>,
+    loading_courses: Option<Job>,
     last_click: Cell<Point>,
 }
 
@@ -98,7 +100,7 @@ pub enum Message {
     Speech(settings::speech::Message),
     Toast(toast::Message),
     Workflows(workflows::Message),
-    Courses(Result<Vec<Course>, store::Error>),
+    Courses(Output<Result<Vec<Course>, store::Error>>),
     Failed(String),
     FileDropped(std::path::PathBuf),
     Quit,
@@ -179,12 +181,8 @@ impl Waggle {
             Message::Speech(message) => self.speech.update(message).map_or_else(Task::none, |speech| {
                 self.configure(Settings { speech, ..Settings::clone(&self.context.settings) })
             }),
-            Message::Courses(Ok(courses)) => {
-                self.context.courses = courses;
-                self.learning.follow(&self.context).map(Message::Learning)
-            }
+            Message::Courses(read) => read.current().map_or_else(Task::none, |courses| self.on_courses(courses)),
             Message::Failed(reason) => self.report(reason),
-            Message::Courses(Err(error)) => self.report(error.worded()),
             Message::Search(message) => self.update_search(message),
             Message::Settings(message) => self.update_settings(message),
             Message::Setup(message) => self.update_setup(message),

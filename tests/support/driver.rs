@@ -1,6 +1,8 @@
 //! The whole window without a display. It does what iced's event loop does: real tasks, a clipboard, and drawing.
 
-use std::task::{Context, Poll};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll, Wake, Waker};
 use std::time::{Duration, Instant};
 
 use futures::stream::{BoxStream, SelectAll, StreamExt};
@@ -72,13 +74,19 @@ impl Driver {
 
     /// Handles what the tasks have produced so far, and says whether there was any.
     pub fn run_tasks(&mut self) -> bool {
-        let mut any = false;
+        let (mut any, woken) = (false, Arc::new(Woken::default()));
+        let waker = Waker::from(woken.clone());
         loop {
             let polled = {
                 let _guard = self.runtime.enter();
-                self.tasks.poll_next_unpin(&mut Context::from_waker(std::task::Waker::noop()))
+                self.tasks.poll_next_unpin(&mut Context::from_waker(&waker))
             };
-            let Poll::Ready(Some(action)) = polled else { return any };
+            let action = match polled {
+                Poll::Ready(Some(action)) => action,
+                // iced's tasks yield once before each step.
+                Poll::Pending if woken.0.swap(false, Ordering::Relaxed) => continue,
+                _ => return any,
+            };
             any = true;
             match action {
                 Action::Output(message) => self.update(message),
@@ -277,6 +285,15 @@ fn key_press(key: Key, modifiers: Modifiers) -> Event {
         text,
         repeat: false,
     })
+}
+
+#[derive(Default)]
+struct Woken(AtomicBool);
+
+impl Wake for Woken {
+    fn wake(self: Arc<Self>) {
+        self.0.store(true, Ordering::Relaxed);
+    }
 }
 
 #[derive(Default)]

@@ -95,8 +95,10 @@ fn a_link_is_completed_by_keyboard_and_brings_the_file() {
     let site = Site::new([Reply::say("Read.")]);
     fs::write(site.share("").with_file_name("Übersicht 2027.md"), "HONEY").unwrap();
     let mut window = Driver::open(&site, None);
-    window.type_text("See @bers");
-    window.see("Übersicht 2027.md");
+    window.type_text("See @");
+    window.see("a.txt");
+    // Faster than the list follows.
+    window.type_text("bers");
     window.press(iced::keyboard::key::Named::Tab);
     window.send("");
     window.see("Read.");

@@ -1,5 +1,3 @@
-use iced::keyboard::key::Named;
-
 use crate::support::{Driver, Reply, Site};
 
 #[test]
@@ -44,9 +42,7 @@ fn a_search_jumps_to_the_message_in_another_chat() {
     site.load("Bees", &texts);
     let mut window = Driver::open(&site, None);
     window.command("k");
-    window.type_text("where did the swarm settle?");
-    window.wait("a hit", |window| window.texts().iter().filter(|(text, _)| text == "Bees").count() == 2);
-    window.press(Named::Enter);
+    window.send("where did the swarm settle?");
     window.see("The swarms settled on a lamppost.");
     window.see("Filler 22.");
 }

@@ -3,17 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use iced::{Task, task};
+use iced::Task;
 use waggle_core::engine::Error;
 use waggle_core::keys::Key;
 use waggle_core::provider::{Capabilities, Model, ModelRef, Name, Stated};
 use waggle_core::{Engine, Settings};
 
+use super::job::{Job, Output};
+
 #[derive(Default)]
 pub struct Catalog {
     lists: HashMap<Name, Listing>,
-    /// `None` while it is being asked for.
-    described: HashMap<ModelRef, Option<Stated>>,
+    described: HashMap<ModelRef, Description>,
     /// As the last turn with each model found it.
     connected: HashMap<ModelRef, Capabilities>,
 }
@@ -32,10 +33,15 @@ pub enum State {
     /// Until the key is saved, a fetch would use the old one.
     SavingKey,
     Loading {
-        _fetch: task::Handle,
+        _fetch: Job,
     },
     Loaded,
     Failed(Error),
+}
+
+enum Description {
+    Asked { _job: Job },
+    Known(Stated),
 }
 
 /// What is on the screen.
@@ -54,8 +60,8 @@ pub enum KeyChange {
 
 #[derive(Debug, Clone)]
 pub enum Message {
-    Listed(Name, Result<Arc<[Model]>, Error>),
-    Described(ModelRef, Stated),
+    Listed(Name, Output<Result<Arc<[Model]>, Error>>),
+    Described(ModelRef, Output<Stated>),
     KeySaved(Name, Result<(), Error>),
 }
 
@@ -64,12 +70,12 @@ impl Catalog {
     pub fn update(&mut self, message: Message) -> Option<Error> {
         match message {
             Message::Listed(name, models) => {
-                if let Some(listing @ Listing { state: State::Loading { .. }, .. }) = self.lists.get_mut(&name) {
+                if let Some((models, listing)) = models.current().zip(self.lists.get_mut(&name)) {
                     *listing = models.map_or_else(Listing::failed, |models| Listing { models, state: State::Loaded });
                 }
             }
             Message::Described(model, stated) => {
-                self.described.entry(model).and_modify(|described| *described = Some(stated));
+                self.described.extend(stated.current().map(|stated| (model, Description::Known(stated))));
             }
             Message::KeySaved(name, saved) => {
                 self.forget(&name);
@@ -85,18 +91,18 @@ impl Catalog {
             let listing = self.lists.entry(name.clone()).or_default();
             if let (State::Due, Some(provider)) = (&listing.state, settings.providers.get(&name)) {
                 let fetch = engine.providers().clone().models(name.clone(), provider.clone());
-                let (task, handle) =
-                    Task::perform(fetch, |models| Message::Listed(name, models.map(Arc::from))).abortable();
-                listing.state = State::Loading { _fetch: handle.abort_on_drop() };
-                tasks.push(task);
+                let (job, task) = Job::start(Task::perform(fetch, |models| models.map(Arc::from)));
+                listing.state = State::Loading { _fetch: job };
+                tasks.push(task.map(move |models| Message::Listed(name.clone(), models)));
             }
         }
         if let Some(model) = wanted.model.filter(|model| !self.described.contains_key(model))
             && let Some(provider) = settings.providers.get(&model.provider)
         {
-            self.described.insert(model.clone(), None);
             let describe = engine.providers().clone().describe(model.clone(), provider.clone());
-            tasks.push(Task::perform(describe, |stated| Message::Described(model, stated)));
+            let (job, task) = Job::start(Task::future(describe));
+            self.described.insert(model.clone(), Description::Asked { _job: job });
+            tasks.push(task.map(move |stated| Message::Described(model.clone(), stated)));
         }
         Task::batch(tasks)
     }
@@ -153,7 +159,10 @@ impl Catalog {
     }
 
     pub fn stated(&self, model: &ModelRef) -> Option<Stated> {
-        *self.described.get(model)?
+        match self.described.get(model)? {
+            Description::Asked { .. } => None,
+            Description::Known(stated) => Some(*stated),
+        }
     }
 
     fn forget(&mut self, name: &Name) {

@@ -48,6 +48,7 @@ use self::prompt::Card;
 use self::tray::Tray;
 use self::voice::Voice;
 use super::catalog::Wanted;
+use super::job::{Job, Output};
 use super::menu::Item;
 use super::{Context, settings};
 use waggle_core::attachment::Outgoing;
@@ -76,12 +77,13 @@ pub struct Conversation {
     skills: Vec<String>,
     voice: Option<Voice>,
     /// The events of a session that has handed its words over.
-    last_voice: Option<iced::task::Handle>,
+    last_voice: Option<Job>,
     /// A regeneration begins once the chat shows without the old answer, and its changes are kept or undone.
     is_regenerating: bool,
     /// The head, since the forks were last looked for.
     has_moved: bool,
-    reading_archive: Option<iced::task::Handle>,
+    reading_archive: Option<Job>,
+    reloading: Option<Job>,
 }
 
 /// A message and its chat, which need not be the open one any more when the message arrives.
@@ -119,9 +121,9 @@ pub enum Message {
     InstallServer,
     Tick,
     Reload,
-    ArchiveLoaded(Result<Box<Archive>, store::Error>),
+    ArchiveLoaded(Output<Result<Box<Archive>, store::Error>>),
     TailLoaded(Result<Vec<Entry>, store::Error>),
-    Reloaded(Result<Box<Loaded>, store::Error>),
+    Reloaded(Output<Result<Box<Loaded>, store::Error>>),
 }
 
 pub enum Action {
@@ -173,8 +175,8 @@ impl Conversation {
             Message::Find(message) => return self.update_find(message),
             Message::Mention(message) => return self.update_mention(message, context),
             Message::Panel(message) => {
-                let (task, has_opened) = self.panel.update(message);
-                let earlier = if has_opened { self.panel.refresh(self.id, context) } else { Task::none() };
+                let (task, is_stale) = self.panel.update(message);
+                let earlier = if is_stale { self.panel.refresh(self.id, context) } else { Task::none() };
                 return Action::Run(Task::batch([task, earlier]).map(Message::Panel));
             }
             Message::Plus(message) => return self.update_plus(message, context),
@@ -235,22 +237,14 @@ impl Conversation {
             }
             Message::Tick => self.log.show_status(),
             Message::Reload => return Action::Run(self.reload(context)),
-            Message::ArchiveLoaded(Ok(archive)) => {
-                let had_plan = self.has_plan();
-                self.log.complete(*archive);
-                self.panel.is_open |= self.has_plan() && !had_plan;
-                return Action::Run(self.find_again());
+            Message::ArchiveLoaded(read) => {
+                return self.on_read(read.current(), |this, archive| this.complete(*archive));
             }
             Message::TailLoaded(_) | Message::Reloaded(_) if self.log.is_running() => {}
             // A step that is about to begin.
             Message::TailLoaded(Err(store::Error::UnknownChat(_))) if self.is_step() => {}
-            Message::TailLoaded(Ok(tail)) => {
-                return Action::Run(if self.log.extend(tail) { self.find_again() } else { self.reload(context) });
-            }
-            Message::Reloaded(Ok(loaded)) => return Action::Run(self.load(*loaded, context)),
-            Message::ArchiveLoaded(Err(error)) | Message::TailLoaded(Err(error)) | Message::Reloaded(Err(error)) => {
-                self.problem = Some(Problem::from(engine::Error::from(error)));
-            }
+            Message::TailLoaded(read) => return self.on_read(Some(read), |this, tail| this.extend(tail, context)),
+            Message::Reloaded(read) => return self.on_read(read.current(), |this, loaded| this.load(*loaded, context)),
         }
         Action::None
     }

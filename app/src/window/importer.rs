@@ -4,13 +4,14 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use futures::channel::mpsc;
+use iced::Task;
 use iced::widget::{Column, column, row, text};
-use iced::{Task, task};
 use waggle_core::Engine;
 use waggle_core::transfer::{self, Imported, Progress};
 use waggle_widgets::theme::space;
 use waggle_widgets::{Icon, style};
 
+use super::job::{Job, Output};
 use super::parts;
 use crate::i18n::t;
 use crate::words::Worded;
@@ -29,7 +30,7 @@ enum State {
     Running {
         done: u64,
         total: u64,
-        _task: task::Handle,
+        _job: Job,
     },
     Finished(Result<Imported, transfer::Error>),
 }
@@ -39,45 +40,50 @@ pub enum Message {
     Browse,
     PathChanged(String),
     Import(PathBuf),
+    Reported(Output<Report>),
+    Cancel,
+}
+
+#[derive(Debug, Clone)]
+pub enum Report {
     Progressed(Progress),
     Finished(Result<Imported, transfer::Error>),
-    Cancel,
 }
 
 impl Importer {
     pub fn update(&mut self, message: Message, engine: &Engine) -> Task<Message> {
-        match (message, &mut self.state) {
-            (Message::Browse, _) => {
+        match message {
+            Message::Browse => {
                 let dialog = parts::file_dialog(t!("import")).add_filter("ChatGPT, Claude, Waggle", &["zip", "json"]);
                 return Task::future(dialog.pick_file())
                     .and_then(|file| Task::done(Message::Import(file.path().into())));
             }
-            (Message::PathChanged(path), _) => self.path = path,
-            (Message::Progressed(progress), State::Running { done, total, .. }) => {
-                (*done, *total) = (progress.done, progress.total)
-            }
-            (Message::Import(_), State::Running { .. }) | (Message::Progressed(_), _) => {}
-            (Message::Import(file), _) => {
-                let (reports, progress) = mpsc::unbounded();
-                let report = move |progress| {
-                    if reports.unbounded_send(progress).is_ok() {
-                        ControlFlow::Continue(())
-                    } else {
-                        ControlFlow::Break(())
-                    }
-                };
-                let import = Task::perform(
-                    engine.with_store(move |store| transfer::import(store, &file, report)),
-                    Message::Finished,
-                );
-                let (task, handle) = Task::batch([Task::run(progress, Message::Progressed), import]).abortable();
-                self.state = State::Running { done: 0, total: 0, _task: handle.abort_on_drop() };
-                return task;
-            }
-            (Message::Finished(imported), _) => self.state = State::Finished(imported),
-            (Message::Cancel, _) => self.state = State::Idle,
+            Message::PathChanged(path) => self.path = path,
+            Message::Import(_) if matches!(self.state, State::Running { .. }) => {}
+            Message::Import(file) => return self.start(file, engine),
+            Message::Reported(report) => match (report.current(), &mut self.state) {
+                (Some(Report::Progressed(now)), State::Running { done, total, .. }) => {
+                    (*done, *total) = (now.done, now.total)
+                }
+                (Some(Report::Finished(imported)), state) => *state = State::Finished(imported),
+                _ => {}
+            },
+            Message::Cancel => self.state = State::Idle,
         }
         Task::none()
+    }
+
+    fn start(&mut self, file: PathBuf, engine: &Engine) -> Task<Message> {
+        let (reports, progress) = mpsc::unbounded();
+        let report = move |progress| match reports.unbounded_send(progress) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        };
+        let import = engine.with_store(move |store| transfer::import(store, &file, report));
+        let (job, task) =
+            Job::start(Task::batch([Task::run(progress, Report::Progressed), Task::perform(import, Report::Finished)]));
+        self.state = State::Running { done: 0, total: 0, _job: job };
+        task.map(Message::Reported)
     }
 
     pub fn view(&self) -> Column<'_, Message> {

@@ -7,8 +7,11 @@ use waggle_core::chat::{Chat, Id};
 use waggle_core::learning::Course;
 use waggle_core::workflow::{Run, State};
 
+use super::job::Job;
 use super::workflows::{self, Workflows};
 use super::{Message, Waggle, chats, learning, parts};
+use crate::words::Worded;
+use waggle_core::store;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Place {
@@ -62,14 +65,21 @@ impl Waggle {
         }
     }
 
-    /// One reading at a time, so that an older one cannot arrive last.
     pub(super) fn load_courses(&mut self) -> Task<Message> {
         if self.context.courses.is_empty() && !self.sidebar.has_learning_chats() {
             return Task::none();
         }
-        let (task, handle) = Task::perform(self.context.engine.with_store(Course::all), Message::Courses).abortable();
-        self.loading_courses = Some(handle.abort_on_drop());
-        task
+        Job::replace(&mut self.loading_courses, self.context.engine.with_store(Course::all)).map(Message::Courses)
+    }
+
+    pub(super) fn on_courses(&mut self, courses: Result<Vec<Course>, store::Error>) -> Task<Message> {
+        match courses {
+            Ok(courses) => {
+                self.context.courses = courses;
+                self.learning.follow(&self.context).map(Message::Learning)
+            }
+            Err(error) => self.report(error.worded()),
+        }
     }
 
     pub(super) fn update_workflows(&mut self, message: workflows::Message) -> Task<Message> {

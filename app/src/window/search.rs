@@ -6,7 +6,7 @@ use iced::keyboard::key::Named;
 use iced::widget::{
     self, center_x, column, container, mouse_area, opaque, operation, rich_text, row, span, text_input,
 };
-use iced::{Center, Element, Fill, Task, task};
+use iced::{Center, Element, Fill, Task};
 use waggle_core::chat::{Chat, Id};
 use waggle_core::search::{self, Hit};
 use waggle_core::{Engine, store};
@@ -15,6 +15,7 @@ use waggle_widgets::list::{List, Scrolled};
 use waggle_widgets::theme::{Colors, size, space};
 use waggle_widgets::{Icon, ellipsis, font, spinner, style};
 
+use super::job::{Job, Output};
 use super::parts;
 use crate::i18n::t;
 use crate::words::Worded;
@@ -30,16 +31,19 @@ pub struct Search {
     query: String,
     hits: Result<Vec<Hit>, store::Error>,
     highlighted: usize,
-    running: Option<task::Handle>,
+    running: Option<Job>,
+    /// Enter was pressed before the hits came.
+    is_awaited: bool,
     list: List,
 }
 
 #[derive(Debug, Clone)]
 pub enum Message {
     QueryChanged(String),
-    Found(Result<Vec<Hit>, store::Error>),
+    Found(Output<Result<Vec<Hit>, store::Error>>),
     Scrolled(Scrolled),
     Step(isize),
+    Accept,
     Choose(usize),
     Close,
 }
@@ -53,7 +57,14 @@ pub enum Action {
 impl Search {
     pub fn new() -> (Self, Task<Message>) {
         (
-            Self { query: String::new(), hits: Ok(Vec::new()), highlighted: 0, running: None, list: List::new(LINE) },
+            Self {
+                query: String::new(),
+                hits: Ok(Vec::new()),
+                highlighted: 0,
+                running: None,
+                is_awaited: false,
+                list: List::new(LINE),
+            },
             operation::focus(FIELD),
         )
     }
@@ -62,17 +73,23 @@ impl Search {
         let hits = self.hits.as_deref().unwrap_or_default();
         match message {
             Message::QueryChanged(query) => {
-                self.query = query.clone();
+                (self.query, self.is_awaited) = (query.clone(), false);
                 let find = engine.with_store(move |store| search::find(store, &query, None, MOST_HITS));
-                let (task, handle) = Task::future(async {
+                let find = async {
                     tokio::time::sleep(PAUSE).await;
-                    Message::Found(find.await)
-                })
-                .abortable();
-                self.running = Some(handle.abort_on_drop());
-                return Action::Run(task);
+                    find.await
+                };
+                return Action::Run(Job::replace(&mut self.running, find).map(Message::Found));
             }
-            Message::Found(hits) => (self.hits, self.highlighted, self.running) = (hits, 0, None),
+            Message::Found(found) => {
+                let Some(hits) = found.current() else { return Action::Run(Task::none()) };
+                (self.hits, self.highlighted, self.running) = (hits, 0, None);
+                if std::mem::take(&mut self.is_awaited) {
+                    return self.update(Message::Accept, engine);
+                }
+            }
+            Message::Accept if self.running.is_some() => self.is_awaited = true,
+            Message::Accept => return self.update(Message::Choose(self.highlighted), engine),
             Message::Scrolled(scrolled) => {
                 self.list.scrolled(scrolled);
                 return Action::Run(Task::none());
@@ -90,7 +107,7 @@ impl Search {
         match press.named? {
             Named::ArrowDown => Some(Message::Step(1)),
             Named::ArrowUp => Some(Message::Step(-1)),
-            Named::Enter => Some(Message::Choose(self.highlighted)),
+            Named::Enter => Some(Message::Accept),
             Named::Escape => Some(Message::Close),
             _ => None,
         }

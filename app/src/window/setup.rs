@@ -3,7 +3,7 @@
 mod download;
 mod view;
 
-use iced::{Task, task};
+use iced::Task;
 use waggle_core::engine::{self, Providers};
 use waggle_core::hub::{self, Offer, Wanted};
 use waggle_core::keys::Key;
@@ -13,6 +13,7 @@ use waggle_core::settings::Provider;
 
 use self::download::Download;
 use super::Context;
+use super::job::{Job, Output};
 use crate::words::Worded;
 
 pub struct Setup {
@@ -41,7 +42,7 @@ pub struct Findings {
 
 enum Connection {
     Idle,
-    Testing { _test: task::Handle },
+    Testing { _test: Job },
     Failed(String),
 }
 
@@ -70,7 +71,7 @@ pub enum Message {
     UrlChanged(String),
     KeyChanged(String),
     Connect,
-    Connected(Result<Box<Added>, engine::Error>),
+    Connected(Output<Result<Box<Added>, engine::Error>>),
 }
 
 pub enum Action {
@@ -150,11 +151,14 @@ impl Setup {
                 return self.connect(Provider { kind: self.kind, url, ..Provider::default() }, Key::new(&self.key));
             }
             Message::Connect => {}
-            Message::Connected(Ok(added)) => {
-                (self.url, self.key, self.connection) = (String::new(), String::new(), Connection::Idle);
-                return Action::Add(added);
-            }
-            Message::Connected(Err(error)) => self.connection = Connection::Failed(error.worded()),
+            Message::Connected(tested) => match tested.current() {
+                Some(Ok(added)) => {
+                    (self.url, self.key, self.connection) = (String::new(), String::new(), Connection::Idle);
+                    return Action::Add(added);
+                }
+                Some(Err(error)) => self.connection = Connection::Failed(error.worded()),
+                None => {}
+            },
         }
         Action::None
     }
@@ -165,14 +169,11 @@ impl Setup {
     }
 
     fn connect(&mut self, provider: Provider, key: Option<Key>) -> Action {
-        let (task, handle) = Task::future(async move {
-            let models = Providers::probe(provider.clone(), key.clone()).await;
-            Message::Connected(
-                models.map(|models| Box::new(Added { name: provider.suggested_name(), provider, key, models })),
-            )
-        })
-        .abortable();
-        self.connection = Connection::Testing { _test: handle.abort_on_drop() };
-        Action::Run(task)
+        let (job, task) = Job::start(Task::future(async move {
+            let models = Providers::probe(provider.clone(), key.clone()).await?;
+            Ok(Box::new(Added { name: provider.suggested_name(), provider, key, models }))
+        }));
+        self.connection = Connection::Testing { _test: job };
+        Action::Run(task.map(Message::Connected))
     }
 }

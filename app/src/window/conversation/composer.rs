@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::window::job::Job;
 use iced::keyboard::key::Named;
 use iced::keyboard::{Key, Modifiers};
 use iced::widget::text::Wrapping;
 use iced::widget::text_editor::{self, Binding, Edit, KeyPress, Motion, Status};
 use iced::widget::{self, operation};
-use iced::{Element, Task, clipboard, task};
+use iced::{Element, Task, clipboard};
 use waggle_core::settings::SendKey;
 use waggle_widgets::editor::{self, Draft};
 use waggle_widgets::style;
@@ -26,7 +27,7 @@ pub struct Composer {
     draft: Draft,
     is_changed: bool,
     /// Runs from the first change after a save, so even steady typing is saved.
-    timer: Option<task::Handle>,
+    timer: Option<Job>,
 }
 
 #[derive(Debug, Clone)]
@@ -153,10 +154,7 @@ impl Composer {
         if self.timer.is_some() {
             return Task::none();
         }
-        let (task, handle) =
-            Task::perform(async { tokio::time::sleep(SAVE_DELAY).await }, |()| Message::SaveDue).abortable();
-        self.timer = Some(handle.abort_on_drop());
-        task
+        Job::replace(&mut self.timer, async { tokio::time::sleep(SAVE_DELAY).await }).map(|_| Message::SaveDue)
     }
 }
 

@@ -3,13 +3,16 @@
 use iced::Task;
 use jiff::Timestamp;
 use waggle_core::chat::entry::Body;
-use waggle_core::engine::{Command, turn};
+use waggle_core::engine::{self, Command, turn};
 
 use super::log::{self, Archive, Loaded, Log};
 use super::problem::Problem;
 use super::prompt::Card;
-use super::{Addressed, Conversation, Message};
+use super::{Action, Addressed, Conversation, Message};
 use crate::window::Context;
+use crate::window::job::Job;
+use waggle_core::chat::Entry;
+use waggle_core::store;
 
 impl Conversation {
     pub(super) fn load(&mut self, loaded: Loaded, context: &Context) -> Task<Message> {
@@ -96,18 +99,44 @@ impl Conversation {
         self.log.standing().plan.as_ref().is_some_and(|plan| !plan.is_empty())
     }
 
-    pub(super) fn reload(&self, context: &Context) -> Task<Message> {
+    pub(super) fn reload(&mut self, context: &Context) -> Task<Message> {
         let id = self.id;
         let read = context.engine.with_store(move |store| Loaded::read(store, id).map(Box::new));
-        if self.stored.is_some() { Task::perform(read, Message::Reloaded) } else { Task::none() }
+        if self.stored.is_some() {
+            Job::replace(&mut self.reloading, read).map(Message::Reloaded)
+        } else {
+            Task::none()
+        }
     }
 
-    /// One reading at a time, so that an older one cannot arrive last.
+    /// `read` is `None` if a newer reading has taken its place.
+    pub(super) fn on_read<T>(
+        &mut self,
+        read: Option<Result<T, store::Error>>,
+        show: impl FnOnce(&mut Self, T) -> Task<Message>,
+    ) -> Action {
+        match read {
+            Some(Ok(read)) => return Action::Run(show(self, read)),
+            Some(Err(error)) => self.problem = Some(engine::Error::from(error).into()),
+            None => {}
+        }
+        Action::None
+    }
+
+    pub(super) fn extend(&mut self, tail: Vec<Entry>, context: &Context) -> Task<Message> {
+        if self.log.extend(tail) { self.find_again() } else { self.reload(context) }
+    }
+
+    pub(super) fn complete(&mut self, archive: Archive) -> Task<Message> {
+        let had_plan = self.has_plan();
+        self.log.complete(archive);
+        self.panel.is_open |= self.has_plan() && !had_plan;
+        self.find_again()
+    }
+
     fn read_archive(&mut self, context: &Context) -> Task<Message> {
         let (chat, before) = (self.id, self.log.incomplete_before());
         let read = context.engine.with_store(move |store| Archive::read(store, chat, before).map(Box::new));
-        let (task, handle) = Task::perform(read, Message::ArchiveLoaded).abortable();
-        self.reading_archive = Some(handle.abort_on_drop());
-        task
+        Job::replace(&mut self.reading_archive, read).map(Message::ArchiveLoaded)
     }
 }

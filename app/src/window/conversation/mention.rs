@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use iced::keyboard::key::Named;
 use iced::widget::{column, container};
-use iced::{Element, Fill, Task, task};
+use iced::{Element, Fill, Task};
 use waggle_core::chat::Options;
 use waggle_core::engine::blocking;
 use waggle_core::files::{self, Index};
@@ -12,6 +12,7 @@ use waggle_widgets::keys::Press;
 use waggle_widgets::theme::space;
 use waggle_widgets::{Icon, ellipsis, style};
 
+use crate::window::job::{Job, Output};
 use crate::window::{Context, parts};
 
 const MOST_SUGGESTIONS: usize = 7;
@@ -25,7 +26,8 @@ pub struct Mention {
     suggestions: Vec<String>,
     highlighted: usize,
     is_dismissed: bool,
-    running: Option<task::Handle>,
+    /// While there is one, the suggestions are those of an earlier text.
+    running: Option<Job>,
 }
 
 #[derive(Clone)]
@@ -33,9 +35,10 @@ pub struct Indexed(Arc<Index>);
 
 #[derive(Debug, Clone)]
 pub enum Message {
-    Indexed(Indexed),
-    Suggested(Vec<String>),
+    Indexed(Output<Indexed>),
+    Suggested(Output<Vec<String>>),
     Highlight(usize),
+    Accept,
     Choose(usize),
     Dismiss,
 }
@@ -62,9 +65,8 @@ impl Mention {
             before if before.is_empty() => {
                 let (settings, home, working) =
                     (context.settings.clone(), context.home.clone(), options.working_folder.clone());
-                self.run(move || {
-                    Message::Indexed(Indexed(Arc::new(Index::build(&settings.scope(&home, working.as_deref())))))
-                })
+                let build = move || Indexed(Arc::new(Index::build(&settings.scope(&home, working.as_deref()))));
+                Job::replace(&mut self.running, blocking(build)).map(Message::Indexed)
             }
             _ => self.suggest(),
         }
@@ -73,11 +75,24 @@ impl Mention {
     pub fn update(&mut self, message: Message) -> Action {
         match message {
             Message::Indexed(index) => {
-                self.index = Some(index);
-                return Action::Run(self.suggest());
+                if let Some(index) = index.current() {
+                    self.index = Some(index);
+                    return Action::Run(self.suggest());
+                }
             }
-            Message::Suggested(suggestions) => (self.suggestions, self.highlighted) = (suggestions, 0),
+            Message::Suggested(suggestions) => {
+                if let Some(suggestions) = suggestions.current() {
+                    (self.suggestions, self.highlighted, self.running) = (suggestions, 0, None);
+                }
+            }
             Message::Highlight(index) => self.highlighted = index,
+            Message::Accept => {
+                // Keys that follow must find the link complete, so this cannot wait for the list to catch up.
+                if let (Some(Indexed(index)), Some(_)) = (&self.index, self.running.take()) {
+                    (self.suggestions, self.highlighted) = (index.suggest(&self.typed, MOST_SUGGESTIONS), 0);
+                }
+                return self.update(Message::Choose(self.highlighted));
+            }
             Message::Choose(index) => {
                 if let Some(name) = self.suggestions.get(index) {
                     // A folder stays open for the rest of the path.
@@ -99,7 +114,7 @@ impl Mention {
         match press.named? {
             Named::ArrowDown => Some(Message::Highlight((self.highlighted + 1) % count)),
             Named::ArrowUp => Some(Message::Highlight((self.highlighted + count - 1) % count)),
-            Named::Enter | Named::Tab if press.modifiers.is_empty() => Some(Message::Choose(self.highlighted)),
+            Named::Enter | Named::Tab if press.modifiers.is_empty() => Some(Message::Accept),
             Named::Escape => Some(Message::Dismiss),
             _ => None,
         }
@@ -123,13 +138,8 @@ impl Mention {
     fn suggest(&mut self) -> Task<Message> {
         let Some(Indexed(index)) = self.index.clone() else { return Task::none() };
         let query = self.typed.clone();
-        self.run(move || Message::Suggested(index.suggest(&query, MOST_SUGGESTIONS)))
-    }
-
-    fn run(&mut self, work: impl FnOnce() -> Message + Send + 'static) -> Task<Message> {
-        let (task, handle) = Task::future(blocking(work)).abortable();
-        self.running = Some(handle.abort_on_drop());
-        task
+        let suggest = move || index.suggest(&query, MOST_SUGGESTIONS);
+        Job::replace(&mut self.running, blocking(suggest)).map(Message::Suggested)
     }
 }
 

@@ -18,6 +18,7 @@ use waggle_widgets::transcript::{Content, Role, Section};
 use waggle_widgets::{Icon, ellipsis, font, style};
 
 use crate::i18n::t;
+use crate::window::job::{Job, Output};
 use crate::window::{Context, parts};
 
 pub const WIDTH: f32 = 380.0;
@@ -31,11 +32,12 @@ pub struct Panel {
     artifacts: Vec<Artifact>,
     selected: Option<usize>,
     list: List,
+    collecting: Option<Job>,
 }
 
 #[derive(Debug, Clone)]
 pub enum Message {
-    Collected(Vec<Artifact>),
+    Collected(Output<Vec<Artifact>>),
     Arrived(Vec<Artifact>),
     Select(usize),
     Scrolled(Scrolled),
@@ -49,16 +51,20 @@ impl Default for Panel {
             artifacts: Vec::new(),
             selected: None,
             list: List::new(parts::CONTROL),
+            collecting: None,
         }
     }
 }
 
 impl Panel {
-    pub fn refresh(&self, chat: Id<Chat>, context: &Context) -> Task<Message> {
+    pub fn refresh(&mut self, chat: Id<Chat>, context: &Context) -> Task<Message> {
         let collect = move |store: &waggle_core::Store| {
             store.branch(chat).map(|branch| artifact::collect(&branch)).unwrap_or_default()
         };
-        if self.is_open { Task::perform(context.engine.with_store(collect), Message::Collected) } else { Task::none() }
+        if !self.is_open {
+            return Task::none();
+        }
+        Job::replace(&mut self.collecting, context.engine.with_store(collect)).map(Message::Collected)
     }
 
     pub fn notice(&self, entry: Arc<Entry>) -> Task<Message> {
@@ -70,17 +76,19 @@ impl Panel {
         self.artifacts.get(index)
     }
 
-    /// Says whether it has opened by itself, and so needs a [refresh](Self::refresh).
+    /// Says whether it needs a [refresh](Self::refresh): it has opened by itself, or the one under way may be too old.
     pub fn update(&mut self, message: Message) -> (Task<Message>, bool) {
         let was_open = self.is_open;
+        let is_overtaken = self.collecting.is_some() && matches!(message, Message::Arrived(_));
         let selected = match message {
             Message::Scrolled(scrolled) => {
                 self.list.scrolled(scrolled);
                 return (Task::none(), false);
             }
             Message::Select(index) => Some(index),
-
-            Message::Collected(artifacts) => {
+            Message::Collected(collected) => {
+                let Some(artifacts) = collected.current() else { return (Task::none(), false) };
+                self.collecting = None;
                 let selected = self.selected.and_then(|index| {
                     artifacts.iter().rposition(|artifact| Some(artifact) == self.artifacts.get(index))
                 });
@@ -103,7 +111,7 @@ impl Panel {
             selected.and_then(|index| Some(section(index, self.artifacts.get(index)?))).into_iter().collect(),
         );
         self.content.show_beginning();
-        (self.list.reveal(selected.unwrap_or(0), LIST_HEIGHT), self.is_open && !was_open)
+        (self.list.reveal(selected.unwrap_or(0), LIST_HEIGHT), is_overtaken || (self.is_open && !was_open))
     }
 
     pub fn view<'a, T: 'a>(

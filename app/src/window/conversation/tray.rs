@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use iced::widget::{bottom, button, center, column, container, hover, right, row, space};
-use iced::{Bottom, Center, Element, Fill, Task, task};
+use iced::{Bottom, Center, Element, Fill, Task};
 use waggle_core::attachment::{self, Attachment, Content};
 use waggle_core::engine::blocking;
 use waggle_core::picture::Pixels;
@@ -14,6 +14,7 @@ use waggle_widgets::{Icon, Picture, ellipsis, font, spinner, style};
 
 use super::figures;
 use crate::i18n::t;
+use crate::window::job::{Job, Output};
 use crate::window::{Context, clipboard, parts};
 use crate::words;
 use iced::widget::stack;
@@ -52,7 +53,7 @@ pub enum Kind {
 }
 
 enum State {
-    Reading { _task: task::Handle },
+    Reading { _job: Job },
     Ready(Ready),
     Failed(String),
 }
@@ -66,7 +67,7 @@ pub struct Ready {
 
 #[derive(Debug, Clone)]
 pub enum Message {
-    Read(ChipId, Result<Ready, attachment::Error>),
+    Read(ChipId, Output<Result<Ready, attachment::Error>>),
     Pasted(Arc<Pixels>),
     Move(ChipId, isize),
     Remove(ChipId),
@@ -168,7 +169,8 @@ impl Tray {
         let position = |id| self.chips.iter().position(|chip| chip.id == id);
         match message {
             Message::Read(id, read) => {
-                let Some(chip) = position(id).map(|at| &mut self.chips[at]) else { return Action::Run(Task::none()) };
+                let Some((at, read)) = position(id).zip(read.current()) else { return Action::Run(Task::none()) };
+                let chip = &mut self.chips[at];
                 match read {
                     Ok(ready) => {
                         (chip.kind, chip.attachment, chip.state) =
@@ -247,15 +249,9 @@ impl Tray {
             };
             Ok(Ready { attachment, thumbnail, detail })
         };
-        let (task, handle) = Task::perform(blocking(prepare), move |read| Message::Read(id, read)).abortable();
-        self.chips.push(Chip {
-            id,
-            name,
-            kind,
-            attachment: None,
-            state: State::Reading { _task: handle.abort_on_drop() },
-        });
-        task
+        let (job, task) = Job::start(Task::future(blocking(prepare)));
+        self.chips.push(Chip { id, name, kind, attachment: None, state: State::Reading { _job: job } });
+        task.map(move |read| Message::Read(id, read))
     }
 }
 

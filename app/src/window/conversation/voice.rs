@@ -1,7 +1,7 @@
 //! Dictation and voice chat in one conversation. `waggle_core::speech` does the listening and speaking.
 
 use iced::widget::{container, row, text};
-use iced::{Center, Element, Fill, Task, task};
+use iced::{Center, Element, Fill, Task};
 use waggle_core::chat::entry::Body;
 use waggle_core::engine::turn::{self, Phase};
 use waggle_core::learning::Lesson;
@@ -12,6 +12,7 @@ use waggle_widgets::{Icon, font, spinner, style};
 use super::prompt::{self, Card};
 use super::{Action, Conversation, composer, focus};
 use crate::i18n::t;
+use crate::window::job::{Job, Output};
 use crate::window::{Context, parts, settings};
 use crate::words::{self, Worded};
 use waggle_core::engine::Command;
@@ -29,39 +30,45 @@ pub struct Voice {
     sends_transcript: bool,
     /// What is being heard was said to a confirmation, so it is neither an interruption nor a message.
     is_aside: bool,
-    _events: task::Handle,
+    events: Job,
 }
 
 #[derive(Debug, Clone)]
 pub enum Message {
     Toggle(Mode),
-    Heard(Event),
+    Heard(Output<Event>),
 }
 
 impl Conversation {
     pub(super) fn update_voice(&mut self, message: Message, context: &Context) -> Action {
-        let (event, voice) = match (message, &mut self.voice) {
-            (Message::Heard(event), Some(voice)) => (event, voice),
+        match message {
+            Message::Toggle(mode) => self.toggle_voice(mode, context),
+            Message::Heard(event) => event.current().map_or(Action::None, |event| self.hear(event, context)),
+        }
+    }
+
+    fn toggle_voice(&mut self, mode: Mode, context: &Context) -> Action {
+        if let Some(voice) = &self.voice {
+            voice.finish();
+            return Action::Run(focus());
+        }
+        if !context.settings.speech.enabled {
+            return Action::OpenSettings(settings::Page::Speech);
+        }
+        let (voice, events) = Voice::start(mode, context);
+        if let Some(session) = voice.talk().filter(|_| self.log.is_running()) {
+            session.answer_began();
+            session.hold(self.log.is_calling());
+        }
+        self.card.iter().for_each(|card| voice.read_question(card));
+        (self.voice, self.last_voice, self.problem) = (Some(voice), None, None);
+        Action::Run(Task::batch([events.map(super::Message::Voice), focus()]))
+    }
+
+    fn hear(&mut self, event: Event, context: &Context) -> Action {
+        let Some(voice) = &mut self.voice else {
             // A session that fails hands its words over first, which ends it here.
-            (Message::Heard(Event::Failed(error)), None) => return self.fail(&error),
-            (Message::Heard(_), None) => return Action::None,
-            (Message::Toggle(_), Some(voice)) => {
-                voice.finish();
-                return Action::Run(focus());
-            }
-            (Message::Toggle(_), None) if !context.settings.speech.enabled => {
-                return Action::OpenSettings(settings::Page::Speech);
-            }
-            (Message::Toggle(mode), None) => {
-                let (voice, events) = Voice::start(mode, context);
-                if let Some(session) = voice.talk().filter(|_| self.log.is_running()) {
-                    session.answer_began();
-                    session.hold(self.log.is_calling());
-                }
-                self.card.iter().for_each(|card| voice.read_question(card));
-                (self.voice, self.problem) = (Some(voice), None);
-                return Action::Run(Task::batch([events.map(super::Message::Voice), focus()]));
-            }
+            return if let Event::Failed(error) = event { self.fail(&error) } else { Action::None };
         };
         match event {
             Event::State(state) => voice.state = state,
@@ -90,7 +97,7 @@ impl Conversation {
 
     fn take_dictation(&mut self, words: &str, context: &Context) -> Action {
         // Its events go on, since a failure may follow.
-        let Some(Voice { sends_transcript, _events: events, .. }) = self.voice.take() else { return Action::None };
+        let Some(Voice { sends_transcript, events, .. }) = self.voice.take() else { return Action::None };
         self.last_voice = Some(events);
         let is_mid_text = self.composer.before_cursor().ends_with(|last: char| !last.is_whitespace());
         let typed = (!words.is_empty())
@@ -141,8 +148,7 @@ impl Conversation {
 impl Voice {
     fn start(mode: Mode, context: &Context) -> (Self, Task<Message>) {
         let (session, mut events) = Session::start(&context.home, &context.settings.speech, mode);
-        let (task, handle) =
-            Task::run(futures::stream::poll_fn(move |waker| events.poll_recv(waker)), Message::Heard).abortable();
+        let (events, task) = Job::start(Task::stream(futures::stream::poll_fn(move |waker| events.poll_recv(waker))));
         let voice = Self {
             session,
             mode,
@@ -151,9 +157,9 @@ impl Voice {
             preview: String::new(),
             sends_transcript: false,
             is_aside: false,
-            _events: handle.abort_on_drop(),
+            events,
         };
-        (voice, task)
+        (voice, task.map(Message::Heard))
     }
 
     pub fn is_dictating(&self) -> bool {

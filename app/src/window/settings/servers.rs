@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use iced::widget::{Column, column, container, row, scrollable, space, text, text_editor};
-use iced::{Center, Element, Fill, Task, task};
+use iced::{Center, Element, Fill, Task};
 use waggle_core::engine::blocking;
 use waggle_core::file;
 use waggle_core::mcp::{self, Name, Overview, Status};
@@ -13,6 +13,7 @@ use waggle_widgets::theme::{self, size};
 use waggle_widgets::{Icon, ellipsis, font, spinner, style};
 
 use crate::i18n::t;
+use crate::window::job::{Job, Output};
 use crate::window::{Context, parts};
 use crate::words::Worded;
 
@@ -26,12 +27,12 @@ pub struct Servers {
     /// The one whose tools and log show.
     unfolded: Option<Name>,
     is_confirming_removal: bool,
-    _watch: task::Handle,
+    _watch: Job,
 }
 
 #[derive(Debug, Clone)]
 pub enum Message {
-    Listed(Result<Vec<Overview>, mcp::Error>),
+    Listed(Output<Result<Vec<Overview>, mcp::Error>>),
     Pasted(text_editor::Action),
     Add,
     Browse,
@@ -52,12 +53,12 @@ impl Servers {
             loop {
                 let now = servers.overview().await;
                 if last.as_ref() != Some(&now) {
-                    return Some((Message::Listed(now.clone()), (servers, Some(now))));
+                    return Some((now.clone(), (servers, Some(now))));
                 }
                 tokio::time::sleep(REFRESH).await;
             }
         });
-        let (task, handle) = Task::stream(watch).abortable();
+        let (job, task) = Job::start(Task::stream(watch));
         (
             Self {
                 overview: Ok(Vec::new()),
@@ -65,9 +66,9 @@ impl Servers {
                 failure: None,
                 unfolded: None,
                 is_confirming_removal: false,
-                _watch: handle.abort_on_drop(),
+                _watch: job,
             },
-            task,
+            task.map(Message::Listed),
         )
     }
 
@@ -78,7 +79,11 @@ impl Servers {
             Task::future(async move { servers.restart(&name).await }).discard()
         };
         match message {
-            Message::Listed(overview) => self.overview = overview,
+            Message::Listed(listed) => {
+                if let Some(overview) = listed.current() {
+                    self.overview = overview;
+                }
+            }
             Message::Pasted(action) => self.pasted.perform(action),
             Message::Add => {
                 let json = self.pasted.text();

@@ -2,7 +2,7 @@
 
 use futures::channel::mpsc;
 use iced::widget::{Column, column, container, row, text};
-use iced::{Center, Element, Fill, Task, task};
+use iced::{Center, Element, Fill, Task};
 use waggle_core::download::Progress;
 use waggle_core::engine::blocking;
 use waggle_core::settings::{self, Patience};
@@ -11,6 +11,7 @@ use waggle_widgets::theme::space;
 use waggle_widgets::{Icon, spinner, style};
 
 use crate::i18n::{self, t};
+use crate::window::job::{Job, Output};
 use crate::window::{Context, parts};
 use crate::words::{self, Worded};
 
@@ -28,7 +29,7 @@ struct Meter {
     microphone: Option<String>,
     level: Result<f32, speech::Error>,
     _session: Session,
-    _events: task::Handle,
+    _events: Job,
 }
 
 #[derive(Default)]
@@ -38,7 +39,7 @@ enum Models {
     /// Dropping it cancels it. What has arrived stays for the next try.
     Getting {
         progress: Option<Progress>,
-        _task: task::Handle,
+        _job: Job,
     },
     Ready,
     Failed(speech::Error),
@@ -49,11 +50,17 @@ pub enum Message {
     Change(settings::Speech),
     OwnModelChanged(String),
     Microphones(Vec<String>),
-    Heard(Event),
-    Progressed(Progress),
-    Finished(Result<(), speech::Error>),
+    Heard(Output<Event>),
+    Reported(Output<Report>),
     Cancel,
     Retry,
+}
+
+/// Of the download.
+#[derive(Debug, Clone)]
+pub enum Report {
+    Progressed(Progress),
+    Finished(Result<(), speech::Error>),
 }
 
 impl Speech {
@@ -74,20 +81,25 @@ impl Speech {
 
     /// Returns the settings if they are to change.
     pub fn update(&mut self, message: Message) -> Option<settings::Speech> {
-        match (message, &mut self.meter, &mut self.models) {
-            (Message::Change(settings), ..) => {
+        match message {
+            Message::Change(settings) => {
                 self.own_model.clear();
                 return Some(settings);
             }
-            (Message::OwnModelChanged(name), ..) => self.own_model = name,
-            (Message::Microphones(names), ..) => self.microphones = names,
-            (Message::Heard(Event::Level(level)), Some(meter), _) => meter.level = Ok(level),
-            (Message::Heard(Event::Failed(error)), Some(meter), _) => meter.level = Err(error),
-            (Message::Progressed(now), _, Models::Getting { progress, .. }) => *progress = Some(now),
-            (Message::Heard(_) | Message::Progressed(_), ..) => {}
-            (Message::Finished(got), ..) => self.models = got.map_or_else(Models::Failed, |()| Models::Ready),
-            (Message::Cancel, ..) => self.models = Models::Missing,
-            (Message::Retry, ..) => self.wanted = None,
+            Message::OwnModelChanged(name) => self.own_model = name,
+            Message::Microphones(names) => self.microphones = names,
+            Message::Heard(event) => match (event.current()?, self.meter.as_mut()?) {
+                (Event::Level(level), meter) => meter.level = Ok(level),
+                (Event::Failed(error), meter) => meter.level = Err(error),
+                _ => {}
+            },
+            Message::Reported(report) => match (report.current()?, &mut self.models) {
+                (Report::Progressed(now), Models::Getting { progress, .. }) => *progress = Some(now),
+                (Report::Progressed(_), _) => {}
+                (Report::Finished(got), models) => *models = got.map_or_else(Models::Failed, |()| Models::Ready),
+            },
+            Message::Cancel => self.models = Models::Missing,
+            Message::Retry => self.wanted = None,
         }
         None
     }
@@ -198,11 +210,10 @@ impl Speech {
 
     fn open_meter(&mut self, context: &Context) -> Task<Message> {
         let (session, mut events) = Session::start(&context.home, &context.settings.speech, Mode::Meter);
-        let (events, handle) =
-            Task::run(futures::stream::poll_fn(move |waker| events.poll_recv(waker)), Message::Heard).abortable();
+        let (job, events) = Job::start(Task::stream(futures::stream::poll_fn(move |waker| events.poll_recv(waker))));
         let microphone = context.settings.speech.microphone.clone();
-        self.meter = Some(Meter { microphone, level: Ok(0.0), _session: session, _events: handle.abort_on_drop() });
-        Task::batch([events, Task::perform(blocking(speech::microphones), Message::Microphones)])
+        self.meter = Some(Meter { microphone, level: Ok(0.0), _session: session, _events: job });
+        Task::batch([events.map(Message::Heard), Task::perform(blocking(speech::microphones), Message::Microphones)])
     }
 
     fn get_models(&mut self, context: &Context) -> Task<Message> {
@@ -215,10 +226,10 @@ impl Speech {
             }
             models::get(&home, &settings, move |progress| drop(reports.unbounded_send(progress))).await
         };
-        let (task, handle) =
-            Task::batch([Task::run(progress, Message::Progressed), Task::perform(get, Message::Finished)]).abortable();
-        self.models = Models::Getting { progress: None, _task: handle.abort_on_drop() };
-        task
+        let (job, task) =
+            Job::start(Task::batch([Task::run(progress, Report::Progressed), Task::perform(get, Report::Finished)]));
+        self.models = Models::Getting { progress: None, _job: job };
+        task.map(Message::Reported)
     }
 }
 

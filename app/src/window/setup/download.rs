@@ -1,13 +1,14 @@
 //! Downloading a model, and llama-server first if there is none.
 
 use futures::channel::mpsc;
-use iced::{Task, task};
+use iced::Task;
 use waggle_core::download::Progress;
 use waggle_core::engine::blocking;
 use waggle_core::hub::{Hub, Wanted};
 use waggle_core::{Home, llama};
 
 use crate::window::Context;
+use crate::window::job::{Job, Output};
 use crate::words::Worded;
 
 const SERVER: &str = "llama.cpp";
@@ -18,7 +19,7 @@ pub enum Download {
     Running {
         name: String,
         progress: Option<Progress>,
-        _task: task::Handle,
+        _job: Job,
     },
     Failed(String),
 }
@@ -30,9 +31,14 @@ pub struct Done {
 
 #[derive(Debug, Clone)]
 pub enum Message {
+    Reported(Output<Report>),
+    Cancel,
+}
+
+#[derive(Debug, Clone)]
+pub enum Report {
     Progressed(String, Progress),
     Finished(Result<Done, String>),
-    Cancel,
 }
 
 impl Download {
@@ -48,24 +54,25 @@ impl Download {
             .filter(|provider| provider.is_managed())
             .find_map(|provider| provider.llama_server.clone());
         let (reports, progress) = mpsc::unbounded();
-        let work = Task::perform(get(context.home.clone(), configured, model, reports), Message::Finished);
-        let (task, handle) = Task::batch([Task::stream(progress), work]).abortable();
-        *self = Self::Running { name, progress: None, _task: handle.abort_on_drop() };
-        task
+        let work = Task::perform(get(context.home.clone(), configured, model, reports), Report::Finished);
+        let (job, task) = Job::start(Task::batch([Task::stream(progress), work]));
+        *self = Self::Running { name, progress: None, _job: job };
+        task.map(Message::Reported)
     }
 
     pub fn update(&mut self, message: Message) -> Option<Done> {
-        match (message, &mut *self) {
-            (Message::Progressed(of, now), Self::Running { name, progress, .. }) => {
-                (*name, *progress) = (of, Some(now))
-            }
-            (Message::Progressed(..), _) => {}
-            (Message::Finished(Ok(done)), _) => {
+        let Message::Reported(report) = message else {
+            *self = Self::Idle;
+            return None;
+        };
+        match (report.current()?, &mut *self) {
+            (Report::Progressed(of, now), Self::Running { name, progress, .. }) => (*name, *progress) = (of, Some(now)),
+            (Report::Progressed(..), _) => {}
+            (Report::Finished(Ok(done)), _) => {
                 *self = Self::Idle;
                 return Some(done);
             }
-            (Message::Finished(Err(reason)), _) => *self = Self::Failed(reason),
-            (Message::Cancel, _) => *self = Self::Idle,
+            (Report::Finished(Err(reason)), _) => *self = Self::Failed(reason),
         }
         None
     }
@@ -75,11 +82,11 @@ async fn get(
     home: Home,
     server: Option<std::path::PathBuf>,
     model: Option<Wanted>,
-    reports: mpsc::UnboundedSender<Message>,
+    reports: mpsc::UnboundedSender<Report>,
 ) -> Result<Done, String> {
     let report = |name: String| {
         let reports = reports.clone();
-        move |progress| drop(reports.unbounded_send(Message::Progressed(name.clone(), progress)))
+        move |progress| drop(reports.unbounded_send(Report::Progressed(name.clone(), progress)))
     };
     let searched = home.clone();
     if blocking(move || llama::locate(&searched, server.as_deref())).await.is_none() {
