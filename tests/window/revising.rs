@@ -7,8 +7,8 @@ fn a_rewind_returns_the_text_and_takes_the_rest_out_of_reach() {
     let mut window = Driver::open(&site, Some(chat));
     window.see("They are wasps.");
     window.alt("b");
+    window.wait("the rest to go", |window| window.find("wasps").is_none());
     window.see("Bring the later messages back");
-    assert!(window.find("wasps").is_none());
 
     window.send(" Truly.");
     window.see("Another answer.");

@@ -6,7 +6,6 @@ mod toolchains;
 
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -68,8 +67,16 @@ impl World {
     fn write(&self, name: &str, text: &str) {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(&path, text).unwrap();
-        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+        // By another process: a file that a sibling test's fork has open for writing cannot be run.
+        let mut write = std::process::Command::new("sh");
+        assert!(
+            write
+                .args(["-c", r#"printf %s "$0" > "$1" && chmod 755 "$1""#, text])
+                .arg(path)
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     fn read(&self, name: &str) -> Option<String> {

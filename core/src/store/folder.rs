@@ -23,8 +23,13 @@ pub struct Folder {
 
 /// Held for as long as a turn runs in a chat.
 #[derive(Debug)]
-pub struct TurnLock {
-    _file: File,
+pub struct TurnLock(File);
+
+impl Drop for TurnLock {
+    fn drop(&mut self) {
+        // Closing would not do: a child that another thread is just starting has the file open too.
+        let _ = self.0.unlock();
+    }
 }
 
 impl Folder {
@@ -61,7 +66,7 @@ impl Folder {
         // Someone who only looks holds the lock for an instant.
         for _ in 0..10 {
             match file.try_lock() {
-                Ok(()) => return Ok(TurnLock { _file: file }),
+                Ok(()) => return Ok(TurnLock(file)),
                 Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(10)),
                 Err(TryLockError::Error(error)) => return self.check(Err(error)),
             }
@@ -71,7 +76,7 @@ impl Folder {
 
     pub fn is_chat_locked(&self, chat: Id<Chat>) -> bool {
         File::open(self.turn_file(chat))
-            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+            .is_ok_and(|file| matches!(file.try_lock_shared().map(|()| TurnLock(file)), Err(TryLockError::WouldBlock)))
     }
 
     pub fn locked_chats(&self) -> usize {
@@ -127,5 +132,21 @@ impl Folder {
 
     fn check<T>(&self, result: io::Result<T>) -> Result<T> {
         result.map_err(|error| Error::io(&self.path, &error))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_of_the_open_file_does_not_keep_a_chat_locked() {
+        let path = tempfile::tempdir().unwrap();
+        let (folder, chat) = (Folder::enter(path.path().into()).unwrap(), Id::random());
+        let lock = folder.lock_chat(chat).unwrap();
+        let _as_after_a_fork = lock.0.try_clone().unwrap();
+        assert!(folder.is_chat_locked(chat));
+        drop(lock);
+        assert!(!folder.is_chat_locked(chat));
     }
 }

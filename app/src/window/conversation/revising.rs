@@ -61,7 +61,8 @@ impl Conversation {
                 revise(revision);
             }
             Message::Revised(Ok(Revised::Moved { left_behind })) => {
-                self.has_moved = true;
+                // It would find the new head, and describe it beside the old messages.
+                (self.has_moved, self.reading_archive) = (true, None);
                 (self.problem, self.offer) =
                     (None, (!left_behind.is_empty()).then_some(Offer::UndoLeftBehind(left_behind)));
                 return Action::Run(self.reload(context));
