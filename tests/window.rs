@@ -6,5 +6,6 @@ mod files;
 mod learning;
 mod models;
 mod revising;
+mod skills;
 mod transcript;
 mod workflows;

@@ -70,6 +70,7 @@ pub fn maths(given: &str, key: &str, form: Form, question: &str) -> Grade {
     let Ok(key) = Key::read(key, &question) else { return Grade::Unreadable };
     match key.grade(given, form) {
         Grade::Wrong | Grade::Unreadable if is_worked_out(given, |step| key.grade(step, form)) => Grade::Right,
+        Grade::Unreadable if let Some(answer) = phrase::before_reason(given) => key.grade(answer, form),
         Grade::Unreadable => named_value(given).map_or(Grade::Unreadable, |value| key.grade(value, form)),
         grade => grade,
     }

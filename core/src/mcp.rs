@@ -15,7 +15,7 @@ mod run;
 mod schema;
 mod servers;
 
-pub use config::{allow_always, forget_permissions, import, remove, set_enabled};
+pub use config::{allow_always, forget_permissions, import, is_always_allowed, remove, set_enabled};
 pub use servers::Servers;
 
 use std::fmt;

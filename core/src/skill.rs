@@ -138,6 +138,11 @@ pub fn create(app_skills: &Path, name: &str) -> Result<Found, Fault> {
     Ok(load(folder, Origin::App))
 }
 
+/// With all its files. Of a folder that is a link, only the link goes.
+pub fn delete(found: &Found) -> Result<(), Fault> {
+    Ok(fs::remove_dir_all(&found.folder)?)
+}
+
 fn load(folder: PathBuf, origin: Origin) -> Found {
     let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let skill = main_text(&folder, origin).and_then(|text| front_matter::parse(&text));

@@ -124,6 +124,16 @@ impl Workflow {
         }
     }
 
+    /// A step has been renamed if a new name stands in its place and its own is gone.
+    fn take_names(&mut self, edited: &Self) {
+        for (index, now) in edited.steps.iter().enumerate().take(self.steps.len()) {
+            let is_gone = edited.position(&self.steps[index].name).is_none();
+            if edited.steps.len() == self.steps.len() && is_gone && self.can_name(index, &now.name) {
+                self.rename(index, &now.name);
+            }
+        }
+    }
+
     fn position(&self, name: &str) -> Option<usize> {
         self.steps.iter().position(|step| step.name == name)
     }

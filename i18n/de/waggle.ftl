@@ -499,6 +499,7 @@ delete-version = Diese Version und alles, was ihr folgt, endgültig löschen?
 cli-search = Die Chats mit Wörtern oder einer Frage durchsuchen
 cli-search-chat = Nur diesen Chat durchsuchen
 error-nothing-to-compress = Es gibt noch nichts zu komprimieren.
+is-compressed = Komprimiert
 
 ## Speech
 
@@ -684,6 +685,7 @@ error-mcp-timeout = Der Server hat nicht rechtzeitig geantwortet.
 error-mcp-unreachable = Der Server ist nicht erreichbar.
 error-mcp-answer = Der Server hat mit einem Fehler geantwortet.
 notice-server-failed = Der MCP-Server { $name } ist ausgefallen, daher fehlen seine Werkzeuge. Einstellungen → MCP-Server nennt den Grund.
+delete-skill = Diesen Skill mit allen Dateien endgültig löschen?
 
 ## Workflows
 
@@ -727,6 +729,8 @@ error-step-unknown = „{ $step }“ kommt nach „{ $unknown }“, aber diesen 
 error-cycle = Schritte können nicht im Kreis aufeinander warten: { $steps }.
 error-unknown-workflow = Es gibt keinen Workflow „{ $name }“.
 error-workflow-name = Der Workflow braucht einen freien Namen aus Buchstaben, Ziffern, Leerzeichen und Bindestrichen. „{ $name }“ ist keiner.
+example-proofread = Prüft Sprache und Argumente eines Textes nebeneinander und schreibt ihn dann neu.
+example-decision = Spricht nebeneinander für und gegen eine Entscheidung und urteilt dann.
 
 ## Shortcuts
 
@@ -744,3 +748,5 @@ other-version = Andere Version zeigen
 toggle-folds = Letzte Gedanken und Diffs öffnen
 copy-answer = Letzte Antwort kopieren
 save-last-picture = Letztes Bild als PNG speichern
+list-links = Link der letzten Antwort öffnen
+no-links = Die letzte Antwort enthält keine Links.

@@ -499,6 +499,7 @@ delete-version = Delete this version and all that follows it, for good?
 cli-search = Search the chats with words or a question
 cli-search-chat = Search only this chat
 error-nothing-to-compress = There is nothing to compress yet.
+is-compressed = Compressed
 
 ## Speech
 
@@ -684,6 +685,7 @@ error-mcp-timeout = The server did not answer in time.
 error-mcp-unreachable = The server cannot be reached.
 error-mcp-answer = The server answered with an error.
 notice-server-failed = The MCP server { $name } has failed, so its tools are missing. Settings → MCP Servers says why.
+delete-skill = Delete this skill with all its files, for good?
 
 ## Workflows
 
@@ -727,6 +729,8 @@ error-step-unknown = “{ $step }” comes after “{ $unknown }”, which is no
 error-cycle = Steps cannot wait for each other in a circle: { $steps }.
 error-unknown-workflow = There is no workflow “{ $name }”.
 error-workflow-name = The workflow needs a name that is not taken, of letters, digits, spaces and hyphens. “{ $name }” is none.
+example-proofread = Checks a text’s language and its reasoning side by side, then rewrites it.
+example-decision = Argues for and against a decision side by side, then gives a verdict.
 
 ## Shortcuts
 
@@ -744,3 +748,5 @@ other-version = Show another version
 toggle-folds = Open the last thoughts and diffs
 copy-answer = Copy the last answer
 save-last-picture = Save the last picture as PNG
+list-links = Open a link of the last answer
+no-links = The last answer has no links.

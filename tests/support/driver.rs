@@ -10,7 +10,7 @@ use iced::advanced::clipboard::{Clipboard, Kind};
 use iced::advanced::graphics::{Viewport, damage};
 use iced::advanced::widget::{self, Operation, operation};
 use iced::keyboard::{self, Key, Modifiers, key::Named};
-use iced::{Event, Point, Rectangle, Renderer, Size, Task, mouse, theme::Base};
+use iced::{Event, Point, Rectangle, Renderer, Size, Task, Vector, mouse, theme::Base};
 use iced_test::runtime::user_interface::{Cache, UserInterface};
 use iced_test::runtime::{Action, clipboard, task};
 use iced_tiny_skia::Layer;
@@ -299,19 +299,36 @@ impl Wake for Woken {
 #[derive(Default)]
 struct Texts {
     found: Vec<(String, Rectangle)>,
+    scrolled: Vector,
+    /// Of the scrollable whose content comes next.
+    entering: Vector,
 }
 
 impl Operation for Texts {
     fn traverse(&mut self, operate: &mut dyn FnMut(&mut dyn Operation)) {
+        let outside = self.scrolled;
+        self.scrolled += std::mem::take(&mut self.entering);
         operate(self);
+        self.scrolled = outside;
+    }
+
+    fn scrollable(
+        &mut self,
+        _: Option<&widget::Id>,
+        _: Rectangle,
+        _: Rectangle,
+        by: Vector,
+        _: &mut dyn operation::Scrollable,
+    ) {
+        self.entering = by;
     }
 
     fn text(&mut self, _id: Option<&widget::Id>, bounds: Rectangle, text: &str) {
-        self.found.push((text.to_owned(), bounds));
+        self.found.push((text.to_owned(), bounds - self.scrolled));
     }
 
     fn text_input(&mut self, _id: Option<&widget::Id>, bounds: Rectangle, state: &mut dyn operation::TextInput) {
-        self.found.push((state.text().to_owned(), bounds));
+        self.found.push((state.text().to_owned(), bounds - self.scrolled));
     }
 }
 

@@ -1,4 +1,6 @@
-use crate::support::{Driver, Reply, Site};
+use waggle_core::engine::Command;
+
+use crate::support::{Driver, Reply, Session, Site};
 
 #[test]
 fn a_rewind_returns_the_text_and_takes_the_rest_out_of_reach() {
@@ -60,4 +62,20 @@ fn regenerating_offers_to_undo_the_old_responses_changes_first() {
     window.alt("1");
     window.see("Rather not.");
     assert!(!file.exists());
+}
+
+#[test]
+fn the_messages_that_a_report_stands_for_are_marked() {
+    let site = Site::new([Reply::say("Fine.")]);
+    site.provider.record().report = Some(Reply::report("None."));
+    let chat = site.load("Bees", &(0..100).map(|number| format!("Filler {number}.")).collect::<Vec<_>>());
+    Session::open(&site).obey(Command::Compress(chat));
+
+    let mut window = Driver::open(&site, Some(chat));
+    window.see("compressed into a report");
+    assert!(window.find("Compressed").is_none_or(|mark| mark.y < window.see("Filler 98.").y));
+    window.command("f");
+    window.type_text("Filler 3.");
+    window.see("Filler 4.");
+    window.see("Compressed");
 }

@@ -189,3 +189,13 @@ fn partial_repaints_leave_nothing_behind() {
         assert_eq!(window.stale_pixels(), 0, "step {number}");
     }
 }
+
+#[test]
+fn the_last_answers_links_are_reached_by_keyboard() {
+    let (_site, mut window) = showing(&["Q", "[One](https://example.org/a)\n\n| x |\n|---|\n| [two](file:///b) |"]);
+    window.see("One");
+    window.alt("l");
+    window.see("https://example.org/a");
+    [Named::ArrowUp, Named::Enter].into_iter().for_each(|key| window.press(key));
+    window.wait("the refusal", |window| window.find("example.org").is_none() && window.find("file:///b").is_some());
+}

@@ -1,8 +1,8 @@
-//! Reaching everything by keyboard: a button that takes the focus, and Tab that scrolls to it.
+//! Reaching everything by keyboard: a ring that takes the focus for widgets that cannot, and Tab that scrolls to it.
 
 use iced::advanced::widget::operation::{self, Focusable, Outcome, Scrollable};
 use iced::advanced::widget::{Id, Operation, Tree, operate, tree};
-use iced::advanced::{Clipboard, Layout, Renderer as _, Shell, Widget, layout, mouse, renderer};
+use iced::advanced::{Clipboard, Layout, Renderer as _, Shell, Widget, layout, mouse, overlay, renderer};
 use iced::keyboard::key::Named;
 use iced::keyboard::{self, Key};
 use iced::widget::button;
@@ -15,6 +15,15 @@ pub struct Button<'a, Message> {
     inner: button::Button<'a, Message>,
     on_press: Option<Message>,
 }
+
+/// Takes the focus in its content's place, and turns keys into messages while it has it.
+pub struct Ring<'a, Message> {
+    content: Element<'a, Message>,
+    /// Without one it is passed over.
+    on_key: Option<OnKey<'a, Message>>,
+}
+
+type OnKey<'a, Message> = Box<dyn Fn(Key<&str>) -> Option<Message> + 'a>;
 
 #[derive(Default)]
 struct State {
@@ -44,7 +53,14 @@ impl<'a, Message: Clone> Button<'a, Message> {
     }
 }
 
-impl<'a, Message: Clone + 'a> Widget<Message, Theme, Renderer> for Button<'a, Message> {
+pub fn ring<'a, Message>(
+    content: impl Into<Element<'a, Message>>,
+    on_key: impl Fn(Key<&str>) -> Option<Message> + 'a,
+) -> Ring<'a, Message> {
+    Ring { content: content.into(), on_key: Some(Box::new(on_key)) }
+}
+
+impl<Message> Widget<Message, Theme, Renderer> for Ring<'_, Message> {
     fn tag(&self) -> tree::Tag {
         tree::Tag::of::<State>()
     }
@@ -54,27 +70,27 @@ impl<'a, Message: Clone + 'a> Widget<Message, Theme, Renderer> for Button<'a, Me
     }
 
     fn children(&self) -> Vec<Tree> {
-        vec![Tree::new(&self.inner as &dyn Widget<_, _, _>)]
+        vec![Tree::new(&self.content)]
     }
 
     fn diff(&self, tree: &mut Tree) {
-        tree.state.downcast_mut::<State>().is_focused &= self.on_press.is_some();
-        self.inner.diff(&mut tree.children[0]);
+        tree.state.downcast_mut::<State>().is_focused &= self.on_key.is_some();
+        tree.diff_children(&[&self.content]);
     }
 
     fn size(&self) -> Size<Length> {
-        self.inner.size()
+        self.content.as_widget().size()
     }
 
     fn layout(&mut self, tree: &mut Tree, renderer: &Renderer, limits: &layout::Limits) -> layout::Node {
-        self.inner.layout(&mut tree.children[0], renderer, limits)
+        self.content.as_widget_mut().layout(&mut tree.children[0], renderer, limits)
     }
 
     fn operate(&mut self, tree: &mut Tree, layout: Layout<'_>, renderer: &Renderer, operation: &mut dyn Operation) {
-        if self.on_press.is_some() {
+        if self.on_key.is_some() {
             operation.focusable(None, layout.bounds(), tree.state.downcast_mut::<State>());
         }
-        self.inner.operate(&mut tree.children[0], layout, renderer, operation);
+        self.content.as_widget_mut().operate(&mut tree.children[0], layout, renderer, operation);
     }
 
     fn update(
@@ -90,18 +106,29 @@ impl<'a, Message: Clone + 'a> Widget<Message, Theme, Renderer> for Button<'a, Me
     ) {
         let state = tree.state.downcast_mut::<State>();
         match event {
-            Event::Keyboard(keyboard::Event::KeyPressed { key: Key::Named(Named::Enter | Named::Space), .. })
-                if state.is_focused && !shell.is_event_captured() =>
+            Event::Keyboard(keyboard::Event::KeyPressed { key, modifiers, .. })
+                if state.is_focused && !shell.is_event_captured() && !(modifiers.command() || modifiers.alt()) =>
             {
-                self.on_press.iter().for_each(|message| shell.publish(message.clone()));
-                shell.capture_event();
+                if let Some(message) = self.on_key.as_ref().and_then(|on_key| on_key(key.as_ref())) {
+                    shell.publish(message);
+                    shell.capture_event();
+                }
             }
             Event::Mouse(mouse::Event::ButtonPressed(_)) if std::mem::take(&mut state.is_focused) => {
                 shell.request_redraw()
             }
             _ => {}
         }
-        self.inner.update(&mut tree.children[0], event, layout, cursor, renderer, clipboard, shell, viewport);
+        self.content.as_widget_mut().update(
+            &mut tree.children[0],
+            event,
+            layout,
+            cursor,
+            renderer,
+            clipboard,
+            shell,
+            viewport,
+        );
     }
 
     fn mouse_interaction(
@@ -112,7 +139,7 @@ impl<'a, Message: Clone + 'a> Widget<Message, Theme, Renderer> for Button<'a, Me
         viewport: &Rectangle,
         renderer: &Renderer,
     ) -> mouse::Interaction {
-        self.inner.mouse_interaction(&tree.children[0], layout, cursor, viewport, renderer)
+        self.content.as_widget().mouse_interaction(&tree.children[0], layout, cursor, viewport, renderer)
     }
 
     fn draw(
@@ -125,7 +152,7 @@ impl<'a, Message: Clone + 'a> Widget<Message, Theme, Renderer> for Button<'a, Me
         cursor: mouse::Cursor,
         viewport: &Rectangle,
     ) {
-        self.inner.draw(&tree.children[0], renderer, theme, style, layout, cursor, viewport);
+        self.content.as_widget().draw(&tree.children[0], renderer, theme, style, layout, cursor, viewport);
         if tree.state.downcast_ref::<State>().is_focused {
             let border = border::rounded(radius::M).width(2).color(Colors::of(theme).accent_text);
             renderer.fill_quad(
@@ -134,11 +161,29 @@ impl<'a, Message: Clone + 'a> Widget<Message, Theme, Renderer> for Button<'a, Me
             );
         }
     }
+
+    fn overlay<'b>(
+        &'b mut self,
+        tree: &'b mut Tree,
+        layout: Layout<'b>,
+        renderer: &Renderer,
+        viewport: &Rectangle,
+        translation: Vector,
+    ) -> Option<overlay::Element<'b, Message, Theme, Renderer>> {
+        self.content.as_widget_mut().overlay(&mut tree.children[0], layout, renderer, viewport, translation)
+    }
+}
+
+impl<'a, Message: 'a> From<Ring<'a, Message>> for Element<'a, Message> {
+    fn from(ring: Ring<'a, Message>) -> Self {
+        Self::new(ring)
+    }
 }
 
 impl<'a, Message: Clone + 'a> From<Button<'a, Message>> for Element<'a, Message> {
-    fn from(button: Button<'a, Message>) -> Self {
-        Self::new(button)
+    fn from(Button { inner, on_press }: Button<'a, Message>) -> Self {
+        let Some(message) = on_press else { return Ring { content: inner.into(), on_key: None }.into() };
+        ring(inner, move |key| matches!(key, Key::Named(Named::Enter | Named::Space)).then(|| message.clone())).into()
     }
 }
 

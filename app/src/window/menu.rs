@@ -10,6 +10,8 @@ use waggle_widgets::{Icon, popup, style};
 use super::parts;
 
 const WIDTH: f32 = 230.0;
+/// A menu with a longer label, such as an address, is twice as wide.
+const SHORT_LABEL: usize = 32;
 
 pub struct Menu<T> {
     at: Point,
@@ -77,8 +79,12 @@ impl<T> Menu<T> {
             );
             mouse_area(line).on_enter(Message::Highlight(index)).into()
         });
+        let is_wide = self.items.iter().any(|item| item.label.chars().count() > SHORT_LABEL);
         popup(
-            container(column(items)).width(WIDTH).padding(space::XS).style(style::container::card),
+            container(column(items))
+                .width(if is_wide { 2.0 * WIDTH } else { WIDTH })
+                .padding(space::XS)
+                .style(style::container::card),
             self.at,
             Message::Close,
         )

@@ -1,10 +1,14 @@
 //! Small pieces of interface that several features share.
 
+mod select;
+
+pub use select::select;
+
 use std::time::Duration;
 
 use iced::widget::text::{IntoFragment, Wrapping};
 use iced::widget::{
-    Column, Container, Row, Text, TextInput, column, container, pick_list, progress_bar, row, scrollable, space, text,
+    Column, Container, Row, Text, TextInput, column, container, progress_bar, row, scrollable, space, text,
     text_editor, text_input, tooltip,
 };
 use iced::{Center, Element, Fill, Padding};
@@ -144,27 +148,6 @@ pub fn tick<'a, Message: Clone + 'a>(
         Icon::Unchecked.view().style(style::text::muted)
     };
     line(with_icon(mark, ellipsis(label).size(size::SMALL).in_middle().width(Fill)), false, Some(on_press)).width(208)
-}
-
-/// For more choices than fit side by side.
-pub fn select<'a, T: PartialEq + Clone + 'a, Message: Clone + 'a>(
-    options: impl IntoIterator<Item = (T, String)>,
-    chosen: &T,
-    on_choose: impl Fn(T) -> Message + 'a,
-) -> Element<'a, Message> {
-    let options: Vec<_> = options.into_iter().map(|(value, label)| Labelled(value, label)).collect();
-    let chosen = options.iter().find(|option| option.0 == *chosen).cloned();
-    let list = pick_list(options, chosen, move |Labelled(value, _)| on_choose(value));
-    list.width(260).padding([7, 10]).style(style::input::select).menu_style(style::input::select_menu).into()
-}
-
-#[derive(Clone, PartialEq)]
-struct Labelled<T>(T, String);
-
-impl<T> std::fmt::Display for Labelled<T> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.1)
-    }
 }
 
 /// A card's heading over its explanation.

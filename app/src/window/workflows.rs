@@ -68,7 +68,9 @@ pub enum Action {
 impl Workflows {
     pub fn load(context: &Context) -> Task<Message> {
         let home = context.home.clone();
-        Task::future(context.engine.with_store(move |store| Message::Loaded(library::all(&home), store.runs())))
+        Task::future(
+            context.engine.with_store(move |store| Message::Loaded(library::all(&home, Worded::worded), store.runs())),
+        )
     }
 
     pub fn update(&mut self, message: Message, context: &Context) -> Action {

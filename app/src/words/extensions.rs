@@ -95,3 +95,12 @@ impl Worded for workflow::State {
         }
     }
 }
+
+impl Worded for library::Example {
+    fn worded(&self) -> String {
+        match self {
+            Self::Proofread => t!("example-proofread"),
+            Self::Decision => t!("example-decision"),
+        }
+    }
+}

@@ -18,6 +18,10 @@ pub fn choice(said: &str, options: &[String]) -> Option<usize> {
     if is_too_long(said) {
         return None;
     }
+    meant(said, options).or_else(|| meant(phrase::before_reason(said)?, options))
+}
+
+fn meant(said: &str, options: &[String]) -> Option<usize> {
     let words = phrase::words(&latex::plain(said));
     let rest = phrase::skip(&words, &format!("{FILLERS}|{LEADS}"));
     let labelled = phrase::skip(rest, LABELS);

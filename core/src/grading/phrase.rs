@@ -23,3 +23,12 @@ pub fn skip<'a>(mut words: &'a [String], phrases: &str) -> &'a [String] {
     }
     words
 }
+
+/// The `4` of "4, because it is twice 2".
+pub fn before_reason(text: &str) -> Option<&str> {
+    let begins_reason = |at: &usize| {
+        let word = text[at + 1..].split([' ', ',']).next().unwrap_or_default();
+        ["because", "since", "weil", "denn"].iter().any(|reason| word.eq_ignore_ascii_case(reason))
+    };
+    text.match_indices(' ').map(|(at, _)| at).find(begins_reason).map(|at| text[..at].trim_end_matches([',', ' ']))
+}

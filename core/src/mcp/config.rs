@@ -71,6 +71,10 @@ pub fn allow_always(file: &Path, tool: &Tool) -> Result<(), Error> {
     })
 }
 
+pub fn is_always_allowed(file: &Path, tool: &Tool) -> Result<bool, Error> {
+    Ok(entries(file)?.get(&tool.server).is_some_and(|entry| entry.always_allowed.contains(&tool.original)))
+}
+
 pub fn forget_permissions(file: &Path, name: &Name) -> Result<(), Error> {
     edit_entry(file, name, |entry| drop(entry.shift_remove(ALWAYS_ALLOW)))
 }

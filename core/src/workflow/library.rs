@@ -7,9 +7,15 @@ use super::{Flaw, Workflow};
 use crate::{Home, file};
 
 /// These are there until a file takes their name.
-const EXAMPLES: [(&str, &str); 2] = [
-    ("proofread", include_str!("../../workflows/proofread.toml")),
-    ("weigh-a-decision", include_str!("../../workflows/weigh-a-decision.toml")),
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Example {
+    Proofread,
+    Decision,
+}
+
+const EXAMPLES: [(Example, &str, &str); 2] = [
+    (Example::Proofread, "proofread", include_str!("../../workflows/proofread.toml")),
+    (Example::Decision, "weigh-a-decision", include_str!("../../workflows/weigh-a-decision.toml")),
 ];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -33,13 +39,15 @@ pub enum Error {
     Flaw(#[from] Flaw),
 }
 
-/// By name.
-pub fn all(home: &Home) -> Vec<Saved> {
+/// By name. `describe` words the examples.
+pub fn all(home: &Home, describe: impl Fn(&Example) -> String) -> Vec<Saved> {
     let files = fs::read_dir(home.workflows()).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut saved: Vec<_> = files.filter(|path| is_toml(path)).map(read).collect();
-    for (name, text) in EXAMPLES {
+    for (example, name, text) in EXAMPLES {
         if saved.iter().all(|own| own.name != name) {
-            saved.push(Saved { name: name.into(), file: None, workflow: parse(Path::new(name), text) });
+            let workflow =
+                parse(Path::new(name), text).map(|steps| Workflow { description: describe(&example), ..steps });
+            saved.push(Saved { name: name.into(), file: None, workflow });
         }
     }
     saved.sort_by_key(|saved| saved.name.to_lowercase());
@@ -50,7 +58,10 @@ pub fn all(home: &Home) -> Vec<Saved> {
 pub fn find(home: &Home, wanted: &str) -> Result<(String, Workflow), Error> {
     let saved = match Path::new(wanted) {
         path if is_toml(path) => read(path.into()),
-        _ => all(home).into_iter().find(|saved| saved.name == wanted).ok_or_else(|| Error::Unknown(wanted.into()))?,
+        _ => all(home, |_| String::new())
+            .into_iter()
+            .find(|saved| saved.name == wanted)
+            .ok_or_else(|| Error::Unknown(wanted.into()))?,
     };
     let workflow = saved.workflow?;
     workflow.check()?;

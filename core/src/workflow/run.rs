@@ -46,6 +46,7 @@ impl Run {
     /// Keeps the outputs so far. The other steps are tried again as `edited` has them, if it still has the same steps.
     pub fn again(mut self, edited: Option<&Workflow>) -> Self {
         let mut workflow = self.workflow.clone();
+        edited.into_iter().for_each(|edited| workflow.take_names(edited));
         for (step, progress) in workflow.steps.iter_mut().zip(&mut self.steps) {
             if progress.output().is_none() {
                 progress.state = State::Waiting;

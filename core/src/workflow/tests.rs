@@ -48,6 +48,17 @@ fn renaming_and_removing_keep_the_graph_whole() {
 }
 
 #[test]
+fn a_rerun_takes_the_edits_of_steps_that_were_renamed() {
+    let mut run = Run::new("w".into(), diamond(), String::new());
+    (run.steps[1].state, run.steps[2].state) = (State::Done("A".into()), State::Done("B".into()));
+    let mut edited = diamond();
+    edited.rename(0, "last");
+    edited.rename(1, "first");
+    edited.steps[0].prompt = "Mended {{first}} {{b}}".into();
+    assert_eq!(run.again(Some(&edited)).prompt(0), "Mended A B");
+}
+
+#[test]
 fn saving_never_replaces_another_workflow() {
     let folder = tempfile::tempdir().unwrap();
     let home = Home::at(folder.path());
@@ -59,7 +70,7 @@ fn saving_never_replaces_another_workflow() {
     library::save(&home, Some(&first), "third", &diamond()).unwrap();
     std::fs::write(home.workflows().join("broken.toml"), "[[step").unwrap();
 
-    let all = library::all(&home);
+    let all = library::all(&home, |_| String::new());
     let whole = all.iter().filter(|saved| saved.workflow.as_ref().is_ok_and(|workflow| workflow.check().is_ok()));
     assert_eq!(
         whole.map(|saved| saved.name.as_str()).collect::<Vec<_>>(),

@@ -163,6 +163,15 @@ impl Kind {
         }
     }
 
+    pub fn links(&self) -> impl Iterator<Item = &Arc<str>> {
+        let texts = match self {
+            Self::Paragraph(rich) | Self::Heading { text: rich, .. } => std::slice::from_ref(rich),
+            Self::Table(row) => &row.cells,
+            _ => &[],
+        };
+        texts.iter().flat_map(|rich| &rich.spans).filter_map(|span| span.link.as_ref())
+    }
+
     /// The texts that can be selected, found and copied, in reading order. Only a table row has several.
     pub fn texts(&self) -> Vec<&str> {
         match self {

@@ -160,6 +160,13 @@ impl Content {
         self.sections.iter().rev().find(|(_, section)| matches!(section.role, Role::Answer { .. })).map(|(id, _)| id)
     }
 
+    /// Each address once, in reading order.
+    pub fn links(&self, id: SectionId) -> Vec<Arc<str>> {
+        let blocks = self.sections.get(id).map(|section| section.body.peek()).unwrap_or_default();
+        let mut seen = std::collections::HashSet::new();
+        blocks.iter().flat_map(|block| block.kind.links()).filter(|url| seen.insert(*url)).cloned().collect()
+    }
+
     /// Scrolls to the first section with one of these keys, and opens and selects it. `false` if there is none.
     pub fn reveal(&mut self, keys: &[Key]) -> bool {
         let Some((section, _)) =

@@ -34,6 +34,9 @@ impl Conversation {
             _ if press.alt_letter() == Some('c') => {
                 Message::Reading(reading::Pane::Main, reading::Message::CopySection(self.log.content.last_answer()?))
             }
+            _ if press.alt_letter() == Some('l') => {
+                Message::Reading(reading::Pane::Main, reading::Message::ListLinks(self.log.content.last_answer()?))
+            }
             _ if press.alt_letter() == Some('p') => {
                 Message::Figures(figures::Message::Download(Figure::Art(self.log.standing().art?)))
             }

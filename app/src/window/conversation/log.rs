@@ -1,5 +1,6 @@
 //! The transcript of a chat, kept in step with its entries and its running turn.
 
+mod folded;
 mod sections;
 mod stored;
 
@@ -81,6 +82,7 @@ impl Log {
             self.content.prepend(sections);
             self.builder.changes.extend(earlier.changes);
             self.builder.standing.complete(earlier.standing);
+            self.builder.folded.prepend(earlier.folded);
             self.sought.take().into_iter().for_each(|entry| self.reveal(entry));
         }
     }
@@ -151,6 +153,11 @@ impl Log {
 
     pub fn fork(&self, key: Key) -> Option<&Fork> {
         self.forks.get(&key)
+    }
+
+    /// Whether the model gets a report in its place.
+    pub fn is_folded(&self, key: Key) -> bool {
+        matches!(key, Key::Message(entry) | Key::Answer(entry) if self.builder.folded.contains(Id::from_bits(entry)))
     }
 
     pub fn set_aside(&self) -> Option<Id<Entry>> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use iced::widget::{self, operation};
-use iced::{Task, clipboard};
+use iced::{Point, Task, clipboard};
 use waggle_core::engine::blocking;
 use waggle_core::picture;
 use waggle_widgets::theme::COLUMN;
@@ -15,6 +15,10 @@ use crate::i18n::t;
 use crate::window::Context;
 use crate::window::menu::Item;
 use crate::words::Worded;
+
+/// As many as a menu has room for in a low window.
+const MOST_LINKS: usize = 12;
+const LINKS_AT: Point = Point::new(320.0, 64.0);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Pane {
@@ -28,6 +32,8 @@ pub enum Message {
     CopySelection,
     CopySection(SectionId),
     CopyLink(Arc<str>),
+    ListLinks(SectionId),
+    OpenLink(Arc<str>),
     SelectAll,
     ImageLoaded(Arc<str>, Picture),
     Failed(String),
@@ -77,6 +83,16 @@ impl Conversation {
             Message::CopySelection => content.copy_selection().map(Message::Transcript),
             Message::CopySection(section) => clipboard::write(content.source(section).unwrap_or_default().to_owned()),
             Message::CopyLink(url) => clipboard::write(url.to_string()),
+            Message::ListLinks(section) => {
+                let item = |url: Arc<str>| Item::new(Icon::Link, url.to_string(), address(Message::OpenLink(url)));
+                let items: Vec<_> = content.links(section).into_iter().take(MOST_LINKS).map(item).collect();
+                return if items.is_empty() {
+                    Action::Toast(t!("no-links"))
+                } else {
+                    Action::ShowMenu(Some(LINKS_AT), items)
+                };
+            }
+            Message::OpenLink(url) => open_link(url),
             Message::SelectAll => {
                 content.select_all();
                 operation::focus(pane.id())

@@ -87,7 +87,14 @@ impl Conversation {
             Key::Figure(figure) => {
                 self.figures.controls(figure).into_iter().map(|control| control.map(Message::Figures)).collect()
             }
-            _ => self.revising_controls(key).into_iter().map(|control| control.map(Message::Revising)).collect(),
+            _ => {
+                let mark = self.log.is_folded(key).then(|| Control::new(Icon::Compress, t!("is-compressed"), None));
+                self.revising_controls(key)
+                    .into_iter()
+                    .map(|control| control.map(Message::Revising))
+                    .chain(mark)
+                    .collect()
+            }
         }
     }
 

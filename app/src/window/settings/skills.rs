@@ -21,6 +21,7 @@ pub struct Skills {
     found: Option<Vec<Found>>,
     new_name: String,
     editing: Option<(Found, Draft)>,
+    is_confirming_deletion: bool,
     fault: Option<Fault>,
 }
 
@@ -37,13 +38,26 @@ pub enum Message {
     Source(text_editor::Action),
     Save,
     Cancel,
+    AskToDelete(bool),
+    Delete(Found),
     Saved(Result<(), Fault>),
 }
 
 impl Skills {
     pub fn new(chat_rules: &str, context: &Context) -> (Self, Task<Message>) {
         let (rules, chat_rules) = (Draft::new(&context.settings.rules), Draft::new(chat_rules));
-        (Self { rules, chat_rules, found: None, new_name: String::new(), editing: None, fault: None }, scan(context))
+        (
+            Self {
+                rules,
+                chat_rules,
+                found: None,
+                new_name: String::new(),
+                editing: None,
+                is_confirming_deletion: false,
+                fault: None,
+            },
+            scan(context),
+        )
     }
 
     pub fn update(&mut self, message: Message, mut settings: Box<Settings>, context: &Context) -> Action {
@@ -73,6 +87,7 @@ impl Skills {
                     .chain(Task::perform(blocking(move || open(found)), Message::Opened)));
             }
             Message::Opened(Ok((found, source))) => {
+                self.is_confirming_deletion = false;
                 (self.editing, self.new_name, self.fault) = (Some((found, Draft::new(&source))), String::new(), None);
                 return run(scan(context));
             }
@@ -83,6 +98,11 @@ impl Skills {
                     return Action::None;
                 };
                 return run(Task::perform(blocking(move || skill::save(&found, &source)), Message::Saved));
+            }
+            Message::AskToDelete(is_asking) => self.is_confirming_deletion = is_asking,
+            Message::Delete(found) => {
+                self.editing = None;
+                return run(Task::perform(blocking(move || skill::delete(&found)), Message::Saved));
             }
             Message::Cancel | Message::Saved(Ok(())) => {
                 (self.editing, self.fault) = (None, None);
@@ -138,11 +158,25 @@ impl Skills {
         ];
         let about = match (&self.editing, &found.skill) {
             (Some((edited, source)), _) if edited.folder == found.folder => {
-                let buttons = row![
-                    space::horizontal(),
-                    parts::secondary(text(t!("cancel")), Some(Message::Cancel)),
-                    parts::primary(text(t!("save")), Some(Message::Save))
-                ];
+                // Those in other places are other apps' too.
+                let delete = (found.origin == Origin::App).then(|| {
+                    parts::destructive(
+                        t!("delete"),
+                        self.is_confirming_deletion,
+                        Message::AskToDelete,
+                        Message::Delete(found.clone()),
+                    )
+                });
+                let buttons = if self.is_confirming_deletion {
+                    row![parts::body(t!("delete-skill")).width(Fill), delete].align_y(Center)
+                } else {
+                    row![
+                        delete,
+                        space::horizontal(),
+                        parts::secondary(text(t!("cancel")), Some(Message::Cancel)),
+                        parts::primary(text(t!("save")), Some(Message::Save))
+                    ]
+                };
                 column![parts::area(source, String::new(), 260.0, Message::Source), buttons.spacing(theme::space::S)]
                     .spacing(theme::space::S)
                     .into()

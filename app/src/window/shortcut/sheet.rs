@@ -46,6 +46,7 @@ pub fn view<'a, Message: Clone + 'a>(on_close: Message) -> Element<'a, Message> 
         (t!("other-version"), alt("V")),
         (t!("toggle-folds"), alt("E")),
         (t!("copy-answer"), alt("C")),
+        (t!("list-links"), alt("L")),
         (t!("save-last-picture"), alt("P")),
         (t!("undo-last"), alt("U")),
         (t!("pick-option"), alt("1…9")),

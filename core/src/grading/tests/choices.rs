@@ -12,9 +12,8 @@ fn check_choice(options: &str, cases: &[(Option<usize>, &str)]) {
 fn an_option_is_picked_by_its_text_or_its_place() {
     let second = "the y-intercept ¦ The Y intercept. ¦ I think it's the y-intercept ¦ b ¦ B. ¦ (b) ¦ option B ¦ \
                   Antwort B ¦ The answer is B. ¦ the second one ¦ Die zweite. ¦ 2nd ¦ 2 ¦ Two. ¦ Nummer zwei ¦ \
-                  b, please";
-    let neither =
-        "d ¦ 4 ¦ 0 ¦ -2 ¦ a or b ¦ not b ¦ why is it b? ¦ a hint ¦ what is the slope? ¦ ok ¦  ¦ one second ¦ 1.2";
+                  b, please ¦ B, because it is where x is 0 ¦ Die zweite, weil x null ist";
+    let neither = "d ¦ 4 ¦ 0 ¦ -2 ¦ a or b ¦ not b ¦ why is it b? ¦ a hint ¦ what is the slope? ¦ ok ¦  ¦ one second ¦ 1.2 ¦ not b, because it rises";
     let cases =
         [(Some(0), "slope ¦ A ¦ die erste Antwort"), (Some(1), second), (Some(2), "the last one"), (None, neither)];
     check_choice("The slope ¦ The $y$-intercept ¦ Neither, really", &cases);

@@ -18,6 +18,12 @@ fn a_number_can_be_written_in_many_ways() {
 }
 
 #[test]
+fn a_reason_may_follow_the_answer() {
+    check_value("4", "4, because it is twice 2 ¦ x = 4 since 2x = 8 ¦ Vier, denn zwei mal zwei", "5 because I guess");
+    check("", "4", Form::Any, &[(Unreadable, "I am lost, because 4 seems odd ¦ because 4 is even")]);
+}
+
+#[test]
 fn the_key_decides_what_a_comma_means() {
     check_value("1000", r"1,000 ¦ 1.000 ¦ 1 000 ¦ 1\,000", "1,00 ¦ 100");
     check_value("1.5", "1,5 ¦ 1,500", "15");

@@ -13,6 +13,7 @@ use waggle_widgets::embed::{Change, Chip, Diff, Embed, Figure, Key};
 use waggle_widgets::markdown::Syntax;
 use waggle_widgets::transcript::{Heading, Role, Section, Sign, Tone};
 
+use super::folded::Folded;
 use crate::i18n::t;
 use crate::window::exercise;
 use crate::words::{self, Worded};
@@ -35,6 +36,7 @@ pub struct Builder {
     has_reminded: bool,
     pub changes: Changes,
     pub standing: Standing,
+    pub folded: Folded,
 }
 
 /// The latest of each kind.
@@ -68,6 +70,7 @@ pub enum Resumption {
 impl Builder {
     pub fn sections(&mut self, entry: Entry) -> Vec<Section> {
         let (id, note) = (entry.id, Key::Note(entry.id.to_bits()));
+        self.folded.push(&entry);
         match entry.body {
             Body::Plan(plan) => {
                 self.standing.plan = Some(plan);
@@ -301,7 +304,6 @@ fn tool_icon(result: &ToolResult) -> Icon {
         _ if !result.changes.is_empty() => Icon::Diff,
         "run_script" => Icon::Terminal,
         "create_chart" => Icon::Chart,
-
         "plan_add" | "plan_update" => Icon::Target,
         "skill_read" => Icon::Sparkles,
         _ if result.tasks.is_some() => Icon::Tasks,
