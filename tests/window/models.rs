@@ -50,7 +50,7 @@ fn a_model_is_chosen_by_keyboard_for_one_chat_only() {
     open_models(&mut window);
     window.see("maker/model-0");
     assert!(window.texts().len() < 100, "rows that are out of view were built");
-    window.send("del-417");
+    window.send("Main del-417");
     window.see("main · maker/model-417");
     window.send("Go.");
     window.see("Fine.");

@@ -151,8 +151,15 @@ impl Picker {
         shown.map(|(name, provider)| (name, provider.favorites.as_slice(), context.catalog.listing(name)))
     }
 
+    /// In a list of all providers, a word that begins a provider's name picks its models.
+    fn pattern(&self, provider: &Name) -> Pattern {
+        let provider = provider.to_string().to_lowercase();
+        let names_it = |word: &str| self.only.is_none() && word.len() > 2 && provider.starts_with(&word.to_lowercase());
+        let words: Vec<_> = self.query.split_whitespace().filter(|word| !names_it(word)).collect();
+        Pattern::new(&words.join(" "), CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy)
+    }
+
     fn lines<'a>(&self, context: &'a Context) -> Vec<Line<'a>> {
-        let pattern = Pattern::new(&self.query, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
         let mut matcher = self.has_query().then(Matcher::default);
         let (mut favorites, mut rest) = (Vec::new(), Vec::new());
 
@@ -160,7 +167,7 @@ impl Picker {
             let mut ids: Vec<&str> =
                 listing.iter().flat_map(|listing| listing.models.iter()).map(|model| model.id.as_str()).collect();
             if let Some(matcher) = &mut matcher {
-                ids = pattern.match_list(ids, matcher).into_iter().map(|(id, _)| id).collect();
+                ids = self.pattern(provider).match_list(ids, matcher).into_iter().map(|(id, _)| id).collect();
             }
             let (liked, others): (Vec<&str>, Vec<&str>) =
                 ids.into_iter().partition(|id| starred.iter().any(|starred| starred == id));

@@ -3,13 +3,15 @@
 use std::time::Duration;
 
 use iced::widget::{column, container, opaque, row, text};
-use iced::{Center, Element, Fill, Task};
+use iced::{Center, Element, Fill, Padding, Right, Task};
 use waggle_widgets::theme::space;
 use waggle_widgets::{Icon, style};
 
 use super::parts;
 use crate::i18n::t;
 
+/// Clear of the title and its buttons.
+const MARGIN: Padding = Padding { top: 52.0, ..Padding::new(space::L) };
 const BRIEFLY: Duration = Duration::from_secs(5);
 const LONG_ENOUGH_TO_ACT: Duration = Duration::from_secs(10);
 
@@ -82,7 +84,7 @@ impl<T> Toasts<T> {
             opaque(container(row![words, undo, close].spacing(space::XS).align_y(Center)).padding(6).style(look))
         });
         (!self.shown.is_empty())
-            .then(|| column(toasts).spacing(space::S).padding(space::L).width(Fill).align_x(Center).into())
+            .then(|| column(toasts).spacing(space::S).padding(MARGIN).width(Fill).align_x(Right).into())
     }
 
     fn add(&mut self, text: String, kind: Kind<T>) -> Id {

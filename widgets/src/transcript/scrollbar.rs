@@ -4,12 +4,11 @@ use iced::{Point, Rectangle, Size};
 
 use super::section::Sections;
 use super::viewport::{Scroll, Strip, Viewport};
+use crate::style::scrollable::{SHORTEST_THUMB, THICKNESS};
 use crate::theme::space;
 
 /// The thumb is thinner, but can be caught this far from the edge.
 pub const GRIP: f32 = 14.0;
-const THICKNESS: f32 = 5.0;
-const SHORTEST_THUMB: f32 = 36.0;
 const JUMP_BUTTON: f32 = 34.0;
 
 /// The upright scrollbar. It goes by the sections' weights, since most rows have no height.
