@@ -49,6 +49,24 @@ fn a_kill_keeps_the_partial_answer_and_the_chat_goes_on() {
     assert_eq!(site.provider.requests()[1]["messages"][2]["content"], "one two");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_command_that_a_kill_cut_short_stays_in_the_chat() {
+    let command = serde_json::json!({ "command": "touch begun; sleep 600" });
+    let site = Site::new([Reply::call("run_script", command), Reply::say("Back.")]);
+    let begun = site.share("").with_file_name("begun");
+    site.write_settings(&format!("{}\n[tools]\nsandbox = \"full-access\"", site.settings()));
+    let mut process = site.command(&["ask", "Go."]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_for("the command", || begun.exists());
+    process.kill().unwrap();
+    process.wait().unwrap();
+
+    let chat = site.run(&["chats"])[..16].to_owned();
+    Driver::open(&site, Some(chat.parse().unwrap())).see("run_script · touch begun");
+    assert!(site.ask(&["Go on.", "--chat", &chat]).succeeded);
+    assert!(site.provider.last_sent().contains("no diff and no Undo"));
+}
+
 #[test]
 fn a_second_writer_is_told_while_other_chats_go_on() {
     let site = Site::new([Reply::begin("one two"), Reply::say("Elsewhere.")]);

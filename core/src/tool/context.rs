@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use tokio_util::sync::CancellationToken;
 
+use super::Output;
 use super::prompt::{Confirmation, Prompt, Reply};
 use crate::chat::entry::{Body, ToolCall};
 use crate::chat::{Chat, Entry, Id, Options};
@@ -112,20 +113,25 @@ impl Context {
         })
     }
 
-    /// Each change is stored before it is made, as a result that the real one replaces. So neither a crash nor a full
-    /// disk leaves a change that cannot be seen and undone.
+    /// Each change is stored before it is made, so neither a crash nor a full disk leaves one that cannot be seen and undone.
     pub(super) fn files(&self) -> Files {
-        let (store, chat, Place { call, id, parent }) = (self.store.clone(), self.chat, self.place.clone());
+        let stand_in = self.stand_in();
         Files::new(&self.scope).witnessed(move |change| {
-            let mut output = super::Output::failure(INTERRUPTED.into()).answering(&call);
+            let mut output = Output::failure(INTERRUPTED.into());
             output.add_change(change.clone());
-            let entry = Entry { id, ..Entry::new(parent, Body::ToolResult(output.result)) };
-            store
-                .chat(chat)
-                .and_then(|chat| store.append_with(&chat, &entry, &output.blobs))
-                .map(drop)
-                .map_err(|error| error.to_string())
+            stand_in(output)
         })
+    }
+
+    /// Stores a result that the real one replaces, and that stays if the app dies first.
+    pub(super) fn stand_in(&self) -> impl Fn(Output) -> Result<(), String> + use<> {
+        let (store, chat, Place { call, id, parent }) = (self.store.clone(), self.chat, self.place.clone());
+        move |output| {
+            let Output { result, blobs, .. } = output.answering(&call);
+            let entry = Entry { id, ..Entry::new(parent, Body::ToolResult(result)) };
+            let stored = store.chat(chat).and_then(|chat| store.append_with(&chat, &entry, &blobs));
+            stored.map(drop).map_err(|error| error.to_string())
+        }
     }
 
     pub(super) fn blobs(&self, digests: &[Digest]) -> Result<Blobs, String> {

@@ -88,7 +88,7 @@ impl Conversation {
                 self.figures.controls(figure).into_iter().map(|control| control.map(Message::Figures)).collect()
             }
             _ => {
-                let mark = self.log.is_folded(key).then(|| Control::new(Icon::Compress, t!("is-compressed"), None));
+                let mark = self.log.is_folded(key).then(|| Control::label(t!("is-compressed")));
                 self.revising_controls(key)
                     .into_iter()
                     .map(|control| control.map(Message::Revising))
