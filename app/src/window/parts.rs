@@ -150,6 +150,20 @@ pub fn tick<'a, Message: Clone + 'a>(
     line(with_icon(mark, ellipsis(label).size(size::SMALL).in_middle().width(Fill)), false, Some(on_press)).width(208)
 }
 
+/// A tick for each tool, Waggle's own first.
+pub fn tool_ticks<'a, Message: Clone + 'a>(
+    own: impl Iterator<Item = &'static str>,
+    remote: &'a [String],
+    disabled: &[String],
+    on_toggle: fn(String) -> Message,
+) -> Element<'a, Message> {
+    let names = own.map(|name| -> &str { name }).chain(remote.iter().map(String::as_str));
+    row(names.map(|name| tick(name, !disabled.iter().any(|off| off == name), on_toggle(name.into())).into()))
+        .width(Fill)
+        .wrap()
+        .into()
+}
+
 /// A card's heading over its explanation.
 pub fn introduction<'a, Message: 'a>(name: String, explanation: String) -> Column<'a, Message> {
     column![heading(name), hint(explanation)].spacing(theme::space::XS)

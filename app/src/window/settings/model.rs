@@ -61,11 +61,8 @@ impl Card {
 
     pub fn tool_selection<'a>(&self, remote_tools: &'a [String], settings: &Settings) -> Column<'a, Message> {
         let disabled = settings.disabled_tools(&self.model);
-        let names = tool::catalog().map(|name| -> &str { name }).chain(remote_tools.iter().map(String::as_str));
-        let tools = names.map(|name| {
-            parts::tick(name, !disabled.iter().any(|off| off == name), Message::ToggleTool(name.into())).into()
-        });
-        column![parts::introduction(t!("tool-selection"), t!("tool-selection-hint")), row(tools).wrap()]
+        let tools = parts::tool_ticks(tool::catalog(), remote_tools, disabled, Message::ToggleTool);
+        column![parts::introduction(t!("tool-selection"), t!("tool-selection-hint")), tools]
     }
 
     pub fn view<'a>(&'a self, context: &'a Context) -> Column<'a, Message> {

@@ -162,14 +162,8 @@ impl Form {
         });
         let reminders = [(None, t!("global-default")), (Some(true), t!("on")), (Some(false), t!("off"))];
         let fold = if self.shows_tools { Icon::ChevronUp } else { Icon::ChevronDown };
-        let tools = tool::catalog()
-            .filter(|name| tool::is_for_steps(name))
-            .map(|name| -> &str { name })
-            .chain(remote_tools.iter().map(String::as_str));
-        let tools = tools.map(|name| {
-            parts::tick(name, !step.disabled_tools.iter().any(|off| off == name), Message::ToggleTool(name.into()))
-                .into()
-        });
+        let own = tool::catalog().filter(|name| tool::is_for_steps(name));
+        let tools = || parts::tool_ticks(own, remote_tools, &step.disabled_tools, Message::ToggleTool);
 
         column![
             parts::named(t!("step-name"), name.spacing(space::XS)),
@@ -189,7 +183,7 @@ impl Form {
                 None,
                 parts::square(fold.view(), Some(Message::ShowTools(!self.shows_tools)))
             ),
-            self.shows_tools.then(|| row(tools).width(Fill).wrap()),
+            self.shows_tools.then(tools),
         ]
     }
 }
