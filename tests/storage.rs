@@ -58,11 +58,15 @@ fn a_command_that_a_kill_cut_short_stays_in_the_chat() {
     site.write_settings(&format!("{}\n[tools]\nsandbox = \"full-access\"", site.settings()));
     let mut process = site.command(&["ask", "Go."]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     wait_for("the command", || begun.exists());
+    let chat = site.run(&["chats"])[..16].to_owned();
+    let mut window = Driver::open(&site, Some(chat.parse().unwrap()));
+    window.see("sleep 600 · running");
+    assert!(window.find("Continue").is_none());
+
     process.kill().unwrap();
     process.wait().unwrap();
-
-    let chat = site.run(&["chats"])[..16].to_owned();
-    Driver::open(&site, Some(chat.parse().unwrap())).see("run_script · touch begun");
+    window.see("Waggle ended while this command ran");
+    window.see("Continue");
     assert!(site.ask(&["Go on.", "--chat", &chat]).succeeded);
     assert!(site.provider.last_sent().contains("no diff and no Undo"));
 }

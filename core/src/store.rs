@@ -25,7 +25,6 @@ use self::database::{Database, Reader, Writer};
 use self::folder::Folder;
 use self::key::Key;
 use crate::Home;
-use crate::chat::entry::{Body, End};
 use crate::chat::{Chat, Entry, Id};
 
 type Result<T> = std::result::Result<T, Error>;
@@ -138,8 +137,8 @@ impl Store {
             tail => tail?.pop(),
         };
         let lock = self.0.folder.lock_chat(chat)?;
-        // Under the new lock, an answer that a crash left open would pass for a live one.
-        if let Some(entry) = last.filter(|entry| end_of(entry) == Some(End::Interrupted)) {
+        // Under the new lock, what a crash left open would pass for a live one.
+        if let Some(entry) = last.filter(|entry| entry.body.is_interrupted()) {
             self.0.database.write(|writer| writer.put(&Key::entry(chat, entry.id), &entry))?;
         }
         Ok(lock)
@@ -225,22 +224,12 @@ impl Store {
         self.0.database.write(|writer| writer.put(&Key::WINDOW_SIZE, &size))
     }
 
-    /// An answer is only streaming while it is the head of a locked chat.
+    /// An answer is only streaming, and a tool only running, while it is the head of a locked chat.
     fn settled(&self, chat: Id<Chat>, head: Option<Id<Entry>>, mut entry: Entry) -> Entry {
-        if let Body::Answer(answer) = &mut entry.body
-            && answer.end == End::Streaming
-            && !(head == Some(entry.id) && self.0.folder.is_chat_locked(chat))
-        {
-            answer.end = End::Interrupted;
+        if entry.body.is_open() && !(head == Some(entry.id) && self.0.folder.is_chat_locked(chat)) {
+            entry.body.interrupt();
         }
         entry
-    }
-}
-
-fn end_of(entry: &Entry) -> Option<End> {
-    match &entry.body {
-        Body::Answer(answer) => Some(answer.end),
-        _ => None,
     }
 }
 

@@ -420,6 +420,9 @@ error-no-folder = { $path } ist nicht der vollständige Pfad eines Ordners.
 error-not-shared = { $path } liegt nicht mehr in einem beschreibbaren freigegebenen Ordner, daher wurde nichts rückgängig gemacht.
 error-not-undone = { $path } lässt sich nicht wiederherstellen.
 your-answers = Deine Antworten
+status-interrupted = unterbrochen
+command-interrupted = Waggle wurde beendet, während dieser Befehl lief. Für Dateien, die er geändert hat, gibt es weder Diff noch Rückgängig.
+change-interrupted = Waggle wurde während dieser Änderung beendet. Vielleicht wurde sie nicht ausgeführt.
 
 ## Pictures and documents
 
@@ -540,6 +543,88 @@ error-old-processor = Die Spracherkennung braucht einen Prozessor mit AVX2.
 error-speech-name = „{ $name }“ ist weder Sprachmodell noch Sprache noch Stimme.
 error-no-espeak = Gesprochene Antworten brauchen das Programm espeak-ng. Bis es installiert ist, werden sie nur angezeigt.
 voice-needs-click = Das braucht einen Klick oder eine Taste
+language-name = { $code ->
+    [am] Amharisch
+    [ar] Arabisch
+    [as] Assamesisch
+    [az] Aserbaidschanisch
+    [ba] Baschkirisch
+    [be] Belarussisch
+    [bg] Bulgarisch
+    [bn] Bengalisch
+    [bo] Tibetisch
+    [br] Bretonisch
+    [bs] Bosnisch
+    [ca] Katalanisch
+    [cs] Tschechisch
+    [cy] Walisisch
+    [da] Dänisch
+    [de] Deutsch
+    [el] Griechisch
+    [en] Englisch
+    [es] Spanisch
+    [et] Estnisch
+    [eu] Baskisch
+    [fa] Persisch
+    [fi] Finnisch
+    [fo] Färöisch
+    [fr] Französisch
+    [gl] Galicisch
+    [haw] Hawaiisch
+    [he] Hebräisch
+    [hr] Kroatisch
+    [ht] Haitianisch
+    [hu] Ungarisch
+    [hy] Armenisch
+    [id] Indonesisch
+    [is] Isländisch
+    [it] Italienisch
+    [ja] Japanisch
+    [jw] Javanisch
+    [ka] Georgisch
+    [kk] Kasachisch
+    [ko] Koreanisch
+    [la] Latein
+    [lb] Luxemburgisch
+    [lo] Laotisch
+    [lt] Litauisch
+    [lv] Lettisch
+    [mg] Madagassisch
+    [mk] Mazedonisch
+    [mn] Mongolisch
+    [ms] Malaiisch
+    [mt] Maltesisch
+    [my] Birmanisch
+    [ne] Nepalesisch
+    [nl] Niederländisch
+    [no] Norwegisch
+    [oc] Okzitanisch
+    [pa] Panjabi
+    [pl] Polnisch
+    [ps] Paschtu
+    [pt] Portugiesisch
+    [ro] Rumänisch
+    [ru] Russisch
+    [si] Singhalesisch
+    [sk] Slowakisch
+    [sl] Slowenisch
+    [sq] Albanisch
+    [sr] Serbisch
+    [su] Sundanesisch
+    [sv] Schwedisch
+    [sw] Suaheli
+    [tg] Tadschikisch
+    [tk] Turkmenisch
+    [tr] Türkisch
+    [tt] Tatarisch
+    [uk] Ukrainisch
+    [uz] Usbekisch
+    [vi] Vietnamesisch
+    [yi] Jiddisch
+    [yue] Kantonesisch
+    [zh] Chinesisch
+   *[other] { $name }
+ }
 
 ## The plan and learning
 

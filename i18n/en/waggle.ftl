@@ -420,6 +420,9 @@ error-no-folder = { $path } is not the whole path of a folder.
 error-not-shared = { $path } is not in a writable shared folder any more, so nothing was undone.
 error-not-undone = { $path } cannot be put back.
 your-answers = Your answers
+status-interrupted = interrupted
+command-interrupted = Waggle ended while this command ran. Any files that it changed have no diff and no Undo.
+change-interrupted = Waggle ended during this change, so it may not have been made.
 
 ## Pictures and documents
 
@@ -540,6 +543,10 @@ error-old-processor = Speech recognition needs a processor with AVX2.
 error-speech-name = “{ $name }” is no speech model, language or voice.
 error-no-espeak = Spoken answers need the program espeak-ng. Until it is installed they are only shown.
 voice-needs-click = This needs a click or a key
+language-name = { $code ->
+    [my] Burmese
+   *[other] { $name }
+ }
 
 ## The plan and learning
 

@@ -269,11 +269,7 @@ fn redraw() -> Event {
 }
 
 fn key_press(key: Key, modifiers: Modifiers) -> Event {
-    let text = if let (Key::Character(text), false) = (&key, modifiers.command() || modifiers.alt()) {
-        Some(text.clone())
-    } else {
-        None
-    };
+    let text = if let (Key::Character(text), false) = (&key, modifiers.command()) { Some(text.clone()) } else { None };
     let physical_key = keyboard::key::Physical::Unidentified(keyboard::key::NativeCode::Unidentified);
     let location = keyboard::Location::Standard;
     Event::Keyboard(keyboard::Event::KeyPressed {

@@ -50,6 +50,7 @@ fn enter_during_composition_does_not_send() {
 fn the_field_has_undo_and_redo() {
     let site = Site::new([Reply::say("Fine.")]);
     let mut window = Driver::open(&site, None);
+    window.alt("u");
     window.type_text("one two three");
     ["z", "z", "y"].into_iter().for_each(|letter| window.command(letter));
     window.send("four");
@@ -116,6 +117,7 @@ fn a_message_that_cannot_be_stored_returns_to_the_field() {
     site.provider.finish(0);
     other.wait().unwrap();
     window.see("From the terminal, in full");
+    window.wait("the note to go", |window| window.find("Another Waggle").is_none());
     window.press(Named::Enter);
     window.see("Fine.");
     assert_eq!(last_message(&site), "Precious words");

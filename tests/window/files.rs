@@ -106,6 +106,21 @@ fn a_link_is_completed_by_keyboard_and_brings_the_file() {
 }
 
 #[test]
+fn keys_that_come_before_the_first_list_wait_for_it() {
+    let site = Site::new([Reply::say("Read.")]);
+    let folder = site.share("").with_file_name("");
+    (0..2000).for_each(|number| fs::write(folder.join(format!("{number}.md")), "").unwrap());
+    fs::write(folder.join("report.md"), "HONEY").unwrap();
+    let mut window = Driver::open(&site, None);
+    window.clipboard.0 = "See @repo".into();
+    window.command("v");
+    window.press(iced::keyboard::key::Named::Tab);
+    window.send("");
+    window.see("Read.");
+    assert!(site.provider.last_sent().contains("HONEY"));
+}
+
+#[test]
 fn tasks_last_for_one_response() {
     let site = Site::new([
         Reply::call("task_add", json!({ "titles": ["Feed the bees"] })),

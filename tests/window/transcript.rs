@@ -191,11 +191,12 @@ fn partial_repaints_leave_nothing_behind() {
 }
 
 #[test]
-fn the_last_answers_links_are_reached_by_keyboard() {
-    let (_site, mut window) = showing(&["Q", "[One](https://example.org/a)\n\n| x |\n|---|\n| [two](file:///b) |"]);
+fn the_last_answers_links_are_listed_by_keyboard() {
+    let answer = "[One](https://example.org/a) [unsafe](file:///c)\n\n| x |\n|---|\n| [two](mailto:b@example.org) |";
+    let (_site, mut window) = showing(&["Q", answer]);
     window.see("One");
     window.alt("l");
     window.see("https://example.org/a");
-    [Named::ArrowUp, Named::Enter].into_iter().for_each(|key| window.press(key));
-    window.wait("the refusal", |window| window.find("example.org").is_none() && window.find("file:///b").is_some());
+    window.see("mailto:b@example.org");
+    assert!(window.find("file:").is_none());
 }

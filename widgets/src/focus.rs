@@ -21,6 +21,7 @@ pub struct Ring<'a, Message> {
     content: Element<'a, Message>,
     /// Without one it is passed over.
     on_key: Option<OnKey<'a, Message>>,
+    is_focused_by_click: bool,
 }
 
 type OnKey<'a, Message> = Box<dyn Fn(Key<&str>) -> Option<Message> + 'a>;
@@ -57,7 +58,7 @@ pub fn ring<'a, Message>(
     content: impl Into<Element<'a, Message>>,
     on_key: impl Fn(Key<&str>) -> Option<Message> + 'a,
 ) -> Ring<'a, Message> {
-    Ring { content: content.into(), on_key: Some(Box::new(on_key)) }
+    Ring { content: content.into(), on_key: Some(Box::new(on_key)), is_focused_by_click: true }
 }
 
 impl<Message> Widget<Message, Theme, Renderer> for Ring<'_, Message> {
@@ -114,8 +115,11 @@ impl<Message> Widget<Message, Theme, Renderer> for Ring<'_, Message> {
                     shell.capture_event();
                 }
             }
-            Event::Mouse(mouse::Event::ButtonPressed(_)) if std::mem::take(&mut state.is_focused) => {
-                shell.request_redraw()
+            Event::Mouse(mouse::Event::ButtonPressed(_)) => {
+                let is_focused = self.is_focused_by_click && cursor.is_over(layout.bounds());
+                if std::mem::replace(&mut state.is_focused, is_focused) != is_focused {
+                    shell.request_redraw();
+                }
             }
             _ => {}
         }
@@ -182,8 +186,10 @@ impl<'a, Message: 'a> From<Ring<'a, Message>> for Element<'a, Message> {
 
 impl<'a, Message: Clone + 'a> From<Button<'a, Message>> for Element<'a, Message> {
     fn from(Button { inner, on_press }: Button<'a, Message>) -> Self {
-        let Some(message) = on_press else { return Ring { content: inner.into(), on_key: None }.into() };
-        ring(inner, move |key| matches!(key, Key::Named(Named::Enter | Named::Space)).then(|| message.clone())).into()
+        let on_key = on_press.map(|message| -> OnKey<'a, Message> {
+            Box::new(move |key| matches!(key, Key::Named(Named::Enter | Named::Space)).then(|| message.clone()))
+        });
+        Ring { content: inner.into(), on_key, is_focused_by_click: false }.into()
     }
 }
 

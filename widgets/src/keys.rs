@@ -113,7 +113,8 @@ impl<Message> Widget<Message, Theme, Renderer> for Keys<'_, Message> {
             _ => None,
         };
         let mut message = press.and_then(&self.first);
-        if message.is_none() {
+        // A shortcut that does not apply just now must not type its letter.
+        if message.is_none() && !press.is_some_and(|press| press.is_alt() && press.text.is_some()) {
             self.content.as_widget_mut().update(
                 &mut tree.children[0],
                 event,

@@ -139,6 +139,13 @@ pub enum Action {
     InstallServer,
 }
 
+impl Action {
+    /// For the input field's actions, which ask nothing else of the window.
+    fn into_task(self) -> Task<Message> {
+        if let Self::Run(task) = self { task } else { Task::none() }
+    }
+}
+
 impl Conversation {
     fn with_draft(draft: Outgoing, context: &Context) -> (Self, Task<Message>) {
         let mut conversation = Self { composer: Composer::new(&draft.text), ..Self::default() };

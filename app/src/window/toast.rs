@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use iced::widget::{column, container, opaque, row, text};
-use iced::{Center, Element, Fill, Padding, Right, Task};
-use waggle_widgets::theme::space;
+use iced::widget::{bottom, column, container, opaque, row, text};
+use iced::{Element, Fill, Task, padding};
+use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, style};
 
-use super::parts;
+use super::{parts, sidebar};
 use crate::i18n::t;
 
-/// Clear of the title and its buttons.
-const MARGIN: Padding = Padding { top: 52.0, ..Padding::new(space::L) };
+const ABOVE_SETTINGS: f32 = 48.0;
+const ABOVE_INPUT: f32 = 112.0;
 const BRIEFLY: Duration = Duration::from_secs(5);
 const LONG_ENOUGH_TO_ACT: Duration = Duration::from_secs(10);
 
@@ -74,17 +74,19 @@ impl<T> Toasts<T> {
         }
     }
 
-    pub fn view(&self) -> Option<Element<'_, Message>> {
+    /// They lie over the foot of the sidebar, where they hide no control, or above the input field if that is away.
+    pub fn view(&self, shows_sidebar: bool) -> Option<Element<'_, Message>> {
         let toasts = self.shown.iter().map(|toast| {
             let undo = matches!(toast.kind, Kind::Undoable { .. })
                 .then(|| parts::primary(text(t!("undo")), Some(Message::Undo(toast.id))));
             let close = parts::square(Icon::Close.view(), Some(Message::Dismiss(toast.id)));
-            let words = container(parts::body(&toast.text)).max_width(400).padding([0.0, space::S]);
+            let content = column![parts::body(&toast.text).size(size::SMALL), undo].spacing(space::S).padding(6);
             let look = if matches!(toast.kind, Kind::Error) { style::container::error } else { style::container::card };
-            opaque(container(row![words, undo, close].spacing(space::XS).align_y(Center)).padding(6).style(look))
+            opaque(container(row![content.width(Fill), close]).padding(6).style(look))
         });
+        let margin = padding::horizontal(space::S).bottom(if shows_sidebar { ABOVE_SETTINGS } else { ABOVE_INPUT });
         (!self.shown.is_empty())
-            .then(|| column(toasts).spacing(space::S).padding(MARGIN).width(Fill).align_x(Right).into())
+            .then(|| bottom(column(toasts).spacing(space::S).width(sidebar::WIDTH).padding(margin)).into())
     }
 
     fn add(&mut self, text: String, kind: Kind<T>) -> Id {

@@ -60,7 +60,7 @@ impl Waggle {
                         .map(|search| search.view(title_of, self.context.display.look.colors).map(Message::Search))
                 ),
                 parts::slot(self.shows_shortcuts.then(|| sheet::view(Message::Shortcut(Shortcut::Sheet(false))))),
-                parts::slot(self.toasts.view().map(|toasts| toasts.map(Message::Toast))),
+                parts::slot(self.toasts.view(shows_sidebar).map(|toasts| toasts.map(Message::Toast))),
                 parts::slot(self.menu.as_ref().map(|menu| menu.view().map(Message::Menu))),
             ];
             keys(layers.width(Fill).height(Fill), &self.last_click)

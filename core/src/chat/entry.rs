@@ -184,6 +184,10 @@ pub enum Outcome {
     #[default]
     Ok,
     Error,
+    /// Stored ahead of work that changes files, until the real result takes its place.
+    Running,
+    /// What a running one reads as once its turn is gone.
+    Interrupted,
 }
 
 /// Something that the app did, told in the conversation.
@@ -271,6 +275,31 @@ impl Entry {
 }
 
 impl Body {
+    /// Whether its turn is still writing it.
+    pub fn is_open(&self) -> bool {
+        matches!(
+            self,
+            Self::Answer(Answer { end: End::Streaming, .. })
+                | Self::ToolResult(ToolResult { outcome: Outcome::Running, .. })
+        )
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        matches!(
+            self,
+            Self::Answer(Answer { end: End::Interrupted, .. })
+                | Self::ToolResult(ToolResult { outcome: Outcome::Interrupted, .. })
+        )
+    }
+
+    pub(crate) fn interrupt(&mut self) {
+        match self {
+            Self::Answer(answer) => answer.end = End::Interrupted,
+            Self::ToolResult(result) => result.outcome = Outcome::Interrupted,
+            _ => {}
+        }
+    }
+
     pub fn message(&self) -> Option<&Message> {
         if let Self::User(message) = self { Some(message) } else { None }
     }

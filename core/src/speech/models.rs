@@ -65,12 +65,7 @@ enum Source {
 pub fn languages() -> Vec<Language> {
     let describe = |id| {
         let (initial, rest) = whisper_rs::get_lang_str_full(id)?.split_at_checked(1)?;
-        let english = initial.to_uppercase() + rest;
-        // A language's own name suits any reader, unless it cannot be found by typing its first letter.
-        let own = whatlang::Lang::all().iter().find(|known| known.eng_name() == english).map(|known| known.name());
-        let name =
-            own.filter(|own| own.starts_with(|first: char| first.is_ascii_uppercase())).map_or(english, str::to_owned);
-        Some(Language { code: whisper_rs::get_lang_str(id)?, name })
+        Some(Language { code: whisper_rs::get_lang_str(id)?, name: initial.to_uppercase() + rest })
     };
     let mut languages = Vec::from_iter((0..=whisper_rs::get_lang_max_id()).filter_map(describe));
     languages.sort_by(|one, other| one.name.cmp(&other.name));

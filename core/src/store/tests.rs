@@ -3,6 +3,7 @@ use std::fs;
 use super::*;
 use crate::chat::Options;
 use crate::chat::entry::{Answer, Message};
+use crate::chat::entry::{Body, End};
 
 fn home() -> (tempfile::TempDir, Home) {
     let folder = tempfile::tempdir().unwrap();
@@ -55,7 +56,10 @@ fn an_answer_streams_only_while_its_turn_lives() {
     let (_folder, home) = home();
     let store = Store::open(&home).unwrap();
     let chat = chat_with(&store, "Go.");
-    let end = || end_of(&store.tail(chat.id, 1).unwrap()[0]);
+    let end = || match store.tail(chat.id, 1).unwrap().remove(0).body {
+        Body::Answer(answer) => Some(answer.end),
+        _ => None,
+    };
 
     let lock = store.lock(chat.id).unwrap();
     let open = Answer { text: "Half".into(), end: End::Streaming, ..Answer::default() };

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::Output;
 use super::prompt::{Confirmation, Prompt, Reply};
-use crate::chat::entry::{Body, ToolCall};
+use crate::chat::entry::{Body, Outcome, ToolCall, ToolResult};
 use crate::chat::{Chat, Entry, Id, Options};
 use crate::files::{Digest, Files, WatchCache};
 use crate::request::Budget;
@@ -117,7 +117,7 @@ impl Context {
     pub(super) fn files(&self) -> Files {
         let stand_in = self.stand_in();
         Files::new(&self.scope).witnessed(move |change| {
-            let mut output = Output::failure(INTERRUPTED.into());
+            let mut output = Output::from(INTERRUPTED.to_owned());
             output.add_change(change.clone());
             stand_in(output)
         })
@@ -128,7 +128,10 @@ impl Context {
         let (store, chat, Place { call, id, parent }) = (self.store.clone(), self.chat, self.place.clone());
         move |output| {
             let Output { result, blobs, .. } = output.answering(&call);
-            let entry = Entry { id, ..Entry::new(parent, Body::ToolResult(result)) };
+            let entry = Entry {
+                id,
+                ..Entry::new(parent, Body::ToolResult(ToolResult { outcome: Outcome::Running, ..result }))
+            };
             let stored = store.chat(chat).and_then(|chat| store.append_with(&chat, &entry, &blobs));
             stored.map(drop).map_err(|error| error.to_string())
         }

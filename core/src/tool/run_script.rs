@@ -14,8 +14,8 @@ use std::num::NonZero;
 
 /// Of the files that a command changed, the model is told this many names.
 const NAMED_FILES: usize = 20;
-const UNFINISHED: &str = "The command was started, and its end is not recorded. If the app was interrupted, the files \
-    that it changed have no diff and no Undo, so check them.";
+const INTERRUPTED: &str =
+    "The app was interrupted while this ran. The files that it changed have no diff and no Undo, so check them.";
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct RunScript {
@@ -58,7 +58,7 @@ impl Tool for RunScript {
                 .filter_map(|provider| provider.key_env.clone())
                 .collect(),
         };
-        context.stand_in()(Output::failure(UNFINISHED.into()))?;
+        context.stand_in()(Output::from(INTERRUPTED.to_owned()))?;
         let watch = Watch::before(&context.scope, &context.memory.watched);
         let running = shell::run(launch, |text| context.user.show(text), context.stop.clone());
         let mut output = tokio::runtime::Handle::current()

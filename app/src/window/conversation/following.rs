@@ -124,6 +124,8 @@ impl Conversation {
     }
 
     pub(super) fn extend(&mut self, tail: Vec<Entry>, context: &Context) -> Task<Message> {
+        let is_over = tail.last().is_some_and(|last| !last.body.is_open());
+        self.problem.take_if(|problem| is_over && problem.waits_for_other());
         if self.log.extend(tail) { self.find_again() } else { self.reload(context) }
     }
 

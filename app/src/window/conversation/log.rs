@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use waggle_core::chat::change::ChangeRef;
-use waggle_core::chat::entry::{Body, End, Usage};
+use waggle_core::chat::entry::{Body, Usage};
 use waggle_core::chat::task::Task;
 use waggle_core::chat::tree::Fork;
 use waggle_core::chat::{Entry, Id};
@@ -142,9 +142,7 @@ impl Log {
     }
 
     pub fn ends_open(&self) -> bool {
-        self.last
-            .as_ref()
-            .is_some_and(|last| matches!(&last.entry.body, Body::Answer(answer) if answer.end == End::Streaming))
+        self.last.as_ref().is_some_and(|last| last.entry.body.is_open())
     }
 
     pub fn has_gap(&self) -> bool {

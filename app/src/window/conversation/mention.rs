@@ -26,6 +26,8 @@ pub struct Mention {
     suggestions: Vec<String>,
     highlighted: usize,
     is_dismissed: bool,
+    /// Pressed before the first list came.
+    held: Vec<Named>,
     /// While there is one, the suggestions are those of an earlier text.
     running: Option<Job>,
 }
@@ -39,12 +41,15 @@ pub enum Message {
     Suggested(Output<Vec<String>>),
     Highlight(usize),
     Accept,
+    Hold(Named),
     Choose(usize),
     Dismiss,
 }
 
 pub enum Action {
     Run(Task<Message>),
+    /// Keys that were held back, now that it is known whether there is a list.
+    Replay(Vec<Named>),
     /// Replaces this many bytes before the cursor.
     Complete {
         typed: usize,
@@ -68,7 +73,10 @@ impl Mention {
                 let build = move || Indexed(Arc::new(Index::build(&settings.scope(&home, working.as_deref()))));
                 Job::replace(&mut self.running, blocking(build)).map(Message::Indexed)
             }
-            _ => self.suggest(),
+            _ => {
+                self.held.clear();
+                self.suggest()
+            }
         }
     }
 
@@ -77,7 +85,11 @@ impl Mention {
             Message::Indexed(index) => {
                 if let Some(index) = index.current() {
                     self.index = Some(index);
-                    return Action::Run(self.suggest());
+                    if self.held.is_empty() {
+                        return Action::Run(self.suggest());
+                    }
+                    self.catch_up();
+                    return Action::Replay(std::mem::take(&mut self.held));
                 }
             }
             Message::Suggested(suggestions) => {
@@ -87,12 +99,10 @@ impl Mention {
             }
             Message::Highlight(index) => self.highlighted = index,
             Message::Accept => {
-                // Keys that follow must find the link complete, so this cannot wait for the list to catch up.
-                if let (Some(Indexed(index)), Some(_)) = (&self.index, self.running.take()) {
-                    (self.suggestions, self.highlighted) = (index.suggest(&self.typed, MOST_SUGGESTIONS), 0);
-                }
+                self.catch_up();
                 return self.update(Message::Choose(self.highlighted));
             }
+            Message::Hold(key) => self.held.push(key),
             Message::Choose(index) => {
                 if let Some(name) = self.suggestions.get(index) {
                     // A folder stays open for the rest of the path.
@@ -110,11 +120,15 @@ impl Mention {
     }
 
     pub fn key(&self, press: Press<'_>) -> Option<Message> {
+        let accepts = matches!(press.named?, Named::Enter | Named::Tab) && press.modifiers.is_empty();
+        if accepts && self.index.is_none() && self.running.is_some() {
+            return press.named.map(Message::Hold);
+        }
         let count = Some(self.shown().len()).filter(|count| *count > 0)?;
         match press.named? {
             Named::ArrowDown => Some(Message::Highlight((self.highlighted + 1) % count)),
             Named::ArrowUp => Some(Message::Highlight((self.highlighted + count - 1) % count)),
-            Named::Enter | Named::Tab if press.modifiers.is_empty() => Some(Message::Accept),
+            _ if accepts => Some(Message::Accept),
             Named::Escape => Some(Message::Dismiss),
             _ => None,
         }
@@ -127,8 +141,19 @@ impl Mention {
                 parts::with_icon(icon.view().style(style::text::muted), ellipsis(name).in_middle().width(Fill));
             parts::line(content, index == self.highlighted, Some(Message::Choose(index))).into()
         });
-        (!self.shown().is_empty())
+        self.has_list()
             .then(|| container(column(lines)).max_width(460).padding(space::XS).style(style::container::card).into())
+    }
+
+    pub fn has_list(&self) -> bool {
+        !self.shown().is_empty()
+    }
+
+    /// Keys that follow must find the link complete, so this cannot wait for the list.
+    fn catch_up(&mut self) {
+        if let (Some(Indexed(index)), Some(_)) = (&self.index, self.running.take()) {
+            (self.suggestions, self.highlighted) = (index.suggest(&self.typed, MOST_SUGGESTIONS), 0);
+        }
     }
 
     fn shown(&self) -> &[String] {

@@ -3,8 +3,8 @@
 use iced::widget::{container, row, scrollable, text};
 use iced::{Center, Element, Fill};
 use waggle_core::engine::Error;
-use waggle_core::llama;
 use waggle_core::provider::{Cause, Failure};
+use waggle_core::{llama, store};
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, style};
 
@@ -24,6 +24,8 @@ enum Remedy {
     ChooseModel,
     OpenSettings,
     InstallServer,
+    /// For another process to finish.
+    Wait,
 }
 
 impl From<Error> for Problem {
@@ -42,6 +44,7 @@ impl From<Error> for Problem {
             | Error::Provider(Failure { cause: Unauthorized | ContextOverflow { .. }, .. })
             | Error::MissingKey { .. } => Some(Remedy::OpenSettings),
             Error::Llama(llama::Error::NotInstalled) => Some(Remedy::InstallServer),
+            Error::Store(store::Error::Busy) => Some(Remedy::Wait),
             _ => None,
         };
         Self { text: error.worded(), remedy }
@@ -53,16 +56,21 @@ impl Problem {
         Self { text, remedy: None }
     }
 
+    pub fn waits_for_other(&self) -> bool {
+        self.remedy == Some(Remedy::Wait)
+    }
+
     pub fn wants_model(&self) -> bool {
         self.remedy == Some(Remedy::ChooseModel)
     }
 
     pub fn view(&self, can_retry: bool, tallest: f32) -> Element<'_, Message> {
         let button = |label: String, message| parts::secondary(text(label).size(size::SMALL), Some(message));
-        let remedy = self.remedy.map(|remedy| match remedy {
-            Remedy::ChooseModel => button(t!("choose-model"), Message::ChooseModel),
-            Remedy::OpenSettings => button(t!("settings"), Message::OpenSettings),
-            Remedy::InstallServer => button(t!("download-server"), Message::InstallServer),
+        let remedy = self.remedy.and_then(|remedy| match remedy {
+            Remedy::ChooseModel => Some(button(t!("choose-model"), Message::ChooseModel)),
+            Remedy::OpenSettings => Some(button(t!("settings"), Message::OpenSettings)),
+            Remedy::InstallServer => Some(button(t!("download-server"), Message::InstallServer)),
+            Remedy::Wait => None,
         });
         let words = scrollable(container(parts::failure(&self.text)).padding(space::S))
             .direction(style::scrollable::vertical())

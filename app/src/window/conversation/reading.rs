@@ -85,7 +85,13 @@ impl Conversation {
             Message::CopyLink(url) => clipboard::write(url.to_string()),
             Message::ListLinks(section) => {
                 let item = |url: Arc<str>| Item::new(Icon::Link, url.to_string(), address(Message::OpenLink(url)));
-                let items: Vec<_> = content.links(section).into_iter().take(MOST_LINKS).map(item).collect();
+                let items: Vec<_> = content
+                    .links(section)
+                    .into_iter()
+                    .filter(|url| is_safe_to_open(url))
+                    .take(MOST_LINKS)
+                    .map(item)
+                    .collect();
                 return if items.is_empty() {
                     Action::Toast(t!("no-links"))
                 } else {

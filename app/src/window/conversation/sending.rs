@@ -1,6 +1,7 @@
 //! From the input field, its attachments and its menu to a message on its way.
 
 use iced::Task;
+use iced::keyboard::{Modifiers, key::Named};
 use waggle_core::Settings;
 use waggle_core::attachment::Outgoing;
 use waggle_core::engine::{self, Command, Edit};
@@ -43,6 +44,11 @@ impl Conversation {
     pub(super) fn update_mention(&mut self, message: mention::Message, context: &Context) -> Action {
         match self.mention.update(message) {
             mention::Action::Run(task) => Action::Run(task.map(Message::Mention)),
+            mention::Action::Replay(keys) => Action::Run(Task::batch(keys.into_iter().map(|key| match key {
+                _ if self.mention.has_list() => self.update_mention(mention::Message::Accept, context).into_task(),
+                Named::Enter => self.update_composer(composer::Message::Enter(Modifiers::empty()), context).into_task(),
+                _ => Task::none(),
+            }))),
             mention::Action::Complete { typed, link } => {
                 self.update_composer(composer::Message::Complete(typed, link), context)
             }

@@ -103,10 +103,7 @@ impl Conversation {
         let typed = (!words.is_empty())
             .then(|| composer::Message::Type(format!("{}{words}", if is_mid_text { " " } else { "" })));
         let steps = typed.into_iter().chain(sends_transcript.then_some(composer::Message::Submit));
-        Action::Run(Task::batch(steps.map(|step| match self.update_composer(step, context) {
-            Action::Run(task) => task,
-            _ => Task::none(),
-        })))
+        Action::Run(Task::batch(steps.map(|step| self.update_composer(step, context).into_task())))
     }
 
     fn fail(&mut self, error: &speech::Error) -> Action {

@@ -1,5 +1,7 @@
 //! Settings → Speech. It outlives the page, so that a download goes on when the settings are closed.
 
+use std::time::Duration;
+
 use futures::channel::mpsc;
 use iced::widget::{Column, column, container, row, text};
 use iced::{Center, Element, Fill, Task};
@@ -14,6 +16,9 @@ use crate::i18n::{self, t};
 use crate::window::job::{Job, Output};
 use crate::window::{Context, parts};
 use crate::words::{self, Worded};
+
+/// Stepping through a pick list must not begin a download for each model on the way.
+const SETTLING: Duration = Duration::from_millis(1500);
 
 #[derive(Default)]
 pub struct Speech {
@@ -164,7 +169,11 @@ impl Speech {
             }
             Err(error) => parts::failure(error.worded()),
         };
-        let languages = models::languages().into_iter().map(|language| (language.code.to_owned(), language.name));
+        let named = |language: models::Language| {
+            (language.code.to_owned(), t!("language-name", code = language.code, name = language.name))
+        };
+        let mut languages: Vec<_> = models::languages().into_iter().map(named).collect();
+        languages.sort_by(|(_, one), (_, other)| one.cmp(other));
         let languages = [(settings::Speech::ANY_LANGUAGE.to_owned(), t!("automatic"))].into_iter().chain(languages);
         let language = parts::select(languages, &now.language, move |language| {
             change(settings::Speech { language, ..now.clone() })
@@ -224,6 +233,7 @@ impl Speech {
             if blocking(move || models::is_ready(&searched, &wanted)).await {
                 return Ok(());
             }
+            tokio::time::sleep(SETTLING).await;
             models::get(&home, &settings, move |progress| drop(reports.unbounded_send(progress))).await
         };
         let (job, task) =

@@ -1,7 +1,7 @@
 //! The form for the selected step.
 
 use iced::widget::{self, Column, column, container, operation, row, text, text_editor};
-use iced::{Center, Fill, Task};
+use iced::{Center, Task};
 use waggle_core::workflow::{self, Workflow};
 use waggle_core::{settings, tool};
 use waggle_widgets::editor::Draft;

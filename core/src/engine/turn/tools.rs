@@ -133,7 +133,7 @@ pub fn recap(branch: &[Entry]) -> Option<Recap> {
     };
     let recap = Recap {
         calls: branch::results(recent).count(),
-        failed: branch::results(recent).filter(|result| result.outcome == Outcome::Error).count(),
+        failed: branch::results(recent).filter(|result| result.outcome != Outcome::Ok).count(),
         files: files.len(),
         changes: changes
             .iter()

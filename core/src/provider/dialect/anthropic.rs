@@ -121,7 +121,7 @@ fn result(result: &ToolOutput) -> Value {
         "type": "tool_result",
         "tool_use_id": result.call,
         "content": unless_empty(text(&result.text).into_iter().chain(result.images.iter().map(image))),
-        "is_error": result.outcome == Outcome::Error,
+        "is_error": result.outcome != Outcome::Ok,
     }))
 }
 

@@ -126,7 +126,7 @@ fn result(result: &ToolOutput, own_ids: &HashSet<String>) -> Value {
         "name": result.name,
         "response": match result.outcome {
             Outcome::Ok => json!({"output": result.text}),
-            Outcome::Error => json!({"error": result.text}),
+            Outcome::Error | Outcome::Running | Outcome::Interrupted => json!({"error": result.text}),
         },
         "parts": unless_empty(result.images.iter().map(|image| inline(image.format.media_type(), &image.data))),
     }));

@@ -20,7 +20,8 @@ impl Folded {
     }
 
     pub fn push(&mut self, entry: &Entry) {
-        self.kept.push(entry.id);
+        // The first message is pinned, and goes along with every report.
+        self.kept.extend(entry.parent.is_some().then_some(entry.id));
         if let Body::Report(report) = &entry.body {
             self.kept_from = Some(report.kept_from);
             self.fold();

@@ -104,7 +104,15 @@ impl Builder {
                     .then(|| Section::new(role, syntax, answer.text).keyed(Key::Answer(id.to_bits())));
                 [thinking, text, end].into_iter().flatten().collect()
             }
-            Body::ToolResult(result) => vec![self.tool_section(id, result).keyed(note)],
+            Body::ToolResult(result) => {
+                // A file tool's change is stored before it is made, and a command's are not.
+                let warning = (result.outcome == Outcome::Interrupted).then(|| {
+                    let said =
+                        if result.changes.is_empty() { t!("command-interrupted") } else { t!("change-interrupted") };
+                    Section::note(heading(Icon::Alert, said, Tone::Warning))
+                });
+                [self.tool_section(id, result).keyed(note)].into_iter().chain(warning).collect()
+            }
             Body::Recap(recap) => self.recap_sections(id, recap),
             Body::Report(report) => {
                 let files = Some(report.carried.changed_files.join(", ")).filter(|files| !files.is_empty());
@@ -180,6 +188,12 @@ impl Builder {
         let (icon, status, tone) = match result.outcome {
             Outcome::Ok => (tool_icon(&result), t!("status-ok"), Tone::Quiet),
             Outcome::Error => (Icon::Alert, t!("status-error"), Tone::Failure),
+            Outcome::Running => (Icon::Clock, t!("status-running"), Tone::Quiet),
+            Outcome::Interrupted => (Icon::Alert, t!("status-interrupted"), Tone::Failure),
+        };
+        self.resumption = match result.outcome {
+            Outcome::Running => None,
+            _ => self.resumption.or(Some(Resumption::Continue)),
         };
         let is_picture = result.screenshot().is_some();
         let role = Role::Fold(heading(icon, self.call_title(&result.call, &result.name, status), tone));
@@ -192,6 +206,10 @@ impl Builder {
         let text = match call
             .map(|call| (call, call.object().get("command").and_then(|command| command.as_str().map(str::to_owned))))
         {
+            // The text of a result that never came is for the model.
+            Some((_, Some(command))) if matches!(result.outcome, Outcome::Running | Outcome::Interrupted) => {
+                format!("$ {command}")
+            }
             Some((_, Some(command))) => format!("$ {command}\n{}", result.text),
             // The diff or the picture says it all.
             _ if !result.changes.is_empty() || (is_picture && result.name == "capture_screenshot") => String::new(),
