@@ -85,8 +85,7 @@ impl<T> Toasts<T> {
             opaque(container(row![content.width(Fill), close]).padding(6).style(look))
         });
         let margin = padding::horizontal(space::S).bottom(if shows_sidebar { ABOVE_SETTINGS } else { ABOVE_INPUT });
-        (!self.shown.is_empty())
-            .then(|| bottom(column(toasts).spacing(space::S).width(sidebar::WIDTH).padding(margin)).into())
+        (!self.shown.is_empty()).then(|| bottom(column(toasts).spacing(2).width(sidebar::WIDTH).padding(margin)).into())
     }
 
     fn add(&mut self, text: String, kind: Kind<T>) -> Id {
