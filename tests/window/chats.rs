@@ -30,6 +30,8 @@ fn chats_stream_side_by_side() {
     window.see("Pears");
     assert!(window.find("Apples").is_none());
 
+    // It moves the other one down.
+    window.wait("the second chat", |window| listed(window, "Second").is_some());
     click_listed(&mut window, "First", Button::Left);
     window.see("Apples are red");
     assert!(site.provider.is_open(0) && site.provider.is_open(1));

@@ -18,14 +18,19 @@ const FRESH: &str = "fresh";
 pub struct Folder {
     path: PathBuf,
     /// Locked shared by every process that has the database open.
-    presence: File,
+    presence: LockFile,
 }
 
 /// Held for as long as a turn runs in a chat.
 #[derive(Debug)]
-pub struct TurnLock(File);
+pub struct TurnLock {
+    _file: LockFile,
+}
 
-impl Drop for TurnLock {
+#[derive(Debug)]
+struct LockFile(File);
+
+impl Drop for LockFile {
     fn drop(&mut self) {
         // Closing would not do: a child that another thread is just starting has the file open too.
         let _ = self.0.unlock();
@@ -35,24 +40,24 @@ impl Drop for TurnLock {
 impl Folder {
     pub fn enter(path: PathBuf) -> Result<Self> {
         let presence = file::create_private_folder(&path).and_then(|()| file::open_lock(&path.join("presence")));
-        let folder = Self { presence: presence.map_err(|error| Error::io(&path, &error))?, path };
-        if folder.presence.try_lock().is_ok() {
+        let folder = Self { presence: LockFile(presence.map_err(|error| Error::io(&path, &error))?), path };
+        if folder.presence.0.try_lock().is_ok() {
             if folder.path.join(database::FILE).exists() {
                 folder.tidy();
             } else {
                 folder.replace_database(|_| Ok(()))?;
             }
-            folder.check(folder.presence.unlock())?;
+            folder.check(folder.presence.0.unlock())?;
         }
-        folder.check(folder.presence.lock_shared())?;
+        folder.check(folder.presence.0.lock_shared())?;
         Ok(folder)
     }
 
     /// Call only once the database is closed.
     pub fn leave(&self) {
-        if self.presence.unlock().is_ok() && self.presence.try_lock().is_ok() {
+        if self.presence.0.unlock().is_ok() && self.presence.0.try_lock().is_ok() {
             self.tidy();
-            let _ = self.presence.unlock();
+            let _ = self.presence.0.unlock();
         }
     }
 
@@ -66,7 +71,7 @@ impl Folder {
         // Someone who only looks holds the lock for an instant.
         for _ in 0..10 {
             match file.try_lock() {
-                Ok(()) => return Ok(TurnLock(file)),
+                Ok(()) => return Ok(TurnLock { _file: LockFile(file) }),
                 Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(10)),
                 Err(TryLockError::Error(error)) => return self.check(Err(error)),
             }
@@ -76,7 +81,7 @@ impl Folder {
 
     pub fn is_chat_locked(&self, chat: Id<Chat>) -> bool {
         File::open(self.turn_file(chat))
-            .is_ok_and(|file| matches!(file.try_lock_shared().map(|()| TurnLock(file)), Err(TryLockError::WouldBlock)))
+            .is_ok_and(|file| matches!(file.try_lock_shared().map(|()| LockFile(file)), Err(TryLockError::WouldBlock)))
     }
 
     pub fn locked_chats(&self) -> usize {
@@ -144,7 +149,7 @@ mod tests {
         let path = tempfile::tempdir().unwrap();
         let (folder, chat) = (Folder::enter(path.path().into()).unwrap(), Id::random());
         let lock = folder.lock_chat(chat).unwrap();
-        let _as_after_a_fork = lock.0.try_clone().unwrap();
+        let _as_after_a_fork = lock._file.0.try_clone().unwrap();
         assert!(folder.is_chat_locked(chat));
         drop(lock);
         assert!(!folder.is_chat_locked(chat));

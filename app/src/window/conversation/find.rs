@@ -43,6 +43,11 @@ impl Conversation {
         Action::Run(task.map(reading::main_action))
     }
 
+    /// For when the chat's earlier part has come, which the search has not seen.
+    pub(super) fn find_anew(&mut self) -> Task<super::Message> {
+        self.find.as_ref().map_or_else(Task::none, |find| self.log.content.find(&find.query).map(reading::main_action))
+    }
+
     pub(super) fn find_again(&mut self) -> Task<super::Message> {
         self.find
             .as_ref()

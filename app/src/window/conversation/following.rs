@@ -130,10 +130,10 @@ impl Conversation {
     }
 
     pub(super) fn complete(&mut self, archive: Archive) -> Task<Message> {
-        let had_plan = self.has_plan();
+        let (had_plan, was_whole) = (self.has_plan(), self.log.incomplete_before().is_none());
         self.log.complete(archive);
         self.panel.is_open |= self.has_plan() && !had_plan;
-        self.find_again()
+        if was_whole { self.find_again() } else { self.find_anew() }
     }
 
     fn read_archive(&mut self, context: &Context) -> Task<Message> {
