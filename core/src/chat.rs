@@ -30,6 +30,9 @@ pub struct Chat {
     pub title: String,
     pub created: Timestamp,
     pub updated: Timestamp,
+    /// When the user last sent a message. An imported chat may not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asked: Option<Timestamp>,
     #[serde(default)]
     pub pinned: bool,
     /// The last entry of the branch that is shown and sent.
@@ -82,7 +85,21 @@ impl From<bool> for Switch {
 impl Chat {
     pub fn new(id: Id<Chat>, first_message: &str, options: Options) -> Self {
         let now = Timestamp::now();
-        Self { id, title: title_of(first_message), created: now, updated: now, pinned: false, head: None, options }
+        Self {
+            id,
+            title: title_of(first_message),
+            created: now,
+            updated: now,
+            asked: None,
+            pinned: false,
+            head: None,
+            options,
+        }
+    }
+
+    /// What the list is ordered by. Answers do not count, or chats that stream side by side would keep swapping places.
+    pub fn last_used(&self) -> Timestamp {
+        self.asked.unwrap_or(self.updated)
     }
 }
 

@@ -25,6 +25,7 @@ use self::database::{Database, Reader, Writer};
 use self::folder::Folder;
 use self::key::Key;
 use crate::Home;
+use crate::chat::entry::Body;
 use crate::chat::{Chat, Entry, Id};
 
 type Result<T> = std::result::Result<T, Error>;
@@ -75,7 +76,7 @@ impl Store {
     /// Pinned chats first, then the newest first. The steps of workflows are left out.
     pub fn chats(&self) -> Result<Vec<Chat>> {
         let mut chats = self.0.database.read(listed)?;
-        chats.sort_by_key(|chat| std::cmp::Reverse((chat.pinned, chat.updated)));
+        chats.sort_by_key(|chat| std::cmp::Reverse((chat.pinned, chat.last_used())));
         Ok(chats)
     }
 
@@ -156,8 +157,9 @@ impl Store {
                 return Err(Error::UnknownChat(chat.id));
             }
             blob::put(writer, chat.id, blobs)?;
-            let chat =
-                Chat { head: Some(entry.id), updated: Timestamp::now(), ..stored.unwrap_or_else(|| chat.clone()) };
+            let (chat, now) = (stored.unwrap_or_else(|| chat.clone()), Timestamp::now());
+            let asked = if matches!(entry.body, Body::User(_)) { Some(now) } else { chat.asked };
+            let chat = Chat { head: Some(entry.id), updated: now, asked, ..chat };
             writer.put(&Key::entry(chat.id, entry.id), entry)?;
             writer.put(&Key::chat(chat.id), &chat)?;
             Ok(chat)
@@ -281,9 +283,10 @@ fn merge(writer: &mut Writer<'_>, chat: &Chat, entries: &[Entry]) -> Result<Merg
         Some(_) if !added => return Ok(Merged::Known),
         // A chat that went on here stays on the branch that the user wrote last.
         Some(stored) if !entries.iter().any(|entry| Some(entry.id) == stored.head) => (Merged::Extended, stored),
-        Some(stored) => {
-            (Merged::Extended, Chat { head: chat.head, updated: chat.updated.max(stored.updated), ..stored })
-        }
+        Some(stored) => (
+            Merged::Extended,
+            Chat { head: chat.head, updated: chat.updated.max(stored.updated), asked: chat.asked, ..stored },
+        ),
     };
     writer.put(&Key::chat(chat.id), &chat)?;
     Ok(merged)

@@ -252,7 +252,7 @@ fn lines(chats: &[Chat]) -> Vec<Line> {
     let today = zone.to_datetime(jiff::Timestamp::now()).date();
     let (mut lines, mut last) = (Vec::new(), None);
     for (index, chat) in chats.iter().enumerate() {
-        let period = match today.duration_since(zone.to_datetime(chat.updated).date()).as_hours() / 24 {
+        let period = match today.duration_since(zone.to_datetime(chat.last_used()).date()).as_hours() / 24 {
             _ if chat.pinned => Period::Pinned,
             ..=0 => Period::Today,
             1 => Period::Yesterday,

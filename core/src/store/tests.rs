@@ -2,8 +2,7 @@ use std::fs;
 
 use super::*;
 use crate::chat::Options;
-use crate::chat::entry::{Answer, Message};
-use crate::chat::entry::{Body, End};
+use crate::chat::entry::{Answer, End, Message};
 
 fn home() -> (tempfile::TempDir, Home) {
     let folder = tempfile::tempdir().unwrap();
@@ -70,6 +69,19 @@ fn an_answer_streams_only_while_its_turn_lives() {
     assert_eq!(end(), Some(End::Interrupted));
     let _next_turn = store.lock(chat.id).unwrap();
     assert_eq!(end(), Some(End::Interrupted));
+}
+
+#[test]
+fn a_message_moves_a_chat_up_and_an_answer_does_not() {
+    let (_folder, home) = home();
+    let store = Store::open(&home).unwrap();
+    let (older, newer) = (chat_with(&store, "older"), chat_with(&store, "newer"));
+    let first = || store.chats().unwrap()[0].id;
+
+    let older = store.append(&older, &Entry::new(older.head, Body::Answer(Answer::default()))).unwrap();
+    assert_eq!(first(), newer.id);
+    store.append(&older, &user(older.head, "more")).unwrap();
+    assert_eq!(first(), older.id);
 }
 
 #[test]

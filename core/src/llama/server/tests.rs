@@ -201,5 +201,6 @@ async fn the_server_ends_when_its_keeper_is_killed() {
     let keeper = get(&lease, "/keeper").await.unwrap().parse().unwrap();
     kill_process(Pid::from_raw(keeper).unwrap(), Signal::KILL).unwrap();
     until_gone(&lease.url).await;
+    until(|| !Shared::new(Home::at(&rig.folder).llama()).has_keeper().unwrap()).await;
     assert_ne!(rig.lease(&server, "a").await.key, lease.key);
 }
