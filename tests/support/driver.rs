@@ -138,6 +138,14 @@ impl Driver {
         self.event(Event::Mouse(mouse::Event::ButtonReleased(button)));
     }
 
+    /// In one batch, so that no machine is too slow for a double click.
+    pub fn click_repeatedly(&mut self, point: Point, times: usize) {
+        self.point_at(point);
+        let click = [mouse::Event::ButtonPressed, mouse::Event::ButtonReleased]
+            .map(|step| Event::Mouse(step(mouse::Button::Left)));
+        self.events(&Vec::from_iter(click.into_iter().cycle().take(2 * times)));
+    }
+
     pub fn point_at(&mut self, position: Point) {
         self.cursor = mouse::Cursor::Available(position);
         self.event(Event::Mouse(mouse::Event::CursorMoved { position }));
@@ -179,10 +187,14 @@ impl Driver {
     }
 
     pub fn event(&mut self, event: Event) {
+        self.events(&[event]);
+    }
+
+    fn events(&mut self, events: &[Event]) {
         let mut messages = Vec::new();
         let mut interface =
             Interface::build(self.app.view(), SIZE, std::mem::take(&mut self.cache), &mut self.renderer);
-        let _ = interface.update(&[event], self.cursor, &mut self.renderer, &mut self.clipboard, &mut messages);
+        let _ = interface.update(events, self.cursor, &mut self.renderer, &mut self.clipboard, &mut messages);
         self.cache = interface.into_cache();
         messages.into_iter().for_each(|message| self.update(message));
         self.run_tasks();

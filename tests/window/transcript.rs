@@ -80,9 +80,9 @@ fn clicks_select_a_word_then_a_line_and_ctrl_a_all() {
     let (_site, mut window) =
         showing(&["Q", "Grüße aus Köln\nnext line\n\n- one\n- two\n\n| a | b |\n|---|---|\n| 1 | 2 |"]);
     let point = window.see("Grüße").position() + Vector::new(10.0, 10.0);
-    (0..2).for_each(|_| window.click_at(point, Button::Left));
+    window.click_repeatedly(point, 2);
     assert_eq!(copied(&mut window), "Grüße");
-    (0..3).for_each(|_| window.click_at(point + Vector::new(50.0, 0.0), Button::Left));
+    window.click_repeatedly(point + Vector::new(50.0, 0.0), 3);
     assert_eq!(copied(&mut window), "Grüße aus Köln");
     window.command("a");
     assert_eq!(copied(&mut window), "Q\n\nGrüße aus Köln\nnext line\n\n- one\n- two\n\na\tb\n1\t2");

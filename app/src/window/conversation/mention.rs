@@ -26,7 +26,7 @@ pub struct Mention {
     suggestions: Vec<String>,
     highlighted: usize,
     is_dismissed: bool,
-    /// Pressed before the first list came.
+    /// Pressed while the list was behind the text.
     held: Vec<Named>,
     /// While there is one, the suggestions are those of an earlier text.
     running: Option<Job>,
@@ -85,11 +85,7 @@ impl Mention {
             Message::Indexed(index) => {
                 if let Some(index) = index.current() {
                     self.index = Some(index);
-                    if self.held.is_empty() {
-                        return Action::Run(self.suggest());
-                    }
-                    self.catch_up();
-                    return Action::Replay(std::mem::take(&mut self.held));
+                    return if self.held.is_empty() { Action::Run(self.suggest()) } else { self.catch_up() };
                 }
             }
             Message::Suggested(suggestions) => {
@@ -98,11 +94,11 @@ impl Mention {
                 }
             }
             Message::Highlight(index) => self.highlighted = index,
-            Message::Accept => {
-                self.catch_up();
-                return self.update(Message::Choose(self.highlighted));
+            Message::Accept => return self.update(Message::Choose(self.highlighted)),
+            Message::Hold(key) => {
+                self.held.push(key);
+                return self.catch_up();
             }
-            Message::Hold(key) => self.held.push(key),
             Message::Choose(index) => {
                 if let Some(name) = self.suggestions.get(index) {
                     // A folder stays open for the rest of the path.
@@ -121,7 +117,7 @@ impl Mention {
 
     pub fn key(&self, press: Press<'_>) -> Option<Message> {
         let accepts = matches!(press.named?, Named::Enter | Named::Tab) && press.modifiers.is_empty();
-        if accepts && self.index.is_none() && self.running.is_some() {
+        if accepts && self.running.is_some() {
             return press.named.map(Message::Hold);
         }
         let count = Some(self.shown().len()).filter(|count| *count > 0)?;
@@ -149,11 +145,11 @@ impl Mention {
         !self.shown().is_empty()
     }
 
-    /// Keys that follow must find the link complete, so this cannot wait for the list.
-    fn catch_up(&mut self) {
-        if let (Some(Indexed(index)), Some(_)) = (&self.index, self.running.take()) {
-            (self.suggestions, self.highlighted) = (index.suggest(&self.typed, MOST_SUGGESTIONS), 0);
-        }
+    /// Keys that follow must find the link complete, so this waits only for the index.
+    fn catch_up(&mut self) -> Action {
+        let Some(Indexed(index)) = &self.index else { return Action::Run(Task::none()) };
+        (self.suggestions, self.highlighted, self.running) = (index.suggest(&self.typed, MOST_SUGGESTIONS), 0, None);
+        Action::Replay(std::mem::take(&mut self.held))
     }
 
     fn shown(&self) -> &[String] {
