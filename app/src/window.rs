@@ -9,6 +9,7 @@ mod context;
 mod conversation;
 mod display;
 mod exercise;
+mod heap;
 mod importer;
 mod job;
 mod launch;

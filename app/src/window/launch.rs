@@ -66,6 +66,7 @@ pub fn run(
     chat: Option<Id<Chat>>,
     begins_voice_chat: bool,
 ) -> Result<(), String> {
+    super::heap::share_between_threads();
     if !renderer::has_display() {
         return Err(t!("error-no-display"));
     }

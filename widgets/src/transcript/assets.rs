@@ -12,7 +12,7 @@ use crate::{Picture, formula};
 /// Far down in long code, highlighting starts at least this many slices above, but not at the top.
 const RUN_UP: usize = 24;
 const MAX_COLORED: usize = 1000;
-const MAX_FORMULAS: usize = 150;
+const MAX_FORMULAS: usize = 60;
 const MAX_FIGURES: usize = 24;
 
 #[derive(Debug, Default)]

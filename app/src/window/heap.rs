@@ -1,0 +1,12 @@
+//! Keeps the heap of a window that stays open for hours as small as what is in it.
+
+/// glibc gives each thread an arena of its own, and what is freed in one is of no use to the others.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code, reason = "no crate wraps mallopt")]
+pub fn share_between_threads() {
+    // SAFETY: It takes two integers, and glibc locks its own state.
+    unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub fn share_between_threads() {}
