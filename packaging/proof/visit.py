@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -103,6 +104,9 @@ def attach(user: User) -> None:
         screen.key("ctrl+m")
         screen.click("Documents")
         screen.focus("zenity")
+        # GTK loses keys while it opens the field for a path.
+        screen.key("ctrl+l")
+        time.sleep(2)
         screen.enter(f"{HOME}/almanac.pdf")
         wait_for("the dialog to close", lambda: not screen.windows("zenity"))
         screen.focus("waggle")
