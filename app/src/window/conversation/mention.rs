@@ -40,7 +40,6 @@ pub enum Message {
     Indexed(Output<Indexed>),
     Suggested(Output<Vec<String>>),
     Highlight(usize),
-    Accept,
     Hold(Named),
     Choose(usize),
     Dismiss,
@@ -94,7 +93,6 @@ impl Mention {
                 }
             }
             Message::Highlight(index) => self.highlighted = index,
-            Message::Accept => return self.update(Message::Choose(self.highlighted)),
             Message::Hold(key) => {
                 self.held.push(key);
                 return self.catch_up();
@@ -124,7 +122,7 @@ impl Mention {
         match press.named? {
             Named::ArrowDown => Some(Message::Highlight((self.highlighted + 1) % count)),
             Named::ArrowUp => Some(Message::Highlight((self.highlighted + count - 1) % count)),
-            _ if accepts => Some(Message::Accept),
+            _ if accepts => Some(Message::Choose(self.highlighted)),
             Named::Escape => Some(Message::Dismiss),
             _ => None,
         }

@@ -45,7 +45,7 @@ impl Conversation {
         match self.mention.update(message) {
             mention::Action::Run(task) => Action::Run(task.map(Message::Mention)),
             mention::Action::Replay(keys) => Action::Run(Task::batch(keys.into_iter().map(|key| match key {
-                _ if self.mention.has_list() => self.update_mention(mention::Message::Accept, context).into_task(),
+                _ if self.mention.has_list() => self.update_mention(mention::Message::Choose(0), context).into_task(),
                 Named::Enter => self.update_composer(composer::Message::Enter(Modifiers::empty()), context).into_task(),
                 _ => Task::none(),
             }))),

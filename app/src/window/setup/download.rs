@@ -61,9 +61,12 @@ impl Download {
     }
 
     pub fn update(&mut self, message: Message) -> Option<Done> {
-        let Message::Reported(report) = message else {
-            *self = Self::Idle;
-            return None;
+        let report = match message {
+            Message::Reported(report) => report,
+            Message::Cancel => {
+                *self = Self::Idle;
+                return None;
+            }
         };
         match (report.current()?, &mut *self) {
             (Report::Progressed(of, now), Self::Running { name, progress, .. }) => (*name, *progress) = (of, Some(now)),
