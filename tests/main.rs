@@ -10,6 +10,7 @@ mod learning;
 mod providers;
 mod real;
 mod recovery;
+mod safety;
 mod storage;
 mod support;
 mod window;

@@ -66,9 +66,10 @@ fn a_command_that_a_kill_cut_short_stays_in_the_chat() {
     process.kill().unwrap();
     process.wait().unwrap();
     window.see("Waggle ended while this command ran");
+    window.see("Undo all");
     window.see("Continue");
     assert!(site.ask(&["Go on.", "--chat", &chat]).succeeded);
-    assert!(site.provider.last_sent().contains("no diff and no Undo"));
+    assert!(site.provider.last_sent().contains("It changed 1 file(s): begun"));
 }
 
 #[test]
@@ -102,7 +103,7 @@ fn a_damaged_store_is_named_and_left_as_it_is() {
         fs::write(&file, &bytes).unwrap();
 
         for command in [&["chats"][..], &["ask", "Go."]] {
-            assert!(site.fail(command).contains("damaged"));
+            assert!(site.fail(command).contains("waggle salvage"));
         }
         assert!(fs::read(&file).unwrap() == bytes);
     }

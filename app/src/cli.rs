@@ -2,12 +2,14 @@
 
 mod ask;
 mod chats;
+mod data;
 mod doctor;
 mod manpage;
 mod models;
 mod output;
 mod prompt;
 mod run;
+mod undo;
 
 pub(crate) use output::remark;
 
@@ -16,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use waggle_core::chat::{Chat, Id};
-use waggle_core::{Home, Settings, document, llama, settings, speech};
+use waggle_core::{Home, Settings, Store, document, engine, llama, settings, speech, store};
 
 use crate::i18n::{self, t};
 use crate::words::Worded;
@@ -54,6 +56,21 @@ enum Command {
     Import { file: PathBuf },
     #[command(about = t!("cli-export"))]
     Export { id: String, file: PathBuf },
+    #[command(about = t!("cli-undo"))]
+    Undo(undo::Arguments),
+    #[command(about = t!("cli-backup"))]
+    Backup {
+        #[arg(value_name = "FILE.zip")]
+        file: PathBuf,
+    },
+    #[command(about = t!("cli-restore"))]
+    Restore {
+        file: PathBuf,
+        #[arg(long, short, help = t!("cli-restore-yes"))]
+        yes: bool,
+    },
+    #[command(about = t!("cli-salvage"))]
+    Salvage,
     #[command(about = t!("cli-models"))]
     Models {
         #[command(subcommand)]
@@ -122,6 +139,10 @@ fn run() -> Outcome {
         }
         Some(Command::Import { file }) => chats::import(&home, &file),
         Some(Command::Export { id, file }) => chats::export(&home, chat_id(&id)?, &file),
+        Some(Command::Undo(arguments)) => block_on(undo::run(&home, settings?, arguments)),
+        Some(Command::Backup { file }) => data::back_up(&home, &file),
+        Some(Command::Restore { file, yes }) => data::restore(&home, &file, yes),
+        Some(Command::Salvage) => data::salvage(&home),
         Some(Command::Models { command }) => block_on(models::run(&home, settings?, command)),
         Some(Command::Doctor) => block_on(doctor::run(&home, settings)),
     }
@@ -143,6 +164,11 @@ fn block_on(work: impl Future<Output = Outcome>) -> Outcome {
 
 /// Settings as they were read at the start.
 pub type LoadedSettings = Result<Settings, settings::Error>;
+
+/// Also finishes the work of any command that a kill has interrupted.
+pub fn open_store(home: &Home) -> Result<Store, store::Error> {
+    Store::open(home).inspect(|store| engine::settle_interrupted(home, store))
+}
 
 /// This executable, which llama-server's keeper runs in too.
 pub fn program() -> PathBuf {

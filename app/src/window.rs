@@ -7,8 +7,10 @@ mod clipboard;
 mod configuring;
 mod context;
 mod conversation;
+mod data;
 mod display;
 mod exercise;
+mod failure;
 mod heap;
 mod importer;
 mod job;
@@ -44,6 +46,7 @@ use waggle_core::{Engine, Settings, store};
 use self::catalog::Catalog;
 use self::context::Context;
 use self::conversation::Conversations;
+use self::data::Data;
 use self::display::Display;
 use self::importer::Importer;
 use self::job::{Job, Output};
@@ -69,6 +72,7 @@ pub struct Waggle {
     conversations: Conversations,
     setup: Setup,
     importer: Importer,
+    data: Data,
     speech: Speech,
     learning: Learning,
     workflows: Workflows,
@@ -89,6 +93,7 @@ pub enum Message {
     Catalog(catalog::Message),
     Chats(chats::Message),
     Conversation(conversation::Addressed),
+    Data(data::Message),
     Display(display::Message),
     Importer(importer::Message),
     Learning(learning::Message),
@@ -134,6 +139,7 @@ impl Waggle {
             conversations,
             setup: Setup::new(candidates),
             importer: Importer::default(),
+            data: Data::default(),
             speech: Speech::default(),
             learning: Learning::default(),
             workflows: Workflows::default(),
@@ -172,6 +178,10 @@ impl Waggle {
             }
             Message::Chats(message) => self.update_chats(message),
             Message::Conversation(message) => self.update_conversation(message),
+            Message::Data(message) => match self.data.update(message, &self.context) {
+                data::Action::Run(task) => task.map(Message::Data),
+                data::Action::Configure(settings) => self.configure(*settings),
+            },
             Message::Display(message) => self.context.display.update(message, self.context.settings.appearance),
             Message::Importer(message) => self.importer.update(message, &self.context.engine).map(Message::Importer),
             Message::Menu(message) => {
@@ -210,7 +220,9 @@ impl Waggle {
                 };
                 let remembered = window::oldest().and_then(window::size).then(remember).discard();
                 let saved = Task::batch([remembered, self.leave_settings(), self.workflows.save(&self.context)]);
-                saved.chain(Task::future(self.context.engine.clone().shut_down()).then(|()| iced::exit()))
+                // Wiping a deleted chat from a large store takes a while.
+                let hidden = window::oldest().and_then(|id| window::set_mode(id, window::Mode::Hidden));
+                saved.chain(hidden).chain(Task::future(self.context.engine.clone().shut_down()).then(|()| iced::exit()))
             }
         };
         Task::batch([task, self.fetch_what_shows()])

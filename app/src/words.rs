@@ -3,9 +3,11 @@
 mod errors;
 mod extensions;
 mod learning;
+mod safety;
 
 pub use errors::{attachment_error, file as file_error};
 pub use learning::{date, lesson, short_date, spoken};
+pub use safety::{backed_up, moment};
 
 use std::time::Duration;
 
@@ -19,7 +21,7 @@ use waggle_core::recovery::{RETRIES, Reason, Wait};
 use waggle_core::settings::{Confinement, Language};
 use waggle_core::shell::Sandbox;
 use waggle_core::tool::prompt::Confirmation;
-use waggle_core::transfer::{self, Imported, Label};
+use waggle_core::transfer::{self, Extras, Imported, Label};
 
 use crate::i18n::{self, t};
 
@@ -42,6 +44,8 @@ impl Worded for Notice {
             Self::ToolFailures { tool, count } => t!("notice-tool-failures", tool = tool.as_str(), count = count),
             Self::OpenTasks(tasks) => t!("notice-open-tasks", count = tasks.len()),
             Self::Undone { names, .. } => t!("notice-undone", names = names.join(", ")),
+            Self::Redone { names, .. } => t!("notice-redone", names = names.join(", ")),
+            Self::Lost => t!("notice-lost"),
             Self::TutorWithoutTools => t!("notice-tutor-without-tools"),
             Self::Overruled { is_right } => learning::overruled(*is_right),
             Self::ImagesLeftOut => t!("notice-images-left-out"),
@@ -106,12 +110,34 @@ impl Worded for Storage {
 
 impl Worded for Imported {
     fn worded(&self) -> String {
-        let summary = t!("import-summary", new = self.new, extended = self.extended, known = self.known);
-        if self.skipped_chats + self.skipped_parts == 0 {
-            return summary;
+        let mut summary = t!("import-summary", new = self.new, extended = self.extended, known = self.known);
+        if self.skipped_chats + self.skipped_parts > 0 {
+            summary =
+                format!("{summary} {}", t!("import-skipped", chats = self.skipped_chats, parts = self.skipped_parts));
         }
-        format!("{summary} {}", t!("import-skipped", chats = self.skipped_chats, parts = self.skipped_parts))
+        Vec::from_iter([summary].into_iter().chain(self.extras.iter().flat_map(extras))).join("\n")
     }
+}
+
+fn extras(Extras { chat, had_full_access, cards, files }: &Extras) -> Vec<String> {
+    let options = &chat.options;
+    let brought = [
+        (*files > 0).then(|| t!("brought-files", count = files)),
+        (*cards > 0).then(|| t!("brought-cards", count = cards)),
+        options
+            .learning
+            .as_ref()
+            .map(|goal| t!("brought-goal", subject = format!("{} {}", goal.subject, goal.level).trim().to_owned())),
+        (!options.skills.is_empty()).then(|| t!("brought-skills", names = options.skills.join(", "))),
+        options.working_folder.as_ref().map(|folder| t!("brought-folder", path = folder.display().to_string())),
+    ];
+    let brought = Vec::from_iter(brought.into_iter().flatten());
+    let lines = [
+        (!brought.is_empty()).then(|| t!("import-brought", title = chat.title.as_str(), things = brought.join("; "))),
+        (!options.offered_rules.is_empty()).then(|| t!("import-rules", title = chat.title.as_str())),
+        had_full_access.then(|| t!("import-full-access", title = chat.title.as_str())),
+    ];
+    lines.into_iter().flatten().collect()
 }
 
 impl Worded for Confinement {
@@ -133,7 +159,18 @@ pub fn confirmation(confirmation: &Confirmation) -> (String, Vec<String>) {
         Confirmation::Delete { files, command } => {
             (t!("confirm-delete", count = files.len()), [files.join("\n")].into_iter().chain(command.clone()).collect())
         }
-        Confirmation::Unconfined { command } => (t!("confirm-unconfined"), vec![command.clone()]),
+        Confirmation::Unconfined { command, files } if files.count == 0 => {
+            (t!("confirm-unconfined"), vec![command.clone()])
+        }
+        Confirmation::Unconfined { command, files } => {
+            (t!("confirm-unconfined"), vec![command.clone(), format!("{}\n{}", t!("no-copy-of"), files.worded())])
+        }
+        Confirmation::NoUndo { files, folder: None, command } => {
+            (t!("confirm-no-undo", count = files.count), vec![files.worded(), command.clone()])
+        }
+        Confirmation::NoUndo { files, folder: Some(folder), command } => {
+            (t!("confirm-no-undo-folder", folder = folder.display().to_string()), vec![files.worded(), command.clone()])
+        }
         Confirmation::Network { command } => (t!("confirm-network"), vec![command.clone()]),
         Confirmation::Remote { server, tool, arguments } => {
             (t!("confirm-remote", server = server.as_str(), tool = tool.as_str()), vec![arguments.clone()])
@@ -172,7 +209,8 @@ pub fn alt(key: &str) -> String {
 
 pub fn bytes(count: u64) -> String {
     match count {
-        ..1_000_000_000 => t!("megabytes", amount = (count / 1_000_000)),
+        ..1_000_000 => t!("kilobytes", amount = count.div_ceil(1000)),
+        1_000_000..1_000_000_000 => t!("megabytes", amount = (count / 1_000_000)),
         _ => t!("gigabytes", amount = decimal(count as f64 / 1e9)),
     }
 }

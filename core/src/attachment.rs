@@ -37,6 +37,17 @@ pub enum Content {
 pub struct Outgoing {
     pub text: String,
     pub attachments: Vec<Arc<Attachment>>,
+    pub typed: Typed,
+}
+
+/// What of a message the user has written. An `@` link counts only there.
+#[derive(Debug, Clone, Default)]
+pub enum Typed {
+    #[default]
+    All,
+    Nothing,
+    /// The rest is piped in, or a model's.
+    Only(String),
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -97,6 +108,10 @@ impl From<Prepared> for request::Image {
 }
 
 impl Outgoing {
+    pub fn new(text: String, attachments: Vec<Arc<Attachment>>) -> Self {
+        Self { text, attachments, typed: Typed::All }
+    }
+
     /// A message that was sent, as it was in the input field.
     pub fn of_stored(store: &Store, chat: Id<Chat>, entry: Id<Entry>) -> Result<Self, store::Error> {
         let body = store.entry(chat, entry)?.body;
@@ -127,14 +142,20 @@ impl Outgoing {
             .chain(documents)
             .map(|(name, content)| Arc::new(Attachment { name: name.clone(), content }))
             .collect();
-        Self { attachments, text: message.text.clone() }
+        Self::new(message.text.clone(), attachments)
     }
+
     /// The message as it is stored, with the files that it names by `@`, and the blobs that it refers to.
     pub fn seal(&self, day: jiff::civil::Date, files: &Files, program: &Path) -> (Message, Blobs) {
         let (attached, mut blobs) = stored(&self.attachments);
         let mut message = Message { text: self.text.clone(), day: Some(day), ..attached };
+        let typed = match &self.typed {
+            Typed::All => &self.text,
+            Typed::Nothing => "",
+            Typed::Only(typed) => typed,
+        };
         // After a Rewind, a linked picture or PDF is attached already.
-        for link in files::links(&self.text, files)
+        for link in files::links(typed, files)
             .into_iter()
             .filter(|link| self.attachments.iter().all(|attached| attached.name != link.name))
         {

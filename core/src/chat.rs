@@ -56,6 +56,9 @@ pub struct Options {
     pub disabled_tools: Vec<String>,
     /// Beside the global ones.
     pub rules: String,
+    /// Rules that came with an import. No model gets them until the user has seen them and turned them on.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub offered_rules: String,
     /// By name: those whose instructions are always sent.
     pub skills: Vec<String>,
     pub learning: Option<Goal>,
@@ -71,6 +74,10 @@ pub enum Switch {
 }
 
 impl Options {
+    pub fn accept_offered_rules(&mut self) {
+        self.rules = [self.rules.clone(), std::mem::take(&mut self.offered_rules)].join("\n").trim().into();
+    }
+
     pub fn has_file_tools(&self) -> bool {
         self.file_tools.map_or(self.learning.is_none(), |switch| switch == Switch::On)
     }

@@ -8,6 +8,7 @@ mod tests;
 pub use report::{Flaw, shortened, validate};
 pub use summary::{REPORT_SHARE, Summary};
 
+use crate::chat::change;
 use crate::chat::entry::{Body, Carried, Notice, Report};
 use crate::chat::{Entry, branch, task};
 use crate::request::Budget;
@@ -140,14 +141,14 @@ pub fn carried(branch: &[Entry]) -> Carried {
             carried.notices.push(notice.clone());
         }
     }
-    let files = branch::changes(branch).into_iter().map(|(_, change)| &change.name);
+    let files = change::names(branch::changes(branch).into_iter().map(|(_, change)| change));
     for (known, names) in [
-        (&mut carried.changed_files, files.collect::<Vec<_>>()),
-        (&mut carried.documents, branch::documents(branch).map(|document| &document.name).collect()),
+        (&mut carried.changed_files, files),
+        (&mut carried.documents, branch::documents(branch).map(|document| document.name.as_str()).collect()),
     ] {
         for name in names {
             known.retain(|known| known != name);
-            known.push(name.clone());
+            known.push(name.into());
         }
     }
     carried

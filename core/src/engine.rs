@@ -1,17 +1,18 @@
 //! Commands in, events out. The window and the command line both drive this one engine, and chats run side by side.
 
 mod error;
+mod interrupted;
 mod providers;
 mod revise;
 mod runs;
+mod settings;
 pub mod turn;
-mod undo;
 
 pub use error::Error;
+pub use interrupted::settle as settle_interrupted;
 pub use providers::Providers;
 pub use revise::{Revised, Revision};
 pub use runs::Wording;
-pub use undo::IfChanged;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -22,17 +23,21 @@ use tokio::sync::{broadcast, mpsc, oneshot};
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
+use self::settings::LiveSettings;
 use crate::attachment::{self, Attachment, Outgoing};
 use crate::chat::{Chat, Id, Options};
 use crate::learning::{Card, Played};
 use crate::store;
 use crate::tool::prompt::{Prompt, Reply};
 use crate::workflow::Run;
-use crate::{Clock, Home, Settings, Store, mcp, settings};
+use crate::{Clock, Home, Settings, Store, mcp, tool};
 use futures::FutureExt;
 
 /// How often [`Command::Watch`] looks for the work of other processes.
 const WATCH_INTERVAL: Duration = Duration::from_millis(700);
+/// When it first looks whether a backup is due, which is not while the window opens, and how often from then on.
+const FIRST_BACKUP_DELAY: Duration = Duration::from_secs(5);
+const BACKUP_INTERVAL: Duration = Duration::from_mins(10);
 
 /// Commands take effect in the order in which they are sent.
 #[derive(Debug, Clone)]
@@ -63,9 +68,9 @@ pub enum Command {
     Erase(Id<Chat>),
     SaveDraft(Option<Id<Chat>>, String),
     SaveAttachments(Option<Id<Chat>>, Vec<Arc<Attachment>>),
-    /// Uses these settings from the next turn on, and saves what has changed.
+    /// Uses these settings from the next turn on, and their permissions from the next tool call. Saves what has changed.
     Configure(Arc<Settings>),
-    /// From now on, reports each change of the list of chats and of the settings file.
+    /// From now on, reports each change of the list of chats and of the settings file, and keeps backups.
     Watch,
 }
 
@@ -84,7 +89,7 @@ pub enum Event {
     Run(Arc<Run>),
     Listed(Vec<Chat>),
     /// Someone else changed the settings file.
-    Reconfigured(Result<Arc<Settings>, settings::Error>),
+    Reconfigured(Result<Arc<Settings>, crate::settings::Error>),
     /// A command other than a turn failed.
     Failed(Error),
 }
@@ -117,18 +122,18 @@ impl Engine {
             context: turn::Context {
                 home: home.clone(),
                 program,
-                memory: Arc::default(),
+                memory: Arc::new(tool::Memory::new(home)),
                 store: store.clone(),
                 providers: providers.clone(),
                 servers: servers.clone(),
                 clock,
-                settings: settings.clone(),
+                live_settings: Arc::new(LiveSettings::new(home.settings(), settings.clone())),
+                settings,
                 events,
             },
-            settings_file: home.settings(),
-            on_file: Ok(settings),
             listed: None,
             is_watching: false,
+            backing_up: None,
             turns: HashMap::new(),
             runs: HashMap::new(),
             ends,
@@ -170,12 +175,10 @@ impl Engine {
 
 struct Dispatcher {
     context: turn::Context,
-    settings_file: PathBuf,
-    /// What the settings file held when it was last read or written.
-    on_file: Result<Arc<Settings>, settings::Error>,
     /// With the number of turns that were running then.
     listed: Option<(store::Revision, usize)>,
     is_watching: bool,
+    backing_up: Option<JoinHandle<()>>,
     turns: HashMap<Id<Chat>, Running>,
     runs: HashMap<Id<Run>, runs::Live>,
     ends: mpsc::UnboundedSender<End>,
@@ -192,6 +195,8 @@ impl Dispatcher {
     async fn run(mut self, mut mail: mpsc::UnboundedReceiver<Mail>, mut ended: mpsc::UnboundedReceiver<End>) {
         let mut ticks = tokio::time::interval(WATCH_INTERVAL);
         ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let mut backups = tokio::time::interval_at(tokio::time::Instant::now() + FIRST_BACKUP_DELAY, BACKUP_INTERVAL);
+        backups.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         let done = loop {
             let obeyed = tokio::select! {
                 biased;
@@ -205,6 +210,10 @@ impl Dispatcher {
                     self.look_around().await;
                     Ok(())
                 }
+                _ = backups.tick(), if self.is_watching && self.backing_up.as_ref().is_none_or(JoinHandle::is_finished) => {
+                    self.back_up();
+                    Ok(())
+                }
             };
             if let Err(error) = obeyed {
                 tracing::error!("{error}");
@@ -215,6 +224,9 @@ impl Dispatcher {
             self.end_turn(chat).await;
         }
         self.context.servers.shut_down().await;
+        if let Some(backup) = self.backing_up {
+            let _ = backup.await;
+        }
         let store = self.context.store;
         blocking(move || store.close()).await;
         done.map(|done| done.send(()));
@@ -309,22 +321,26 @@ impl Dispatcher {
 
     async fn configure(&mut self, new: Arc<Settings>) -> Result<(), Error> {
         self.context.settings = new.clone();
-        let old = self.on_file.clone()?;
-        let (path, saved) = (self.settings_file.clone(), new.clone());
-        blocking(move || settings::save(&path, &old, &saved)).await?;
-        self.on_file = Ok(new);
-        Ok(())
+        let live = self.context.live_settings.clone();
+        Ok(blocking(move || live.set(new)).await?)
+    }
+
+    fn back_up(&mut self) {
+        let (store, room) = (self.context.store.clone(), self.context.settings.data.room_for_backups());
+        self.backing_up = Some(tokio::task::spawn_blocking(move || {
+            if let Err(error) = store.rotate_backups(room, jiff::Timestamp::now()) {
+                tracing::warn!("no backup was made: {error}");
+            }
+        }));
     }
 
     async fn look_around(&mut self) {
         self.list().await;
-        let path = self.settings_file.clone();
-        let on_file = blocking(move || settings::load(&path)).await.map(Arc::new);
-        if on_file != self.on_file {
+        let live = self.context.live_settings.clone();
+        if let Some(on_file) = blocking(move || live.reload()).await {
             if let Ok(settings) = &on_file {
                 self.context.settings = settings.clone();
             }
-            self.on_file = on_file.clone();
             self.emit(Event::Reconfigured(on_file));
         }
     }
@@ -340,6 +356,9 @@ impl Dispatcher {
         };
         let revision = self.context.with_store(look).await.ok();
         if std::mem::replace(&mut self.listed, revision) != revision {
+            // Another process may have been killed.
+            let (home, store) = (self.context.home.clone(), self.context.store.clone());
+            blocking(move || interrupted::settle(&home, &store)).await;
             self.emit(self.context.with_store(Store::chats).await.map_or_else(Event::Failed, Event::Listed));
         }
     }

@@ -26,7 +26,28 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// Opens a file that exists only to be locked. The OS frees its locks however the process ends.
+/// Makes the names in a folder survive a power cut. Windows journals them by itself.
+pub fn sync_folder(path: &Path) -> io::Result<()> {
+    if cfg!(windows) { Ok(()) } else { File::open(path)?.sync_all() }
+}
+
+/// Makes a new file. Where the file system can, it shares the blocks of `source`.
+pub fn clone_or_copy(mut source: &File, target: &Path) -> io::Result<()> {
+    #[cfg(target_os = "macos")]
+    if rustix::fs::fclonefileat(source, rustix::fs::CWD, target, rustix::fs::CloneFlags::NOOWNERCOPY).is_ok() {
+        return fs::set_permissions(target, std::os::unix::fs::PermissionsExt::from_mode(0o600));
+    }
+    // On Linux this is `copy_file_range`, which clones.
+    io::copy(&mut source, &mut File::create_new(target)?).map(drop)
+}
+
+/// Of all the files below a folder.
+pub fn bytes_in(folder: &Path) -> u64 {
+    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+    entries.filter(|entry| entry.file_type().is_file()).filter_map(|file| file.metadata().ok()).map(|it| it.len()).sum()
+}
+
+/// Opens or creates a file, as for a lock. The OS frees its locks however the process ends.
 pub fn open_lock(path: &Path) -> io::Result<File> {
     File::options().create(true).truncate(false).read(true).write(true).open(path)
 }

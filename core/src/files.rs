@@ -1,4 +1,4 @@
-//! A model's work on the user's files: reading, editing and finding them, and the changes that Undo takes back.
+//! A model's work on the user's files: reading, editing and finding them, and putting earlier versions back.
 //!
 //! A path is first resolved to where it really leads, and that place is judged by the [`Scope`]. It is then opened one
 //! directory handle at a time, following no link, so a link put in its way meanwhile leads nowhere. Everything blocks.
@@ -12,31 +12,30 @@ mod index;
 mod link;
 mod read;
 mod resolve;
-mod slot;
+pub(crate) mod slot;
 mod text;
-mod walk;
-mod watch;
+pub(crate) mod walk;
 mod write;
 
 #[cfg(test)]
-mod fixture;
+pub(crate) mod fixture;
 
-pub use change::{Change, Content, Version, restore, state};
+pub use change::{Change, look, restore};
 pub use diff::{Diff, Line, LineKind};
 pub use digest::Digest;
 pub use error::{Error, Result};
 pub use index::Index;
 pub use link::{Link, Linked, link_text, links, mention_at};
 pub use read::{Read, Seen};
-pub use watch::{Changes, Watch, WatchCache};
+pub(crate) use resolve::name;
 pub use write::Done;
 
 use crate::scope::Scope;
 
 /// The largest file that is read or searched.
 const MAX_READ: u64 = 64 << 20;
-/// The largest file of which Undo keeps a copy, and so the largest that a file tool changes.
-const MAX_KEPT: u64 = 16 << 20;
+/// The largest file that a file tool changes, that gets a diff, and whose earlier version goes into an export.
+pub const MAX_EDITED: u64 = 16 << 20;
 
 /// The shared folders, as the file tools reach them.
 pub struct Files {

@@ -62,6 +62,11 @@ impl Home {
         self.data.join("store")
     }
 
+    /// Of the shared folders, from before the last command.
+    pub fn copies(&self) -> PathBuf {
+        self.data.join("copies")
+    }
+
     pub fn logs(&self) -> PathBuf {
         self.data.join("logs")
     }

@@ -2,10 +2,12 @@
 
 pub mod artifact;
 pub mod attachment;
+pub mod backup;
 pub mod chart;
 pub mod chat;
 pub mod clock;
 pub mod compression;
+pub mod copies;
 pub mod document;
 pub mod download;
 pub mod engine;
@@ -14,6 +16,7 @@ pub mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 pub mod grading;
+pub mod guard;
 pub mod home;
 pub mod http;
 pub mod hub;
@@ -36,6 +39,7 @@ pub mod store;
 pub mod svg;
 pub mod tool;
 pub mod transfer;
+pub mod undo;
 pub mod workflow;
 
 mod math;

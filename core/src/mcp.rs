@@ -12,10 +12,12 @@ mod real;
 mod remote;
 mod result;
 mod run;
+mod saved;
 mod schema;
 mod servers;
 
 pub use config::{allow_always, forget_permissions, import, is_always_allowed, remove, set_enabled};
+pub use saved::{Saved, missing, without_secrets};
 pub use servers::Servers;
 
 use std::fmt;

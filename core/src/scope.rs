@@ -3,6 +3,8 @@
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::Home;
 
 /// Out of reach wherever it lies.
@@ -10,10 +12,10 @@ pub const HIDDEN_NAME: &str = ".ssh";
 /// In a `.git` folder these can start programs outside the sandbox, so they are read-only.
 pub const GUARDED_IN_GIT: [&str; 2] = ["hooks", "config"];
 /// With these, Git takes its hooks or settings from another place.
-const LEADS_TO_GUARDED: [&str; 2] = ["commondir", "config.worktree"];
+pub const LEADS_TO_GUARDED: [&str; 2] = ["commondir", "config.worktree"];
 
 /// All paths are absolute and free of links.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scope {
     pub folders: Vec<SharedFolder>,
     /// Waggle's own settings, keys and chats. Out of reach even inside a shared folder.
@@ -23,16 +25,26 @@ pub struct Scope {
     pub working: Option<PathBuf>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SharedFolder {
     pub path: PathBuf,
     pub access: Access,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Access {
     ReadOnly,
     Writable,
+}
+
+/// What lies in the shared folders that a sandbox has to treat apart.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Landmarks {
+    /// Each `.git` in a writable folder, whether a folder or a file that points to one.
+    pub repositories: Vec<PathBuf>,
+    pub secrets: Vec<PathBuf>,
+    /// Other programs'.
+    pub sockets: Vec<PathBuf>,
 }
 
 impl Scope {
@@ -67,6 +79,12 @@ impl Scope {
         Some(if is_guarded(path) { Access::ReadOnly } else { folder.access })
     }
 
+    /// Whether it lies in a writable shared folder, even if it is one of Git's read-only files.
+    pub fn is_in_writable_folder(&self, path: &Path) -> bool {
+        let outside_git: PathBuf = path.iter().take_while(|name| !is_any(name, &[".git"])).collect();
+        self.access(path).is_some() && self.access(&outside_git) == Some(Access::Writable)
+    }
+
     fn is_hidden(&self, path: &Path) -> bool {
         self.hidden.iter().any(|hidden| path.starts_with(hidden)) || path.iter().any(|it| is_any(it, &[HIDDEN_NAME]))
     }
@@ -94,7 +112,7 @@ fn is_guarded(path: &Path) -> bool {
 }
 
 /// In any case, as some file systems see it.
-fn is_any(name: &OsStr, names: &[&str]) -> bool {
+pub fn is_any(name: &OsStr, names: &[&str]) -> bool {
     names.iter().any(|other| name.eq_ignore_ascii_case(other))
 }
 

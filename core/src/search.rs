@@ -73,5 +73,6 @@ fn hits(snapshot: &Snapshot<'_>, parts: &[Part<'_>], query: &str, limit: usize) 
             Snippet::of(&text_of(&entry).unwrap_or_default(), row.language(), &query, &ranking.weights);
         Ok(Hit { chat, entry: entry.id, position: row.position(), index: row.index(), snippet, marked })
     });
-    hits.collect()
+    // An entry that was damaged after it was indexed has nothing to show.
+    hits.filter(|hit| !hit.as_ref().is_ok_and(|hit: &Hit| hit.snippet.is_empty())).collect()
 }

@@ -4,7 +4,7 @@ mod file;
 mod skills;
 mod speech;
 
-pub use file::{Error, load, save};
+pub use file::{Error, load, load_keys, save};
 pub use skills::Skills;
 pub use speech::{Patience, Speech};
 
@@ -35,6 +35,7 @@ pub struct Settings {
     pub appearance: Appearance,
     pub speech: Speech,
     pub skills: Skills,
+    pub data: Data,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -80,6 +81,13 @@ pub struct Tools {
     pub todo_reminder: bool,
     /// 0 is no limit.
     pub script_seconds: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Data {
+    /// For all that serves Undo, and the automatic backups.
+    pub disk_budget_mb: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -289,6 +297,22 @@ impl Default for Tools {
             todo_reminder: true,
             script_seconds: 600,
         }
+    }
+}
+
+impl Data {
+    pub fn room_for_undo(self) -> u64 {
+        u64::from(self.disk_budget_mb) * 700_000
+    }
+
+    pub fn room_for_backups(self) -> u64 {
+        u64::from(self.disk_budget_mb) * 300_000
+    }
+}
+
+impl Default for Data {
+    fn default() -> Self {
+        Self { disk_budget_mb: 10_000 }
     }
 }
 

@@ -6,6 +6,7 @@ mod execute;
 mod host;
 mod inspect;
 mod output;
+mod private;
 mod sandbox;
 #[cfg(test)]
 #[cfg(target_os = "linux")]
@@ -18,10 +19,11 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use crate::scope::Scope;
+use crate::scope::{Landmarks, Scope};
 use host::Host;
 pub use host::login_path;
 pub use inspect::{Intent, inspect};
+pub use private::{MAX_TEMP_BYTES, PrivateFolder};
 pub use sandbox::Sandbox;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,6 +31,12 @@ pub struct Launch {
     pub command: String,
     /// The command starts in its working folder, else in the private temp folder.
     pub scope: Scope,
+    pub landmarks: Landmarks,
+    /// Files and folders that a sandbox keeps read-only, though their shared folder is writable.
+    pub locked: Vec<PathBuf>,
+    /// The path of a [`PrivateFolder`], and how much may be put in there.
+    pub private: PathBuf,
+    pub temp_bytes: u64,
     pub confinement: Confinement,
     pub timeout: Duration,
     /// Variables that hold keys, beyond the providers' usual ones. No command gets them.
@@ -46,8 +54,6 @@ pub struct Finished {
     pub end: End,
     /// Standard output and error as plain text. A long one keeps its beginning and end, and says what is left out.
     pub output: String,
-    /// Git hooks and configuration that the command changed, and whose change was taken back.
-    pub restored: Vec<PathBuf>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,6 +64,7 @@ pub enum End {
     TimedOut,
     Stopped,
     TooMuchOutput,
+    TooMuchTemp,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -66,8 +73,6 @@ pub enum Error {
     Start(String),
     #[error("the sandbox could not be set up, so the command did not run: {0}")]
     Sandbox(String),
-    #[error("the command ran and may have changed {}, which could not be restored: {reason}", path.display())]
-    NotRestored { path: PathBuf, reason: String },
 }
 
 impl Error {

@@ -1,20 +1,33 @@
 //! Chats on disk, shared by all Waggle processes of one home. Every call blocks.
 
+mod backup;
 mod blob;
 mod database;
 mod deck;
 mod draft;
 mod error;
 mod folder;
+mod graves;
+mod health;
 pub(crate) mod index;
 mod key;
+mod mend;
+mod pages;
+mod record;
 mod run;
+mod salvage;
+mod seal;
 #[cfg(test)]
 mod tests;
+mod versions;
 
+pub use backup::Backup;
 pub use blob::Blobs;
 pub use error::Error;
 pub use folder::TurnLock;
+pub use health::{Harm, Health};
+pub use salvage::{Salvaged, salvage};
+pub use versions::{Intake, Versions};
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -24,6 +37,7 @@ use jiff::Timestamp;
 use self::database::{Database, Reader, Writer};
 use self::folder::Folder;
 use self::key::Key;
+use self::mend::Entries;
 use crate::Home;
 use crate::chat::entry::Body;
 use crate::chat::{Chat, Entry, Id};
@@ -54,14 +68,18 @@ pub struct Revision(usize);
 
 impl Store {
     pub fn open(home: &Home) -> Result<Self> {
-        let folder = Folder::enter(home.store())?;
-        Ok(Self(Arc::new(Shared { database: Database::open(folder.path())?, folder })))
+        let (folder, database) = Folder::enter(home.store())?;
+        Ok(Self(Arc::new(Shared { database, folder })))
     }
 
     /// Ends the use of all clones, and wipes deleted chats from the file unless another process has it open.
     pub fn close(&self) {
         self.0.database.close();
         self.0.folder.leave();
+    }
+
+    pub fn versions(&self) -> Versions {
+        Versions::of(self.0.folder.path())
     }
 
     pub fn revision(&self) -> Result<Revision> {
@@ -100,16 +118,28 @@ impl Store {
 
     /// Reads back from the head, up to and with the entry for which `is_first` holds.
     pub fn tail_until(&self, chat: Id<Chat>, is_first: impl FnMut(&Entry) -> bool + Clone) -> Result<Vec<Entry>> {
+        self.read_back(chat, None, is_first)
+    }
+
+    /// The entries from the root to this one, on whichever branch.
+    pub fn branch_to(&self, chat: Id<Chat>, last: Id<Entry>) -> Result<Vec<Entry>> {
+        self.read_back(chat, Some(last), |_| false)
+    }
+
+    fn read_back(
+        &self,
+        chat: Id<Chat>,
+        from: Option<Id<Entry>>,
+        is_first: impl FnMut(&Entry) -> bool + Clone,
+    ) -> Result<Vec<Entry>> {
         self.0.database.read(|reader| {
             let mut is_first = is_first.clone();
             let head = record(reader, chat)?.head;
             let mut entries: Vec<Entry> = Vec::new();
-            let mut next = head;
-            let stored = reader.len()?;
+            let mut next = from.or(head);
+            let mut stored = Entries::of(reader, chat);
             while let Some(id) = next {
-                // A branch that is longer than the store runs in a circle.
-                let entry = reader.get(&Key::entry(chat, id))?.filter(|_| entries.len() < stored);
-                let entry = self.settled(chat, head, entry.ok_or_else(|| reader.damaged("an entry is missing"))?);
+                let entry = self.settled(chat, head, stored.next(id)?);
                 next = if is_first(&entry) { None } else { entry.parent };
                 entries.push(entry);
             }
@@ -119,14 +149,14 @@ impl Store {
     }
 
     pub fn entry(&self, chat: Id<Chat>, id: Id<Entry>) -> Result<Entry> {
-        self.0.database.read(|reader| reader.get(&Key::entry(chat, id))?.ok_or(Error::UnknownChat(chat)))
+        self.0.database.read(|reader| Entries::of(reader, chat).next(id))
     }
 
     /// The whole tree, in no order.
     pub fn entries(&self, chat: Id<Chat>) -> Result<Vec<Entry>> {
         self.0.database.read(|reader| {
             let head = record(reader, chat)?.head;
-            let entries = reader.all(&Key::entries(chat))?;
+            let entries = mend::tree(reader, chat, head)?;
             Ok(entries.into_iter().map(|entry| self.settled(chat, head, entry)).collect())
         })
     }
@@ -152,7 +182,7 @@ impl Store {
 
     pub fn append_with(&self, chat: &Chat, entry: &Entry, blobs: &Blobs) -> Result<Chat> {
         self.0.database.write(|writer| {
-            let stored = writer.reader().get(&Key::chat(chat.id))?;
+            let stored = mend::chat(&writer.reader(), chat.id)?;
             if stored.is_none() && (entry.parent.is_some() || writer.reader().contains(&Key::deleted(chat.id))?) {
                 return Err(Error::UnknownChat(chat.id));
             }
@@ -162,6 +192,16 @@ impl Store {
             let chat = Chat { head: Some(entry.id), updated: now, asked, ..chat };
             writer.put(&Key::entry(chat.id, entry.id), entry)?;
             writer.put(&Key::chat(chat.id), &chat)?;
+            Ok(chat)
+        })
+    }
+
+    /// Adds or rewrites an entry, and leaves the head where it is.
+    pub fn put(&self, id: Id<Chat>, entry: &Entry) -> Result<Chat> {
+        self.0.database.write(|writer| {
+            let chat = Chat { updated: Timestamp::now(), ..record(&writer.reader(), id)? };
+            writer.put(&Key::entry(id, entry.id), entry)?;
+            writer.put(&Key::chat(id), &chat)?;
             Ok(chat)
         })
     }
@@ -178,24 +218,21 @@ impl Store {
     /// Removes a subtree for good, with the blobs that nothing else refers to.
     pub fn remove_entries(&self, id: Id<Chat>, removed: &[Id<Entry>], head: Option<Id<Entry>>) -> Result<()> {
         let removed: HashSet<_> = removed.iter().collect();
-        self.0.database.write(|writer| {
+        let unused = self.0.database.write(|writer| {
             let chat = Chat { head, updated: Timestamp::now(), ..record(&writer.reader(), id)? };
             let entries: Vec<Entry> = writer.reader().all(&Key::entries(id))?;
             let (gone, kept): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| removed.contains(&entry.id));
             let needed: HashSet<_> = kept.iter().flat_map(|entry| entry.body.blobs()).collect();
-            for entry in gone {
-                writer.remove(&Key::entry(id, entry.id))?;
-                entry
-                    .body
-                    .blobs()
-                    .into_iter()
-                    .filter(|blob| !needed.contains(blob))
-                    .try_for_each(|blob| writer.remove(&Key::blob(id, blob)))?;
-            }
+            let mut unused = Vec::from_iter(gone.iter().flat_map(|entry| entry.body.blobs()));
+            unused.retain(|blob| !needed.contains(blob));
+            removed.iter().try_for_each(|entry| writer.erase(&Key::entry(id, **entry)))?;
+            unused.iter().try_for_each(|blob| writer.erase(&Key::blob(id, *blob)))?;
             writer.remove_all(&Key::segments(id))?;
             writer.put(&Key::chat(id), &chat)?;
-            writer.put(&Key::NEEDS_WIPING, &())
-        })
+            Ok(unused)
+        })?;
+        unused.into_iter().for_each(|digest| self.versions().remove(id, digest));
+        Ok(())
     }
 
     /// Adds the chats and entries that are missing, all or none. Each chat's entries must form a tree with its head.
@@ -205,16 +242,23 @@ impl Store {
 
     /// Takes a chat off the list until [`Store::restore`] or [`Store::erase`]. The next start erases it too.
     pub fn delete(&self, id: Id<Chat>) -> Result<()> {
-        self.0.database.write(|writer| shift(writer, id, &Key::chat(id), &Key::deleted(id)))
+        self.0.database.write(|writer| delete(writer, id))
     }
 
     pub fn restore(&self, id: Id<Chat>) -> Result<()> {
-        self.0.database.write(|writer| shift(writer, id, &Key::deleted(id), &Key::chat(id)))
+        self.0.database.write(|writer| {
+            let chat: Chat = writer.reader().get(&Key::deleted(id))?.ok_or(Error::UnknownChat(id))?;
+            writer.remove(&Key::deleted(id))?;
+            writer.put(&Key::chat(id), &chat)
+        })
     }
 
     /// Removes a deleted chat for good.
     pub fn erase(&self, id: Id<Chat>) -> Result<()> {
-        self.0.database.write(|writer| erase(writer, id))
+        if self.0.database.write(|writer| erase(writer, id))? {
+            self.versions().remove_chat(id);
+        }
+        Ok(())
     }
 
     /// Width and height, as the window was closed.
@@ -236,44 +280,39 @@ impl Store {
 }
 
 fn listed(reader: &Reader<'_>) -> Result<Vec<Chat>> {
-    Ok(reader.all::<Chat>(&Key::CHATS)?.into_iter().filter(|chat| chat.options.run.is_none()).collect())
+    Ok(mend::chats(reader)?.into_iter().filter(|chat| chat.options.run.is_none()).collect())
 }
 
 fn record(reader: &Reader<'_>, id: Id<Chat>) -> Result<Chat> {
-    reader.get(&Key::chat(id))?.ok_or(Error::UnknownChat(id))
+    mend::chat(reader, id)?.ok_or(Error::UnknownChat(id))
 }
 
-fn shift(writer: &mut Writer<'_>, id: Id<Chat>, from: &Key, to: &Key) -> Result<()> {
-    let chat: Chat = writer.reader().get(from)?.ok_or(Error::UnknownChat(id))?;
-    writer.remove(from)?;
-    writer.put(to, &chat)
+fn delete(writer: &mut Writer<'_>, id: Id<Chat>) -> Result<()> {
+    let chat = record(&writer.reader(), id)?;
+    writer.remove(&Key::chat(id))?;
+    writer.put(&Key::deleted(id), &chat)
 }
 
-fn erase(writer: &mut Writer<'_>, id: Id<Chat>) -> Result<()> {
-    if writer.reader().contains(&Key::deleted(id))? {
-        let own = [
-            Key::deleted(id),
-            Key::entries(id),
-            Key::blobs(id),
-            Key::segments(id),
-            Key::deck(id),
-            Key::draft(Some(id)),
-        ];
-        for key in own.into_iter().chain(draft::attachment_keys(Some(id))) {
-            writer.remove_all(&key)?;
-        }
-        writer.put(&Key::NEEDS_WIPING, &())?;
+/// Whether the chat was a deleted one. No other is touched.
+fn erase(writer: &mut Writer<'_>, id: Id<Chat>) -> Result<bool> {
+    if !writer.reader().contains(&Key::deleted(id))? {
+        return Ok(false);
     }
-    Ok(())
+    let own = [Key::chat, Key::deleted, Key::entries, Key::blobs, Key::segments, Key::deck].map(|key| key(id));
+    for key in own.into_iter().chain([Key::draft(Some(id))]).chain(draft::attachment_keys(Some(id))) {
+        writer.erase(&key)?;
+    }
+    Ok(true)
 }
 
 fn merge(writer: &mut Writer<'_>, chat: &Chat, entries: &[Entry]) -> Result<Merged> {
     erase(writer, chat.id)?;
-    let stored: Option<Chat> = writer.reader().get(&Key::chat(chat.id))?;
+    let stored = mend::chat(&writer.reader(), chat.id)?;
     let mut added = false;
     for entry in entries {
         let key = Key::entry(chat.id, entry.id);
-        if !writer.reader().contains(&key)? {
+        let known: Option<Entry> = writer.reader().get(&key)?;
+        if known.is_none_or(|known| known.is_lost() && !entry.is_lost()) {
             writer.put(&key, entry)?;
             added = true;
         }
@@ -288,6 +327,8 @@ fn merge(writer: &mut Writer<'_>, chat: &Chat, entries: &[Entry]) -> Result<Merg
             Chat { head: chat.head, updated: chat.updated.max(stored.updated), asked: chat.asked, ..stored },
         ),
     };
+    // An entry may have come back in the middle of the branch.
+    writer.remove_all(&Key::segments(chat.id))?;
     writer.put(&Key::chat(chat.id), &chat)?;
     Ok(merged)
 }

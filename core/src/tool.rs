@@ -31,6 +31,7 @@ mod tool_result_read;
 
 pub use context::{Context, Memory, Place, User};
 pub use output::Output;
+pub(crate) use run_script::add_aftermath;
 pub(crate) use skill_read::instructions as skill_instructions;
 
 /// Its arguments hold the answer, so a transcript must not show them.

@@ -4,7 +4,6 @@
 mod error;
 mod export;
 pub mod fence;
-mod forest;
 mod import;
 mod native;
 #[cfg(test)]
@@ -13,4 +12,4 @@ mod tests;
 pub use error::Error;
 pub(crate) use export::dialect;
 pub use export::{Label, Words, export};
-pub use import::{Imported, Progress, import};
+pub use import::{Extras, Imported, Progress, import};

@@ -296,7 +296,7 @@ error-rejected = Der Anbieter hat die Anfrage abgelehnt.
 error-unknown-chat = Es gibt keinen Chat { $id }.
 error-busy = Ein anderes Waggle antwortet gerade in diesem Chat. Versuche es erneut, wenn es fertig ist.
 error-disk-full = Der Datenträger ist voll, daher lässt sich { $path } nicht schreiben. Schaffe Platz und versuche es erneut.
-error-store-damaged = Der Chatspeicher in { $path } ist beschädigt. Waggle hat ihn unverändert gelassen. Stelle ihn aus einer Sicherung wieder her oder verschiebe ihn, um neu anzufangen.
+error-store-damaged = Der Chatspeicher in { $path } ist beschädigt. Waggle hat ihn unverändert gelassen. „waggle salvage“ rettet alles, was lesbar ist.
 error-too-new = { $path } stammt von einem neueren Waggle. Aktualisiere Waggle, um es zu öffnen.
 error-file = { $path } lässt sich nicht verwenden.
 error-settings = { $path } hat einen Fehler in Zeile { $line }. Bis er behoben ist, wird keine Einstellung gespeichert.
@@ -344,16 +344,11 @@ diff-new = neue Datei
 diff-deleted = gelöscht
 diff-line = Zeile { $line }
 diff-lines = Zeilen { $first }–{ $last }
-diff-binary = Keine Zeilen zum Vergleichen: Die Datei ist binär oder sehr groß.
+diff-binary = Keine Zeilen zum Vergleichen: Die Datei ist binär, sehr groß oder eine von sehr vielen.
 diff-more = Nicht gezeigt: { $removed } weitere entfernte und { $added } weitere neue Zeilen.
 undo-all = Alles rückgängig
 undone = Rückgängig gemacht
-undo-conflict = Diese Dateien haben sich seitdem geändert. Das Rückgängigmachen verwirft auch das.
-undo-anyway = Trotzdem rückgängig
-undo-left-behind = { $count ->
-    [one] Die späteren Nachrichten haben eine Datei geändert. Auch das rückgängig machen?
-   *[other] Die späteren Nachrichten haben { $count } Änderungen an Dateien gemacht. Auch diese rückgängig machen?
- }
+undo-left-behind = Die späteren Nachrichten haben diese Dateien geändert. Auch das rückgängig machen?
 keep = Behalten
 files-restored = Die Dateien sind wie zuvor.
 notice-undone = Du hast die Änderungen an { $names } rückgängig gemacht.
@@ -417,11 +412,10 @@ cli-yes-no = [j/N]
 cli-pick-one = Eine Nummer oder deine eigene Antwort:
 cli-pick-several = Nummern oder deine eigene Antwort:
 error-no-folder = { $path } ist nicht der vollständige Pfad eines Ordners.
-error-not-shared = { $path } liegt nicht mehr in einem beschreibbaren freigegebenen Ordner, daher wurde nichts rückgängig gemacht.
 error-not-undone = { $path } lässt sich nicht wiederherstellen.
 your-answers = Deine Antworten
 status-interrupted = unterbrochen
-command-interrupted = Waggle wurde beendet, während dieser Befehl lief. Für Dateien, die er geändert hat, gibt es weder Diff noch Rückgängig.
+command-interrupted = Waggle wurde beendet, während dieser Befehl lief. Vielleicht hat er nur einen Teil seiner Arbeit getan.
 change-interrupted = Waggle wurde während dieser Änderung beendet. Vielleicht wurde sie nicht ausgeführt.
 
 ## Pictures and documents
@@ -835,3 +829,141 @@ copy-answer = Letzte Antwort kopieren
 save-last-picture = Letztes Bild als PNG speichern
 list-links = Link der letzten Antwort öffnen
 no-links = Die letzte Antwort enthält keine Links.
+
+## Undo
+
+redo = Wiederholen
+redo-last = Zurückgenommenes wiederholen
+undo-question = Diese Änderungen zurücknehmen?
+redo-question = Diese Änderungen wiederholen?
+undo-may-be-yours = Auch eine Datei, die du selbst gespeichert hast, während ein Befehl lief, steht in dieser Liste. Lass sie aus.
+undo-files = { $count ->
+    [one] 1 Datei zurücksetzen
+   *[other] { $count } Dateien zurücksetzen
+ }
+redo-files = { $count ->
+    [one] Für 1 Datei wiederholen
+   *[other] Für { $count } Dateien wiederholen
+ }
+page-of = Seite { $current } von { $total }
+effect-restore = wird zurückgesetzt
+effect-history = der Git-Verlauf wird zurückgesetzt
+effect-recreate = kommt zurück
+effect-remove = wird entfernt
+caveat-changed = seitdem geändert
+caveat-only-copy = bleibt: vielleicht die einzige Kopie einer Datei
+caveat-no-room = bleibt: keine Kopie zum Wiederholen möglich
+caveat-no-copy = bleibt: keine frühere Fassung vorhanden
+caveat-not-shared = bleibt: Ordner nicht zum Schreiben freigegeben
+files-left = { $count ->
+    [one] Erledigt. Eine Datei blieb, wie sie ist.
+   *[other] Erledigt. { $count } Dateien blieben, wie sie sind.
+ }
+files-reversed = Geändert: { $done }. Unverändert gelassen: { $left }.
+nothing-to-undo = Die letzte Antwort hat keine Änderungen an Dateien hinterlassen.
+nothing-to-redo = Es wurde nichts rückgängig gemacht, das sich wiederholen ließe.
+nothing-changed = Es wurde nichts geändert.
+notice-redone = Du hast die Änderungen an { $names } wiederholt.
+diff-repository = Gits eigene Dateien haben sich geändert: Commits, Branches, Stashes oder der Index.
+copying = Die freigegebenen Ordner werden fürs Rückgängigmachen kopiert
+and-more = und { $count } weitere
+kilobytes = { $amount } KB
+no-copy-of = Keine Kopie zum Rückgängigmachen gibt es von:
+confirm-no-undo = { $count ->
+    [one] Von dieser Datei gibt es keine Kopie. Darf der Befehl sie unwiderruflich ändern oder löschen?
+   *[other] Von diesen Dateien gibt es keine Kopie. Darf der Befehl sie unwiderruflich ändern oder löschen?
+ }
+confirm-no-undo-folder = Von einigen Dateien in { $folder } gibt es keine Kopie. Dürfen die Befehle dieses Chats sie unwiderruflich ändern oder löschen? Wenn nicht, sind die Ordner um sie herum schreibgeschützt.
+error-undo-needs-yes = Es wurde nichts geändert. Ohne Terminal für die Rückfrage braucht es --yes.
+error-endless = Die Antwort ging über die Grenze jedes Modells hinaus, daher hat Waggle sie beendet. Was angekommen ist, bleibt erhalten.
+cli-undo = Die Dateien auflisten, die die letzte Antwort eines Chats geändert hat, und die Änderungen zurücknehmen
+cli-redo = Das zuletzt Zurückgenommene wiederholen
+cli-undo-yes = Nicht fragen. Dateien, die sich seitdem geändert haben, bleiben, wie sie sind
+cli-yes-each-no = (ja, einzeln, Nein)
+
+## What an import brings
+
+import-brought = Mit „{ $title }“ kamen: { $things }.
+import-rules = „{ $title }“ bringt Regeln für das Modell mit. Sie sind aus, bis du sie einschaltest; der Chat bietet das im Fenster an.
+import-full-access = „{ $title }“ hatte Vollzugriff. Der wurde nicht übernommen.
+brought-files = { $count ->
+    [one] eine Datei
+   *[other] { $count } Dateien
+ }
+brought-cards = { $count ->
+    [one] eine Karte
+   *[other] { $count } Karten
+ }
+brought-goal = das Lernziel „{ $subject }“
+brought-skills = eine Auswahl von Skills ({ $names })
+brought-folder = der Arbeitsordner { $path }, der nur zählt, wenn du ihn freigibst
+offered-rules = Dieser Chat wurde mit Regeln für das Modell importiert. Sie sind aus.
+offered-rules-question = Diese Regeln einschalten?
+use-rules = Regeln verwenden
+discard-rules = Verwerfen
+
+## Backups and damage
+
+backups = Sicherungen
+backups-hint = Eine Sicherung enthält deine Chats, Karten, Workflows, Skills und Einstellungen, aber keine Schlüssel. Das Wiederherstellen ergänzt, was fehlt, und überschreibt nichts.
+backup-path = Pfad einer Zip-Datei, oder per Knopf wählen
+back-up = Sichern…
+restore = Wiederherstellen…
+restore-missing = Fehlendes wiederherstellen
+automatic-backup = Chats vom { $made } · { $size }
+automatic-backups = Automatische Sicherungen
+backed-up = { $count ->
+    [one] Ein Chat und deine Einstellungen sind in { $path } gesichert.
+   *[other] { $count } Chats und deine Einstellungen sind in { $path } gesichert.
+ }
+restored-files = Skills: { $skills } neu. Workflows: { $workflows } neu.
+grants-heading = Die Sicherung würde außerdem Folgendes erlauben:
+grants-question = Das alles erlauben?
+grants-given = Das ist jetzt erlaubt.
+grants-withheld = Nichts davon wurde erlaubt. Stelle dazu noch einmal mit --yes wieder her.
+grant-folder = { $path } lesen und ändern
+grant-read-only-folder = { $path } lesen
+grant-skill = Den Skill in { $path }
+grant-program = { $path } für { $provider } starten
+grant-server = Den MCP-Server { $name }: { $address }
+grant-server-off = Den MCP-Server { $name }, ausgeschaltet, bis du seine Zugangsdaten einträgst: { $address }
+disk-use = Speicherplatz
+disk-use-hint = Vor einem Befehl kopiert Waggle deine freigegebenen Ordner, damit er sich rückgängig machen lässt. Eine Datei, für die kein Platz ist, wird nur mit deinem Ja geändert. Die Chats werden einmal am Tag gesichert.
+undo-copies = Kopien zum Rückgängigmachen
+used-of = { $used } von { $room }
+disk-budget = Speicherbudget in MB
+clear-copies-title = Frühere Fassungen
+clear-copies-hint = Sind sie entfernt, lässt sich keine bisherige Änderung mehr rückgängig machen.
+clear-copies = Kopien entfernen
+salvage = Retten
+salvaging = Alles Lesbare wird gerettet
+start-again = Waggle kann wieder gestartet werden
+salvaged = { $count ->
+    [one] Der neue Speicher enthält einen Chat.
+   *[other] Der neue Speicher enthält { $count } Chats.
+ }
+salvage-whole = Keiner zeigt eine Lücke. Das zuletzt Geschriebene kann trotzdem fehlen.
+salvage-kept = Die beschädigte Datei bleibt als { $path } erhalten. Lösche sie, wenn du zufrieden bist.
+salvage-not-needed = Der Speicher ist vollständig lesbar und blieb daher unverändert.
+harm = In „{ $title }“ ({ $id }) fehlen: { $losses }.
+lost-entries = { $count ->
+    [one] eine Nachricht
+   *[other] { $count } Nachrichten
+ }
+lost-files = { $count ->
+    [one] ein Anhang
+   *[other] { $count } Anhänge
+ }
+lost-record = Titel und Optionen
+lost-cards = der letzte Stand der Karten
+notice-lost = Hier fehlt ein Teil dieses Chats, weil der Speicher beschädigt wurde. Eine Sicherung kann ihn zurückbringen.
+doctor-damaged = Teile von { $path } sind nicht lesbar. „waggle salvage“ rettet, was sich retten lässt.
+error-store-in-use = Ein anderes Waggle hat den Chatspeicher geöffnet. Schließe es zuerst.
+error-command-running = Gerade läuft ein Befehl. Versuche es, wenn er beendet ist.
+error-backup-ending = Der Name einer Sicherung muss auf .zip enden, anders als { $path }.
+error-not-a-backup = { $path } ist keine Sicherung von Waggle. Einen exportierten Chat kannst du importieren.
+error-backup-too-large = Auf dem Datenträger ist zu wenig Platz, um { $path } zu entpacken.
+cli-backup = Alle Chats, Workflows, Skills und Einstellungen sichern, aber keine Schlüssel
+cli-restore = Fehlendes aus einer Sicherung ergänzen
+cli-restore-yes = Auch ihre freigegebenen Ordner, Berechtigungen und MCP-Server übernehmen
+cli-salvage = Alles Lesbare aus einem beschädigten Speicher retten

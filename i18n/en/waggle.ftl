@@ -296,7 +296,7 @@ error-rejected = The provider refused the request.
 error-unknown-chat = There is no chat { $id }.
 error-busy = Another Waggle is answering in this chat right now. Try again when it has finished.
 error-disk-full = The disk is full, so { $path } cannot be written. Free some space and try again.
-error-store-damaged = The chat store in { $path } is damaged. Waggle has left it as it is. Restore it from a backup, or move it away to start afresh.
+error-store-damaged = The chat store in { $path } is damaged. Waggle has left it as it is. “waggle salvage” copies out all that can be read.
 error-too-new = A newer Waggle wrote { $path }. Update Waggle to open it.
 error-file = { $path } cannot be used.
 error-settings = { $path } has a mistake in line { $line }. Until it is mended, no setting is saved.
@@ -344,16 +344,11 @@ diff-new = new file
 diff-deleted = deleted
 diff-line = line { $line }
 diff-lines = lines { $first }–{ $last }
-diff-binary = No lines to compare: the file is binary or very large.
+diff-binary = No lines to compare: the file is binary, very large, or one of very many.
 diff-more = Not shown: { $removed } more removed lines and { $added } more added ones.
 undo-all = Undo all
 undone = Undone
-undo-conflict = These files have changed since. Undo would discard that too.
-undo-anyway = Undo anyway
-undo-left-behind = { $count ->
-    [one] The later messages changed a file. Undo that too?
-   *[other] The later messages made { $count } changes to files. Undo those too?
- }
+undo-left-behind = The later messages changed these files. Undo that too?
 keep = Keep
 files-restored = The files are as they were.
 notice-undone = You undid the changes to { $names }.
@@ -417,11 +412,10 @@ cli-yes-no = [y/N]
 cli-pick-one = A number, or your own answer:
 cli-pick-several = Numbers, or your own answer:
 error-no-folder = { $path } is not the whole path of a folder.
-error-not-shared = { $path } is not in a writable shared folder any more, so nothing was undone.
 error-not-undone = { $path } cannot be put back.
 your-answers = Your answers
 status-interrupted = interrupted
-command-interrupted = Waggle ended while this command ran. Any files that it changed have no diff and no Undo.
+command-interrupted = Waggle ended while this command ran, so it may have done only part of its work.
 change-interrupted = Waggle ended during this change, so it may not have been made.
 
 ## Pictures and documents
@@ -757,3 +751,141 @@ copy-answer = Copy the last answer
 save-last-picture = Save the last picture as PNG
 list-links = Open a link of the last answer
 no-links = The last answer has no links.
+
+## Undo
+
+redo = Redo
+redo-last = Redo what was undone last
+undo-question = Take these changes back?
+redo-question = Bring these changes back?
+undo-may-be-yours = A file that you saved yourself while a command ran is in this list too. Leave such a file out.
+undo-files = { $count ->
+    [one] Undo 1 file
+   *[other] Undo { $count } files
+ }
+redo-files = { $count ->
+    [one] Redo 1 file
+   *[other] Redo { $count } files
+ }
+page-of = Page { $current } of { $total }
+effect-restore = is put back
+effect-history = Git’s history is put back
+effect-recreate = comes back
+effect-remove = is removed
+caveat-changed = has changed since
+caveat-only-copy = stays: may be the only copy of a file
+caveat-no-room = stays: cannot be copied for Redo
+caveat-no-copy = stays: there is no earlier version
+caveat-not-shared = stays: not in a writable shared folder
+files-left = { $count ->
+    [one] Done. One file was left as it is.
+   *[other] Done. { $count } files were left as they are.
+ }
+files-reversed = Changed: { $done }. Left as they are: { $left }.
+nothing-to-undo = The last response has left no changes to files.
+nothing-to-redo = There is no Undo to reverse.
+nothing-changed = Nothing was changed.
+notice-redone = You brought back the changes to { $names }.
+diff-repository = Git’s own files changed: commits, branches, stashes or what is staged.
+copying = Copying the shared folders for Undo
+and-more = and { $count } more
+kilobytes = { $amount } KB
+no-copy-of = Undo has no copy of:
+confirm-no-undo = { $count ->
+    [one] Undo has no copy of this file. May the command change or delete it for good?
+   *[other] Undo has no copy of these files. May the command change or delete them for good?
+ }
+confirm-no-undo-folder = Undo has no copy of some files in { $folder }. May this chat’s commands change or delete those for good? If not, the folders around them are read-only.
+error-undo-needs-yes = Nothing was changed. Without a terminal to ask on, add --yes.
+error-endless = The answer went on beyond any model’s limit, so Waggle ended it. What had arrived is kept.
+cli-undo = List the files that a chat’s last response changed, and take the changes back
+cli-redo = Reverse the last Undo
+cli-undo-yes = Do not ask. Files that have changed since are left as they are
+cli-yes-each-no = (yes, each one, No)
+
+## What an import brings
+
+import-brought = With “{ $title }” came: { $things }.
+import-rules = “{ $title }” came with rules for the model. They are off until you turn them on, which the chat offers in the window.
+import-full-access = “{ $title }” had Full Access, which was left out.
+brought-files = { $count ->
+    [one] one file
+   *[other] { $count } files
+ }
+brought-cards = { $count ->
+    [one] one card
+   *[other] { $count } cards
+ }
+brought-goal = the learning goal “{ $subject }”
+brought-skills = a choice of skills ({ $names })
+brought-folder = the working folder { $path }, which counts only if you share it
+offered-rules = This chat was imported with rules for the model. They are off.
+offered-rules-question = Turn these rules on?
+use-rules = Use these rules
+discard-rules = Discard
+
+## Backups and damage
+
+backups = Backups
+backups-hint = A backup holds your chats, cards, workflows, skills and settings, but no keys. Restoring adds what is missing and overwrites nothing.
+backup-path = A zip file’s path, or choose one with a button
+back-up = Back up…
+restore = Restore…
+restore-missing = Restore what is missing
+automatic-backup = Chats as of { $made } · { $size }
+automatic-backups = Automatic backups
+backed-up = { $count ->
+    [one] Backed up one chat and your settings to { $path }.
+   *[other] Backed up { $count } chats and your settings to { $path }.
+ }
+restored-files = Skills: { $skills } new. Workflows: { $workflows } new.
+grants-heading = The backup would also allow this:
+grants-question = Allow all of that?
+grants-given = That is allowed now.
+grants-withheld = None of that was allowed. To allow it, restore again with --yes.
+grant-folder = Reading and changing { $path }
+grant-read-only-folder = Reading { $path }
+grant-skill = The skill in { $path }
+grant-program = Starting { $path } for { $provider }
+grant-server = The MCP server { $name }: { $address }
+grant-server-off = The MCP server { $name }, switched off until you fill in its secrets: { $address }
+disk-use = Disk use
+disk-use-hint = Waggle copies your shared folders before a command, so that it can be undone. A file that does not fit is changed only with your yes. The chats are backed up once a day.
+undo-copies = Copies for Undo
+used-of = { $used } of { $room }
+disk-budget = Disk budget in MB
+clear-copies-title = Earlier versions
+clear-copies-hint = Once they are removed, no change made so far can be undone.
+clear-copies = Remove copies
+salvage = Salvage
+salvaging = Copying out all that can be read
+start-again = Waggle can be started again
+salvaged = { $count ->
+    [one] The new store holds one chat.
+   *[other] The new store holds { $count } chats.
+ }
+salvage-whole = None of them shows a gap. What was written last may still be missing.
+salvage-kept = The damaged file is kept as { $path }. Delete it once you are content.
+salvage-not-needed = The store can be read whole, so it was left as it is.
+harm = “{ $title }” ({ $id }) has lost { $losses }.
+lost-entries = { $count ->
+    [one] one message
+   *[other] { $count } messages
+ }
+lost-files = { $count ->
+    [one] one attachment
+   *[other] { $count } attachments
+ }
+lost-record = its title and options
+lost-cards = the latest state of its cards
+notice-lost = A part of this chat is lost here, because the store was damaged. A backup may bring it back.
+doctor-damaged = Parts of { $path } cannot be read. “waggle salvage” mends what it can.
+error-store-in-use = Another Waggle has the chat store open. Close it first.
+error-command-running = A command is running. Try again when it has ended.
+error-backup-ending = The name of a backup has to end in .zip, and { $path } does not.
+error-not-a-backup = { $path } is not a backup of Waggle. To bring in an exported chat, import it.
+error-backup-too-large = The disk has too little room to unpack { $path }.
+cli-backup = Save all chats, workflows, skills and settings, but no keys
+cli-restore = Add what is missing from a backup
+cli-restore-yes = Also take on its shared folders, permissions and MCP servers
+cli-salvage = Copy all that can be read out of a damaged store

@@ -5,12 +5,16 @@ use std::time::Duration;
 use waggle_core::attachment::Outgoing;
 use waggle_core::chat::{Chat, Id, Options};
 use waggle_core::engine::{Command, Event, Events, Revision, turn};
+use waggle_core::tool::prompt::{Prompt, Reply};
 use waggle_core::{Engine, Store, settings};
 
 use super::{PATIENCE, Site, site};
 
 pub struct Session {
     pub store: Store,
+    /// To every question, and the questions so far.
+    pub answer: Reply,
+    pub asked: Vec<Prompt>,
     engine: Engine,
     events: Events,
     patience: Duration,
@@ -24,7 +28,7 @@ impl Session {
         let (engine, events) = runtime.block_on(async {
             Engine::start(&site.home(), store.clone(), settings.into(), site::PROGRAM.into(), site.clock())
         });
-        Self { store, engine, events, patience: PATIENCE, runtime }
+        Self { store, answer: Reply::Decline, asked: Vec::new(), engine, events, patience: PATIENCE, runtime }
     }
 
     /// For a real model.
@@ -35,7 +39,7 @@ impl Session {
 
     /// `options` count only for a new chat.
     pub fn say(&mut self, chat: Id<Chat>, text: &str, options: &Options) {
-        let message = Outgoing { text: text.into(), attachments: Vec::new() };
+        let message = Outgoing::new(text.into(), Vec::new());
         self.obey(Command::Send { chat, message, options: options.clone().into() });
     }
 
@@ -54,6 +58,10 @@ impl Session {
                 .unwrap()
             {
                 Event::Turn(_, turn::Event::Ended(ended)) => return ended.map(drop).unwrap(),
+                Event::Turn(chat, turn::Event::Asked(id, prompt)) => {
+                    self.asked.push(prompt);
+                    self.engine.send(Command::Reply(chat, id, self.answer.clone()));
+                }
                 Event::Revised(_, revised) => return revised.map(drop).unwrap(),
                 Event::Turn(_, turn::Event::Refused(_, error)) | Event::Failed(error) => panic!("{error}"),
                 _ => {}

@@ -7,6 +7,7 @@ use std::{env, fs};
 use serde_json::{Value, json};
 use waggle_core::Home;
 use waggle_core::chat::{Chat, Id};
+use waggle_core::shell::Sandbox;
 
 use super::{Provider, Reply};
 use jiff::civil::Date;
@@ -19,6 +20,8 @@ pub const KEY: &str = "sk-test-51c9a3f7";
 
 pub struct Site {
     pub provider: Provider,
+    /// For the command line. By default it is the best one.
+    pub sandbox: Option<Sandbox>,
     root: tempfile::TempDir,
     today: Arc<Mutex<Date>>,
 }
@@ -40,6 +43,7 @@ impl Site {
     pub fn empty(script: impl IntoIterator<Item = Reply>) -> Self {
         let site = Self {
             provider: Provider::start(script),
+            sandbox: None,
             root: tempfile::tempdir().unwrap(),
             today: Arc::new(Mutex::new(Clock::system().today())),
         };
@@ -99,6 +103,12 @@ impl Site {
             .env("HOME", self.root.path())
             .env("LANG", "C.UTF-8");
         command.env("WAGGLE_HOME", self.home().data()).env("TEST_KEY", KEY);
+        command.envs(self.sandbox.map(|sandbox| ("WAGGLE_SANDBOX", sandbox.name())));
+        // So that a command finds the toolchain, whose usual place is the real home folder.
+        let real_home = env::home_dir().unwrap_or_default();
+        for (variable, usual) in [("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup")] {
+            command.env(variable, env::var_os(variable).map_or_else(|| real_home.join(usual), PathBuf::from));
+        }
         command
     }
 
@@ -120,6 +130,20 @@ impl Site {
         let lines =
             String::from_utf8(output.stdout).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         Turn { lines, succeeded: output.status.success() }
+    }
+
+    /// Has the model run a command in a new chat. Returns the chat and the result.
+    pub fn run_script(&self, command: &str) -> (String, Value) {
+        self.provider.script([Reply::call("run_script", json!({ "command": command })), Reply::say("Done.")]);
+        let turn = self.ask(&["Go."]);
+        (turn.chat().to_owned(), turn.of("tool_result")[0].clone())
+    }
+
+    /// As the user, in the shared folder.
+    pub fn shell(&self, script: &str) -> String {
+        let output = Command::new("sh").args(["-ec", script]).current_dir(self.path("notes")).output().unwrap();
+        assert!(output.status.success(), "{script}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
     }
 
     pub fn export(&self, chat: &str, file: &str) -> String {

@@ -51,8 +51,10 @@ fn a_deletion_is_rejected_then_confirmed_then_undone() {
     assert!(!file.exists());
     window.wait("the undo", |window| {
         window.alt("u");
-        file.exists()
+        window.find("comes back").is_some()
     });
+    window.alt("1");
+    window.see("Undone");
     assert_eq!(fs::read_to_string(&file).unwrap(), "one\r\n");
 }
 
@@ -68,6 +70,7 @@ fn an_edit_is_undone_after_a_restart_and_the_model_is_told() {
     window.alt("e");
     window.see("a.txt · line 2");
     window.click("Undo all");
+    window.click("Undo 1 file");
     window.see("Undone");
     assert_eq!(fs::read_to_string(&file).unwrap(), "\u{feff}one\r\ntwo");
     window.send("And?");
@@ -84,10 +87,33 @@ fn undo_asks_first_if_the_file_has_changed_since() {
     let mut window = Driver::open(&site, Some(chat));
     window.click("Undo all");
     window.see("changed since");
+    window.see("Undo 0 files");
     assert_eq!(fs::read_to_string(&file).unwrap(), "mine");
-    window.click("Undo anyway");
+    window.click("changed since");
+    window.click("Undo 1 file");
     window.see("Undone");
     assert_eq!(fs::read_to_string(&file).unwrap(), "one\ntwo\n");
+
+    window.click("Redo");
+    window.see("You brought back");
+    assert_eq!(fs::read_to_string(&file).unwrap(), "mine");
+}
+
+#[cfg(unix)]
+#[test]
+fn undo_all_lets_the_user_leave_out_what_they_saved_while_a_command_ran() {
+    let site = Site::new([]);
+    site.share("");
+    site.write_settings(&format!("{}\n[tools]\nsandbox = \"full-access\"", site.settings()));
+    let chat = site.run_script("touch made.txt poem.txt").0.parse().unwrap();
+    let mut window = Driver::open(&site, Some(chat));
+    window.click("Undo all");
+    window.see("saved yourself");
+    // The last in the list.
+    window.click("is removed");
+    window.click("Undo 1 file");
+    window.see("You undid the changes to made.txt.");
+    window.wait("the undo", |_| site.shell("ls") == "a.txt\npoem.txt\n");
 }
 
 #[test]

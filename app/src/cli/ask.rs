@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use waggle_core::artifact::{Drawable, Format};
-use waggle_core::attachment::{self, Attachment, Outgoing};
+use waggle_core::attachment::{self, Attachment, Outgoing, Typed};
 use waggle_core::chat::entry::{Body, End, Notice, Outcome as ToolOutcome};
-use waggle_core::chat::{Chat, Entry, Id};
+use waggle_core::chat::{Chat, Entry, Id, change};
 use waggle_core::engine::turn::{self, Ending, Phase};
 use waggle_core::engine::{Command, Edit, Event};
 use waggle_core::learning::{Goal, Lesson, Step};
@@ -54,7 +54,7 @@ pub async fn run(home: &Home, settings: LoadedSettings, arguments: Arguments) ->
 }
 
 async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, printer: &mut Printer) -> Outcome {
-    let (settings, store) = (settings?, Store::open(home)?);
+    let (settings, store) = (settings?, super::open_store(home)?);
     let stored = arguments.chat.as_deref().map(super::chat_id).transpose()?.map(|id| store.chat(id)).transpose()?;
     let chat = stored.as_ref().map_or_else(Id::random, |chat| chat.id);
     printer.print(json!({ "type": "chat", "id": chat }))?;
@@ -66,6 +66,7 @@ async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, 
     let message = Outgoing {
         text: prompt(&arguments.prompt)?,
         attachments: arguments.attach.iter().map(attach).collect::<Outcome<_>>()?,
+        typed: if arguments.prompt == "-" { Typed::Nothing } else { Typed::All },
     };
 
     let (engine, mut events) = Engine::start(home, store.clone(), settings.into(), super::program(), Clock::system());
@@ -153,14 +154,10 @@ fn lines(event: turn::Event) -> Vec<Value> {
             Body::Notice(said) => vec![notice(kind_of(said), said.worded())],
             Body::ToolResult(result) => {
                 let mut line = json!({ "type": "tool_result", "name": result.name, "ok": result.outcome == ToolOutcome::Ok, "text": result.text });
-                if !result.changes.is_empty() {
-                    line["diff"] = result
-                        .changes
-                        .iter()
-                        .map(|change| change.diff.unified(&change.name))
-                        .collect::<Vec<_>>()
-                        .join("\n")
-                        .into();
+                let diffs =
+                    Vec::from_iter(change::of_files(&result.changes).map(|change| change.diff.unified(&change.name)));
+                if !diffs.is_empty() {
+                    line["diff"] = diffs.join("\n").into();
                 }
                 vec![line]
             }
@@ -214,6 +211,8 @@ fn kind_of(notice: &Notice) -> &'static str {
         Notice::ToolFailures { .. } => "tool_failures",
         Notice::OpenTasks(_) => "todo_reminder",
         Notice::Undone { .. } => "undone",
+        Notice::Redone { .. } => "redone",
+        Notice::Lost => "lost",
         Notice::TutorWithoutTools => "tutor_without_tools",
         Notice::Overruled { .. } => "overruled",
         Notice::ImagesLeftOut => "images_left_out",

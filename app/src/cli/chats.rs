@@ -5,16 +5,16 @@ use std::path::Path;
 
 use serde_json::json;
 use waggle_core::chat::{Chat, Id};
-use waggle_core::{Home, Store, search, transfer};
+use waggle_core::{Home, search, transfer};
 
-use super::{Outcome, output};
+use super::{Outcome, output, prompt};
 use crate::i18n::t;
 use crate::words::{self, Worded};
 
 const MOST_HITS: usize = 20;
 
 pub fn list(home: &Home, json: bool) -> Outcome {
-    Store::open(home)?.chats()?.iter().try_for_each(|chat| {
+    super::open_store(home)?.chats()?.iter().try_for_each(|chat| {
         if json {
             output::line(json!({ "id": chat.id, "title": chat.title, "updated": chat.updated, "pinned": chat.pinned }))
         } else {
@@ -24,7 +24,7 @@ pub fn list(home: &Home, json: bool) -> Outcome {
 }
 
 pub fn search(home: &Home, query: &str, chat: Option<Id<Chat>>, json: bool) -> Outcome {
-    search::find(&Store::open(home)?, query, chat, MOST_HITS)?.iter().try_for_each(|hit| {
+    search::find(&super::open_store(home)?, query, chat, MOST_HITS)?.iter().try_for_each(|hit| {
         if json {
             output::line(json!({ "chat": hit.chat, "index": hit.index, "snippet": hit.snippet }))
         } else {
@@ -35,15 +35,25 @@ pub fn search(home: &Home, query: &str, chat: Option<Id<Chat>>, json: bool) -> O
 
 pub fn import(home: &Home, file: &Path) -> Outcome {
     let bar = output::progress_bar().with_message(t!("importing"));
-    let imported = transfer::import(&Store::open(home)?, file, |progress| {
+    let store = super::open_store(home)?;
+    let imported = transfer::import(&store, file, |progress| {
         bar.set_length(progress.total);
         bar.set_position(progress.done);
         ControlFlow::Continue(())
     });
     bar.finish_and_clear();
-    output::line(imported?.worded())
+    let imported = imported?;
+    output::line(imported.worded())?;
+    for chat in imported.extras.iter().map(|extras| &extras.chat).filter(|chat| !chat.options.offered_rules.is_empty())
+    {
+        output::line(&chat.options.offered_rules)?;
+        if prompt::confirm(&t!("offered-rules-question")) {
+            store.edit(chat.id, |chat| chat.options.accept_offered_rules())?;
+        }
+    }
+    Ok(())
 }
 
 pub fn export(home: &Home, chat: Id<Chat>, file: &Path) -> Outcome {
-    Ok(transfer::export(&Store::open(home)?, chat, file, &words::Export)?)
+    Ok(transfer::export(&super::open_store(home)?, chat, file, &words::Export)?)
 }

@@ -3,7 +3,7 @@
 use waggle_core::engine::{self, Providers};
 use waggle_core::keys::Keys;
 use waggle_core::shell::Sandbox;
-use waggle_core::{Home, Settings, Store, document, llama};
+use waggle_core::{Home, Settings, document, llama};
 
 use super::{Failure, LoadedSettings, Outcome, output};
 use crate::i18n::t;
@@ -20,7 +20,7 @@ pub async fn run(home: &Home, loaded: LoadedSettings) -> Outcome {
     let mut findings = vec![
         ("Waggle".into(), Ok(env!("CARGO_PKG_VERSION").into())),
         (t!("settings"), loaded.map(|_| home.settings().display().to_string()).map_err(|error| error.worded())),
-        (t!("doctor-chats"), chats(home).map_err(|error| error.worded())),
+        (t!("doctor-chats"), chats(home)),
         (t!("doctor-log"), Ok(home.logs().display().to_string())),
         (t!("doctor-keys"), Ok(engine::blocking(move || keys.storage()).await.worded())),
         (t!("doctor-drawing"), Ok(if renderer::has_gpu() { t!("doctor-gpu") } else { t!("doctor-software") })),
@@ -77,12 +77,14 @@ fn default_model(settings: &Settings) -> Result<String, String> {
     }
 }
 
-/// Reads every entry, so that damage anywhere shows.
-fn chats(home: &Home) -> Result<String, waggle_core::store::Error> {
-    let store = Store::open(home)?;
-    let chats = store.chats()?;
-    chats.iter().try_for_each(|chat| store.entries(chat.id).map(drop))?;
-    Ok(t!("doctor-chat-count", count = chats.len(), path = home.store().display().to_string()))
+fn chats(home: &Home) -> Result<String, String> {
+    let health = super::open_store(home).and_then(|store| store.health()).map_err(|error| error.worded())?;
+    let path = home.store().display().to_string();
+    if health.is_sound() {
+        Ok(t!("doctor-chat-count", count = health.chats, path = path))
+    } else {
+        Err(format!("{}\n{}", t!("doctor-damaged", path = path), health.worded()).trim_end().into())
+    }
 }
 
 fn llama_server(home: &Home, settings: &Settings) -> Finding {

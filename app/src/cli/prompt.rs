@@ -36,7 +36,7 @@ fn ask(prompt: &Prompt) -> Reply {
             let choices = if is_remote { t!("cli-yes-always-no") } else { t!("cli-yes-no") };
             output::remark(&format!("{}\n{question} {choices}", details.join("\n")));
             match read_line().unwrap_or_default().to_lowercase().as_str() {
-                "y" | "yes" | "j" | "ja" => Reply::Allow,
+                answer if is_yes(answer) => Reply::Allow,
                 "a" | "always" | "i" | "immer" if is_remote => Reply::Always,
                 _ => Reply::Decline,
             }
@@ -59,6 +59,19 @@ fn answer(question: &Question) -> Option<Vec<String>> {
     Some(picked.filter(|picked| question.multiple || picked.len() == 1).unwrap_or_else(|| vec![line]))
 }
 
-fn read_line() -> Option<String> {
+/// No, without a terminal.
+pub fn confirm(question: &str) -> bool {
+    if !io::stdin().is_terminal() {
+        return false;
+    }
+    output::remark(&format!("{question} {}", t!("cli-yes-no")));
+    is_yes(&read_line().unwrap_or_default().to_lowercase())
+}
+
+pub fn is_yes(answer: &str) -> bool {
+    matches!(answer, "y" | "yes" | "j" | "ja")
+}
+
+pub fn read_line() -> Option<String> {
     io::stdin().lines().next()?.ok().map(|line| line.trim().to_owned()).filter(|line| !line.is_empty())
 }

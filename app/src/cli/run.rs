@@ -3,7 +3,7 @@
 use serde_json::json;
 use waggle_core::engine::{self, Command, Event, turn};
 use waggle_core::workflow::{Run, State, library};
-use waggle_core::{Clock, Engine, Home, Settings, Store};
+use waggle_core::{Clock, Engine, Home, Settings};
 
 use super::{Failure, Outcome, output, prompt};
 use crate::i18n::t;
@@ -23,8 +23,9 @@ pub async fn run(home: &Home, settings: Settings, arguments: Arguments) -> Outco
     let (name, workflow) = library::find(home, &arguments.workflow)?;
     let mut run =
         Run::new(name, workflow, arguments.input.as_deref().map(super::ask::prompt).transpose()?.unwrap_or_default());
+    run.is_piped = arguments.input.as_deref() == Some("-");
     let (engine, mut events) =
-        Engine::start(home, Store::open(home)?, settings.into(), super::program(), Clock::system());
+        Engine::start(home, super::open_store(home)?, settings.into(), super::program(), Clock::system());
     engine.send(Command::Run(run.clone().into(), engine::Error::worded));
 
     let ended = loop {

@@ -88,10 +88,11 @@ impl Waggle {
 
     pub(super) fn open_settings(&mut self, page: settings::Page) -> Task<Message> {
         self.conversations.current().stop_listening();
+        let data = if page == settings::Page::Data { self.data.show(&self.context) } else { Task::none() };
         let (screen, task) = settings::Screen::new(page, self.conversations.current().options(), &self.context);
         let left = self.leave_settings();
         self.settings = Some(screen);
-        left.chain(task.map(Message::Settings))
+        Task::batch([left.chain(task.map(Message::Settings)), data.map(Message::Data)])
     }
 
     pub(super) fn close_settings(&mut self) -> Task<Message> {

@@ -18,6 +18,7 @@ mod revising;
 mod sending;
 mod tray;
 mod tutoring;
+mod undoing;
 mod view;
 mod voice;
 
@@ -117,6 +118,8 @@ pub enum Message {
     Resume,
     Compress,
     DismissProblem,
+    UseOfferedRules,
+    DiscardOfferedRules,
     OpenSettings,
     InstallServer,
     Tick,
@@ -233,6 +236,14 @@ impl Conversation {
             Message::DismissProblem => {
                 self.problem = None;
                 return Action::Run(focus());
+            }
+            Message::UseOfferedRules => {
+                let mut options = self.options.clone();
+                options.accept_offered_rules();
+                self.set_options(options, context);
+            }
+            Message::DiscardOfferedRules => {
+                self.set_options(Options { offered_rules: String::new(), ..self.options.clone() }, context)
             }
             Message::OpenSettings => {
                 let provider = self.model(context).map(|model| model.provider);

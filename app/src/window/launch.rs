@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use iced::widget::{center, column, text};
-use iced::{Element, Size, Task, window};
+use iced::{Size, window};
 use waggle_core::chat::{Chat, Id};
 use waggle_core::provider::discovery::{self, Candidate};
 use waggle_core::{Home, Store, store};
-use waggle_widgets::theme::{self, size, space};
-use waggle_widgets::{Icon, font, style};
+use waggle_widgets::font;
+use waggle_widgets::theme::{self, size};
 
 use super::conversation::Loaded;
-use super::{Waggle, parts, renderer};
+use super::failure::Failure;
+use super::{Waggle, renderer};
 use crate::cli::{self, LoadedSettings};
 use crate::i18n::t;
 use crate::words::Worded;
@@ -41,7 +41,7 @@ pub struct Boot {
 
 impl Boot {
     pub fn read(home: Home, settings: LoadedSettings, chat: Option<Id<Chat>>) -> Result<Self, store::Error> {
-        let store = Store::open(&home)?;
+        let store = cli::open_store(&home)?;
         let opened = chat.map(|chat| Loaded::read(&store, chat)).transpose()?;
         let (chats, draft) = (store.chats()?, Outgoing::of_draft(&store, None)?);
         Ok(Self {
@@ -73,7 +73,7 @@ pub fn run(
     renderer::choose();
     font::install();
 
-    let boot = Boot::read(home, settings, chat);
+    let boot = Boot::read(home.clone(), settings, chat);
     let size = boot.as_ref().ok().and_then(|boot| boot.store.window_size().ok()?).map_or(FIRST_SIZE, Size::from);
     let ended = match boot {
         Ok(boot) => iced::application(
@@ -92,26 +92,15 @@ pub fn run(
         Err(error) => {
             tracing::error!("{error}");
             cli::remark(&error.worded());
-            let _ = show_failure(error.worded());
+            let _ = show_failure(Failure::new(home, error));
             return Err(String::new());
         }
     };
     ended.map_err(|error| error.to_string())
 }
 
-/// Someone who started Waggle from a launcher has no terminal to read.
-fn show_failure(reason: String) -> iced::Result {
-    fn view(reason: &impl AsRef<str>) -> Element<'_, ()> {
-        let heading =
-            parts::with_icon(Icon::Alert.view().style(style::text::danger), parts::heading(t!("cannot-start")));
-        center(
-            column![heading, parts::body(reason.as_ref()), parts::primary(text(t!("quit")), Some(()))]
-                .spacing(space::L),
-        )
-        .padding(space::XXL)
-        .into()
-    }
-    iced::application(move || reason.clone(), |_: &mut String, ()| -> Task<()> { iced::exit() }, view)
+fn show_failure(failure: Failure) -> iced::Result {
+    iced::application(move || failure.clone(), Failure::update, Failure::view)
         .title("Waggle")
         .theme(theme::LIGHT.theme())
         .settings(iced_settings())

@@ -2,7 +2,7 @@
 
 mod appearance;
 mod model;
-mod number;
+pub mod number;
 mod parameters;
 mod provider;
 mod servers;

@@ -118,6 +118,7 @@ impl Waggle {
         let home = &self.context.home;
         let places = [
             (t!("doctor-chats"), home.store()),
+            (t!("undo-copies"), home.copies()),
             (t!("settings"), home.settings()),
             (t!("models"), home.models()),
             (t!("doctor-log"), home.logs()),
@@ -128,6 +129,7 @@ impl Waggle {
         parts::page(column![
             parts::title(t!("data")),
             import,
+            self.data.view(&self.context.settings).map(Message::Data),
             parts::card(column![parts::heading(t!("data-places"))].extend(places))
         ])
     }

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use waggle_core::provider::{Cause, Failure};
 use waggle_core::{
-    artifact, attachment, document, download, engine, hub, llama, picture, settings, store, svg, transfer,
+    artifact, attachment, document, download, engine, hub, llama, picture, settings, store, svg, transfer, undo,
 };
 
 use super::{Worded, seconds};
@@ -24,13 +24,14 @@ impl Worded for engine::Error {
             Self::RoundLimit => t!("error-round-limit"),
             Self::Plan(flaw) => flaw.worded(),
             Self::NothingToCompress => t!("error-nothing-to-compress"),
-            Self::NotShared(path) => t!("error-not-shared", path = shown(path)),
-            Self::NotUndone { path, reason } => with_details(t!("error-not-undone", path = shown(path)), reason),
+            Self::Undo(undo::Error::File { path, reason }) => {
+                with_details(t!("error-not-undone", path = shown(path)), reason)
+            }
             Self::Provider(failure) => failure.worded(),
             Self::Llama(error) => error.worded(),
             Self::Keys(error) => t!("error-keys", reason = error.0.as_str()),
             Self::Settings(error) => error.worded(),
-            Self::Store(error) => error.worded(),
+            Self::Store(error) | Self::Undo(undo::Error::Store(error)) => error.worded(),
         }
     }
 }
@@ -53,6 +54,7 @@ impl Worded for Failure {
             Cause::MediaUnsupported => t!("error-media"),
             Cause::Stalled => t!("error-stalled"),
             Cause::Cut => t!("error-cut"),
+            Cause::Endless => t!("error-endless"),
             Cause::ToolsUnsupported
             | Cause::ThinkingUnsupported
             | Cause::UsageUnsupported
@@ -70,6 +72,7 @@ impl Worded for store::Error {
         match self {
             Self::UnknownChat(id) => t!("error-unknown-chat", id = id.to_string()),
             Self::Busy => t!("error-busy"),
+            Self::InUse => t!("error-store-in-use"),
             Self::DiskFull { path } => t!("error-disk-full", path = shown(path)),
             Self::Damaged { path, reason } => with_details(t!("error-store-damaged", path = shown(path)), reason),
             Self::TooNew { path } => t!("error-too-new", path = shown(path)),
@@ -189,7 +192,7 @@ pub fn attachment_error(name: &str, error: &attachment::Error) -> String {
     t!("error-attachment", name = name, reason = reason)
 }
 
-fn shown(path: &Path) -> String {
+pub(super) fn shown(path: &Path) -> String {
     path.display().to_string()
 }
 

@@ -1,5 +1,7 @@
 //! What follows from a branch. None of it is stored apart, so moving the head brings the state of that moment back.
 
+use std::collections::HashSet;
+
 use super::change::{ChangeRef, FileChange};
 use super::entry::{Body, Message, Notice, Report, ToolResult};
 use super::media::{Art, Document};
@@ -89,21 +91,25 @@ pub fn seen(branch: &[Entry]) -> Vec<Seen> {
 
 /// In the order in which they were made, without those that were undone.
 pub fn changes(branch: &[Entry]) -> Vec<(ChangeRef, &FileChange)> {
-    let mut standing = Vec::new();
+    let undone = undone(branch);
+    all_changes(branch).filter(|(made, _)| !undone.contains(made)).collect()
+}
+
+pub fn all_changes(branch: &[Entry]) -> impl Iterator<Item = (ChangeRef, &FileChange)> {
+    branch.iter().flat_map(|entry| {
+        let changes = if let Body::ToolResult(result) = &entry.body { &result.changes[..] } else { &[] };
+        changes.iter().enumerate().map(|(index, change)| (ChangeRef { entry: entry.id, index }, change))
+    })
+}
+
+pub fn undone(branch: &[Entry]) -> HashSet<ChangeRef> {
+    let mut undone = HashSet::new();
     for entry in branch {
         match &entry.body {
-            Body::ToolResult(result) => {
-                standing.extend(
-                    result
-                        .changes
-                        .iter()
-                        .enumerate()
-                        .map(|(index, change)| (ChangeRef { entry: entry.id, index }, change)),
-                );
-            }
-            Body::Notice(Notice::Undone { changes, .. }) => standing.retain(|(made, _)| !changes.contains(made)),
+            Body::Notice(Notice::Undone { changes, .. }) => undone.extend(changes),
+            Body::Notice(Notice::Redone { changes, .. }) => undone = &undone - &changes.iter().copied().collect(),
             _ => {}
         }
     }
-    standing
+    undone
 }

@@ -1,6 +1,8 @@
 //! Changes to the user's files, as a chat remembers them.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -9,26 +11,56 @@ use crate::files::{Diff, Digest};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct FileChange {
+    /// Absolute and free of links.
+    #[serde(with = "any_path")]
     pub path: PathBuf,
     /// Relative to its shared folder.
     pub name: String,
     pub before: Snapshot,
     pub after: Snapshot,
     pub diff: Diff,
+    #[serde(default)]
+    pub author: Author,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Author {
+    #[default]
+    Waggle,
+    /// It happened while a command ran, so the user may have made it too.
+    Unknown,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Snapshot {
     Absent,
-    /// Only the bytes of a `before` are kept, as the blob of this digest.
+    /// Only the bytes of a `before` are kept, as the version or else the blob of this digest.
     File {
         digest: Digest,
         mode: Option<u32>,
+        #[serde(default)]
+        details: Details,
     },
-    Link(PathBuf),
-    /// Beyond the size that is kept.
+    Link(#[serde(with = "any_path")] PathBuf),
+    Folder {
+        mode: Option<u32>,
+    },
+    /// There was something, but it could not be read or kept.
     Unknown,
+}
+
+/// What comes back with a file beside its bytes and permissions.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Details {
+    /// Never before 1970, which could not be stored.
+    pub modified: Option<SystemTime>,
+    /// User and group.
+    pub owner: Option<(u32, u32)>,
+    /// Of a file that has several names.
+    pub inode: Option<u64>,
 }
 
 /// One of a tool result's changes.
@@ -41,5 +73,88 @@ pub struct ChangeRef {
 impl FileChange {
     pub fn can_be_undone(&self) -> bool {
         self.before != Snapshot::Unknown
+    }
+
+    /// Only a folder came, went or got other permissions.
+    pub fn is_of_folder(&self) -> bool {
+        !self.before.has_content() && !self.after.has_content()
+    }
+
+    /// The `.git` that it is or lies in. Its files make sense only together, so they are shown and undone as one.
+    pub fn repository(&self) -> Option<&Path> {
+        self.path.ancestors().filter(|path| path.ends_with(".git")).last()
+    }
+
+    /// The path and name of the file, or of its repository.
+    pub fn subject(&self) -> (&Path, &str) {
+        let Some(repository) = self.repository() else { return (&self.path, &self.name) };
+        let below = self.path.components().count() - repository.components().count();
+        (repository, self.name.rsplitn(below + 1, '/').last().unwrap_or_default())
+    }
+}
+
+impl Snapshot {
+    pub fn has_content(&self) -> bool {
+        !matches!(self, Self::Absent | Self::Folder { .. })
+    }
+
+    pub fn digest(&self) -> Option<Digest> {
+        if let Self::File { digest, .. } = self { Some(*digest) } else { None }
+    }
+
+    /// Whether both are known to hold the same, whatever their permissions.
+    pub fn holds_the_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File { digest, .. }, Self::File { digest: other, .. }) => digest == other,
+            (Self::Folder { .. }, Self::Folder { .. }) => true,
+            (Self::Unknown, _) => false,
+            _ => self == other,
+        }
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.holds_the_same(other) && self.mode() == other.mode()
+    }
+
+    pub fn mode(&self) -> Option<u32> {
+        if let Self::File { mode, .. } | Self::Folder { mode } = self { *mode } else { None }
+    }
+}
+
+/// The names of the files and repositories that changed, each once.
+pub fn names<'a>(changes: impl IntoIterator<Item = &'a FileChange>) -> Vec<&'a str> {
+    let mut seen = HashSet::new();
+    let subjects = changes.into_iter().filter(|change| !change.is_of_folder()).map(FileChange::subject);
+    subjects.filter(|(path, _)| seen.insert(*path)).map(|(_, name)| name).collect()
+}
+
+/// Those that have a diff to show.
+pub fn of_files(changes: &[FileChange]) -> impl Iterator<Item = &FileChange> {
+    changes.iter().filter(|change| !change.is_of_folder() && change.repository().is_none())
+}
+
+/// A path as text, or as the system has it where it is no Unicode.
+mod any_path {
+    use std::ffi::OsString;
+    use std::path::{Path, PathBuf};
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Stored {
+        Text(String),
+        Raw(OsString),
+    }
+
+    pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+        path.to_str().map_or_else(|| Stored::Raw(path.into()), |text| Stored::Text(text.into())).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+        Ok(match Stored::deserialize(deserializer)? {
+            Stored::Text(text) => text.into(),
+            Stored::Raw(raw) => raw.into(),
+        })
     }
 }

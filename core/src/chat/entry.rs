@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::Id;
-use super::change::{ChangeRef, FileChange, Snapshot};
+use super::change::{ChangeRef, FileChange};
 use super::media::{Art, Artwork, Document, Image, Link};
 use super::plan::Plan;
 use super::task::Task;
@@ -219,7 +219,17 @@ pub enum Notice {
     Undone {
         changes: Vec<ChangeRef>,
         names: Vec<String>,
+        /// What the Undo itself did, so that it can be taken back.
+        #[serde(default)]
+        replaced: Vec<FileChange>,
     },
+    /// These changes stand again.
+    Redone {
+        changes: Vec<ChangeRef>,
+        names: Vec<String>,
+    },
+    /// Stands for an entry that damage to the store has made unreadable.
+    Lost,
     /// Learning mode with no tools has no plan, exercises or reviews.
     TutorWithoutTools,
     /// An MCP server, whose tools are missing.
@@ -272,6 +282,10 @@ impl Entry {
     pub fn new(parent: Option<Id<Entry>>, body: Body) -> Self {
         Self { id: Id::random(), parent, at: Timestamp::now(), body }
     }
+
+    pub fn is_lost(&self) -> bool {
+        self.body == Body::Notice(Notice::Lost)
+    }
 }
 
 impl Body {
@@ -323,17 +337,27 @@ impl Body {
 
     /// All that it refers to.
     pub fn blobs(&self) -> Vec<Digest> {
+        self.attached_blobs().into_iter().chain(self.versions()).collect()
+    }
+
+    /// The earlier bytes of the files that it changed.
+    pub fn versions(&self) -> impl Iterator<Item = Digest> {
+        let changes = match self {
+            Self::ToolResult(ToolResult { changes, .. }) | Self::Notice(Notice::Undone { replaced: changes, .. }) => {
+                &changes[..]
+            }
+            _ => &[],
+        };
+        changes.iter().filter_map(|change| change.before.digest())
+    }
+
+    pub fn attached_blobs(&self) -> Vec<Digest> {
         let mut blobs = self.blobs_for_model(Capabilities { vision: true, documents: true, ..Capabilities::default() });
         match self {
             Self::User(message) => {
                 blobs.extend(message.documents.iter().flat_map(|document| &document.file).map(|file| file.original))
             }
-            Self::ToolResult(result) => {
-                let kept = result.changes.iter().filter_map(|change| {
-                    if let Snapshot::File { digest, .. } = change.before { Some(digest) } else { None }
-                });
-                blobs.extend(kept.chain(result.full).chain(result.art.as_ref().map(Art::blob)));
-            }
+            Self::ToolResult(result) => blobs.extend(result.full.into_iter().chain(result.art.as_ref().map(Art::blob))),
             _ => {}
         }
         blobs

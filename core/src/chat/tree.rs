@@ -55,3 +55,39 @@ impl Tree {
         found
     }
 }
+
+/// Whether entries from outside form a tree with this head.
+pub fn check(head: Option<Id<Entry>>, entries: &[Entry]) -> Result<(), &'static str> {
+    let positions: HashMap<_, _> = entries.iter().enumerate().map(|(at, entry)| (entry.id, at)).collect();
+    if positions.len() < entries.len() {
+        return Err("two entries have the same id");
+    }
+    if head.is_some_and(|head| !positions.contains_key(&head)) {
+        return Err("the head is not among the entries");
+    }
+    let position = |parent| positions.get(&parent).copied().ok_or("an entry's parent is missing");
+    let mut parents: Vec<_> =
+        entries.iter().map(|entry| entry.parent.map(position).transpose()).collect::<Result<_, _>>()?;
+    if cut_cycles(&mut parents) > 0 { Err("an entry is its own ancestor") } else { Ok(()) }
+}
+
+/// Makes one node of every cycle a root, and tells how many cycles there were. `parents` holds positions in itself.
+pub fn cut_cycles(parents: &mut [Option<usize>]) -> usize {
+    let mut reached_from = vec![None; parents.len()];
+    let mut cycles = 0;
+    for start in 0..parents.len() {
+        let mut next = Some(start);
+        while let Some(node) = next {
+            if let Some(earlier) = reached_from[node] {
+                if earlier == start {
+                    parents[node] = None;
+                    cycles += 1;
+                }
+                break;
+            }
+            reached_from[node] = Some(start);
+            next = parents[node];
+        }
+    }
+    cycles
+}

@@ -86,6 +86,7 @@ fn lines(entry: &Entry) -> Vec<String> {
         Body::ToolResult(result) => {
             vec![format!("Result of {} ({:?}): {}", result.name, result.outcome, capped(&result.text))]
         }
+        Body::Notice(Notice::Redone { names, .. }) => vec![format!("User redid the changes to: {}", names.join(", "))],
         Body::Notice(Notice::Undone { names, .. }) => vec![format!("User undid the changes to: {}", names.join(", "))],
         Body::Lesson(lesson) => lesson.for_model().into_iter().collect(),
         Body::Notice(_) | Body::Recap(_) | Body::Report(_) | Body::Plan(_) | Body::Reminder(_) => Vec::new(),

@@ -1,5 +1,5 @@
 use crate::provider::{self, Failure};
-use crate::{keys, llama, settings, store};
+use crate::{keys, llama, settings, store, undo};
 
 /// Why a command failed. The text here is for the log; the app has its own words for each.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -24,10 +24,8 @@ pub enum Error {
     Plan(#[from] crate::chat::plan::Flaw),
     #[error("the chat is too short to compress")]
     NothingToCompress,
-    #[error("{0} is not in a writable shared folder")]
-    NotShared(std::path::PathBuf),
-    #[error("{path} cannot be restored: {reason}")]
-    NotUndone { path: std::path::PathBuf, reason: String },
+    #[error(transparent)]
+    Undo(#[from] undo::Error),
     // The provider's message may quote the chat, which a log must not keep.
     #[error("{:?}", .0.cause)]
     Provider(#[from] Failure),

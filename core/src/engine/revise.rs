@@ -1,13 +1,13 @@
 //! Changes to a chat between its turns. Every call blocks, and fails while a turn runs.
 
-use super::undo::{self, IfChanged, Undone};
-use super::{Error, turn};
+use super::{Error, interrupted, turn};
 use crate::chat::change::ChangeRef;
 use crate::chat::entry::{Body, Notice};
 use crate::chat::tree::Tree;
 use crate::chat::{Chat, Entry, Id, branch, plan};
 use crate::learning::{Lesson, Move, Review};
 use crate::store;
+use crate::undo::{self, Consent, Reversal, Undoer};
 use std::sync::Arc;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -19,7 +19,7 @@ pub enum Revision {
     ShowVersion(Id<Entry>),
     /// For good, with all that follows from it.
     DeleteVersion(Id<Entry>),
-    Undo(Vec<ChangeRef>, IfChanged),
+    Reverse(Reversal, Consent),
     Plan(plan::Edit),
     /// On the last exercise. It needs no model.
     Lesson(Move),
@@ -33,15 +33,14 @@ pub enum Revised {
     Moved {
         left_behind: Vec<ChangeRef>,
     },
-    Undone,
+    Reversed(Reversal, undo::Outcome),
     /// After the head, or nothing if there was nothing to do.
     Added(Option<Arc<Entry>>),
-    /// Nothing was undone, because these files have changed since.
-    Conflict(Vec<ChangeRef>, Vec<String>),
 }
 
 pub(super) fn revise(context: &turn::Context, id: Id<Chat>, revision: Revision) -> Result<Revised, Error> {
     let store = &context.store;
+    interrupted::settle(&context.home, store);
     let _lock = store.lock(id)?;
     let (chat, branch) = (store.chat(id)?, store.branch(id)?);
     let position = |entry| branch.iter().position(|known| known.id == entry).ok_or(store::Error::UnknownChat(id));
@@ -53,8 +52,12 @@ pub(super) fn revise(context: &turn::Context, id: Id<Chat>, revision: Revision) 
         Ok(Revised::Added(Some(entry.into())))
     };
     let before = |at: usize| {
-        let changes = branch::changes(&branch[at..]).into_iter().filter(|(_, change)| change.can_be_undone());
-        (branch[at].parent, changes.map(|(made, _)| made).collect())
+        let changes = branch::changes(&branch[at..]);
+        let is_worth_asking = changes.iter().any(|(_, change)| change.can_be_undone() && !change.is_of_folder());
+        (
+            branch[at].parent,
+            if is_worth_asking { changes.into_iter().map(|(made, _)| made).collect() } else { Vec::new() },
+        )
     };
     let (head, left_behind) = match revision {
         Revision::Plan(edit) => {
@@ -97,34 +100,14 @@ pub(super) fn revise(context: &turn::Context, id: Id<Chat>, revision: Revision) 
             )?;
             return Ok(Revised::Moved { left_behind: Vec::new() });
         }
-        Revision::Undo(changes, if_changed) => return take_back(context, &chat, branch, changes, if_changed),
+        Revision::Reverse(reversal, consent) => {
+            let settings = context.live_settings.latest();
+            let room = context.memory.copies.room(&store.versions(), settings.data.room_for_undo());
+            let undoer = Undoer { store, chat: &chat, scope: &settings.scope(&context.home, None), room };
+            let outcome = undoer.reverse(&reversal, &consent)?;
+            return Ok(Revised::Reversed(reversal, outcome));
+        }
     };
     store.edit(id, |chat| (chat.head, chat.updated) = (head, jiff::Timestamp::now()))?;
     Ok(Revised::Moved { left_behind })
-}
-
-/// The changes may lie on a branch that a Rewind has left, and the model is then not told of what it never saw.
-fn take_back(
-    context: &turn::Context,
-    chat: &Chat,
-    shown: Vec<Entry>,
-    changes: Vec<ChangeRef>,
-    if_changed: IfChanged,
-) -> Result<Revised, Error> {
-    let store = &context.store;
-    let is_shown = changes.iter().all(|change| shown.iter().any(|entry| entry.id == change.entry));
-    let mut made = shown;
-    if !is_shown {
-        made = changes.iter().map(|change| store.entry(chat.id, change.entry)).collect::<Result<_, _>>()?;
-        made.dedup_by_key(|entry| entry.id);
-    }
-    match undo::undo(store, chat.id, &made, &context.settings.scope(&context.home, None), &changes, if_changed) {
-        Undone::Conflict(names) => Ok(Revised::Conflict(changes, names)),
-        Undone::Done(notice, outcome) => {
-            if let Some(notice) = notice.filter(|_| is_shown) {
-                store.append(chat, &Entry::new(chat.head, Body::Notice(notice)))?;
-            }
-            outcome.map(|()| Revised::Undone)
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use super::turn::{Ending, Opening};
 use super::{Dispatcher, Error, Event};
-use crate::attachment::Outgoing;
+use crate::attachment::{Outgoing, Typed};
 use crate::chat::entry::{Body, End};
 use crate::chat::{Chat, Id, branch};
 use crate::store::{self, Store, TurnLock};
@@ -76,7 +76,8 @@ impl Dispatcher {
                 Ok(true) => Opening::Resume,
                 // A store that fails here fails the turn too, which then says why.
                 Ok(false) | Err(_) => {
-                    Opening::Message(Outgoing { text: prompt, attachments: Vec::new() }, options.into())
+                    let typed = Typed::Only(run.typed(index));
+                    Opening::Message(Outgoing { text: prompt, attachments: Vec::new(), typed }, options.into())
                 }
             };
             self.begin_turn(chat, opening).await;

@@ -10,6 +10,7 @@ mod tools;
 
 pub use event::{Ending, Event, Phase};
 pub(super) use record::Record;
+pub(super) use tools::recap;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use tokio_util::sync::CancellationToken;
 use self::briefing::Briefing;
 use self::exchange::Exchanged;
 use super::providers::Connection;
+use super::settings::LiveSettings;
 use super::{Error, Providers, blocking};
 use crate::attachment::Outgoing;
 use crate::chat::entry::{Body, End, Notice, ToolCall};
@@ -48,7 +50,9 @@ pub(super) struct Context {
     pub providers: Providers,
     pub servers: mcp::Servers,
     pub clock: Clock,
+    /// As they were when the turn began.
     pub settings: Arc<Settings>,
+    pub live_settings: Arc<LiveSettings>,
     pub memory: Arc<tool::Memory>,
     pub events: mpsc::UnboundedSender<super::Event>,
 }
@@ -193,7 +197,7 @@ impl Turn {
                 break;
             }
             let (limits, before) = (self.budget(&self.builder().request()), self.record.branch().len());
-            rounds.run(&mut self.record, &self.toolbox, calls, limits, controls).await?;
+            rounds.run(&mut self.record, &self.toolbox, &self.partner.model, calls, limits, controls).await?;
             if controls.stop.is_cancelled() {
                 return Ok(Ending::Stopped);
             } else if matches!(

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::slot::{Missing, Slot, open_folder};
 use super::text::{self, Text};
 use super::walk::{self, Entry, Walk};
-use super::{Error, Files, MAX_KEPT, MAX_READ, Result};
+use super::{Error, Files, MAX_EDITED, MAX_READ, Result};
 use crate::scope::Access;
 
 const MAX_LISTED: usize = 400;
@@ -96,7 +96,7 @@ impl Search<'_> {
                 self.rows.push(row);
             }
             if entry.kind.is_file() {
-                match entry.slot.read(MAX_KEPT) {
+                match entry.slot.read(MAX_EDITED) {
                     Ok((bytes, _)) => self.look_in(&entry.slot, &bytes, MAX_MATCHES_IN_FILE),
                     Err(_) => self.unread += 1,
                 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use similar::{ChangeTag, DiffOp, DiffTag, TextDiff};
 
 use super::text::{self, Text};
-use super::{Content, Version};
+use crate::chat::change::Snapshot;
 
 /// Of removed lines, and of added ones.
 const MAX_LINES: usize = 200;
@@ -27,7 +27,7 @@ pub struct Diff {
     /// In all, shown or not.
     pub removed: usize,
     pub added: usize,
-    /// There are no lines to compare: a version is binary, or no copy of it was kept.
+    /// There are no lines to compare: a version is binary, too large or not kept, or one of very many.
     pub is_binary: bool,
 }
 
@@ -53,7 +53,8 @@ pub enum LineKind {
 }
 
 impl Diff {
-    pub(super) fn between(before: Option<&Version>, after: Option<&Version>) -> Self {
+    /// Each side is a snapshot, and its bytes if it is a file that was read.
+    pub fn between(before: (&Snapshot, Option<&[u8]>), after: (&Snapshot, Option<&[u8]>)) -> Self {
         let compare = || {
             let (old, new) = (comparable(before)?, comparable(after)?);
             let old = Text::new(&old)?;
@@ -62,7 +63,11 @@ impl Diff {
             let old_lines = Vec::from_iter(old_text.split_inclusive(old.separator()));
             Some(Self::of_lines(&old_lines, &Vec::from_iter(new_text.split_inclusive(new.separator()))))
         };
-        compare().unwrap_or_else(|| Self { is_binary: true, ..Self::default() })
+        compare().unwrap_or_else(Self::not_compared)
+    }
+
+    pub fn not_compared() -> Self {
+        Self { is_binary: true, ..Self::default() }
     }
 
     /// How many removed and added lines are not among `lines`.
@@ -159,12 +164,12 @@ impl LineKind {
     }
 }
 
-fn comparable(version: Option<&Version>) -> Option<Cow<'_, [u8]>> {
-    match version.map(|version| &version.content) {
-        None => Some(Cow::default()),
-        Some(Content::Bytes(bytes)) => Some(bytes.into()),
-        Some(Content::Link(target)) => Some(format!("→ {}", target.display()).into_bytes().into()),
-        Some(Content::TooLarge) => None,
+fn comparable<'a>((snapshot, bytes): (&Snapshot, Option<&'a [u8]>)) -> Option<Cow<'a, [u8]>> {
+    match snapshot {
+        Snapshot::Absent | Snapshot::Folder { .. } => Some(Cow::default()),
+        Snapshot::File { .. } => bytes.map(Cow::from),
+        Snapshot::Link(target) => Some(format!("→ {}", target.display()).into_bytes().into()),
+        Snapshot::Unknown => None,
     }
 }
 

@@ -14,7 +14,7 @@ impl Digest {
         Self(Sha256::digest(bytes).into())
     }
 
-    pub(super) fn of_stream(mut stream: impl io::Read) -> io::Result<Self> {
+    pub fn of_stream(mut stream: impl io::Read) -> io::Result<Self> {
         let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
         loop {
             match stream.read(&mut buffer)? {

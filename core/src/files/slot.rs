@@ -1,15 +1,23 @@
 //! Reads and writes at an absolute path through directory handles, following no link on the way or at the end.
 
+#[cfg_attr(windows, path = "slot/windows.rs")]
+mod attributes;
+
+pub use attributes::{details, mode};
+
 use std::ffi::OsStr;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, File, Metadata, OpenOptions};
 use cap_tempfile::TempFile;
 
-use super::{Content, Error, Result, Version};
+use self::attributes::{pass_on, set_mode, set_owner};
+use super::{Digest, Error, Result};
+use crate::chat::change::{Details, Snapshot};
 
 /// What to do about folders on the way that do not exist.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,10 +80,7 @@ impl Slot {
             _ => Err(Error::Special(self.path.clone())),
         };
         regular(self.metadata()?)?;
-        // A pipe may have taken the file's place since, and opening one waits for a writer.
-        let mut options = OpenOptions::new();
-        options.read(true).follow(FollowSymlinks::No).nonblock(true);
-        let file = self.folder.open_with(self.name(), &options).map_err(|error| self.failed(&error))?;
+        let file = self.open_with(OpenOptions::new().read(true)).map_err(|error| self.failed(&error))?;
         let metadata = regular(file.metadata().map_err(|error| self.failed(&error))?)?;
         Ok((file, metadata))
     }
@@ -91,25 +96,42 @@ impl Slot {
         if bytes.len() as u64 > limit { Err(too_large()) } else { Ok((bytes, metadata)) }
     }
 
-    /// The file or the link itself.
-    pub fn version(&self, limit: u64) -> Result<Version> {
-        if self.metadata()?.is_symlink() {
-            let target = self.folder.read_link_contents(self.name()).map_err(|error| self.failed(&error))?;
-            return Ok(Version { content: Content::Link(target), mode: None });
-        }
-        let (bytes, metadata) = self.read(limit)?;
-        Ok(Version { content: Content::Bytes(bytes), mode: mode(&metadata) })
+    /// Of a link.
+    pub fn target(&self) -> Result<PathBuf> {
+        self.folder.read_link_contents(self.name()).map_err(|error| self.failed(&error))
     }
 
-    /// Whole or not at all. Without a mode, the file gets that of any new file.
-    pub fn write(&self, bytes: &[u8], mode: Option<u32>) -> Result<()> {
-        let write = || {
+    /// As an editor saves. A new file takes the old one's place, whole or not at all, if it can have all of the old
+    /// one's attributes. Else, and where other names lead to it, the old one is written over.
+    ///
+    /// Without a mode, a new file gets the usual one. The date in `details` counts only for a file that is gone.
+    pub fn write(&self, mut content: impl Read, mode: Option<u32>, details: Details) -> Result<()> {
+        let mut write = || {
             // Where the system allows, it has no name until it is whole, so a crash leaves nothing behind.
-            let mut file = TempFile::new(&self.folder)?;
-            self.pass_on(file.as_file(), mode)?;
-            file.write_all(bytes)?;
-            file.as_file().sync_all()?;
-            file.replace(self.name())
+            let fresh = TempFile::new(&self.folder);
+            let old = self.file().ok();
+            if let Some((old, about)) = &old {
+                let is_alike = fresh.as_ref().is_ok_and(|fresh| pass_on(old, about, fresh.as_file()).is_ok());
+                // Names that it has been given since belong to another file.
+                let must_stay = self::details(about).inode.map_or(!is_alike, |inode| details.inode == Some(inode));
+                if must_stay && let Ok(mut file) = self.open_with(OpenOptions::new().write(true)) {
+                    io::copy(&mut content, &mut file)?;
+                    let length = file.stream_position()?;
+                    file.set_len(length)?;
+                    return set_mode(&file, mode.filter(|mode| Some(*mode) != self::mode(about))).and(file.sync_all());
+                }
+            }
+            let mut fresh = fresh?;
+            if old.is_none() {
+                set_owner(fresh.as_file(), details.owner).ok();
+            }
+            set_mode(fresh.as_file(), mode)?;
+            io::copy(&mut content, &mut fresh)?;
+            if let Some(modified) = details.modified.filter(|_| old.is_none()) {
+                fresh.as_file().try_clone()?.into_std().set_modified(modified)?;
+            }
+            fresh.as_file().sync_all()?;
+            fresh.replace(self.name())
         };
         write().map_err(|error| self.failed(&error))
     }
@@ -133,22 +155,9 @@ impl Slot {
         })
     }
 
-    /// Gives a new file the owner and mode of the one that it replaces.
-    #[cfg(unix)]
-    fn pass_on(&self, file: &File, mode: Option<u32>) -> io::Result<()> {
-        use cap_std::fs::{MetadataExt, Permissions, PermissionsExt};
-
-        if let Ok(replaced) = self.metadata() {
-            // Only root may give a file away, but anyone may keep a group that they are in.
-            std::os::unix::fs::fchown(file, None, Some(replaced.gid())).ok();
-            std::os::unix::fs::fchown(file, Some(replaced.uid()), None).ok();
-        }
-        mode.map_or(Ok(()), |mode| file.set_permissions(Permissions::from_mode(mode)))
-    }
-
-    #[cfg(not(unix))]
-    fn pass_on(&self, _file: &File, _mode: Option<u32>) -> io::Result<()> {
-        Ok(())
+    fn open_with(&self, options: &mut OpenOptions) -> io::Result<File> {
+        // A pipe may have taken the file's place, and opening one waits for its other end.
+        self.folder.open_with(self.name(), options.follow(FollowSymlinks::No).nonblock(true))
     }
 
     fn failed(&self, error: &io::Error) -> Error {
@@ -156,12 +165,10 @@ impl Slot {
     }
 }
 
-#[cfg(unix)]
-pub fn mode(metadata: &Metadata) -> Option<u32> {
-    metadata.is_file().then(|| cap_std::fs::MetadataExt::mode(metadata) & 0o7777)
+fn modified(about: &Metadata) -> Option<SystemTime> {
+    about.modified().ok().map(|time| time.into_std()).filter(|time| *time >= UNIX_EPOCH)
 }
 
-#[cfg(not(unix))]
-pub fn mode(_: &Metadata) -> Option<u32> {
-    None
+pub fn snapshot(digest: Digest, about: &Metadata) -> Snapshot {
+    Snapshot::File { digest, mode: mode(about), details: details(about) }
 }

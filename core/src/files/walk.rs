@@ -17,17 +17,15 @@ use crate::scope::{Access, Scope};
 const MAX_DEPTH: usize = 100;
 const MAX_GITIGNORE_BYTES: u64 = 256 << 10;
 
+pub const HISTORIES: [&str; 3] = [".git", ".hg", ".svn"];
 /// Made by tools, whether or not a `.gitignore` says so.
-const GENERATED: [&str; 14] = [
-    ".git",
+const GENERATED: [&str; 11] = [
     ".gradle",
-    ".hg",
     ".mypy_cache",
     ".next",
     ".nuxt",
     ".pytest_cache",
     ".ruff_cache",
-    ".svn",
     ".tox",
     ".venv",
     "__pycache__",
@@ -47,7 +45,6 @@ type Rules = Vec<Rc<Gitignore>>;
 pub struct Entry {
     pub slot: Slot,
     pub kind: FileType,
-    pub access: Access,
     /// By a `.gitignore`, or as a generated folder.
     pub is_ignored: bool,
 }
@@ -88,11 +85,6 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Gives up the folders that have not been begun.
-    pub fn cut_short(&mut self) {
-        self.missed.extend(self.waiting.drain(..).map(|(path, _)| path));
-    }
-
     /// Enters every folder, and leaves out all that is ignored.
     pub fn unignored(mut self) -> impl Iterator<Item = Entry> {
         std::iter::from_fn(move || {
@@ -116,8 +108,8 @@ impl<'a> Walk<'a> {
             // Some file systems do not give the type with the name.
             let kind = found.file_type().ok().filter(|kind| *kind != FileType::unknown());
             let kind = kind.or_else(|| Some(slot.metadata().ok()?.file_type()));
-            if let Some((kind, access)) = kind.zip(self.scope.access(&slot.path)) {
-                entries.push(Entry { is_ignored: self.is_ignored(&slot, kind), slot, kind, access });
+            if let Some(kind) = kind.filter(|_| self.scope.access(&slot.path).is_some()) {
+                entries.push(Entry { is_ignored: self.is_ignored(&slot, kind), slot, kind });
             }
         }
         entries.sort_unstable_by(|one, other| one.slot.path.as_os_str().cmp(other.slot.path.as_os_str()));
@@ -127,7 +119,8 @@ impl<'a> Walk<'a> {
 
     fn is_ignored(&self, slot: &Slot, kind: FileType) -> bool {
         let mut verdicts = self.rules.iter().rev().map(|rules| rules.matched(&slot.path, kind.is_dir()));
-        (kind.is_dir() && is_generated(slot)) || verdicts.find(|it| !it.is_none()).is_some_and(|it| it.is_ignore())
+        (kind.is_dir() && (HISTORIES.iter().any(|name| slot.name() == *name) || is_expendable(slot)))
+            || verdicts.find(|it| !it.is_none()).is_some_and(|it| it.is_ignore())
     }
 }
 
@@ -146,11 +139,13 @@ impl Iterator for Walk<'_> {
     }
 }
 
-fn is_generated(slot: &Slot) -> bool {
+/// Whether a folder holds only build output or caches.
+pub fn is_expendable(slot: &Slot) -> bool {
     let name = slot.name();
     let is_beside = |files: &[&str]| files.iter().any(|file| slot.folder.exists(file));
     GENERATED.iter().any(|generated| name == *generated)
         || GENERATED_BESIDE.iter().any(|(generated, files)| name == *generated && is_beside(files))
+        || slot.folder.exists(Path::new(name).join("CACHEDIR.TAG"))
 }
 
 fn rules_above(scope: &Scope, start: &Path) -> Rules {

@@ -6,15 +6,19 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::read::{PAGE_BYTES, Page};
 use super::slot::{self, Missing, Slot};
 use super::text::Text;
-use super::{Change, Content, Digest, Error, Files, MAX_KEPT, Result, Seen, Version, resolve};
+use super::{Change, Diff, Digest, Error, Files, MAX_EDITED, Result, Seen, resolve};
+use crate::chat::change::{Author, Details, FileChange, Snapshot};
 use crate::scope::Access;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Done {
     /// For the model.
     pub text: String,
     pub change: Change,
 }
+
+/// What is at a path, and its bytes if it is a file.
+type Version = (Snapshot, Option<Vec<u8>>);
 
 impl Files {
     /// Replaces the lines `start..=end`, counted from 1. `seen` must hold a numbered read of the file as it is now.
@@ -69,7 +73,7 @@ impl Files {
     pub fn delete(&self, path: &str) -> Result<Done> {
         let _turn = take_turn();
         let (slot, before) = self.deletable(path)?;
-        let change = self.announce(&slot.path, Some(before), None)?;
+        let change = self.announce(&slot.path, before, (Snapshot::Absent, None))?;
         slot.remove()?;
         let text = format!("Deleted {}.", self.address(&slot.path));
         Ok(Done { text, change })
@@ -77,31 +81,45 @@ impl Files {
 
     fn deletable(&self, path: &str) -> Result<(Slot, Version)> {
         let slot = Slot::open(&self.resolve_entry(path, Access::Writable)?, Missing::Fail)?;
-        let version = slot.version(MAX_KEPT)?;
+        let version = if slot.metadata()?.is_symlink() {
+            (Snapshot::Link(slot.target()?), None)
+        } else {
+            let (bytes, about) = slot.read(MAX_EDITED)?;
+            (slot::snapshot(Digest::of(&bytes), &about), Some(bytes))
+        };
         Ok((slot, version))
     }
 
     fn create(&self, path: &Path, bytes: Vec<u8>) -> Result<Change> {
         check_size(path, &bytes)?;
-        let change = self.announce(path, None, Some(Version { content: Content::Bytes(bytes.clone()), mode: None }))?;
-        let slot = Slot::open(path, Missing::Create)?;
-        slot.write(&bytes, None)?;
-        let mode = slot.metadata().ok().as_ref().and_then(slot::mode);
-        Ok(Change { after: change.after.map(|after| Version { mode, ..after }), ..change })
+        let after = Snapshot::File { digest: Digest::of(&bytes), mode: None, details: Details::default() };
+        let change = self.announce(path, (Snapshot::Absent, None), (after, Some(&bytes)))?;
+        Slot::open(path, Missing::Create)?.write(&*bytes, None, Details::default())?;
+        Ok(change)
     }
 
-    fn replace(&self, old: Existing, bytes: Vec<u8>) -> Result<Change> {
-        check_size(&old.slot.path, &bytes)?;
-        let version = |bytes| Some(Version { content: Content::Bytes(bytes), mode: old.mode });
-        let change = self.announce(&old.slot.path, version(old.bytes), version(bytes.clone()))?;
-        if change.before != change.after {
-            old.slot.write(&bytes, old.mode)?;
+    fn replace(&self, Existing { slot, bytes: old, about }: Existing, new: Vec<u8>) -> Result<Change> {
+        check_size(&slot.path, &new)?;
+        let snapshot = |bytes| slot::snapshot(Digest::of(bytes), &about);
+        let write = |bytes| slot.write(bytes, slot::mode(&about), slot::details(&about));
+        let change = self.announce(&slot.path, (snapshot(&old), Some(old.clone())), (snapshot(&new), Some(&new)))?;
+        if old != new
+            && let Err(error) = write(new.as_slice())
+        {
+            // It may have been written over in part.
+            if slot.read(MAX_EDITED).is_ok_and(|(now, _)| now != old) {
+                write(old.as_slice())?;
+            }
+            return Err(error);
         }
         Ok(change)
     }
 
-    fn announce(&self, path: &Path, before: Option<Version>, after: Option<Version>) -> Result<Change> {
-        let change = Change { name: resolve::name(&self.scope, path), path: path.into(), before, after };
+    fn announce(&self, path: &Path, (before, earlier): Version, after: (Snapshot, Option<&[u8]>)) -> Result<Change> {
+        let diff = Diff::between((&before, earlier.as_deref()), (&after.0, after.1));
+        let name = resolve::name(&self.scope, path);
+        let record = FileChange { path: path.into(), name, before, after: after.0, diff, author: Author::Waggle };
+        let change = Change { record, earlier };
         (self.witness)(&change).map_err(Error::Unrecorded)?;
         Ok(change)
     }
@@ -111,18 +129,18 @@ impl Files {
 struct Existing {
     slot: Slot,
     bytes: Vec<u8>,
-    mode: Option<u32>,
+    about: cap_std::fs::Metadata,
 }
 
 impl Existing {
     fn open(path: &Path) -> Result<Self> {
         let slot = Slot::open(path, Missing::Fail)?;
-        let (bytes, metadata) = slot.read(MAX_KEPT)?;
+        let (bytes, metadata) = slot.read(MAX_EDITED)?;
         // Renaming another file over it would get around its write protection.
         if metadata.permissions().readonly() {
             return Err(Error::ReadOnly(path.into()));
         }
-        Ok(Self { slot, bytes, mode: slot::mode(&metadata) })
+        Ok(Self { slot, bytes, about: metadata })
     }
 
     fn check_seen<'a>(&self, seen: impl Iterator<Item = &'a Seen>) -> Result<()> {
@@ -136,7 +154,7 @@ impl Existing {
 }
 
 fn check_size(path: &Path, bytes: &[u8]) -> Result<()> {
-    if bytes.len() as u64 > MAX_KEPT { Err(Error::TooLarge { path: path.into(), limit: MAX_KEPT }) } else { Ok(()) }
+    if bytes.len() as u64 > MAX_EDITED { Err(Error::TooLarge { path: path.into(), limit: MAX_EDITED }) } else { Ok(()) }
 }
 
 /// Chats run side by side. Of two that edit one file, the second must find it changed.

@@ -4,7 +4,7 @@ use url::{Position, Url};
 
 use super::entry::Launch;
 
-const HIDDEN: &str = "…";
+pub const HIDDEN: &str = "…";
 const SECRET_WORDS: [&str; 8] = ["key", "token", "secret", "passw", "auth", "bearer", "header", "credential"];
 const SHORTEST_TOKEN: usize = 20;
 
@@ -12,15 +12,18 @@ pub fn shown(launch: &Launch) -> String {
     match launch {
         Launch::Remote(remote) => shown_url(&remote.url),
         Launch::Program(program) => {
-            let mut words = vec![shown_word(&program.command)];
-            let mut follows_secret_option = false;
-            for argument in &program.arguments {
-                words.push(if follows_secret_option { HIDDEN.into() } else { shown_word(argument) });
-                follows_secret_option = argument.starts_with('-') && !argument.contains('=') && names_secret(argument);
-            }
-            words.join(" ")
+            [vec![shown_word(&program.command)], shown_arguments(&program.arguments)].concat().join(" ")
         }
     }
+}
+
+pub fn shown_arguments(arguments: &[String]) -> Vec<String> {
+    let (mut words, mut follows_secret_option) = (Vec::new(), false);
+    for argument in arguments {
+        words.push(if follows_secret_option { HIDDEN.into() } else { shown_word(argument) });
+        follows_secret_option = argument.starts_with('-') && !argument.contains('=') && names_secret(argument);
+    }
+    words
 }
 
 pub fn shown_url(url: &Url) -> String {

@@ -8,6 +8,10 @@ use super::think_tags::ThinkTags;
 use super::{Finish, Piece};
 use crate::chat::entry::{ToolCall, Usage};
 
+/// Of text, thinking and calls together: about a million tokens.
+pub const MAX_ANSWER_BYTES: usize = 4_000_000;
+const MAX_CALLS: usize = 1000;
+
 #[derive(Default)]
 pub struct Answer {
     /// As they came: an id may be missing or repeated, and arguments may be blank.
@@ -16,10 +20,12 @@ pub struct Answer {
     pub finish: Option<Finish>,
     tags: ThinkTags,
     ready: Vec<Piece>,
+    written: usize,
 }
 
 impl Answer {
     pub fn text(&mut self, text: &str) {
+        self.written += text.len();
         if !text.is_empty() {
             self.ready.push(Piece::Text(text.to_owned()));
         }
@@ -27,10 +33,12 @@ impl Answer {
 
     /// Text that may have thinking inline.
     pub fn tagged_text(&mut self, text: &str) {
+        self.written += text.len();
         self.tags.push(text, &mut self.ready);
     }
 
     pub fn thinking(&mut self, text: &str) {
+        self.written += text.len();
         if !text.is_empty() {
             self.tags.stand_down();
             self.ready.push(Piece::Thinking(text.to_owned()));
@@ -40,6 +48,11 @@ impl Answer {
     /// A call that arrives whole.
     pub fn call(&mut self, id: &str, name: &str, arguments: &Value) {
         self.calls.push(ToolCall { id: id.into(), name: name.into(), arguments: arguments_text(arguments) });
+    }
+
+    pub fn is_endless(&self) -> bool {
+        let called: usize = self.calls.iter().map(|call| call.id.len() + call.name.len() + call.arguments.len()).sum();
+        self.written + called > MAX_ANSWER_BYTES || self.calls.len() > MAX_CALLS
     }
 
     pub fn take_ready(&mut self) -> Vec<Piece> {

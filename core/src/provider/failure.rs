@@ -53,6 +53,8 @@ pub enum Cause {
     Stalled,
     /// The stream ended with no finish signal.
     Cut,
+    /// The answer went on beyond any model's output limit.
+    Endless,
     /// Any other refusal. Sending the same again will not help.
     Rejected,
 }

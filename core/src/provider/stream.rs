@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures::stream::{self, BoxStream, Stream, StreamExt};
-use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 use tokio_util::codec::{AnyDelimiterCodec, AnyDelimiterCodecError, FramedRead};
 use tokio_util::io::StreamReader;
@@ -18,7 +17,7 @@ use super::{Cause, Failure, Finish, Kind, Piece, refusal};
 use crate::http;
 
 /// Several times what the longest answer takes, at one event a token.
-const RESPONSE_LIMIT: u64 = 256 << 20;
+const RESPONSE_LIMIT: usize = 256 << 20;
 
 /// How long a server may be silent.
 #[derive(Debug, Clone, Copy)]
@@ -55,7 +54,8 @@ pub fn pieces(
 ) -> impl Stream<Item = Result<Piece, Failure>> {
     let codec = AnyDelimiterCodec::new_with_max_length(b"\n".to_vec(), Vec::new(), EVENT_LIMIT);
     let reader = Reader {
-        lines: FramedRead::new(StreamReader::new(body).take(RESPONSE_LIMIT), codec).boxed(),
+        lines: FramedRead::new(StreamReader::new(body), codec).boxed(),
+        bytes: 0,
         frames: Frames::default(),
         decoder,
         answer: Answer::default(),
@@ -82,6 +82,7 @@ fn emit(pieces: Vec<Piece>, failure: Option<Failure>) -> impl Stream<Item = Resu
 
 struct Reader {
     lines: BoxStream<'static, Result<Bytes, AnyDelimiterCodecError>>,
+    bytes: usize,
     frames: Frames,
     decoder: Box<dyn Decoder>,
     answer: Answer,
@@ -107,7 +108,11 @@ impl Reader {
             (None, _) => self.patience.before_output,
         };
         match timeout(patience, self.lines.next()).await {
-            Ok(Some(Ok(line))) => self.take(&String::from_utf8_lossy(&line)),
+            Ok(Some(Ok(line))) if self.bytes + line.len() > RESPONSE_LIMIT => self.end(Cause::Endless.saying("")),
+            Ok(Some(Ok(line))) => {
+                self.bytes += line.len() + 1;
+                self.take(&String::from_utf8_lossy(&line))
+            }
             Ok(Some(Err(AnyDelimiterCodecError::Io(error)))) => self.end(Cause::Cut.saying(http::root_cause(&error))),
             Ok(Some(Err(too_long))) => self.end(Cause::Cut.saying(too_long.to_string())),
             Ok(None) => match self.take("")? {
@@ -132,6 +137,9 @@ impl Reader {
             }
             Some(Frame::Foreign(line)) => return self.end(Cause::Cut.saying(line)),
             Some(Frame::Garbled) => return self.end(Cause::Cut.saying("")),
+        }
+        if self.answer.is_endless() {
+            return Err(Cause::Endless.saying(""));
         }
         let pieces = self.answer.take_ready();
         if !pieces.is_empty() {
@@ -202,6 +210,17 @@ mod tests {
         let then_silence = |body: String| stream::iter([Ok(body.into())]).chain(stream::pending());
         assert_eq!(hear_impatiently(then_silence(HI.into())).await.cause(), Some(&Cause::Stalled));
         assert_eq!(hear_impatiently(then_silence(format!("{HI}{STOP}"))).await.end, Some(Ok(Finish::Complete)));
+    }
+
+    #[tokio::test]
+    async fn an_endless_answer_is_ended_with_what_has_come() {
+        let words = "word ".repeat(2000);
+        let arguments = json!({"tool_calls": [{"index": 0, "function": {"name": "f", "arguments": words}}]});
+        for (delta, kept) in [(json!({ "content": words }), 4_010_000), (arguments, 0)] {
+            let event = Bytes::from(format!("data: {}\n\n", json!({"choices": [{ "delta": delta }]})));
+            let heard = hear_impatiently(stream::repeat(event).map(Ok)).await;
+            assert_eq!((heard.cause(), heard.text.len()), (Some(&Cause::Endless), kept));
+        }
     }
 
     #[tokio::test]

@@ -26,6 +26,7 @@ const ANSWER_NOW: &str = include_str!("../../prompts/answer-now.md");
 const NO_RESULT: &str = include_str!("../../prompts/no-result.md");
 const TOOL_FAILURES: &str = include_str!("../../prompts/tool-failures.md");
 const OPEN_TASKS: &str = include_str!("../../prompts/open-tasks.md");
+const REDONE: &str = include_str!("../../prompts/redone.md");
 const UNDONE: &str = include_str!("../../prompts/undone.md");
 const HANDOVER: &str = include_str!("../../prompts/handover.md");
 const TRIMMED: &str = include_str!("../../prompts/trimmed.md");
@@ -275,6 +276,9 @@ impl<'a> Builder<'a> {
             Body::Notice(Notice::OpenTasks(tasks)) => history.add_aside(&format!("{OPEN_TASKS}{}", tasks.join("\n"))),
             Body::Notice(Notice::Undone { names, .. }) => {
                 history.add_aside(&UNDONE.replace("{names}", &names.join(", ")))
+            }
+            Body::Notice(Notice::Redone { names, .. }) => {
+                history.add_aside(&REDONE.replace("{names}", &names.join(", ")))
             }
             Body::Reminder(text) => history.add_aside(self.limits.beginning(text, self.share(REMINDER_SHARE))),
             Body::Lesson(lesson) => lesson.for_model().iter().for_each(|told| history.add_aside(told)),

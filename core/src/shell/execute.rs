@@ -1,17 +1,16 @@
 //! One command from start to clean-up, on one thread.
 
 use std::io::{self, PipeReader, Read};
-use std::path::Path;
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
 
 use super::host::Host;
 use super::output::Output;
+use super::private::Gauge;
 use super::sandbox::Cell;
 use super::tree::{self, Tree};
 use super::{Confinement, End, Error, Finished, Launch};
@@ -23,12 +22,14 @@ const CHUNK_BYTES: usize = 16 * 1024;
 const QUEUED_CHUNKS: usize = 4;
 
 /// Nobody is there to page or to answer, and output should come as it happens.
-const UNATTENDED: [(&str, &str); 6] = [
+const UNATTENDED: [(&str, &str); 7] = [
     ("TERM", "dumb"),
     ("NO_COLOR", "1"),
     ("PAGER", "cat"),
     ("GIT_PAGER", "cat"),
     ("GIT_TERMINAL_PROMPT", "0"),
+    // Else `git status` writes the index, and seems to have changed something.
+    ("GIT_OPTIONAL_LOCKS", "0"),
     ("PYTHONUNBUFFERED", "1"),
 ];
 
@@ -39,8 +40,7 @@ pub fn execute(
     stop: &CancellationToken,
 ) -> Result<Finished, Error> {
     let host = host.without_keys(&launch.secret_variables);
-    let private = PrivateFolder::create().map_err(Error::start)?;
-    let temp = private.0.path().join("tmp");
+    let temp = launch.private.join("tmp");
     std::fs::create_dir(&temp).map_err(Error::start)?;
     let working = launch.scope.working.as_deref().unwrap_or(&temp);
     if !working.is_dir() {
@@ -48,30 +48,32 @@ pub fn execute(
     }
 
     let (shell, arguments) = host.shell(&launch.command);
-    let (mut command, cell) = match launch.confinement {
+    let mut command = match launch.confinement {
         Confinement::Sandboxed { sandbox, network } => {
-            let cell = Cell::new(sandbox, network, &launch.scope, &host, private.0.path()).map_err(Error::sandbox)?;
-            (cell.command(&shell, working).map_err(Error::sandbox)?, Some(cell))
+            let cell = Cell::new(sandbox, network, launch, &host).map_err(Error::sandbox)?;
+            cell.command(&shell, working).map_err(Error::sandbox)?
         }
         Confinement::Unconfined => {
             let mut command = tree::command(&shell);
             command.env_clear().envs(&host.variables);
-            (command, None)
+            command
         }
     };
     command.args(arguments).current_dir(working).env("PATH", &host.path).envs(UNATTENDED);
     command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, &temp)));
 
-    let watched = watch(command, launch.timeout, on_output, stop);
-    let restored = cell.map(Cell::close).transpose()?.unwrap_or_default();
-    let (end, output) = watched.map_err(Error::start)?;
-    Ok(Finished { end, output, restored })
+    let mut gauge = Gauge::new(&launch.private, launch.temp_bytes);
+    let limit = |elapsed| {
+        if elapsed >= launch.timeout { Some(End::TimedOut) } else { gauge.is_exceeded().then_some(End::TooMuchTemp) }
+    };
+    let (end, output) = watch(command, limit, on_output, stop).map_err(Error::start)?;
+    Ok(Finished { end, output })
 }
 
-/// Runs a command from [`tree::command`] until it ends or has to, and ends all that it started.
+/// Runs a command from [`tree::command`] until it ends or has to, and ends all that it started. `limit` gets the time so far.
 pub fn watch(
     mut command: Command,
-    timeout: Duration,
+    mut limit: impl FnMut(Duration) -> Option<End>,
     on_output: &mut dyn FnMut(String),
     stop: &CancellationToken,
 ) -> io::Result<(End, String)> {
@@ -98,8 +100,8 @@ pub fn watch(
             break End::Stopped;
         } else if output.is_too_much() {
             break End::TooMuchOutput;
-        } else if started.elapsed() >= timeout {
-            break End::TimedOut;
+        } else if let Some(end) = limit(started.elapsed()) {
+            break end;
         }
     };
     drop(tree);
@@ -124,46 +126,4 @@ fn read_in_background(mut pipe: PipeReader) -> io::Result<Receiver<Vec<u8>>> {
         }
     })?;
     Ok(chunks)
-}
-
-/// A folder for one command, which only the user can enter. It is removed when dropped.
-struct PrivateFolder(TempDir);
-
-impl PrivateFolder {
-    fn create() -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        builder.prefix("waggle-");
-        // Sandboxes go by paths that are free of links.
-        #[cfg(unix)]
-        let folder = builder
-            .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
-            .tempdir_in(std::env::temp_dir().canonicalize()?);
-        #[cfg(windows)]
-        let folder = builder.tempdir();
-        folder.map(Self)
-    }
-}
-
-impl Drop for PrivateFolder {
-    fn drop(&mut self) {
-        if let Err(error) = remove_folder(self.0.path()) {
-            tracing::warn!(%error, folder = %self.0.path().display(), "a command's temp folder stays behind");
-        }
-    }
-}
-
-/// Removes a folder even if a command has made parts of it read-only, as Go does. Follows no link.
-pub fn remove_folder(folder: &Path) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        let mut closed = vec![folder.to_owned()];
-        while let Some(folder) = closed.pop() {
-            std::fs::set_permissions(&folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-            let entries = folder.read_dir()?.flatten();
-            closed.extend(
-                entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path()),
-            );
-        }
-    }
-    std::fs::remove_dir_all(folder)
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use super::{execute, tree};
+use super::{End, execute, tree};
 use crate::provider::Kind;
 
 const LOGIN_TIMEOUT: Duration = Duration::from_secs(3);
@@ -71,7 +71,13 @@ pub fn login_path() -> &'static OsStr {
 fn ask_for_path(mut shell: std::process::Command, timeout: Duration) -> Option<String> {
     // Interactive, because version managers add themselves in .bashrc or .zshrc. This line suits fish too.
     shell.args(["-l", "-i", "-c", &format!("printf '\\n%s' {MARK}; printenv PATH")]);
-    let (_, output) = execute::watch(shell, timeout, &mut drop, &CancellationToken::new()).ok()?;
+    let (_, output) = execute::watch(
+        shell,
+        |elapsed| (elapsed >= timeout).then_some(End::TimedOut),
+        &mut drop,
+        &CancellationToken::new(),
+    )
+    .ok()?;
     output.lines().find_map(|line| line.strip_prefix(MARK)).map(String::from)
 }
 

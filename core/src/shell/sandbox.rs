@@ -10,8 +10,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::execute::execute;
 use super::host::Host;
-use super::{Confinement, End, Finished, Launch};
-use crate::scope::Scope;
+use super::{Confinement, End, Finished, Launch, MAX_TEMP_BYTES, PrivateFolder};
+use crate::scope::{Landmarks, Scope};
 pub(super) use cell::Cell;
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -40,6 +40,11 @@ impl Sandbox {
         *TRIED[self as usize].get_or_init(|| self.runs_a_command())
     }
 
+    /// Landlock cannot take away within a folder what it grants for the whole.
+    pub fn can_lock_files(self) -> bool {
+        self != Self::Landlock
+    }
+
     /// The same in every language.
     pub fn name(self) -> &'static str {
         match self {
@@ -55,9 +60,14 @@ impl Sandbox {
     }
 
     fn runs_a_command(self) -> bool {
+        let Ok(private) = PrivateFolder::create() else { return false };
         let launch = Launch {
             command: "echo > probe".into(),
             scope: Scope::default(),
+            landmarks: Landmarks::default(),
+            locked: Vec::new(),
+            private: private.path().into(),
+            temp_bytes: MAX_TEMP_BYTES,
             confinement: Confinement::Sandboxed { sandbox: self, network: false },
             timeout: PROBE_TIMEOUT,
             secret_variables: Vec::new(),

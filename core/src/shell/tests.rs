@@ -12,8 +12,10 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 
 use super::host::Host;
-use super::{Confinement, End, Finished, Launch, Sandbox, run_on};
-use crate::scope::{Access, Scope, SharedFolder};
+use super::{Confinement, End, Finished, Launch, MAX_TEMP_BYTES, PrivateFolder, Sandbox, run_on};
+use crate::copies::{Copies, Terms};
+use crate::scope::{Access, Landmarks, Scope, SharedFolder};
+use crate::{Home, Store};
 
 /// In every file and variable that a command must not get to see.
 const SECRET: &str = "PRIVATE-7421";
@@ -92,6 +94,10 @@ impl World {
         Launch {
             command: command.replace("ROOT", self.root.to_str().unwrap()),
             scope: self.scope.clone(),
+            landmarks: self.landmarks(),
+            locked: Vec::new(),
+            private: PathBuf::new(),
+            temp_bytes: MAX_TEMP_BYTES,
             confinement: self.confinement,
             timeout: Duration::from_secs(120),
             secret_variables: vec!["MY_KEY".into()],
@@ -99,8 +105,25 @@ impl World {
     }
 
     async fn start(&self, launch: Launch, on_output: impl FnMut(String) + Send, stop: CancellationToken) -> Finished {
-        let host = self.host.clone();
-        run_on(|| host, launch, on_output, stop).await.unwrap()
+        self.try_start(launch, on_output, stop).await.unwrap()
+    }
+
+    async fn try_start(
+        &self,
+        launch: Launch,
+        on_output: impl FnMut(String) + Send,
+        stop: CancellationToken,
+    ) -> Result<Finished, super::Error> {
+        let (host, private) = (self.host.clone(), PrivateFolder::create().unwrap());
+        run_on(|| host, Launch { private: private.path().into(), ..launch }, on_output, stop).await
+    }
+
+    fn landmarks(&self) -> Landmarks {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        let (versions, progress) = (Store::open(&home).unwrap().versions(), |_| std::ops::ControlFlow::Continue(()));
+        let terms = Terms { versions: &versions, budget: 0, is_alone: &|| true, progress: &progress };
+        Copies::new(home.copies()).update(&self.scope, &terms).unwrap().landmarks
     }
 
     async fn run(&self, command: &str) -> Finished {

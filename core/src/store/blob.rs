@@ -57,6 +57,10 @@ impl Store {
         })
     }
 
+    pub fn has_blob(&self, chat: Id<Chat>, digest: Digest) -> Result<bool> {
+        self.0.database.read(|reader| Ok(reader.raw(&Key::blob(chat, digest))?.is_some()))
+    }
+
     /// For an import. A turn stores its blobs together with their entry.
     pub fn add_blobs(&self, chat: Id<Chat>, blobs: &Blobs) -> Result<()> {
         self.0.database.write(|writer| put(writer, chat, blobs))

@@ -1,6 +1,6 @@
-//! One LMDB table of JSON values, which grows as needed.
+//! One LMDB table of checked records, which grows as needed.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
@@ -11,12 +11,16 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::key::Key;
+use super::pages::Pages;
+use super::record::{self, Moment};
 use super::{Error, Result};
 
 pub const FILE: &str = "data.mdb";
 pub const LOCK_FILE: &str = "lock.mdb";
 const LOCK_BYTES: usize = 16 << 10;
-const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
+/// Of long copies, this much is in memory at a time.
+pub const BATCH_BYTES: usize = 16 << 20;
 const FIRST_SIZE: usize = 1 << 20;
 
 type Table = heed::Database<'static, Bytes, Bytes>;
@@ -24,8 +28,23 @@ type Table = heed::Database<'static, Bytes, Bytes>;
 #[derive(Debug)]
 pub struct Database {
     folder: PathBuf,
+    format: Format,
     /// Transactions share the lock. Resizing and closing need it alone.
     open: RwLock<Option<(Env<WithoutTls>, Table)>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    /// Format 1, whose values are bare. It stays in use until a process can migrate it.
+    Bare,
+    Sealed,
+}
+
+/// Whether the file's pages are looked through before LMDB gets to follow them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    Check,
+    Checked,
 }
 
 pub struct Reader<'a> {
@@ -41,6 +60,7 @@ pub struct Writer<'a> {
 /// One try at a transaction, which notes when it failed only for want of a larger map.
 struct Attempt<'a> {
     folder: &'a Path,
+    format: Format,
     table: Table,
     outgrown: Cell<bool>,
 }
@@ -50,21 +70,43 @@ impl Database {
         // LMDB would make this file sparse and write to it through a map, which kills the process on a full disk.
         std::fs::write(folder.join(LOCK_FILE), [0; LOCK_BYTES]).map_err(|error| Error::io(folder, &error))?;
         let database = Self::map(folder)?;
-        database.write(|writer| writer.put(&Key::FORMAT, &FORMAT))?;
+        database.write(|writer| {
+            writer.put_as_is(Key::BARE_FORMAT.bytes(), FORMAT.to_string().as_bytes())?;
+            writer.put(&Key::FORMAT, &FORMAT)
+        })?;
         Ok(database)
     }
 
-    pub fn open(folder: &Path) -> Result<Self> {
-        // LMDB would take an empty file for a new store.
-        if std::fs::metadata(folder.join(FILE)).map_err(|error| Error::io(folder, &error))?.len() == 0 {
-            return Err(Error::damaged(folder, "the file is empty"));
-        }
+    pub fn open(folder: &Path, trust: Trust) -> Result<Self> {
+        pages(folder)?.check_header().map_err(|flaw| Error::damaged(folder, flaw))?;
         let database = Self::map(folder)?;
-        match database.read(|reader| reader.get::<u32>(&Key::FORMAT))? {
-            Some(FORMAT) => Ok(database),
-            Some(_) => Err(Error::TooNew { path: folder.into() }),
-            None => Err(Error::damaged(folder, "the format version is missing")),
+        if trust == Trust::Check {
+            database.check_pages()?;
         }
+        let version = database.read(|reader| {
+            let bare = reader.as_is(&Key::BARE_FORMAT)?.and_then(|value| serde_json::from_slice(value).ok());
+            Ok(reader.get::<u32>(&Key::FORMAT)?.or(bare))
+        })?;
+        match version {
+            Some(1) => Ok(Self { format: Format::Bare, ..database }),
+            Some(FORMAT) => Ok(database),
+            Some(FORMAT..) => Err(Error::TooNew { path: folder.into() }),
+            _ => Err(Error::damaged(folder, "the format version is missing")),
+        }
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    pub fn check_pages(&self) -> Result<()> {
+        // The transaction keeps writers from reusing the pages meanwhile.
+        self.read(|reader| pages(&self.folder)?.check_trees().map_err(|flaw| reader.damaged(flaw)))
+    }
+
+    /// Takes the pages that have been read off this process's memory.
+    pub fn release_memory(&self) -> Result<()> {
+        self.remap(0)
     }
 
     fn map(folder: &Path) -> Result<Self> {
@@ -76,10 +118,6 @@ impl Database {
             // SAFETY: Waggle changes the file only through LMDB, or while no process has it open.
             let env = unsafe { options.open(folder)? };
             env.clear_stale_readers()?;
-            let used = (env.info().last_page_number as u64 + 1) * u64::from(env.unnamed_database_stat().page_size);
-            if env.real_disk_size()? < used {
-                return Ok(None);
-            }
             let table = env.open_databases_and_commit(env.read_txn()?, |opener, transaction| {
                 opener
                     .open_database(transaction, None)
@@ -91,8 +129,8 @@ impl Database {
             })
         };
         match open().map_err(|error| Error::database(folder, error))? {
-            None => Err(Error::damaged(folder, "the file is cut short")),
-            open => Ok(Self { folder: folder.into(), open: RwLock::new(open) }),
+            None => Err(Error::damaged(folder, "the table is missing")),
+            open => Ok(Self { folder: folder.into(), format: Format::Sealed, open: RwLock::new(open) }),
         }
     }
 
@@ -118,31 +156,56 @@ impl Database {
         })
     }
 
-    /// Copies the records and nothing else. LMDB's own compaction copies whole pages, with what is left in their gaps.
-    pub fn copy_to(&self, other: &Self) -> Result<()> {
-        const BATCH_BYTES: usize = 16 << 20;
-
-        let mut copied: Option<Vec<u8>> = None;
-        loop {
-            let last = self.read(|reader| {
-                other.write(|writer| {
-                    let rest = (copied.as_deref().map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded);
-                    let mut bytes = 0;
-                    for record in reader.attempt.check(reader.attempt.table.range(reader.transaction, &rest))? {
-                        let (key, value) = reader.attempt.check(record)?;
-                        writer.attempt.check(writer.attempt.table.put(&mut writer.transaction, key, value))?;
-                        bytes += value.len();
-                        if bytes > BATCH_BYTES {
-                            return Ok(Some(key.to_vec()));
-                        }
-                    }
-                    Ok(None)
+    /// Copies the records that are `wanted` and nothing else. LMDB's own compaction copies whole pages, with what is
+    /// left in their gaps. A damaged record stays as it is.
+    pub fn copy_to(&self, other: &Self, wanted: impl Fn(&Key) -> bool) -> Result<()> {
+        self.in_batches(|batch| {
+            other.write(|writer| {
+                batch.iter().filter(|(key, _)| wanted(key)).try_for_each(|(key, value)| match self.format {
+                    Format::Bare => writer.put_raw(key, value),
+                    Format::Sealed => writer.put_as_is(key.bytes(), value),
                 })
             })?;
-            if last.is_none() {
+            other.release_memory()
+        })
+    }
+
+    /// The keys of the records that are not as they were written.
+    pub fn damaged_keys(&self) -> Result<Vec<Key>> {
+        let damaged = RefCell::new(Vec::new());
+        self.in_batches(|batch| {
+            let is_damaged = |(key, value): &&(Key, &[u8])| {
+                *key != Key::BARE_FORMAT
+                    && !self.format.payload(key.bytes(), value).is_some_and(|payload| key.can_hold(payload))
+            };
+            damaged.borrow_mut().extend(batch.iter().filter(is_damaged).map(|(key, _)| key.clone()));
+            Ok(())
+        })?;
+        Ok(damaged.into_inner())
+    }
+
+    fn in_batches(&self, work: impl Fn(&[(Key, &[u8])]) -> Result<()>) -> Result<()> {
+        let mut done: Option<Key> = None;
+        loop {
+            done = self.read(|reader| {
+                let rest =
+                    (done.as_ref().map_or(Bound::Unbounded, |key| Bound::Excluded(key.bytes())), Bound::Unbounded);
+                let (mut batch, mut bytes) = (Vec::new(), 0);
+                for record in reader.attempt.check(reader.attempt.table.range(reader.transaction, &rest))? {
+                    let (key, value) = reader.attempt.check(record)?;
+                    batch.push((Key::from(key), value));
+                    bytes += value.len();
+                    if bytes > BATCH_BYTES {
+                        break;
+                    }
+                }
+                work(&batch)?;
+                Ok(batch.pop().filter(|_| bytes > BATCH_BYTES).map(|(key, _)| key))
+            })?;
+            if done.is_none() {
                 return Ok(());
             }
-            copied = last;
+            self.release_memory()?;
         }
     }
 
@@ -153,22 +216,25 @@ impl Database {
                 return Err(Error::io(&self.folder, &std::io::ErrorKind::NotConnected.into()));
             };
             let size = env.info().map_size;
-            let attempt = Attempt { folder: &self.folder, table: *table, outgrown: Cell::new(false) };
+            let attempt =
+                Attempt { folder: &self.folder, format: self.format, table: *table, outgrown: Cell::new(false) };
             let result = run(env, &attempt);
             if !attempt.outgrown.get() {
                 return result;
             }
             drop(open);
-            self.grow(size * 2)?;
+            self.remap(size * 2)?;
         }
     }
 
-    fn grow(&self, size: usize) -> Result<()> {
+    /// Never shrinks the map.
+    fn remap(&self, size: usize) -> Result<()> {
         let open = self.open.write().unwrap_or_else(PoisonError::into_inner);
-        match open.as_ref().filter(|(env, _)| env.info().map_size < size) {
+        match open.as_ref() {
             #[expect(unsafe_code, reason = "resizing moves the map")]
             // SAFETY: this process has no transaction while the lock is held for writing.
-            Some((env, _)) => unsafe { env.resize(size) }.map_err(|error| Error::database(&self.folder, error)),
+            Some((env, _)) => unsafe { env.resize(size.max(env.info().map_size)) }
+                .map_err(|error| Error::database(&self.folder, error)),
             None => Ok(()),
         }
     }
@@ -184,6 +250,20 @@ fn cover_map(env: &Env<WithoutTls>) -> heed::Result<()> {
     Ok(())
 }
 
+fn pages(folder: &Path) -> Result<Pages> {
+    Pages::open(&folder.join(FILE)).map_err(|error| Error::io(folder, &error))
+}
+
+impl Format {
+    /// `None` if the record is damaged.
+    fn payload<'a>(self, key: &[u8], value: &'a [u8]) -> Option<&'a [u8]> {
+        match self {
+            Self::Bare => Some(value),
+            Self::Sealed => record::unseal(value).filter(|record| record.key == key)?.payload,
+        }
+    }
+}
+
 impl Attempt<'_> {
     fn check<T>(&self, result: heed::Result<T>) -> Result<T> {
         result.map_err(|error| {
@@ -193,23 +273,35 @@ impl Attempt<'_> {
     }
 }
 
+/// A damaged record reads as missing, so that damage stays with it.
 impl Reader<'_> {
     pub fn get<T: DeserializeOwned>(&self, key: &Key) -> Result<Option<T>> {
-        self.raw(key)?.map(|value| self.decode(value)).transpose()
+        Ok(self.raw(key)?.and_then(|value| serde_json::from_slice(value).ok()))
     }
 
+    /// Sound or not.
     pub fn contains(&self, key: &Key) -> Result<bool> {
-        Ok(self.raw(key)?.is_some())
+        Ok(self.as_is(key)?.is_some())
     }
 
     /// The values of all keys that begin with `prefix`.
     pub fn all<T: DeserializeOwned>(&self, prefix: &Key) -> Result<Vec<T>> {
-        self.all_raw(prefix)?.into_iter().map(|value| self.decode(value)).collect()
+        Ok(self.all_raw(prefix)?.into_iter().filter_map(|value| serde_json::from_slice(value?).ok()).collect())
     }
 
-    pub fn all_raw(&self, prefix: &Key) -> Result<Vec<&[u8]>> {
-        let records = self.attempt.check(self.attempt.table.prefix_iter(self.transaction, prefix.bytes()))?;
-        records.map(|record| Ok(self.attempt.check(record)?.1)).collect()
+    /// With `None` for each damaged one.
+    pub fn all_raw(&self, prefix: &Key) -> Result<Vec<Option<&[u8]>>> {
+        self.each(prefix, |key, value| self.attempt.format.payload(key, value))
+    }
+
+    /// Of sound and damaged records.
+    pub fn keys(&self, prefix: &Key) -> Result<Vec<Key>> {
+        self.each(prefix, |key, _| Key::from(key))
+    }
+
+    /// When a sound record was written.
+    pub fn written(&self, key: &Key) -> Result<Option<Moment>> {
+        Ok(self.as_is(key)?.and_then(record::unseal).map(|record| record.written))
     }
 
     pub fn len(&self) -> Result<usize> {
@@ -225,12 +317,16 @@ impl Reader<'_> {
     }
 
     pub fn raw(&self, key: &Key) -> Result<Option<&[u8]>> {
+        Ok(self.as_is(key)?.and_then(|value| self.attempt.format.payload(key.bytes(), value)))
+    }
+
+    fn as_is(&self, key: &Key) -> Result<Option<&[u8]>> {
         self.attempt.check(self.attempt.table.get(self.transaction, key.bytes()))
     }
 
-    fn decode<T: DeserializeOwned>(&self, value: &[u8]) -> Result<T> {
-        // The parser's own message could quote a chat, and this one goes to the log.
-        serde_json::from_slice(value).map_err(|_| self.damaged("a record cannot be read"))
+    fn each<'s, T>(&'s self, prefix: &Key, read: impl Fn(&'s [u8], &'s [u8]) -> T) -> Result<Vec<T>> {
+        let records = self.attempt.check(self.attempt.table.prefix_iter(self.transaction, prefix.bytes()))?;
+        records.map(|record| self.attempt.check(record).map(|(key, value)| read(key, value))).collect()
     }
 }
 
@@ -245,7 +341,21 @@ impl Writer<'_> {
     }
 
     pub fn put_raw(&mut self, key: &Key, value: &[u8]) -> Result<()> {
-        self.attempt.check(self.attempt.table.put(&mut self.transaction, key.bytes(), value))
+        match self.attempt.format {
+            Format::Bare => self.put_as_is(key.bytes(), value),
+            Format::Sealed => self.put_as_is(key.bytes(), &record::seal(key.bytes(), value, record::now())),
+        }
+    }
+
+    pub fn put_as_is(&mut self, key: &[u8], value: &[u8]) -> Result<()> {
+        self.attempt.check(self.attempt.table.put(&mut self.transaction, key, value))
+    }
+
+    /// Removes all keys that begin with `prefix`, and notes that free pages and backups have to forget them too.
+    pub fn erase(&mut self, prefix: &Key) -> Result<()> {
+        self.remove_all(prefix)?;
+        self.put(&Key::grave(prefix), &record::now())?;
+        self.put(&Key::NEEDS_WIPING, &())
     }
 
     pub fn remove(&mut self, key: &Key) -> Result<()> {

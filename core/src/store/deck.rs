@@ -13,9 +13,15 @@ impl Store {
     pub fn edit_deck(&self, chat: Id<Chat>, change: impl Fn(&mut Deck)) -> Result<()> {
         self.0.database.write(|writer| {
             super::record(&writer.reader(), chat)?;
-            let mut deck = writer.reader().get(&Key::deck(chat))?.unwrap_or_default();
+            let (reader, key) = (writer.reader(), Key::deck(chat));
+            let mut deck = match reader.get(&key)? {
+                Some(deck) => deck,
+                // Salvage can still find an earlier state of it, but not once a new deck has been written.
+                None if reader.contains(&key)? => return Err(reader.damaged("a chat's cards cannot be read")),
+                None => Deck::default(),
+            };
             change(&mut deck);
-            writer.put(&Key::deck(chat), &deck)
+            writer.put(&key, &deck)
         })
     }
 }

@@ -9,6 +9,8 @@ pub enum Error {
     UnknownChat(Id<Chat>),
     #[error("another process is answering in this chat")]
     Busy,
+    #[error("another process has the store open")]
+    InUse,
     #[error("the disk that holds {path} is full")]
     DiskFull { path: PathBuf },
     #[error("{path} is damaged: {reason}")]

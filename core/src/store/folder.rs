@@ -5,20 +5,28 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{io, thread};
 
-use super::database::{self, Database};
+use super::database::{self, Database, Format, Trust};
+use super::graves::Graves;
 use super::key::Key;
-use super::{Error, Result};
+use super::seal::Seal;
+use super::{Error, Result, Versions, backup};
 use crate::chat::{Chat, Id};
 use crate::file;
 
 const TURNS: &str = "turns";
 const FRESH: &str = "fresh";
+/// Holds the tables into which backups are unpacked.
+const SCRATCH: &str = "scratch";
+/// The store as it was before its migration.
+const FORMAT_1: &str = "format-1.mdb";
 
 #[derive(Debug)]
 pub struct Folder {
     path: PathBuf,
     /// Locked shared by every process that has the database open.
     presence: LockFile,
+    /// Once the file is known to be sound.
+    seal: Option<Seal>,
 }
 
 /// Held for as long as a turn runs in a chat.
@@ -37,28 +45,58 @@ impl Drop for LockFile {
     }
 }
 
+impl Drop for Folder {
+    fn drop(&mut self) {
+        if let Some(seal) = &self.seal
+            && self.become_alone()
+        {
+            seal.close();
+        }
+    }
+}
+
 impl Folder {
-    pub fn enter(path: PathBuf) -> Result<Self> {
-        let presence = file::create_private_folder(&path).and_then(|()| file::open_lock(&path.join("presence")));
-        let folder = Self { presence: LockFile(presence.map_err(|error| Error::io(&path, &error))?), path };
-        if folder.presence.0.try_lock().is_ok() {
+    pub fn enter(path: PathBuf) -> Result<(Self, Database)> {
+        let mut folder = Self::at(path)?;
+        let (seal, is_alone) = (Seal::of(&folder.path), folder.become_alone());
+        let mut trust = seal.trust(is_alone);
+        if is_alone {
             if folder.path.join(database::FILE).exists() {
-                folder.tidy();
+                folder.tidy(Database::open(&folder.path, trust)?);
             } else {
                 folder.replace_database(|_| Ok(()))?;
             }
+            trust = Trust::Checked;
+            seal.open();
             folder.check(folder.presence.0.unlock())?;
         }
         folder.check(folder.presence.0.lock_shared())?;
-        Ok(folder)
+        let database = Database::open(&folder.path, trust)?;
+        folder.seal = Some(seal);
+        Ok((folder, database))
+    }
+
+    /// Without opening the database, and with no other process there.
+    pub fn occupy(path: PathBuf) -> Result<Self> {
+        let folder = Self::at(path)?;
+        if folder.become_alone() { Ok(folder) } else { Err(Error::InUse) }
     }
 
     /// Call only once the database is closed.
     pub fn leave(&self) {
-        if self.presence.0.unlock().is_ok() && self.presence.0.try_lock().is_ok() {
-            self.tidy();
+        if self.become_alone() {
+            if let Ok(database) = Database::open(&self.path, Trust::Checked) {
+                self.tidy(database);
+            }
+            self.seal.iter().for_each(Seal::close);
             let _ = self.presence.0.unlock();
         }
+    }
+
+    /// For a table that is needed only for a while.
+    pub fn scratch(&self) -> Result<tempfile::TempDir> {
+        let scratch = self.path.join(SCRATCH);
+        self.check(file::create_private_folder(&scratch).and_then(|()| tempfile::tempdir_in(&scratch)))
     }
 
     pub fn path(&self) -> &Path {
@@ -96,46 +134,75 @@ impl Folder {
         self.path.join(TURNS).join(chat.to_string())
     }
 
+    fn at(path: PathBuf) -> Result<Self> {
+        let presence = file::create_private_folder(&path).and_then(|()| file::open_lock(&path.join("presence")));
+        Ok(Self { presence: LockFile(presence.map_err(|error| Error::io(&path, &error))?), path, seal: None })
+    }
+
+    /// Gives up this process's share of the lock, and takes all of it if no other has one.
+    fn become_alone(&self) -> bool {
+        // Windows fails to unlock what is not locked.
+        let _ = self.presence.0.unlock();
+        self.presence.0.try_lock().is_ok()
+    }
+
     /// What only a process that is alone can do. What fails, as on a full disk, is tried again the next time.
-    fn tidy(&self) {
-        for leftover in [TURNS, FRESH] {
+    fn tidy(&self, database: Database) {
+        for leftover in [TURNS, FRESH, SCRATCH] {
             let _ = fs::remove_dir_all(self.path.join(leftover));
         }
-        if let Err(error) = self.wipe() {
-            tracing::warn!("deleted chats could not be wiped: {error}");
+        if let Err(error) = self.rewrite(database) {
+            tracing::warn!("the store could not be written anew: {error}");
         }
     }
 
-    /// LMDB only marks pages as free, so the text of an erased chat goes when all the rest moves to a new file.
-    fn wipe(&self) -> Result<()> {
-        let old = Database::open(&self.path)?;
-        for chat in old.read(|reader| reader.all::<Chat>(&Key::DELETED))? {
-            old.write(|writer| super::erase(writer, chat.id))?;
+    /// Migrates, and wipes. LMDB only marks pages as free, so the text of an erased chat goes when all the rest moves
+    /// to a new file.
+    fn rewrite(&self, old: Database) -> Result<()> {
+        for chat in old.read(|reader| reader.keys(&Key::DELETED))?.iter().filter_map(Key::owner) {
+            old.write(|writer| super::erase(writer, chat))?;
         }
-        if !old.read(|reader| reader.contains(&Key::NEEDS_WIPING))? {
+        let earlier = self.path.join(FORMAT_1);
+        if old.read(|reader| reader.contains(&Key::NEEDS_WIPING))? {
+            let _ = fs::remove_file(earlier);
+            backup::forget(&self.path, &old.read(Graves::read)?);
+            old.read(|reader| {
+                Versions::of(&self.path).retain_chats(|chat| Ok(!reader.keys(&Key::entries(chat))?.is_empty()))
+            })?;
+        } else if old.format() == Format::Bare {
+            self.check(self.keep_database_as(&earlier))?;
+        } else {
             return Ok(());
         }
-        self.replace_database(move |new| {
-            old.copy_to(new)?;
-            new.write(|writer| writer.remove(&Key::NEEDS_WIPING))
-        })
+        self.replace_database(move |new| old.copy_to(new, |key| !key.is_bookkeeping()))
+    }
+
+    /// Gives the file a second name, which takes no room, unless the file system has no links.
+    pub fn keep_database_as(&self, kept: &Path) -> io::Result<()> {
+        let file = self.path.join(database::FILE);
+        let _ = fs::remove_file(kept);
+        fs::hard_link(&file, kept).or_else(|_| fs::copy(&file, kept).and_then(|_| file::open_lock(kept)?.sync_all()))
     }
 
     /// A crash at any moment leaves either the old file or the complete new one.
-    fn replace_database(&self, fill: impl FnOnce(&Database) -> Result<()>) -> Result<()> {
+    pub fn replace_database<T>(&self, fill: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
         let fresh = self.path.join(FRESH);
         let _ = fs::remove_dir_all(&fresh);
         self.check(file::create_private_folder(&fresh))?;
-        let replaced = Database::create(&fresh)
-            .and_then(|database| fill(&database))
+        let filled = Database::create(&fresh).and_then(|database| fill(&database));
+        let replaced = filled.and_then(|filled| {
             // The first store has no lock file yet.
-            .and_then(|()| self.check(fs::rename(fresh.join(database::LOCK_FILE), self.path.join(database::LOCK_FILE))))
-            .and_then(|()| self.check(fs::rename(fresh.join(database::FILE), self.path.join(database::FILE))));
+            for name in [database::LOCK_FILE, database::FILE] {
+                self.check(fs::rename(fresh.join(name), self.path.join(name)))?;
+            }
+            self.check(file::sync_folder(&self.path))?;
+            Ok(filled)
+        });
         let _ = fs::remove_dir_all(&fresh);
         replaced
     }
 
-    fn check<T>(&self, result: io::Result<T>) -> Result<T> {
+    pub fn check<T>(&self, result: io::Result<T>) -> Result<T> {
         result.map_err(|error| Error::io(&self.path, &error))
     }
 }
@@ -147,7 +214,7 @@ mod tests {
     #[test]
     fn a_copy_of_the_open_file_does_not_keep_a_chat_locked() {
         let path = tempfile::tempdir().unwrap();
-        let (folder, chat) = (Folder::enter(path.path().into()).unwrap(), Id::random());
+        let (folder, chat) = (Folder::enter(path.path().into()).unwrap().0, Id::random());
         let lock = folder.lock_chat(chat).unwrap();
         let _as_after_a_fork = lock._file.0.try_clone().unwrap();
         assert!(folder.is_chat_locked(chat));

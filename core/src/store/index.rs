@@ -2,18 +2,17 @@
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use super::database::{Reader, Writer};
 use super::key::Key;
-use super::{Error, Result, Store};
+use super::mend::Entries;
+use super::{Result, Store};
 use crate::chat::{Chat, Entry, Id};
 
 /// The store at one moment.
 pub struct Snapshot<'a>(&'a Reader<'a>);
 
 /// The part of a [`Chat`] that changes with its branch.
-#[derive(Deserialize)]
 pub struct Tip {
     pub id: Id<Chat>,
     pub head: Option<Id<Entry>>,
@@ -51,21 +50,20 @@ impl Store {
 impl Snapshot<'_> {
     /// Of one chat, or of all.
     pub fn tips(&self, only: Option<Id<Chat>>) -> Result<Vec<Tip>> {
-        match only {
-            Some(id) => Ok(vec![self.0.get(&Key::chat(id))?.ok_or(Error::UnknownChat(id))?]),
-            None => Ok(super::listed(self.0)?
-                .into_iter()
-                .map(|Chat { id, head, updated, .. }| Tip { id, head, updated })
-                .collect()),
-        }
+        let chats = match only {
+            Some(id) => vec![super::record(self.0, id)?],
+            None => super::listed(self.0)?,
+        };
+        Ok(chats.into_iter().map(|Chat { id, head, updated, .. }| Tip { id, head, updated }).collect())
     }
 
+    /// Up to the first damaged one.
     pub fn segments(&self, chat: Id<Chat>) -> Result<Vec<&[u8]>> {
-        self.0.all_raw(&Key::segments(chat))
+        Ok(self.0.all_raw(&Key::segments(chat))?.into_iter().map_while(|segment| segment).collect())
     }
 
     pub fn entry(&self, chat: Id<Chat>, id: Id<Entry>) -> Result<Entry> {
-        self.part_of_entry(chat, id)
+        Entries::of(self.0, chat).next(id)
     }
 
     /// The ids down to `head`, from the root or from just below the nearest ancestor that is `known`.
@@ -77,8 +75,10 @@ impl Snapshot<'_> {
 
         let mut ids = vec![head];
         let mut next = head;
-        for _ in 0..self.0.len()? {
-            match self.part_of_entry::<Link>(chat, next)?.parent {
+        let mut mended = Entries::of(self.0, chat);
+        for _ in 0..2 * self.0.len()? {
+            let link = self.0.get::<Link>(&Key::entry(chat, next))?;
+            match link.map_or_else(|| mended.next(next).map(|lost| lost.parent), |link| Ok(link.parent))? {
                 Some(parent) if !known(parent) => next = parent,
                 below => {
                     ids.reverse();
@@ -89,18 +89,16 @@ impl Snapshot<'_> {
         }
         Err(self.0.damaged("a branch runs in a circle"))
     }
-
-    fn part_of_entry<T: DeserializeOwned>(&self, chat: Id<Chat>, id: Id<Entry>) -> Result<T> {
-        self.0.get(&Key::entry(chat, id))?.ok_or_else(|| self.0.damaged("an entry is missing"))
-    }
 }
 
 /// An update was made from a snapshot. Since then its text may have been erased, or its kept segments replaced.
 fn apply(writer: &mut Writer<'_>, update: &Update) -> Result<()> {
     let reader = writer.reader();
     let stored = reader.all_raw(&Key::segments(update.chat))?;
-    let fits =
-        update.kept.checked_sub(1).is_none_or(|at| stored.get(at).is_some_and(|it| it.starts_with(&update.follows)));
+    let fits = update
+        .kept
+        .checked_sub(1)
+        .is_none_or(|at| stored.get(at).copied().flatten().is_some_and(|it| it.starts_with(&update.follows)));
     if !fits || !reader.contains(&Key::entry(update.chat, update.last))? {
         return Ok(());
     }

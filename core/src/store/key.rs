@@ -7,23 +7,27 @@ use crate::files::Digest;
 use crate::workflow::Run;
 
 /// A whole key, or the beginning of many.
-#[derive(Debug)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Key(Cow<'static, [u8]>);
 
 impl Key {
-    pub const FORMAT: Self = Self(Cow::Borrowed(b"F"));
+    /// The one value that is never sealed, so that an older Waggle can tell that the store is newer.
+    pub const BARE_FORMAT: Self = Self(Cow::Borrowed(b"F"));
+    pub const FORMAT: Self = Self(Cow::Borrowed(b"V"));
+    /// Each is followed by what was erased, and holds the moment.
+    pub const GRAVES: Self = Self(Cow::Borrowed(b"g"));
     /// Present while the file's free pages may hold the text of an erased chat.
     pub const NEEDS_WIPING: Self = Self(Cow::Borrowed(b"W"));
     pub const CHATS: Self = Self(Cow::Borrowed(b"c"));
     pub const DELETED: Self = Self(Cow::Borrowed(b"x"));
     pub const WINDOW_SIZE: Self = Self(Cow::Borrowed(b"S"));
     pub const RUNS: Self = Self(Cow::Borrowed(b"r"));
-    const DECKS: Self = Self(Cow::Borrowed(b"k"));
-    const ENTRIES: Self = Self(Cow::Borrowed(b"e"));
-    const BLOBS: Self = Self(Cow::Borrowed(b"B"));
-    const DRAFTS: Self = Self(Cow::Borrowed(b"d"));
+    pub const DECKS: Self = Self(Cow::Borrowed(b"k"));
+    pub const ENTRIES: Self = Self(Cow::Borrowed(b"e"));
+    pub const BLOBS: Self = Self(Cow::Borrowed(b"B"));
+    pub const DRAFTS: Self = Self(Cow::Borrowed(b"d"));
     /// The search index, whose values are not JSON.
-    const SEGMENTS: Self = Self(Cow::Borrowed(b"s"));
+    pub const SEGMENTS: Self = Self(Cow::Borrowed(b"s"));
 
     pub fn chat(id: Id<Chat>) -> Self {
         Self::CHATS.and(id)
@@ -69,11 +73,44 @@ impl Key {
         chat.map_or(Self::DRAFTS, |chat| Self::DRAFTS.and(chat))
     }
 
+    pub fn grave(erased: &Self) -> Self {
+        Self([Self::GRAVES.bytes(), erased.bytes()].concat().into())
+    }
+
+    pub fn starts_with(&self, prefix: &Self) -> bool {
+        self.0.starts_with(&prefix.0)
+    }
+
+    /// The chat or run that the record belongs to.
+    pub fn owner<T>(&self) -> Option<Id<T>> {
+        self.0.get(1..)?.first_chunk().copied().map(Id::from_bytes)
+    }
+
+    /// All that shows damage in a store of format 1, which has no checksums.
+    pub fn can_hold(&self, payload: &[u8]) -> bool {
+        if self.starts_with(&Self::BLOBS) {
+            self.0.ends_with(&Digest::of(payload).bytes())
+        } else {
+            self.starts_with(&Self::SEGMENTS) || serde_json::from_slice::<serde::de::IgnoredAny>(payload).is_ok()
+        }
+    }
+
+    /// Whether it only serves the file that it is in, and so is not copied to another.
+    pub fn is_bookkeeping(&self) -> bool {
+        [Self::BARE_FORMAT, Self::FORMAT, Self::NEEDS_WIPING].contains(self) || self.starts_with(&Self::GRAVES)
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.0
     }
 
     fn and<T>(self, id: Id<T>) -> Self {
         Self([self.bytes(), &id.bytes()].concat().into())
+    }
+}
+
+impl From<&[u8]> for Key {
+    fn from(bytes: &[u8]) -> Self {
+        Self(bytes.to_vec().into())
     }
 }

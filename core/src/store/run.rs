@@ -31,12 +31,11 @@ impl Store {
         self.0.database.write(|writer| {
             for chat in run.steps.iter().map(|step| step.chat) {
                 if writer.reader().contains(&Key::chat(chat))? {
-                    super::shift(writer, chat, &Key::chat(chat), &Key::deleted(chat))?;
+                    super::delete(writer, chat)?;
                     super::erase(writer, chat)?;
                 }
             }
-            writer.remove(&Key::run(run.id))?;
-            writer.put(&Key::NEEDS_WIPING, &())
+            writer.erase(&Key::run(run.id))
         })
     }
 }

@@ -1,3 +1,6 @@
+mod backups;
+mod damage;
+
 use std::fs;
 
 use super::*;

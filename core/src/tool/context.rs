@@ -1,6 +1,7 @@
 //! All that a running tool can reach.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use tokio_util::sync::CancellationToken;
@@ -9,7 +10,9 @@ use super::Output;
 use super::prompt::{Confirmation, Prompt, Reply};
 use crate::chat::entry::{Body, Outcome, ToolCall, ToolResult};
 use crate::chat::{Chat, Entry, Id, Options};
-use crate::files::{Digest, Files, WatchCache};
+use crate::copies::Copies;
+use crate::files::{Digest, Files};
+use crate::guard::Answer;
 use crate::request::Budget;
 use crate::scope::Scope;
 use crate::store::Blobs;
@@ -49,9 +52,10 @@ pub struct Place {
 }
 
 /// What tools remember for as long as the program runs.
-#[derive(Default)]
 pub struct Memory {
-    pub(super) watched: WatchCache,
+    pub copies: Copies,
+    /// What the user has said of the files without a copy in each shared folder.
+    pub(super) uncopied: Mutex<HashMap<Id<Chat>, HashMap<PathBuf, Answer>>>,
     /// Not stored with the chat, or an imported one could bring the permission along.
     pub(super) may_capture: Mutex<HashSet<Id<Chat>>>,
 }
@@ -61,6 +65,14 @@ pub trait User: Send + Sync {
     fn ask(&self, prompt: Prompt) -> Reply;
     /// Output while the tool runs.
     fn show(&self, text: String);
+    /// While much is copied for Undo.
+    fn show_copying(&self, percent: u8);
+}
+
+impl Memory {
+    pub fn new(home: &Home) -> Self {
+        Self { copies: Copies::new(home.copies()), uncopied: Mutex::default(), may_capture: Mutex::default() }
+    }
 }
 
 impl Context {
@@ -115,10 +127,18 @@ impl Context {
 
     /// Each change is stored before it is made, so neither a crash nor a full disk leaves one that cannot be seen and undone.
     pub(super) fn files(&self) -> Files {
-        let stand_in = self.stand_in();
+        let (stand_in, chat, versions) = (self.stand_in(), self.chat, self.store.versions());
+        let (copies, budget) = (self.memory.copies.clone(), self.settings.data.room_for_undo());
         Files::new(&self.scope).witnessed(move |change| {
+            if let Some(earlier) = &change.earlier {
+                if !copies.room(&versions, budget).take(earlier.len() as u64) {
+                    return Err("its disk budget is used up. The user can change that under Settings → Data.".into());
+                }
+                let mut intake = versions.intake(chat);
+                intake.add(earlier.as_slice()).and_then(|_| intake.commit()).map_err(|error| error.to_string())?;
+            }
             let mut output = Output::from(INTERRUPTED.to_owned());
-            output.add_change(change.clone());
+            output.result.changes.push(change.record.clone());
             stand_in(output)
         })
     }

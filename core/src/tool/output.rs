@@ -1,12 +1,11 @@
 //! What a tool hands back.
 
 use super::Context;
-use crate::chat::change::{FileChange, Snapshot};
 use crate::chat::entry::{Body, Outcome, ToolCall, ToolResult};
 use crate::chat::media::{Art, Artwork, Image};
 use crate::chat::task::{self, Task};
 use crate::chat::{branch, plan};
-use crate::files::{self, Change, Content, Digest, Done, Version};
+use crate::files::{self, Done};
 use crate::picture::Prepared;
 use crate::store::Blobs;
 
@@ -28,14 +27,6 @@ impl Output {
     pub fn of_tasks(tasks: Vec<Task>) -> Self {
         let text = task::listed(&tasks);
         Self { result: ToolResult { text, tasks: Some(tasks), ..ToolResult::default() }, ..Self::default() }
-    }
-
-    /// Keeps the earlier bytes for Undo.
-    pub fn add_change(&mut self, change: Change) {
-        let diff = change.diff();
-        let after = snapshot(change.after, |bytes| Digest::of(&bytes));
-        let before = snapshot(change.before, |bytes| self.blobs.add(bytes));
-        self.result.changes.push(FileChange { path: change.path, name: change.name, before, after, diff });
     }
 
     /// All of the edits, or none.
@@ -65,15 +56,6 @@ impl Output {
     }
 }
 
-fn snapshot(version: Option<Version>, keep: impl FnOnce(Vec<u8>) -> Digest) -> Snapshot {
-    match version {
-        None => Snapshot::Absent,
-        Some(Version { content: Content::Bytes(bytes), mode }) => Snapshot::File { digest: keep(bytes), mode },
-        Some(Version { content: Content::Link(target), .. }) => Snapshot::Link(target),
-        Some(Version { content: Content::TooLarge, .. }) => Snapshot::Unknown,
-    }
-}
-
 impl From<String> for Output {
     fn from(text: String) -> Self {
         Self { result: ToolResult { text, ..ToolResult::default() }, ..Self::default() }
@@ -83,7 +65,7 @@ impl From<String> for Output {
 impl From<Done> for Output {
     fn from(done: Done) -> Self {
         let mut output = Self::from(done.text);
-        output.add_change(done.change);
+        output.result.changes.push(done.change.record);
         output
     }
 }

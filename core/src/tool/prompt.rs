@@ -1,5 +1,7 @@
 //! What a tool asks the user while the response waits.
 
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -39,6 +41,13 @@ pub enum Confirmation {
     /// This machine has no sandbox.
     Unconfined {
         command: String,
+        files: NoCopy,
+    },
+    /// May the command change these? With a shared folder: may any command of this chat, and any such file in there?
+    NoUndo {
+        files: NoCopy,
+        folder: Option<PathBuf>,
+        command: String,
     },
     Network {
         command: String,
@@ -50,6 +59,14 @@ pub enum Confirmation {
         tool: String,
         arguments: String,
     },
+}
+
+/// Files that Undo could not bring back.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NoCopy {
+    /// The largest, with their sizes.
+    pub named: Vec<(String, u64)>,
+    pub count: usize,
 }
 
 #[derive(Debug, Clone, PartialEq)]

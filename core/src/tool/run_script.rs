@@ -1,27 +1,46 @@
-use std::fmt::Write;
-use std::time::Duration;
+mod report;
+
+pub use report::add_aftermath;
+
+use std::num::NonZero;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::PoisonError;
+use std::time::{Duration, SystemTime};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::prompt::Confirmation;
+use super::context::DECLINED;
+use super::prompt::{Confirmation, NoCopy};
 use super::{Context, Need, Output, Tool};
-use crate::chat::entry::Outcome;
-use crate::files::Watch;
+use crate::copies::{Baseline, Terms, Uncopied};
+use crate::files;
+use crate::guard::{self, Answer, Guard, Locks, Marker};
+use crate::scope::real_path;
 use crate::settings::Confinement as Wanted;
-use crate::shell::{self, Confinement, End, Finished, Launch, Sandbox};
-use std::num::NonZero;
+use crate::shell::{self, Confinement, Finished, Launch, Sandbox};
 
-/// Of the files that a command changed, the model is told this many names.
+const INTERRUPTED: &str = "The app was interrupted while this ran, so it may have done only part of its work.";
+/// A question names no more files than this.
 const NAMED_FILES: usize = 20;
-const INTERRUPTED: &str =
-    "The app was interrupted while this ran. The files that it changed have no diff and no Undo, so check them.";
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct RunScript {
     command: String,
     /// Asks the user to let it use the network.
     network: Option<bool>,
+    /// Asks the user to let it change locked files.
+    #[serde(default)]
+    unlock: Option<Vec<String>>,
+}
+
+/// What stands between a command and the files that have no copy.
+enum Barrier {
+    Sandbox(Locks),
+    /// This machine has no sandbox, and the user has yet to confirm the command.
+    Question,
+    None,
 }
 
 impl Tool for RunScript {
@@ -41,88 +60,139 @@ impl Tool for RunScript {
                 file.display()
             ));
         }
-        let confinement = self.confinement(context)?;
+        let (confinement, mut barrier) = self.confinement(context, &intent.deletes)?;
+        let deletes = !intent.deletes.is_empty();
         context.confirm_deletion(intent.deletes, Some(&self.command))?;
 
+        let marker = Marker::create(&context.memory.copies).map_err(unprotected)?;
+        // The files may change while a question is open.
+        let (began, baseline) = loop {
+            let began = SystemTime::now();
+            let baseline = copy(context, &marker)?;
+            if !self.ask_about(&baseline.uncopied, &mut barrier, context)? {
+                break (began, baseline);
+            }
+        };
+        let locked = if let Barrier::Sandbox(locks) = barrier { locks.locked(&baseline.uncopied) } else { Vec::new() };
+        let landmarks = baseline.landmarks.clone();
+        let (is_sandboxed, budget) = (confinement != Confinement::Unconfined, context.settings.data.room_for_undo());
+        let command =
+            guard::Command { chat: context.chat, entry: context.place.id, began, is_sandboxed, deletes, budget };
+        context.stand_in()(Output::from(INTERRUPTED.to_owned()))?;
+        let guard = Guard::arm(marker, baseline, command).map_err(unprotected)?;
+
+        let settings = &context.settings;
         let launch = Launch {
             command: self.command,
             scope: context.scope.clone(),
+            landmarks,
+            locked: locked.clone(),
+            private: guard.private_folder().into(),
+            temp_bytes: shell::MAX_TEMP_BYTES,
             confinement,
             timeout: Duration::from_secs(
-                NonZero::new(context.settings.tools.script_seconds).map_or(u32::MAX, NonZero::get).into(),
+                NonZero::new(settings.tools.script_seconds).map_or(u32::MAX, NonZero::get).into(),
             ),
-            secret_variables: context
-                .settings
-                .providers
-                .values()
-                .filter_map(|provider| provider.key_env.clone())
-                .collect(),
+            secret_variables: settings.providers.values().filter_map(|provider| provider.key_env.clone()).collect(),
         };
-        context.stand_in()(Output::from(INTERRUPTED.to_owned()))?;
-        let watch = Watch::before(&context.scope, &context.memory.watched);
-        let running = shell::run(launch, |text| context.user.show(text), context.stop.clone());
-        let mut output = tokio::runtime::Handle::current()
-            .block_on(running)
-            .map_or_else(|error| Output::failure(error.to_string()), report);
-
-        let changed = watch.changes();
-        changed.changes.into_iter().for_each(|change| output.add_change(change));
-        let names: Vec<&str> =
-            output.result.changes.iter().take(NAMED_FILES).map(|change| change.name.as_str()).collect();
-        if !names.is_empty() {
-            let _ = write!(
-                output.result.text,
-                "\n(It changed {} file(s): {})",
-                output.result.changes.len(),
-                names.join(", ")
-            );
+        let mut output = match execute(launch, &guard, context) {
+            Ok(finished) => report::of(finished, &locked),
+            Err(error) => Output::failure(error.to_string()),
+        };
+        match guard.settle(&context.store.versions()) {
+            Ok(aftermath) => add_aftermath(&mut output.result, aftermath),
+            Err(error) => return Err(format!("{}\n(Its changes could not be noted yet: {error})", output.result.text)),
         }
-        if changed.unwatched > 0 {
-            let _ = write!(
-                output.result.text,
-                "\n({} more files were beyond what is watched for changes.)",
-                changed.unwatched
-            );
+        if !output.result.changes.is_empty() {
+            context.stand_in()(Output { result: output.result.clone(), ..Output::default() })?;
         }
+        guard.finish();
         Ok(output)
     }
 }
 
 impl RunScript {
-    fn confinement(&self, context: &Context) -> Result<Confinement, String> {
+    fn confinement(&self, context: &Context, deletes: &[String]) -> Result<(Confinement, Barrier), String> {
         if context.options.sandbox.unwrap_or(context.settings.tools.sandbox) == Wanted::FullAccess {
-            return Ok(Confinement::Unconfined);
+            return Ok((Confinement::Unconfined, Barrier::None));
         }
-        let (command, network) = (self.command.clone(), self.network.unwrap_or_default());
-        let Some(sandbox) = Sandbox::probe() else {
-            return context.confirm(Confirmation::Unconfined { command }).map(|()| Confinement::Unconfined);
-        };
+        let Some(sandbox) = Sandbox::probe() else { return Ok((Confinement::Unconfined, Barrier::Question)) };
+        let network = self.network.unwrap_or_default();
         if network {
-            context.confirm(Confirmation::Network { command })?;
+            context.confirm(Confirmation::Network { command: self.command.clone() })?;
         }
-        Ok(Confinement::Sandboxed { sandbox, network })
+        let working = context.scope.working.clone().unwrap_or_default();
+        let named = self.unlock.iter().flatten().chain(deletes);
+        let wanted: Vec<PathBuf> = named.filter_map(|name| real_path(&working.join(name))).collect();
+        let answers =
+            context.memory.uncopied.lock().unwrap_or_else(PoisonError::into_inner).get(&context.chat).cloned();
+        let locks = Locks::new(sandbox.can_lock_files(), wanted, answers.unwrap_or_default());
+        Ok((Confinement::Sandboxed { sandbox, network }, Barrier::Sandbox(locks)))
+    }
+
+    /// Whether there was anything to ask.
+    fn ask_about(&self, uncopied: &[Uncopied], barrier: &mut Barrier, context: &Context) -> Result<bool, String> {
+        let command = self.command.clone();
+        match barrier {
+            Barrier::None => return Ok(false),
+            Barrier::Question => {
+                context
+                    .confirm(Confirmation::Unconfined { command, files: listed(uncopied.iter().collect(), context) })?;
+                *barrier = Barrier::None;
+            }
+            Barrier::Sandbox(locks) => {
+                let Some(question) = locks.question(uncopied) else { return Ok(false) };
+                let (files, folder) = (listed(question.files.clone(), context), question.folder.map(PathBuf::from));
+                let is_allowed = context.confirm(Confirmation::NoUndo { files, folder, command }).is_ok();
+                if context.stop.is_cancelled() || (question.is_needed && !is_allowed) {
+                    return Err(DECLINED.into());
+                }
+                locks.note(&question, if is_allowed { Answer::Allowed } else { Answer::Declined });
+                context
+                    .memory
+                    .uncopied
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .insert(context.chat, locks.folders.clone());
+            }
+        }
+        Ok(true)
     }
 }
 
-fn report(Finished { end, output, restored }: Finished) -> Output {
-    let ending = match end {
-        End::Exited(0) if output.trim().is_empty() => Some("(No output.)".into()),
-        End::Exited(0) => None,
-        End::Exited(code) => Some(format!("(Exit code {code}.)")),
-        End::Signalled => Some("(A signal ended it.)".into()),
-        End::TimedOut => Some("(It took too long and was ended.)".into()),
-        End::Stopped => Some("(The user stopped it.)".into()),
-        End::TooMuchOutput => Some("(It printed too much and was ended.)".into()),
+fn copy(context: &Context, marker: &Marker) -> Result<Baseline, String> {
+    let progress = |percent| {
+        context.user.show_copying(percent);
+        if context.stop.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    let restored =
-        restored.iter().map(|path| format!("({} is protected, so its change was taken back.)", path.display()));
-    let lines: Vec<String> = Some(output.trim_end().to_owned())
-        .filter(|output| !output.is_empty())
-        .into_iter()
-        .chain(ending)
-        .chain(restored)
-        .collect();
-    let mut output = Output::from(lines.join("\n"));
-    output.result.outcome = if end == End::Exited(0) { Outcome::Ok } else { Outcome::Error };
-    output
+    let (versions, budget) = (context.store.versions(), context.settings.data.room_for_undo());
+    let terms = Terms { versions: &versions, budget, is_alone: &|| marker.is_alone(), progress: &progress };
+    let baseline = context.memory.copies.update(&context.scope, &terms).map_err(unprotected)?;
+    if context.stop.is_cancelled() { Err("Not run: the user stopped it.".into()) } else { Ok(baseline) }
+}
+
+fn execute(launch: Launch, guard: &Guard, context: &Context) -> Result<Finished, shell::Error> {
+    let heartbeat = async {
+        loop {
+            tokio::time::sleep(guard::HEARTBEAT).await;
+            guard.beat();
+        }
+    };
+    tokio::runtime::Handle::current().block_on(async {
+        tokio::select! {
+            finished = shell::run(launch, |text| context.user.show(text), context.stop.clone()) => finished,
+            never = heartbeat => never,
+        }
+    })
+}
+
+/// The largest first.
+fn listed(mut files: Vec<&Uncopied>, context: &Context) -> NoCopy {
+    files.sort_by_key(|file| std::cmp::Reverse(file.bytes));
+    let named = files.iter().take(NAMED_FILES).map(|file| (files::name(&context.scope, &file.path), file.bytes));
+    NoCopy { named: named.collect(), count: files.len() }
+}
+
+fn unprotected(error: std::io::Error) -> String {
+    format!("Not run, because no copies could be kept for Undo: {error}")
 }

@@ -6,12 +6,15 @@ mod transcript;
 
 pub(crate) use transcript::dialect;
 
+use std::collections::HashSet;
+use std::io::Read;
 use std::path::Path;
 
 use super::{Error, native};
 use crate::chat::entry::{End, Notice};
 use crate::chat::{Chat, Entry, Id};
 use crate::file::write_atomically;
+use crate::files::MAX_EDITED;
 use crate::learning::Lesson;
 use crate::store::{Blobs, Store};
 
@@ -60,7 +63,17 @@ pub fn export(store: &Store, chat: Id<Chat>, file: &Path, words: &dyn Words) -> 
         }
         Some("json") => {
             let entries = store.entries(chat.id)?;
-            let belongings = native::Belongings { blobs: blobs_of(&entries)?, deck: store.deck(chat.id)? };
+            let (mut blobs, versions) = (blobs_of(&entries)?, store.versions());
+            let named: HashSet<_> = entries.iter().flat_map(|entry| entry.body.versions()).collect();
+            for (digest, _) in
+                versions.list(chat.id).into_iter().filter(|(it, bytes)| named.contains(it) && *bytes <= MAX_EDITED)
+            {
+                let mut bytes = Vec::new();
+                if versions.open(chat.id, digest).and_then(|mut version| version.read_to_end(&mut bytes)).is_ok() {
+                    blobs.add(bytes);
+                }
+            }
+            let belongings = native::Belongings { blobs, deck: store.deck(chat.id)? };
             native::write(chat, entries, belongings).map_err(|error| unwritable(error.to_string()))?
         }
         _ => return Err(Error::UnknownEnding { path: file.into() }),

@@ -32,7 +32,7 @@ pub struct Progress {
     pub total: u64,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Imported {
     pub new: usize,
     /// Chats that were here already and gained messages.
@@ -44,6 +44,20 @@ pub struct Imported {
     pub skipped_parts: usize,
     /// The file's first chat, whether new or not.
     pub first: Option<Id<Chat>>,
+    /// Of each new chat that Waggle exported.
+    pub extras: Vec<Extras>,
+}
+
+/// What came with a chat beside its messages.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Extras {
+    /// Its options have the rules that it offers, its skills and its learning goal.
+    pub chat: Chat,
+    /// It was left out.
+    pub had_full_access: bool,
+    pub cards: usize,
+    /// Attachments, pictures and earlier versions.
+    pub files: usize,
 }
 
 /// Adds the chats of a ChatGPT, Claude or Waggle export to the store. Blocks.
@@ -117,7 +131,9 @@ impl Import<'_> {
     fn understand(&mut self, object: Object) -> Result<Option<(Chat, Vec<Entry>)>, Fault> {
         let value = object.parse()?;
         if native::recognizes(&value) {
-            let (chat, entries, belongings) = native::read(value)?;
+            let (chat, entries, belongings, had_full_access) = native::read(value)?;
+            let (cards, files) = (belongings.deck.cards().len(), belongings.blobs.iter().count());
+            self.imported.extras.push(Extras { chat: chat.clone(), had_full_access, cards, files });
             self.belongings.push((chat.id, belongings));
             return Ok(Some((chat, entries)));
         }
@@ -131,7 +147,8 @@ impl Import<'_> {
         let batch = mem::take(&mut self.batch);
         let Some((first, _)) = batch.first() else { return Ok(()) };
         self.imported.first.get_or_insert(first.id);
-        for merged in self.store.merge(&batch).map_err(Fault::Store)? {
+        for ((chat, _), merged) in batch.iter().zip(self.store.merge(&batch).map_err(Fault::Store)?) {
+            self.imported.extras.retain(|extras| extras.chat.id != chat.id || merged == Merged::New);
             match merged {
                 Merged::New => self.imported.new += 1,
                 Merged::Extended => self.imported.extended += 1,

@@ -1,20 +1,17 @@
 //! Waggle's own JSON: one chat with its whole tree, in the stored types.
 
-use std::collections::HashMap;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::error::Fault;
-use super::forest;
-use crate::chat::{Chat, Entry};
+use crate::chat::{Chat, Entry, tree};
 use crate::learning::Deck;
 use crate::settings::Confinement;
 use crate::store::Blobs;
 
 const FORMAT: &str = "waggle-chat";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct File {
@@ -50,33 +47,22 @@ pub fn recognizes(value: &Value) -> bool {
     value["format"] == FORMAT
 }
 
-pub fn read(value: Value) -> Result<(Chat, Vec<Entry>, Belongings), Fault> {
+/// With whether the chat had Full Access.
+pub fn read(value: Value) -> Result<(Chat, Vec<Entry>, Belongings, bool), Fault> {
     if value["version"].as_u64().is_some_and(|version| version > VERSION) {
         return Err(Fault::NewerVersion);
     }
     let File { mut chat, entries, blobs: encoded, deck, .. } = serde_json::from_value(value)?;
-    check_tree(&chat, &entries).map_err(|flaw| Fault::Damaged(flaw.into()))?;
+    tree::check(chat.head, &entries).map_err(|flaw| Fault::Damaged(flaw.into()))?;
     let mut blobs = Blobs::default();
     for blob in encoded {
         blobs.add(BASE64_STANDARD.decode(blob).map_err(|error| Fault::Damaged(error.to_string()))?);
     }
-    // Only this user can take a chat out of the sandbox.
-    chat.options.sandbox.take_if(|sandbox| *sandbox == Confinement::FullAccess);
+    // Only this user can take a chat out of the sandbox, or give a model standing orders.
+    let had_full_access = chat.options.sandbox.take_if(|sandbox| *sandbox == Confinement::FullAccess).is_some();
+    let rules = [std::mem::take(&mut chat.options.rules), std::mem::take(&mut chat.options.offered_rules)];
+    chat.options.offered_rules = rules.join("\n").trim().into();
     // The run is not in the file, and without it a step could not be reached.
     chat.options.run = None;
-    Ok((chat, entries, Belongings { blobs, deck }))
-}
-
-fn check_tree(chat: &Chat, entries: &[Entry]) -> Result<(), &'static str> {
-    let positions: HashMap<_, _> = entries.iter().enumerate().map(|(at, entry)| (entry.id, at)).collect();
-    if positions.len() < entries.len() {
-        return Err("two entries have the same id");
-    }
-    if chat.head.is_some_and(|head| !positions.contains_key(&head)) {
-        return Err("the head is not among the entries");
-    }
-    let position = |parent| positions.get(&parent).copied().ok_or("an entry's parent is missing");
-    let mut parents: Vec<_> =
-        entries.iter().map(|entry| entry.parent.map(position).transpose()).collect::<Result<_, _>>()?;
-    if forest::cut_cycles(&mut parents) > 0 { Err("an entry is its own ancestor") } else { Ok(()) }
+    Ok((chat, entries, Belongings { blobs, deck }, had_full_access))
 }

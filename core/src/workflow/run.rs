@@ -13,6 +13,9 @@ pub struct Run {
     /// As it was then.
     pub workflow: Workflow,
     pub input: String,
+    /// The input came through a pipe, and not from the user's keys.
+    #[serde(default)]
+    pub is_piped: bool,
     pub started: Timestamp,
     /// One for each of the workflow's.
     pub steps: Vec<Progress>,
@@ -40,7 +43,7 @@ pub enum State {
 impl Run {
     pub fn new(name: String, workflow: Workflow, input: String) -> Self {
         let steps = workflow.steps.iter().map(|_| Progress::default()).collect();
-        Self { id: Id::random(), name, workflow, input, started: Timestamp::now(), steps }
+        Self { id: Id::random(), name, workflow, input, is_piped: false, started: Timestamp::now(), steps }
     }
 
     /// Keeps the outputs so far. The other steps are tried again as `edited` has them, if it still has the same steps.
@@ -88,11 +91,19 @@ impl Run {
 
     /// What a step needs and its prompt does not place comes after it. A first step always gets the input.
     pub fn prompt(&self, index: usize) -> String {
-        let (step, needs) = (&self.workflow.steps[index], self.workflow.needs(index));
-        let value = |name: &str| match name {
+        self.filled(index, |name| match name {
             INPUT => Some(self.input.clone()),
             _ => self.steps[self.workflow.position(name)?].output().map(str::to_owned),
-        };
+        })
+    }
+
+    /// The prompt without all that the user did not write.
+    pub fn typed(&self, index: usize) -> String {
+        self.filled(index, |name| Some(if name == INPUT && !self.is_piped { self.input.clone() } else { "\n".into() }))
+    }
+
+    fn filled(&self, index: usize, value: impl Fn(&str) -> Option<String> + Copy) -> String {
+        let (step, needs) = (&self.workflow.steps[index], self.workflow.needs(index));
         let names = needs
             .iter()
             .map(|needed| self.workflow.steps[*needed].name.as_str())

@@ -167,7 +167,15 @@ impl Log {
     }
 
     pub fn is_undone(&self, change: ChangeRef) -> bool {
-        self.builder.changes.undone.contains(&change)
+        self.builder.changes.is_undone.get(&change) == Some(&true)
+    }
+
+    pub fn can_redo(&self, notice: Id<Entry>) -> bool {
+        self.builder
+            .changes
+            .undos
+            .get(&notice)
+            .is_some_and(|changes| changes.iter().any(|change| self.is_undone(*change)))
     }
 
     pub fn recapped(&self, recap: Id<Entry>) -> Option<&[ChangeRef]> {
@@ -186,6 +194,7 @@ impl Log {
                 let section = self.content.push(Section::streaming(Role::Fold(busy(title)), Syntax::Verbatim));
                 self.turn.iter_mut().for_each(|turn| turn.tool = Some(section));
             }
+            Event::Phase(Phase::Copying { percent: 100 }) => self.set_status(None),
             Event::Phase(phase) => self.set_status(Some(phase)),
             Event::ToolOutput(text) => {
                 if let Some(section) = self.turn.as_ref().and_then(|turn| turn.tool) {
@@ -228,6 +237,7 @@ impl Log {
             Phase::Compressing { percent } => {
                 busy(format!("{} {}", t!("compressing"), t!("percent", amount = percent)))
             }
+            Phase::Copying { percent } => busy(format!("{} {}", t!("copying"), t!("percent", amount = percent))),
             Phase::Waiting(wait) => heading(
                 Icon::Clock,
                 Wait { duration: wait.duration.saturating_sub(since.elapsed()), ..*wait }.worded(),

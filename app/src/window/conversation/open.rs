@@ -81,7 +81,7 @@ impl Conversations {
     }
 
     pub fn begin_lesson(&mut self, goal: Goal, attachments: Vec<Arc<Attachment>>, context: &Context) {
-        let message = Outgoing { text: goal.subject.clone(), attachments };
+        let message = Outgoing::new(goal.subject.clone(), attachments);
         self.switch_to(
             Conversation { options: Options { learning: Some(goal), ..Options::default() }, ..Conversation::default() },
             context,

@@ -6,11 +6,13 @@ use waggle_core::attachment::Outgoing;
 use waggle_core::chat::change::ChangeRef;
 use waggle_core::chat::tree::Fork;
 use waggle_core::chat::{Entry, Id};
-use waggle_core::engine::{Command, Error, IfChanged, Revised, Revision, turn};
+use waggle_core::engine::{Command, Error, Revised, Revision, turn};
 use waggle_core::store;
+use waggle_core::undo::{Consent, Outcome, Reversal};
 use waggle_widgets::embed::{Control, Key};
 use waggle_widgets::{Icon, style, theme};
 
+use super::undoing::{self, List, Occasion};
 use super::{Action, Conversation, focus, prompt};
 use crate::i18n::t;
 use crate::window::{Context, parts};
@@ -21,8 +23,9 @@ use waggle_widgets::keys::Press;
 /// What the user is asked before something is lost, or after a Rewind.
 #[derive(Debug, Clone)]
 pub enum Offer {
-    Overwrite(Vec<ChangeRef>, Vec<String>),
-    UndoLeftBehind(Vec<ChangeRef>),
+    /// The files that a Rewind has left changed are being looked at.
+    Awaited,
+    Files(List),
     DeleteVersion(Id<Entry>),
 }
 
@@ -34,6 +37,8 @@ pub enum Message {
     Revise(Revision),
     Revised(Result<Revised, Error>),
     Offer(Option<Offer>),
+    EditList(undoing::Edit),
+    Accept,
 }
 
 impl Conversation {
@@ -63,8 +68,11 @@ impl Conversation {
             Message::Revised(Ok(Revised::Moved { left_behind })) => {
                 // It would find the new head, and describe it beside the old messages.
                 (self.has_moved, self.reading_archive) = (true, None);
-                (self.problem, self.offer) =
-                    (None, (!left_behind.is_empty()).then_some(Offer::UndoLeftBehind(left_behind)));
+                (self.problem, self.offer) = (None, None);
+                if !left_behind.is_empty() {
+                    self.offer = Some(Offer::Awaited);
+                    revise(Revision::Reverse(Reversal::Undo(left_behind), Consent::NotYet));
+                }
                 return Action::Run(self.reload(context));
             }
             Message::Revised(Ok(Revised::Added(None))) => return Action::None,
@@ -78,15 +86,44 @@ impl Conversation {
                 self.log.on_turn_event(turn::Event::Added(entry));
                 return Action::Run(self.look_for_forks(context));
             }
-            Message::Revised(Ok(Revised::Undone)) => {
+            Message::Revised(Ok(Revised::Reversed(_, Outcome::Done { left }))) => {
                 self.resume_regenerating(context);
-                return Action::Toast(t!("files-restored"));
+                return Action::Toast(if left.is_empty() {
+                    t!("files-restored")
+                } else {
+                    t!("files-left", count = left.len())
+                });
             }
-            Message::Revised(Ok(Revised::Conflict(changes, names))) => {
-                self.offer = Some(Offer::Overwrite(changes, names))
+            Message::Revised(Ok(Revised::Reversed(reversal, Outcome::Listed(items)))) => {
+                let occasion = if self.offer.take().is_some_and(|offer| matches!(offer, Offer::Awaited)) {
+                    Occasion::Rewound
+                } else {
+                    Occasion::Asked
+                };
+                let is_empty = items.is_empty();
+                let list = List::new(reversal, occasion, items);
+                match (is_empty, occasion) {
+                    (false, _) => self.offer = Some(Offer::Files(list)),
+                    // The files are as they were already, which only has to be noted.
+                    (true, Occasion::Asked) => revise(list.revision()),
+                    (true, Occasion::Rewound) => self.resume_regenerating(context),
+                }
             }
             Message::Returning(_, Err(error)) => self.problem = Some(Error::from(error).into()),
-            Message::Revised(Err(error)) => (self.problem, self.is_regenerating) = (Some(error.into()), false),
+            Message::Revised(Err(error)) => {
+                (self.problem, self.offer, self.is_regenerating) = (Some(error.into()), None, false)
+            }
+            Message::EditList(edit) => {
+                if let Some(Offer::Files(list)) = &mut self.offer {
+                    list.edit(edit);
+                }
+                return Action::None;
+            }
+            Message::Accept => match self.offer.take() {
+                Some(Offer::Files(list)) => revise(list.revision()),
+                Some(Offer::DeleteVersion(entry)) => revise(Revision::DeleteVersion(entry)),
+                awaited => self.offer = awaited,
+            },
             Message::Offer(offer) => {
                 self.offer = offer;
                 self.resume_regenerating(context);
@@ -103,8 +140,8 @@ impl Conversation {
 
     /// For the last message, answer and changes.
     pub(super) fn revising_key(&self, press: Press<'_>) -> Option<Message> {
-        if let Some((offer, index)) = self.offer.as_ref().zip(press.alt_digit()) {
-            return [Message::Revise(offer.revision()), Message::Offer(None)].into_iter().nth(index);
+        if let Some(index) = press.alt_digit().filter(|_| self.offer.is_some()) {
+            return [Message::Accept, Message::Offer(None)].into_iter().nth(index);
         }
         let last = Some(self.log.standing()).filter(|_| !self.log.is_running() && !self.is_step())?;
         match press.alt_letter()? {
@@ -118,12 +155,16 @@ impl Conversation {
                 let Fork { versions, shown } = keys.into_iter().find_map(|key| self.log.fork(key?))?;
                 Some(Message::Revise(Revision::ShowVersion(versions[(shown + 1) % versions.len()])))
             }
+            'y' => {
+                let notice = last.undo.filter(|notice| self.log.can_redo(*notice))?;
+                Some(Message::Revise(Revision::Reverse(Reversal::Redo(notice), Consent::UnlessInDoubt)))
+            }
             'u' => {
                 let changes = self
                     .log
                     .recapped(last.recap?)
                     .filter(|changes| !changes.iter().all(|change| self.log.is_undone(*change)))?;
-                Some(Message::Revise(Revision::Undo(changes.to_vec(), IfChanged::Ask)))
+                Some(Message::Revise(Revision::Reverse(Reversal::Undo(changes.to_vec()), Consent::NotYet)))
             }
             _ => None,
         }
@@ -132,12 +173,15 @@ impl Conversation {
     /// All are greyed while a turn runs.
     pub(super) fn revising_controls(&self, key: Key) -> Vec<Control<Message>> {
         let when_idle = |message| (!self.log.is_running()).then_some(message);
-        let undo = |label, changes: Vec<ChangeRef>| match changes.iter().all(|change| self.log.is_undone(*change)) {
-            true => Control::label(t!("undone")),
-            false => {
-                Control::new(Icon::Undo, label, when_idle(Message::Revise(Revision::Undo(changes, IfChanged::Ask))))
-            }
-        };
+        let undo =
+            |label, changes: Vec<ChangeRef>, consent| match changes.iter().all(|change| self.log.is_undone(*change)) {
+                true => Control::label(t!("undone")),
+                false => Control::new(
+                    Icon::Undo,
+                    label,
+                    when_idle(Message::Revise(Revision::Reverse(Reversal::Undo(changes), consent))),
+                ),
+            };
         let versions = self.log.fork(key).into_iter().flat_map(|Fork { versions, shown }| {
             let show = |index: Option<usize>| when_idle(Message::Revise(Revision::ShowVersion(*versions.get(index?)?)));
             [
@@ -166,16 +210,20 @@ impl Conversation {
                     .chain(versions)
                     .collect()
             }
+            Key::Note(entry) if self.log.can_redo(Id::from_bits(entry)) => {
+                let redo = Revision::Reverse(Reversal::Redo(Id::from_bits(entry)), Consent::UnlessInDoubt);
+                vec![Control::new(Icon::Refresh, t!("redo"), when_idle(Message::Revise(redo)))]
+            }
             Key::Note(entry) => self
                 .log
                 .recapped(Id::from_bits(entry))
-                .map(|changes| undo(t!("undo-all"), changes.to_vec()))
+                .map(|changes| undo(t!("undo-all"), changes.to_vec(), Consent::NotYet))
                 .into_iter()
                 .collect(),
             Key::Diff(entry, index) => {
                 let change =
                     Some(ChangeRef { entry: Id::from_bits(entry), index }).filter(|change| self.log.can_undo(*change));
-                change.map(|change| undo(t!("undo"), vec![change])).into_iter().collect()
+                change.map(|change| undo(t!("undo"), vec![change], Consent::UnlessInDoubt)).into_iter().collect()
             }
             Key::Figure(_) => Vec::new(),
         }
@@ -183,31 +231,22 @@ impl Conversation {
 }
 
 impl Offer {
-    fn revision(&self) -> Revision {
+    pub fn view(&self, tallest: f32) -> Option<Element<'_, Message>> {
         match self {
-            Self::Overwrite(changes, _) => Revision::Undo(changes.clone(), IfChanged::Overwrite),
-            Self::UndoLeftBehind(changes) => Revision::Undo(changes.clone(), IfChanged::Ask),
-            Self::DeleteVersion(entry) => Revision::DeleteVersion(*entry),
-        }
-    }
-
-    pub fn view(&self, tallest: f32) -> Element<'_, Message> {
-        let (icon, question, details, label) = match self {
-            Self::Overwrite(_, names) => (Icon::Alert, t!("undo-conflict"), Some(names.join("\n")), t!("undo-anyway")),
-            Self::UndoLeftBehind(changes) => {
-                (Icon::Undo, t!("undo-left-behind", count = changes.len()), None, t!("undo-all"))
+            Self::Awaited => None,
+            Self::Files(list) => Some(list.view(tallest)),
+            Self::DeleteVersion(_) => {
+                let question = parts::with_icon(
+                    Icon::Trash.view().style(style::text::accent),
+                    parts::heading(t!("delete-version")),
+                );
+                let buttons = row![
+                    space::horizontal(),
+                    parts::primary(text(t!("delete")), Some(Message::Accept)),
+                    parts::secondary(text(t!("keep")), Some(Message::Offer(None)))
+                ];
+                Some(prompt::frame(column![question], buttons.spacing(theme::space::S).into(), tallest))
             }
-            Self::DeleteVersion(_) => (Icon::Trash, t!("delete-version"), None, t!("delete")),
-        };
-        let body = column![
-            parts::with_icon(icon.view().style(style::text::accent), parts::heading(question)),
-            details.map(parts::verbatim)
-        ];
-        let buttons = row![
-            space::horizontal(),
-            parts::primary(text(label), Some(Message::Revise(self.revision()))),
-            parts::secondary(text(t!("keep")), Some(Message::Offer(None)))
-        ];
-        prompt::frame(body, buttons.spacing(theme::space::S).into(), tallest)
+        }
     }
 }

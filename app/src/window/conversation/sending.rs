@@ -129,7 +129,7 @@ impl Conversation {
     /// Sends words that were spoken or picked, and leaves the input field as it is. If they cannot go, they land there.
     pub(super) fn say(&mut self, text: String, context: &Context) -> Action {
         match self.is_ready(context).then(|| self.tray.take()).flatten() {
-            Some(attachments) => self.post(Outgoing { text, attachments }, context),
+            Some(attachments) => self.post(Outgoing::new(text, attachments), context),
             None => {
                 self.voice.iter().for_each(|voice| voice.silence());
                 self.composer.give_back(&text);
@@ -145,7 +145,7 @@ impl Conversation {
         {
             self.mention = mention::Mention::default();
             let text = self.composer.take();
-            self.post(Outgoing { text, attachments }, context);
+            self.post(Outgoing::new(text, attachments), context);
         }
         Action::Run(focus())
     }

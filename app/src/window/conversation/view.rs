@@ -10,7 +10,7 @@ use waggle_widgets::{Icon, ellipsis, style, transcript};
 use super::log::Resumption;
 use super::reading::{self, Pane};
 use super::voice::Voice;
-use super::{Addressed, Conversation, Message, composer, panel, plus, revising};
+use super::{Addressed, Conversation, Message, composer, panel, plus, prompt, revising};
 use crate::i18n::t;
 use crate::window::{Context, parts};
 use crate::words;
@@ -112,9 +112,10 @@ impl Conversation {
         );
         Some(match (&self.card, &self.offer, &self.problem) {
             (Some(card), ..) => card.view(tallest).map(Message::Card),
-            (_, Some(offer), _) => offer.view(tallest).map(Message::Revising),
+            (_, Some(offer), _) => offer.view(tallest)?.map(Message::Revising),
             (.., Some(problem)) => problem.view(resumption.is_some(), tallest.min(132.0)),
             _ if self.log.is_running() || self.is_step() => return None,
+            _ if !self.options.offered_rules.is_empty() => self.offered_rules(tallest),
             _ if let Some(version) = self.log.set_aside() => button(
                 Icon::ArrowDown,
                 t!("restore-later"),
@@ -124,6 +125,19 @@ impl Conversation {
             _ if resumption == Some(Resumption::Retry) => button(Icon::Refresh, t!("retry"), Message::Resume),
             _ => button(Icon::ChevronRight, t!("continue"), Message::Resume),
         })
+    }
+
+    fn offered_rules(&self, tallest: f32) -> Element<'_, Message> {
+        let body = column![
+            parts::with_icon(Icon::Shield.view().style(style::text::accent), parts::heading(t!("offered-rules"))),
+            parts::verbatim(&self.options.offered_rules)
+        ];
+        let buttons = row![
+            space::horizontal(),
+            parts::secondary(text(t!("use-rules")), Some(Message::UseOfferedRules)),
+            parts::secondary(text(t!("discard-rules")), Some(Message::DiscardOfferedRules))
+        ];
+        prompt::frame(body, buttons.spacing(theme::space::S).into(), tallest)
     }
 
     fn input<'a>(&'a self, context: &'a Context) -> Element<'a, Message> {

@@ -49,6 +49,7 @@ pub fn view<'a, Message: Clone + 'a>(on_close: Message) -> Element<'a, Message> 
         (t!("list-links"), alt("L")),
         (t!("save-last-picture"), alt("P")),
         (t!("undo-last"), alt("U")),
+        (t!("redo-last"), alt("Y")),
         (t!("pick-option"), alt("1…9")),
     ];
     let editor = vec![(t!("save"), command("S")), (t!("run"), command(&t!("key-enter")))];

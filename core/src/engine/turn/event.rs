@@ -38,7 +38,13 @@ pub enum Phase {
     Requesting,
     Waiting(Wait),
     Calling(ToolCall),
-    Compressing { percent: u8 },
+    Compressing {
+        percent: u8,
+    },
+    /// For Undo, before a command.
+    Copying {
+        percent: u8,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

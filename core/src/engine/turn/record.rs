@@ -7,13 +7,13 @@ use tokio_util::sync::CancellationToken;
 use super::{Context, Event, Opening};
 use crate::chat::entry::{Body, Notice, ToolCall};
 use crate::chat::{Chat, Entry, Id, Options, branch};
-use crate::engine::{Error, blocking};
+use crate::engine::{Error, blocking, interrupted};
 use crate::files::{Digest, Files};
 use crate::request::Budget;
 use crate::scope::{Access, Scope, SharedFolder};
 use crate::skill::Origin;
 use crate::store::{self, Blobs, TurnLock};
-use crate::{Home, Settings, tool};
+use crate::{Home, Settings, Store, tool};
 
 pub struct Record {
     context: Context,
@@ -45,8 +45,10 @@ impl Record {
     }
 
     async fn try_open(context: Context, id: Id<Chat>, opening: &Opening) -> Result<Self, Error> {
+        let home = context.home.clone();
         let (lock, stored) = context
             .with_store(move |store| {
+                interrupted::settle(&home, store);
                 let lock = store.lock(id)?;
                 // Writing in a chat that another window has just deleted brings it back.
                 Ok((lock, store.chat(id).or_else(|error| store.restore(id).map_or(Err(error), |()| store.chat(id)))))
@@ -140,18 +142,24 @@ impl Record {
         branch::standing_notices(&self.branch).any(|told| told == notice)
     }
 
-    pub fn tool_context(
+    /// With the permissions of this moment, which the user may have changed since the turn began.
+    pub async fn tool_context(
         &self,
         call: ToolCall,
         user: Box<dyn tool::User>,
         limits: Budget,
         stop: CancellationToken,
-    ) -> tool::Context {
-        let Context { store, home, servers, clock, settings, memory, .. } = self.context.clone();
-        let (branch, options, scope) = (self.branch.clone(), self.chat.options.clone(), self.scope.clone());
-        tool::Context {
-            chat: self.chat.id,
-            branch,
+    ) -> Result<tool::Context, Error> {
+        let Context { store, home, servers, clock, live_settings, memory, .. } = self.context.clone();
+        let (id, its_home) = (self.chat.id, home.clone());
+        let read = move |store: &Store| {
+            let (settings, options) = (live_settings.latest(), store.chat(id)?.options);
+            Ok((scopes(&its_home, &settings, &options).1, settings, options))
+        };
+        let (scope, settings, options) = self.context.with_store(read).await?;
+        Ok(tool::Context {
+            chat: id,
+            branch: self.branch.clone(),
             place: tool::Place { call, id: Id::random(), parent: self.chat.head },
             options,
             settings,
@@ -164,7 +172,7 @@ impl Record {
             limits,
             user,
             stop,
-        }
+        })
     }
 
     pub fn emit(&self, event: Event) {
@@ -201,7 +209,7 @@ impl Record {
     }
 }
 
-/// What a message's `@` links can reach, and what the tools can. A step's message may have been written by a model.
+/// What a message's `@` links can reach, and what the tools can.
 fn scopes(home: &Home, settings: &Settings, options: &Options) -> (Scope, Scope) {
     let working = options.working_folder.as_deref();
     let tools = if options.has_file_tools() && settings.folders().next().is_some() {

@@ -8,16 +8,17 @@ use tokio_util::sync::CancellationToken;
 
 use super::record::Record;
 use super::{Context, Controls, Event};
-use crate::chat::change::ChangeRef;
+use crate::chat::change;
 use crate::chat::entry::{Body, Notice, Outcome, Recap, ToolCall};
 use crate::chat::{Chat, Entry, Id, Switch, branch};
 use crate::engine::{Error, blocking};
+use crate::provider::ModelRef;
 use crate::request::{self, Budget};
 
 use crate::chat::media::Artwork;
 use crate::learning::{Lesson, Step};
 use crate::tool::prompt::{Prompt, Reply};
-use crate::tool::{self, Toolbox};
+use crate::tool::{self, Need, Toolbox};
 
 const MOST_FAILURE_REMINDERS: u32 = 4;
 /// Rounds of other work between two reminders of open tasks.
@@ -43,6 +44,7 @@ impl Rounds {
         &mut self,
         record: &mut Record,
         toolbox: &Toolbox,
+        model: &ModelRef,
         calls: Vec<ToolCall>,
         limits: Budget,
         controls: &Controls,
@@ -60,8 +62,10 @@ impl Rounds {
                 replies: controls.replies.clone(),
                 stop: controls.stop.clone(),
             };
-            let (toolbox, context) =
-                (toolbox.clone(), record.tool_context(call.clone(), Box::new(user), limits, controls.stop.clone()));
+            let context = record.tool_context(call.clone(), Box::new(user), limits, controls.stop.clone()).await?;
+            let mut toolbox = toolbox.clone();
+            toolbox.disabled.extend([context.settings.disabled_tools(model), &context.options.disabled_tools].concat());
+            toolbox.met.retain(|need| *need != Need::Folder || !context.scope.folders.is_empty());
             let id = context.place.id;
             let tool::Output { result, blobs, follow_up } =
                 blocking(move || offload(toolbox.run(&call, &context), id, &context)).await;
@@ -122,9 +126,8 @@ pub fn recap(branch: &[Entry]) -> Option<Recap> {
     let recent =
         &response[response.iter().rposition(|entry| matches!(entry.body, Body::Recap(_))).map_or(0, |at| at + 1)..];
     let changes = branch::changes(recent);
-    let mut files: Vec<_> = changes.iter().map(|(_, change)| &change.path).collect();
-    files.sort();
-    files.dedup();
+    let files = change::names(changes.iter().map(|(_, change)| *change)).len();
+    let can_be_undone = changes.iter().any(|(_, change)| change.can_be_undone() && !change.is_of_folder());
 
     let is_placed = |token: &str| {
         recent.iter().any(
@@ -134,12 +137,8 @@ pub fn recap(branch: &[Entry]) -> Option<Recap> {
     let recap = Recap {
         calls: branch::results(recent).count(),
         failed: branch::results(recent).filter(|result| result.outcome != Outcome::Ok).count(),
-        files: files.len(),
-        changes: changes
-            .iter()
-            .filter(|(_, change)| change.can_be_undone())
-            .map(|(made, _)| *made)
-            .collect::<Vec<ChangeRef>>(),
+        files,
+        changes: if can_be_undone { changes.iter().map(|(made, _)| *made).collect() } else { Vec::new() },
         unplaced: branch::arts(recent)
             .filter(|art| matches!(art.work, Artwork::Chart { .. }) && !is_placed(&art.token()))
             .map(|art| art.number)
@@ -166,5 +165,9 @@ impl tool::User for User {
 
     fn show(&self, text: String) {
         self.context.emit(self.chat, Event::ToolOutput(text));
+    }
+
+    fn show_copying(&self, percent: u8) {
+        self.context.emit(self.chat, Event::Phase(super::Phase::Copying { percent }));
     }
 }

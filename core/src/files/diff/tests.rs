@@ -4,8 +4,8 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 fn diff(before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Diff {
-    let version = |bytes: &[u8]| Version { content: Content::Bytes(bytes.into()), mode: None };
-    Diff::between(Some(&version(before.as_ref())), Some(&version(after.as_ref())))
+    let file = Snapshot::File { digest: crate::files::Digest::of(b""), mode: None, details: Default::default() };
+    Diff::between((&file, Some(before.as_ref())), (&file, Some(after.as_ref())))
 }
 
 fn marks(diff: &Diff) -> Vec<&str> {

@@ -5,7 +5,11 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::files::fixture::{Fixture, utf16};
-use crate::files::restore;
+use crate::files::{look, restore};
+
+fn undo(Change { record, earlier }: &Change) {
+    assert_eq!(restore(&[(&record.path, &record.before)], |_, _| Ok(Box::new(earlier.as_deref().unwrap()))), []);
+}
 
 /// What the file holds afterwards. A change must tell the truth, and an error must leave the file alone.
 fn check(before: &[u8], act: impl Fn(&Files, &[Seen]) -> Result<Done>) -> Result<Vec<u8>> {
@@ -13,8 +17,8 @@ fn check(before: &[u8], act: impl Fn(&Files, &[Seen]) -> Result<Done>) -> Result
     let done = act(&fixture.files(), &fixture.seen("a"));
     let after = fixture.get("a");
     if let Ok(Done { change, .. }) = &done {
-        assert_eq!(change.after.as_ref().unwrap().content, Content::Bytes(after.clone()));
-        restore(&change.path, change.before.as_ref()).unwrap();
+        assert_eq!(change.record.after.digest(), Some(Digest::of(&after)));
+        undo(change);
     }
     assert_eq!(fixture.get("a"), before);
     assert_eq!(fs::read_dir(fixture.path("")).unwrap().count(), 1);
@@ -89,19 +93,19 @@ fn overwriting_keeps_the_form_of_the_file() {
 fn a_file_is_created_with_its_folders_and_deleted_alone() {
     let fixture = Fixture::new();
     let files = fixture.files();
-    let created = files.write("new/folder/a", "x", &[]).unwrap().change;
-    assert_eq!((created.name.as_str(), &created.before), ("new/folder/a", &None));
+    let created = files.write("new/folder/a", "x", &[]).unwrap().change.record;
+    assert_eq!((created.name.as_str(), &created.before), ("new/folder/a", &Snapshot::Absent));
     assert_eq!(files.check_delete("new/folder/a"), Ok(created.path.clone()));
     assert_eq!(files.delete("new"), Err(Error::IsFolder(fixture.path("new"))));
-    assert_eq!(files.delete("new/folder/a").unwrap().change.before, created.after);
+    assert!(files.delete("new/folder/a").unwrap().change.record.before.holds_the_same(&created.after));
     assert_eq!(files.check_delete("new/folder/a"), Err(Error::NotFound(created.path)));
 }
 
 #[test]
 fn what_undo_could_not_bring_back_is_not_touched() {
     let fixture = Fixture::new();
-    fs::File::create(fixture.path("big")).unwrap().set_len(MAX_KEPT + 1).unwrap();
-    let refused = Err(Error::TooLarge { path: fixture.path("big"), limit: MAX_KEPT });
+    fs::File::create(fixture.path("big")).unwrap().set_len(MAX_EDITED + 1).unwrap();
+    let refused = Err(Error::TooLarge { path: fixture.path("big"), limit: MAX_EDITED });
     assert_eq!((fixture.files().delete("big"), fixture.files().write("big", "", &[])), (refused.clone(), refused));
 }
 
@@ -112,14 +116,42 @@ fn permissions_and_links_survive() {
     fixture.run("chmod 764 a; chmod 444 locked; ln -s a link");
     let files = fixture.files();
     files.edit("link", 1, 1, "x", &fixture.seen("a")).unwrap();
-    let edited = Slot::open(&fixture.path("a"), Missing::Fail).unwrap().version(9).unwrap();
-    assert_eq!(edited, Version { content: Content::Bytes(b"x\n".into()), mode: Some(0o764) });
+    assert_eq!((fixture.get("a"), look(&fixture.path("a"), 9).mode()), (b"x\n".into(), Some(0o764)));
     assert_eq!(files.write("locked", "", &fixture.seen("locked")), Err(Error::ReadOnly(fixture.path("locked"))));
 
     let deleted = files.delete("link").unwrap().change;
     assert!(fixture.path("a").exists() && !fixture.path("link").exists());
-    restore(&deleted.path, deleted.before.as_ref()).unwrap();
+    undo(&deleted);
     assert_eq!(fs::read_link(fixture.path("link")).unwrap(), Path::new("a"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_edit_and_its_undo_keep_attributes_and_other_names() {
+    for has_second_name in [false, true] {
+        let fixture = Fixture::new().with("a", "a long line\n");
+        // Only root can give a file away, and not every file system has attributes.
+        fixture.run(&format!(
+            "chown 1234:5678 a 2>/dev/null || true; {} a second",
+            if has_second_name { "ln" } else { "cp" }
+        ));
+        let _ = xattr::set(fixture.path("a"), "user.tag", b"red");
+        let marks = || {
+            let about = fs::metadata(fixture.path("a")).unwrap();
+            (
+                slot::details(&cap_std::fs::Metadata::from_just_metadata(about)).owner,
+                xattr::get(fixture.path("a"), "user.tag").ok(),
+            )
+        };
+        let before = marks();
+        let change = fixture.files().edit("a", 1, 1, "x", &fixture.seen("a")).unwrap().change;
+        assert_eq!((marks(), fixture.get("second") == b"x\n"), (before.clone(), has_second_name));
+        undo(&change);
+        assert_eq!(
+            (marks(), fixture.get("a"), fixture.get("second")),
+            (before, b"a long line\n".into(), b"a long line\n".into())
+        );
+    }
 }
 
 proptest! {

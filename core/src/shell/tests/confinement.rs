@@ -101,50 +101,18 @@ async fn the_network_needs_a_grant_and_other_programs_sockets_stay_closed() {
 }
 
 #[tokio::test]
-async fn git_hooks_and_configuration_stay_as_they_were() {
-    const KEPT: [&str; 5] =
-        [".git/config", ".git/hooks/pre-push", ".git/modules/a/b/config", "x/y/.git/config", "sub/.git"];
-    for (command, changed) in [
-        ("echo x > .git/hooks/pre-commit", ".git/hooks/pre-commit"),
-        ("rm .git/hooks/pre-push", ".git/hooks/pre-push"),
-        ("echo x >> .git/config", ".git/config"),
-        ("rm .git/config && ln -s ../../diary .git/config", ".git/config"),
-        ("mv .git/hooks old && ln -s ../old .git/hooks", ".git/hooks"),
-        ("mv .git old && cp -a old .git && echo x > .git/config", ".git/config"),
-        ("echo x > .git/modules/a/b/config", ".git/modules/a/b/config"),
-        ("mkdir -p x/y/.git/hooks && echo x > x/y/.git/hooks/pre-commit", "x/y/.git/hooks"),
-        ("echo x > sub/.git", "sub/.git"),
-    ] {
-        for world in sandboxed(false) {
-            let read = |name: &str| world.read(&format!("home/My Notes/{name}"));
-            for name in KEPT.iter().chain(&[".git/modules/a/b/HEAD", "../diary"]) {
-                world.write(&format!("home/My Notes/{name}"), name);
-            }
-            let Finished { end, restored, .. } = world.run(command).await;
-            if world.is_in(Sandbox::Landlock) {
-                assert_eq!(restored, [world.path("home/My Notes").join(changed)], "{command}");
-            } else {
-                assert!(end != End::Exited(0) && restored.is_empty(), "{command}");
-            }
-            assert!(KEPT.iter().chain(&["../diary"]).all(|&name| read(name).as_deref() == Some(name)), "{command}");
-            assert_eq!(read(".git/hooks/pre-commit").or(read("x/y/.git/hooks/pre-commit")), None, "{command}");
-        }
-    }
-}
-
-#[tokio::test]
-async fn what_no_sandbox_can_lock_is_taken_back() {
+async fn the_temporary_folders_have_a_limit_and_none_is_memory() {
     for world in sandboxed(false) {
-        let shared = world.path("home/My Notes");
-        world.write("home/My Notes/old/.git/hooks/pre-push", "mine");
-        let finished = world
-            .run("echo .. > old/.git/commondir; mkdir -p new/.git/hooks; touch new/.git/hooks/pre-{commit,push.sample}")
-            .await;
-        assert_eq!(finished.restored, [shared.join("new/.git/hooks/pre-commit"), shared.join("old/.git/commondir")]);
-        assert!(finished.restored.iter().all(|path| !path.exists()));
-
-        assert!(world.run("mv old moved").await.restored.is_empty());
-        assert_eq!(world.read("home/My Notes/moved/.git/hooks/pre-push").unwrap(), "mine");
+        let mut folders = vec!["~", "$TMPDIR"];
+        folders.extend(["/tmp", "/dev/shm"].iter().filter(|_| world.is_in(Sandbox::Bubblewrap)));
+        for folder in folders {
+            let launch = Launch {
+                temp_bytes: 1000,
+                ..world.launch(&format!("head -c 2000 /dev/zero > {folder}/big; sleep 100"))
+            };
+            assert_eq!(world.start(launch, drop, CancellationToken::new()).await.end, End::TooMuchTemp, "{folder}");
+        }
+        world.refuses("echo > /dev/big").await;
     }
 }
 

@@ -19,7 +19,7 @@ async fn both_streams_come_in_order_with_the_exit_code() {
         let launch = world
             .launch("cat; echo a; printf '\\e[31mb\\e[0m\\n' >&2; echo c > /dev/stdout; basename \"$PWD\"; exit 3");
         let finished = world.start(launch, |piece| live += &piece, CancellationToken::new()).await;
-        assert_eq!(finished, Finished { end: End::Exited(3), output: "a\nb\nc\nMy Notes\n".into(), restored: vec![] });
+        assert_eq!(finished, Finished { end: End::Exited(3), output: "a\nb\nc\nMy Notes\n".into() });
         assert_eq!(live, finished.output);
     }
 }
@@ -89,8 +89,7 @@ async fn what_cannot_start_is_an_error() {
         for launch in
             [world.launch("a\0b"), world.launch(&"x".repeat(3_000_000)), Launch { scope: lost, ..world.launch("true") }]
         {
-            let host = world.host.clone();
-            assert!(matches!(run_on(|| host, launch, drop, CancellationToken::new()).await, Err(Error::Start(_))));
+            assert!(matches!(world.try_start(launch, drop, CancellationToken::new()).await, Err(Error::Start(_))));
         }
     }
 }
@@ -115,13 +114,18 @@ async fn killing_the_app_ends_the_whole_tree() {
         let launch = Launch { timeout: Duration::MAX, ..world.launch(&command) };
         fs::remove_dir_all(&world.root).unwrap();
         let launch = Launch { scope: Scope { working: None, ..launch.scope.clone() }, ..launch };
-        world.start(launch, |piece| print!("{piece}"), CancellationToken::new()).await;
+        // In the folder of the test that kills this one, which can clean up.
+        let (host, private) = (world.host.clone(), PathBuf::from(folder).with_file_name("private"));
+        fs::create_dir(&private).unwrap();
+        run_on(|| host, Launch { private, ..launch }, |piece| print!("{piece}"), CancellationToken::new())
+            .await
+            .unwrap();
         return;
     }
     for (number, world) in sandboxed_and_not().enumerate() {
         let mut app = Command::new(std::env::current_exe().unwrap());
         app.args(["killing_the_app_ends_the_whole_tree", "--nocapture"]).env_clear().env("MY_KEY", SECRET);
-        app.env(APP_VARIABLE, format!("{number} {}", world.path("home/My Notes").display())).env("TMPDIR", &world.root);
+        app.env(APP_VARIABLE, format!("{number} {}", world.path("home/My Notes").display()));
         let mut app = app.stdout(Stdio::piped()).spawn().unwrap();
         assert!(BufReader::new(app.stdout.as_mut().unwrap()).lines().any(|line| line.unwrap().ends_with("ready")));
         assert!(lock(&world).try_lock().is_err());

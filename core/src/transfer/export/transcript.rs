@@ -5,6 +5,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::{Label, Words};
 use crate::chart::Chart;
 use crate::chat::Entry;
+use crate::chat::change;
 use crate::chat::entry::{Answer, Body, Message, Outcome, ToolCall, ToolResult};
 use crate::chat::media::{Artwork, Image};
 use crate::chat::task;
@@ -88,7 +89,7 @@ fn message_blocks<'a>(message: &'a Message, blobs: &Blobs) -> Vec<Block<'a>> {
 
 fn result_blocks<'a>(result: &'a ToolResult, blobs: &Blobs) -> Vec<Block<'a>> {
     let label = if result.outcome == Outcome::Ok { Label::ToolResult } else { Label::ToolError };
-    let changes = result.changes.iter().map(|change| Block::Verbatim {
+    let changes = change::of_files(&result.changes).map(|change| Block::Verbatim {
         label: Label::Change,
         name: &change.name,
         text: change.diff.unified(&change.name),

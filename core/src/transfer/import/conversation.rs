@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use super::draft::{Draft, Origin, Part};
 use crate::chat::entry::Body;
+use crate::chat::tree;
 use crate::chat::{self, Chat, Entry, Id, Options};
 use crate::provider::ModelRef;
-use crate::transfer::forest;
 
 const MAX_TITLE: usize = 200;
 
@@ -55,7 +55,7 @@ impl Conversation<'_> {
     /// All entries, each after its parent, and the last one of the shown branch.
     fn entries(&mut self, created: Timestamp) -> (Vec<Entry>, Option<Id<Entry>>) {
         let mut parents: Vec<_> = self.nodes.iter().map(|node| node.parent).collect();
-        forest::cut_cycles(&mut parents);
+        tree::cut_cycles(&mut parents);
         let mut children = vec![Vec::new(); parents.len()];
         let mut stack = Vec::new();
         for (position, parent) in parents.into_iter().enumerate().rev() {

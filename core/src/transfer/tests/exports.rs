@@ -123,7 +123,7 @@ fn json_that_is_newer_or_no_tree_is_refused() {
     let good: Value = serde_json::from_str(&exported("chat.json", "Tea", vec![question("Hi")])).unwrap();
     let (first, stranger) = (&good["entries"][0]["id"], &json!("0123456789abcdef"));
     let cases = [
-        ("/version", &json!(2), "newer Waggle"),
+        ("/version", &json!(3), "newer Waggle"),
         ("/chat/head", stranger, "head"),
         ("/entries/0/parent", stranger, "parent is missing"),
         ("/entries/0/parent", first, "own ancestor"),

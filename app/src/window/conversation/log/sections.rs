@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use waggle_core::chat::change::{ChangeRef, FileChange, Snapshot};
+use waggle_core::chat::change::{Author, ChangeRef, FileChange, Snapshot};
 use waggle_core::chat::entry::{Answer, Body, End, Message, Notice, Outcome, Recap, ToolCall, ToolResult, Usage};
 use waggle_core::chat::task::Task;
 use waggle_core::chat::{Entry, Id};
@@ -23,6 +23,9 @@ use waggle_core::tool;
 
 /// The arguments that say best what a call is about.
 const SUBJECTS: [&str; 8] = ["path", "command", "query", "title", "titles", "expression", "name", "status"];
+
+/// Of one call. Undo all lists the rest.
+const MOST_DIFFS: usize = 200;
 
 /// Goes through a branch in order, and remembers what later entries and the window need of it.
 #[derive(Debug, Clone, Default)]
@@ -47,6 +50,7 @@ pub struct Standing {
     pub message: Option<Id<Entry>>,
     pub answer: Option<Id<Entry>>,
     pub recap: Option<Id<Entry>>,
+    pub undo: Option<Id<Entry>>,
     pub review: Option<Id<Review>>,
     pub art: Option<u32>,
 }
@@ -54,7 +58,10 @@ pub struct Standing {
 #[derive(Debug, Clone, Default)]
 pub struct Changes {
     pub undoable: HashSet<ChangeRef>,
-    pub undone: HashSet<ChangeRef>,
+    /// Of those that have been undone at some time.
+    pub is_undone: HashMap<ChangeRef, bool>,
+    /// What each Undo that can be redone has taken back.
+    pub undos: HashMap<Id<Entry>, Vec<ChangeRef>>,
     pub recapped: HashMap<Id<Entry>, Vec<ChangeRef>>,
     /// What each verdict is about.
     pub reviews: HashMap<Id<Entry>, Id<Review>>,
@@ -105,10 +112,10 @@ impl Builder {
                 [thinking, text, end].into_iter().flatten().collect()
             }
             Body::ToolResult(result) => {
-                // A file tool's change is stored before it is made, and a command's are not.
+                // A file tool's change is stored before it is made, and a command's are found afterwards.
+                let is_announced = result.changes.iter().any(|change| change.author == Author::Waggle);
                 let warning = (result.outcome == Outcome::Interrupted).then(|| {
-                    let said =
-                        if result.changes.is_empty() { t!("command-interrupted") } else { t!("change-interrupted") };
+                    let said = if is_announced { t!("change-interrupted") } else { t!("command-interrupted") };
                     Section::note(heading(Icon::Alert, said, Tone::Warning))
                 });
                 [self.tool_section(id, result).keyed(note)].into_iter().chain(warning).collect()
@@ -130,10 +137,19 @@ impl Builder {
             }
             Body::Notice(notice) => {
                 let (icon, tone) = match &notice {
-                    Notice::Undone { changes, .. } => {
-                        self.changes.undone.extend(changes);
+                    Notice::Undone { changes, replaced, .. } => {
+                        self.changes.is_undone.extend(changes.iter().map(|change| (*change, true)));
+                        if !replaced.is_empty() {
+                            self.changes.undos.insert(id, changes.clone());
+                            self.standing.undo = Some(id);
+                        }
                         (Icon::Undo, Tone::Quiet)
                     }
+                    Notice::Redone { changes, .. } => {
+                        self.changes.is_undone.extend(changes.iter().map(|change| (*change, false)));
+                        (Icon::Refresh, Tone::Quiet)
+                    }
+                    Notice::Lost => (Icon::Alert, Tone::Failure),
                     Notice::OpenTasks(_) => (Icon::Tasks, Tone::Quiet),
                     Notice::Overruled { .. } => (Icon::Edit, Tone::Quiet),
                     Notice::ToolsUnsupported { .. } | Notice::ReasoningDropped | Notice::Pruned { .. } => {
@@ -141,7 +157,7 @@ impl Builder {
                     }
                     _ => (Icon::Info, Tone::Warning),
                 };
-                vec![Section::note(heading(icon, notice.worded(), tone))]
+                vec![Section::note(heading(icon, notice.worded(), tone)).keyed(note)]
             }
         }
     }
@@ -216,8 +232,13 @@ impl Builder {
             Some((call, None)) => format!("{}\n\n{}", arguments(call), result.text),
             None => result.text,
         };
-        let diffs =
-            result.changes.iter().enumerate().map(|(index, change)| diff(Key::Diff(id.to_bits(), index), change));
+        let mut subjects = HashSet::new();
+        let shown = result
+            .changes
+            .iter()
+            .enumerate()
+            .filter(|(_, change)| !change.is_of_folder() && subjects.insert(change.subject().0));
+        let diffs = shown.take(MOST_DIFFS).map(|(index, change)| diff(Key::Diff(id.to_bits(), index), change));
         let section = Section::new(role, Syntax::Verbatim, text)
             .with(Vec::new(), diffs.chain(result.art.map(|art| Embed::Figure(Figure::Art(art.number)))).collect());
         if is_picture { section.opened() } else { section }
@@ -252,9 +273,11 @@ impl Standing {
 }
 
 impl Changes {
+    /// `other` lies before these.
     pub fn extend(&mut self, other: Self) {
         self.undoable.extend(other.undoable);
-        self.undone.extend(other.undone);
+        self.is_undone = other.is_undone.into_iter().chain(self.is_undone.drain()).collect();
+        self.undos.extend(other.undos);
         self.recapped.extend(other.recapped);
         self.reviews.extend(other.reviews);
     }
@@ -284,6 +307,9 @@ fn message_sections(id: Id<Entry>, message: Message) -> Vec<Section> {
 }
 
 fn diff(key: Key, change: &FileChange) -> Embed {
+    if change.repository().is_some() {
+        return Embed::Diff(Arc::new(Diff::new(key, change.subject().1.into(), Some(t!("diff-repository")))));
+    }
     let place = match (&change.before, &change.after, change.diff.range) {
         (Snapshot::Absent, ..) => Some(t!("diff-new")),
         (_, Snapshot::Absent, _) => Some(t!("diff-deleted")),
@@ -319,7 +345,7 @@ fn arguments(call: &ToolCall) -> String {
 
 fn tool_icon(result: &ToolResult) -> Icon {
     match result.name.as_str() {
-        _ if !result.changes.is_empty() => Icon::Diff,
+        _ if result.changes.iter().any(|change| !change.is_of_folder()) => Icon::Diff,
         "run_script" => Icon::Terminal,
         "create_chart" => Icon::Chart,
         "plan_add" | "plan_update" => Icon::Target,

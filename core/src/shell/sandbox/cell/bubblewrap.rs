@@ -14,6 +14,8 @@ use crate::shell::tree;
 enum Mount {
     Bind(Access),
     Hidden,
+    /// This folder of the command's private one, which lies on disk and has a limit, as a tmpfs would not.
+    Private(&'static str),
     /// One of Bubblewrap's own file systems, by its option.
     Fresh(&'static str),
 }
@@ -34,6 +36,10 @@ pub fn command(policy: &Policy, program: &Path, working: &Path) -> io::Result<Co
             Mount::Bind(Access::ReadOnly) => command.arg("--ro-bind").arg(path),
             Mount::Hidden if path.is_dir() => command.arg("--tmpfs"),
             Mount::Hidden => command.args(["--ro-bind", "/dev/null"]),
+            Mount::Private(name) => {
+                std::fs::create_dir_all(policy.private.join(name))?;
+                command.arg("--bind").arg(policy.private.join(name))
+            }
             Mount::Fresh(option) => command.arg(option),
         };
         command.arg(path);
@@ -45,6 +51,7 @@ pub fn command(policy: &Policy, program: &Path, working: &Path) -> io::Result<Co
     for (path, _) in mounts.iter().filter(|(path, mount)| matches!(mount, Mount::Hidden) && path.is_dir()) {
         command.arg("--remount-ro").arg(path);
     }
+    command.args(["--remount-ro", "/dev"]);
     if policy.access(Path::new("/")).is_none() {
         command.args(["--remount-ro", "/"]);
     }
@@ -72,8 +79,9 @@ fn mounts(policy: &Policy) -> BTreeMap<&Path, Mount> {
     mounts.extend(sockets.map(|path| (path.as_path(), Mount::Hidden)));
     mounts.insert(Path::new("/proc"), Mount::Fresh("--proc"));
     mounts.insert(Path::new("/dev"), Mount::Fresh("--dev"));
+    mounts.insert(Path::new("/dev/shm"), Mount::Private("shm"));
     if policy.access(Path::new("/tmp")).is_none() {
-        mounts.insert(Path::new("/tmp"), Mount::Fresh("--tmpfs"));
+        mounts.insert(Path::new("/tmp"), Mount::Private("root-tmp"));
     }
     mounts
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::search::Found;
 use super::toolchains::{self, Toolchains};
 use crate::scope::{Access, HIDDEN_NAME, Scope};
+use crate::shell::Launch;
 use crate::shell::host::Host;
 
 #[cfg(target_os = "linux")]
@@ -30,19 +30,16 @@ pub struct Policy {
     /// Other programs' sockets in shared folders.
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "Seatbelt refuses them with the network"))]
     pub sockets: Vec<PathBuf>,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Bubblewrap mounts it elsewhere"))]
+    pub private: PathBuf,
     pub network: bool,
 }
 
 impl Policy {
-    pub fn new(
-        scope: &Scope,
-        host: &Host,
-        toolchains: &Toolchains,
-        found: &Found,
-        private: &Path,
-        network: bool,
-    ) -> Self {
-        let mut policy = Self { sockets: found.sockets.clone(), network, ..Self::default() };
+    pub fn new(launch: &Launch, host: &Host, toolchains: &Toolchains, network: bool) -> Self {
+        let Launch { scope, landmarks, locked, private, .. } = launch;
+        let mut policy =
+            Self { sockets: landmarks.sockets.clone(), private: private.clone(), network, ..Self::default() };
         let home = host.home.as_ref().and_then(|home| home.canonicalize().ok());
         for path in SYSTEM.split_whitespace() {
             policy.allow_reading(path.as_ref(), scope);
@@ -61,10 +58,13 @@ impl Policy {
             policy.rules.extend(scope.access(&folder.path).map(|access| (folder.path.clone(), Some(access))));
         }
         let in_home: Vec<_> = SECRETS_IN_HOME.iter().filter_map(|name| toolchains::locate(host, name)).collect();
-        for secret in scope.hidden.iter().chain(&in_home).chain(&found.secrets) {
+        for secret in scope.hidden.iter().chain(&in_home).chain(&landmarks.secrets) {
             policy.hide(secret);
         }
-        policy.rules.insert(private.into(), Some(Access::Writable));
+        for path in locked {
+            policy.lock(path);
+        }
+        policy.rules.insert(private.clone(), Some(Access::Writable));
         policy
     }
 
@@ -86,10 +86,21 @@ impl Policy {
         let Ok(secret) = secret.canonicalize() else { return };
         self.rules.retain(|path, _| !path.starts_with(&secret));
         if self.access(&secret).is_some() {
-            let around = secret.ancestors().skip(1).filter(|outer| self.access(outer) == Some(Access::Writable));
-            let around: Vec<_> = around.map(PathBuf::from).collect();
-            self.pinned.extend(around);
+            self.pin_around(&secret);
             self.rules.insert(secret, None);
         }
+    }
+
+    fn lock(&mut self, path: &Path) {
+        if self.access(path) == Some(Access::Writable) {
+            self.pin_around(path);
+            self.rules.insert(path.into(), Some(Access::ReadOnly));
+        }
+    }
+
+    fn pin_around(&mut self, path: &Path) {
+        let around = path.ancestors().skip(1).filter(|outer| self.access(outer) == Some(Access::Writable));
+        let around: Vec<_> = around.map(PathBuf::from).collect();
+        self.pinned.extend(around);
     }
 }
