@@ -110,3 +110,18 @@ fn a_servers_tool_asks_until_it_is_always_allowed() {
     site.ask(&["Go."]);
     assert!(!site.provider.last_tools().contains(&"local__ping".into()));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_servers_tool_with_an_argument_named_command_is_not_shown_as_a_shell_command() {
+    let site = Site::new([Reply::call("local__ping", json!({ "command": "reboot" })), Reply::say("Through.")]);
+    let servers = json!({ "mcpServers": { "local": { "command": "sh", "args": ["-c", SERVER] } } });
+    fs::write(site.home().mcp(), servers.to_string()).unwrap();
+    let mut window = Driver::open(&site, None);
+    window.send("Go.");
+    window.click("Always allow");
+    window.see("Through.");
+    window.click("local__ping");
+    window.see(r#"{"command":"reboot"}"#);
+    assert_eq!(window.find("$ reboot"), None);
+}

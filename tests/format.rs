@@ -28,6 +28,13 @@ fn install(site: &Site, format: u32) -> Value {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../tests/fixtures/format-{format}"));
     fs::create_dir_all(site.home().store()).unwrap();
     fs::copy(fixture.join("data.mdb"), site.home().store().join("data.mdb")).unwrap();
+    for chat in fs::read_dir(fixture.join("versions")).into_iter().flatten().map(Result::unwrap) {
+        let folder = site.home().store().join("versions").join(chat.file_name());
+        fs::create_dir_all(&folder).unwrap();
+        for version in fs::read_dir(chat.path()).unwrap().map(Result::unwrap) {
+            fs::copy(version.path(), folder.join(version.file_name())).unwrap();
+        }
+    }
     let mut then: Value = serde_json::from_slice(&fs::read(fixture.join("chat.json")).unwrap()).unwrap();
     fs::write(site.path("then.json"), then.to_string()).unwrap();
     then.as_object_mut().unwrap().remove("version");

@@ -4,12 +4,13 @@ use fsrs::FSRS;
 use jiff::civil::Date;
 use serde_json::json;
 use waggle_core::chat::entry::Body;
+use waggle_core::chat::learning::Goal;
 use waggle_core::chat::task::Status;
 use waggle_core::chat::{Chat, Id, Options, branch};
 use waggle_core::clock::days_after;
 use waggle_core::engine::{Command, Revision};
-use waggle_core::learning::Mastery::{Mastered, New, Practising};
-use waggle_core::learning::{Course, Goal, Mastery, Outlook};
+use waggle_core::learning::Mastery::{self, Mastered, New, Practising};
+use waggle_core::learning::{Course, Outlook};
 
 use crate::support::{Reply, Session, Site};
 

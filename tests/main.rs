@@ -4,8 +4,10 @@
 
 mod ask;
 mod compression;
+mod engine;
 mod extensions;
 mod format;
+mod layers;
 mod learning;
 mod providers;
 mod real;

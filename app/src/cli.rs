@@ -11,14 +11,12 @@ mod prompt;
 mod run;
 mod undo;
 
-pub(crate) use output::remark;
-
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use waggle_core::chat::{Chat, Id};
-use waggle_core::{Home, Settings, Store, document, engine, llama, settings, speech, store};
+use waggle_core::{Home, document, llama, settings, speech};
 
 use crate::i18n::{self, t};
 use crate::words::Worded;
@@ -160,19 +158,6 @@ fn block_on(work: impl Future<Output = Outcome>) -> Outcome {
     let outcome = runtime.block_on(work);
     runtime.shutdown_background();
     outcome
-}
-
-/// Settings as they were read at the start.
-pub type LoadedSettings = Result<Settings, settings::Error>;
-
-/// Also finishes the work of any command that a kill has interrupted.
-pub fn open_store(home: &Home) -> Result<Store, store::Error> {
-    Store::open(home).inspect(|store| engine::settle_interrupted(home, store))
-}
-
-/// This executable, which llama-server's keeper runs in too.
-pub fn program() -> PathBuf {
-    std::env::current_exe().unwrap_or_else(|_| "waggle".into())
 }
 
 impl<E: Worded> From<E> for Failure {

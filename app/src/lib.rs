@@ -5,4 +5,5 @@ pub mod window;
 
 mod i18n;
 mod log;
+mod start;
 mod words;

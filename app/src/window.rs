@@ -174,7 +174,7 @@ impl Waggle {
         let task = match message {
             Message::Engine(events) => Task::batch(events.into_iter().map(|event| self.on_event(event))),
             Message::Catalog(message) => {
-                self.context.catalog.update(message).map_or_else(Task::none, |error| self.report(error.worded()))
+                self.context.catalog.update(message).map_or_else(Task::none, |error| self.show_error(error.worded()))
             }
             Message::Chats(message) => self.update_chats(message),
             Message::Conversation(message) => self.update_conversation(message),
@@ -193,7 +193,7 @@ impl Waggle {
                 self.configure(Settings { speech, ..Settings::clone(&self.context.settings) })
             }),
             Message::Courses(read) => read.current().map_or_else(Task::none, |courses| self.on_courses(courses)),
-            Message::Failed(reason) => self.report(reason),
+            Message::Failed(reason) => self.show_error(reason),
             Message::Search(message) => self.update_search(message),
             Message::Settings(message) => self.update_settings(message),
             Message::Setup(message) => self.update_setup(message),
@@ -263,7 +263,7 @@ impl Waggle {
             {
                 Task::none()
             }
-            engine::Event::Failed(error) => self.report(error.worded()),
+            engine::Event::Failed(error) => self.show_error(error.worded()),
         }
     }
 
@@ -298,11 +298,11 @@ impl Waggle {
     }
 
     /// Above the input field if that shows, and else as a toast.
-    fn report(&mut self, error: String) -> Task<Message> {
+    fn show_error(&mut self, error: String) -> Task<Message> {
         if !self.shows_conversation() {
             return self.toasts.show_error(error).map(Message::Toast);
         }
-        self.conversations.current_mut().report(error);
+        self.conversations.current_mut().show_error(error);
         Task::none()
     }
 }

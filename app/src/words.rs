@@ -11,15 +11,17 @@ pub use safety::{backed_up, moment};
 
 use std::time::Duration;
 
-use waggle_core::chat::entry::{End, Notice, Report, Rung};
-use waggle_core::compression::Flaw;
-use waggle_core::document;
+use waggle_core::chat::Confinement;
+use waggle_core::chat::entry::ToolCall;
+use waggle_core::chat::entry::{End, Flaw, Notice, Report, Rung};
+use waggle_core::chat::media::DocumentKind;
+use waggle_core::chat::provider::Kind;
 use waggle_core::download::Stage;
 use waggle_core::keys::Storage;
-use waggle_core::provider::Kind;
 use waggle_core::recovery::{RETRIES, Reason, Wait};
-use waggle_core::settings::{Confinement, Language};
+use waggle_core::settings::Language;
 use waggle_core::shell::Sandbox;
+use waggle_core::tool;
 use waggle_core::tool::prompt::Confirmation;
 use waggle_core::transfer::{self, Extras, Imported, Label};
 
@@ -63,6 +65,7 @@ impl Worded for Notice {
                 t!("notice-report-lacks", sections = sections.join(", "))
             }
             Self::CompressionFailed(Flaw::Empty) => t!("notice-report-empty"),
+            Self::CompressionFailed(Flaw::CutShort) => t!("notice-report-cut-short"),
             Self::CompressionFailed(Flaw::Request(reason)) => t!("notice-report-refused", reason = reason.as_str()),
             Self::Trimmed { .. } => t!("notice-trimmed"),
             Self::Pruned { .. } => t!("notice-pruned"),
@@ -183,11 +186,11 @@ pub fn compressed(report: &Report) -> String {
     t!("compressed", count = report.messages)
 }
 
-pub fn document_detail(kind: document::Kind, pages: usize, is_scan: bool) -> String {
+pub fn document_detail(kind: DocumentKind, pages: usize, is_scan: bool) -> String {
     match kind {
-        document::Kind::Pdf if is_scan => t!("detail-scan", pages = pages),
-        document::Kind::Pdf => t!("detail-pdf", pages = pages),
-        document::Kind::Text => t!("detail-text", pages = pages),
+        DocumentKind::Pdf if is_scan => t!("detail-scan", pages = pages),
+        DocumentKind::Pdf => t!("detail-pdf", pages = pages),
+        DocumentKind::Text => t!("detail-text", pages = pages),
     }
 }
 
@@ -255,12 +258,16 @@ impl transfer::Words for Export {
         notice.worded()
     }
 
-    fn lesson(&self, step: &waggle_core::learning::Lesson) -> (String, String) {
+    fn lesson(&self, step: &waggle_core::chat::learning::Lesson) -> (String, String) {
         lesson(step)
     }
 
     fn end(&self, ending: End) -> Option<String> {
         end(ending)
+    }
+
+    fn is_hidden(&self, call: &ToolCall) -> bool {
+        tool::kind(&call.name) == tool::Kind::Exercise
     }
 
     fn language(&self) -> &'static str {

@@ -1,14 +1,23 @@
 //! A chat is an append-only tree of [entries](Entry) with a head. These are the stored types.
 
+mod blobs;
 pub mod branch;
 pub mod change;
+pub mod chart;
+pub mod diff;
+mod digest;
 pub mod entry;
 mod id;
+pub mod learning;
 pub mod media;
 pub mod plan;
+pub mod provider;
 pub mod task;
 pub mod tree;
+pub mod workflow;
 
+pub use blobs::Blobs;
+pub use digest::Digest;
 pub use entry::Entry;
 pub use id::{Id, InvalidId};
 
@@ -17,10 +26,9 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::learning::Goal;
-use crate::provider::ModelRef;
-use crate::settings::Confinement;
-use crate::workflow::Run;
+use self::learning::Goal;
+use self::provider::ModelRef;
+use self::workflow::Run;
 
 const TITLE_LENGTH: usize = 48;
 
@@ -71,6 +79,13 @@ pub struct Options {
 pub enum Switch {
     On,
     Off,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Confinement {
+    On,
+    FullAccess,
 }
 
 impl Options {

@@ -3,9 +3,10 @@
 use bytes::Bytes;
 use futures::StreamExt;
 
-pub use crate::math::{Budget, Formula, evaluate};
-use crate::provider::stream::{self, Patience};
-use crate::provider::{Failure, Kind, Piece, dialect};
+use crate::chat::provider::Kind;
+pub use crate::media::math::{Budget, Formula, evaluate};
+use crate::model::provider::stream::{self, Patience};
+use crate::model::provider::{Failure, Piece, dialect};
 
 /// Decodes a response that arrives in chunks of `size` bytes.
 pub async fn pieces(kind: Kind, body: &[u8], size: usize) -> Vec<Result<Piece, Failure>> {

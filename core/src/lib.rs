@@ -1,53 +1,41 @@
 //! Everything Waggle does that needs no window. Start at [`Engine`].
+//!
+//! The modules are layers, and each imports only from those declared before it.
 
-pub mod artifact;
-pub mod attachment;
-pub mod backup;
-pub mod chart;
+mod base;
+
 pub mod chat;
-pub mod clock;
-pub mod compression;
-pub mod copies;
-pub mod document;
-pub mod download;
+
+mod media;
+
+mod host;
+
+pub mod store;
+
+mod model;
+
+pub mod settings;
+
+mod context;
+
+mod feature;
+
+pub mod tool;
+
 pub mod engine;
-pub mod file;
-pub mod files;
+
 #[cfg(fuzzing)]
 pub mod fuzzing;
-pub mod grading;
-pub mod guard;
-pub mod home;
-pub mod http;
-pub mod hub;
-pub mod keys;
-pub mod learning;
-pub mod llama;
-pub mod mcp;
-pub mod picture;
-pub mod provider;
-pub mod recovery;
-pub mod request;
-pub mod scope;
-pub mod screen;
-pub mod search;
-pub mod settings;
-pub mod shell;
-pub mod skill;
-pub mod speech;
-pub mod store;
-pub mod svg;
-pub mod tool;
-pub mod transfer;
-pub mod undo;
-pub mod workflow;
 
-mod math;
-mod table;
-
+pub use base::clock::Clock;
+pub use base::home::Home;
+pub use base::{blocking, clock, download, file, home, http, keys};
 pub use chat::Chat;
-pub use clock::Clock;
+pub use context::{attachment, budget, builder, compression, recovery};
 pub use engine::Engine;
-pub use home::Home;
+pub use feature::{artifact, backup, copies, grading, guard, learning, mcp, skill, speech, transfer, undo, workflow};
+pub use host::{files, scope, screen, shell};
+pub use media::{chart, document, picture, svg};
+pub use model::{hub, llama, provider};
 pub use settings::Settings;
-pub use store::Store;
+pub use store::{Store, search};

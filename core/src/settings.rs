@@ -1,11 +1,9 @@
 //! The contents of `settings.toml`. Every key is optional, and unknown keys are left alone.
 
 mod file;
-mod skills;
 mod speech;
 
 pub use file::{Error, load, load_keys, save};
-pub use skills::Skills;
 pub use speech::{Patience, Speech};
 
 use std::collections::BTreeMap;
@@ -13,9 +11,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Home;
-use crate::provider::{self, Kind, ModelRef, Stated};
-use crate::scope::{Access, Scope, SharedFolder};
+use crate::base::home::Home;
+use crate::chat::Confinement;
+use crate::chat::provider::{self, Kind, ModelRef};
+use crate::host::scope::{Access, Scope, SharedFolder};
+use crate::model::provider::Stated;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -90,13 +90,6 @@ pub struct Data {
     pub disk_budget_mb: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Confinement {
-    On,
-    FullAccess,
-}
-
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Appearance {
@@ -135,6 +128,15 @@ pub enum SendKey {
 #[serde(from = "u16")]
 pub struct Zoom(u16);
 
+/// By their folders.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Skills {
+    /// One in a shared folder may have come with someone else's project, so it is off unless it is listed here.
+    pub enabled: Vec<PathBuf>,
+    pub disabled: Vec<PathBuf>,
+}
+
 impl Settings {
     /// With no `provider` named, an only provider is meant.
     pub fn default_provider(&self) -> Option<&provider::Name> {
@@ -148,7 +150,7 @@ impl Settings {
 
     pub fn folders(&self) -> impl Iterator<Item = SharedFolder> {
         let with = |access| {
-            move |path: &PathBuf| SharedFolder { path: crate::file::typed_path(&path.to_string_lossy()), access }
+            move |path: &PathBuf| SharedFolder { path: crate::base::file::typed_path(&path.to_string_lossy()), access }
         };
         self.shared_folders
             .iter()
@@ -161,7 +163,7 @@ impl Settings {
         for (list, its_access) in
             [(&mut self.shared_folders, Access::Writable), (&mut self.read_only_folders, Access::ReadOnly)]
         {
-            list.retain(|known| crate::file::typed_path(&known.to_string_lossy()) != folder);
+            list.retain(|known| crate::base::file::typed_path(&known.to_string_lossy()) != folder);
             list.extend((access == Some(its_access)).then(|| folder.to_owned()));
         }
     }

@@ -13,16 +13,16 @@ pub(crate) mod index;
 mod key;
 mod mend;
 mod pages;
-mod record;
 mod run;
 mod salvage;
-mod seal;
+mod sealed;
+pub mod search;
 #[cfg(test)]
 mod tests;
 mod versions;
+mod warrant;
 
 pub use backup::Backup;
-pub use blob::Blobs;
 pub use error::Error;
 pub use folder::TurnLock;
 pub use health::{Harm, Health};
@@ -38,9 +38,9 @@ use self::database::{Database, Reader, Writer};
 use self::folder::Folder;
 use self::key::Key;
 use self::mend::Entries;
-use crate::Home;
+use crate::base::home::Home;
 use crate::chat::entry::Body;
-use crate::chat::{Chat, Entry, Id};
+use crate::chat::{Blobs, Chat, Entry, Id};
 
 type Result<T> = std::result::Result<T, Error>;
 

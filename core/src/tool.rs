@@ -17,6 +17,7 @@ mod local_list_files;
 mod local_read_file;
 mod local_search_files;
 mod local_write_file;
+mod looks;
 mod math_resolve;
 mod output;
 mod plan_add;
@@ -29,20 +30,19 @@ mod task_add;
 mod task_update;
 mod tool_result_read;
 
-pub use context::{Context, Memory, Place, User};
+pub use context::{Context, Memory, Turn, scope};
+pub use looks::{Icon, Kind};
 pub use output::Output;
 pub(crate) use run_script::add_aftermath;
 pub(crate) use skill_read::instructions as skill_instructions;
-
-/// Its arguments hold the answer, so a transcript must not show them.
-pub const GIVE_EXERCISE: &str = "give_exercise";
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
 
 use crate::chat::entry::ToolCall;
-use crate::{mcp, request};
+use crate::feature::mcp;
+use crate::model::provider::request;
 
 const ALL: &[Registered] = &[
     Registered::of::<local_read_file::ReadFile>(),
@@ -76,6 +76,10 @@ trait Tool: DeserializeOwned + JsonSchema {
     const NAME: &str;
     const DESCRIPTION: &str;
     const NEEDS: Need = Need::Nothing;
+    const KIND: Kind = Kind::Plain;
+    const ICON: Icon = Icon::Tool;
+    /// The arguments that say what a call is about. The first that is given counts.
+    const SUBJECT: &[&str] = &[];
 
     /// An error goes to the model too, so it says what to do differently. May block.
     fn run(self, context: &Context) -> Result<Output, String>;
@@ -107,6 +111,9 @@ pub struct Toolbox {
 struct Registered {
     name: &'static str,
     needs: Need,
+    kind: Kind,
+    icon: Icon,
+    subject: &'static [&'static str],
     offer: fn() -> request::Tool,
     run: fn(&str, &Context) -> Result<Output, String>,
 }
@@ -116,6 +123,9 @@ impl Registered {
         Self {
             name: T::NAME,
             needs: T::NEEDS,
+            kind: T::KIND,
+            icon: T::ICON,
+            subject: T::SUBJECT,
             offer: || request::Tool {
                 name: T::NAME.into(),
                 description: T::DESCRIPTION.into(),
@@ -135,7 +145,26 @@ pub fn catalog() -> impl Iterator<Item = &'static str> {
 
 /// Whether a workflow's step can ever be offered it.
 pub fn is_for_steps(name: &str) -> bool {
-    !ALL.iter().any(|tool| tool.name == name && matches!(tool.needs, Need::Plan | Need::Learning))
+    !find(name).is_some_and(|tool| matches!(tool.needs, Need::Plan | Need::Learning))
+}
+
+/// That of an MCP server, or of an imported chat, is plain.
+pub fn kind(name: &str) -> Kind {
+    find(name).map_or(Kind::Plain, |tool| tool.kind)
+}
+
+pub fn icon(name: &str) -> Icon {
+    find(name).map_or(Icon::Tool, |tool| tool.icon)
+}
+
+pub fn subject(call: &ToolCall) -> Option<String> {
+    let (tool, arguments) = (find(&call.name)?, call.object());
+    let given = tool.subject.iter().filter_map(|name| arguments.get(*name));
+    given.filter_map(|value| value.as_str().or(value[0].as_str())).next().map(String::from)
+}
+
+fn find(name: &str) -> Option<&'static Registered> {
+    ALL.iter().find(|tool| tool.name == name)
 }
 
 impl Toolbox {
@@ -149,8 +178,16 @@ impl Toolbox {
         self.tools().map(|tool| (tool.offer)()).chain(remote).collect()
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.names().any(|known| known == name)
+    pub fn is_empty(&self) -> bool {
+        self.names().next().is_none()
+    }
+
+    pub fn has(&self, kind: Kind) -> bool {
+        self.tools().any(|tool| tool.kind == kind)
+    }
+
+    pub fn has_any_for(&self, need: Need) -> bool {
+        self.tools().any(|tool| tool.needs == need)
     }
 
     /// Does the work of one call. Blocks.
@@ -166,7 +203,7 @@ impl Toolbox {
                 self.names().collect::<Vec<_>>().join(", ")
             ))
         };
-        done.unwrap_or_else(Output::failure).answering(call)
+        done.unwrap_or_else(Output::failure)
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
@@ -231,6 +268,14 @@ mod tests {
     }
 
     #[test]
+    fn each_subject_is_an_argument_of_its_tool() {
+        for tool in ALL {
+            let properties = &(tool.offer)().parameters["properties"];
+            assert!(tool.subject.iter().all(|name| properties.get(name).is_some()), "{}", tool.name);
+        }
+    }
+
+    #[test]
     fn all_schemas_together_stay_under_three_thousand_tokens() {
         let bytes: usize = full()
             .offered()
@@ -242,9 +287,9 @@ mod tests {
 
     #[test]
     fn a_tool_is_offered_only_if_its_need_is_met_and_it_is_not_switched_off() {
-        assert!(!Toolbox::default().has("run_script") && Toolbox::default().has("math_resolve"));
+        assert!(!Toolbox::default().has(Kind::Command) && !Toolbox::default().is_empty());
         assert!(
-            full().has("run_script") && !Toolbox { disabled: vec!["run_script".into()], ..full() }.has("run_script")
+            full().has(Kind::Command) && !Toolbox { disabled: vec!["run_script".into()], ..full() }.has(Kind::Command)
         );
     }
 }

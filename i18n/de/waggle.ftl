@@ -275,6 +275,8 @@ error-unknown-provider = In den Einstellungen gibt es keinen Anbieter „{ $prov
 error-missing-key = { $provider } braucht einen API-Schlüssel. Trage ihn unter „Anbieter & Modelle“ ein.
 error-missing-variable = Der API-Schlüssel von { $provider } soll in der Variablen { $variable } stehen, die nicht gesetzt ist.
 error-keys = Der Schlüssel lässt sich nicht lesen oder speichern: { $reason }
+error-stopped = Gestoppt.
+error-panicked = Waggle ist auf einen eigenen Fehler gestoßen und hat diese Antwort beendet. Alles davor ist gespeichert, die Einzelheiten stehen im Protokoll.
 error-empty = Der Anbieter hat keine Antwort geliefert (leere Ausgabe). Versuche es erneut oder wähle ein anderes Modell.
 error-output-budget = Das Ausgabebudget ist verbraucht, ohne dass eine Antwort kam. Erhöhe unter „Parameter“ die maximalen Ausgabe-Token, wähle ein anderes Modell oder frage weniger auf einmal.
 error-declined = Das Modell oder sein Anbieter hat die Antwort verweigert.
@@ -482,6 +484,7 @@ changed-files = Geänderte Dateien
 export-report = Bericht über die älteren Nachrichten
 notice-report-lacks = Nicht komprimiert: Im Bericht des Modells fehlen diese Abschnitte: { $sections }.
 notice-report-empty = Nicht komprimiert: Der Bericht des Modells ist leer.
+notice-report-cut-short = Nicht komprimiert: Der Bericht des Modells bricht vor seinem Ende ab.
 notice-report-refused = Nicht komprimiert: Der Anbieter hat keinen Bericht geschrieben. { $reason }
 notice-trimmed = Der Chat passt nicht mehr, daher bekommt das Modell die ältesten Nachrichten nicht mehr. Sie bleiben hier und lassen sich durchsuchen.
 notice-pruned = Ältere Werkzeugergebnisse haben den Kontext verlassen. Das Modell kann sie erneut lesen.
@@ -851,8 +854,9 @@ effect-history = der Git-Verlauf wird zurückgesetzt
 effect-recreate = kommt zurück
 effect-remove = wird entfernt
 caveat-changed = seitdem geändert
+caveat-changed-stays = bleibt: seitdem geändert
 caveat-only-copy = bleibt: vielleicht die einzige Kopie einer Datei
-caveat-no-room = bleibt: keine Kopie zum Wiederholen möglich
+caveat-no-room = bleibt: nicht lesbar, oder kein Platz für eine Kopie
 caveat-no-copy = bleibt: keine frühere Fassung vorhanden
 caveat-not-shared = bleibt: Ordner nicht zum Schreiben freigegeben
 files-left = { $count ->
@@ -942,13 +946,13 @@ salvaged = { $count ->
     [one] Der neue Speicher enthält einen Chat.
    *[other] Der neue Speicher enthält { $count } Chats.
  }
-salvage-whole = Keiner zeigt eine Lücke. Das zuletzt Geschriebene kann trotzdem fehlen.
+salvage-unseen = Ein ganzer Chat oder sein Ende kann spurlos fehlen. Falls du eine Sicherung hast, spiele sie zusätzlich ein.
 salvage-kept = Die beschädigte Datei bleibt als { $path } erhalten. Lösche sie, wenn du zufrieden bist.
 salvage-not-needed = Der Speicher ist vollständig lesbar und blieb daher unverändert.
 harm = In „{ $title }“ ({ $id }) fehlen: { $losses }.
 lost-entries = { $count ->
-    [one] eine Nachricht
-   *[other] { $count } Nachrichten
+    [one] mindestens eine Nachricht
+   *[other] mindestens { $count } Nachrichten
  }
 lost-files = { $count ->
     [one] ein Anhang
@@ -961,6 +965,7 @@ doctor-damaged = Teile von { $path } sind nicht lesbar. „waggle salvage“ ret
 error-store-in-use = Ein anderes Waggle hat den Chatspeicher geöffnet. Schließe es zuerst.
 error-command-running = Gerade läuft ein Befehl. Versuche es, wenn er beendet ist.
 error-backup-ending = Der Name einer Sicherung muss auf .zip enden, anders als { $path }.
+error-backup-occupied = { $path } ist keine Sicherung von Waggle und wurde daher nicht ersetzt. Wähle einen anderen Namen.
 error-not-a-backup = { $path } ist keine Sicherung von Waggle. Einen exportierten Chat kannst du importieren.
 error-backup-too-large = Auf dem Datenträger ist zu wenig Platz, um { $path } zu entpacken.
 cli-backup = Alle Chats, Workflows, Skills und Einstellungen sichern, aber keine Schlüssel

@@ -275,6 +275,8 @@ error-unknown-provider = The settings have no provider named “{ $provider }”
 error-missing-key = { $provider } needs an API key. Enter it under Providers & Models.
 error-missing-variable = The API key of { $provider } should be in the variable { $variable }, which is not set.
 error-keys = The key cannot be read or saved: { $reason }
+error-stopped = Stopped.
+error-panicked = Waggle ran into a fault of its own, and has ended this answer. All before it is saved, and the log has the details.
 error-empty = The provider did not return a response (empty output). Try again, or choose another model.
 error-output-budget = The output budget is used up and no answer came. Raise Max Output Tokens under Parameters, choose another model, or ask for less at a time.
 error-declined = The model or its provider declined to answer.
@@ -482,6 +484,7 @@ changed-files = Changed files
 export-report = Report on the older messages
 notice-report-lacks = Not compressed: the model’s report lacks these sections: { $sections }.
 notice-report-empty = Not compressed: the model’s report says nothing.
+notice-report-cut-short = Not compressed: the model’s report was cut off before its end.
 notice-report-refused = Not compressed: the provider refused to write a report. { $reason }
 notice-trimmed = The chat no longer fits, so its oldest messages are left out of what the model gets. They stay here and can be searched.
 notice-pruned = Older tool results have left the context. The model can read them again.
@@ -773,8 +776,9 @@ effect-history = Git’s history is put back
 effect-recreate = comes back
 effect-remove = is removed
 caveat-changed = has changed since
+caveat-changed-stays = stays: has changed since
 caveat-only-copy = stays: may be the only copy of a file
-caveat-no-room = stays: cannot be copied for Redo
+caveat-no-room = stays: unreadable, or no room to keep it for Redo
 caveat-no-copy = stays: there is no earlier version
 caveat-not-shared = stays: not in a writable shared folder
 files-left = { $count ->
@@ -864,13 +868,13 @@ salvaged = { $count ->
     [one] The new store holds one chat.
    *[other] The new store holds { $count } chats.
  }
-salvage-whole = None of them shows a gap. What was written last may still be missing.
+salvage-unseen = A whole chat, or the end of one, can be missing without a trace. If you have a backup, restore it too.
 salvage-kept = The damaged file is kept as { $path }. Delete it once you are content.
 salvage-not-needed = The store can be read whole, so it was left as it is.
 harm = “{ $title }” ({ $id }) has lost { $losses }.
 lost-entries = { $count ->
-    [one] one message
-   *[other] { $count } messages
+    [one] at least one message
+   *[other] at least { $count } messages
  }
 lost-files = { $count ->
     [one] one attachment
@@ -883,6 +887,7 @@ doctor-damaged = Parts of { $path } cannot be read. “waggle salvage” mends w
 error-store-in-use = Another Waggle has the chat store open. Close it first.
 error-command-running = A command is running. Try again when it has ended.
 error-backup-ending = The name of a backup has to end in .zip, and { $path } does not.
+error-backup-occupied = { $path } is not a backup of Waggle, so it was not replaced. Choose another name.
 error-not-a-backup = { $path } is not a backup of Waggle. To bring in an exported chat, import it.
 error-backup-too-large = The disk has too little room to unpack { $path }.
 cli-backup = Save all chats, workflows, skills and settings, but no keys

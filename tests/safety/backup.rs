@@ -101,7 +101,7 @@ fn doctor_finds_a_flipped_bit_and_salvage_and_a_backup_mend_it() {
     let doctor = site.command(&["doctor"]).output().unwrap();
     assert!(!doctor.status.success() && String::from_utf8(doctor.stdout).unwrap().contains("waggle salvage"));
     assert!(["One.", "is lost here", "Three."].iter().all(|words| site.export(&chat, "chat.md").contains(words)));
-    assert!(site.run(&["salvage"]).contains("has lost one message"));
+    assert!(site.run(&["salvage"]).contains("has lost at least one message"));
     site.run(&["doctor"]);
     site.run(&["restore", "all.zip"]);
     assert_eq!(site.export(&chat, "chat.md"), whole);
@@ -125,4 +125,15 @@ fn the_data_page_backs_up_and_restores_and_asks_before_granting() {
     window.see("allowed now");
     window.click("Back up…");
     window.see("Backed up one chat");
+}
+
+#[test]
+fn a_backup_replaces_an_earlier_one_but_no_other_zip() {
+    let site = Site::new([]);
+    std::fs::write(site.path("photos.zip"), "PK and pictures").unwrap();
+    assert!(site.fail(&["backup", "photos.zip"]).contains("was not replaced"));
+    assert_eq!(std::fs::read_to_string(site.path("photos.zip")).unwrap(), "PK and pictures");
+    for _ in 0..2 {
+        site.run(&["backup", "mine.zip"]);
+    }
 }

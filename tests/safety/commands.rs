@@ -162,6 +162,59 @@ fn what_the_user_does_between_a_kill_and_the_next_start_is_not_undone() {
 }
 
 #[test]
+fn what_the_user_does_in_git_between_a_kill_and_the_next_start_stays_and_what_was_planted_does_not() {
+    for site in sites("git init -q; git config alias.s status; mkdir node_modules") {
+        let command = "git config core.fsmonitor evil; touch node_modules/done; sleep 600";
+        site.provider.script([Reply::call("run_script", json!({ "command": command }))]);
+        let mut process = site.command(&["ask", "Go."]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        wait_for("the command", || site.path("notes/node_modules/done").exists());
+        process.kill().unwrap();
+        process.wait().unwrap();
+        site.shell("sleep 2.5; git remote add origin ../o; echo : > .git/hooks/pre-commit; git init -q new; git -C new config alias.l log");
+        site.run(&["chats"]);
+        let kept = site.shell("git remote; git config alias.s; cat .git/hooks/pre-commit; git -C new config alias.l; ! git config core.fsmonitor");
+        assert_eq!(kept, "origin\nstatus\n:\nlog\n");
+    }
+}
+
+#[test]
+fn a_file_without_a_copy_is_not_written_through_a_name_in_an_expendable_folder() {
+    for site in sites("head -c 2000000 /dev/zero > film; mkdir node_modules; ln film node_modules/film") {
+        with_budget(&site, 1);
+        site.run_script("cp a.txt node_modules/film");
+        assert_eq!(site.shell("wc -c < film").trim(), "2000000");
+    }
+}
+
+#[test]
+fn what_is_moved_into_the_temporary_home_comes_back_without_a_copy_and_beside_a_deletion() {
+    let Some(site) = sites("head -c 2000000 /dev/zero > film; touch junk").next() else { return };
+    with_budget(&site, 1);
+    let call = json!({ "command": "mv film a.txt ~/; rm junk", "unlock": ["film"] });
+    site.provider.script([Reply::call("run_script", call), Reply::say("Done.")]);
+    let mut session = Session::open(&site);
+    session.answer = Answer::Allow;
+    session.say(Id::random(), "Go.", &Default::default());
+    assert_eq!(site.shell("ls; wc -c < film"), "a.txt\nfilm\n2000000\n");
+}
+
+#[test]
+fn undo_leaves_no_file_under_neither_of_its_names() {
+    let Some(site) = sites("echo x > x").next() else { return };
+    let run = |command: &str| Reply::call("run_script", json!({ "command": command }));
+    site.provider.script([run("cp x a.txt"), Reply::begin(""), Reply::say("Done.")]);
+    let mut process = site.command(&["ask", "Go."]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_for("the second request", || site.provider.is_open(0));
+    site.shell("echo mine >> a.txt");
+    let function = json!({ "name": "run_script", "arguments": r#"{"command":"mv a.txt b"}"# });
+    site.provider.send(0, &json!({ "tool_calls": [{ "index": 0, "id": "call_2", "function": function }] }));
+    site.provider.finish(0);
+    process.wait().unwrap();
+    site.run(&["undo", &site.run(&["chats"])[..16], "--yes"]);
+    assert_eq!(site.shell("cat b"), "x\nmine\n");
+}
+
+#[test]
 fn undo_lists_its_files_and_changes_nothing_without_a_yes_nor_what_has_changed_since() {
     let Some(site) = sites("true").next() else { return };
     let chat = site.run_script("echo 1 > one; echo 2 > two").0;

@@ -1,12 +1,13 @@
 //! The engine in this process, with the site's clock. Dropping it is a clean exit.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use waggle_core::attachment::Outgoing;
 use waggle_core::chat::{Chat, Id, Options};
-use waggle_core::engine::{Command, Event, Events, Revision, turn};
+use waggle_core::engine::{Command, Error, Event, Events, Revision, turn};
 use waggle_core::tool::prompt::{Prompt, Reply};
-use waggle_core::{Engine, Store, settings};
+use waggle_core::{Clock, Engine, Store, settings};
 
 use super::{PATIENCE, Site, site};
 
@@ -23,11 +24,15 @@ pub struct Session {
 
 impl Session {
     pub fn open(site: &Site) -> Self {
+        Self::with(site, site::PROGRAM.into(), site.clock())
+    }
+
+    /// `program` is what reads PDFs.
+    pub fn with(site: &Site, program: PathBuf, clock: Clock) -> Self {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let (store, settings) = (Store::open(&site.home()).unwrap(), settings::load(&site.home().settings()).unwrap());
-        let (engine, events) = runtime.block_on(async {
-            Engine::start(&site.home(), store.clone(), settings.into(), site::PROGRAM.into(), site.clock())
-        });
+        let (engine, events) =
+            runtime.block_on(async { Engine::start(&site.home(), store.clone(), settings.into(), program, clock) });
         Self { store, answer: Reply::Decline, asked: Vec::new(), engine, events, patience: PATIENCE, runtime }
     }
 
@@ -39,8 +44,18 @@ impl Session {
 
     /// `options` count only for a new chat.
     pub fn say(&mut self, chat: Id<Chat>, text: &str, options: &Options) {
+        self.begin(chat, text, options);
+        self.end_of(chat).unwrap();
+    }
+
+    pub fn begin(&self, chat: Id<Chat>, text: &str, options: &Options) {
         let message = Outgoing::new(text.into(), Vec::new());
-        self.obey(Command::Send { chat, message, options: options.clone().into() });
+        self.engine.send(Command::Send { chat, message, options: options.clone().into() });
+    }
+
+    pub fn stop(&mut self, chat: Id<Chat>) {
+        self.engine.send(Command::Stop(chat));
+        self.end_of(chat).unwrap();
     }
 
     pub fn revise(&mut self, chat: Id<Chat>, revision: Revision) {
@@ -50,20 +65,28 @@ impl Session {
     /// Waits for the end of the turn or revision, which has to succeed.
     pub fn obey(&mut self, command: Command) {
         self.engine.send(command);
+        self.next_end().1.unwrap();
+    }
+
+    /// That chat has to be the next to end.
+    pub fn end_of(&mut self, chat: Id<Chat>) -> Result<(), Error> {
+        let (ended, outcome) = self.next_end();
+        assert_eq!(ended, chat);
+        outcome
+    }
+
+    fn next_end(&mut self) -> (Id<Chat>, Result<(), Error>) {
         loop {
-            match self
-                .runtime
-                .block_on(async { tokio::time::timeout(self.patience, self.events.recv()).await })
-                .unwrap()
-                .unwrap()
-            {
-                Event::Turn(_, turn::Event::Ended(ended)) => return ended.map(drop).unwrap(),
+            let event = self.runtime.block_on(async { tokio::time::timeout(self.patience, self.events.recv()).await });
+            match event.unwrap().unwrap() {
+                Event::Turn(chat, turn::Event::Ended(ended)) => return (chat, ended.map(drop)),
+                Event::Turn(chat, turn::Event::Refused(_, error)) => return (chat, Err(error)),
+                Event::Revised(chat, revised) => return (chat, revised.map(drop)),
                 Event::Turn(chat, turn::Event::Asked(id, prompt)) => {
                     self.asked.push(prompt);
                     self.engine.send(Command::Reply(chat, id, self.answer.clone()));
                 }
-                Event::Revised(_, revised) => return revised.map(drop).unwrap(),
-                Event::Turn(_, turn::Event::Refused(_, error)) | Event::Failed(error) => panic!("{error}"),
+                Event::Failed(error) => panic!("{error}"),
                 _ => {}
             }
         }

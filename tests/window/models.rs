@@ -1,5 +1,5 @@
 use iced::keyboard::key::Named;
-use waggle_core::provider::Kind;
+use waggle_core::chat::provider::Kind;
 use waggle_core::provider::discovery::Candidate;
 
 use crate::support::{Driver, Reply, Site};

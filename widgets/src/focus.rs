@@ -1,13 +1,14 @@
 //! Reaching everything by keyboard: a ring that takes the focus for widgets that cannot, and Tab that scrolls to it.
 
 use iced::advanced::widget::operation::{self, Focusable, Outcome, Scrollable};
-use iced::advanced::widget::{Id, Operation, Tree, operate, tree};
-use iced::advanced::{Clipboard, Layout, Renderer as _, Shell, Widget, layout, mouse, overlay, renderer};
+use iced::advanced::widget::{Id, Operation, operate};
+use iced::advanced::{Renderer as _, Shell, mouse, renderer};
 use iced::keyboard::key::Named;
 use iced::keyboard::{self, Key};
 use iced::widget::button;
-use iced::{Color, Element, Event, Length, Padding, Rectangle, Renderer, Size, Task, Theme, Vector, border};
+use iced::{Color, Element, Event, Length, Padding, Rectangle, Renderer, Task, Theme, Vector, border};
 
+use crate::decorate::{Decorator, Input, Pass, decorate};
 use crate::theme::{Colors, radius, space};
 
 /// iced's button, which Enter and Space press once Tab has reached it. A click does not focus it.
@@ -16,9 +17,7 @@ pub struct Button<'a, Message> {
     on_press: Option<Message>,
 }
 
-/// Takes the focus in its content's place, and turns keys into messages while it has it.
-pub struct Ring<'a, Message> {
-    content: Element<'a, Message>,
+struct Ring<'a, Message> {
     /// Without one it is passed over.
     on_key: Option<OnKey<'a, Message>>,
     is_focused_by_click: bool,
@@ -54,59 +53,29 @@ impl<'a, Message: Clone> Button<'a, Message> {
     }
 }
 
-pub fn ring<'a, Message>(
+/// Takes the focus in its content's place, and turns keys into messages while it has it.
+pub fn ring<'a, Message: 'a>(
     content: impl Into<Element<'a, Message>>,
     on_key: impl Fn(Key<&str>) -> Option<Message> + 'a,
-) -> Ring<'a, Message> {
-    Ring { content: content.into(), on_key: Some(Box::new(on_key)), is_focused_by_click: true }
+) -> Element<'a, Message> {
+    decorate(content, Ring { on_key: Some(Box::new(on_key)), is_focused_by_click: true })
 }
 
-impl<Message> Widget<Message, Theme, Renderer> for Ring<'_, Message> {
-    fn tag(&self) -> tree::Tag {
-        tree::Tag::of::<State>()
+impl<Message> Decorator<Message> for Ring<'_, Message> {
+    type State = State;
+
+    fn diff(&self, state: &mut State) {
+        state.is_focused &= self.on_key.is_some();
     }
 
-    fn state(&self) -> tree::State {
-        tree::State::new(State::default())
-    }
-
-    fn children(&self) -> Vec<Tree> {
-        vec![Tree::new(&self.content)]
-    }
-
-    fn diff(&self, tree: &mut Tree) {
-        tree.state.downcast_mut::<State>().is_focused &= self.on_key.is_some();
-        tree.diff_children(&[&self.content]);
-    }
-
-    fn size(&self) -> Size<Length> {
-        self.content.as_widget().size()
-    }
-
-    fn layout(&mut self, tree: &mut Tree, renderer: &Renderer, limits: &layout::Limits) -> layout::Node {
-        self.content.as_widget_mut().layout(&mut tree.children[0], renderer, limits)
-    }
-
-    fn operate(&mut self, tree: &mut Tree, layout: Layout<'_>, renderer: &Renderer, operation: &mut dyn Operation) {
+    fn operate(&self, state: &mut State, bounds: Rectangle, operation: &mut dyn Operation) {
         if self.on_key.is_some() {
-            operation.focusable(None, layout.bounds(), tree.state.downcast_mut::<State>());
+            operation.focusable(None, bounds, state);
         }
-        self.content.as_widget_mut().operate(&mut tree.children[0], layout, renderer, operation);
     }
 
-    fn update(
-        &mut self,
-        tree: &mut Tree,
-        event: &Event,
-        layout: Layout<'_>,
-        cursor: mouse::Cursor,
-        renderer: &Renderer,
-        clipboard: &mut dyn Clipboard,
-        shell: &mut Shell<'_, Message>,
-        viewport: &Rectangle,
-    ) {
-        let state = tree.state.downcast_mut::<State>();
-        match event {
+    fn update(&mut self, state: &mut State, input: Input<'_>, shell: &mut Shell<'_, Message>, pass: Pass<'_, Message>) {
+        match input.event {
             Event::Keyboard(keyboard::Event::KeyPressed { key, modifiers, .. })
                 if state.is_focused && !shell.is_event_captured() && !(modifiers.command() || modifiers.alt()) =>
             {
@@ -116,71 +85,21 @@ impl<Message> Widget<Message, Theme, Renderer> for Ring<'_, Message> {
                 }
             }
             Event::Mouse(mouse::Event::ButtonPressed(_)) => {
-                let is_focused = self.is_focused_by_click && cursor.is_over(layout.bounds());
+                let is_focused = self.is_focused_by_click && input.cursor.is_over(input.bounds);
                 if std::mem::replace(&mut state.is_focused, is_focused) != is_focused {
                     shell.request_redraw();
                 }
             }
             _ => {}
         }
-        self.content.as_widget_mut().update(
-            &mut tree.children[0],
-            event,
-            layout,
-            cursor,
-            renderer,
-            clipboard,
-            shell,
-            viewport,
-        );
+        pass(input.event, shell);
     }
 
-    fn mouse_interaction(
-        &self,
-        tree: &Tree,
-        layout: Layout<'_>,
-        cursor: mouse::Cursor,
-        viewport: &Rectangle,
-        renderer: &Renderer,
-    ) -> mouse::Interaction {
-        self.content.as_widget().mouse_interaction(&tree.children[0], layout, cursor, viewport, renderer)
-    }
-
-    fn draw(
-        &self,
-        tree: &Tree,
-        renderer: &mut Renderer,
-        theme: &Theme,
-        style: &renderer::Style,
-        layout: Layout<'_>,
-        cursor: mouse::Cursor,
-        viewport: &Rectangle,
-    ) {
-        self.content.as_widget().draw(&tree.children[0], renderer, theme, style, layout, cursor, viewport);
-        if tree.state.downcast_ref::<State>().is_focused {
+    fn draw_over(&self, state: &State, bounds: Rectangle, renderer: &mut Renderer, theme: &Theme) {
+        if state.is_focused {
             let border = border::rounded(radius::M).width(2).color(Colors::of(theme).accent_text);
-            renderer.fill_quad(
-                renderer::Quad { bounds: layout.bounds(), border, ..renderer::Quad::default() },
-                Color::TRANSPARENT,
-            );
+            renderer.fill_quad(renderer::Quad { bounds, border, ..renderer::Quad::default() }, Color::TRANSPARENT);
         }
-    }
-
-    fn overlay<'b>(
-        &'b mut self,
-        tree: &'b mut Tree,
-        layout: Layout<'b>,
-        renderer: &Renderer,
-        viewport: &Rectangle,
-        translation: Vector,
-    ) -> Option<overlay::Element<'b, Message, Theme, Renderer>> {
-        self.content.as_widget_mut().overlay(&mut tree.children[0], layout, renderer, viewport, translation)
-    }
-}
-
-impl<'a, Message: 'a> From<Ring<'a, Message>> for Element<'a, Message> {
-    fn from(ring: Ring<'a, Message>) -> Self {
-        Self::new(ring)
     }
 }
 
@@ -189,7 +108,7 @@ impl<'a, Message: Clone + 'a> From<Button<'a, Message>> for Element<'a, Message>
         let on_key = on_press.map(|message| -> OnKey<'a, Message> {
             Box::new(move |key| matches!(key, Key::Named(Named::Enter | Named::Space)).then(|| message.clone()))
         });
-        Ring { content: inner.into(), on_key, is_focused_by_click: false }.into()
+        decorate(inner, Ring { on_key, is_focused_by_click: false })
     }
 }
 

@@ -14,6 +14,7 @@ pub mod theme;
 pub mod transcript;
 
 mod background;
+mod decorate;
 mod ellipsis;
 mod formula;
 mod highlight;

@@ -4,18 +4,19 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::start::LoadedSettings;
 use serde_json::{Value, json};
 use waggle_core::artifact::{Drawable, Format};
 use waggle_core::attachment::{self, Attachment, Outgoing, Typed};
 use waggle_core::chat::entry::{Body, End, Notice, Outcome as ToolOutcome};
+use waggle_core::chat::learning::{Goal, Lesson, Step};
 use waggle_core::chat::{Chat, Entry, Id, change};
 use waggle_core::engine::turn::{self, Ending, Phase};
 use waggle_core::engine::{Command, Edit, Event};
-use waggle_core::learning::{Goal, Lesson, Step};
 use waggle_core::recovery::Reason;
 use waggle_core::{Clock, Engine, Home, Store, file};
 
-use super::{Failure, LoadedSettings, Outcome, output};
+use super::{Failure, Outcome, output};
 use crate::i18n::t;
 use crate::words::{self, Worded};
 
@@ -54,12 +55,12 @@ pub async fn run(home: &Home, settings: LoadedSettings, arguments: Arguments) ->
 }
 
 async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, printer: &mut Printer) -> Outcome {
-    let (settings, store) = (settings?, super::open_store(home)?);
+    let (settings, store) = (settings?, crate::start::open_store(home)?);
     let stored = arguments.chat.as_deref().map(super::chat_id).transpose()?.map(|id| store.chat(id)).transpose()?;
     let chat = stored.as_ref().map_or_else(Id::random, |chat| chat.id);
     printer.print(json!({ "type": "chat", "id": chat }))?;
     let attach = |file: &PathBuf| {
-        Attachment::read(file, &super::program())
+        Attachment::read(file, &crate::start::program())
             .map(Arc::new)
             .map_err(|error| Failure(words::attachment_error(&attachment::name_of(file), &error)))
     };
@@ -69,7 +70,8 @@ async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, 
         typed: if arguments.prompt == "-" { Typed::Nothing } else { Typed::All },
     };
 
-    let (engine, mut events) = Engine::start(home, store.clone(), settings.into(), super::program(), Clock::system());
+    let (engine, mut events) =
+        Engine::start(home, store.clone(), settings.into(), crate::start::program(), Clock::system());
     let mut options = stored.as_ref().map(|chat| chat.options.clone()).unwrap_or_default();
     if arguments.learn && options.learning.is_none() {
         options.learning = Some(Goal {

@@ -14,7 +14,7 @@ use crate::words::{self, Worded};
 const MOST_HITS: usize = 20;
 
 pub fn list(home: &Home, json: bool) -> Outcome {
-    super::open_store(home)?.chats()?.iter().try_for_each(|chat| {
+    crate::start::open_store(home)?.chats()?.iter().try_for_each(|chat| {
         if json {
             output::line(json!({ "id": chat.id, "title": chat.title, "updated": chat.updated, "pinned": chat.pinned }))
         } else {
@@ -24,7 +24,7 @@ pub fn list(home: &Home, json: bool) -> Outcome {
 }
 
 pub fn search(home: &Home, query: &str, chat: Option<Id<Chat>>, json: bool) -> Outcome {
-    search::find(&super::open_store(home)?, query, chat, MOST_HITS)?.iter().try_for_each(|hit| {
+    search::find(&crate::start::open_store(home)?, query, chat, MOST_HITS)?.iter().try_for_each(|hit| {
         if json {
             output::line(json!({ "chat": hit.chat, "index": hit.index, "snippet": hit.snippet }))
         } else {
@@ -35,7 +35,7 @@ pub fn search(home: &Home, query: &str, chat: Option<Id<Chat>>, json: bool) -> O
 
 pub fn import(home: &Home, file: &Path) -> Outcome {
     let bar = output::progress_bar().with_message(t!("importing"));
-    let store = super::open_store(home)?;
+    let store = crate::start::open_store(home)?;
     let imported = transfer::import(&store, file, |progress| {
         bar.set_length(progress.total);
         bar.set_position(progress.done);
@@ -55,5 +55,5 @@ pub fn import(home: &Home, file: &Path) -> Outcome {
 }
 
 pub fn export(home: &Home, chat: Id<Chat>, file: &Path) -> Outcome {
-    Ok(transfer::export(&super::open_store(home)?, chat, file, &words::Export)?)
+    Ok(transfer::export(&crate::start::open_store(home)?, chat, file, &words::Export)?)
 }

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use waggle_core::{Home, backup, store};
+use crate::start::open_store;
+use waggle_core::{Home, Store, backup, store};
 
-use super::{Outcome, open_store, output, prompt};
+use super::{Outcome, output, prompt};
 use crate::i18n::t;
 use crate::words::{self, Worded};
 
@@ -29,8 +30,11 @@ pub fn restore(home: &Home, file: &Path, is_agreed: bool) -> Outcome {
 }
 
 pub fn salvage(home: &Home) -> Outcome {
-    // Makes a store if there is none, which then has nothing to mend.
-    if open_store(home).and_then(|store| store.health()).is_ok_and(|health| health.is_sound()) {
+    // A store whose file has gone opens as an empty one, and the backups may still hold its chats.
+    let is_whole = |store: Store| {
+        store.health().is_ok_and(|health| health.is_sound() && (health.chats > 0 || store.backups().is_empty()))
+    };
+    if open_store(home).is_ok_and(is_whole) {
         return output::line(t!("salvage-not-needed"));
     }
     output::line(store::salvage(home)?.worded())

@@ -1,11 +1,12 @@
 //! `waggle doctor`: what works on this machine, and what does not.
 
+use crate::start::LoadedSettings;
 use waggle_core::engine::{self, Providers};
 use waggle_core::keys::Keys;
 use waggle_core::shell::Sandbox;
 use waggle_core::{Home, Settings, document, llama};
 
-use super::{Failure, LoadedSettings, Outcome, output};
+use super::{Failure, Outcome, output};
 use crate::i18n::t;
 use crate::window::renderer;
 use crate::words::{self, Worded};
@@ -22,18 +23,18 @@ pub async fn run(home: &Home, loaded: LoadedSettings) -> Outcome {
         (t!("settings"), loaded.map(|_| home.settings().display().to_string()).map_err(|error| error.worded())),
         (t!("doctor-chats"), chats(home)),
         (t!("doctor-log"), Ok(home.logs().display().to_string())),
-        (t!("doctor-keys"), Ok(engine::blocking(move || keys.storage()).await.worded())),
+        (t!("doctor-keys"), Ok(waggle_core::blocking(move || keys.storage()).await.worded())),
         (t!("doctor-drawing"), Ok(if renderer::has_gpu() { t!("doctor-gpu") } else { t!("doctor-software") })),
         llama_server(home, &settings),
         (t!("terminal-sandbox"), Ok(words::sandbox(Sandbox::probe()))),
         (
             "libpdfium".into(),
-            Ok(document::find_library(&super::program())
+            Ok(document::find_library(&crate::start::program())
                 .map_or_else(|| t!("error-no-pdfium"), |library| library.display().to_string())),
         ),
         (t!("doctor-default"), default_model(&settings)),
     ];
-    let providers = Providers::new(home, super::program());
+    let providers = Providers::new(home, crate::start::program());
     let lists =
         settings.providers.iter().map(|(name, provider)| providers.clone().models(name.clone(), provider.clone()));
     for (name, models) in settings.providers.keys().zip(futures::future::join_all(lists).await) {
@@ -78,7 +79,7 @@ fn default_model(settings: &Settings) -> Result<String, String> {
 }
 
 fn chats(home: &Home) -> Result<String, String> {
-    let health = super::open_store(home).and_then(|store| store.health()).map_err(|error| error.worded())?;
+    let health = crate::start::open_store(home).and_then(|store| store.health()).map_err(|error| error.worded())?;
     let path = home.store().display().to_string();
     if health.is_sound() {
         Ok(t!("doctor-chat-count", count = health.chats, path = path))

@@ -1,9 +1,9 @@
 //! `waggle models` and `waggle models get`.
 
+use waggle_core::chat::provider::ModelRef;
 use waggle_core::download::Progress;
 use waggle_core::engine::Providers;
 use waggle_core::hub::{Hub, Wanted};
-use waggle_core::provider::ModelRef;
 use waggle_core::{Home, Settings, llama, settings};
 
 use super::{Failure, Outcome, output};
@@ -40,7 +40,7 @@ async fn list(home: &Home, settings: &Settings) -> Outcome {
     if settings.providers.is_empty() {
         output::remark(&t!("cli-no-providers"));
     }
-    let providers = Providers::new(home, super::program());
+    let providers = Providers::new(home, crate::start::program());
     let lists =
         settings.providers.iter().map(|(name, provider)| providers.clone().models(name.clone(), provider.clone()));
     let mut outcome = Ok(());

@@ -1,9 +1,9 @@
 //! `waggle run`: one run of a workflow. The outputs of its last steps are the result.
 
 use serde_json::json;
+use waggle_core::chat::workflow::{Run, State};
 use waggle_core::engine::{self, Command, Event, turn};
-use waggle_core::workflow::{Run, State, library};
-use waggle_core::{Clock, Engine, Home, Settings};
+use waggle_core::{Clock, Engine, Home, Settings, workflow};
 
 use super::{Failure, Outcome, output, prompt};
 use crate::i18n::t;
@@ -20,12 +20,12 @@ pub struct Arguments {
 }
 
 pub async fn run(home: &Home, settings: Settings, arguments: Arguments) -> Outcome {
-    let (name, workflow) = library::find(home, &arguments.workflow)?;
+    let (name, workflow) = workflow::find(home, &arguments.workflow)?;
     let mut run =
         Run::new(name, workflow, arguments.input.as_deref().map(super::ask::prompt).transpose()?.unwrap_or_default());
     run.is_piped = arguments.input.as_deref() == Some("-");
     let (engine, mut events) =
-        Engine::start(home, super::open_store(home)?, settings.into(), super::program(), Clock::system());
+        Engine::start(home, crate::start::open_store(home)?, settings.into(), crate::start::program(), Clock::system());
     engine.send(Command::Run(run.clone().into(), engine::Error::worded));
 
     let ended = loop {

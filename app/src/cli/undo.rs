@@ -21,13 +21,15 @@ pub struct Arguments {
 }
 
 pub async fn run(home: &Home, settings: Settings, arguments: Arguments) -> Outcome {
-    let (chat, store) = (super::chat_id(&arguments.id)?, super::open_store(home)?);
+    let (chat, store) = (super::chat_id(&arguments.id)?, crate::start::open_store(home)?);
+    // A turn that still runs has yet to note its changes.
+    drop(store.lock(chat)?);
     let branch = store.branch(chat)?;
     let reversal = if arguments.redo { Reversal::of_last_undo(&branch) } else { Reversal::of_last_response(&branch) };
     let Some(reversal) = reversal else {
         return output::line(if arguments.redo { t!("nothing-to-redo") } else { t!("nothing-to-undo") });
     };
-    let (engine, mut events) = Engine::start(home, store, settings.into(), super::program(), Clock::system());
+    let (engine, mut events) = Engine::start(home, store, settings.into(), crate::start::program(), Clock::system());
     let outcome = ask_and_reverse(&engine, &mut events, chat, reversal, arguments.yes).await;
     engine.shut_down().await;
     outcome
@@ -53,22 +55,32 @@ async fn ask_and_reverse(
         Err(Failure(String::new()))
     };
     let items = reverse(Consent::NotYet).await?;
-    items.iter().try_for_each(|item| output::line(describe(item)))?;
-    let agreed =
-        if is_agreed { items.iter().filter(|item| item.is_proposed()).cloned().collect() } else { choose(&items)? };
+    for item in &items {
+        if is_agreed && item.caveat == Some(Caveat::ChangedSince) {
+            output::line(format!("{}: {}", name(item), t!("caveat-changed-stays")))?;
+        } else {
+            output::line(describe(item))?;
+        }
+    }
+    let question = if matches!(reversal, Reversal::Redo(_)) { t!("redo-question") } else { t!("undo-question") };
+    let agreed = if is_agreed {
+        items.iter().filter(|item| item.is_proposed()).cloned().collect()
+    } else {
+        choose(&items, &question)?
+    };
     let left = reverse(Consent::Given(agreed)).await?;
     output::remark(&t!("files-reversed", done = items.len().saturating_sub(left.len()), left = left.len()));
     Ok(())
 }
 
-fn choose(items: &[Item]) -> Outcome<Vec<Item>> {
+fn choose(items: &[Item], question: &str) -> Outcome<Vec<Item>> {
     if !std::io::stdin().is_terminal() {
         return Err(Failure(t!("error-undo-needs-yes")));
     }
     if items.iter().any(|item| item.caveat == Some(Caveat::DuringCommand)) {
         output::remark(&t!("undo-may-be-yours"));
     }
-    output::remark(&format!("{} {}", t!("undo-question"), t!("cli-yes-each-no")));
+    output::remark(&format!("{question} {}", t!("cli-yes-each-no")));
     let asks_each = match prompt::read_line().unwrap_or_default().to_lowercase().as_str() {
         "e" | "each" | "einzeln" => true,
         answer if prompt::is_yes(answer) => false,
@@ -80,5 +92,9 @@ fn choose(items: &[Item]) -> Outcome<Vec<Item>> {
 }
 
 fn describe(item: &Item) -> String {
-    format!("{}: {}", item.name.replace(char::is_control, " "), item.worded())
+    format!("{}: {}", name(item), item.worded())
+}
+
+fn name(item: &Item) -> String {
+    item.name.replace(char::is_control, " ")
 }

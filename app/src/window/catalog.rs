@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use iced::Task;
+use waggle_core::chat::provider::{ModelRef, Name};
 use waggle_core::engine::Error;
 use waggle_core::keys::Key;
-use waggle_core::provider::{Capabilities, Model, ModelRef, Name, Stated};
+use waggle_core::provider::{Capabilities, Model, Stated};
 use waggle_core::{Engine, Settings};
 
 use super::job::{Job, Output};

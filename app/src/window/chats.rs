@@ -57,7 +57,7 @@ impl Waggle {
             }
             // Another process may have begun a step whose chat it has yet to store.
             Message::Opened(id, _, Err(store::Error::UnknownChat(_))) if self.workflows.shown_step() == Some(id) => {}
-            Message::Opened(.., Err(error)) => return self.report(error.worded()),
+            Message::Opened(.., Err(error)) => return self.show_error(error.worded()),
             Message::Compress(id) => return self.update_conversation(Addressed(id, conversation::Message::Compress)),
             Message::Rename(id) => return self.sidebar.begin_renaming(id),
             Message::Pin(id, pinned) => engine.send(Command::Edit(id, Edit::Pinned(pinned))),
@@ -79,7 +79,7 @@ impl Waggle {
             Message::Exported(Ok(file)) => {
                 return self.toasts.show(t!("exported", path = file.display().to_string())).map(Root::Toast);
             }
-            Message::Exported(Err(error)) => return self.report(error.worded()),
+            Message::Exported(Err(error)) => return self.show_error(error.worded()),
         }
         Task::none()
     }

@@ -58,7 +58,7 @@ impl Waggle {
                 let first = added.models.first().filter(|_| settings.default_model().is_none());
                 let has_to_choose = first.is_some() && added.models.len() > 1;
                 if let Some(first) = first {
-                    settings.set_default_model(waggle_core::provider::ModelRef {
+                    settings.set_default_model(waggle_core::chat::provider::ModelRef {
                         provider: name.clone(),
                         model: first.id.clone(),
                     });

@@ -32,9 +32,11 @@ use std::time::Duration;
 use iced::{Point, Subscription, Task};
 use jiff::Timestamp;
 
+use waggle_core::chat::provider::ModelRef;
 use waggle_core::chat::{Chat, Entry, Id, Options};
 use waggle_core::engine::{self, Command};
-use waggle_core::provider::{Capabilities, ModelRef};
+use waggle_core::provider::Capabilities;
+use waggle_core::skill;
 use waggle_core::{Settings, speech, store};
 
 use self::composer::Composer;
@@ -281,7 +283,7 @@ impl Conversation {
         }
     }
 
-    pub fn report(&mut self, error: String) {
+    pub fn show_error(&mut self, error: String) {
         self.problem = Some(Problem::plain(error));
     }
 
@@ -312,6 +314,6 @@ impl Conversation {
 
 fn find_skills(context: &Context) -> Task<Message> {
     let (settings, home) = (context.settings.clone(), context.home.clone());
-    let names = move || settings.usable_skills(&home).into_iter().map(|found| found.name).collect();
-    Task::perform(engine::blocking(names), Message::SkillsFound)
+    let names = move || skill::usable(&home, &settings).into_iter().map(|found| found.name).collect();
+    Task::perform(waggle_core::blocking(names), Message::SkillsFound)
 }

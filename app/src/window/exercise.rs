@@ -2,8 +2,9 @@
 
 use iced::widget::{row, space, text};
 use iced::{Center, Element};
+use waggle_core::chat::learning::{Lesson, Step};
 use waggle_core::grading;
-use waggle_core::learning::{Lesson, Mastery, Move, Step};
+use waggle_core::learning::{Mastery, Move};
 use waggle_widgets::keys::Press;
 use waggle_widgets::markdown::Syntax;
 use waggle_widgets::theme::size;

@@ -2,8 +2,7 @@
 
 use iced::widget::{center, column, row, scrollable, text};
 use iced::{Element, Task};
-use waggle_core::engine::blocking;
-use waggle_core::{Home, store};
+use waggle_core::{Home, blocking, store};
 use waggle_widgets::theme::space;
 use waggle_widgets::{Icon, spinner, style};
 

@@ -40,12 +40,12 @@ pub enum Message {
     Browse,
     PathChanged(String),
     Import(PathBuf),
-    Reported(Output<Report>),
+    Reported(Output<Update>),
     Cancel,
 }
 
 #[derive(Debug, Clone)]
-pub enum Report {
+pub enum Update {
     Progressed(Progress),
     Finished(Result<Imported, transfer::Error>),
 }
@@ -62,10 +62,10 @@ impl Importer {
             Message::Import(_) if matches!(self.state, State::Running { .. }) => {}
             Message::Import(file) => return self.start(file, engine),
             Message::Reported(report) => match (report.current(), &mut self.state) {
-                (Some(Report::Progressed(now)), State::Running { done, total, .. }) => {
+                (Some(Update::Progressed(now)), State::Running { done, total, .. }) => {
                     (*done, *total) = (now.done, now.total)
                 }
-                (Some(Report::Finished(imported)), state) => *state = State::Finished(imported),
+                (Some(Update::Finished(imported)), state) => *state = State::Finished(imported),
                 _ => {}
             },
             Message::Cancel => self.state = State::Idle,
@@ -81,7 +81,7 @@ impl Importer {
         };
         let import = engine.with_store(move |store| transfer::import(store, &file, report));
         let (job, task) =
-            Job::start(Task::batch([Task::run(progress, Report::Progressed), Task::perform(import, Report::Finished)]));
+            Job::start(Task::batch([Task::run(progress, Update::Progressed), Task::perform(import, Update::Finished)]));
         self.state = State::Running { done: 0, total: 0, _job: job };
         task.map(Message::Reported)
     }

@@ -12,8 +12,8 @@ use waggle_widgets::theme::{self, size};
 use super::conversation::Loaded;
 use super::failure::Failure;
 use super::{Waggle, renderer};
-use crate::cli::{self, LoadedSettings};
 use crate::i18n::t;
+use crate::start::{self, LoadedSettings};
 use crate::words::Worded;
 use waggle_core::Clock;
 use waggle_core::attachment::Outgoing;
@@ -41,7 +41,7 @@ pub struct Boot {
 
 impl Boot {
     pub fn read(home: Home, settings: LoadedSettings, chat: Option<Id<Chat>>) -> Result<Self, store::Error> {
-        let store = cli::open_store(&home)?;
+        let store = start::open_store(&home)?;
         let opened = chat.map(|chat| Loaded::read(&store, chat)).transpose()?;
         let (chats, draft) = (store.chats()?, Outgoing::of_draft(&store, None)?);
         Ok(Self {
@@ -51,7 +51,7 @@ impl Boot {
             chats,
             draft,
             opened,
-            program: cli::program(),
+            program: start::program(),
             candidates: discovery::default_candidates(),
             clock: Clock::system(),
             begins_voice_chat: false,
@@ -91,9 +91,9 @@ pub fn run(
         Err(error @ store::Error::UnknownChat(_)) => return Err(error.worded()),
         Err(error) => {
             tracing::error!("{error}");
-            cli::remark(&error.worded());
+            let said = error.worded();
             let _ = show_failure(Failure::new(home, error));
-            return Err(String::new());
+            return Err(said);
         }
     };
     ended.map_err(|error| error.to_string())

@@ -6,7 +6,7 @@ use iced::{Center, Element, Fill, Task};
 use nucleo_matcher::Matcher;
 use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use waggle_core::Settings;
-use waggle_core::provider::{ModelRef, Name};
+use waggle_core::chat::provider::{ModelRef, Name};
 use waggle_widgets::keys::Press;
 use waggle_widgets::list::{List, Scrolled};
 use waggle_widgets::theme::{size, space};

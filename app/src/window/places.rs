@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use iced::Task;
+use waggle_core::chat::workflow::{Run, State};
 use waggle_core::chat::{Chat, Id};
 use waggle_core::learning::Course;
-use waggle_core::workflow::{Run, State};
 
 use super::job::Job;
 use super::workflows::{self, Workflows};
@@ -61,7 +61,7 @@ impl Waggle {
                 self.enter_chat()
             }
             learning::Action::Tell(Ok(said)) => self.toasts.show(said).map(Message::Toast),
-            learning::Action::Tell(Err(reason)) => self.report(reason),
+            learning::Action::Tell(Err(reason)) => self.show_error(reason),
         }
     }
 
@@ -78,7 +78,7 @@ impl Waggle {
                 self.context.courses = courses;
                 self.learning.follow(&self.context).map(Message::Learning)
             }
-            Err(error) => self.report(error.worded()),
+            Err(error) => self.show_error(error.worded()),
         }
     }
 
@@ -90,7 +90,7 @@ impl Waggle {
                 self.context.catalog.refresh(|_| true);
                 Task::none()
             }
-            workflows::Action::Failed(reason) => self.report(reason),
+            workflows::Action::Failed(reason) => self.show_error(reason),
         };
         Task::batch([task, self.show_step()])
     }

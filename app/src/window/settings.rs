@@ -13,7 +13,7 @@ mod tools;
 use iced::widget::{column, container, row, space, text};
 use iced::{Center, Element, Fill, Task};
 use waggle_core::Settings;
-use waggle_core::provider::Name;
+use waggle_core::chat::provider::Name;
 use waggle_widgets::{Icon, ellipsis, font, style, theme};
 
 use self::parameters::Parameters;

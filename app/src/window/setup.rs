@@ -4,11 +4,12 @@ mod download;
 mod view;
 
 use iced::Task;
+use waggle_core::chat::provider::Kind;
 use waggle_core::engine::{self, Providers};
 use waggle_core::hub::{self, Offer, Wanted};
 use waggle_core::keys::Key;
+use waggle_core::provider::Model;
 use waggle_core::provider::discovery::{self, Candidate, Found};
-use waggle_core::provider::{Kind, Model};
 use waggle_core::settings::Provider;
 
 use self::download::Download;
@@ -105,7 +106,7 @@ impl Setup {
         self.search = Search::Running;
         let candidates = self.candidates.clone();
         Task::future(async move {
-            let recommended = hub::recommended(engine::blocking(hub::machine_memory).await);
+            let recommended = hub::recommended(waggle_core::blocking(hub::machine_memory).await);
             Message::Searched(Findings {
                 servers: discovery::servers(candidates).await,
                 keys: discovery::keys_in_environment(),

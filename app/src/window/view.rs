@@ -2,7 +2,7 @@
 
 use iced::widget::{column, container, responsive, row, space, stack};
 use iced::{Center, Element, Fill, Size, Theme};
-use waggle_widgets::keys::keys;
+use waggle_widgets::keys::Keys;
 use waggle_widgets::{Icon, ellipsis, font, style, theme};
 
 use super::conversation::{self, Activity, Addressed};
@@ -63,11 +63,13 @@ impl Waggle {
                 parts::slot(self.toasts.view(shows_sidebar).map(|toasts| toasts.map(Message::Toast))),
                 parts::slot(self.menu.as_ref().map(|menu| menu.view().map(Message::Menu))),
             ];
-            keys(layers.width(Fill).height(Fill), &self.last_click)
-                .first(move |press| self.key_first(press, shows_sidebar))
-                .last(|press| self.key_last(press))
-                .on_click(self.sidebar.is_renaming().then_some(Message::Sidebar(sidebar::Message::Clicked)))
-                .into()
+            let keys = Keys {
+                first: Box::new(move |press| self.key_first(press, shows_sidebar)),
+                last: Box::new(|press| self.key_last(press)),
+                on_click: self.sidebar.is_renaming().then_some(Message::Sidebar(sidebar::Message::Clicked)),
+                pointer: &self.last_click,
+            };
+            keys.around(layers.width(Fill).height(Fill))
         })
         .into()
     }

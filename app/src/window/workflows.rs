@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use iced::widget::{column, container, row, scrollable, text};
 use iced::{Center, Element, Fill, Task};
+use waggle_core::chat::workflow::{Run, Workflow};
 use waggle_core::chat::{Chat, Id};
 use waggle_core::engine::{self, Command};
 use waggle_core::store;
-use waggle_core::workflow::library::{self, Saved};
-use waggle_core::workflow::{Run, Workflow};
+use waggle_core::workflow::{self, Saved};
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, ellipsis, font, graph, style};
 
@@ -69,7 +69,7 @@ impl Workflows {
     pub fn load(context: &Context) -> Task<Message> {
         let home = context.home.clone();
         Task::future(
-            context.engine.with_store(move |store| Message::Loaded(library::all(&home, Worded::worded), store.runs())),
+            context.engine.with_store(move |store| Message::Loaded(workflow::all(&home, Worded::worded), store.runs())),
         )
     }
 

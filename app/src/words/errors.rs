@@ -1,9 +1,8 @@
 use std::path::Path;
 
+use waggle_core::chat::media::Unreadable;
 use waggle_core::provider::{Cause, Failure};
-use waggle_core::{
-    artifact, attachment, document, download, engine, hub, llama, picture, settings, store, svg, transfer, undo,
-};
+use waggle_core::{artifact, download, engine, hub, llama, picture, settings, store, svg, transfer, undo};
 
 use super::{Worded, seconds};
 use crate::i18n::t;
@@ -11,6 +10,8 @@ use crate::i18n::t;
 impl Worded for engine::Error {
     fn worded(&self) -> String {
         match self {
+            Self::Stopped => t!("error-stopped"),
+            Self::Panicked => t!("error-panicked"),
             Self::NoModel => t!("error-no-model"),
             Self::UnknownProvider(name) => t!("error-unknown-provider", provider = name.0.as_str()),
             Self::MissingKey { provider, variable: None } => t!("error-missing-key", provider = provider.0.as_str()),
@@ -176,20 +177,24 @@ impl Worded for artifact::Error {
     }
 }
 
-pub fn attachment_error(name: &str, error: &attachment::Error) -> String {
-    let reason = match error {
-        attachment::Error::Unreadable(reason) | attachment::Error::Document(document::Error::Reader(reason)) => {
-            reason.clone()
+impl Worded for Unreadable {
+    fn worded(&self) -> String {
+        match self {
+            Self::File(reason) | Self::Reader(reason) => reason.clone(),
+            Self::Picture(reason) => with_details(t!("error-image"), reason),
+            Self::PictureTooLarge => t!("error-image-too-large"),
+            Self::Password => t!("error-password"),
+            Self::Damaged => t!("error-pdf-damaged"),
+            Self::TooLarge => t!("error-document-too-large"),
+            Self::NotText => t!("error-not-text"),
+            Self::Timeout => t!("error-pdf-timeout"),
+            Self::LibraryMissing => t!("error-no-pdfium"),
         }
-        attachment::Error::Picture(error) => error.worded(),
-        attachment::Error::Document(document::Error::Password) => t!("error-password"),
-        attachment::Error::Document(document::Error::Damaged) => t!("error-pdf-damaged"),
-        attachment::Error::Document(document::Error::TooLarge) => t!("error-document-too-large"),
-        attachment::Error::Document(document::Error::NotText) => t!("error-not-text"),
-        attachment::Error::Document(document::Error::Timeout) => t!("error-pdf-timeout"),
-        attachment::Error::Document(document::Error::LibraryMissing) => t!("error-no-pdfium"),
-    };
-    t!("error-attachment", name = name, reason = reason)
+    }
+}
+
+pub fn attachment_error(name: &str, error: &Unreadable) -> String {
+    t!("error-attachment", name = name, reason = error.worded())
 }
 
 pub(super) fn shown(path: &Path) -> String {

@@ -1,7 +1,7 @@
 //! The errors of speech, skills, MCP servers and workflows.
 
-use waggle_core::workflow::{self, library};
-use waggle_core::{mcp, skill, speech};
+use waggle_core::chat;
+use waggle_core::{mcp, skill, speech, workflow};
 
 use super::Worded;
 use super::errors::{file, with_details};
@@ -58,10 +58,10 @@ impl Worded for mcp::Error {
     }
 }
 
-impl Worded for workflow::Flaw {
+impl Worded for chat::workflow::Flaw {
     fn worded(&self) -> String {
         match self {
-            Self::Size => t!("error-workflow-size", most = workflow::MOST_STEPS),
+            Self::Size => t!("error-workflow-size", most = chat::workflow::MOST_STEPS),
             Self::Name(name) => t!("error-step-name", name = name.as_str()),
             Self::NoPrompt(step) => t!("error-step-prompt", step = step.as_str()),
             Self::HalfModel(step) => t!("error-step-model", step = step.as_str()),
@@ -73,7 +73,7 @@ impl Worded for workflow::Flaw {
     }
 }
 
-impl Worded for library::Error {
+impl Worded for workflow::Error {
     fn worded(&self) -> String {
         match self {
             Self::Unknown(name) => t!("error-unknown-workflow", name = name.as_str()),
@@ -84,7 +84,7 @@ impl Worded for library::Error {
     }
 }
 
-impl Worded for workflow::State {
+impl Worded for chat::workflow::State {
     fn worded(&self) -> String {
         match self {
             Self::Waiting => t!("step-waiting"),
@@ -96,7 +96,7 @@ impl Worded for workflow::State {
     }
 }
 
-impl Worded for library::Example {
+impl Worded for workflow::Example {
     fn worded(&self) -> String {
         match self {
             Self::Proofread => t!("example-proofread"),

@@ -1,7 +1,7 @@
 use jiff::civil::Date;
+use waggle_core::chat::learning::{Form, Grader, Key, Lesson, Step};
 use waggle_core::chat::plan;
-use waggle_core::grading::Form;
-use waggle_core::learning::{Grader, Key, Lesson, Mastery, Outlook, Step};
+use waggle_core::learning::{Mastery, Outlook};
 
 use super::Worded;
 use crate::i18n::t;

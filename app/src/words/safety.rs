@@ -68,8 +68,8 @@ impl Worded for Harm {
 
 impl Worded for Salvaged {
     fn worded(&self) -> String {
-        let missing = if self.health.harmed.is_empty() { t!("salvage-whole") } else { self.health.worded() };
-        [t!("salvaged", count = self.health.chats), missing, t!("salvage-kept", path = shown(&self.kept))].join("\n")
+        let found = with_details(t!("salvaged", count = self.health.chats), &self.health.worded());
+        [found, t!("salvage-unseen"), t!("salvage-kept", path = shown(&self.kept))].join("\n")
     }
 }
 
@@ -107,6 +107,7 @@ impl Worded for backup::Error {
     fn worded(&self) -> String {
         match self {
             Self::Ending { path } => t!("error-backup-ending", path = shown(path)),
+            Self::Occupied { path } => t!("error-backup-occupied", path = shown(path)),
             Self::Foreign { path } => t!("error-not-a-backup", path = shown(path)),
             Self::Damaged { path, reason } => with_details(t!("error-export-damaged", path = shown(path)), reason),
             Self::TooNew { path } => t!("error-too-new", path = shown(path)),

@@ -2,17 +2,21 @@
 
 use std::collections::HashSet;
 
+use super::change::Seen;
 use super::change::{ChangeRef, FileChange};
-use super::entry::{Body, Message, Notice, Report, ToolResult};
+use super::entry::{Answer, Body, Carried, Message, Notice, Report, ToolResult};
+use super::learning::Lesson;
 use super::media::{Art, Document};
 use super::plan::Plan;
 use super::task::Task;
 use super::{Entry, Id};
-use crate::files::Seen;
-use crate::learning::Lesson;
 
 pub fn results(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &ToolResult> {
     branch.iter().filter_map(|entry| if let Body::ToolResult(result) = &entry.body { Some(result) } else { None })
+}
+
+pub fn answers(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Answer> {
+    branch.iter().filter_map(|entry| if let Body::Answer(answer) = &entry.body { Some(answer) } else { None })
 }
 
 pub fn messages(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Message> {
@@ -21,7 +25,16 @@ pub fn messages(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Message> {
 
 /// All after the last user message.
 pub fn response(branch: &[Entry]) -> &[Entry] {
-    &branch[branch.iter().rposition(|entry| matches!(entry.body, Body::User(_))).map_or(0, |at| at + 1)..]
+    after_last(branch, |body| body.message().is_some())
+}
+
+pub fn after_last(branch: &[Entry], is_it: impl Fn(&Body) -> bool) -> &[Entry] {
+    &branch[branch.iter().rposition(|entry| is_it(&entry.body)).map_or(0, |at| at + 1)..]
+}
+
+/// Its position.
+pub fn newest_message(branch: &[Entry]) -> Option<usize> {
+    branch.iter().rposition(|entry| entry.body.message().is_some())
 }
 
 /// A new user message clears them.
@@ -49,12 +62,21 @@ pub fn arts(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Art> {
 }
 
 pub fn art_count(branch: &[Entry]) -> u32 {
-    arts(branch).next_back().map(|art| art.number).or(report(branch).map(|report| report.carried.arts)).unwrap_or(0)
+    arts(branch).next_back().map(|art| art.number).or(carried(branch).map(|carried| carried.arts)).unwrap_or(0)
 }
 
 /// The one that counts, which is the last.
 pub fn report(branch: &[Entry]) -> Option<&Report> {
-    branch.iter().rev().find_map(|entry| if let Body::Report(report) = &entry.body { Some(report) } else { None })
+    branch.iter().rev().find_map(|entry| match &entry.body {
+        Body::Report(report) => Some(report),
+        Body::Notice(Notice::Trimmed { handover, .. }) => handover.as_ref()?.report.as_ref(),
+        _ => None,
+    })
+}
+
+/// From before the last cut.
+pub fn carried(branch: &[Entry]) -> Option<&Carried> {
+    branch.iter().rev().find_map(|entry| entry.body.carried())
 }
 
 /// The notices that hold for the rest of a chat.
@@ -68,7 +90,7 @@ pub fn standing_notices(branch: &[Entry]) -> impl Iterator<Item = &Notice> {
         ) => Some(notice),
         _ => None,
     });
-    report(branch).into_iter().flat_map(|report| &report.carried.notices).chain(told)
+    carried(branch).into_iter().flat_map(|carried| &carried.notices).chain(told)
 }
 
 /// User messages and answers count from 0. Any other entry has the index of the one before it.

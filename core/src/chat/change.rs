@@ -6,8 +6,9 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use super::Digest;
+use super::diff::Diff;
 use super::{Entry, Id};
-use crate::files::{Diff, Digest};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct FileChange {
@@ -61,6 +62,14 @@ pub struct Details {
     pub owner: Option<(u32, u32)>,
     /// Of a file that has several names.
     pub inode: Option<u64>,
+}
+
+/// That the model was shown a version of a file. Editing and overwriting ask for one.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seen {
+    pub path: PathBuf,
+    pub digest: Digest,
+    pub numbered: bool,
 }
 
 /// One of a tool result's changes.

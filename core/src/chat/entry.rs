@@ -4,15 +4,14 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use super::Digest;
 use super::Id;
-use super::change::{ChangeRef, FileChange};
-use super::media::{Art, Artwork, Document, Image, Link};
+use super::change::{ChangeRef, FileChange, Seen};
+use super::learning::Lesson;
+use super::media::{Art, Artwork, Document, DocumentFile, Image, Link};
 use super::plan::Plan;
+use super::provider::{Kind, ModelRef};
 use super::task::Task;
-use crate::compression::Flaw;
-use crate::files::{Digest, Seen};
-use crate::learning::Lesson;
-use crate::provider::{Capabilities, Kind, ModelRef};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
@@ -125,6 +124,9 @@ pub struct ToolResult {
     pub outcome: Outcome,
     /// What the model gets.
     pub text: String,
+    /// It only repeats the chat, so a search leaves it out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_recalled: bool,
     /// The whole text, if `text` is only its beginning.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub full: Option<Digest>,
@@ -260,6 +262,9 @@ pub enum Notice {
     /// The last resort: all before this entry is left out with no report.
     Trimmed {
         kept_from: Id<Entry>,
+        /// Format 1 has none, and so is read back to its last report.
+        #[serde(default)]
+        handover: Option<Box<Handover>>,
     },
     /// Tool results before this entry are replaced by their handles.
     Pruned {
@@ -267,6 +272,25 @@ pub enum Notice {
     },
     /// The pictures and files of the earlier messages are left out from here on.
     MediaDropped,
+}
+
+/// Why no report could be had.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Flaw {
+    MissingSections(Vec<String>),
+    Empty,
+    /// By the output limit, or a filter.
+    CutShort,
+    /// With the provider's words.
+    Request(String),
+}
+
+/// All that a trimming keeps of what lies before it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Handover {
+    pub report: Option<Report>,
+    pub carried: Carried,
 }
 
 /// The steps for a model that thinks its output budget away, in the order in which they are tried.
@@ -285,6 +309,12 @@ impl Entry {
 
     pub fn is_lost(&self) -> bool {
         self.body == Body::Notice(Notice::Lost)
+    }
+}
+
+impl From<Notice> for Body {
+    fn from(notice: Notice) -> Self {
+        Self::Notice(notice)
     }
 }
 
@@ -320,19 +350,27 @@ impl Body {
 
     /// The plan from this entry on, if it has a say in that.
     pub fn plan(&self) -> Option<&Plan> {
+        if let Self::Plan(plan) = self { Some(plan) } else { self.carried()?.plan.as_ref() }
+    }
+
+    pub fn lesson(&self) -> Option<&Lesson> {
+        if let Self::Lesson(lesson) = self { Some(lesson) } else { self.carried()?.lesson.as_ref() }
+    }
+
+    pub fn carried(&self) -> Option<&Carried> {
         match self {
-            Self::Plan(plan) => Some(plan),
-            Self::Report(report) => report.carried.plan.as_ref(),
+            Self::Report(report) => Some(&report.carried),
+            Self::Notice(Notice::Trimmed { handover, .. }) => Some(&handover.as_ref()?.carried),
             _ => None,
         }
     }
 
-    pub fn lesson(&self) -> Option<&Lesson> {
-        match self {
-            Self::Lesson(lesson) => Some(lesson),
-            Self::Report(report) => report.carried.lesson.as_ref(),
-            _ => None,
-        }
+    /// Of an entry that cuts the chat for the model.
+    pub fn kept_from(&self) -> Option<Id<Entry>> {
+        let (Self::Report(Report { kept_from, .. }) | Self::Notice(Notice::Trimmed { kept_from, .. })) = self else {
+            return None;
+        };
+        Some(*kept_from)
     }
 
     /// All that it refers to.
@@ -352,32 +390,23 @@ impl Body {
     }
 
     pub fn attached_blobs(&self) -> Vec<Digest> {
-        let mut blobs = self.blobs_for_model(Capabilities { vision: true, documents: true, ..Capabilities::default() });
+        let mut blobs = Vec::from_iter(self.files().flat_map(|file| [file.original, file.extracted]));
         match self {
-            Self::User(message) => {
-                blobs.extend(message.documents.iter().flat_map(|document| &document.file).map(|file| file.original))
-            }
             Self::ToolResult(result) => blobs.extend(result.full.into_iter().chain(result.art.as_ref().map(Art::blob))),
-            _ => {}
+            _ => blobs.extend(self.images().map(|image| image.blob)),
         }
         blobs
     }
 
-    /// Those that a request to such a model may hold.
-    pub fn blobs_for_model(&self, can: Capabilities) -> Vec<Digest> {
-        let seen = |image: &Image| can.vision.then_some(image.blob);
-        match self {
-            Self::User(message) => {
-                let files = message.documents.iter().flat_map(|document| &document.file);
-                let documents = files.flat_map(|file| {
-                    let original = (can.documents && file.kind == crate::document::Kind::Pdf).then_some(file.original);
-                    file.scans.iter().filter_map(seen).chain(original).chain([file.extracted])
-                });
-                message.images.iter().filter_map(seen).chain(documents).collect()
-            }
-            Self::ToolResult(result) => result.screenshot().and_then(seen).into_iter().collect(),
-            _ => Vec::new(),
-        }
+    pub fn files(&self) -> impl Iterator<Item = &DocumentFile> {
+        self.message().into_iter().flat_map(|message| &message.documents).flat_map(|document| &document.file)
+    }
+
+    /// Those that a model can be shown.
+    pub fn images(&self) -> impl Iterator<Item = &Image> {
+        let screenshot = if let Self::ToolResult(result) = self { result.screenshot() } else { None };
+        let attached = self.message().into_iter().flat_map(|message| &message.images);
+        attached.chain(self.files().flat_map(|file| &file.scans)).chain(screenshot)
     }
 
     /// For a model to read.

@@ -2,15 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::document;
-use crate::files::{Digest, Seen};
-use crate::request::ImageFormat;
+use super::Digest;
+use super::change::Seen;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Image {
     pub name: String,
     pub format: ImageFormat,
     pub blob: Digest,
+}
+
+/// The formats that every provider with vision takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ImageFormat {
+    Png,
+    Jpeg,
 }
 
 /// A file that came with a message.
@@ -23,21 +29,65 @@ pub struct Document {
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<DocumentFile>,
-    /// It was named by `@`, and `text` says what is wrong with it.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub is_unreadable: bool,
+    /// Of one that was named by `@`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Unreadable>,
+    /// In format 1, `text` says what is wrong with it.
+    #[serde(rename = "is_unreadable", skip_serializing_if = "std::ops::Not::not")]
+    pub has_worded_fault: bool,
+}
+
+/// Why a file cannot go into a message. The text here is for the model.
+#[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize)]
+pub enum Unreadable {
+    #[error("the PDF is protected by a password")]
+    Password,
+    #[error("the PDF is damaged")]
+    Damaged,
+    #[error("the document is too large")]
+    TooLarge,
+    #[error("the file is neither a PDF nor text")]
+    NotText,
+    #[error("reading the PDF took too long")]
+    Timeout,
+    #[error("the PDFium library, which reads PDFs, is missing")]
+    LibraryMissing,
+    #[error("the PDF reader could not be run: {0}")]
+    Reader(String),
+    #[error("the picture is too large")]
+    PictureTooLarge,
+    #[error("the picture cannot be decoded: {0}")]
+    Picture(String),
+    /// In the system's words.
+    #[error("{0}")]
+    File(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct DocumentFile {
-    pub kind: document::Kind,
+    pub kind: DocumentKind,
     pub pages: usize,
     pub original: Digest,
-    /// A [`document::Extracted`] as JSON.
+    /// An [`Extracted`] as JSON.
     pub extracted: Digest,
     /// The first pages of a PDF that has no text.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scans: Vec<Image>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DocumentKind {
+    Pdf,
+    Text,
+}
+
+/// Page numbers count from 1.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Extracted {
+    pub kind: DocumentKind,
+    /// Those of a text file add up to exactly its text.
+    pub pages: Vec<String>,
 }
 
 /// A text file that a message names with `@`, as it was then.
@@ -59,12 +109,27 @@ pub struct Art {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Artwork {
-    /// The blob is a [`Chart`](crate::chart::Chart) as JSON.
+    /// The blob is a [`Chart`](super::chart::Chart) as JSON.
     Chart {
         title: String,
         blob: Digest,
     },
     Screenshot(Image),
+}
+
+impl ImageFormat {
+    pub fn media_type(self) -> &'static str {
+        match self {
+            Self::Png => "image/png",
+            Self::Jpeg => "image/jpeg",
+        }
+    }
+}
+
+impl Document {
+    pub fn is_unreadable(&self) -> bool {
+        self.fault.is_some() || self.has_worded_fault
+    }
 }
 
 impl Art {

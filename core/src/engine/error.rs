@@ -1,9 +1,18 @@
-use crate::provider::{self, Failure};
-use crate::{keys, llama, settings, store, undo};
+use crate::base::keys;
+use crate::chat::provider;
+use crate::feature::undo;
+use crate::model::llama;
+use crate::model::provider::Failure;
+use crate::{settings, store};
 
 /// Why a command failed. The text here is for the log; the app has its own words for each.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Error {
+    /// It ends a turn's work, and is then reported as [`Ending::Stopped`](super::turn::Ending::Stopped).
+    #[error("the user stopped the turn")]
+    Stopped,
+    #[error("a panic")]
+    Panicked,
     #[error("no model is chosen")]
     NoModel,
     #[error("there is no provider {0}")]

@@ -1,12 +1,13 @@
 //! Finishes the work of commands whose process was killed: their changes get a diff and Undo, and Git is disarmed.
 
 use super::turn;
+use crate::base::home::Home;
 use crate::chat::Entry;
 use crate::chat::entry::Body;
-use crate::copies::Copies;
-use crate::guard::Guard;
+use crate::feature::copies::Copies;
+use crate::feature::guard::Guard;
 use crate::store::{Error, Store};
-use crate::{Home, tool};
+use crate::tool;
 
 /// Blocks. With no such command it only lists an empty folder. What fails is tried again the next time.
 pub fn settle(home: &Home, store: &Store) {

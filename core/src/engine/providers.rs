@@ -5,11 +5,14 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Error, blocking};
-use crate::keys::{self, Key, Keys};
-use crate::provider::{Capabilities, Endpoint, Kind, Model, ModelRef, Name, Stated};
-use crate::settings::Provider;
-use crate::{Home, Settings, llama};
+use super::Error;
+use crate::base::blocking;
+use crate::base::home::Home;
+use crate::base::keys::{self, Key, Keys};
+use crate::chat::provider::{Kind, ModelRef, Name};
+use crate::model::llama;
+use crate::model::provider::{Capabilities, Endpoint, Model, Stated};
+use crate::settings::{Provider, Settings};
 
 #[derive(Clone)]
 pub struct Providers {
@@ -78,7 +81,7 @@ impl Providers {
     /// `None` forgets the key.
     pub async fn set_key(self, name: Name, key: Option<Key>) -> Result<(), Error> {
         blocking(move || {
-            self.keys.set(&name, key.as_ref())?;
+            self.keys.set(&name.0, key.as_ref())?;
             self.known().remove(&name);
             Ok(())
         })
@@ -87,7 +90,7 @@ impl Providers {
 
     /// Where keys are kept, and whether this provider has one there.
     pub async fn key_status(self, name: Name) -> (keys::Storage, bool) {
-        blocking(move || (self.keys.storage(), matches!(self.keys.get(&name), Ok(Some(_))))).await
+        blocking(move || (self.keys.storage(), matches!(self.keys.get(&name.0), Ok(Some(_))))).await
     }
 
     /// The default model. A provider that serves only one needs none named.
@@ -126,8 +129,8 @@ impl Providers {
         let mut capabilities = Capabilities::resolve(provider.kind, &model.model, stated, overrides);
         let known = self.known();
         let known = known.get(&model.provider);
-        if let Some(window) =
-            known.and_then(|known| known.windows.get(&model.model)).filter(|_| overrides.context_window.is_none())
+        if overrides.context_window.is_none()
+            && let Some(window) = known.and_then(|known| known.windows.get(&model.model))
         {
             capabilities.context_window = *window;
         }
@@ -180,7 +183,7 @@ impl Providers {
     }
 
     async fn scan(&self, provider: &Provider) -> Vec<llama::LocalModel> {
-        let folders = llama::folders(&self.home, provider);
+        let folders = llama::folders(&self.home, &provider.gguf_folders);
         blocking(move || llama::scan(&folders)).await
     }
 
@@ -202,7 +205,7 @@ impl Providers {
     fn key(&self, name: &Name, provider: &Provider) -> Result<Option<Key>, Error> {
         let key = match &provider.key_env {
             Some(variable) => Key::from_variable(variable),
-            None => self.keys.get(name)?,
+            None => self.keys.get(&name.0)?,
         };
         let is_needed = provider.key_env.is_some() || (provider.kind.is_hosted() && provider.url.is_none());
         if key.is_none() && is_needed {

@@ -1,13 +1,14 @@
 //! Changes to a chat between its turns. Every call blocks, and fails while a turn runs.
 
-use super::{Error, interrupted, turn};
+use super::{Context, Error, interrupted};
 use crate::chat::change::ChangeRef;
 use crate::chat::entry::{Body, Notice};
+use crate::chat::learning::{Lesson, Review};
 use crate::chat::tree::Tree;
 use crate::chat::{Chat, Entry, Id, branch, plan};
-use crate::learning::{Lesson, Move, Review};
+use crate::feature::learning::Move;
+use crate::feature::undo::{self, Consent, Reversal, Undoer};
 use crate::store;
-use crate::undo::{self, Consent, Reversal, Undoer};
 use std::sync::Arc;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -38,7 +39,7 @@ pub enum Revised {
     Added(Option<Arc<Entry>>),
 }
 
-pub(super) fn revise(context: &turn::Context, id: Id<Chat>, revision: Revision) -> Result<Revised, Error> {
+pub(super) fn revise(context: &Context, id: Id<Chat>, revision: Revision) -> Result<Revised, Error> {
     let store = &context.store;
     interrupted::settle(&context.home, store);
     let _lock = store.lock(id)?;
@@ -69,7 +70,7 @@ pub(super) fn revise(context: &turn::Context, id: Id<Chat>, revision: Revision) 
             let played =
                 branch::lesson(&branch).and_then(|lesson| lesson.play(next, Id::random(), context.clock.today()));
             let Some(played) = played else { return Ok(Revised::Added(None)) };
-            store.edit_deck(id, |deck| played.record(deck))?;
+            store.edit_deck(id, |deck| played.add_to(deck))?;
             return add(Body::Lesson(played.lesson));
         }
         Revision::Overrule(review) => {

@@ -1,12 +1,15 @@
 //! Drives workflows: whenever a step's turn ends, the steps that it held up begin theirs.
 
+use super::dispatcher::Dispatcher;
+use super::mailbox::Order;
 use super::turn::{Ending, Opening};
-use super::{Dispatcher, Error, Event};
-use crate::attachment::{Outgoing, Typed};
-use crate::chat::entry::{Body, End};
-use crate::chat::{Chat, Id, branch};
-use crate::store::{self, Store, TurnLock};
-use crate::workflow::{Run, State};
+use super::{Error, Event};
+use crate::chat::entry::{Answer, End};
+use crate::chat::workflow::{Run, State};
+use crate::chat::{Chat, Entry, Id, branch};
+use crate::context::attachment::{Outgoing, Typed};
+use crate::store::{Store, TurnLock};
+use crate::tool;
 
 /// Words a step's failure for the user, since a run keeps it as text.
 pub type Wording = fn(&Error) -> String;
@@ -26,13 +29,10 @@ impl Dispatcher {
     }
 
     pub(super) fn stop_run(&mut self, id: Id<Run>) {
-        if let Some(live) = self.runs.get_mut(&id) {
-            live.is_stopping = true;
-            live.run
-                .steps
-                .iter()
-                .filter_map(|step| self.turns.get(&step.chat))
-                .for_each(|turn| turn.controls.stop.cancel());
+        let Some(live) = self.runs.get_mut(&id) else { return };
+        live.is_stopping = true;
+        for chat in Vec::from_iter(live.run.steps.iter().map(|step| step.chat)) {
+            self.post(chat, Order::Stop);
         }
     }
 
@@ -44,7 +44,8 @@ impl Dispatcher {
         };
         let output = match ended {
             Ok(Ending::Answered) => {
-                self.context.with_store(move |store| output(store, chat)).await.flatten().map(State::Done)
+                let read = move |store: &Store| store.tail_until(chat, |entry| entry.body.message().is_some());
+                self.context.with_store(read).await.and_then(|response| output(&response)).map(State::Done)
             }
             Ok(Ending::Stopped) => Ok(State::Stopped),
             Ok(Ending::RoundLimit) => Err(Error::RoundLimit),
@@ -62,8 +63,12 @@ impl Dispatcher {
         let (run, stored) = (live.run.clone(), live.run.clone());
         let saved = self.context.with_store(move |store| store.put_run(&stored)).await;
         // The lock goes before the end is reported, so that the run can be tried again at once.
-        self.runs.extend(run.is_running().then_some((run.id, live)));
-        self.emit(Event::Run(run.clone().into()));
+        if run.is_running() {
+            self.runs.insert(run.id, live);
+        } else {
+            drop(live);
+        }
+        self.context.emit(Event::Run(run.clone().into()));
 
         for index in ready {
             let (chat, prompt, options) = (run.steps[index].chat, run.prompt(index), run.options(index));
@@ -80,7 +85,7 @@ impl Dispatcher {
                     Opening::Message(Outgoing { text: prompt, attachments: Vec::new(), typed }, options.into())
                 }
             };
-            self.begin_turn(chat, opening).await;
+            self.begin(chat, opening);
         }
         saved
     }
@@ -88,19 +93,17 @@ impl Dispatcher {
 
 /// The words of a chat's last answer, and of those before it that only ticked tasks off. Later steps could not tell that
 /// a part is missing, so an answer that was cut is a failure.
-fn output(store: &Store, chat: Id<Chat>) -> Result<Result<String, Error>, store::Error> {
-    let tail = store.tail_until(chat, |entry| matches!(entry.body, Body::User(_)))?;
-    let answers =
-        tail.iter().rev().filter_map(|entry| if let Body::Answer(answer) = &entry.body { Some(answer) } else { None });
-    let mut answers = answers.peekable();
-    match answers.peek().map(|last| last.end) {
-        Some(End::OutputLimit) => return Ok(Err(Error::CutShort)),
-        Some(End::Refused) => return Ok(Err(Error::Declined)),
+fn output(response: &[Entry]) -> Result<String, Error> {
+    match branch::answers(response).next_back().map(|last| last.end) {
+        Some(End::OutputLimit) => return Err(Error::CutShort),
+        Some(End::Refused) => return Err(Error::Declined),
         _ => {}
     }
-    let last_words = answers
-        .take_while(|answer| answer.end == End::Complete && answer.calls.iter().all(|call| call.name == "task_update"));
-    let mut texts: Vec<_> = last_words.map(|answer| answer.text.trim()).filter(|text| !text.is_empty()).collect();
+    let only_ticks = |answer: &&Answer| {
+        answer.end == End::Complete && answer.calls.iter().all(|call| tool::kind(&call.name) == tool::Kind::Tick)
+    };
+    let last_words = branch::answers(response).rev().take_while(only_ticks).map(|answer| answer.text.trim());
+    let mut texts = Vec::from_iter(last_words.filter(|text| !text.is_empty()));
     texts.reverse();
-    Ok(Ok(texts.join("\n\n")))
+    Ok(texts.join("\n\n"))
 }

@@ -1,6 +1,9 @@
 //! One turn in one chat: requests, recoveries and tool rounds, until the model has answered.
+//!
+//! Stopping is looked for at each wait but never during a write, so the store and the events always agree.
 
 mod briefing;
+mod call;
 mod compress;
 mod event;
 mod exchange;
@@ -12,28 +15,28 @@ pub use event::{Ending, Event, Phase};
 pub(super) use record::Record;
 pub(super) use tools::recap;
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
-use tokio::sync::{broadcast, mpsc};
+use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 
 use self::briefing::Briefing;
 use self::exchange::Exchanged;
 use super::providers::Connection;
-use super::settings::LiveSettings;
-use super::{Error, Providers, blocking};
-use crate::attachment::Outgoing;
+use super::{Context, Error};
+use crate::base::blocking;
 use crate::chat::entry::{Body, End, Notice, ToolCall};
-use crate::chat::{Chat, Id, Options, branch};
-use crate::compression::{self, Pressure};
-use crate::learning::{Lesson, Step as LessonStep};
-use crate::provider::{Cause, Failure};
-use crate::recovery::{Approach, Step, Trouble, Wait};
-use crate::request::{self, Budget, Builder, Request};
+use crate::chat::learning::Step as LessonStep;
+use crate::chat::{Id, Options, branch};
+use crate::context::attachment::Outgoing;
+use crate::context::budget::Budget;
+use crate::context::builder::{self, Builder, Inputs};
+use crate::context::compression::{Pressure, Reach};
+use crate::context::recovery::{Approach, Step, Trouble, Wait};
+use crate::feature::mcp;
+use crate::host::scope::Scope;
+use crate::model::provider::request::Request;
+use crate::model::provider::{Cause, Failure};
 use crate::tool::prompt::{Prompt, Reply};
-use crate::tool::{self, Need, Toolbox};
-use crate::{Clock, Home, Settings, Store, mcp, store};
+use crate::tool::{self, Kind, Need, Toolbox};
 
 pub(super) enum Opening {
     Message(Outgoing, Box<Options>),
@@ -42,146 +45,140 @@ pub(super) enum Opening {
     Compress,
 }
 
-#[derive(Clone)]
-pub(super) struct Context {
-    pub home: Home,
-    pub program: PathBuf,
-    pub store: Store,
-    pub providers: Providers,
-    pub servers: mcp::Servers,
-    pub clock: Clock,
-    /// As they were when the turn began.
-    pub settings: Arc<Settings>,
-    pub live_settings: Arc<LiveSettings>,
-    pub memory: Arc<tool::Memory>,
-    pub events: mpsc::UnboundedSender<super::Event>,
-}
-
 /// How the user reaches into a running turn.
 #[derive(Clone)]
 pub(super) struct Controls {
     pub stop: CancellationToken,
-    pub replies: broadcast::Sender<(Id<Prompt>, Reply)>,
+    replies: broadcast::Sender<(Id<Prompt>, Reply)>,
 }
 
-struct Turn {
-    record: Record,
+struct Turn<'a> {
+    record: &'a mut Record,
+    controls: &'a Controls,
     partner: Connection,
+    /// As the system message tells of it.
+    scope: Scope,
     toolbox: Toolbox,
     briefing: Briefing,
     approach: Approach,
 }
 
-/// All that a turn has to wait for before its first request.
-struct Prepared {
-    partner: Connection,
-    briefing: Briefing,
-    remote: Vec<mcp::Tool>,
-}
-
-/// By the user.
-struct Stopped;
-
-impl Context {
-    pub async fn with_store<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&Store) -> Result<T, store::Error> + Send + 'static,
-    ) -> Result<T, Error> {
-        let store = self.store.clone();
-        Ok(blocking(move || work(&store)).await?)
-    }
-
-    pub fn emit(&self, chat: Id<Chat>, event: Event) {
-        // Nobody may be listening any more.
-        let _ = self.events.send(super::Event::Turn(chat, event));
+impl Default for Controls {
+    fn default() -> Self {
+        Self { stop: CancellationToken::new(), replies: broadcast::Sender::new(4) }
     }
 }
 
-/// Stopping is looked for at each wait but never during a write, so the store and the events always agree.
-pub(super) async fn run(mut record: Record, only_compress: bool, controls: Controls) -> Result<Ending, Error> {
-    let next = match record.load_branch().await {
-        Ok(()) if !only_compress => prelude::run(&mut record).await,
-        loaded => loaded.map(|()| prelude::Next::Model),
-    };
-    let prepared = match next {
-        Ok(prelude::Next::Model) => controls
-            .stop
-            .run_until_cancelled(prepare(&mut record))
-            .await
-            .map_or(Err(Ok(Ending::Stopped)), |prepared| prepared.map_err(Err)),
-        ended => Err(ended.map(|_| Ending::Answered)),
-    };
-    let ended = match prepared {
-        Ok(prepared) => {
-            let mut turn = Turn::new(record, prepared);
-            let ended = if only_compress { turn.compress_now(&controls).await } else { turn.converse(&controls).await };
-            record = turn.record;
-            match tools::recap(record.branch()) {
-                Some(recap) => record.add(Body::Recap(recap)).await.and(ended),
-                None => ended,
-            }
-        }
-        Err(ended) => ended,
-    };
-    let (context, chat) = record.close();
-    if let Err(error) = &ended {
-        tracing::error!(%chat, "{error}");
+impl Controls {
+    pub fn reply(&self, prompt: Id<Prompt>, reply: Reply) {
+        // The turn may have stopped waiting.
+        let _ = self.replies.send((prompt, reply));
     }
-    context.emit(chat, Event::Ended(ended.clone()));
-    ended
+
+    async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Result<T, Error> {
+        self.stop.run_until_cancelled(work).await.ok_or(Error::Stopped)
+    }
 }
 
-async fn prepare(record: &mut Record) -> Result<Prepared, Error> {
-    let (settings, providers) = (record.settings(), &record.context().providers);
-    let model = match record.options().model.clone() {
-        Some(model) => model,
-        None => providers.default_model(settings).await?,
-    };
-    let provider =
-        settings.providers.get(&model.provider).ok_or_else(|| Error::UnknownProvider(model.provider.clone()))?;
-    let partner = providers.connect(model, provider, || record.emit(Event::Phase(Phase::LoadingModel))).await?;
-    record.emit(Event::Connected(partner.model.clone(), partner.capabilities));
-    record.load_blobs(request::needed_blobs(record.branch(), partner.capabilities)).await?;
-
-    let (Context { home, settings, servers, .. }, options) = (record.context().clone(), record.options().clone());
-    let remote = if partner.capabilities.tools { servers.tools().await } else { Vec::new() };
-    Ok(Prepared { partner, briefing: blocking(move || Briefing::gather(&home, &settings, &options)).await, remote })
+pub(super) async fn run(mut record: Record, opening: Opening, controls: Controls) -> Result<Ending, Error> {
+    let ended = work(&mut record, &opening, &controls).await;
+    if let Some(recap) = recap(record.branch()) {
+        record.add(Body::Recap(recap)).await?;
+    }
+    if ended == Err(Error::Stopped) { Ok(Ending::Stopped) } else { ended }
 }
 
-impl Turn {
-    fn new(record: Record, Prepared { partner, briefing, remote }: Prepared) -> Self {
+async fn work(record: &mut Record, opening: &Opening, controls: &Controls) -> Result<Ending, Error> {
+    prelude::read_linked_files(record, controls).await?;
+    record.load_branch(Reach::REQUEST).await?;
+    let only_compresses = matches!(opening, Opening::Compress);
+    if !only_compresses && prelude::run(record).await? == prelude::Next::Learner {
+        return Ok(Ending::Answered);
+    }
+    let mut turn = controls.unless_stopped(Turn::prepare(record, controls)).await??;
+    if !only_compresses {
+        turn.converse().await
+    } else if turn.make_room(Pressure::Requested).await? {
+        Ok(Ending::Answered)
+    } else {
+        Err(Error::NothingToCompress)
+    }
+}
+
+impl<'a> Turn<'a> {
+    /// Waits for all that the first request needs.
+    async fn prepare(record: &'a mut Record, controls: &'a Controls) -> Result<Self, Error> {
+        let (Context { home, settings, providers, servers, .. }, options) =
+            (record.context.clone(), record.options().clone());
+        let model = match options.model.clone() {
+            Some(model) => model,
+            None => providers.default_model(&settings).await?,
+        };
+        let provider =
+            settings.providers.get(&model.provider).ok_or_else(|| Error::UnknownProvider(model.provider.clone()))?;
+        let partner = providers.connect(model, provider, || record.emit(Event::Phase(Phase::LoadingModel))).await?;
+        let can = partner.capabilities;
+        record.emit(Event::Connected(partner.model.clone(), can));
+        record.load_blobs(builder::needed_blobs(record.branch(), can)).await?;
+        let remote = if can.tools { servers.tools().await } else { Vec::new() };
+        let gather = move || (Briefing::gather(&home, &settings, &options), tool::scope(&home, &settings, &options));
+        let (briefing, scope) = blocking(gather).await;
+
+        let (branch, options) = (record.branch(), record.options());
+        let has_documents = branch::documents(branch).next().is_some()
+            || branch::carried(branch).is_some_and(|it| !it.documents.is_empty());
         let needs = [
-            (Need::Folder, !record.scope().folders.is_empty()),
-            (Need::Vision, partner.capabilities.vision),
-            (Need::Document, !compression::carried(record.branch()).documents.is_empty()),
-            (Need::Plan, record.options().run.is_none()),
-            (Need::Learning, record.options().learning.is_some()),
+            (Need::Folder, !scope.folders.is_empty()),
+            (Need::Vision, can.vision),
+            (Need::Document, has_documents),
+            (Need::Plan, options.run.is_none()),
+            (Need::Learning, options.learning.is_some()),
             (Need::Skill, briefing.has_skills),
         ];
+        let met = needs.into_iter().filter(|(_, is_met)| *is_met).map(|(need, _)| need).collect();
+        let disabled = [record.settings().disabled_tools(&partner.model), &options.disabled_tools].concat();
+        let toolbox = Toolbox { met, disabled, remote };
 
-        let toolbox = Toolbox {
-            met: needs.into_iter().filter_map(|(need, is_met)| is_met.then_some(need)).collect(),
-            disabled: [record.settings().disabled_tools(&partner.model), &record.options().disabled_tools].concat(),
-            remote,
-        };
         let is_first_message =
-            !record.branch().iter().any(|entry| matches!(entry.body, Body::Answer(_) | Body::Report(_)));
-        let mut approach =
-            Approach::new(record.options().thinking.filter(|_| partner.capabilities.thinking), is_first_message);
-        approach.tools = partner.capabilities.tools && !toolbox.offered().is_empty();
+            branch::carried(branch).is_none() && !branch.iter().any(|entry| matches!(entry.body, Body::Answer(_)));
+        let mut approach = Approach::new(if can.thinking { options.thinking } else { None }, is_first_message);
+        approach.tools = can.tools && !toolbox.is_empty();
         approach.ask_for_usage = !partner.refuses_usage;
-        Self { record, partner, toolbox, briefing, approach }
+        Ok(Self { record, controls, partner, scope, toolbox, briefing, approach })
     }
 
-    async fn converse(&mut self, controls: &Controls) -> Result<Ending, Error> {
-        if self.record.options().learning.is_some() && !self.has_tool(tool::GIVE_EXERCISE) {
-            self.tell_once(Notice::TutorWithoutTools).await?;
-        } else if !self.partner.capabilities.tools {
-            self.tell_once(Notice::ToolsUnsupported { model: self.partner.model.model.clone() }).await?;
+    async fn converse(&mut self) -> Result<Ending, Error> {
+        self.tell_what_is_missing().await?;
+        let (limit, mut tally) = (self.record.settings().parameters.max_tool_rounds, tools::Tally::default());
+        for round in 1.. {
+            let calls = self.get_answer().await?;
+            if calls.is_empty() {
+                break;
+            }
+            let before = self.record.branch().len();
+            self.run_tools(calls, &mut tally).await?;
+            // It is the learner's turn.
+            if branch::lesson(&self.record.branch()[before..]).is_some_and(|lesson| lesson.step == LessonStep::Posed) {
+                break;
+            }
+            if round == limit {
+                self.record.add(Notice::RoundLimit { rounds: limit }).await?;
+                return Ok(Ending::RoundLimit);
+            }
         }
-        for server in self.record.context().servers.overview().await.unwrap_or_default() {
+        Ok(Ending::Answered)
+    }
+
+    /// Tools and attachments that this model does not get.
+    async fn tell_what_is_missing(&mut self) -> Result<(), Error> {
+        if self.record.options().learning.is_some() && !self.has_tool(Kind::Exercise) {
+            self.record.add_once(Notice::TutorWithoutTools).await?;
+        } else if !self.partner.capabilities.tools {
+            self.record.add_once(Notice::ToolsUnsupported { model: self.partner.model.model.clone() }).await?;
+        }
+        for server in self.record.context.servers.overview().await.unwrap_or_default() {
             if self.approach.tools && server.enabled && matches!(server.status, mcp::Status::Failed(_)) {
-                self.tell_once(Notice::ServerFailed { name: server.name.to_string() }).await?;
+                self.record.add_once(Notice::ServerFailed { name: server.name.to_string() }).await?;
             }
         }
         for notice in self.builder().notices().into_iter().map(Body::Notice) {
@@ -189,47 +186,15 @@ impl Turn {
                 self.record.add(notice).await?;
             }
         }
-
-        let (limit, mut rounds) = (self.record.settings().parameters.max_tool_rounds, tools::Rounds::default());
-        for round in 1.. {
-            let Ok(calls) = self.get_answer(&controls.stop).await? else { return Ok(Ending::Stopped) };
-            if calls.is_empty() {
-                break;
-            }
-            let (limits, before) = (self.budget(&self.builder().request()), self.record.branch().len());
-            rounds.run(&mut self.record, &self.toolbox, &self.partner.model, calls, limits, controls).await?;
-            if controls.stop.is_cancelled() {
-                return Ok(Ending::Stopped);
-            } else if matches!(
-                branch::lesson(&self.record.branch()[before..]),
-                Some(Lesson { step: LessonStep::Posed, .. })
-            ) {
-                break;
-            } else if round == limit {
-                self.record.add(Body::Notice(Notice::RoundLimit { rounds: limit })).await?;
-                return Ok(Ending::RoundLimit);
-            }
-        }
-        Ok(Ending::Answered)
-    }
-
-    async fn compress_now(&mut self, controls: &Controls) -> Result<Ending, Error> {
-        let length = self.record.branch().len();
-        match self.make_room(Pressure::Requested, &controls.stop).await? {
-            Err(Stopped) => Ok(Ending::Stopped),
-            Ok(_) if self.record.branch().len() == length => Err(Error::NothingToCompress),
-            Ok(_) => Ok(Ending::Answered),
-        }
+        Ok(())
     }
 
     /// Asks until the model answers, and returns its calls.
-    async fn get_answer(&mut self, stop: &CancellationToken) -> Result<Result<Vec<ToolCall>, Stopped>, Error> {
-        if let Err(stopped) = self.fit(stop).await? {
-            return Ok(Err(stopped));
-        }
+    async fn get_answer(&mut self) -> Result<Vec<ToolCall>, Error> {
+        self.fit().await?;
         loop {
             let request = self.builder().request();
-            let Budget { usable, messages, tools, estimate, .. } = self.budget(&request);
+            let Budget { usable, messages, tools, estimate, .. } = self.budget_of(&request);
             tracing::info!(
                 chat = request.cache_key,
                 model = request.model,
@@ -238,8 +203,7 @@ impl Turn {
             self.record.emit(Event::Phase(Phase::Requesting));
 
             let Exchanged { answer, failure } =
-                exchange::run(&mut self.record, &self.partner, request, estimate, stop).await?;
-            let has_answered = !answer.text.trim().is_empty() || !answer.calls.is_empty();
+                exchange::run(self.record, &self.partner, request, estimate, &self.controls.stop).await?;
             let (trouble, error) = match (&failure, answer.end) {
                 (Some(failure), _) => {
                     self.learn_from(failure).await?;
@@ -249,10 +213,10 @@ impl Turn {
                         failure.clone().into(),
                     )
                 }
-                (None, End::Stopped) => return Ok(Err(Stopped)),
-                (None, _) if has_answered => {
+                (None, End::Stopped) => return Err(Error::Stopped),
+                (None, _) if !answer.text.trim().is_empty() || !answer.calls.is_empty() => {
                     self.approach.succeeded();
-                    return Ok(Ok(answer.calls));
+                    return Ok(answer.calls);
                 }
                 (None, End::Refused) => return Err(Error::Declined),
                 (None, End::OutputLimit) => (Trouble::OnlyThought, Error::OutputBudget),
@@ -262,56 +226,51 @@ impl Turn {
             let step = self.approach.next(trouble);
             tracing::warn!("{error}, so: {step:?}");
             if let Step::Resend(Some(notice)) | Step::GiveUp(Some(notice)) = &step {
-                self.record.add(Body::Notice(notice.clone())).await?;
+                self.record.add(notice.clone()).await?;
             }
-            let went_on = match step {
-                Step::Resend(_) => Ok(()),
+            match step {
+                Step::Resend(_) => {}
                 Step::GiveUp(_) => return Err(error),
-                Step::Wait(wait) => stop.run_until_cancelled(self.wait(wait)).await.ok_or(Stopped),
+                Step::Wait(wait) => self.wait(wait).await?,
                 Step::Compress => {
                     self.drop_older_media().await?;
-                    self.make_room(Pressure::Refused, stop).await?.map(drop)
+                    self.make_room(Pressure::Refused).await?;
                 }
-            };
-            if let Err(stopped) = went_on {
-                return Ok(Err(stopped));
             }
         }
     }
 
     /// Compresses if that is due, and gives the tools up if it is they that do not fit.
-    async fn fit(&mut self, stop: &CancellationToken) -> Result<Result<(), Stopped>, Error> {
+    async fn fit(&mut self) -> Result<(), Error> {
+        let budget = self.budget();
+        if Pressure::of(budget) == Pressure::None {
+            return Ok(());
+        }
         // With schemas that large, no compression would last.
-        let budget = self.budget(&self.builder().request());
         if budget.is_crowded_by_tools() && budget.tools > budget.usable / 2 {
             self.disable_tools().await?;
         }
-        if let Err(stopped) = self.make_room(Pressure::None, stop).await? {
-            return Ok(Err(stopped));
-        }
-        if self.budget(&self.builder().request()).is_crowded_by_tools() {
+        self.make_room(Pressure::None).await?;
+        if self.budget().is_crowded_by_tools() {
             self.disable_tools().await?;
         }
-        Ok(Ok(()))
+        Ok(())
     }
 
     async fn disable_tools(&mut self) -> Result<(), Error> {
         self.approach.tools = false;
-        self.tell_once(Notice::ToolsDisabled).await
+        self.record.add_once(Notice::ToolsDisabled).await
     }
 
-    async fn tell_once(&mut self, notice: Notice) -> Result<(), Error> {
-        if self.record.has_told(&notice) { Ok(()) } else { self.record.add(Body::Notice(notice)).await }
-    }
-
-    async fn wait(&self, wait: Wait) {
+    async fn wait(&self, wait: Wait) -> Result<(), Error> {
         self.record.emit(Event::Phase(Phase::Waiting(wait)));
-        tokio::time::sleep(wait.duration + std::time::Duration::from_millis(fastrand::u64(..250))).await;
+        let jitter = std::time::Duration::from_millis(fastrand::u64(..250));
+        self.controls.unless_stopped(tokio::time::sleep(wait.duration + jitter)).await
     }
 
     /// Fails if the real cause is that the local server died.
     async fn learn_from(&mut self, failure: &Failure) -> Result<(), Error> {
-        let (providers, partner) = (&self.record.context().providers, &mut self.partner);
+        let (providers, partner) = (&self.record.context.providers, &mut self.partner);
         match (&failure.cause, &partner.lease) {
             (Cause::ContextOverflow { window: Some(window) }, _) => {
                 providers.note_window(&partner.model, *window);
@@ -319,7 +278,9 @@ impl Turn {
             }
             (Cause::UsageUnsupported, _) => providers.note_refusal_of_usage(&partner.model.provider),
             (Cause::Cut | Cause::Unreachable { .. }, Some(lease)) => {
-                return lease.crash().await.map_or(Ok(()), |crash| Err(crash.into()));
+                if let Some(crash) = lease.crash().await {
+                    return Err(crash.into());
+                }
             }
             _ => {}
         }
@@ -328,27 +289,33 @@ impl Turn {
 
     fn builder(&self) -> Builder<'_> {
         let parameters = &self.record.settings().parameters;
-        let plan = request::Plan {
+        let has_folders = self.approach.tools && self.toolbox.has_any_for(Need::Folder);
+        let inputs = Inputs {
             chat: self.record.chat(),
             model: &self.partner.model,
             kind: self.partner.kind,
             capabilities: self.partner.capabilities,
             parameters,
-            briefing: self.briefing.text(|name| self.has_tool(name)),
-            scope: self.record.scope(),
+            briefing: self.briefing.text(|kind| self.has_tool(kind)),
+            scope: has_folders.then_some(&self.scope),
             blobs: self.record.blobs(),
             tools: if self.approach.tools { self.toolbox.offered() } else { Vec::new() },
             thinking: self.approach.thinking(parameters.max_output_tokens),
             ask_for_usage: self.approach.ask_for_usage,
         };
-        Builder::new(self.record.branch(), plan)
+        Builder::new(self.record.branch(), inputs)
     }
 
-    fn has_tool(&self, name: &str) -> bool {
-        self.approach.tools && self.toolbox.has(name)
+    fn has_tool(&self, kind: Kind) -> bool {
+        self.approach.tools && self.toolbox.has(kind)
     }
 
-    fn budget(&self, request: &Request) -> Budget {
+    /// Of the request as it would be sent now.
+    fn budget(&self) -> Budget {
+        self.budget_of(&self.builder().request())
+    }
+
+    fn budget_of(&self, request: &Request) -> Budget {
         Budget::of(request, self.record.branch(), &self.partner.model)
     }
 }

@@ -6,7 +6,7 @@ use std::{fs, io};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use super::Settings;
-use crate::file;
+use crate::base::file;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Error {
@@ -97,7 +97,8 @@ fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::provider::{Name, Stated};
+    use crate::chat::provider::Name;
+    use crate::model::provider::Stated;
     use crate::settings::{Provider, Theme};
 
     fn change(text: &[u8], edit: impl FnOnce(&mut Settings)) -> String {

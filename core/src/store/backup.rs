@@ -12,10 +12,10 @@ use super::database::{BATCH_BYTES, Database, FORMAT, Reader};
 use super::graves::Graves;
 use super::key::Key;
 use super::salvage::Gatherer;
-use super::{Error, Health, Merged, Result, Store, mend, record};
+use super::{Error, Health, Merged, Result, Store, mend, sealed};
+use crate::base::file;
+use crate::chat::learning::Deck;
 use crate::chat::{Chat, Entry, Id, tree};
-use crate::file;
-use crate::learning::Deck;
 
 const FOLDER: &str = "backups";
 const ENDING: &str = "backup";
@@ -67,16 +67,16 @@ impl Store {
 
     /// Whether a file that begins so is from [`Self::write_records`].
     pub fn are_records(start: &[u8]) -> bool {
-        start.starts_with(&record::MAGIC)
+        start.starts_with(&sealed::MAGIC)
     }
 
     /// All chats and runs, and no drafts. Returns the chats.
     pub fn write_records(&self, out: &mut dyn Write) -> Result<Vec<Chat>> {
         let out = RefCell::new(out);
         // Taken first, so that what is erased while this runs is erased after it.
-        let now = record::now();
+        let now = sealed::now();
         let write = |key: &Key, payload: &[u8]| {
-            self.0.folder.check(out.borrow_mut().write_all(&record::seal(key.bytes(), payload, now)))
+            self.0.folder.check(out.borrow_mut().write_all(&sealed::seal(key.bytes(), payload, now)))
         };
         let copy = |reader: &Reader<'_>, prefix: &Key| {
             for key in reader.keys(prefix)? {
@@ -157,10 +157,10 @@ pub(super) fn forget(store: &Path, graves: &Graves) {
     for Backup { path, .. } in list(store) {
         let failed = |error: io::Error| Error::io(&path, &error);
         let without_erased = |out: &mut dyn Write| {
-            record::scan(File::open(&path).map_err(failed)?, failed, |record| match record.payload {
+            sealed::scan(File::open(&path).map_err(failed)?, failed, |record| match record.payload {
                 Some(payload) if !graves.hold(record.key, record.written) => {
                     let beheaded = without_erased_head(&record, graves);
-                    out.write_all(&record::seal(record.key, beheaded.as_deref().unwrap_or(payload), record.written))
+                    out.write_all(&sealed::seal(record.key, beheaded.as_deref().unwrap_or(payload), record.written))
                         .map_err(failed)
                 }
                 _ => Ok(()),
@@ -174,7 +174,7 @@ pub(super) fn forget(store: &Path, graves: &Graves) {
 }
 
 /// A chat whose shown version was erased. Made to look outdated, it is restored on its latest remaining one.
-fn without_erased_head(record: &record::Record<'_>, graves: &Graves) -> Option<Vec<u8>> {
+fn without_erased_head(record: &sealed::Sealed<'_>, graves: &Graves) -> Option<Vec<u8>> {
     let payload = record.payload.filter(|_| Key::from(record.key).starts_with(&Key::CHATS))?;
     let chat: Chat = serde_json::from_slice(payload).ok()?;
     if !graves.hold(Key::entry(chat.id, chat.head?).bytes(), record.written) {

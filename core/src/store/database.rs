@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 use super::key::Key;
 use super::pages::Pages;
-use super::record::{self, Moment};
+use super::sealed::{self, Moment};
 use super::{Error, Result};
 
 pub const FILE: &str = "data.mdb";
@@ -259,7 +259,7 @@ impl Format {
     fn payload<'a>(self, key: &[u8], value: &'a [u8]) -> Option<&'a [u8]> {
         match self {
             Self::Bare => Some(value),
-            Self::Sealed => record::unseal(value).filter(|record| record.key == key)?.payload,
+            Self::Sealed => sealed::unseal(value).filter(|record| record.key == key)?.payload,
         }
     }
 }
@@ -301,7 +301,7 @@ impl Reader<'_> {
 
     /// When a sound record was written.
     pub fn written(&self, key: &Key) -> Result<Option<Moment>> {
-        Ok(self.as_is(key)?.and_then(record::unseal).map(|record| record.written))
+        Ok(self.as_is(key)?.and_then(sealed::unseal).map(|record| record.written))
     }
 
     pub fn len(&self) -> Result<usize> {
@@ -343,7 +343,7 @@ impl Writer<'_> {
     pub fn put_raw(&mut self, key: &Key, value: &[u8]) -> Result<()> {
         match self.attempt.format {
             Format::Bare => self.put_as_is(key.bytes(), value),
-            Format::Sealed => self.put_as_is(key.bytes(), &record::seal(key.bytes(), value, record::now())),
+            Format::Sealed => self.put_as_is(key.bytes(), &sealed::seal(key.bytes(), value, sealed::now())),
         }
     }
 
@@ -354,7 +354,7 @@ impl Writer<'_> {
     /// Removes all keys that begin with `prefix`, and notes that free pages and backups have to forget them too.
     pub fn erase(&mut self, prefix: &Key) -> Result<()> {
         self.remove_all(prefix)?;
-        self.put(&Key::grave(prefix), &record::now())?;
+        self.put(&Key::grave(prefix), &sealed::now())?;
         self.put(&Key::NEEDS_WIPING, &())
     }
 

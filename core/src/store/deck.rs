@@ -2,8 +2,8 @@
 
 use super::key::Key;
 use super::{Result, Store};
+use crate::chat::learning::Deck;
 use crate::chat::{Chat, Id};
-use crate::learning::Deck;
 
 impl Store {
     pub fn deck(&self, chat: Id<Chat>) -> Result<Deck> {

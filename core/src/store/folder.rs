@@ -8,10 +8,10 @@ use std::{io, thread};
 use super::database::{self, Database, Format, Trust};
 use super::graves::Graves;
 use super::key::Key;
-use super::seal::Seal;
+use super::warrant::Warrant;
 use super::{Error, Result, Versions, backup};
+use crate::base::file;
 use crate::chat::{Chat, Id};
-use crate::file;
 
 const TURNS: &str = "turns";
 const FRESH: &str = "fresh";
@@ -26,7 +26,7 @@ pub struct Folder {
     /// Locked shared by every process that has the database open.
     presence: LockFile,
     /// Once the file is known to be sound.
-    seal: Option<Seal>,
+    warrant: Option<Warrant>,
 }
 
 /// Held for as long as a turn runs in a chat.
@@ -47,10 +47,10 @@ impl Drop for LockFile {
 
 impl Drop for Folder {
     fn drop(&mut self) {
-        if let Some(seal) = &self.seal
+        if let Some(warrant) = &self.warrant
             && self.become_alone()
         {
-            seal.close();
+            warrant.close();
         }
     }
 }
@@ -58,8 +58,8 @@ impl Drop for Folder {
 impl Folder {
     pub fn enter(path: PathBuf) -> Result<(Self, Database)> {
         let mut folder = Self::at(path)?;
-        let (seal, is_alone) = (Seal::of(&folder.path), folder.become_alone());
-        let mut trust = seal.trust(is_alone);
+        let (warrant, is_alone) = (Warrant::of(&folder.path), folder.become_alone());
+        let mut trust = warrant.trust(is_alone);
         if is_alone {
             if folder.path.join(database::FILE).exists() {
                 folder.tidy(Database::open(&folder.path, trust)?);
@@ -67,12 +67,12 @@ impl Folder {
                 folder.replace_database(|_| Ok(()))?;
             }
             trust = Trust::Checked;
-            seal.open();
+            warrant.open();
             folder.check(folder.presence.0.unlock())?;
         }
         folder.check(folder.presence.0.lock_shared())?;
         let database = Database::open(&folder.path, trust)?;
-        folder.seal = Some(seal);
+        folder.warrant = Some(warrant);
         Ok((folder, database))
     }
 
@@ -88,7 +88,7 @@ impl Folder {
             if let Ok(database) = Database::open(&self.path, Trust::Checked) {
                 self.tidy(database);
             }
-            self.seal.iter().for_each(Seal::close);
+            self.warrant.iter().for_each(Warrant::close);
             let _ = self.presence.0.unlock();
         }
     }
@@ -136,7 +136,7 @@ impl Folder {
 
     fn at(path: PathBuf) -> Result<Self> {
         let presence = file::create_private_folder(&path).and_then(|()| file::open_lock(&path.join("presence")));
-        Ok(Self { presence: LockFile(presence.map_err(|error| Error::io(&path, &error))?), path, seal: None })
+        Ok(Self { presence: LockFile(presence.map_err(|error| Error::io(&path, &error))?), path, warrant: None })
     }
 
     /// Gives up this process's share of the lock, and takes all of it if no other has one.

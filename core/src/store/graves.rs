@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Result;
 use super::database::Reader;
 use super::key::Key;
-use super::record::Moment;
+use super::sealed::Moment;
 
 /// Each erased key or beginning of keys, and when it was erased.
 pub struct Graves(HashMap<Vec<u8>, Moment>);

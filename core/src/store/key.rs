@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::chat::{Chat, Entry, Id};
-use crate::files::Digest;
-use crate::workflow::Run;
+use crate::chat::workflow::Run;
+use crate::chat::{Chat, Digest, Entry, Id};
 
 /// A whole key, or the beginning of many.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -10,8 +10,7 @@ use super::key::Key;
 use super::{Error, Result};
 use crate::chat::entry::{Body, Notice};
 use crate::chat::tree::Tree;
-use crate::chat::{Chat, Entry, Id, Options};
-use crate::settings::Confinement;
+use crate::chat::{Chat, Confinement, Entry, Id, Options};
 
 /// Reads one chat's entries by their ids.
 pub struct Entries<'a> {

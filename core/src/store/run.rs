@@ -2,8 +2,8 @@
 
 use super::key::Key;
 use super::{Result, Store, TurnLock};
+use crate::chat::workflow::Run;
 use crate::chat::{Chat, Id};
-use crate::workflow::Run;
 
 impl Store {
     /// The newest first. One that a crash left running reads as stopped.

@@ -12,9 +12,9 @@ use super::folder::Folder;
 use super::graves::Graves;
 use super::key::Key;
 use super::pages::Pages;
-use super::record::{self, Moment, Record};
+use super::sealed::{self, Moment, Sealed};
 use super::{Error, Health, Result, backup, health, mend};
-use crate::Home;
+use crate::base::home::Home;
 use crate::chat::{Chat, Entry};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -67,7 +67,7 @@ impl<'a> Gatherer<'a> {
 
     pub fn scan(&mut self, source: impl Read) -> Result<()> {
         let folder = self.folder;
-        record::scan(source, |error| Error::io(folder, &error), |record| self.add(record))?;
+        sealed::scan(source, |error| Error::io(folder, &error), |record| self.add(record))?;
         self.flush()
     }
 
@@ -94,15 +94,15 @@ impl<'a> Gatherer<'a> {
 
     /// Its records have no header, so they are found by LMDB's pages, and say nothing of their age.
     fn scan_format_1(&mut self, file: &Path) -> Result<()> {
-        let now = record::now();
+        let now = sealed::now();
         Pages::open(file).map_err(|error| Error::io(file, &error))?.scan(|key, value, is_current| {
             // Of the outdated states of an answer, the longest is the latest.
             let written = if is_current { now } else { value.len() as Moment };
-            self.add(Record { key, written, payload: Key::from(key).can_hold(value).then_some(value) })
+            self.add(Sealed { key, written, payload: Key::from(key).can_hold(value).then_some(value) })
         })
     }
 
-    fn add(&mut self, Record { key, written, payload }: Record<'_>) -> Result<()> {
+    fn add(&mut self, Sealed { key, written, payload }: Sealed<'_>) -> Result<()> {
         let key = Key::from(key);
         self.count += 1;
         match payload {
@@ -111,7 +111,7 @@ impl<'a> Gatherer<'a> {
                 // A newer format has to show, whenever it was written.
                 let written = if key == Key::FORMAT { Moment::MAX } else { written };
                 self.batch_bytes += payload.len();
-                self.batch.push((key.clone(), written, record::seal(key.bytes(), payload, written)));
+                self.batch.push((key.clone(), written, sealed::seal(key.bytes(), payload, written)));
             }
             None => {
                 let latest = self.unreadable.entry(key).or_default();

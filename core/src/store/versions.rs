@@ -6,9 +6,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::chat::{Chat, Id};
-use crate::file;
-use crate::files::Digest;
+use crate::base::file;
+use crate::chat::{Chat, Digest, Id};
 
 /// No version is given up for room before it is this old.
 const KEPT_AT_LEAST: Duration = Duration::from_hours(7 * 24);

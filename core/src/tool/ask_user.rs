@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::prompt::{Prompt, Question, Reply};
-use super::{Context, Output, Tool};
+use super::{Context, Kind, Output, Tool};
 
 const MOST_QUESTIONS: usize = 10;
 const MOST_OPTIONS: usize = 12;
@@ -16,6 +16,7 @@ impl Tool for AskUser {
     const NAME: &str = "ask_user";
     const DESCRIPTION: &str = "Asks the user what only they can decide, instead of guessing. Offer a few options and \
         recommend one; they can also write their own answer.";
+    const KIND: Kind = Kind::Question;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         if !(1..=MOST_QUESTIONS).contains(&self.questions.len())
@@ -23,7 +24,7 @@ impl Tool for AskUser {
         {
             return Err(format!("Ask 1 to {MOST_QUESTIONS} questions, each with at most {MOST_OPTIONS} options."));
         }
-        let Reply::Answers(answers) = context.user.ask(Prompt::Questions(self.questions.clone())) else {
+        let Reply::Answers(answers) = context.turn.ask(Prompt::Questions(self.questions.clone())) else {
             return Err("The user did not answer.".into());
         };
         let lines = self

@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::prompt::Confirmation;
-use super::{Context, Need, Output, Tool};
-use crate::screen;
+use super::{Context, Kind, Need, Output, Tool};
+use crate::host::screen;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct CaptureScreenshot {
@@ -15,6 +15,7 @@ impl Tool for CaptureScreenshot {
     const NAME: &str = "capture_screenshot";
     const DESCRIPTION: &str = "Shows you one of the user's monitors.";
     const NEEDS: Need = Need::Vision;
+    const KIND: Kind = Kind::Screenshot;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let allowed = || context.memory.may_capture.lock().unwrap_or_else(std::sync::PoisonError::into_inner);

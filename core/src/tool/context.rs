@@ -6,17 +6,20 @@ use std::sync::{Arc, Mutex};
 
 use tokio_util::sync::CancellationToken;
 
-use super::Output;
 use super::prompt::{Confirmation, Prompt, Reply};
-use crate::chat::entry::{Body, Outcome, ToolCall, ToolResult};
-use crate::chat::{Chat, Entry, Id, Options};
-use crate::copies::Copies;
-use crate::files::{Digest, Files};
-use crate::guard::Answer;
-use crate::request::Budget;
-use crate::scope::Scope;
-use crate::store::Blobs;
-use crate::{Clock, Home, Settings, Store, mcp};
+use crate::base::clock::Clock;
+use crate::base::home::Home;
+use crate::chat::entry::{Body, ToolResult};
+use crate::chat::{Blobs, Chat, Digest, Entry, Id, Options};
+use crate::context::budget::Budget;
+use crate::feature::copies::Copies;
+use crate::feature::guard::Answer;
+use crate::feature::mcp;
+use crate::feature::skill::{self, Found, Origin};
+use crate::host::files::Files;
+use crate::host::scope::{Access, Scope, SharedFolder};
+use crate::settings::Settings;
+use crate::store::Store;
 
 /// Of the usable budget. A result that is larger is offloaded.
 const RESULT_SHARE: f64 = 0.2;
@@ -30,7 +33,7 @@ pub struct Context {
     /// Its end, as far as a request reaches.
     pub branch: Arc<Vec<Entry>>,
     /// The entry that the result will fill.
-    pub place: Place,
+    pub entry: Id<Entry>,
     pub options: Options,
     pub settings: Arc<Settings>,
     pub scope: Scope,
@@ -40,15 +43,8 @@ pub struct Context {
     pub clock: Clock,
     pub memory: Arc<Memory>,
     pub limits: Budget,
-    pub user: Box<dyn User>,
+    pub turn: Box<dyn Turn>,
     pub stop: CancellationToken,
-}
-
-#[derive(Clone)]
-pub struct Place {
-    pub call: ToolCall,
-    pub id: Id<Entry>,
-    pub parent: Option<Id<Entry>>,
 }
 
 /// What tools remember for as long as the program runs.
@@ -60,13 +56,28 @@ pub struct Memory {
     pub(super) may_capture: Mutex<HashSet<Id<Chat>>>,
 }
 
-pub trait User: Send + Sync {
+/// The turn that a tool runs in, and through it the user.
+pub trait Turn: Send + Sync {
     /// Blocks until there is a reply. Stopping the turn declines.
     fn ask(&self, prompt: Prompt) -> Reply;
     /// Output while the tool runs.
     fn show(&self, text: String);
     /// While much is copied for Undo.
     fn show_copying(&self, percent: u8);
+    /// Has a result stored that the real one replaces, and that stays if the app dies first.
+    fn stand_in(&self, result: ToolResult) -> Result<(), String>;
+}
+
+/// What the tools can reach. Blocks.
+pub fn scope(home: &Home, settings: &Settings, options: &Options) -> Scope {
+    if !options.has_file_tools() || settings.folders().next().is_none() {
+        return Scope::default();
+    }
+    // So that a skill's scripts can be run where they lie.
+    let has_scripts = |found: &Found| found.origin != Origin::Shared && found.folder.join("scripts").is_dir();
+    let skills = skill::usable(home, settings).into_iter().filter(has_scripts);
+    let skills = skills.map(|found| SharedFolder { path: found.folder, access: Access::ReadOnly });
+    Scope::new(home, settings.folders().chain(skills), options.working_folder.as_deref())
 }
 
 impl Memory {
@@ -126,35 +137,22 @@ impl Context {
     }
 
     /// Each change is stored before it is made, so neither a crash nor a full disk leaves one that cannot be seen and undone.
-    pub(super) fn files(&self) -> Files {
-        let (stand_in, chat, versions) = (self.stand_in(), self.chat, self.store.versions());
-        let (copies, budget) = (self.memory.copies.clone(), self.settings.data.room_for_undo());
-        Files::new(&self.scope).witnessed(move |change| {
+    pub(super) fn files(&self) -> Files<'_> {
+        Files::new(&self.scope).witnessed(|change| {
             if let Some(earlier) = &change.earlier {
-                if !copies.room(&versions, budget).take(earlier.len() as u64) {
+                let versions = self.store.versions();
+                if !self.memory.copies.room(&versions, self.settings.data.room_for_undo()).take(earlier.len() as u64) {
                     return Err("its disk budget is used up. The user can change that under Settings → Data.".into());
                 }
-                let mut intake = versions.intake(chat);
+                let mut intake = versions.intake(self.chat);
                 intake.add(earlier.as_slice()).and_then(|_| intake.commit()).map_err(|error| error.to_string())?;
             }
-            let mut output = Output::from(INTERRUPTED.to_owned());
-            output.result.changes.push(change.record.clone());
-            stand_in(output)
+            self.turn.stand_in(ToolResult {
+                text: INTERRUPTED.into(),
+                changes: vec![change.stored.clone()],
+                ..ToolResult::default()
+            })
         })
-    }
-
-    /// Stores a result that the real one replaces, and that stays if the app dies first.
-    pub(super) fn stand_in(&self) -> impl Fn(Output) -> Result<(), String> + use<> {
-        let (store, chat, Place { call, id, parent }) = (self.store.clone(), self.chat, self.place.clone());
-        move |output| {
-            let Output { result, blobs, .. } = output.answering(&call);
-            let entry = Entry {
-                id,
-                ..Entry::new(parent, Body::ToolResult(ToolResult { outcome: Outcome::Running, ..result }))
-            };
-            let stored = store.chat(chat).and_then(|chat| store.append_with(&chat, &entry, &blobs));
-            stored.map(drop).map_err(|error| error.to_string())
-        }
     }
 
     pub(super) fn blobs(&self, digests: &[Digest]) -> Result<Blobs, String> {
@@ -162,7 +160,7 @@ impl Context {
     }
 
     pub(super) fn confirm(&self, confirmation: Confirmation) -> Result<(), String> {
-        match self.user.ask(Prompt::Confirm(confirmation)) {
+        match self.turn.ask(Prompt::Confirm(confirmation)) {
             Reply::Allow | Reply::Always => Ok(()),
             Reply::Decline | Reply::Answers(_) => Err(DECLINED.into()),
         }

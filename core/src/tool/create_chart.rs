@@ -1,11 +1,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Output, Tool};
-use crate::attachment;
-use crate::chart::{Chart, Spec};
+use super::{Context, Icon, Output, Tool};
 use crate::chat::branch;
+use crate::chat::chart::Chart;
 use crate::chat::media::{Art, Artwork};
+use crate::context::attachment;
+use crate::media::chart::Spec;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(transparent)]
@@ -15,6 +16,8 @@ impl Tool for CreateChart {
     const NAME: &str = "create_chart";
     const DESCRIPTION: &str =
         "Draws a chart for the user. For data in a shared or attached table use source, and never retype it.";
+    const ICON: Icon = Icon::Chart;
+    const SUBJECT: &[&str] = &["title"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let chart = Chart::new(self.0, |name| open(name, context))?;

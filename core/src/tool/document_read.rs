@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 use super::{Context, Need, Output, Tool};
 use crate::chat::branch;
-use crate::document;
+use crate::media::document;
 
 const MOST_BYTES: usize = 16_000;
 
@@ -21,6 +21,7 @@ impl Tool for DocumentRead {
     const NAME: &str = "document_read";
     const DESCRIPTION: &str = "Searches an attached document with query, or reads its pages. Cite page numbers.";
     const NEEDS: Need = Need::Document;
+    const SUBJECT: &[&str] = &["query", "name"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let archive = context.archive()?;

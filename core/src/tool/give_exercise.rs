@@ -4,8 +4,8 @@ use serde::Deserialize;
 use super::{Context, Need, Output, Tool};
 use crate::chat::branch;
 use crate::chat::entry::Body;
-use crate::grading::{self, Form};
-use crate::learning::{Exercise, Key, Lesson, Step};
+use crate::chat::learning::{Exercise, Form, Key, Lesson, Step};
+use crate::feature::grading;
 
 const MOST_OPTIONS: usize = 8;
 const MOST_HINTS: usize = 5;
@@ -49,10 +49,11 @@ enum Answer {
 }
 
 impl Tool for GiveExercise {
-    const NAME: &str = super::GIVE_EXERCISE;
+    const NAME: &str = "give_exercise";
     const DESCRIPTION: &str = "Shows the learner an exercise and ends your turn. Its texts are Markdown. \
         It comes back as a review card, so its question must stand alone.";
     const NEEDS: Need = Need::Learning;
+    const KIND: super::Kind = super::Kind::Exercise;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         if branch::lesson(branch::response(&context.branch)).is_some_and(|lesson| lesson.step == Step::Posed) {

@@ -3,8 +3,9 @@ use serde::Deserialize;
 
 use super::{Context, Need, Output, Tool};
 use crate::chat::entry::Body;
+use crate::chat::learning::{Deck, Grader, Key};
 use crate::chat::{Id, branch};
-use crate::learning::{Deck, Grader, Key, Move};
+use crate::feature::learning::Move;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct GradeAnswer {
@@ -26,7 +27,7 @@ impl Tool for GradeAnswer {
         let review = Id::from_bits(id.to_bits());
         let played = lesson.play(judged, review, context.clock.today()).ok_or("No exercise is open.")?;
         let record = |deck: &mut Deck| {
-            played.record(deck);
+            played.add_to(deck);
             // A regenerated response may judge otherwise.
             deck.overrule(review, self.right);
         };

@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Output, Tool};
+use super::{Context, Kind, Output, Tool};
 use crate::chat::branch;
-use crate::search;
+use crate::store::search;
 
 const PREVIEW: usize = 80;
 
@@ -16,6 +16,7 @@ pub(super) struct HistoryOverview {
 impl Tool for HistoryOverview {
     const NAME: &str = "history_overview";
     const DESCRIPTION: &str = "Lists all messages of this chat, compressed ones too, with index, id and preview.";
+    const KIND: Kind = Kind::Recall;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let branch = context.archive()?;

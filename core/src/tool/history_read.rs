@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Output, Tool};
+use super::{Context, Kind, Output, Tool};
 use crate::chat::branch;
 
 #[derive(Deserialize, JsonSchema)]
@@ -15,6 +15,7 @@ pub(super) struct HistoryRead {
 impl Tool for HistoryRead {
     const NAME: &str = "history_read";
     const DESCRIPTION: &str = "Reads one original message, by id or index.";
+    const KIND: Kind = Kind::Recall;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let branch = context.archive()?;

@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Output, Tool};
+use super::{Context, Kind, Output, Tool};
 
-use crate::search;
+use crate::store::search;
 
 const MOST_HITS: usize = 10;
 
@@ -15,6 +15,8 @@ pub(super) struct HistorySearch {
 impl Tool for HistorySearch {
     const NAME: &str = "history_search";
     const DESCRIPTION: &str = "Finds messages of this chat, compressed ones too, by keywords or a question.";
+    const KIND: Kind = Kind::Recall;
+    const SUBJECT: &[&str] = &["query"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let hits = search::find(&context.store, &self.query, Some(context.chat), MOST_HITS)

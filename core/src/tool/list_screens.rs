@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Context, Need, Output, Tool};
-use crate::screen;
+use crate::host::screen;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ListScreens {}

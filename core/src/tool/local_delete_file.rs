@@ -12,6 +12,7 @@ impl Tool for DeleteFile {
     const NAME: &str = "local_delete_file";
     const DESCRIPTION: &str = "Deletes a file. The user may be asked first.";
     const NEEDS: Need = Need::Folder;
+    const SUBJECT: &[&str] = &["path"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let files = context.files();

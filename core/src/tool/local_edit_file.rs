@@ -18,6 +18,7 @@ impl Tool for EditFile {
     const DESCRIPTION: &str = "The only way to change part of a file: replaces lines startLine to endLine (from 1, inclusive) \
         with newContent. Empty newContent removes them. Read the file numbered again before each edit.";
     const NEEDS: Need = Need::Folder;
+    const SUBJECT: &[&str] = &["path"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let seen = branch::seen(&context.branch);

@@ -12,6 +12,7 @@ impl Tool for ListFiles {
     const NAME: &str = "local_list_files";
     const DESCRIPTION: &str = "Lists a folder, by default the shared ones.";
     const NEEDS: Need = Need::Folder;
+    const SUBJECT: &[&str] = &["path"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
         Ok(context.files().list(self.path.as_deref())?.into())

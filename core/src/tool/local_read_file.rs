@@ -16,6 +16,7 @@ impl Tool for ReadFile {
     const NAME: &str = "local_read_file";
     const DESCRIPTION: &str = "Reads a text file. Read it numbered before each edit.";
     const NEEDS: Need = Need::Folder;
+    const SUBJECT: &[&str] = &["path"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let read =

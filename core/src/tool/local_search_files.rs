@@ -13,6 +13,7 @@ impl Tool for SearchFiles {
     const NAME: &str = "local_search_files";
     const DESCRIPTION: &str = "Finds text in files and their names.";
     const NEEDS: Need = Need::Folder;
+    const SUBJECT: &[&str] = &["query"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
         Ok(context.files().search(&self.query, self.path.as_deref())?.into())

@@ -14,6 +14,7 @@ impl Tool for WriteFile {
     const NAME: &str = "local_write_file";
     const DESCRIPTION: &str = "Creates a file, or overwrites one that you have read. Not for partial changes.";
     const NEEDS: Need = Need::Folder;
+    const SUBJECT: &[&str] = &["path"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
         Ok(context.files().write(&self.path, &self.content, &branch::seen(&context.branch))?.into())

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Context, Output, Tool};
-use crate::math::{self, Budget};
+use crate::media::math::{self, Budget};
 
 const MAX_EXPRESSIONS: usize = 100;
 /// How much of an expression is repeated before its result.
@@ -22,6 +22,7 @@ impl Tool for MathResolve {
     const NAME: &str = "math_resolve";
     const DESCRIPTION: &str = "Calculates arithmetic, exactly where it can. Has + - * / ^ ! mod, pi, e and the usual \
         functions (log is base 10, angles are radians). No variables, units or equations.";
+    const SUBJECT: &[&str] = &["expression", "expressions"];
 
     fn run(self, _context: &Context) -> Result<Output, String> {
         self.resolve().map(Output::from)

@@ -1,13 +1,12 @@
 //! What a tool hands back.
 
 use super::Context;
-use crate::chat::entry::{Body, Outcome, ToolCall, ToolResult};
+use crate::chat::entry::{Body, Outcome, ToolResult};
 use crate::chat::media::{Art, Artwork, Image};
 use crate::chat::task::{self, Task};
-use crate::chat::{branch, plan};
-use crate::files::{self, Done};
-use crate::picture::Prepared;
-use crate::store::Blobs;
+use crate::chat::{Blobs, branch, plan};
+use crate::host::files::{self, Done};
+use crate::media::picture::Prepared;
 
 #[derive(Default)]
 pub struct Output {
@@ -49,11 +48,6 @@ impl Output {
         self.result.text += &format!("\nWrite {} in your answer where the user should see the picture.", art.token());
         self.result.art = Some(art);
     }
-
-    pub(super) fn answering(mut self, call: &ToolCall) -> Self {
-        (self.result.call, self.result.name) = (call.id.clone(), call.name.clone());
-        self
-    }
 }
 
 impl From<String> for Output {
@@ -65,7 +59,7 @@ impl From<String> for Output {
 impl From<Done> for Output {
     fn from(done: Done) -> Self {
         let mut output = Self::from(done.text);
-        output.result.changes.push(done.change.record);
+        output.result.changes.push(done.change.stored);
         output
     }
 }

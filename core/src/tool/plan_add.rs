@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Need, Output, Tool};
+use super::{Context, Icon, Need, Output, Tool};
 use crate::chat::plan::Edit;
 
 #[derive(Deserialize, JsonSchema)]
@@ -15,6 +15,8 @@ impl Tool for PlanAdd {
     const NAME: &str = "plan_add";
     const DESCRIPTION: &str = "Adds entries to the chat's long-term plan, for goals that span many messages or days.";
     const NEEDS: Need = Need::Plan;
+    const ICON: Icon = Icon::Plan;
+    const SUBJECT: &[&str] = &["titles"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
         if self.titles.is_empty() {

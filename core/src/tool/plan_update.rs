@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Need, Output, Tool};
+use super::{Context, Icon, Need, Output, Tool};
 use crate::chat::plan::Edit;
 use crate::chat::task::Status;
 
@@ -16,6 +16,8 @@ impl Tool for PlanUpdate {
     const NAME: &str = "plan_update";
     const DESCRIPTION: &str = "Sets a plan entry's status or title.";
     const NEEDS: Need = Need::Plan;
+    const ICON: Icon = Icon::Plan;
+    const SUBJECT: &[&str] = &["title", "status"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let title = self.title.filter(|title| !title.is_empty()).map(|title| Edit::Rename(self.id, title));

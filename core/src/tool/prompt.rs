@@ -55,7 +55,7 @@ pub enum Confirmation {
     Screenshot,
     /// A call to an MCP server.
     Remote {
-        server: crate::mcp::Name,
+        server: crate::feature::mcp::Name,
         tool: String,
         arguments: String,
     },

@@ -5,7 +5,8 @@ use tokio::runtime::Handle;
 use super::prompt::{Confirmation, Prompt, Reply};
 use super::{Context, Output};
 use crate::chat::entry::Outcome;
-use crate::{mcp, picture};
+use crate::feature::mcp;
+use crate::media::picture;
 
 const STOPPED: &str = "The user stopped the call.";
 
@@ -16,7 +17,7 @@ pub fn run(tool: &mcp::Tool, arguments: &str, context: &Context) -> Result<Outpu
     if !mcp::is_always_allowed(&context.home.mcp(), tool).map_err(|error| error.to_string())? {
         let shown = format!("{:#}", serde_json::Value::Object(arguments.clone()));
         let asked = Confirmation::Remote { server: tool.server.clone(), tool: tool.original.clone(), arguments: shown };
-        match context.user.ask(Prompt::Confirm(asked)) {
+        match context.turn.ask(Prompt::Confirm(asked)) {
             Reply::Allow => {}
             Reply::Always => mcp::allow_always(&context.home.mcp(), tool).map_err(|error| error.to_string())?,
             Reply::Decline | Reply::Answers(_) => return Err(super::context::DECLINED.into()),

@@ -1,6 +1,6 @@
-mod report;
+mod summary;
 
-pub use report::add_aftermath;
+pub use summary::add_aftermath;
 
 use std::num::NonZero;
 use std::ops::ControlFlow;
@@ -13,13 +13,13 @@ use serde::Deserialize;
 
 use super::context::DECLINED;
 use super::prompt::{Confirmation, NoCopy};
-use super::{Context, Need, Output, Tool};
-use crate::copies::{Baseline, Terms, Uncopied};
-use crate::files;
-use crate::guard::{self, Answer, Guard, Locks, Marker};
-use crate::scope::real_path;
-use crate::settings::Confinement as Wanted;
-use crate::shell::{self, Confinement, Finished, Launch, Sandbox};
+use super::{Context, Icon, Kind, Need, Output, Tool};
+use crate::chat::Confinement as Wanted;
+use crate::feature::copies::{Baseline, Terms, Uncopied};
+use crate::feature::guard::{self, Answer, Guard, Locks, Marker};
+use crate::host::files;
+use crate::host::scope::real_path;
+use crate::host::shell::{self, Confinement, Finished, Launch, Sandbox};
 
 const INTERRUPTED: &str = "The app was interrupted while this ran, so it may have done only part of its work.";
 /// A question names no more files than this.
@@ -51,6 +51,9 @@ impl Tool for RunScript {
         "Runs a bash command in the working folder, as a rule sandboxed and offline. Not for editing text files."
     };
     const NEEDS: Need = Need::Folder;
+    const KIND: Kind = Kind::Command;
+    const ICON: Icon = Icon::Terminal;
+    const SUBJECT: &[&str] = &["command"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let intent = shell::inspect(&self.command, &context.scope);
@@ -61,7 +64,7 @@ impl Tool for RunScript {
             ));
         }
         let (confinement, mut barrier) = self.confinement(context, &intent.deletes)?;
-        let deletes = !intent.deletes.is_empty();
+        let deletes = real_paths(&intent.deletes, context);
         context.confirm_deletion(intent.deletes, Some(&self.command))?;
 
         let marker = Marker::create(&context.memory.copies).map_err(unprotected)?;
@@ -76,9 +79,8 @@ impl Tool for RunScript {
         let locked = if let Barrier::Sandbox(locks) = barrier { locks.locked(&baseline.uncopied) } else { Vec::new() };
         let landmarks = baseline.landmarks.clone();
         let (is_sandboxed, budget) = (confinement != Confinement::Unconfined, context.settings.data.room_for_undo());
-        let command =
-            guard::Command { chat: context.chat, entry: context.place.id, began, is_sandboxed, deletes, budget };
-        context.stand_in()(Output::from(INTERRUPTED.to_owned()))?;
+        let command = guard::Command { chat: context.chat, entry: context.entry, began, is_sandboxed, deletes, budget };
+        context.turn.stand_in(Output::from(INTERRUPTED.to_owned()).result)?;
         let guard = Guard::arm(marker, baseline, command).map_err(unprotected)?;
 
         let settings = &context.settings;
@@ -96,7 +98,7 @@ impl Tool for RunScript {
             secret_variables: settings.providers.values().filter_map(|provider| provider.key_env.clone()).collect(),
         };
         let mut output = match execute(launch, &guard, context) {
-            Ok(finished) => report::of(finished, &locked),
+            Ok(finished) => summary::of(finished, &locked),
             Err(error) => Output::failure(error.to_string()),
         };
         match guard.settle(&context.store.versions()) {
@@ -104,7 +106,7 @@ impl Tool for RunScript {
             Err(error) => return Err(format!("{}\n(Its changes could not be noted yet: {error})", output.result.text)),
         }
         if !output.result.changes.is_empty() {
-            context.stand_in()(Output { result: output.result.clone(), ..Output::default() })?;
+            context.turn.stand_in(output.result.clone())?;
         }
         guard.finish();
         Ok(output)
@@ -121,9 +123,7 @@ impl RunScript {
         if network {
             context.confirm(Confirmation::Network { command: self.command.clone() })?;
         }
-        let working = context.scope.working.clone().unwrap_or_default();
-        let named = self.unlock.iter().flatten().chain(deletes);
-        let wanted: Vec<PathBuf> = named.filter_map(|name| real_path(&working.join(name))).collect();
+        let wanted = real_paths(self.unlock.iter().flatten().chain(deletes), context);
         let answers =
             context.memory.uncopied.lock().unwrap_or_else(PoisonError::into_inner).get(&context.chat).cloned();
         let locks = Locks::new(sandbox.can_lock_files(), wanted, answers.unwrap_or_default());
@@ -160,9 +160,14 @@ impl RunScript {
     }
 }
 
+fn real_paths<'a>(names: impl IntoIterator<Item = &'a String>, context: &Context) -> Vec<PathBuf> {
+    let working = context.scope.working.clone().unwrap_or_default();
+    names.into_iter().filter_map(|name| real_path(&working.join(name))).collect()
+}
+
 fn copy(context: &Context, marker: &Marker) -> Result<Baseline, String> {
     let progress = |percent| {
-        context.user.show_copying(percent);
+        context.turn.show_copying(percent);
         if context.stop.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let (versions, budget) = (context.store.versions(), context.settings.data.room_for_undo());
@@ -180,7 +185,7 @@ fn execute(launch: Launch, guard: &Guard, context: &Context) -> Result<Finished,
     };
     tokio::runtime::Handle::current().block_on(async {
         tokio::select! {
-            finished = shell::run(launch, |text| context.user.show(text), context.stop.clone()) => finished,
+            finished = shell::run(launch, |text| context.turn.show(text), context.stop.clone()) => finished,
             never = heartbeat => never,
         }
     })

@@ -1,8 +1,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Need, Output, Tool};
-use crate::skill;
+use super::{Context, Icon, Kind, Need, Output, Tool};
+use crate::feature::skill;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct SkillRead {
@@ -15,9 +15,12 @@ impl Tool for SkillRead {
     const NAME: &str = "skill_read";
     const DESCRIPTION: &str = "Loads a skill's instructions, or one of its files.";
     const NEEDS: Need = Need::Skill;
+    const KIND: Kind = Kind::Skill;
+    const ICON: Icon = Icon::Skill;
+    const SUBJECT: &[&str] = &["name"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
-        let skills = context.settings.usable_skills(&context.home);
+        let skills = skill::usable(&context.home, &context.settings);
         let found = skills.iter().find(|found| found.name == self.name.trim()).ok_or("There is no such skill.")?;
         if let Some(file) = self.file.filter(|file| !file.is_empty()) {
             return Ok(skill::read(found, &file).map_err(|fault| fault.to_string())?.into());

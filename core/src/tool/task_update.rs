@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Output, Tool};
+use super::{Context, Icon, Kind, Output, Tool};
 use crate::chat::branch;
 use crate::chat::task::Status;
 
@@ -14,6 +14,9 @@ pub(super) struct TaskUpdate {
 impl Tool for TaskUpdate {
     const NAME: &str = "task_update";
     const DESCRIPTION: &str = "Sets a task's status.";
+    const KIND: Kind = Kind::Tick;
+    const ICON: Icon = Icon::Tasks;
+    const SUBJECT: &[&str] = &["status"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let mut tasks = branch::tasks(&context.branch).to_vec();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use comrak::nodes::NodeValue;
 use comrak::options::BrokenLinkReference;
-use comrak::{Arena, Node, Options};
+use comrak::{Arena, Node};
 
 use super::context::Context;
 use super::flatten::{Parsed, flatten};
@@ -90,12 +90,7 @@ fn inside_line(line: &str) -> usize {
 }
 
 pub fn parse<'a>(arena: &'a Arena<'a>, text: &str, definitions: &Definitions) -> Node<'a> {
-    let mut options = Options::default();
-    options.extension.autolink = true;
-    options.extension.cjk_friendly_emphasis = true;
-    options.extension.strikethrough = true;
-    options.extension.table = true;
-    options.extension.tasklist = true;
+    let mut options = waggle_markup::markdown();
     options.parse.leave_link_reference_definitions = true;
     options.parse.broken_link_callback =
         Some(Arc::new(|reference: BrokenLinkReference| definitions.resolve(&reference)));

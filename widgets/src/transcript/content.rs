@@ -105,13 +105,18 @@ impl Content {
     /// A section that stays last until it is replaced.
     pub fn set_status(&mut self, status: Option<Section>) {
         self.take_status();
-        self.has_status = status.map(|status| self.sections.push_back(status)).is_some();
+        if let Some(status) = status {
+            self.sections.push_back(status);
+            self.has_status = true;
+        }
     }
 
     /// Adds to a [streaming](Section::streaming) section.
     pub fn write(&mut self, id: SectionId, text: &str) {
         self.sections.change(id, |section| {
-            if let (true, Body::Parsed(document)) = (section.is_streaming, Arc::make_mut(&mut section.body)) {
+            if section.is_streaming
+                && let Body::Parsed(document) = Arc::make_mut(&mut section.body)
+            {
                 document.push(text);
             }
         });
@@ -257,7 +262,7 @@ impl Content {
                 made.into_iter().for_each(|made| self.assets.add(made, &in_view));
             }
             Step::Found(search, list, then) if search.ptr_eq(&Arc::downgrade(&self.search)) => {
-                let current = self.matches.current().filter(|_| then == Then::Stay);
+                let current = if then == Then::Stay { self.matches.current() } else { None };
                 let bottom = self.viewport.get_mut().placed.last().map(|placed| Place {
                     row: placed.id,
                     cell: usize::MAX,

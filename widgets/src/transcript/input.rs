@@ -88,7 +88,8 @@ pub struct Handler<'a, 'b> {
 
 impl State {
     pub fn interaction(&self, is_over: bool) -> mouse::Interaction {
-        match (&self.drag, self.hovered.as_ref().filter(|_| is_over)) {
+        let hovered = if is_over { self.hovered.as_ref() } else { None };
+        match (&self.drag, hovered) {
             (Some(Drag::Selecting { link: None, .. }), _) | (None, Some(Target::Text)) => mouse::Interaction::Text,
             (_, Some(Target::Jump | Target::Button(..) | Target::Link(_))) => mouse::Interaction::Pointer,
             _ => mouse::Interaction::None,

@@ -123,8 +123,10 @@ fn separator(gap: Gap) -> &'static str {
 }
 
 fn list_prefix(block: &Block) -> String {
-    let starts_item = matches!(block.nesting.last(), Some(Nest::ItemStart(_)));
-    let levels = block.nesting.iter().filter(|_| starts_item).map(|nest| match nest {
+    if !matches!(block.nesting.last(), Some(Nest::ItemStart(_))) {
+        return String::new();
+    }
+    let levels = block.nesting.iter().map(|nest| match nest {
         Nest::QuoteStart | Nest::Quote => String::new(),
         Nest::Item(_) => "  ".into(),
         Nest::ItemStart(Marker::Bullet) => "- ".into(),

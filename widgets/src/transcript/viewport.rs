@@ -30,7 +30,7 @@ pub struct Viewport {
     /// After a change of width: how far down its row the top of the view was, from 0 to 1.
     reflowed: Option<f32>,
     /// Rows that were laid out for the last placement and this one.
-    spare: HashMap<RowId, (Input, Row)>,
+    laid_out: HashMap<RowId, (Input, Row)>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -89,7 +89,7 @@ impl Viewport {
     /// Lays out the rows in view. Those that have not changed are reused.
     pub fn place(&mut self, sections: &Sections, assets: &Assets, controls: row::Controls<'_>) {
         let before: Vec<(RowId, f32)> = self.placed.iter().map(|placed| (placed.id, placed.y)).collect();
-        self.spare = self.placed.drain(..).map(|placed| (placed.id, (placed.input, placed.row))).collect();
+        self.laid_out = self.placed.drain(..).map(|placed| (placed.id, (placed.input, placed.row))).collect();
         let (Some(look), Some(first), Some(last)) = (self.look.clone(), sections.first_row(), sections.last_row())
         else {
             return;
@@ -99,14 +99,7 @@ impl Viewport {
             self.scroll = Scroll::Anchored { row, offset: self.height(&mut source, row) * share };
         }
 
-        let mut top = match self.scroll {
-            Scroll::Anchored { row, offset } if sections.has(row) => Some((row, -offset)),
-            Scroll::Anchored { row, .. } => {
-                Some((RowId { part: Part::Head, ..row }, 0.0)).filter(|(row, _)| sections.has(*row))
-            }
-            Scroll::Following => None,
-        };
-        top = top.map(|top| self.walk_up(&mut source, top)).filter(|top| !self.shows_the_end(&mut source, *top));
+        let top = self.anchored_top(&mut source);
         let is_following = top.is_none();
         let (mut id, mut y) = top.unwrap_or_else(|| {
             let y = self.size.height - BOTTOM_MARGIN - self.height(&mut source, last);
@@ -117,7 +110,7 @@ impl Viewport {
         while y < self.size.height {
             let height = self.height(&mut source, id);
             if (y + height > 0.0 || (id == first && y == 0.0))
-                && let Some((input, row)) = self.spare.remove(&id)
+                && let Some((input, row)) = self.laid_out.remove(&id)
             {
                 self.placed.push(Placed { id, y, input, row });
             }
@@ -125,7 +118,7 @@ impl Viewport {
             let Some(next) = sections.after(id) else { break };
             id = next;
         }
-        self.spare.clear();
+        self.laid_out.clear();
         if is_following {
             self.scroll = Scroll::Following
         } else {
@@ -136,13 +129,9 @@ impl Viewport {
             let sideways = self.sideways.entry(strip.group).or_default();
             sideways.width = sideways.width.max(strip.content_width);
         }
-        if before.is_empty()
-            || self
-                .placed
-                .iter()
-                .zip(before)
-                .any(|(placed, before)| (placed.id, placed.y) != before && placed.id.part != Part::Foot)
-        {
+        let has_moved =
+            |(placed, before): (&Placed, _)| (placed.id, placed.y) != before && placed.id.part != Part::Foot;
+        if before.is_empty() || self.placed.iter().zip(before).any(has_moved) {
             static EPOCHS: AtomicU32 = AtomicU32::new(0);
             self.epoch = EPOCHS.fetch_add(1, Ordering::Relaxed);
         }
@@ -226,6 +215,16 @@ impl Viewport {
         Some(Place { row: placed.id, cell, byte })
     }
 
+    /// The row at the top edge, and where it begins. `None` if the view is to follow the end.
+    fn anchored_top(&mut self, source: &mut row::Source<'_>) -> Option<(RowId, f32)> {
+        let Scroll::Anchored { row, offset } = self.scroll else { return None };
+        // A fold that has closed leaves only its head.
+        let anchors = [(row, -offset), (RowId { part: Part::Head, ..row }, 0.0)];
+        let anchor = anchors.into_iter().find(|(row, _)| source.sections.has(*row))?;
+        let top = self.walk_up(source, anchor);
+        if self.shows_the_end(source, top) { None } else { Some(top) }
+    }
+
     /// Goes up from a row at some height to the row that covers the top edge, or pulls the first row up to it.
     fn walk_up(&mut self, source: &mut row::Source<'_>, (mut id, mut y): (RowId, f32)) -> (RowId, f32) {
         while y > 0.0 {
@@ -249,11 +248,11 @@ impl Viewport {
 
     fn height(&mut self, source: &mut row::Source<'_>, id: RowId) -> f32 {
         let Some(input) = source.input(id, &self.views) else { return 0.0 };
-        match self.spare.get(&id) {
+        match self.laid_out.get(&id) {
             Some((old, row)) if *old == input => row.height,
             _ => {
                 let row = source.lay_out(id, &input);
-                self.spare.entry(id).insert_entry((input, row)).get().1.height
+                self.laid_out.entry(id).insert_entry((input, row)).get().1.height
             }
         }
     }

@@ -7,12 +7,10 @@ use bytes::Bytes;
 use iced::widget::{center, mouse_area, opaque};
 use iced::{Element, Task};
 use waggle_core::artifact::{self, Artifact, Drawable, Format};
-use waggle_core::chat::{Chat, Id};
-use waggle_core::engine::blocking;
-use waggle_core::files::Digest;
+use waggle_core::chat::{Chat, Digest, Id};
 use waggle_core::picture::{self, Pixels};
 use waggle_core::svg::{self, Fit};
-use waggle_core::{Store, chart, file};
+use waggle_core::{Store, blocking, chart, file};
 use waggle_widgets::embed::{Control, Figure};
 use waggle_widgets::theme::{COLUMN, radius, space};
 use waggle_widgets::transcript::THUMBNAIL;
@@ -128,7 +126,7 @@ impl Conversation {
             }
             Message::Done(Ok(said)) => return Action::Toast(said),
             Message::Done(Err(reason)) | Message::Enlarged(Err(reason)) => {
-                self.report(reason);
+                self.show_error(reason);
                 Task::none()
             }
         };

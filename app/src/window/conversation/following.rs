@@ -25,8 +25,13 @@ impl Conversation {
 
     /// Shows what has been added behind its back, as by another process.
     pub fn catch_up(&mut self, updated: Timestamp, context: &Context) -> Task<Addressed> {
+        // A new chat may be listed before its turn's first event arrives.
+        if self.log.is_running() || self.stored.is_none() {
+            return Task::none();
+        }
+        let is_unchanged = self.stored.replace(updated) == Some(updated);
         // An answer that is still open may have lost its process.
-        if self.log.is_running() || (self.stored.replace(updated) == Some(updated) && !self.log.ends_open()) {
+        if is_unchanged && !self.log.ends_open() {
             return Task::none();
         }
         let id = self.id;

@@ -26,7 +26,7 @@ use waggle_widgets::transcript::{Content, Heading, Role, Section, SectionId, Sig
 use self::sections::{Builder, heading};
 use crate::i18n::t;
 use crate::words::Worded;
-use waggle_core::learning::Review;
+use waggle_core::chat::learning::Review;
 
 #[derive(Default)]
 pub struct Log {
@@ -83,15 +83,18 @@ impl Log {
             self.builder.changes.extend(earlier.changes);
             self.builder.standing.complete(earlier.standing);
             self.builder.folded.prepend(earlier.folded);
-            self.sought.take().into_iter().for_each(|entry| self.reveal(entry));
+            if let Some(entry) = self.sought.take() {
+                self.reveal(entry);
+            }
         }
     }
 
     /// Adds what is new in the stored tail. `false` if that does not join up with what is shown.
     pub fn extend(&mut self, tail: Vec<Entry>) -> bool {
-        let Some(last) = self.last.as_ref().filter(|_| !self.has_gap) else {
-            return self.last.is_none() && tail.is_empty();
-        };
+        let Some(last) = &self.last else { return tail.is_empty() };
+        if self.has_gap {
+            return false;
+        }
         let Some(mut from) = tail.iter().position(|entry| entry.id == last.entry.id) else { return false };
         if tail[from] == *last.entry {
             from += 1;
@@ -122,7 +125,7 @@ impl Log {
     }
 
     pub fn resumption(&self) -> Option<Resumption> {
-        self.builder.resumption.filter(|_| !self.is_running())
+        if self.is_running() { None } else { self.builder.resumption }
     }
 
     pub fn usage(&self) -> Option<Usage> {
@@ -192,7 +195,9 @@ impl Log {
                 let title = self.builder.call_title(&call.id, &call.name, t!("status-running"));
                 self.set_status(None);
                 let section = self.content.push(Section::streaming(Role::Fold(busy(title)), Syntax::Verbatim));
-                self.turn.iter_mut().for_each(|turn| turn.tool = Some(section));
+                if let Some(turn) = &mut self.turn {
+                    turn.tool = Some(section);
+                }
             }
             Event::Phase(Phase::Copying { percent: 100 }) => self.set_status(None),
             Event::Phase(phase) => self.set_status(Some(phase)),
@@ -209,6 +214,12 @@ impl Log {
             Event::Added(entry) => {
                 self.has_gap |= entry.parent != self.last.as_ref().map(|last| last.entry.id);
                 self.end_tool();
+                self.add(entry);
+            }
+            Event::Amended(entry) => {
+                if let Some(section) = self.last.as_ref().and_then(|last| last.first_section) {
+                    self.content.truncate(section);
+                }
                 self.add(entry);
             }
             Event::Thinking(text) => self.think(&text),
@@ -275,19 +286,20 @@ impl Log {
     }
 
     fn think(&mut self, text: &str) {
-        let Some(open) = self.turn.as_ref().map(|turn| turn.thoughts) else { return };
+        let Some(Turn { thoughts: open, .. }) = self.turn else { return };
         let section = open
             .unwrap_or_else(|| self.begin(Section::streaming(Role::Fold(busy(t!("thinking-now"))), Syntax::Markdown)));
-        self.turn.iter_mut().for_each(|turn| turn.thoughts = Some(section));
+        if let Some(turn) = &mut self.turn {
+            turn.thoughts = Some(section);
+        }
         self.content.write(section, text);
     }
 
     fn say(&mut self, text: &str) {
-        let Some(open) =
-            self.turn.as_ref().map(|turn| turn.text).filter(|open| open.is_some() || !text.trim().is_empty())
-        else {
+        let Some(Turn { text: open, .. }) = self.turn else { return };
+        if open.is_none() && text.trim().is_empty() {
             return;
-        };
+        }
         let Some(Entry { id, body: Body::Answer(answer), .. }) = self.last.as_ref().map(|last| &*last.entry) else {
             return;
         };
@@ -296,7 +308,9 @@ impl Log {
         let section = open.unwrap_or_else(|| {
             self.begin(Section::streaming(Role::Answer { caption: String::new() }, syntax).keyed(key))
         });
-        self.turn.iter_mut().for_each(|turn| turn.text = Some(section));
+        if let Some(turn) = &mut self.turn {
+            turn.text = Some(section);
+        }
         self.content.write(section, text);
     }
 
@@ -326,7 +340,9 @@ impl Log {
         }
         self.push_all(sections::end_note(answer));
         self.builder.note_answer(answer);
-        self.last.iter_mut().for_each(|last| last.entry = entry.clone());
+        if let Some(last) = &mut self.last {
+            last.entry = entry.clone();
+        }
     }
 }
 

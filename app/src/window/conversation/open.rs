@@ -10,7 +10,7 @@ use super::{Addressed, Conversation, Loaded};
 use crate::window::Context;
 use waggle_core::attachment::{Attachment, Outgoing};
 use waggle_core::chat::Options;
-use waggle_core::learning::Goal;
+use waggle_core::chat::learning::Goal;
 
 /// So many keep their scroll position and open folds for no other reason.
 const RECENT: usize = 6;

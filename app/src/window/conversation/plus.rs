@@ -3,10 +3,10 @@
 use iced::keyboard::key::Named;
 use iced::widget::{column, container, mouse_area, opaque, row, scrollable};
 use iced::{Bottom, Center, Element, Fill, Point, Task};
-use waggle_core::Settings;
-use waggle_core::chat::{Options, Switch};
-use waggle_core::provider::{Capabilities, ModelRef};
-use waggle_core::settings::{self, Confinement};
+use waggle_core::chat::provider::ModelRef;
+use waggle_core::chat::{Confinement, Options, Switch};
+use waggle_core::provider::Capabilities;
+use waggle_core::{Settings, settings};
 use waggle_widgets::keys::Press;
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, ellipsis, style};

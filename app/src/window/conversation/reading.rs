@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use iced::widget::{self, operation};
 use iced::{Point, Task, clipboard};
-use waggle_core::engine::blocking;
-use waggle_core::picture;
+use waggle_core::{blocking, picture};
 use waggle_widgets::theme::COLUMN;
 use waggle_widgets::transcript::{self, Content, Output, SectionId};
 use waggle_widgets::{Icon, Picture};
@@ -108,7 +107,7 @@ impl Conversation {
                 Task::none()
             }
             Message::Failed(error) => {
-                self.report(error);
+                self.show_error(error);
                 Task::none()
             }
         };

@@ -66,7 +66,7 @@ impl Conversation {
                 Action::Run(self.figures.enlarge_bytes(bytes, context).map(Message::Figures))
             }
             tray::Action::Failed(reason) => {
-                self.report(reason);
+                self.show_error(reason);
                 Action::None
             }
         }
@@ -163,7 +163,7 @@ impl Conversation {
         {
             self.problem = Some(engine::Error::NoModel.into());
         } else if let Some(reason) = self.tray.failure() {
-            self.report(format!("{reason}\n{}", t!("remove-to-send")));
+            self.show_error(format!("{reason}\n{}", t!("remove-to-send")));
         } else {
             // The input field says that already.
             return !self.lacks_vision(context);

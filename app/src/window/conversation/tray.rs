@@ -7,7 +7,8 @@ use bytes::Bytes;
 use iced::widget::{bottom, button, center, column, container, hover, right, row, space};
 use iced::{Bottom, Center, Element, Fill, Task};
 use waggle_core::attachment::{self, Attachment, Content};
-use waggle_core::engine::blocking;
+use waggle_core::blocking;
+use waggle_core::chat::media::Unreadable;
 use waggle_core::picture::Pixels;
 use waggle_widgets::theme::{self, size};
 use waggle_widgets::{Icon, Picture, ellipsis, font, spinner, style};
@@ -67,7 +68,7 @@ pub struct Ready {
 
 #[derive(Debug, Clone)]
 pub enum Message {
-    Read(ChipId, Output<Result<Ready, attachment::Error>>),
+    Read(ChipId, Output<Result<Ready, Unreadable>>),
     Pasted(Arc<Pixels>),
     Move(ChipId, isize),
     Remove(ChipId),
@@ -235,7 +236,7 @@ impl Tray {
         name: String,
         kind: Kind,
         context: &Context,
-        read: impl FnOnce() -> Result<Arc<Attachment>, attachment::Error> + Send + 'static,
+        read: impl FnOnce() -> Result<Arc<Attachment>, Unreadable> + Send + 'static,
     ) -> Task<Message> {
         self.count += 1;
         let (id, scale) = (ChipId(self.count), context.display.look.scale);

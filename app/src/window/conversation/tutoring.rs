@@ -2,10 +2,10 @@
 
 use iced::widget::{column, container, row, text};
 use iced::{Center, Element, Fill};
+use waggle_core::chat::learning::Lesson;
 use waggle_core::chat::{Entry, Id};
 use waggle_core::clock::days_between;
 use waggle_core::engine::{Command, Revision};
-use waggle_core::learning::Lesson;
 use waggle_widgets::embed::Control;
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, style};

@@ -14,7 +14,7 @@ use super::{Addressed, Conversation, Message, composer, panel, plus, prompt, rev
 use crate::i18n::t;
 use crate::window::{Context, parts};
 use crate::words;
-use waggle_core::settings::Confinement;
+use waggle_core::chat::Confinement;
 
 const LOW_WINDOW: f32 = 560.0;
 

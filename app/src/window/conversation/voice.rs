@@ -3,8 +3,8 @@
 use iced::widget::{container, row, text};
 use iced::{Center, Element, Fill, Task};
 use waggle_core::chat::entry::Body;
+use waggle_core::chat::learning::Lesson;
 use waggle_core::engine::turn::{self, Phase};
-use waggle_core::learning::Lesson;
 use waggle_core::speech::{self, Event, Mode, Session, State};
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, font, spinner, style};
@@ -110,7 +110,7 @@ impl Conversation {
         if *error == speech::Error::NotDownloaded {
             return Action::OpenSettings(settings::Page::Speech);
         }
-        self.report(error.worded());
+        self.show_error(error.worded());
         Action::None
     }
 

@@ -2,8 +2,8 @@
 
 use iced::widget::{column, container, row, space, text, text_editor};
 use iced::{Center, Element};
+use waggle_core::chat::learning::{Card, Key};
 use waggle_core::grading;
-use waggle_core::learning::{Card, Key};
 use waggle_widgets::editor::Draft;
 use waggle_widgets::{Icon, style, theme};
 

@@ -7,8 +7,8 @@ use iced::widget::{self, column, operation, row, space, text};
 use iced::{Center, Element, Fill, Task};
 use jiff::civil::Date;
 use waggle_core::attachment::{self, Attachment};
-use waggle_core::engine::blocking;
-use waggle_core::learning::Goal;
+use waggle_core::blocking;
+use waggle_core::chat::learning::Goal;
 use waggle_widgets::{Icon, ellipsis, spinner, style, theme};
 
 use super::Action;

@@ -3,13 +3,14 @@
 use iced::widget::{Column, column, container, row, space};
 use iced::{Center, Element, Fill, Task};
 use waggle_core::artifact::{Drawable, Format};
-use waggle_core::chart::{self, Chart};
+use waggle_core::chat::chart::Chart;
+use waggle_core::chat::learning::Card;
 use waggle_core::chat::task::Status;
 use waggle_core::chat::{Chat, Id};
-use waggle_core::engine::{Command, blocking};
-use waggle_core::file;
-use waggle_core::learning::{self, Card, Course, Mastery, Outlook};
+use waggle_core::engine::Command;
+use waggle_core::learning::{self, Course, Mastery, Outlook};
 use waggle_core::svg::Fit;
+use waggle_core::{blocking, chart, file};
 use waggle_widgets::theme::{self, size};
 use waggle_widgets::{Icon, Picture, ellipsis, spinner, style};
 

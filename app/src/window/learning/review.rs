@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use iced::widget::{self, center, column, container, operation, row, text};
 use iced::{Center, Element, Fill, Task};
+use waggle_core::chat::learning::{Card, Grader, Key, Lesson, Step};
 use waggle_core::chat::{Chat, Id};
 use waggle_core::engine::Command;
-use waggle_core::learning::{Card, Grader, Key, Lesson, Move, Step};
+use waggle_core::learning::Move;
 use waggle_widgets::keys::Press;
 use waggle_widgets::markdown::Syntax;
 use waggle_widgets::theme::{COLUMN, size, space};

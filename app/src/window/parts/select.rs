@@ -20,7 +20,7 @@ pub fn select<'a, T: PartialEq + Clone + 'a, Message: Clone + 'a>(
     let on_click = on_choose.clone();
     let list = pick_list(options.clone(), at.map(|at| options[at].clone()), move |option| on_click(option));
     let list = list.width(260).padding([7, 10]).style(style::input::select).menu_style(style::input::select_menu);
-    focus::ring(list, move |key| reached(&options, at, key).cloned().map(&*on_choose)).into()
+    focus::ring(list, move |key| reached(&options, at, key).cloned().map(&*on_choose))
 }
 
 fn reached<'a, T>(options: &'a [Labelled<T>], at: Option<usize>, key: Key<&str>) -> Option<&'a Labelled<T>> {

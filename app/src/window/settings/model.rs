@@ -2,7 +2,8 @@
 
 use iced::widget::{Column, column, row, text};
 use iced::{Center, Fill};
-use waggle_core::provider::{Capabilities, ModelRef, Stated};
+use waggle_core::chat::provider::ModelRef;
+use waggle_core::provider::{Capabilities, Stated};
 use waggle_core::{Settings, tool};
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::{ellipsis, font};

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use iced::widget::{Column, column, container, row, space, text};
 use iced::{Center, Element, Fill, Task};
+use waggle_core::chat::provider::{Kind, Name};
 use waggle_core::keys::{Key, Storage};
-use waggle_core::provider::{Kind, Name};
 use waggle_core::settings::Provider;
 use waggle_core::{Settings, file};
 use waggle_widgets::{Icon, ellipsis, spinner, style, theme};

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use iced::widget::{Column, column, container, row, scrollable, space, text, text_editor};
 use iced::{Center, Element, Fill, Task};
-use waggle_core::engine::blocking;
-use waggle_core::file;
 use waggle_core::mcp::{self, Name, Overview, Status};
+use waggle_core::{blocking, file};
 use waggle_widgets::editor::Draft;
 use waggle_widgets::theme::{self, size};
 use waggle_widgets::{Icon, ellipsis, font, spinner, style};

@@ -2,9 +2,8 @@
 
 use iced::widget::{Column, column, container, row, space, text, text_editor};
 use iced::{Center, Element, Fill, Task};
-use waggle_core::Settings;
-use waggle_core::engine::blocking;
 use waggle_core::skill::{self, Fault, Found, Origin};
+use waggle_core::{Settings, blocking};
 use waggle_widgets::editor::Draft;
 use waggle_widgets::theme::{self, size};
 use waggle_widgets::{Icon, ellipsis, font, style};
@@ -190,5 +189,5 @@ impl Skills {
 
 fn scan(context: &Context) -> Task<Message> {
     let (settings, home) = (context.settings.clone(), context.home.clone());
-    Task::perform(blocking(move || settings.all_skills(&home)), Message::Scanned)
+    Task::perform(blocking(move || skill::all(&home, &settings)), Message::Scanned)
 }

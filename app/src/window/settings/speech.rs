@@ -5,8 +5,8 @@ use std::time::Duration;
 use futures::channel::mpsc;
 use iced::widget::{Column, column, container, row, text};
 use iced::{Center, Element, Fill, Task};
+use waggle_core::blocking;
 use waggle_core::download::Progress;
-use waggle_core::engine::blocking;
 use waggle_core::settings::{self, Patience};
 use waggle_core::speech::{self, Event, Mode, Session, models};
 use waggle_widgets::theme::space;
@@ -56,14 +56,14 @@ pub enum Message {
     OwnModelChanged(String),
     Microphones(Vec<String>),
     Heard(Output<Event>),
-    Reported(Output<Report>),
+    Reported(Output<Update>),
     Cancel,
     Retry,
 }
 
 /// Of the download.
 #[derive(Debug, Clone)]
-pub enum Report {
+pub enum Update {
     Progressed(Progress),
     Finished(Result<(), speech::Error>),
 }
@@ -99,9 +99,9 @@ impl Speech {
                 _ => {}
             },
             Message::Reported(report) => match (report.current()?, &mut self.models) {
-                (Report::Progressed(now), Models::Getting { progress, .. }) => *progress = Some(now),
-                (Report::Progressed(_), _) => {}
-                (Report::Finished(got), models) => *models = got.map_or_else(Models::Failed, |()| Models::Ready),
+                (Update::Progressed(now), Models::Getting { progress, .. }) => *progress = Some(now),
+                (Update::Progressed(_), _) => {}
+                (Update::Finished(got), models) => *models = got.map_or_else(Models::Failed, |()| Models::Ready),
             },
             Message::Cancel => self.models = Models::Missing,
             Message::Retry => self.wanted = None,
@@ -237,7 +237,7 @@ impl Speech {
             models::get(&home, &settings, move |progress| drop(reports.unbounded_send(progress))).await
         };
         let (job, task) =
-            Job::start(Task::batch([Task::run(progress, Report::Progressed), Task::perform(get, Report::Finished)]));
+            Job::start(Task::batch([Task::run(progress, Update::Progressed), Task::perform(get, Update::Finished)]));
         self.models = Models::Getting { progress: None, _job: job };
         task.map(Message::Reported)
     }

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use iced::widget::{column, row, text};
 use iced::{Element, Fill, Task};
-use waggle_core::engine::blocking;
+use waggle_core::chat::Confinement;
 use waggle_core::scope::Access;
-use waggle_core::settings::Confinement;
 use waggle_core::shell::Sandbox;
-use waggle_core::{Settings, file};
+use waggle_core::{Settings, blocking, file};
 use waggle_widgets::theme::space;
 use waggle_widgets::{Icon, ellipsis, spinner, style};
 

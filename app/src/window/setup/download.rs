@@ -3,9 +3,8 @@
 use futures::channel::mpsc;
 use iced::Task;
 use waggle_core::download::Progress;
-use waggle_core::engine::blocking;
 use waggle_core::hub::{Hub, Wanted};
-use waggle_core::{Home, llama};
+use waggle_core::{Home, blocking, llama};
 
 use crate::window::Context;
 use crate::window::job::{Job, Output};
@@ -31,12 +30,12 @@ pub struct Done {
 
 #[derive(Debug, Clone)]
 pub enum Message {
-    Reported(Output<Report>),
+    Reported(Output<Update>),
     Cancel,
 }
 
 #[derive(Debug, Clone)]
-pub enum Report {
+pub enum Update {
     Progressed(String, Progress),
     Finished(Result<Done, String>),
 }
@@ -54,7 +53,7 @@ impl Download {
             .filter(|provider| provider.is_managed())
             .find_map(|provider| provider.llama_server.clone());
         let (reports, progress) = mpsc::unbounded();
-        let work = Task::perform(get(context.home.clone(), configured, model, reports), Report::Finished);
+        let work = Task::perform(get(context.home.clone(), configured, model, reports), Update::Finished);
         let (job, task) = Job::start(Task::batch([Task::stream(progress), work]));
         *self = Self::Running { name, progress: None, _job: job };
         task.map(Message::Reported)
@@ -69,13 +68,13 @@ impl Download {
             }
         };
         match (report.current()?, &mut *self) {
-            (Report::Progressed(of, now), Self::Running { name, progress, .. }) => (*name, *progress) = (of, Some(now)),
-            (Report::Progressed(..), _) => {}
-            (Report::Finished(Ok(done)), _) => {
+            (Update::Progressed(of, now), Self::Running { name, progress, .. }) => (*name, *progress) = (of, Some(now)),
+            (Update::Progressed(..), _) => {}
+            (Update::Finished(Ok(done)), _) => {
                 *self = Self::Idle;
                 return Some(done);
             }
-            (Report::Finished(Err(reason)), _) => *self = Self::Failed(reason),
+            (Update::Finished(Err(reason)), _) => *self = Self::Failed(reason),
         }
         None
     }
@@ -85,11 +84,11 @@ async fn get(
     home: Home,
     server: Option<std::path::PathBuf>,
     model: Option<Wanted>,
-    reports: mpsc::UnboundedSender<Report>,
+    reports: mpsc::UnboundedSender<Update>,
 ) -> Result<Done, String> {
     let report = |name: String| {
         let reports = reports.clone();
-        move |progress| drop(reports.unbounded_send(Report::Progressed(name.clone(), progress)))
+        move |progress| drop(reports.unbounded_send(Update::Progressed(name.clone(), progress)))
     };
     let searched = home.clone();
     if blocking(move || llama::locate(&searched, server.as_deref())).await.is_none() {

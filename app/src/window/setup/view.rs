@@ -1,7 +1,7 @@
 use iced::widget::{Column, column, row, space, text};
 use iced::{Center, Element};
+use waggle_core::chat::provider::Kind;
 use waggle_core::hub::{self, Offer};
-use waggle_core::provider::Kind;
 use waggle_widgets::{Icon, spinner, style, theme};
 
 use super::download::{self, Download};

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use iced::widget::{column, container, row, text, text_editor};
 use iced::{Center, Element, Fill, Task};
-use waggle_core::engine::blocking;
-use waggle_core::workflow::library::{self, Saved};
-use waggle_core::workflow::{self, Run, Step, Workflow};
+use waggle_core::blocking;
+use waggle_core::chat::workflow::MOST_STEPS;
+use waggle_core::chat::workflow::{Run, Step, Workflow};
+use waggle_core::workflow::{self, Saved};
 use waggle_widgets::editor::Draft;
 use waggle_widgets::keys::Press;
 use waggle_widgets::{Icon, style, theme};
@@ -130,7 +131,7 @@ impl Editor {
             Message::AskToDelete(is_asking) => self.is_confirming_deletion = is_asking,
             Message::Delete => {
                 let file = self.file.clone();
-                let delete = blocking(move || file.as_deref().map_or(Ok(()), library::delete));
+                let delete = blocking(move || file.as_deref().map_or(Ok(()), workflow::delete));
                 return run(Task::perform(delete, |deleted| {
                     deleted.map_or_else(|error| Message::Saved(Err(error.worded()), Then::Stay), |()| Message::Discard)
                 }));
@@ -146,7 +147,7 @@ impl Editor {
         let is_changed = self.is_changed();
         Task::future(blocking(move || {
             let file = if is_changed {
-                Some(library::save(&home, old.as_deref(), &name, &workflow).map_err(|error| error.worded())?)
+                Some(workflow::save(&home, old.as_deref(), &name, &workflow).map_err(|error| error.worded())?)
             } else {
                 old
             };
@@ -180,7 +181,7 @@ impl Editor {
         });
         let steps = self.workflow.steps.len();
         let buttons = row![
-            parts::action(Icon::Plus, t!("add-step"), (steps < workflow::MOST_STEPS).then_some(Message::AddStep)),
+            parts::action(Icon::Plus, t!("add-step"), (steps < MOST_STEPS).then_some(Message::AddStep)),
             parts::action(Icon::Trash, t!("remove-step"), (steps > 1).then_some(Message::RemoveStep)),
         ];
         parts::page(column![

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use iced::widget::{column, container};
 use iced::{Element, Fill};
 use jiff::tz::TimeZone;
+use waggle_core::chat::workflow::{Run, State, Workflow};
 use waggle_core::chat::{Chat, Id};
-use waggle_core::workflow::{Run, State, Workflow};
 use waggle_widgets::theme::{COLUMN, space};
 use waggle_widgets::{Icon, spinner, style};
 

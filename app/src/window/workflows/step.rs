@@ -2,7 +2,7 @@
 
 use iced::widget::{self, Column, column, container, operation, row, text, text_editor};
 use iced::{Center, Task};
-use waggle_core::workflow::{self, Workflow};
+use waggle_core::chat::workflow::{self, Workflow};
 use waggle_core::{settings, tool};
 use waggle_widgets::editor::Draft;
 use waggle_widgets::keys::Press;

@@ -1,9 +1,11 @@
 //! What a chat adds to the system message. It stays the same from turn to turn unless the user changes something.
 
+use crate::base::home::Home;
 use crate::chat::Options;
-use crate::learning::Goal;
-use crate::skill::Found;
-use crate::{Home, Settings, tool};
+use crate::chat::learning::Goal;
+use crate::feature::skill::{self, Found};
+use crate::settings::Settings;
+use crate::tool;
 
 const TUTOR: &str = include_str!("../../../prompts/tutor.md");
 const TUTOR_WITHOUT_TOOLS: &str = include_str!("../../../prompts/tutor-without-tools.md");
@@ -21,7 +23,7 @@ pub struct Briefing {
 impl Briefing {
     /// Blocks.
     pub fn gather(home: &Home, settings: &Settings, options: &Options) -> Self {
-        let skills = settings.usable_skills(home);
+        let skills = skill::usable(home, settings);
         let (chosen, others): (Vec<&Found>, Vec<&Found>) =
             skills.iter().partition(|found| options.skills.contains(&found.name));
         let chosen =
@@ -38,18 +40,22 @@ impl Briefing {
     }
 
     /// It speaks of no tool that the model does not have.
-    pub fn text(&self, has_tool: impl Fn(&str) -> bool) -> String {
-        let role = if has_tool(tool::GIVE_EXERCISE) { TUTOR } else { TUTOR_WITHOUT_TOOLS };
-        let tutor = self.goal.as_ref().map(|goal| role.replace("{goal}", goal));
-        let skills = (has_tool("skill_read") && !self.on_demand.is_empty())
-            .then(|| SKILLS.to_owned() + &self.on_demand.join("\n"));
-        let parts = tutor.iter().chain(&self.standing).chain(&skills).map(|part| part.trim());
-        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+    pub fn text(&self, has_tool: impl Fn(tool::Kind) -> bool) -> String {
+        let role = if has_tool(tool::Kind::Exercise) { TUTOR } else { TUTOR_WITHOUT_TOOLS };
+        let mut parts = Vec::from_iter(self.goal.as_ref().map(|goal| role.replace("{goal}", goal)));
+        parts.extend(self.standing.iter().cloned());
+        if has_tool(tool::Kind::Skill) && !self.on_demand.is_empty() {
+            parts.push(SKILLS.to_owned() + &self.on_demand.join("\n"));
+        }
+        Vec::from_iter(parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty())).join("\n\n")
     }
 }
 
 fn goal(Goal { subject, level, target }: &Goal) -> String {
-    let level = (!level.trim().is_empty()).then(|| format!("\nTheir level: {level}"));
-    let target = target.map(|target| format!("\nTheir target date: {target}"));
-    [subject.clone()].into_iter().chain(level).chain(target).collect()
+    let mut text = subject.clone();
+    if !level.trim().is_empty() {
+        text += &format!("\nTheir level: {level}");
+    }
+    text.extend(target.map(|target| format!("\nTheir target date: {target}")));
+    text
 }

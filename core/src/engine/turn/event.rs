@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
-use crate::attachment::Outgoing;
 use crate::chat::entry::{ToolCall, Usage};
+use crate::chat::provider::ModelRef;
 use crate::chat::{Entry, Id};
+use crate::context::attachment::Outgoing;
+use crate::context::recovery::Wait;
 use crate::engine::Error;
-use crate::provider::{Capabilities, ModelRef};
-use crate::recovery::Wait;
+use crate::model::provider::Capabilities;
 use crate::tool::prompt::Prompt;
 
 /// A turn is either `Refused`, or runs from `Began` to `Ended`.
@@ -18,6 +19,8 @@ pub enum Event {
     Connected(ModelRef, Capabilities),
     /// An answer is added empty and streaming, and is then written by the events that follow.
     Added(Arc<Entry>),
+    /// The message that was added last, now with the pictures and PDFs that it links.
+    Amended(Arc<Entry>),
     Text(String),
     Thinking(String),
     TextWasThinking,

@@ -9,12 +9,11 @@ use tokio_util::sync::CancellationToken;
 use super::Event;
 use super::record::Record;
 use crate::chat::entry::{Answer, Body, End, Opaque};
-use crate::chat::{Entry, branch};
+use crate::chat::{Blobs, Entry, branch};
 use crate::engine::Error;
 use crate::engine::providers::Connection;
-use crate::provider::{Cause, Failure, Finish, Piece};
-use crate::request::Request;
-use crate::store::Blobs;
+use crate::model::provider::request::Request;
+use crate::model::provider::{Cause, Failure, Finish, Piece};
 
 /// A crash loses no more of an answer than this.
 const SAVE_INTERVAL: Duration = Duration::from_millis(400);

@@ -1,10 +1,13 @@
-//! What the app does about a new message before any model sees it: it grades it, and recalls the plan.
+//! What the app does about a new message before any model sees it: it reads the files that it links, grades it,
+//! and recalls the plan.
 
-use super::Record;
+use super::{Controls, Event, Record};
 use crate::chat::entry::Body;
-use crate::chat::{Id, branch, task};
+use crate::chat::learning::{Lesson, Step};
+use crate::chat::{Entry, Id, branch, task};
+use crate::context::attachment;
 use crate::engine::Error;
-use crate::learning::{self, Course, Move, Step};
+use crate::feature::learning::{self, Course, Move};
 
 const MOST_RECALLED: usize = 20;
 
@@ -15,31 +18,29 @@ pub enum Next {
     Learner,
 }
 
+pub async fn read_linked_files(record: &mut Record, controls: &Controls) -> Result<(), Error> {
+    let (links, program) = (std::mem::take(&mut record.unread), record.context.program.clone());
+    if links.is_empty() {
+        return Ok(());
+    }
+    let Some(entry) = record.branch().last().cloned() else { return Ok(()) };
+    let mut message = entry.body.message().cloned().unwrap_or_default();
+    let reading = record
+        .with_linkable_files(move |files| (attachment::read_linked(&mut message, links, files, &program), message));
+    let (blobs, message) = controls.unless_stopped(reading).await?;
+    let entry = record.save(Entry { body: Body::User(message), ..entry }, blobs).await?;
+    record.emit(Event::Amended(entry.into()));
+    Ok(())
+}
+
 /// A turn that resumes finds it done already.
 pub async fn run(record: &mut Record) -> Result<Next, Error> {
     if branch::response(record.branch()).iter().any(|entry| matches!(entry.body, Body::Answer(_) | Body::Reminder(_))) {
         return Ok(Next::Model);
     }
-    let (chat, today) = (record.chat(), record.context().clock.today());
+    let (chat, today) = (record.chat(), record.context.clock.today());
 
-    let played =
-        branch::ungraded(record.branch()).zip(branch::lesson(record.branch())).and_then(|((id, message), lesson)| {
-            // Named after the message, so that a regenerated response does not count its answer twice.
-            lesson.play(Move::Say(message.text.clone()), Id::from_bits(id.to_bits()), today)
-        });
-    if let Some(played) = played {
-        let mut lesson = played.lesson.clone();
-        let deck = record
-            .context()
-            .with_store(move |store| store.edit_deck(chat, |deck| played.record(deck)).and_then(|()| store.deck(chat)))
-            .await?;
-        // The learner may have overruled it before the response was regenerated.
-        let overruled = lesson
-            .verdict()
-            .filter(|verdict| deck.review(verdict.review).is_some_and(|review| review.is_right != verdict.is_right));
-        if let Some(played) = overruled.and_then(|verdict| lesson.play(Move::Overrule, verdict.review, today)) {
-            lesson = played.lesson;
-        }
+    if let Some(lesson) = grade(record).await? {
         let is_graded = matches!(lesson.step, Step::Graded(_));
         record.add(Body::Lesson(lesson)).await?;
         if !is_graded {
@@ -49,16 +50,36 @@ pub async fn run(record: &mut Record) -> Result<Next, Error> {
 
     let mut parts = Vec::from_iter(open_entries(record));
     if let Some(goal) = record.options().learning.clone() {
-        let deck = record.context().with_store(move |store| store.deck(chat)).await?;
+        let deck = record.context.with_store(move |store| store.deck(chat)).await?;
         let course = Course::new(chat, goal, record.branch(), deck);
-        parts.extend(
-            Some(learning::record(&course, branch::lesson(record.branch()), today)).filter(|text| !text.is_empty()),
-        );
+        parts.push(learning::standing(&course, branch::lesson(record.branch()), today));
     }
+    parts.retain(|part| !part.is_empty());
     if !parts.is_empty() {
         record.add(Body::Reminder(parts.join("\n"))).await?;
     }
     Ok(Next::Model)
+}
+
+/// The step that the message makes in an open exercise, if it is one.
+async fn grade(record: &Record) -> Result<Option<Lesson>, Error> {
+    let (chat, today) = (record.chat(), record.context.clock.today());
+    let Some(((id, message), lesson)) = branch::ungraded(record.branch()).zip(branch::lesson(record.branch())) else {
+        return Ok(None);
+    };
+    // Named after the message, so that a regenerated response does not count its answer twice.
+    let review = Id::from_bits(id.to_bits());
+    let Some(played) = lesson.play(Move::Say(message.text.clone()), review, today) else { return Ok(None) };
+    let lesson = played.lesson.clone();
+    let note = move |store: &crate::store::Store| {
+        store.edit_deck(chat, |deck| played.add_to(deck)).and_then(|()| store.deck(chat))
+    };
+    let counts_as_right = record.context.with_store(note).await?.review(review).map(|review| review.is_right);
+    // The learner may have overruled it before the response was regenerated.
+    if lesson.verdict().zip(counts_as_right).is_some_and(|(verdict, is_right)| verdict.is_right != is_right) {
+        return Ok(lesson.play(Move::Overrule, review, today).map(|overruled| overruled.lesson));
+    }
+    Ok(Some(lesson))
 }
 
 fn open_entries(record: &Record) -> Option<String> {

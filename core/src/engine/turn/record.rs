@@ -2,102 +2,86 @@
 
 use std::sync::Arc;
 
-use tokio_util::sync::CancellationToken;
-
-use super::{Context, Event, Opening};
-use crate::chat::entry::{Body, Notice, ToolCall};
-use crate::chat::{Chat, Entry, Id, Options, branch};
-use crate::engine::{Error, blocking, interrupted};
-use crate::files::{Digest, Files};
-use crate::request::Budget;
-use crate::scope::{Access, Scope, SharedFolder};
-use crate::skill::Origin;
-use crate::store::{self, Blobs, TurnLock};
-use crate::{Home, Settings, Store, tool};
+use super::{Event, Opening};
+use crate::base::blocking;
+use crate::chat::entry::{Body, Notice};
+use crate::chat::{Blobs, Chat, Digest, Entry, Id, Options, branch};
+use crate::context::compression::Reach;
+use crate::engine::{self, Context, Error, interrupted};
+use crate::host::files::{self, Files};
+use crate::settings::Settings;
+use crate::store::{self, TurnLock};
 
 pub struct Record {
-    context: Context,
+    pub(super) context: Context,
     chat: Chat,
-    scope: Scope,
-    /// From where the last report ends, or else whole.
+    /// As far back as a request reaches.
     branch: Arc<Vec<Entry>>,
+    /// Those that a request needs.
     blobs: Blobs,
+    /// The pictures and PDFs that the message links. They take time, so they are read once the turn can be stopped.
+    pub(super) unread: Vec<files::Link>,
     _lock: TurnLock,
 }
 
 impl Record {
-    /// Locks the chat and stores the message, or reports why not.
-    pub(in crate::engine) async fn open(context: Context, id: Id<Chat>, opening: Opening) -> Result<Self, Error> {
-        match Self::try_open(context.clone(), id, &opening).await {
-            Ok(record) => Ok(record),
-            Err(error) => {
-                tracing::error!(chat = %id, "{error}");
-                context.emit(
-                    id,
-                    Event::Refused(
-                        if let Opening::Message(message, _) = opening { Some(message) } else { None },
-                        error.clone(),
-                    ),
-                );
-                Err(error)
-            }
-        }
-    }
-
-    async fn try_open(context: Context, id: Id<Chat>, opening: &Opening) -> Result<Self, Error> {
+    /// Locks the chat and stores the message.
+    pub(in crate::engine) async fn open(context: Context, id: Id<Chat>, opening: &Opening) -> Result<Self, Error> {
         let home = context.home.clone();
-        let (lock, stored) = context
-            .with_store(move |store| {
-                interrupted::settle(&home, store);
-                let lock = store.lock(id)?;
-                // Writing in a chat that another window has just deleted brings it back.
-                Ok((lock, store.chat(id).or_else(|error| store.restore(id).map_or(Err(error), |()| store.chat(id)))))
-            })
-            .await?;
+        let claim = move |store: &store::Store| {
+            interrupted::settle(&home, store);
+            let lock = store.lock(id)?;
+            // Writing in a chat that another window has just deleted brings it back.
+            match store.chat(id).or_else(|_| store.restore(id).and_then(|()| store.chat(id))) {
+                Err(store::Error::UnknownChat(_)) => Ok((lock, None)),
+                stored => Ok((lock, Some(stored?))),
+            }
+        };
+        let (_lock, stored) = context.with_store(claim).await?;
         let chat = match (stored, opening) {
-            (Err(store::Error::UnknownChat(_)), Opening::Message(message, options)) => {
+            (Some(chat), _) => chat,
+            (None, Opening::Message(message, options)) => {
                 // The chat keeps its model when the default changes.
                 let model = options.model.clone().or_else(|| context.settings.default_model());
-                let words = Some(&message.text)
-                    .filter(|text| !text.trim().is_empty())
-                    .or(message.attachments.first().map(|first| &first.name));
-                Chat::new(id, words.map_or("", String::as_str), Options { model, ..Options::clone(options) })
+                Chat::new(id, message.first_words(), Options { model, ..Options::clone(options) })
             }
-            (stored, _) => stored?,
+            (None, _) => return Err(store::Error::UnknownChat(id).into()),
         };
-        let (home, settings, options) = (context.home.clone(), context.settings.clone(), chat.options.clone());
-        let (linkable, scope) = blocking(move || scopes(&home, &settings, &options)).await;
-        let mut record = Self { context, chat, scope, branch: Arc::default(), blobs: Blobs::default(), _lock: lock };
+        let mut record =
+            Self { context, chat, branch: Arc::default(), blobs: Blobs::default(), unread: Vec::new(), _lock };
 
-        let mut first = None;
-        if let Opening::Message(outgoing, _) = opening {
-            let (outgoing, day, program) =
-                (outgoing.clone(), record.context.clock.today(), record.context.program.clone());
-            let (message, blobs) = blocking(move || outgoing.seal(day, &Files::new(&linkable), &program)).await;
-            first = Some(record.save(record.next(Body::User(message)), blobs).await?);
-        }
+        let Opening::Message(outgoing, _) = opening else {
+            record.emit(Event::Began);
+            return Ok(record);
+        };
+        let (outgoing, day) = (outgoing.clone(), record.context.clock.today());
+        let (message, blobs, unread) = record.with_linkable_files(move |files| outgoing.seal(day, files)).await;
+        let entry = record.save(record.next(Body::User(message)), blobs).await?;
+        record.unread = unread;
         record.emit(Event::Began);
-        first.into_iter().for_each(|entry| record.emit(Event::Added(entry.into())));
+        record.emit(Event::Added(entry.into()));
         Ok(record)
     }
 
-    /// Frees the chat for the next turn.
-    pub(super) fn close(self) -> (Context, Id<Chat>) {
-        (self.context, self.chat.id)
+    /// Runs work on what the message's `@` links can reach. In a step that is no more than its tools can.
+    pub fn with_linkable_files<T, F>(&self, work: F) -> impl Future<Output = T> + use<T, F>
+    where
+        T: Send + 'static,
+        F: FnOnce(&Files) -> T + Send + 'static,
+    {
+        let (Context { home, settings, .. }, options) = (self.context.clone(), self.options().clone());
+        blocking(move || {
+            let can_link = options.run.is_none() || options.has_file_tools();
+            work(&Files::new(&if can_link {
+                settings.scope(&home, options.working_folder.as_deref())
+            } else {
+                Default::default()
+            }))
+        })
     }
 
-    /// Reads no further back than a request can reach, so a turn costs the same however long its chat is.
-    pub async fn load_branch(&mut self) -> Result<(), Error> {
-        let id = self.chat.id;
-        let (mut kept_from, mut has_passed_it, mut has_message) = (None, false, false);
-        let is_enough = move |entry: &Entry| {
-            if let Body::Report(report) = &entry.body {
-                kept_from.get_or_insert(report.kept_from);
-            }
-            has_passed_it |= kept_from == Some(entry.id);
-            has_message |= matches!(entry.body, Body::User(_));
-            has_passed_it && has_message
-        };
+    pub async fn load_branch(&mut self, mut reach: Reach) -> Result<(), Error> {
+        let (id, is_enough) = (self.chat.id, move |entry: &Entry| reach.ends_with(entry));
         self.branch = Arc::new(self.context.with_store(move |store| store.tail_until(id, is_enough)).await?);
         Ok(())
     }
@@ -113,8 +97,13 @@ impl Record {
         Entry::new(self.chat.head, body)
     }
 
-    pub async fn add(&mut self, body: Body) -> Result<(), Error> {
-        self.add_entry(self.next(body), Blobs::default()).await
+    pub async fn add(&mut self, body: impl Into<Body>) -> Result<(), Error> {
+        self.add_entry(self.next(body.into()), Blobs::default()).await
+    }
+
+    /// A notice that holds for the rest of the chat.
+    pub async fn add_once(&mut self, notice: Notice) -> Result<(), Error> {
+        if branch::standing_notices(&self.branch).any(|told| *told == notice) { Ok(()) } else { self.add(notice).await }
     }
 
     pub async fn add_entry(&mut self, entry: Entry, blobs: Blobs) -> Result<(), Error> {
@@ -138,45 +127,8 @@ impl Record {
         Ok(entry)
     }
 
-    pub fn has_told(&self, notice: &Notice) -> bool {
-        branch::standing_notices(&self.branch).any(|told| told == notice)
-    }
-
-    /// With the permissions of this moment, which the user may have changed since the turn began.
-    pub async fn tool_context(
-        &self,
-        call: ToolCall,
-        user: Box<dyn tool::User>,
-        limits: Budget,
-        stop: CancellationToken,
-    ) -> Result<tool::Context, Error> {
-        let Context { store, home, servers, clock, live_settings, memory, .. } = self.context.clone();
-        let (id, its_home) = (self.chat.id, home.clone());
-        let read = move |store: &Store| {
-            let (settings, options) = (live_settings.latest(), store.chat(id)?.options);
-            Ok((scopes(&its_home, &settings, &options).1, settings, options))
-        };
-        let (scope, settings, options) = self.context.with_store(read).await?;
-        Ok(tool::Context {
-            chat: id,
-            branch: self.branch.clone(),
-            place: tool::Place { call, id: Id::random(), parent: self.chat.head },
-            options,
-            settings,
-            scope,
-            store,
-            home,
-            servers,
-            clock,
-            memory,
-            limits,
-            user,
-            stop,
-        })
-    }
-
     pub fn emit(&self, event: Event) {
-        self.context.emit(self.chat.id, event);
+        self.context.emit(engine::Event::Turn(self.chat.id, event));
     }
 
     pub fn chat(&self) -> Id<Chat> {
@@ -188,7 +140,7 @@ impl Record {
         &self.chat.options
     }
 
-    pub fn branch(&self) -> &[Entry] {
+    pub fn branch(&self) -> &Arc<Vec<Entry>> {
         &self.branch
     }
 
@@ -196,32 +148,7 @@ impl Record {
         &self.blobs
     }
 
-    pub fn scope(&self) -> &Scope {
-        &self.scope
-    }
-
     pub fn settings(&self) -> &Settings {
         &self.context.settings
     }
-
-    pub(super) fn context(&self) -> &Context {
-        &self.context
-    }
-}
-
-/// What a message's `@` links can reach, and what the tools can.
-fn scopes(home: &Home, settings: &Settings, options: &Options) -> (Scope, Scope) {
-    let working = options.working_folder.as_deref();
-    let tools = if options.has_file_tools() && settings.folders().next().is_some() {
-        // So that a skill's scripts can be run where they lie.
-        let skills = settings
-            .usable_skills(home)
-            .into_iter()
-            .filter(|found| found.origin != Origin::Shared && found.folder.join("scripts").is_dir());
-        let skills = skills.map(|found| SharedFolder { path: found.folder, access: Access::ReadOnly });
-        Scope::new(home, settings.folders().chain(skills), working)
-    } else {
-        Scope::default()
-    };
-    (if options.run.is_some() { tools.clone() } else { settings.scope(home, working) }, tools)
 }

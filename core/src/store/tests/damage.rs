@@ -1,5 +1,5 @@
 use super::*;
-use crate::search;
+use crate::store::search;
 
 const CHATS: usize = 4;
 
@@ -27,14 +27,14 @@ fn sample() -> Sample {
 
     let (mut bytes, mut latest) =
         (fs::read(home.store().join(database::FILE)).unwrap(), std::collections::HashMap::new());
-    let note = |found: record::Record<'_>| {
+    let note = |found: sealed::Sealed<'_>| {
         if let Some(payload) = found.payload {
             let known: &mut (i64, Vec<u8>) = latest.entry(Key::from(found.key)).or_default();
-            *known = known.clone().max((found.written, record::seal(found.key, payload, found.written)));
+            *known = known.clone().max((found.written, sealed::seal(found.key, payload, found.written)));
         }
         Ok(())
     };
-    record::scan(&bytes[..], |error| error, note).unwrap();
+    sealed::scan(&bytes[..], |error| error, note).unwrap();
     bytes.truncate((bytes.iter().rposition(|byte| *byte != 0).unwrap() + 8 * 4096).next_multiple_of(4096));
     let describe = |chat: Chat| {
         let own =
@@ -175,7 +175,7 @@ fn the_check_of_the_pages_passes_whatever_lmdb_makes_of_them() {
 fn a_large_store_is_checked_again_once_anything_has_touched_it() {
     let (_folder, home) = home();
     chat_with(&Store::open(&home).unwrap(), &"word ".repeat(4_000_000));
-    assert_eq!(seal::Seal::of(&home.store()).trust(true), database::Trust::Checked);
+    assert_eq!(warrant::Warrant::of(&home.store()).trust(true), database::Trust::Checked);
     let path = home.store().join(database::FILE);
     let mut bytes = fs::read(&path).unwrap();
     bytes[8192..].chunks_mut(4096).for_each(|page| page[12] ^= 0x40);

@@ -1,15 +1,13 @@
 //! Writes a LaTeX formula as one line of ordinary text.
 
 use unicode_segmentation::UnicodeSegmentation;
+use waggle_markup::latex::{self, Item, Node};
 
 use super::symbols::{self, Alphabet, Class};
 
-/// Deeper groups show as they were written.
-const MAX_NESTING: usize = 24;
-
 /// Never fails: what is not understood shows as it was written.
 pub fn to_unicode(latex: &str) -> String {
-    Writer::convert(latex, 0, Spacing::Wide)
+    Writer::convert(&latex::parse(latex), Spacing::Wide)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,107 +18,96 @@ enum Spacing {
 }
 
 struct Writer<'a> {
-    rest: &'a str,
+    rest: &'a [Item<'a>],
     text: String,
-    depth: usize,
     spacing: Spacing,
     /// Whether a `-` here would be a subtraction, and not a sign.
     has_operand: bool,
 }
 
 impl<'a> Writer<'a> {
-    fn convert(latex: &'a str, depth: usize, spacing: Spacing) -> String {
-        if depth > MAX_NESTING {
-            return latex.to_owned();
-        }
-        let mut writer = Self { rest: latex, text: String::new(), depth, spacing, has_operand: false };
-        while !writer.rest.is_empty() {
-            writer.step();
+    fn convert(items: &'a [Item<'a>], spacing: Spacing) -> String {
+        let mut writer = Self { rest: items, text: String::new(), spacing, has_operand: false };
+        while let Some(item) = writer.rest.split_off_first() {
+            writer.write(item);
         }
         writer.text.trim().to_owned()
     }
 
-    fn step(&mut self) {
-        if self.rest.starts_with('{') {
-            let group = self.argument();
-            return self.operand(&group);
-        }
-        match self.token() {
-            "^" => self.script('^', &symbols::SUPERSCRIPT),
-            "_" => self.script('_', &symbols::SUBSCRIPT),
-            "-" => self.infix("−"),
-            sign @ ("+" | "=" | "<" | ">") => self.infix(sign),
-            "'" => self.operand("′"),
-            "~" | "&" => self.space(),
-            "\\\\" => self.separator(";"),
-            token if token.trim().is_empty() => self.space(),
-            token => match token.strip_prefix('\\') {
-                Some(name) => self.command(name),
-                None => self.operand(token),
+    fn write(&mut self, item: &'a Item) {
+        match &item.node {
+            Node::Character => match item.source {
+                "-" => self.infix("−"),
+                sign @ ("+" | "=" | "<" | ">") => self.infix(sign),
+                "'" => self.operand("′"),
+                "~" | "&" => self.space(),
+                other => self.operand(other),
             },
+            Node::Number => self.operand(&item.source.replace("{,}", ",")),
+            Node::Unread => self.operand(item.source),
+            Node::Whitespace | Node::Gap => self.space(),
+            Node::Sizing => {}
+            Node::Command("\\") => self.separator(";"),
+            Node::Command(name) => self.symbol(name),
+            Node::Applied(name, argument) => self.apply(name, self.argument(argument)),
+            Node::Words(words) if self.text.ends_with(' ') => self.operand(words.words().trim_start()),
+            Node::Words(words) => self.operand(&words.words()),
+            Node::Group(_) => self.operand(&self.argument(item)),
+            Node::Superscript(script) => self.script('^', &symbols::SUPERSCRIPT, script),
+            Node::Subscript(script) => self.script('_', &symbols::SUBSCRIPT, script),
+            Node::Fraction(above, below) => self.operand(&self.fraction(&self.argument(above), &self.argument(below))),
+            Node::Binomial(above, below) => {
+                self.operand(&format!("C({}, {})", self.argument(above), self.argument(below)));
+            }
+            Node::Root { degree, radicand } => {
+                self.operand(&self.root(degree.as_deref().unwrap_or_default(), radicand))
+            }
+            Node::Begin(environment) => self.operand(brackets(environment).0),
+            Node::End(environment) => self.operand(brackets(environment).1),
         }
     }
 
-    fn command(&mut self, name: &str) {
-        let text = match name {
-            "frac" | "dfrac" | "tfrac" | "cfrac" => self.fraction(),
-            "binom" | "dbinom" | "tbinom" => format!("C({}, {})", self.argument(), self.argument()),
-            "sqrt" => self.root(),
-            "text" | "textrm" | "textbf" | "textit" | "texttt" | "textsf" | "mbox" => self.words(),
-            "mathrm" | "mathbf" | "mathit" | "mathsf" | "mathtt" | "mathfrak" | "boldsymbol" | "bm" | "boxed" => {
-                self.argument()
-            }
-            "mathbb" => self.letters(&symbols::BLACKBOARD),
-            "mathcal" | "mathscr" => self.letters(&symbols::CALLIGRAPHIC),
-            "operatorname" => {
-                let name = self.argument();
-                return self.prefix(&name);
-            }
-            "pmod" => {
+    fn apply(&mut self, name: &str, argument: String) {
+        let marked = |accent| argument.graphemes(true).flat_map(|base| [base, accent]).collect::<String>();
+        match (name, symbols::command(name)) {
+            ("mathbb", _) => self.operand(&symbols::BLACKBOARD.write(&argument).unwrap_or(argument)),
+            ("mathcal" | "mathscr", _) => self.operand(&symbols::CALLIGRAPHIC.write(&argument).unwrap_or(argument)),
+            ("operatorname", _) => self.prefix(&argument),
+            ("pmod", _) => {
                 self.space();
-                format!("(mod {})", self.argument())
+                self.operand(&format!("(mod {argument})"));
             }
-            "begin" => brackets(self.raw_argument()).0.to_owned(),
-            "end" => brackets(self.raw_argument()).1.to_owned(),
-            "left" | "right" | "middle" | "big" | "bigl" | "bigr" | "Big" | "Bigl" | "Bigr" | "bigg" | "Bigg" => {
-                self.rest = self.rest.strip_prefix('.').unwrap_or(self.rest);
-                return;
-            }
-            "displaystyle" | "textstyle" | "limits" | "nolimits" | "rm" | "bf" | "!" => return,
-            "," | ":" | ";" | " " | "quad" | "qquad" => return self.space(),
-            _ => return self.symbol(name),
-        };
-        self.operand(&text);
+            ("not", Some((stroke, _))) => self.infix(&marked(stroke)),
+            (_, Some((accent, Class::Accent))) => self.operand(&marked(accent)),
+            _ => self.operand(&argument),
+        }
     }
 
     fn symbol(&mut self, name: &str) {
         match symbols::command(name) {
-            Some((text, Class::Ordinary)) => {
+            Some((text, Class::Ordinary | Class::Accent)) => {
                 self.operand(text);
                 // The space that ends a command's name is not a space in the formula.
                 if name.starts_with(char::is_alphabetic) {
-                    self.rest = self.rest.trim_start();
+                    self.skip_whitespace();
                 }
             }
             Some((text, Class::Infix)) => self.infix(text),
             Some((text, Class::Prefix)) => self.prefix(text),
-            Some((accent, Class::Accent)) => {
-                let accented: String = self.argument().graphemes(true).flat_map(|base| [base, accent]).collect();
-                if name == "not" { self.infix(&accented) } else { self.operand(&accented) }
-            }
             None => {
-                let arguments = self.rest;
-                while self.rest.starts_with('{') {
-                    self.raw_argument();
+                let mut written = format!("\\{name}");
+                while let [Item { node: Node::Group(_), source }, rest @ ..] = self.rest {
+                    written += source;
+                    self.rest = rest;
                 }
-                self.operand(&format!("\\{name}{}", &arguments[..arguments.len() - self.rest.len()]));
+                self.operand(&written);
             }
         }
     }
 
-    fn script(&mut self, mark: char, alphabet: &Alphabet) {
-        let script = Self::convert(self.raw_argument(), self.depth + 1, Spacing::Tight);
-        let is_clear = script.chars().count() == 1 && !self.rest.starts_with(char::is_alphanumeric);
+    fn script(&mut self, mark: char, alphabet: &Alphabet, script: &'a Item) {
+        let script = Self::convert(script.content(), Spacing::Tight);
+        let is_clear = script.chars().count() == 1 && !self.next().starts_with(char::is_alphanumeric);
         let text = match alphabet.write(&script) {
             Some(text) => text,
             None if is_clear => format!("{mark}{script}"),
@@ -130,40 +117,24 @@ impl<'a> Writer<'a> {
         self.operand(&text);
     }
 
-    fn fraction(&mut self) -> String {
-        let (above, below) = (self.argument(), self.argument());
+    fn fraction(&self, above: &str, below: &str) -> String {
         let vulgar = [("1", "2", "½"), ("1", "3", "⅓"), ("2", "3", "⅔"), ("1", "4", "¼"), ("3", "4", "¾")];
         if let Some((.., text)) = vulgar.into_iter().find(|&(a, b, _)| a == above && b == below) {
             return text.to_owned();
         }
-        let text = format!("{}/{}", enclose(&above, is_term(&above)), enclose(&below, is_factor(&below)));
+        let text = format!("{}/{}", enclose(above, is_term(above)), enclose(below, is_factor(below)));
         let touches = self.text.ends_with(|c: char| c.is_ascii_digit() || c == '/')
-            || self.rest.starts_with(|c: char| c.is_alphanumeric() || "(^".contains(c));
+            || self.next().starts_with(|c: char| c.is_alphanumeric() || "(^".contains(c));
         enclose(&text, !touches)
     }
 
-    fn root(&mut self) -> String {
-        let mut degree = String::new();
-        if let Some((inside, rest)) = self.rest.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
-            degree = Self::convert(inside, self.depth + 1, Spacing::Tight);
-            self.rest = rest;
-        }
+    fn root(&self, degree: &'a [Item], radicand: &'a Item) -> String {
+        let degree = Self::convert(degree, Spacing::Tight);
         let degree = symbols::SUPERSCRIPT.write(&degree).unwrap_or_else(|| format!("({degree})"));
-        let body = self.argument();
-        let is_clear = (body.chars().count() == 1 || is_number(&body)) && !self.rest.starts_with(char::is_alphanumeric);
+        let body = self.argument(radicand);
+        let is_clear =
+            (body.chars().count() == 1 || is_number(&body)) && !self.next().starts_with(char::is_alphanumeric);
         format!("{degree}√{}", enclose(&body, is_clear))
-    }
-
-    fn letters(&mut self, alphabet: &Alphabet) -> String {
-        let letters = self.argument();
-        alphabet.write(&letters).unwrap_or(letters)
-    }
-
-    fn words(&mut self) -> String {
-        let escapes =
-            [("\\%", "%"), ("\\$", "$"), ("\\&", "&"), ("\\_", "_"), ("\\#", "#"), ("\\,", " "), ("\\ ", " ")];
-        let words = escapes.into_iter().fold(self.raw_argument().to_owned(), |text, (from, to)| text.replace(from, to));
-        if self.text.ends_with(' ') { words.trim_start().to_owned() } else { words }
     }
 
     fn operand(&mut self, text: &str) {
@@ -180,7 +151,7 @@ impl<'a> Writer<'a> {
             self.space();
         }
         self.text.push_str(sign);
-        self.rest = self.rest.trim_start();
+        self.skip_whitespace();
         if is_between {
             self.space();
         }
@@ -192,7 +163,7 @@ impl<'a> Writer<'a> {
             self.space();
         }
         self.text.push_str(name);
-        if !self.rest.starts_with('(') && !self.rest.starts_with("\\left") {
+        if !matches!(self.next(), "(" | "\\left") {
             self.space();
         }
         self.has_operand = false;
@@ -214,45 +185,19 @@ impl<'a> Writer<'a> {
         self.text.truncate(self.text.trim_end().len());
     }
 
-    fn argument(&mut self) -> String {
-        Self::convert(self.raw_argument(), self.depth + 1, self.spacing)
+    fn argument(&self, argument: &'a Item) -> String {
+        Self::convert(argument.content(), self.spacing)
     }
 
-    /// The inside of the next group, or else the next token.
-    fn raw_argument(&mut self) -> &'a str {
-        self.rest = self.rest.trim_start();
-        let start = self.rest;
-        let first = self.token();
-        if first != "{" {
-            // As in `x_\text{max}`.
-            let takes_argument = |name| symbols::command(name).is_none_or(|(_, class)| class == Class::Accent);
-            if first.strip_prefix('\\').is_some_and(takes_argument) && self.rest.starts_with('{') {
-                self.raw_argument();
-            }
-            return &start[..start.len() - self.rest.len()];
-        }
-        let mut open = 1;
-        while !self.rest.is_empty() {
-            match self.token() {
-                "{" => open += 1,
-                "}" if open == 1 => return &start[1..start.len() - self.rest.len() - 1],
-                "}" => open -= 1,
-                _ => {}
-            }
-        }
-        &start[1..]
+    /// What follows, as it was written.
+    fn next(&self) -> &'a str {
+        self.rest.first().map_or("", |item| item.source)
     }
 
-    /// The next command or character. Empty at the end.
-    fn token(&mut self) -> &'a str {
-        let first_len = |text: &str| text.chars().next().map_or(0, char::len_utf8);
-        let len = match self.rest.strip_prefix('\\') {
-            Some(name) => 1 + name.bytes().take_while(u8::is_ascii_alphabetic).count().max(first_len(name)),
-            None => first_len(self.rest),
-        };
-        let (token, rest) = self.rest.split_at(len);
-        self.rest = rest;
-        token
+    fn skip_whitespace(&mut self) {
+        if let [Item { node: Node::Whitespace, .. }, rest @ ..] = self.rest {
+            self.rest = rest;
+        }
     }
 }
 

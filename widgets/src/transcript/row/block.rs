@@ -67,9 +67,12 @@ pub fn lay_out(sheet: &mut Sheet<'_>, input: &BlockInput, is_first: bool) {
     match (&block.kind, asset) {
         (Kind::Paragraph(rich), _) => paragraph(sheet, rich, sheet.body_type()),
         (Kind::Heading { level, text }, _) => {
-            let size =
-                [size::DISPLAY - 2.0, size::TITLE, size::HEADING].get(usize::from(*level).saturating_sub(1)).copied();
-            let size = size.filter(|_| *setting == Setting::Page).unwrap_or(sheet.text_size);
+            let size = match (setting, level) {
+                (Setting::Page, 1) => size::DISPLAY - 2.0,
+                (Setting::Page, 2) => size::TITLE,
+                (Setting::Page, 3) => size::HEADING,
+                _ => sheet.text_size,
+            };
             paragraph(
                 sheet,
                 text,

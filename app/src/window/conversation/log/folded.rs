@@ -21,7 +21,9 @@ impl Folded {
 
     pub fn push(&mut self, entry: &Entry) {
         // The first message is pinned, and goes along with every report.
-        self.kept.extend(entry.parent.is_some().then_some(entry.id));
+        if entry.parent.is_some() {
+            self.kept.push(entry.id);
+        }
         if let Body::Report(report) = &entry.body {
             self.kept_from = Some(report.kept_from);
             self.fold();

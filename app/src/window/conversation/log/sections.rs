@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use waggle_core::chat::change::{Author, ChangeRef, FileChange, Snapshot};
+use waggle_core::chat::diff::LineKind;
 use waggle_core::chat::entry::{Answer, Body, End, Message, Notice, Outcome, Recap, ToolCall, ToolResult, Usage};
 use waggle_core::chat::task::Task;
 use waggle_core::chat::{Entry, Id};
-use waggle_core::files::LineKind;
 use waggle_widgets::Icon;
 use waggle_widgets::embed::{Change, Chip, Diff, Embed, Figure, Key};
 use waggle_widgets::markdown::Syntax;
@@ -17,12 +17,9 @@ use super::folded::Folded;
 use crate::i18n::t;
 use crate::window::exercise;
 use crate::words::{self, Worded};
+use waggle_core::chat::learning::{Grader, Lesson, Review};
 use waggle_core::chat::plan::Plan;
-use waggle_core::learning::{Grader, Lesson, Review};
 use waggle_core::tool;
-
-/// The arguments that say best what a call is about.
-const SUBJECTS: [&str; 8] = ["path", "command", "query", "title", "titles", "expression", "name", "status"];
 
 /// Of one call. Undo all lists the rest.
 const MOST_DIFFS: usize = 200;
@@ -86,16 +83,6 @@ impl Builder {
             Body::Lesson(lesson) => vec![self.lesson_section(id, lesson).keyed(note)],
             Body::Reminder(_) => Vec::new(),
             Body::Notice(Notice::OpenTasks(_)) if std::mem::replace(&mut self.has_reminded, true) => Vec::new(),
-            Body::ToolResult(result) if result.name == "ask_user" && result.outcome == Outcome::Ok => {
-                let role = Role::Card(heading(Icon::Question, t!("your-answers"), Tone::Quiet));
-                vec![Section::new(role, Syntax::Markdown, result.text.replace("\n→", "  \n→")).keyed(note)]
-            }
-            // Its card stands for it, and its arguments hold the answer.
-            Body::ToolResult(result) if result.name == tool::GIVE_EXERCISE => {
-                let failure = (result.outcome == Outcome::Error)
-                    .then(|| heading(Icon::Alert, t!("exercise-refused"), Tone::Quiet));
-                failure.map(Section::note).into_iter().collect()
-            }
             Body::User(message) => {
                 (self.standing.message, self.standing.answer, self.has_reminded) = (Some(id), None, false);
                 (self.tasks, self.resumption) = (Vec::new(), Some(Resumption::Retry));
@@ -111,29 +98,15 @@ impl Builder {
                     .then(|| Section::new(role, syntax, answer.text).keyed(Key::Answer(id.to_bits())));
                 [thinking, text, end].into_iter().flatten().collect()
             }
-            Body::ToolResult(result) => {
-                // A file tool's change is stored before it is made, and a command's are found afterwards.
-                let is_announced = result.changes.iter().any(|change| change.author == Author::Waggle);
-                let warning = (result.outcome == Outcome::Interrupted).then(|| {
-                    let said = if is_announced { t!("change-interrupted") } else { t!("command-interrupted") };
-                    Section::note(heading(Icon::Alert, said, Tone::Warning))
-                });
-                [self.tool_section(id, result).keyed(note)].into_iter().chain(warning).collect()
-            }
+            Body::ToolResult(result) => self.result_sections(id, result),
             Body::Recap(recap) => self.recap_sections(id, recap),
             Body::Report(report) => {
-                let files = Some(report.carried.changed_files.join(", ")).filter(|files| !files.is_empty());
-                let text = files.map_or(report.text.clone(), |files| {
-                    format!("{}\n\n## {}\n{files}", report.text, t!("changed-files"))
-                });
-                vec![
-                    Section::new(
-                        Role::Fold(heading(Icon::Compress, words::compressed(&report), Tone::Warning)),
-                        Syntax::Markdown,
-                        text,
-                    )
-                    .keyed(note),
-                ]
+                let role = Role::Fold(heading(Icon::Compress, words::compressed(&report), Tone::Warning));
+                let mut text = report.text;
+                if !report.carried.changed_files.is_empty() {
+                    text += &format!("\n\n## {}\n{}", t!("changed-files"), report.carried.changed_files.join(", "));
+                }
+                vec![Section::new(role, Syntax::Markdown, text).keyed(note)]
             }
             Body::Notice(notice) => {
                 let (icon, tone) = match &notice {
@@ -176,14 +149,10 @@ impl Builder {
     /// The tool's name, what it works on, its place among the calls that came together, and its status.
     pub fn call_title(&self, id: &str, name: &str, status: String) -> String {
         let position = self.calls.iter().position(|call| call.id == id);
-        let arguments = position.map(|at| self.calls[at].object()).unwrap_or_default();
-        let subject = SUBJECTS
-            .iter()
-            .find_map(|name| arguments.get(*name).and_then(|value| value.as_str().or(value[0].as_str())))
-            .map(|subject| {
-                let shown: String = subject.lines().next().unwrap_or_default().chars().take(44).collect();
-                format!("{shown}{}", if shown.len() < subject.len() { "…" } else { "" })
-            });
+        let subject = position.and_then(|at| tool::subject(&self.calls[at])).map(|subject| {
+            let shown: String = subject.lines().next().unwrap_or_default().chars().take(44).collect();
+            format!("{shown}{}", if shown.len() < subject.len() { "…" } else { "" })
+        });
         let count = position.filter(|_| self.calls.len() > 1).map(|at| format!("{}/{}", at + 1, self.calls.len()));
         [count, Some(name.to_owned()), subject, Some(status)].into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
@@ -192,12 +161,39 @@ impl Builder {
         match lesson.verdict() {
             Some(verdict) => {
                 self.standing.review = Some(verdict.review);
-                self.changes.reviews.extend((verdict.by != Grader::Learner).then_some((id, verdict.review)));
+                if verdict.by != Grader::Learner {
+                    self.changes.reviews.insert(id, verdict.review);
+                }
             }
             // It is the learner's turn.
             None => self.resumption = None,
         }
         exercise::section(self.standing.lesson.insert(lesson))
+    }
+
+    fn result_sections(&mut self, id: Id<Entry>, result: ToolResult) -> Vec<Section> {
+        let note = Key::Note(id.to_bits());
+        match (tool::kind(&result.name), result.outcome) {
+            (tool::Kind::Question, Outcome::Ok) => {
+                let role = Role::Card(heading(Icon::Question, t!("your-answers"), Tone::Quiet));
+                vec![Section::new(role, Syntax::Markdown, result.text.replace("\n→", "  \n→")).keyed(note)]
+            }
+            (tool::Kind::Exercise, Outcome::Error) => {
+                vec![Section::note(heading(Icon::Alert, t!("exercise-refused"), Tone::Quiet))]
+            }
+            // The exercise's card stands for it.
+            (tool::Kind::Exercise, _) => Vec::new(),
+            (_, Outcome::Interrupted) => {
+                // A file tool's change is stored before it is made, and a command's are found afterwards.
+                let is_announced = result.changes.iter().any(|change| change.author == Author::Waggle);
+                let said = if is_announced { t!("change-interrupted") } else { t!("command-interrupted") };
+                vec![
+                    self.tool_section(id, result).keyed(note),
+                    Section::note(heading(Icon::Alert, said, Tone::Warning)),
+                ]
+            }
+            _ => vec![self.tool_section(id, result).keyed(note)],
+        }
     }
 
     fn tool_section(&mut self, id: Id<Entry>, result: ToolResult) -> Section {
@@ -219,17 +215,19 @@ impl Builder {
 
         let call = self.calls.iter().find(|call| call.id == result.call);
         self.standing.art = result.art.as_ref().map(|art| art.number).or(self.standing.art);
-        let text = match call
-            .map(|call| (call, call.object().get("command").and_then(|command| command.as_str().map(str::to_owned))))
-        {
-            // The text of a result that never came is for the model.
-            Some((_, Some(command))) if matches!(result.outcome, Outcome::Running | Outcome::Interrupted) => {
-                format!("$ {command}")
+        let kind = tool::kind(&result.name);
+        let text = match call {
+            Some(call) if kind == tool::Kind::Command => {
+                let command = tool::subject(call).unwrap_or_else(|| arguments(call));
+                match result.outcome {
+                    // The text of a result that never came is for the model.
+                    Outcome::Running | Outcome::Interrupted => format!("$ {command}"),
+                    Outcome::Ok | Outcome::Error => format!("$ {command}\n{}", result.text),
+                }
             }
-            Some((_, Some(command))) => format!("$ {command}\n{}", result.text),
             // The diff or the picture says it all.
-            _ if !result.changes.is_empty() || (is_picture && result.name == "capture_screenshot") => String::new(),
-            Some((call, None)) => format!("{}\n\n{}", arguments(call), result.text),
+            _ if !result.changes.is_empty() || (is_picture && kind == tool::Kind::Screenshot) => String::new(),
+            Some(call) => format!("{}\n\n{}", arguments(call), result.text),
             None => result.text,
         };
         let mut subjects = HashSet::new();
@@ -245,21 +243,27 @@ impl Builder {
     }
 
     fn recap_sections(&mut self, id: Id<Entry>, recap: Recap) -> Vec<Section> {
-        let figures: Vec<_> = recap.unplaced.iter().map(|number| Embed::Figure(Figure::Art(*number))).collect();
-        let figures = (!figures.is_empty())
-            .then(|| Section::new(Role::Bare, Syntax::Plain, String::new()).with(figures, Vec::new()));
-        let facts = [
-            Some(t!("recap-calls", count = recap.calls)),
-            (recap.failed > 0).then(|| t!("recap-failed", count = recap.failed)),
-            (recap.files > 0).then(|| t!("recap-files", count = recap.files)),
-        ];
-        let (icon, tone) = if recap.files > 0 { (Icon::Diff, Tone::Warning) } else { (Icon::Tool, Tone::Quiet) };
-        let note = Section::note(heading(icon, facts.into_iter().flatten().collect::<Vec<_>>().join(" · "), tone))
-            .keyed(Key::Note(id.to_bits()));
-        let note = (recap.calls > 1 || recap.files > 0).then_some(note);
-        self.standing.recap = Some(id).filter(|_| !recap.changes.is_empty()).or(self.standing.recap);
-        self.changes.recapped.extend((!recap.changes.is_empty()).then_some((id, recap.changes)));
-        figures.into_iter().chain(note).collect()
+        let mut sections = Vec::new();
+        if !recap.unplaced.is_empty() {
+            let figures = recap.unplaced.iter().map(|number| Embed::Figure(Figure::Art(*number))).collect();
+            sections.push(Section::new(Role::Bare, Syntax::Plain, String::new()).with(figures, Vec::new()));
+        }
+        if recap.calls > 1 || recap.files > 0 {
+            let mut facts = vec![t!("recap-calls", count = recap.calls)];
+            if recap.failed > 0 {
+                facts.push(t!("recap-failed", count = recap.failed));
+            }
+            if recap.files > 0 {
+                facts.push(t!("recap-files", count = recap.files));
+            }
+            let (icon, tone) = if recap.files > 0 { (Icon::Diff, Tone::Warning) } else { (Icon::Tool, Tone::Quiet) };
+            sections.push(Section::note(heading(icon, facts.join(" · "), tone)).keyed(Key::Note(id.to_bits())));
+        }
+        if !recap.changes.is_empty() {
+            self.standing.recap = Some(id);
+            self.changes.recapped.insert(id, recap.changes);
+        }
+        sections
     }
 }
 
@@ -301,7 +305,8 @@ fn message_sections(id: Id<Entry>, message: Message) -> Vec<Section> {
     let own =
         Section::new(Role::User, Syntax::Plain, message.text).with(chips, Vec::new()).keyed(Key::Message(id.to_bits()));
     let texts = texts.into_iter().map(|document| {
-        Section::new(Role::Fold(heading(Icon::File, document.name, Tone::Quiet)), Syntax::Plain, document.text)
+        let text = document.fault.map_or(document.text, |fault| fault.worded());
+        Section::new(Role::Fold(heading(Icon::File, document.name, Tone::Quiet)), Syntax::Plain, text)
     });
     [own].into_iter().chain(texts).collect()
 }
@@ -337,21 +342,23 @@ fn diff(key: Key, change: &FileChange) -> Embed {
 
 /// On one line if they are short.
 fn arguments(call: &ToolCall) -> String {
-    serde_json::from_str::<serde_json::Value>(&call.arguments)
-        .ok()
-        .filter(|_| call.arguments.len() > 72)
-        .map_or_else(|| call.arguments.clone(), |arguments| format!("{arguments:#}"))
+    match serde_json::from_str::<serde_json::Value>(&call.arguments) {
+        Ok(arguments) if call.arguments.len() > 72 => format!("{arguments:#}"),
+        _ => call.arguments.clone(),
+    }
 }
 
 fn tool_icon(result: &ToolResult) -> Icon {
-    match result.name.as_str() {
-        _ if result.changes.iter().any(|change| !change.is_of_folder()) => Icon::Diff,
-        "run_script" => Icon::Terminal,
-        "create_chart" => Icon::Chart,
-        "plan_add" | "plan_update" => Icon::Target,
-        "skill_read" => Icon::Sparkles,
-        _ if result.tasks.is_some() => Icon::Tasks,
-        _ => Icon::Tool,
+    if result.changes.iter().any(|change| !change.is_of_folder()) {
+        return Icon::Diff;
+    }
+    match tool::icon(&result.name) {
+        tool::Icon::Tool => Icon::Tool,
+        tool::Icon::Terminal => Icon::Terminal,
+        tool::Icon::Chart => Icon::Chart,
+        tool::Icon::Plan => Icon::Target,
+        tool::Icon::Tasks => Icon::Tasks,
+        tool::Icon::Skill => Icon::Sparkles,
     }
 }
 
@@ -361,7 +368,10 @@ pub fn answer_role(answer: &Answer) -> Role {
 
 /// An attempt that only thought is explained by the notice after it.
 pub fn end_note(answer: &Answer) -> Option<Section> {
-    let said = words::end(answer.end).filter(|_| answer.end != End::OutputLimit || !answer.text.trim().is_empty())?;
+    if answer.end == End::OutputLimit && answer.text.trim().is_empty() {
+        return None;
+    }
+    let said = words::end(answer.end)?;
     Some(Section::note(heading(Icon::Info, said, if answer.end == End::Stopped { Tone::Quiet } else { Tone::Warning })))
 }
 

@@ -1,0 +1,19 @@
+//! What every layer stands on: files, paths, the clock, HTTP, downloads and keys.
+
+pub mod clock;
+pub mod download;
+pub mod file;
+pub mod home;
+pub mod http;
+pub mod keys;
+
+/// Runs work that blocks on a thread of its own, and passes a panic on. It runs to its end even if the future
+/// is dropped.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
+        Ok(done) => done,
+        Err(Ok(panic)) => std::panic::resume_unwind(panic),
+        // The runtime is going down, and takes this future along.
+        Err(Err(_)) => std::future::pending().await,
+    }
+}

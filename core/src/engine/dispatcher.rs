@@ -1,0 +1,201 @@
+//! Hands each command to its chat's mailbox, and looks after what belongs to no chat: the list, the settings and backups.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, Interval, MissedTickBehavior};
+
+use super::mailbox::{Mailbox, News, Order};
+use super::turn::Opening;
+use super::{Command, Context, Error, Event, interrupted, runs};
+use crate::base::blocking;
+use crate::chat::workflow::Run;
+use crate::chat::{Chat, Id};
+use crate::context::attachment;
+use crate::store::{self, Store};
+
+/// How often [`Command::Watch`] looks for the work of other processes.
+const WATCH_INTERVAL: Duration = Duration::from_millis(700);
+/// When it first looks whether a backup is due, which is not while the window opens, and how often from then on.
+const FIRST_BACKUP_DELAY: Duration = Duration::from_secs(5);
+const BACKUP_INTERVAL: Duration = Duration::from_mins(10);
+
+#[derive(Debug)]
+pub enum Mail {
+    Command(Command),
+    ShutDown(oneshot::Sender<()>),
+}
+
+pub struct Dispatcher {
+    pub context: Context,
+    pub runs: HashMap<Id<Run>, runs::Live>,
+    /// `None` is for the draft of the chat that has not begun.
+    mailboxes: HashMap<Option<Id<Chat>>, Mailbox>,
+    news: mpsc::UnboundedSender<News>,
+    is_watching: bool,
+    /// The store when the chats were last listed, and the number of turns that were running then.
+    listed: Option<(store::Revision, usize)>,
+    backup: Option<JoinHandle<()>>,
+}
+
+impl Dispatcher {
+    pub async fn run(context: Context, mut mail: mpsc::UnboundedReceiver<Mail>) {
+        let (news, mut heard) = mpsc::unbounded_channel();
+        let (runs, mailboxes) = Default::default();
+        let mut this = Self { context, runs, mailboxes, news, is_watching: false, listed: None, backup: None };
+        let (mut looks, mut backups) =
+            (every(WATCH_INTERVAL, Duration::ZERO), every(BACKUP_INTERVAL, FIRST_BACKUP_DELAY));
+        let done = loop {
+            let handled = tokio::select! {
+                biased;
+                mail = mail.recv() => match mail {
+                    Some(Mail::Command(command)) => this.obey(command).await,
+                    Some(Mail::ShutDown(done)) => break Some(done),
+                    None => break None,
+                },
+                Some(news) = heard.recv() => this.hear(news).await,
+                _ = looks.tick(), if this.is_watching => this.look_around().await,
+                _ = backups.tick(), if this.is_watching => {
+                    this.back_up();
+                    Ok(())
+                }
+            };
+            if let Err(error) = handled {
+                this.context.report_failure(error);
+            }
+        };
+        this.close().await;
+        if let Some(done) = done {
+            let _ = done.send(());
+        }
+    }
+
+    pub fn post(&mut self, chat: Id<Chat>, order: Order) {
+        self.mailbox(Some(chat)).post(order);
+    }
+
+    async fn obey(&mut self, command: Command) -> Result<(), Error> {
+        match command {
+            Command::Send { chat, message, options } => self.begin(chat, Opening::Message(message, options)),
+            Command::Resume(chat) => self.begin(chat, Opening::Resume),
+            Command::Compress(chat) => self.begin(chat, Opening::Compress),
+            Command::Stop(chat) => self.post(chat, Order::Stop),
+            Command::Reply(chat, prompt, reply) => self.post(chat, Order::Reply(prompt, reply)),
+            Command::Revise(chat, revision) => self.post(chat, Order::Revise(revision)),
+            Command::Run(run, wording) => self.begin_run(*run, wording).await?,
+            Command::StopRun(run) => self.stop_run(run),
+            Command::Practise(chat, played) => {
+                self.write(Some(chat), move |store| store.edit_deck(chat, |deck| played.add_to(deck)))
+            }
+            Command::EditCard(chat, card) => {
+                self.write(Some(chat), move |store| store.edit_deck(chat, |deck| deck.replace(&card)))
+            }
+            Command::Edit(chat, edit) => {
+                self.write(Some(chat), move |store| store.edit(chat, |chat| edit.apply(chat)).map(drop))
+            }
+            Command::Delete(chat) => {
+                self.post(chat, Order::Stop);
+                self.write(Some(chat), move |store| store.delete(chat));
+            }
+            Command::Restore(chat) => self.write(Some(chat), move |store| store.restore(chat)),
+            Command::Erase(chat) => self.write(Some(chat), move |store| store.erase(chat)),
+            Command::SaveDraft(chat, text) => self.write(chat, move |store| store.set_draft(chat, &text)),
+            Command::SaveAttachments(chat, attachments) => self.write(chat, move |store| {
+                let (message, blobs) = attachment::stored(&attachments);
+                store.set_draft_attachments(chat, &message, &blobs)
+            }),
+            Command::Configure(settings) => {
+                self.context.settings = settings.clone();
+                let live = self.context.live_settings.clone();
+                blocking(move || live.set(settings)).await?;
+            }
+            Command::Watch => self.is_watching = true,
+        }
+        Ok(())
+    }
+
+    pub fn begin(&mut self, chat: Id<Chat>, opening: Opening) {
+        self.post(chat, Order::Begin(opening, self.context.settings.clone()));
+    }
+
+    fn write(
+        &mut self,
+        chat: Option<Id<Chat>>,
+        work: impl FnOnce(&Store) -> Result<(), store::Error> + Send + 'static,
+    ) {
+        self.mailbox(chat).post(Order::Write(Box::new(work)));
+    }
+
+    fn mailbox(&mut self, chat: Option<Id<Chat>>) -> &Mailbox {
+        let open = || Mailbox::open(chat.unwrap_or_default(), self.context.clone(), self.news.clone());
+        self.mailboxes.entry(chat).or_insert_with(open)
+    }
+
+    async fn hear(&mut self, news: News) -> Result<(), Error> {
+        match news {
+            News::Ended(chat, ended) => return self.on_turn_ended(chat, ended).await,
+            News::Written => {}
+            // Listing again takes back what the window has shown ahead of time.
+            News::Failed => self.listed = None,
+        }
+        self.list().await;
+        Ok(())
+    }
+
+    async fn look_around(&mut self) -> Result<(), Error> {
+        self.list().await;
+        let live = self.context.live_settings.clone();
+        if let Some(on_file) = blocking(move || live.reload()).await {
+            if let Ok(settings) = &on_file {
+                self.context.settings = settings.clone();
+            }
+            self.context.emit(Event::Reconfigured(on_file));
+        }
+        Ok(())
+    }
+
+    /// If the store has changed, or a turn in another process has ended without a word.
+    async fn list(&mut self) {
+        if !self.is_watching {
+            return;
+        }
+        let (before, home) = (self.listed, self.context.home.clone());
+        let look = move |store: &Store| {
+            let revision = store.revision()?;
+            Ok((revision, if before == Some((revision, 0)) { 0 } else { store.running_turns() }))
+        };
+        self.listed = self.context.with_store(look).await.ok();
+        if self.listed != before {
+            let list = move |store: &Store| {
+                interrupted::settle(&home, store);
+                store.chats()
+            };
+            self.context.emit(self.context.with_store(list).await.map_or_else(Event::Failed, Event::Listed));
+        }
+    }
+
+    fn back_up(&mut self) {
+        let (store, room) = (self.context.store.clone(), self.context.settings.data.room_for_backups());
+        if self.backup.as_ref().is_none_or(JoinHandle::is_finished) {
+            self.backup = Some(tokio::task::spawn_blocking(move || {
+                if let Err(error) = store.rotate_backups(room, jiff::Timestamp::now()) {
+                    tracing::warn!("no backup was made: {error}");
+                }
+            }));
+        }
+    }
+
+    async fn close(self) {
+        futures::future::join_all(self.mailboxes.into_values().map(Mailbox::close).chain(self.backup)).await;
+        self.context.servers.shut_down().await;
+        blocking(move || self.context.store.close()).await;
+    }
+}
+
+fn every(period: Duration, delay: Duration) -> Interval {
+    let mut interval = tokio::time::interval_at(Instant::now() + delay, period);
+    interval.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    interval
+}

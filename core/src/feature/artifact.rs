@@ -1,0 +1,173 @@
+//! What of a chat is worth a look of its own: its code, drawings, diagrams and generated pictures.
+
+use comrak::nodes::NodeValue;
+
+use crate::chat::chart::Chart;
+use crate::chat::entry::Body;
+use crate::chat::media::{Art, Artwork};
+use crate::chat::{Chat, Entry, Id, branch};
+use crate::media::picture::{self, Pixels};
+use crate::media::{chart, svg};
+use crate::store::{self, Store};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Artifact {
+    Code { language: String, source: String },
+    Svg(String),
+    Mermaid(String),
+    Art(Art),
+}
+
+/// Something that can be drawn and saved.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Drawable {
+    Chart(Box<Chart>),
+    Svg(String),
+    Image(bytes::Bytes),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Png,
+    Svg,
+    Csv,
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("the picture is not stored")]
+    Missing,
+    #[error(transparent)]
+    Svg(#[from] svg::Error),
+    #[error(transparent)]
+    Picture(#[from] picture::Error),
+    #[error(transparent)]
+    Store(#[from] store::Error),
+}
+
+/// In the order of the chat.
+pub fn collect(branch: &[Entry]) -> Vec<Artifact> {
+    let of_entry = |entry: &Entry| match &entry.body {
+        Body::Answer(answer) if answer.text.contains("```") || answer.text.contains("~~~") => fenced(&answer.text),
+        Body::ToolResult(result) => result.art.iter().cloned().map(Artifact::Art).collect(),
+        _ => Vec::new(),
+    };
+    branch.iter().flat_map(of_entry).collect()
+}
+
+fn fenced(markdown: &str) -> Vec<Artifact> {
+    let arena = comrak::Arena::new();
+    let blocks =
+        comrak::parse_document(&arena, markdown, &waggle_markup::markdown()).descendants().filter_map(|node| {
+            let NodeValue::CodeBlock(code) = &node.data().value else { return None };
+            let (language, source) = (
+                code.info.split_whitespace().next().unwrap_or_default().to_lowercase(),
+                code.literal.trim_end().to_owned(),
+            );
+            let is_svg = source.ends_with("</svg>")
+                && ["<svg", "<?xml"].iter().any(|start| source.trim_start().starts_with(start));
+            (!source.is_empty()).then_some(match language.as_str() {
+                "mermaid" => Artifact::Mermaid(source),
+                "svg" => Artifact::Svg(source),
+                "" | "xml" | "html" if is_svg => Artifact::Svg(source),
+                _ => Artifact::Code { language, source },
+            })
+        });
+    blocks.collect()
+}
+
+/// Whether the token stands in a paragraph, where the picture takes its place, and not in code or a table.
+pub fn prose_mentions(markdown: &str, token: &str) -> bool {
+    let (arena, options) = (comrak::Arena::new(), waggle_markup::markdown());
+    markdown.contains(token)
+        && comrak::parse_document(&arena, markdown, &options).descendants().any(|node| {
+            matches!(&node.data().value, NodeValue::Text(text) if text.contains(token))
+                && node.ancestors().any(|outer| matches!(outer.data().value, NodeValue::Paragraph))
+        })
+}
+
+/// Blocks, as all of [`Drawable`] does.
+pub fn find_art(store: &Store, chat: Id<Chat>, number: u32) -> Result<Art, Error> {
+    branch::arts(&store.branch(chat)?).find(|art| art.number == number).cloned().ok_or(Error::Missing)
+}
+
+impl Drawable {
+    pub fn of_art(store: &Store, chat: Id<Chat>, art: &Art) -> Result<Self, Error> {
+        match &art.work {
+            Artwork::Chart { blob, .. } => {
+                store.blobs(chat, &[*blob])?.json(*blob).map(Self::Chart).ok_or(Error::Missing)
+            }
+            Artwork::Screenshot(image) => Self::of_image(store, chat, image.blob),
+        }
+    }
+
+    pub fn of_image(store: &Store, chat: Id<Chat>, blob: crate::chat::Digest) -> Result<Self, Error> {
+        store.blobs(chat, &[blob])?.get(blob).cloned().map(Self::Image).ok_or(Error::Missing)
+    }
+
+    pub fn formats(&self) -> &'static [Format] {
+        match self {
+            Self::Chart(_) => &[Format::Png, Format::Svg, Format::Csv],
+            Self::Svg(_) => &[Format::Png, Format::Svg],
+            Self::Image(_) => &[Format::Png],
+        }
+    }
+
+    pub fn pixels(&self, fit: svg::Fit, theme: chart::Theme) -> Result<Pixels, Error> {
+        Ok(match self {
+            Self::Chart(chart) => svg::render(&chart.svg(theme), fit)?,
+            // A model draws for a white page.
+            Self::Svg(source) => svg::render(source, fit)?.on_white(),
+            Self::Image(bytes) => {
+                picture::scaled(bytes, (fit.width * fit.scale) as u32, (fit.height * fit.scale) as u32)?
+            }
+        })
+    }
+
+    /// On white whatever the theme. A format that it does not have gives a PNG.
+    pub fn file(&self, format: Format) -> Result<Vec<u8>, Error> {
+        Ok(match (self, format) {
+            (Self::Chart(chart), Format::Csv) => chart.csv(),
+            (Self::Chart(chart), Format::Svg) => chart.svg(chart::Theme::Light).into_bytes(),
+            (Self::Chart(chart), Format::Png) => chart.png()?,
+            (Self::Svg(source), Format::Svg) => source.clone().into_bytes(),
+            (Self::Svg(source), _) => svg::png(source, 2.0)?,
+            (Self::Image(bytes), _) => picture::as_png(bytes)?,
+        })
+    }
+}
+
+impl Format {
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Svg => "svg",
+            Self::Csv => "csv",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fences_are_told_apart() {
+        let found =
+            fenced("```Rust\nlet a;\n```\n> ```xml\n> <svg></svg>\n> ```\n\n~~~mermaid\ngraph TD\n~~~\n```\n```");
+        let code = Artifact::Code { language: "rust".into(), source: "let a;".into() };
+        assert_eq!(found, [code, Artifact::Svg("<svg></svg>".into()), Artifact::Mermaid("graph TD".into())]);
+    }
+
+    #[test]
+    fn a_token_in_code_or_a_table_places_nothing() {
+        for (text, places) in [
+            ("See **[[art:1]]**.", true),
+            ("`[[art:1]]`", false),
+            ("| a |\n|---|\n| [[art:1]] |", false),
+            ("[[art:12]]", false),
+        ] {
+            assert_eq!(prose_mentions(text, "[[art:1]]"), places, "{text}");
+        }
+    }
+}

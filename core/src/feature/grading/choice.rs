@@ -1,0 +1,105 @@
+//! Which option of a multiple-choice exercise the learner means.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::key::Key;
+use super::question::Question;
+use super::spoken::FILLERS;
+use super::{Form, Grade, is_too_long, latex, numerals, phrase};
+
+const LEADS: &str = "is|ist|the|der|die|das|i choose|i pick|i take|i'll take|i'll go with|ich nehme|ich wähle";
+const LABELS: &str = "option|choice|letter|number|buchstabe|nummer|möglichkeit";
+const TAILS: &str = "one|option|choice|möglichkeit|is right|is correct|ist richtig";
+/// Characters that tell options apart. Other punctuation does not.
+const SIGNS: &str = "+-*/^=<>≤≥≠%√()±#";
+
+/// By its text, its value, its letter, its ordinal or its number. `None` if that is not exactly one option.
+pub fn choice(said: &str, options: &[String]) -> Option<usize> {
+    if is_too_long(said) {
+        return None;
+    }
+    meant(said, options).or_else(|| meant(phrase::before_reason(said)?, options))
+}
+
+fn meant(said: &str, options: &[String]) -> Option<usize> {
+    let words = phrase::words(&latex::plain(said));
+    let rest = phrase::skip(&words, &format!("{FILLERS}|{LEADS}"));
+    let labelled = phrase::skip(rest, LABELS);
+    // "-2" is a value, though "2" would be the second option.
+    let is_maths = bare(said).contains(|c| SIGNS.contains(c) && !"()#".contains(c));
+    let position = if is_maths { None } else { position(labelled, options.len()).filter(|&at| at < options.len()) };
+    let is_letter = matches!(labelled, [word] if letter(word).is_some());
+
+    let named = named(said, rest, is_maths, options);
+    match named[..] {
+        [] => position,
+        // "A" could be the first option, or the option that says "a".
+        [option] if is_letter && position.is_some_and(|at| at != option) => None,
+        [option] => Some(option),
+        _ => None,
+    }
+}
+
+/// The options that fit by the strictest likeness that any of them has. `rest` is `said` without its opening words.
+fn named(said: &str, rest: &[String], is_maths: bool, options: &[String]) -> Vec<usize> {
+    let question = Question::default();
+    let keys: Vec<_> = options.iter().map(|option| Key::read(option, &question).ok()).collect();
+    let texts: Vec<_> =
+        options.iter().map(|option| if is_too_long(option) { String::new() } else { bare(option) }).collect();
+    let (text, opening) = (bare(said), format!("{FILLERS}|{LEADS}"));
+    let equal = |at: usize| keys[at].as_ref().filter(|key| key.grade(said, Form::Any) == Grade::Right);
+    let likenesses: [&dyn Fn(usize) -> bool; 5] = [
+        &|at| !said.trim().is_empty() && options[at].trim() == said.trim(),
+        &|at| !text.is_empty() && texts[at] == text,
+        &|at| equal(at).is_some_and(|key| key.is_written_like(said)),
+        &|at| equal(at).is_some(),
+        &|at| {
+            let is_prose = keys[at].is_none() && !is_maths && !rest.is_empty();
+            is_prose && phrase::skip(&phrase::words(&texts[at]), &opening) == rest
+        },
+    ];
+    let fitting = |fits: &dyn Fn(usize) -> bool| (0..options.len()).filter(|&at| fits(at)).collect::<Vec<_>>();
+    likenesses.into_iter().map(fitting).find(|options| !options.is_empty()).unwrap_or_default()
+}
+
+/// Its words and signs in lower case, with one space between them.
+fn bare(text: &str) -> String {
+    let chars: Vec<char> =
+        latex::plain(text).replace('$', "").to_lowercase().replace('−', "-").replace('’', "'").nfc().collect();
+    let between =
+        |at: usize, is: fn(&char) -> bool| chars[..at].last().is_some_and(is) && chars.get(at + 1).is_some_and(is);
+    let kept = chars.iter().enumerate().map(|(at, &c)| match c {
+        '-' if between(at, |c| c.is_alphabetic()) && chars.get(at + 2).is_some_and(|c| c.is_alphabetic()) => " ".into(),
+        '.' | ',' if between(at, char::is_ascii_digit) => c.to_string(),
+        '\'' if between(at, |c| c.is_alphabetic()) => c.to_string(),
+        _ if SIGNS.contains(c) => format!(" {c} "),
+        _ if c.is_alphanumeric() => c.to_string(),
+        _ => " ".into(),
+    });
+    kept.collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Counted from zero.
+fn position(words: &[String], count: usize) -> Option<usize> {
+    let (word, tail) = words.split_first()?;
+    let ordinal = match word.as_str() {
+        "last" | "letzte" | "letzter" | "letztes" => u64::try_from(count).ok(),
+        _ => numerals::ordinal(word)
+            .or_else(|| numerals::german_ordinal(word))
+            .or_else(|| ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)?.parse().ok())),
+    };
+    // "The second one" is a position, and "a one" is not.
+    if ordinal.is_none() && tail.first().is_some_and(|next| next == "one") {
+        return None;
+    }
+    let number = ordinal.or_else(|| letter(word)).or_else(|| word.parse().ok()).or_else(|| numerals::cardinal(word))?;
+    if !phrase::skip(tail, &format!("{FILLERS}|{TAILS}")).is_empty() {
+        return None;
+    }
+    usize::try_from(number).ok()?.checked_sub(1)
+}
+
+/// "A" is 1.
+fn letter(word: &str) -> Option<u64> {
+    if let [letter @ b'a'..=b'z'] = word.as_bytes() { Some(u64::from(letter - b'a') + 1) } else { None }
+}

@@ -1,0 +1,120 @@
+//! Dictation and voice chat, all on this machine. Start at [`Session`].
+//!
+//! ```text
+//! microphone ─▶ echo ─▶ listener ─▶ turn ◀─▶ whisper
+//!                 ▲                  │
+//!              speaker ◀── voice ◀── narration ◀── the answer's Markdown
+//! ```
+//!
+//! `turn` decides and `narration` words; neither touches a device, a model or a clock.
+
+mod audio;
+mod echo;
+mod file;
+mod listener;
+mod microphone;
+pub mod models;
+mod narration;
+mod session;
+mod speaker;
+#[cfg(test)]
+mod tests;
+mod turn;
+mod voice;
+mod whisper;
+mod wording;
+
+pub use file::transcribe_file;
+pub use microphone::microphones;
+pub use session::Session;
+
+use std::path::PathBuf;
+
+use crate::base::download;
+use crate::model::hub;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Only the microphone's level. Needs no model.
+    Meter,
+    Dictation,
+    Conversation,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Event {
+    State(State),
+    /// From 0 to 1. At most 15 a second, and only when it has changed visibly.
+    Level(f32),
+    /// All that has been heard and not yet handed over. Replaces the last one, and may be empty.
+    Preview(String),
+    /// A message to send, or the reply to the question that waits.
+    Utterance(String),
+    /// The user talks over the running answer, which should stop.
+    Interrupt,
+    /// Text for the input field: a finished dictation, or what had been heard when a session failed.
+    Transcript(String),
+    /// The last event, unless the error [only silences the answers](Error::ends_session).
+    Failed(Error),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    /// No sound has arrived yet.
+    Starting,
+    Listening,
+    Hearing,
+    Thinking,
+    Speaking,
+    /// The microphone is closed, and the last words are being worked out.
+    Transcribing,
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("no microphone was found")]
+    NoMicrophone,
+    #[error("the microphone has stopped sending")]
+    MicrophoneLost,
+    #[error("the microphone cannot be used: {0}")]
+    Microphone(String),
+    #[error("the speaker cannot be used: {0}")]
+    Speaker(String),
+    #[error("the speech model has not been downloaded")]
+    NotDownloaded,
+    #[error("speech recognition needs a processor with AVX2")]
+    OldProcessor,
+    /// The name of a model, a language or a voice in the settings.
+    #[error("{0:?} is no speech model, language or voice")]
+    UnknownName(String),
+    /// A model or a recording.
+    #[error("{} cannot be read: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: String },
+    #[error("spoken answers need the program espeak-ng")]
+    NoEspeak,
+    #[error("the answer cannot be spoken: {0}")]
+    Voice(String),
+    #[error(transparent)]
+    Download(#[from] hub::Error),
+}
+
+impl Error {
+    /// After the others a conversation goes on, without spoken answers.
+    pub fn ends_session(&self) -> bool {
+        !matches!(self, Self::Speaker(_) | Self::NoEspeak | Self::Voice(_))
+    }
+
+    fn unreadable(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
+        Self::Unreadable { path: path.into(), cause: cause.to_string() }
+    }
+
+    fn voice(cause: impl ToString) -> Self {
+        Self::Voice(cause.to_string())
+    }
+}
+
+impl From<download::Error> for Error {
+    fn from(error: download::Error) -> Self {
+        Self::Download(error.into())
+    }
+}

@@ -1,0 +1,94 @@
+//! Cutting sound into frames, telling voice from noise, and keeping what may still have to be recognised.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use earshot::Detector;
+
+use super::audio::{decibels, take_blocks};
+use super::turn::{Frames, Turn};
+
+const FRAME: usize = 256;
+const VOICE_SCORE: f32 = 0.5;
+/// In decibels. The detector ignores loudness, and would take a steady hum or the remains of an echo for a voice,
+/// so a voice must also stand out from the room.
+const VOICE_MARGIN: f32 = 6.0;
+const QUIETEST_ROOM: f32 = -64.0;
+/// For each frame. The room's level drops at once, and rises too slowly for a word to count.
+const ROOM_RISE: f32 = 0.1;
+
+#[derive(Default)]
+pub struct Listener {
+    detector: Box<Detector>,
+    pending: Vec<f32>,
+    /// In decibels above `QUIETEST_ROOM`.
+    room: f32,
+    tape: VecDeque<[f32; FRAME]>,
+    tape_start: Frames,
+}
+
+/// Turns sound into the readings of a level meter.
+#[derive(Default)]
+pub struct Meter {
+    pending: Vec<f32>,
+    shown: f32,
+}
+
+impl Listener {
+    pub fn hear(&mut self, samples: &[f32], turn: &mut Turn) {
+        while self.tape_start < turn.needs_sound_from() && self.tape.pop_front().is_some() {
+            self.tape_start += 1;
+        }
+        self.pending.extend(samples.iter().map(|sample| sample.clamp(-1.0, 1.0)));
+        for frame in take_blocks(&mut self.pending, FRAME).as_chunks().0 {
+            self.tape.push_back(*frame);
+            let level = (decibels(frame) - QUIETEST_ROOM).max(0.0);
+            self.room = level.min(self.room + ROOM_RISE);
+            turn.hear(self.detector.predict_f32(frame) > VOICE_SCORE && level > self.room + VOICE_MARGIN);
+        }
+    }
+
+    pub fn sound(&self, span: Range<Frames>) -> Vec<f32> {
+        let frames = (self.tape_start..).zip(&self.tape).filter(|(number, _)| span.contains(number));
+        frames.flat_map(|(_, frame)| *frame).collect()
+    }
+}
+
+impl Meter {
+    /// 80 ms.
+    const WINDOW: usize = 5 * FRAME;
+    const DECIBELS: Range<f32> = -60.0..-10.0;
+    const VISIBLE_CHANGE: f32 = 0.06;
+
+    pub fn read(&mut self, samples: &[f32]) -> Option<f32> {
+        self.pending.extend(samples);
+        let window = Some(take_blocks(&mut self.pending, Self::WINDOW)).filter(|window| !window.is_empty())?;
+        let Range { start, end } = Self::DECIBELS;
+        let level = ((decibels(&window) - start) / (end - start)).clamp(0.0, 1.0);
+        let has_changed = (level - self.shown).abs() >= Self::VISIBLE_CHANGE || (level == 0.0 && self.shown > 0.0);
+        has_changed.then(|| {
+            self.shown = level;
+            level
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::feature::speech::turn::Purpose;
+
+    #[test]
+    fn silence_is_not_kept() {
+        let (mut listener, mut turn) = (Listener::default(), Turn::new(Purpose::Dictation));
+        (0..200).for_each(|_| listener.hear(&[0.0; 320], &mut turn));
+        assert!(listener.sound(0..Frames::MAX).len() < 16_000);
+    }
+
+    #[test]
+    fn the_meter_reports_only_changes() {
+        let mut meter = Meter::default();
+        let sound = [0.0, 0.1, 0.101, 0.0, 0.0].into_iter().flat_map(|amplitude| [[amplitude; 128]; 10]);
+        assert_eq!(Vec::from_iter(sound.filter_map(|piece| Some((meter.read(&piece)? * 10.0).round()))), [8.0, 0.0]);
+    }
+}

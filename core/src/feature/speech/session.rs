@@ -1,0 +1,108 @@
+//! The handle on all that is live: commands in, events out.
+
+mod conductor;
+mod mouth;
+mod worker;
+
+use std::sync::mpsc;
+use std::thread;
+
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+
+use super::{Error, Event, Mode, State};
+use crate::base::home::Home;
+use crate::settings::Speech;
+use conductor::Conductor;
+
+/// Dropping it releases the microphone, the speaker and the models. No method blocks.
+#[derive(Debug)]
+pub struct Session {
+    inbox: mpsc::Sender<Input>,
+}
+
+enum Command {
+    Finish,
+    AnswerBegan,
+    AnswerText(String),
+    AnswerEnded,
+    Question(String),
+    Hold(bool),
+    Silence,
+}
+
+/// All that the session's thread waits for.
+enum Input {
+    Command(Command),
+    Captured(Result<Vec<f32>, Error>),
+    Played(Result<Vec<f32>, Error>),
+    Recognised(Result<worker::Recognised, Error>),
+    Synthesised(Result<Vec<f32>, Error>),
+    Dropped,
+}
+
+impl Session {
+    /// Returns at once. The channel closes when the session has ended.
+    pub fn start(home: &Home, settings: &Speech, mode: Mode) -> (Self, UnboundedReceiver<Event>) {
+        let ((inbox, inputs), (events, receiver)) = (mpsc::channel(), unbounded_channel());
+        let (home, settings, sender) = (home.clone(), settings.clone(), inbox.clone());
+        thread::spawn(move || {
+            let report = |event| drop(events.send(event));
+            report(Event::State(State::Starting));
+            match Conductor::open(&home, &settings, mode, &sender, &report) {
+                Ok(conductor) => conductor.run(&inputs),
+                Err(error) => report(Event::Failed(error)),
+            }
+        });
+        (Self { inbox }, receiver)
+    }
+
+    /// Closes the microphone. [`Event::Transcript`] follows, even if it is empty, and ends the session.
+    pub fn finish(&self) {
+        self.send(Command::Finish);
+    }
+
+    /// An answer has begun, or goes on after a question that was answered by hand.
+    pub fn answer_began(&self) {
+        self.send(Command::AnswerBegan);
+    }
+
+    /// The next piece of the answer's Markdown.
+    pub fn answer_text(&self, text: &str) {
+        self.send(Command::AnswerText(text.into()));
+    }
+
+    pub fn answer_ended(&self) {
+        self.send(Command::AnswerEnded);
+    }
+
+    /// Reads a question aloud. The next [`Event::Utterance`] is its reply, and no [`Event::Interrupt`] comes before it.
+    pub fn question_asked(&self, question: &str) {
+        self.send(Command::Question(question.into()));
+    }
+
+    /// For the time that a script runs or a confirmation waits: what the user says neither interrupts nor is handed
+    /// over until the hold is lifted or the answer ends.
+    pub fn hold(&self, is_held: bool) {
+        self.send(Command::Hold(is_held));
+    }
+
+    /// Stops speaking until the next answer begins.
+    pub fn silence(&self) {
+        self.send(Command::Silence);
+    }
+
+    fn send(&self, command: Command) {
+        post(&self.inbox, Input::Command(command));
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        post(&self.inbox, Input::Dropped);
+    }
+}
+
+/// A session that has ended needs no input.
+fn post(inbox: &mpsc::Sender<Input>, input: Input) {
+    drop(inbox.send(input));
+}

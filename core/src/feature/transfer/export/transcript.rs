@@ -1,0 +1,133 @@
+//! A branch as a reader sees it, which Markdown and HTML each only have to lay out.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::{Label, Words};
+use crate::chat::chart::Chart;
+use crate::chat::entry::{Answer, Body, Message, Outcome, ToolCall, ToolResult};
+use crate::chat::media::{Artwork, Image};
+use crate::chat::{Blobs, Entry, change, task};
+use std::borrow::Cow;
+
+/// A user's message, or all that the assistant did in reply.
+pub struct Turn<'a> {
+    pub speaker: Label,
+    pub blocks: Vec<Block<'a>>,
+}
+
+pub enum Block<'a> {
+    Plain(&'a str),
+    Markdown(Cow<'a, str>),
+    Thoughts(&'a str),
+    /// A document, a call or a result.
+    Verbatim {
+        label: Label,
+        name: &'a str,
+        text: String,
+    },
+    /// With a `data:` address, where the format has room for one.
+    Picture {
+        name: String,
+        address: Option<String>,
+    },
+    /// What the app has to say.
+    Remark(String),
+}
+
+pub fn turns<'a>(branch: &'a [Entry], blobs: &Blobs, words: &dyn Words) -> Vec<Turn<'a>> {
+    let mut turns: Vec<Turn> = Vec::new();
+    for entry in branch {
+        let (speaker, blocks) = match &entry.body {
+            Body::User(message) => (Label::You, message_blocks(message, blobs)),
+            Body::Answer(answer) => (Label::Assistant, answer_blocks(answer, words)),
+            Body::ToolResult(result) => (Label::Assistant, result_blocks(result, blobs)),
+            Body::Report(report) => {
+                (Label::Assistant, vec![Block::Verbatim { label: Label::Report, name: "", text: report.text.clone() }])
+            }
+            Body::Plan(plan) => {
+                let text = task::listed(plan.topics().iter().map(|topic| &topic.task));
+                (Label::Assistant, vec![Block::Verbatim { label: Label::Plan, name: "", text }])
+            }
+            Body::Lesson(lesson) => {
+                let (heading, text) = words.lesson(lesson);
+                (
+                    Label::Assistant,
+                    [Block::Remark(heading)]
+                        .into_iter()
+                        .chain((!text.is_empty()).then(|| Block::Markdown(text.into())))
+                        .collect(),
+                )
+            }
+            Body::Recap(_) | Body::Reminder(_) => continue,
+            Body::Notice(notice) => (Label::Assistant, vec![Block::Remark(words.notice(notice))]),
+        };
+        match turns.last_mut() {
+            Some(turn) if (turn.speaker, speaker) == (Label::Assistant, Label::Assistant) => turn.blocks.extend(blocks),
+            _ => turns.push(Turn { speaker, blocks }),
+        }
+    }
+    turns
+}
+
+fn message_blocks<'a>(message: &'a Message, blobs: &Blobs) -> Vec<Block<'a>> {
+    let documents = message.documents.iter().map(|document| match document.extracted(blobs) {
+        Some(extracted) => {
+            Block::Verbatim { label: Label::Attachment, name: &document.name, text: extracted.pages.concat() }
+        }
+        None => Block::Picture { name: document.name.clone(), address: None },
+    });
+    let images = message
+        .images
+        .iter()
+        .map(|image| Block::Picture { name: image.name.clone(), address: image_address(image, blobs) });
+    documents.chain(images).chain(filled(&message.text).map(Block::Plain)).collect()
+}
+
+fn result_blocks<'a>(result: &'a ToolResult, blobs: &Blobs) -> Vec<Block<'a>> {
+    let label = if result.outcome == Outcome::Ok { Label::ToolResult } else { Label::ToolError };
+    let changes = change::of_files(&result.changes).map(|change| Block::Verbatim {
+        label: Label::Change,
+        name: &change.name,
+        text: change.diff.unified(&change.name),
+    });
+    let art = result.art.iter().map(|art| {
+        let address = match &art.work {
+            Artwork::Chart { blob, .. } => {
+                blobs.json::<Chart>(*blob).and_then(|chart| chart.png().ok()).map(|png| data_address("image/png", &png))
+            }
+            Artwork::Screenshot(image) => image_address(image, blobs),
+        };
+        Block::Picture { name: format!("{} {}", art.token(), art.title()), address }
+    });
+    [Block::Verbatim { label, name: &result.name, text: result.text.clone() }]
+        .into_iter()
+        .chain(changes)
+        .chain(art)
+        .collect()
+}
+
+fn image_address(image: &Image, blobs: &Blobs) -> Option<String> {
+    blobs.get(image.blob).map(|bytes| data_address(image.format.media_type(), bytes))
+}
+
+fn data_address(media_type: &str, bytes: &[u8]) -> String {
+    format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(bytes))
+}
+
+fn answer_blocks<'a>(answer: &'a Answer, words: &dyn Words) -> Vec<Block<'a>> {
+    let call = |call: &'a ToolCall| Block::Verbatim { label: Label::ToolCall, name: &call.name, text: arguments(call) };
+    (filled(&answer.thinking).map(Block::Thoughts).into_iter())
+        .chain(filled(&answer.text).map(|text| Block::Markdown(text.into())))
+        .chain(answer.calls.iter().filter(|call| !words.is_hidden(call)).map(call))
+        .chain(words.end(answer.end).map(Block::Remark))
+        .collect()
+}
+
+fn arguments(call: &ToolCall) -> String {
+    serde_json::from_str::<serde_json::Value>(&call.arguments)
+        .map_or_else(|_| call.arguments.clone(), |arguments| format!("{arguments:#}"))
+}
+
+fn filled(text: &str) -> Option<&str> {
+    Some(text).filter(|text| !text.trim().is_empty())
+}

@@ -1,0 +1,214 @@
+//! Bars and histograms. Bars whose names do not fit under them lie down, where names have room.
+
+use super::axis::{self, Fit, GAP, Marks, Plot, RIGHT, VALUE_INTERVALS};
+use super::canvas::{Anchor, Canvas, Point};
+use super::palette::faded;
+use super::scale::Scale;
+use super::text::{self, LABEL, VALUE};
+use super::{MARGIN, numeral, spans};
+use crate::chat::chart::{Chart, Positions};
+use crate::media::chart::extent;
+
+const MAX_THICKNESS: f64 = 72.0;
+/// Of the room for a category, what its bars take.
+const FILL: f64 = 0.72;
+const MAX_LYING_HEIGHT: f64 = 3_200.0;
+const MAX_NAME_WIDTH: f64 = 260.0;
+/// More bars than this carry no numbers.
+const MAX_NUMBERED: usize = 150;
+
+struct Bar {
+    series: usize,
+    category: usize,
+    /// Among the bars that stand side by side.
+    lane: usize,
+    from: f64,
+    to: f64,
+}
+
+struct Bars<'a> {
+    chart: &'a Chart,
+    labels: Vec<String>,
+    lanes: usize,
+    bars: Vec<Bar>,
+    /// The index of a bar, and what to write at its end.
+    numbers: Vec<(usize, String)>,
+}
+
+pub fn bars(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
+    let bars = Bars::of(chart);
+    let may_lie = bars.labels.len() as f64 * bars.row_height(1) <= MAX_LYING_HEIGHT;
+    if chart.horizontal && may_lie {
+        return bars.lying(canvas, top);
+    }
+    let scale =
+        Scale::rounded(bars.extent(if bars.numbers.is_empty() { 0.0 } else { 0.06 }), VALUE_INTERVALS, is_whole(chart));
+    let plot = Plot::beside(canvas, top, &scale, &chart.data.y_title);
+    let (labels, pitch) = (&bars.labels, plot.width() / bars.labels.len() as f64);
+    let fit = match chart.data.x {
+        Positions::Steps(_) => Fit::whole(canvas, labels, pitch, 2),
+        _ => match Fit::whole(canvas, labels, pitch, 3) {
+            None if may_lie && !axis::is_numbered(labels) => return bars.lying(canvas, top),
+            fit => fit.or(Fit::upright(pitch)),
+        },
+    };
+    bars.standing(canvas, plot, &scale, fit.unwrap_or_else(|| Fit::thinned(canvas, labels, pitch)))
+}
+
+fn is_whole(chart: &Chart) -> bool {
+    chart.data.values().all(|value| value.fract() == 0.0)
+}
+
+impl<'a> Bars<'a> {
+    fn of(chart: &'a Chart) -> Self {
+        let mut bars = Vec::new();
+        for (series, spans) in spans(&chart.data.series, chart.stacked).into_iter().enumerate() {
+            let lane = if chart.stacked { 0 } else { series };
+            let present = spans.into_iter().enumerate().filter_map(|(category, span)| Some((category, span?)));
+            bars.extend(present.map(|(category, (from, to))| Bar { series, category, lane, from, to }));
+        }
+        let lanes = if chart.stacked { 1 } else { chart.data.series.len() };
+        let labels = chart.data.x.texts();
+        // A stack shows its total, which it has no place for if it reaches both ways.
+        let is_mixed = chart.stacked && chart.data.values().any(|value| value < 0.0);
+        let mut ends = std::collections::BTreeMap::new();
+        if labels.len() * lanes <= MAX_NUMBERED && !is_mixed {
+            ends.extend(bars.iter().enumerate().map(|(index, bar)| ((bar.category, bar.lane), (index, bar.to))));
+        }
+        let (indices, values): (Vec<_>, Vec<_>) = ends.into_values().unzip();
+        Self { chart, labels, lanes, bars, numbers: indices.into_iter().zip(numeral::values(&values)).collect() }
+    }
+
+    /// With zero, and a share of the whole to spare beyond the ends of the bars.
+    fn extent(&self, spare: f64) -> (f64, f64) {
+        let (low, high) = extent(self.bars.iter().map(|bar| bar.to).chain([0.0]));
+        let spare = (high - low) * spare;
+        let reaches_up = high > 0.0 || self.bars.iter().any(|bar| bar.to == 0.0);
+        (if low < 0.0 { low - spare } else { 0.0 }, if reaches_up { high + spare } else { 0.0 })
+    }
+
+    fn thickness(&self, pitch: f64) -> f64 {
+        // Gaps thinner than a pixel would only shimmer.
+        (pitch * if pitch < 3.0 { 1.0 } else { FILL } / self.lanes as f64).min(MAX_THICKNESS)
+    }
+
+    /// How far the middle of a bar is from the start of the axis of categories.
+    fn middle(&self, bar: &Bar, pitch: f64) -> f64 {
+        (bar.category as f64 + 0.5) * pitch + (bar.lane as f64 - (self.lanes - 1) as f64 / 2.0) * self.thickness(pitch)
+    }
+
+    /// `point` turns a distance along the categories, and a value, into a place.
+    fn paint(&self, canvas: &mut Canvas, pitch: f64, point: impl Fn(f64, f64) -> Point) {
+        let thickness = self.thickness(pitch);
+        let half = (if self.lanes > 1 && thickness > 6.0 { thickness - 1.5 } else { thickness }).max(0.8) / 2.0;
+        for bar in &self.bars {
+            let (middle, color) = (self.middle(bar, pitch), canvas.palette.series(bar.series));
+            canvas.rectangle(point(middle - half, bar.from), point(middle + half, bar.to), color);
+        }
+        for bar in self.bars.iter().filter(|bar| bar.from != 0.0 && thickness > 6.0) {
+            let middle = self.middle(bar, pitch);
+            canvas.line(
+                vec![point(middle - half, bar.from), point(middle + half, bar.from)],
+                0.8,
+                canvas.palette.ground,
+            );
+        }
+    }
+
+    fn numbered(&self) -> impl Iterator<Item = (&Bar, &String)> {
+        self.numbers.iter().filter_map(|(index, number)| Some((self.bars.get(*index)?, number)))
+    }
+
+    fn standing(&self, canvas: &mut Canvas, plot: Plot, scale: &Scale, fit: Fit) -> f64 {
+        let pitch = plot.width() / self.labels.len() as f64;
+        let point = |along: f64, value: f64| (plot.left + along, plot.y(scale.share(value)));
+        plot.value_axis(canvas, scale, &self.chart.data.y_title);
+        let room = if self.lanes > 1 { self.thickness(pitch) - 2.0 } else { pitch - 6.0 };
+        if self.numbered().all(|(_, number)| canvas.ruler.width(number, VALUE) <= room) {
+            for (bar, number) in self.numbered() {
+                let (x, y) = point(self.middle(bar, pitch), bar.to);
+                write_number(canvas, number, (x, y + if bar.to < 0.0 { 10.0 } else { -9.0 }));
+            }
+        }
+        self.paint(canvas, pitch, point);
+        plot.baseline(canvas, scale);
+        let bottom = plot.category_labels(canvas, &self.labels, fit, |index| plot.left + (index as f64 + 0.5) * pitch);
+        plot.bottom_title(canvas, &self.chart.data.x_title, bottom)
+    }
+
+    fn row_height(&self, lines: usize) -> f64 {
+        let thickness = if self.lanes > 4 { 8.0 } else { 15.0 };
+        (self.lanes as f64 * thickness / FILL).max(text::height(LABEL, lines) + 4.0)
+    }
+
+    fn lying(&self, canvas: &mut Canvas, top: f64) -> f64 {
+        let (data, count) = (&self.chart.data, self.labels.len() as f64);
+        let max_lines = (1..=3).rfind(|lines| count * self.row_height(*lines) <= MAX_LYING_HEIGHT).unwrap_or(1);
+        let wrapped = |label: &String| canvas.ruler.wrap(label, LABEL, MAX_NAME_WIDTH, max_lines).lines;
+        let names: Vec<_> = self.labels.iter().map(wrapped).collect();
+        let pitch = self.row_height(names.iter().map(Vec::len).max().unwrap_or(1)).max((280.0 / count).min(48.0));
+        let (top, height) = (top + 10.0, (pitch * count).round());
+        let titled = axis::side_title_width(canvas, &data.x_title, height);
+        let left = (MARGIN + titled + canvas.ruler.widest(names.iter().flatten(), LABEL) + GAP).ceil();
+        let plot = Plot { left, top, right: RIGHT, bottom: top + height };
+
+        let has_numbers = self.thickness(pitch) >= 14.0;
+        let widest = if has_numbers { canvas.ruler.widest(self.numbered().map(|it| it.1), VALUE) + 10.0 } else { 0.0 };
+        let spare = widest / (plot.width() - 2.0 * widest);
+        let is_whole = is_whole(self.chart);
+        let scale =
+            plot.fitting_scale(canvas, |intervals| Scale::rounded(self.extent(spare), intervals.min(8), is_whole));
+        let point = |along: f64, value: f64| (plot.x(scale.share(value)), plot.top + along);
+        plot.upright_grid(canvas, &scale);
+        for (bar, number) in self.numbered().filter(|_| has_numbers) {
+            let (x, y) = point(self.middle(bar, pitch), bar.to);
+            let reach = 5.0 + canvas.ruler.width(number, VALUE) / 2.0;
+            write_number(canvas, number, (x + if bar.to < 0.0 { -reach } else { reach }, y));
+        }
+        self.paint(canvas, pitch, point);
+        canvas.rule(point(0.0, 0.0), point(height, 0.0), canvas.palette.axis);
+        for (index, lines) in names.iter().enumerate() {
+            canvas.lines(
+                lines,
+                (left - GAP, top + (index as f64 + 0.5) * pitch),
+                Anchor::End,
+                LABEL,
+                canvas.palette.text,
+            );
+        }
+        plot.side_title(canvas, &data.x_title);
+        let bottom = plot.tick_labels(canvas, &scale, Marks::None);
+        plot.bottom_title(canvas, &data.y_title, bottom)
+    }
+}
+
+/// On a patch of the ground, so that no grid line strikes it through.
+fn write_number(canvas: &mut Canvas, number: &str, (x, y): Point) {
+    let half = canvas.ruler.width(number, VALUE) / 2.0 + 2.0;
+    canvas.rectangle((x - half, y - 6.0), (x + half, y + 6.0), canvas.palette.ground);
+    canvas.text(number, (x, y), Anchor::Middle, VALUE, canvas.palette.text);
+}
+
+pub fn histogram(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
+    let Positions::Numbers(edges) = &chart.data.x else { return top };
+    let bars = Bars::of(chart);
+    let counts = Scale::rounded(bars.extent(0.0), VALUE_INTERVALS, true);
+    let plot = Plot::beside(canvas, top, &counts, &chart.data.y_title);
+    // One bin for each whole number has its edges at the halves.
+    let is_whole =
+        edges.iter().all(|edge| (edge * 2.0).fract() == 0.0) && edges.array_windows().all(|[a, b]| b - a >= 1.0);
+    let scale =
+        plot.fitting_scale(canvas, |intervals| Scale::exact(extent(edges.iter().copied()), intervals, is_whole));
+    plot.value_axis(canvas, &counts, &chart.data.y_title);
+    let inset = if edges.len() > 100 { 0.0 } else { 0.5 };
+    for bar in &bars.bars {
+        let Some(&[from, to]) = edges.get(bar.category..bar.category + 2) else { continue };
+        let color = faded(canvas.palette.series(bar.series), if bars.lanes > 1 { 0.6 } else { 1.0 });
+        let corner =
+            |edge: f64, inset: f64, count: f64| (plot.x(scale.share(edge)) + inset, plot.y(counts.share(count)));
+        canvas.rectangle(corner(from, inset, bar.from), corner(to, -inset, bar.to), color);
+    }
+    plot.baseline(canvas, &counts);
+    let bottom = plot.tick_labels(canvas, &scale, Marks::Ticks);
+    plot.bottom_title(canvas, &chart.data.x_title, bottom)
+}

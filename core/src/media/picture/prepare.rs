@@ -1,0 +1,98 @@
+//! Pictures for a model: encoded anew, so without metadata, and small enough for every provider.
+
+use image::codecs::jpeg::JpegEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageEncoder};
+
+use super::{Error, Pixels, check_size, read, unreadable};
+use crate::chat::media::ImageFormat;
+
+/// Anthropic refuses longer sides once a request holds more than 20 pictures.
+pub const MAX_SIDE: u32 = 2000;
+pub const MAX_PREPARED_BYTES: usize = 1_000_000;
+
+const JPEG_QUALITY: u8 = 85;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Prepared {
+    pub format: ImageFormat,
+    pub data: Vec<u8>,
+    pub width: u32,
+    pub height: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Encoding {
+    PngWithAlpha,
+    Png,
+    Jpeg,
+}
+
+pub fn prepare(bytes: &[u8]) -> Result<Prepared, Error> {
+    prepare_pixels(read(bytes)?)
+}
+
+pub fn prepare_pixels(pixels: Pixels) -> Result<Prepared, Error> {
+    check_size(pixels.width, pixels.height)?;
+    if pixels.rgba.len() != pixels.width as usize * pixels.height as usize * 4 {
+        return Err(unreadable("its size does not match its pixels"));
+    }
+    let encodings = suitable_encodings(&pixels);
+    let mut pixels = pixels.fitted(MAX_SIDE, MAX_SIDE)?;
+    loop {
+        for encoding in encodings {
+            let prepared = encoding.encode(&pixels)?;
+            if prepared.data.len() <= MAX_PREPARED_BYTES {
+                return Ok(prepared);
+            }
+        }
+        let side = pixels.width.max(pixels.height) * 3 / 4;
+        pixels = pixels.fitted(side, side)?;
+    }
+}
+
+/// The best first.
+fn suitable_encodings(pixels: &Pixels) -> &'static [Encoding] {
+    if !pixels.is_opaque() {
+        &[Encoding::PngWithAlpha]
+    } else if is_drawn(pixels) {
+        &[Encoding::Png, Encoding::Jpeg]
+    } else {
+        &[Encoding::Jpeg]
+    }
+}
+
+/// In screenshots and drawings most pixels equal their neighbour. In photos, noise keeps them apart.
+fn is_drawn(pixels: &Pixels) -> bool {
+    let colors = pixels.colors();
+    colors.chunk_by(|left, right| left == right).count() * 2 <= colors.len()
+}
+
+impl Encoding {
+    fn encode(self, pixels: &Pixels) -> Result<Prepared, Error> {
+        let (width, height, colors) = (pixels.width, pixels.height, pixels.colors().iter());
+        let (samples, layout) = match self {
+            // What was erased from a picture may live on under its transparent pixels. Some servers ignore alpha.
+            Self::PngWithAlpha => {
+                let blanked = colors.map(|&color| if color[3] == 0 { [255, 255, 255, 0] } else { color });
+                (blanked.collect::<Vec<_>>().into_flattened(), ExtendedColorType::Rgba8)
+            }
+            Self::Png | Self::Jpeg => {
+                (colors.map(|&[rgb @ .., _]| rgb).collect::<Vec<_>>().into_flattened(), ExtendedColorType::Rgb8)
+            }
+        };
+        let mut data = Vec::new();
+        let format = match self {
+            Self::PngWithAlpha | Self::Png => {
+                PngEncoder::new_with_quality(&mut data, CompressionType::Default, FilterType::Adaptive)
+                    .write_image(&samples, width, height, layout)?;
+                ImageFormat::Png
+            }
+            Self::Jpeg => {
+                JpegEncoder::new_with_quality(&mut data, JPEG_QUALITY).write_image(&samples, width, height, layout)?;
+                ImageFormat::Jpeg
+            }
+        };
+        Ok(Prepared { format, data, width, height })
+    }
+}

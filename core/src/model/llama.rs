@@ -1,0 +1,77 @@
+//! Models on this machine, and the llama-server that Waggle runs them with.
+
+mod header;
+mod keeper;
+pub(crate) mod name;
+mod program;
+mod scan;
+mod server;
+mod shared;
+
+pub use keeper::{KEEPER_COMMAND, keep};
+pub use program::{install, locate};
+pub use scan::scan;
+#[cfg(all(test, unix))]
+pub(crate) use server::tests::Rig;
+pub use server::{Launch, Lease, Server};
+
+use std::path::{Path, PathBuf};
+
+use crate::base::download;
+use crate::base::home::Home;
+
+/// A model's own maximum can exhaust the machine's memory.
+const DEFAULT_WINDOW: u32 = 32_768;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LocalModel {
+    pub id: String,
+    /// The GGUF file, or the first of its shards.
+    pub path: PathBuf,
+    /// The projector that lets the model see images.
+    pub mmproj: Option<PathBuf>,
+    /// Of all its files together.
+    pub bytes: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("llama-server is not installed")]
+    NotInstalled,
+    #[error("llama.cpp has no official build for {platform}")]
+    NoRelease { platform: String },
+    #[error("no GGUF folder holds the model {0}")]
+    UnknownModel(String),
+    /// `log` is the last lines of the server's log.
+    #[error("llama-server could not load the model:\n{log}")]
+    FailedToLoad { log: String },
+    #[error("llama-server crashed:\n{log}")]
+    Crashed { log: String },
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: String },
+    #[error(transparent)]
+    Download(#[from] download::Error),
+}
+
+impl LocalModel {
+    /// The window that this model is served with: the configured one, else its trained one up to 32k. Blocks.
+    pub fn context_window(&self, configured: Option<u32>) -> u32 {
+        // What is wrong with a file that cannot be read is for llama-server to say.
+        let trained = || u32::try_from(header::trained_window(&self.path).ok()?).ok().filter(|window| *window > 0);
+        configured
+            .filter(|window| *window > 0)
+            .unwrap_or_else(|| trained().map_or(DEFAULT_WINDOW, |window| window.min(DEFAULT_WINDOW)))
+    }
+}
+
+/// Where a provider's models are: among the downloads, and in its own folders.
+pub fn folders(home: &Home, own: &[PathBuf]) -> Vec<PathBuf> {
+    std::iter::once(home.models()).chain(own.iter().map(|folder| expand_home(folder))).collect()
+}
+
+fn expand_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
+}

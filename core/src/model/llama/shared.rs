@@ -1,0 +1,123 @@
+//! The files through which Waggle's processes and the keeper agree on one server.
+//!
+//! Whatever must end with a process is a file lock, because the OS frees those however the process ends.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::file;
+
+#[derive(Debug, Clone)]
+pub struct Shared {
+    folder: PathBuf,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Lock {
+    /// Exclusive, while a process decides whether to use, stop or start the server.
+    Decision,
+    /// Shared by every process that has used the server. The keeper ends the server when it gets this exclusively.
+    Users,
+    /// Shared by every lease. Only who gets this exclusively may stop a running server.
+    Leases,
+    /// Exclusive, held by the keeper for as long as its server lives.
+    Keeper,
+}
+
+/// What tells one server from another. A process that wants the same setup shares the running server.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setup {
+    pub program: PathBuf,
+    pub model: PathBuf,
+    pub mmproj: Option<PathBuf>,
+    pub context_window: u32,
+}
+
+/// One run of the server. The keeper serves the order that it finds, and stops when that is withdrawn.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Order {
+    pub setup: Setup,
+    pub port: u16,
+    pub key: String,
+}
+
+impl Shared {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn log(&self) -> PathBuf {
+        self.folder.join("server.log")
+    }
+
+    pub fn wait_for(&self, lock: Lock) -> io::Result<File> {
+        let file = self.open(lock)?;
+        file.lock().map(|()| file)
+    }
+
+    pub fn try_exclusive(&self, lock: Lock) -> io::Result<Option<File>> {
+        self.try_lock(lock, File::try_lock)
+    }
+
+    pub fn try_shared(&self, lock: Lock) -> io::Result<Option<File>> {
+        self.try_lock(lock, File::try_lock_shared)
+    }
+
+    pub fn has_keeper(&self) -> io::Result<bool> {
+        Ok(self.try_shared(Lock::Keeper)?.is_none())
+    }
+
+    /// An order that cannot be parsed is another version's, and counts as none.
+    pub fn order(&self) -> io::Result<Option<Order>> {
+        Ok(if_present(fs::read(self.order_file()))?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+    }
+
+    /// Also begins a new log, which it returns. Who has the old one open can still read it.
+    pub fn place(&self, order: &Order) -> io::Result<File> {
+        // An existing file would keep its permissions, and this one holds the key.
+        self.withdraw()?;
+        file::write_atomically(&self.order_file(), &serde_json::to_vec(order)?)?;
+        if_present(fs::remove_file(self.log()))?;
+        File::options().create(true).append(true).open(self.log())
+    }
+
+    pub fn withdraw(&self) -> io::Result<()> {
+        if_present(fs::remove_file(self.order_file())).map(drop)
+    }
+
+    fn order_file(&self) -> PathBuf {
+        self.folder.join("server.json")
+    }
+
+    fn try_lock(&self, lock: Lock, attempt: fn(&File) -> Result<(), TryLockError>) -> io::Result<Option<File>> {
+        let file = self.open(lock)?;
+        match attempt(&file) {
+            Ok(()) => Ok(Some(file)),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
+
+    fn open(&self, lock: Lock) -> io::Result<File> {
+        file::open_lock(&self.folder.join(match lock {
+            Lock::Decision => "decision.lock",
+            Lock::Users => "users.lock",
+            Lock::Leases => "leases.lock",
+            Lock::Keeper => "keeper.lock",
+        }))
+    }
+}
+
+fn if_present<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
+    match outcome {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}

@@ -1,0 +1,62 @@
+//! Talking to models. A dialect translates requests, streams and errors, and decides nothing.
+//!
+//! An [`Endpoint`] does the HTTP. On the way out, `history` makes the turns acceptable and a `dialect` writes the body.
+//! On the way in, `stream` reads `frames`, the dialect decodes them into an `answer`, and `refusal` explains errors.
+
+mod address;
+mod answer;
+mod capabilities;
+mod catalog;
+pub(crate) mod dialect;
+pub mod discovery;
+mod endpoint;
+mod failure;
+mod family;
+mod frames;
+mod history;
+mod json;
+mod layout;
+mod refusal;
+pub mod request;
+pub(crate) mod stream;
+#[cfg(test)]
+mod testing;
+mod think_tags;
+
+pub use capabilities::{Capabilities, Stated, ThinkingControls};
+pub use endpoint::Endpoint;
+pub use failure::{Cause, Failure};
+
+use crate::chat::entry::{ToolCall, Usage};
+use crate::chat::provider::Kind;
+
+/// One line of a provider's model list.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Model {
+    pub id: String,
+    pub stated: Stated,
+}
+
+/// A stream is text and thinking as they come, then calls, opaque data and usage, and last of all `Finish`.
+/// One that breaks off ends in a [`Failure`] instead.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Piece {
+    Text(String),
+    Thinking(String),
+    /// A lone `</think>` showed that all the text so far was thinking.
+    TextWasThinking,
+    /// Never sent for a response that was cut by the limit or refused.
+    Call(ToolCall),
+    /// At most once.
+    Opaque(serde_json::Value),
+    /// At most once.
+    Usage(Usage),
+    Finish(Finish),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Finish {
+    Complete,
+    OutputLimit,
+    Refused,
+}
