@@ -14,11 +14,11 @@ use waggle_core::learning::{Course, Outlook};
 
 use crate::support::{Reply, Session, Site};
 
-pub fn plan() -> Reply {
+pub(crate) fn plan() -> Reply {
     Reply::call("plan_add", json!({ "titles": ["Slope", "Intercept", "Zeros"] }))
 }
 
-pub fn exercise(entry: usize, question: &str, answer: &str) -> Reply {
+pub(crate) fn exercise(entry: usize, question: &str, answer: &str) -> Reply {
     let exercise = json!({ "entry": entry, "kind": "maths", "question": question, "answer": answer, "hints": ["Rise over run."], "solution": "Worked out in full." });
     Reply::call("give_exercise", exercise)
 }

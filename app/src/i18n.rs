@@ -11,7 +11,7 @@ use waggle_core::settings::Language;
 #[folder = "../i18n"]
 struct Files;
 
-pub static LOADER: LazyLock<FluentLanguageLoader> = LazyLock::new(|| {
+pub(crate) static LOADER: LazyLock<FluentLanguageLoader> = LazyLock::new(|| {
     let loader = fluent_language_loader!();
     load(&loader, &[]);
     loader
@@ -26,7 +26,7 @@ macro_rules! t {
 pub(crate) use t;
 
 /// `None` is the system's language.
-pub fn select(language: Option<Language>) {
+pub(crate) fn select(language: Option<Language>) {
     let wanted = match language {
         Some(Language::English) => Vec::new(),
         Some(Language::German) => "de".parse().into_iter().collect(),
@@ -35,7 +35,7 @@ pub fn select(language: Option<Language>) {
     load(&LOADER, &wanted);
 }
 
-pub fn current() -> Language {
+pub(crate) fn current() -> Language {
     if LOADER.current_language().language == "de" { Language::German } else { Language::English }
 }
 

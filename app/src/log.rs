@@ -8,7 +8,7 @@ use waggle_core::Home;
 const DAYS_KEPT: usize = 7;
 
 /// Waggle runs without a log if none can be written.
-pub fn start(home: &Home) {
+pub(crate) fn start(home: &Home) {
     let files = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(DAYS_KEPT);
     let Some(file) = home
         .create()

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use waggle_core::{Home, Settings, Store, engine, settings, store};
 
 /// Settings as they were read at the start.
-pub type LoadedSettings = Result<Settings, settings::Error>;
+pub(crate) type LoadedSettings = Result<Settings, settings::Error>;
 
 /// Also finishes the work of any command that a kill has interrupted.
-pub fn open_store(home: &Home) -> Result<Store, store::Error> {
+pub(crate) fn open_store(home: &Home) -> Result<Store, store::Error> {
     Store::open(home).inspect(|store| engine::settle_interrupted(home, store))
 }
 
 /// This executable, which llama-server's keeper runs in too.
-pub fn program() -> PathBuf {
+pub(crate) fn program() -> PathBuf {
     std::env::current_exe().unwrap_or_else(|_| "waggle".into())
 }

@@ -5,9 +5,9 @@ mod extensions;
 mod learning;
 mod safety;
 
-pub use errors::{attachment_error, file as file_error};
-pub use learning::{date, lesson, short_date, spoken};
-pub use safety::{backed_up, moment};
+pub(crate) use errors::{attachment_error, file as file_error};
+pub(crate) use learning::{date, lesson, short_date, spoken};
+pub(crate) use safety::{backed_up, moment};
 
 use std::time::Duration;
 
@@ -27,7 +27,7 @@ use waggle_core::transfer::{self, Extras, Imported, Label};
 
 use crate::i18n::{self, t};
 
-pub trait Worded {
+pub(crate) trait Worded {
     fn worded(&self) -> String;
 }
 
@@ -152,12 +152,12 @@ impl Worded for Confinement {
     }
 }
 
-pub fn sandbox(found: Option<Sandbox>) -> String {
+pub(crate) fn sandbox(found: Option<Sandbox>) -> String {
     found.map_or_else(|| t!("sandbox-missing"), |sandbox| t!("sandbox-found", name = sandbox.name()))
 }
 
 /// The question, and what it is about, word for word.
-pub fn confirmation(confirmation: &Confirmation) -> (String, Vec<String>) {
+pub(crate) fn confirmation(confirmation: &Confirmation) -> (String, Vec<String>) {
     match confirmation {
         Confirmation::Delete { files, command } => {
             (t!("confirm-delete", count = files.len()), [files.join("\n")].into_iter().chain(command.clone()).collect())
@@ -182,11 +182,11 @@ pub fn confirmation(confirmation: &Confirmation) -> (String, Vec<String>) {
     }
 }
 
-pub fn compressed(report: &Report) -> String {
+pub(crate) fn compressed(report: &Report) -> String {
     t!("compressed", count = report.messages)
 }
 
-pub fn document_detail(kind: DocumentKind, pages: usize, is_scan: bool) -> String {
+pub(crate) fn document_detail(kind: DocumentKind, pages: usize, is_scan: bool) -> String {
     match kind {
         DocumentKind::Pdf if is_scan => t!("detail-scan", pages = pages),
         DocumentKind::Pdf => t!("detail-pdf", pages = pages),
@@ -195,7 +195,7 @@ pub fn document_detail(kind: DocumentKind, pages: usize, is_scan: bool) -> Strin
 }
 
 /// `None` for an end that needs no remark.
-pub fn end(end: End) -> Option<String> {
+pub(crate) fn end(end: End) -> Option<String> {
     match end {
         End::Complete | End::Streaming => None,
         End::Stopped => Some(t!("end-stopped")),
@@ -206,11 +206,11 @@ pub fn end(end: End) -> Option<String> {
 }
 
 /// A shortcut with Alt, as this system has it.
-pub fn alt(key: &str) -> String {
+pub(crate) fn alt(key: &str) -> String {
     if cfg!(target_os = "macos") { format!("⌃{key}") } else { format!("Alt+{key}") }
 }
 
-pub fn bytes(count: u64) -> String {
+pub(crate) fn bytes(count: u64) -> String {
     match count {
         ..1_000_000 => t!("kilobytes", amount = count.div_ceil(1000)),
         1_000_000..1_000_000_000 => t!("megabytes", amount = (count / 1_000_000)),
@@ -218,7 +218,7 @@ pub fn bytes(count: u64) -> String {
     }
 }
 
-pub fn tokens(count: u64) -> String {
+pub(crate) fn tokens(count: u64) -> String {
     match count {
         ..1_000 => count.to_string(),
         1_000..10_000 => format!("{}k", decimal(count as f64 / 1e3)),
@@ -236,7 +236,7 @@ fn seconds(duration: Duration) -> u64 {
 }
 
 /// The words of an exported chat.
-pub struct Export;
+pub(crate) struct Export;
 
 impl transfer::Words for Export {
     fn label(&self, label: Label) -> String {

@@ -3,8 +3,8 @@
 pub mod clock;
 pub mod download;
 pub mod file;
-pub mod home;
-pub mod http;
+pub(crate) mod home;
+pub(crate) mod http;
 pub mod keys;
 
 /// Runs work that blocks on a thread of its own, and passes a panic on. It runs to its end even if the future

@@ -16,10 +16,10 @@ pub mod task;
 pub mod tree;
 pub mod workflow;
 
-pub use blobs::Blobs;
+pub(crate) use blobs::Blobs;
 pub use digest::Digest;
 pub use entry::Entry;
-pub use id::{Id, InvalidId};
+pub use id::Id;
 
 use std::path::PathBuf;
 
@@ -126,7 +126,7 @@ impl Chat {
 }
 
 /// The first words of a message, on one line.
-pub fn title_of(message: &str) -> String {
+pub(crate) fn title_of(message: &str) -> String {
     let mut title = String::new();
     for word in message.split_whitespace() {
         if title.is_empty() {

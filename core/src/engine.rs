@@ -14,7 +14,7 @@ pub use error::Error;
 pub use interrupted::settle as settle_interrupted;
 pub use providers::Providers;
 pub use revise::{Revised, Revision};
-pub use runs::Wording;
+pub(crate) use runs::Wording;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -2,5 +2,5 @@
 
 pub mod files;
 pub mod scope;
-pub mod screen;
+pub(crate) mod screen;
 pub mod shell;

@@ -29,12 +29,12 @@ pub mod fuzzing;
 
 pub use base::clock::Clock;
 pub use base::home::Home;
-pub use base::{blocking, clock, download, file, home, http, keys};
+pub use base::{blocking, clock, download, file, keys};
 pub use chat::Chat;
-pub use context::{attachment, budget, builder, compression, recovery};
+pub use context::{attachment, compression, recovery};
 pub use engine::Engine;
 pub use feature::{artifact, backup, copies, grading, guard, learning, mcp, skill, speech, transfer, undo, workflow};
-pub use host::{files, scope, screen, shell};
+pub use host::{files, scope, shell};
 pub use media::{chart, document, picture, svg};
 pub use model::{hub, llama, provider};
 pub use settings::Settings;

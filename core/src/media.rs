@@ -2,7 +2,7 @@
 
 pub mod chart;
 pub mod document;
-pub mod math;
+pub(crate) mod math;
 pub mod picture;
 pub mod svg;
-pub mod table;
+pub(crate) mod table;

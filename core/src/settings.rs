@@ -3,7 +3,8 @@
 mod file;
 mod speech;
 
-pub use file::{Error, load, load_keys, save};
+pub(crate) use file::load_keys;
+pub use file::{Error, load, save};
 pub use speech::{Patience, Speech};
 
 use std::collections::BTreeMap;

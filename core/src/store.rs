@@ -24,10 +24,10 @@ mod warrant;
 
 pub use backup::Backup;
 pub use error::Error;
-pub use folder::TurnLock;
+pub(crate) use folder::TurnLock;
 pub use health::{Harm, Health};
 pub use salvage::{Salvaged, salvage};
-pub use versions::{Intake, Versions};
+pub(crate) use versions::{Intake, Versions};
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -64,7 +64,7 @@ pub enum Merged {
 
 /// Differs after every write, by any process.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Revision(usize);
+pub(crate) struct Revision(usize);
 
 impl Store {
     pub fn open(home: &Home) -> Result<Self> {
@@ -73,7 +73,7 @@ impl Store {
     }
 
     /// Ends the use of all clones, and wipes deleted chats from the file unless another process has it open.
-    pub fn close(&self) {
+    pub(crate) fn close(&self) {
         self.0.database.close();
         self.0.folder.leave();
     }
@@ -82,12 +82,12 @@ impl Store {
         Versions::of(self.0.folder.path())
     }
 
-    pub fn revision(&self) -> Result<Revision> {
+    pub(crate) fn revision(&self) -> Result<Revision> {
         self.0.database.read(|reader| Ok(Revision(reader.transaction_id())))
     }
 
     /// In all processes. It falls with no write when one of them is killed.
-    pub fn running_turns(&self) -> usize {
+    pub(crate) fn running_turns(&self) -> usize {
         self.0.folder.locked_chats()
     }
 
@@ -122,7 +122,7 @@ impl Store {
     }
 
     /// The entries from the root to this one, on whichever branch.
-    pub fn branch_to(&self, chat: Id<Chat>, last: Id<Entry>) -> Result<Vec<Entry>> {
+    pub(crate) fn branch_to(&self, chat: Id<Chat>, last: Id<Entry>) -> Result<Vec<Entry>> {
         self.read_back(chat, Some(last), |_| false)
     }
 
@@ -148,7 +148,7 @@ impl Store {
         })
     }
 
-    pub fn entry(&self, chat: Id<Chat>, id: Id<Entry>) -> Result<Entry> {
+    pub(crate) fn entry(&self, chat: Id<Chat>, id: Id<Entry>) -> Result<Entry> {
         self.0.database.read(|reader| Entries::of(reader, chat).next(id))
     }
 
@@ -180,7 +180,7 @@ impl Store {
         self.append_with(chat, entry, &Blobs::EMPTY)
     }
 
-    pub fn append_with(&self, chat: &Chat, entry: &Entry, blobs: &Blobs) -> Result<Chat> {
+    pub(crate) fn append_with(&self, chat: &Chat, entry: &Entry, blobs: &Blobs) -> Result<Chat> {
         self.0.database.write(|writer| {
             let stored = mend::chat(&writer.reader(), chat.id)?;
             if stored.is_none() && (entry.parent.is_some() || writer.reader().contains(&Key::deleted(chat.id))?) {
@@ -197,7 +197,7 @@ impl Store {
     }
 
     /// Adds or rewrites an entry, and leaves the head where it is.
-    pub fn put(&self, id: Id<Chat>, entry: &Entry) -> Result<Chat> {
+    pub(crate) fn put(&self, id: Id<Chat>, entry: &Entry) -> Result<Chat> {
         self.0.database.write(|writer| {
             let chat = Chat { updated: Timestamp::now(), ..record(&writer.reader(), id)? };
             writer.put(&Key::entry(id, entry.id), entry)?;
@@ -216,7 +216,7 @@ impl Store {
     }
 
     /// Removes a subtree for good, with the blobs that nothing else refers to.
-    pub fn remove_entries(&self, id: Id<Chat>, removed: &[Id<Entry>], head: Option<Id<Entry>>) -> Result<()> {
+    pub(crate) fn remove_entries(&self, id: Id<Chat>, removed: &[Id<Entry>], head: Option<Id<Entry>>) -> Result<()> {
         let removed: HashSet<_> = removed.iter().collect();
         let unused = self.0.database.write(|writer| {
             let chat = Chat { head, updated: Timestamp::now(), ..record(&writer.reader(), id)? };
@@ -245,7 +245,7 @@ impl Store {
         self.0.database.write(|writer| delete(writer, id))
     }
 
-    pub fn restore(&self, id: Id<Chat>) -> Result<()> {
+    pub(crate) fn restore(&self, id: Id<Chat>) -> Result<()> {
         self.0.database.write(|writer| {
             let chat: Chat = writer.reader().get(&Key::deleted(id))?.ok_or(Error::UnknownChat(id))?;
             writer.remove(&Key::deleted(id))?;

@@ -30,9 +30,9 @@ mod task_add;
 mod task_update;
 mod tool_result_read;
 
-pub use context::{Context, Memory, Turn, scope};
+pub(crate) use context::{Context, Memory, Turn, scope};
 pub use looks::{Icon, Kind};
-pub use output::Output;
+pub(crate) use output::Output;
 pub(crate) use run_script::add_aftermath;
 pub(crate) use skill_read::instructions as skill_instructions;
 
@@ -87,7 +87,7 @@ trait Tool: DeserializeOwned + JsonSchema {
 
 /// Without it a tool is not offered.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Need {
+pub(crate) enum Need {
     Nothing,
     Folder,
     Vision,
@@ -100,7 +100,7 @@ pub enum Need {
 
 /// The tools that one model has in one chat.
 #[derive(Debug, Clone, Default)]
-pub struct Toolbox {
+pub(crate) struct Toolbox {
     pub met: Vec<Need>,
     /// By the user.
     pub disabled: Vec<String>,
@@ -169,7 +169,7 @@ fn find(name: &str) -> Option<&'static Registered> {
 
 impl Toolbox {
     /// Always in the same order.
-    pub fn offered(&self) -> Vec<request::Tool> {
+    pub(crate) fn offered(&self) -> Vec<request::Tool> {
         let remote = self.remote().map(|tool| request::Tool {
             name: tool.name.clone(),
             description: tool.description.clone(),
@@ -178,20 +178,20 @@ impl Toolbox {
         self.tools().map(|tool| (tool.offer)()).chain(remote).collect()
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.names().next().is_none()
     }
 
-    pub fn has(&self, kind: Kind) -> bool {
+    pub(crate) fn has(&self, kind: Kind) -> bool {
         self.tools().any(|tool| tool.kind == kind)
     }
 
-    pub fn has_any_for(&self, need: Need) -> bool {
+    pub(crate) fn has_any_for(&self, need: Need) -> bool {
         self.tools().any(|tool| tool.needs == need)
     }
 
     /// Does the work of one call. Blocks.
-    pub fn run(&self, call: &ToolCall, context: &Context) -> Output {
+    pub(crate) fn run(&self, call: &ToolCall, context: &Context) -> Output {
         let done = if let Some(tool) = self.tools().find(|tool| tool.name == call.name) {
             (tool.run)(&call.arguments, context)
         } else if let Some(tool) = self.remote().find(|tool| tool.name == call.name) {

@@ -5,7 +5,6 @@ use std::fs;
 use std::sync::LazyLock;
 
 use tempfile::TempDir;
-use waggle_core::scope::{Access, Scope, SharedFolder};
 
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
     let folder = tempfile::tempdir().expect("a temp folder");
@@ -18,8 +17,5 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let path = FOLDER.path().canonicalize().expect("the folder's path");
-    let folders = vec![SharedFolder { path: path.clone(), access: Access::Writable }];
-    let scope = Scope { folders, hidden: Vec::new(), working: Some(path.clone()) };
-    let intent = waggle_core::shell::inspect(&waggle_fuzz::stretched(input, 1000), &scope);
-    assert!(intent.edits.iter().all(|file| file.starts_with(&path)), "{intent:?}");
+    waggle_core::fuzzing::command(&waggle_fuzz::stretched(input, 1000), &path);
 });

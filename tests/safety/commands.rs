@@ -10,10 +10,10 @@ use waggle_core::tool::prompt::{Confirmation, Prompt, Reply as Answer};
 
 use crate::support::{Reply, Session, Site, wait_for};
 
-pub const GIT: &str = "git -c user.name=A -c user.email=a@example.org";
+pub(crate) const GIT: &str = "git -c user.name=A -c user.email=a@example.org";
 
 /// One for each sandbox that the machine has, with a shared folder that `prepare` has filled.
-pub fn sites(prepare: &str) -> impl Iterator<Item = Site> {
+pub(crate) fn sites(prepare: &str) -> impl Iterator<Item = Site> {
     [Sandbox::Bubblewrap, Sandbox::Landlock].into_iter().filter(|sandbox| sandbox.is_available()).map(move |sandbox| {
         println!("{sandbox:?}");
         let mut site = Site::new([]);
@@ -24,12 +24,12 @@ pub fn sites(prepare: &str) -> impl Iterator<Item = Site> {
     })
 }
 
-pub fn with_budget(site: &Site, megabytes: u32) {
+pub(crate) fn with_budget(site: &Site, megabytes: u32) {
     site.write_settings(&format!("{}\n[data]\ndisk_budget_mb = {megabytes}", site.settings()));
 }
 
 /// Every file's bytes, each link's target, and each folder.
-pub fn tree(site: &Site) -> BTreeMap<PathBuf, Vec<u8>> {
+pub(crate) fn tree(site: &Site) -> BTreeMap<PathBuf, Vec<u8>> {
     fn add(path: &Path, tree: &mut BTreeMap<PathBuf, Vec<u8>>) {
         for path in fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()) {
             let link = path.read_link().map(|target| target.into_os_string().into_encoded_bytes());
@@ -45,7 +45,7 @@ pub fn tree(site: &Site) -> BTreeMap<PathBuf, Vec<u8>> {
 }
 
 /// Kills Waggle once the command is done but for a long sleep, and returns the chat.
-pub fn kill_after(site: &Site, command: &str) -> String {
+pub(crate) fn kill_after(site: &Site, command: &str) -> String {
     site.provider.script([Reply::call(
         "run_script",
         json!({ "command": format!("{command}; touch node_modules/done; sleep 600") }),

@@ -21,11 +21,11 @@ use waggle_core::settings;
 
 use super::{PATIENCE, Site, site};
 
-pub const SIZE: Size = Size::new(1180.0, 780.0);
+pub(crate) const SIZE: Size = Size::new(1180.0, 780.0);
 
 type Interface<'a> = UserInterface<'a, Message, iced::Theme, Renderer>;
 
-pub struct Driver {
+pub(crate) struct Driver {
     pub clipboard: Board,
     app: Waggle,
     renderer: Renderer,
@@ -38,14 +38,14 @@ pub struct Driver {
 }
 
 #[derive(Default)]
-pub struct Board(pub String);
+pub(crate) struct Board(pub String);
 
 impl Driver {
-    pub fn open(site: &Site, chat: Option<Id<Chat>>) -> Self {
+    pub(crate) fn open(site: &Site, chat: Option<Id<Chat>>) -> Self {
         Self::discovering(site, chat, Vec::new())
     }
 
-    pub fn discovering(site: &Site, chat: Option<Id<Chat>>, candidates: Vec<Candidate>) -> Self {
+    pub(crate) fn discovering(site: &Site, chat: Option<Id<Chat>>, candidates: Vec<Candidate>) -> Self {
         waggle_widgets::font::install();
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().unwrap();
         let mut boot = Boot::read(site.home(), settings::load(&site.home().settings()), chat).unwrap();
@@ -67,13 +67,13 @@ impl Driver {
     }
 
     /// As the user does, so that everything is saved.
-    pub fn quit(mut self) {
+    pub(crate) fn quit(mut self) {
         self.update(Message::Quit);
         self.wait("the exit", |driver| driver.has_exited);
     }
 
     /// Handles what the tasks have produced so far, and says whether there was any.
-    pub fn run_tasks(&mut self) -> bool {
+    pub(crate) fn run_tasks(&mut self) -> bool {
         let (mut any, woken) = (false, Arc::new(Woken::default()));
         let waker = Waker::from(woken.clone());
         loop {
@@ -101,7 +101,7 @@ impl Driver {
         }
     }
 
-    pub fn wait(&mut self, what: &str, mut condition: impl FnMut(&mut Self) -> bool) {
+    pub(crate) fn wait(&mut self, what: &str, mut condition: impl FnMut(&mut Self) -> bool) {
         let deadline = Instant::now() + PATIENCE;
         loop {
             self.event(redraw());
@@ -118,75 +118,75 @@ impl Driver {
     }
 
     /// Waits for a text that contains these words. Of several it returns the last, which is the topmost.
-    pub fn see(&mut self, words: &str) -> Rectangle {
+    pub(crate) fn see(&mut self, words: &str) -> Rectangle {
         self.wait(words, |driver| driver.find(words).is_some());
         self.find(words).unwrap()
     }
 
-    pub fn find(&mut self, words: &str) -> Option<Rectangle> {
+    pub(crate) fn find(&mut self, words: &str) -> Option<Rectangle> {
         self.texts().into_iter().rfind(|(text, _)| text.contains(words)).map(|(_, bounds)| bounds)
     }
 
-    pub fn click(&mut self, words: &str) {
+    pub(crate) fn click(&mut self, words: &str) {
         let point = self.see(words).center();
         self.click_at(point, mouse::Button::Left);
     }
 
-    pub fn click_at(&mut self, point: Point, button: mouse::Button) {
+    pub(crate) fn click_at(&mut self, point: Point, button: mouse::Button) {
         self.point_at(point);
         self.event(Event::Mouse(mouse::Event::ButtonPressed(button)));
         self.event(Event::Mouse(mouse::Event::ButtonReleased(button)));
     }
 
     /// In one batch, so that no machine is too slow for a double click.
-    pub fn click_repeatedly(&mut self, point: Point, times: usize) {
+    pub(crate) fn click_repeatedly(&mut self, point: Point, times: usize) {
         self.point_at(point);
         let click = [mouse::Event::ButtonPressed, mouse::Event::ButtonReleased]
             .map(|step| Event::Mouse(step(mouse::Button::Left)));
         self.events(&Vec::from_iter(click.into_iter().cycle().take(2 * times)));
     }
 
-    pub fn point_at(&mut self, position: Point) {
+    pub(crate) fn point_at(&mut self, position: Point) {
         self.cursor = mouse::Cursor::Available(position);
         self.event(Event::Mouse(mouse::Event::CursorMoved { position }));
     }
 
-    pub fn scroll(&mut self, x: f32, y: f32) {
+    pub(crate) fn scroll(&mut self, x: f32, y: f32) {
         self.event(Event::Mouse(mouse::Event::WheelScrolled { delta: mouse::ScrollDelta::Pixels { x: -x, y: -y } }));
     }
 
-    pub fn type_text(&mut self, text: &str) {
+    pub(crate) fn type_text(&mut self, text: &str) {
         text.chars()
             .for_each(|character| self.stroke(Key::Character(character.to_string().into()), Modifiers::empty()));
     }
 
-    pub fn send(&mut self, text: &str) {
+    pub(crate) fn send(&mut self, text: &str) {
         self.type_text(text);
         self.press(Named::Enter);
     }
 
-    pub fn press(&mut self, key: Named) {
+    pub(crate) fn press(&mut self, key: Named) {
         self.stroke(Key::Named(key), Modifiers::empty());
     }
 
-    pub fn command(&mut self, letter: &str) {
+    pub(crate) fn command(&mut self, letter: &str) {
         self.event(Event::Keyboard(keyboard::Event::ModifiersChanged(Modifiers::COMMAND)));
         self.stroke(Key::Character(letter.into()), Modifiers::COMMAND);
         self.event(Event::Keyboard(keyboard::Event::ModifiersChanged(Modifiers::empty())));
     }
 
-    pub fn alt(&mut self, letter: &str) {
+    pub(crate) fn alt(&mut self, letter: &str) {
         self.stroke(
             Key::Character(letter.into()),
             if cfg!(target_os = "macos") { Modifiers::CTRL } else { Modifiers::ALT },
         );
     }
 
-    pub fn stroke(&mut self, key: Key, modifiers: Modifiers) {
+    pub(crate) fn stroke(&mut self, key: Key, modifiers: Modifiers) {
         self.event(key_press(key, modifiers));
     }
 
-    pub fn event(&mut self, event: Event) {
+    pub(crate) fn event(&mut self, event: Event) {
         self.events(&[event]);
     }
 
@@ -201,7 +201,7 @@ impl Driver {
     }
 
     /// Builds the view and repaints what has changed, as tiny-skia's compositor does.
-    pub fn frame(&mut self) {
+    pub(crate) fn frame(&mut self) {
         let (theme, mut messages) = (self.app.theme(), Vec::new());
         let mut interface =
             Interface::build(self.app.view(), SIZE, std::mem::take(&mut self.cache), &mut self.renderer);
@@ -237,7 +237,7 @@ impl Driver {
     }
 
     /// How many pixels the last frame left different from a picture that is painted whole.
-    pub fn stale_pixels(&mut self) -> usize {
+    pub(crate) fn stale_pixels(&mut self) -> usize {
         let patched = self.screen.0.clone();
         self.screen.2.clear();
         self.frame();
@@ -246,7 +246,7 @@ impl Driver {
     }
 
     /// Every text in the window, and where it is.
-    pub fn texts(&mut self) -> Vec<(String, Rectangle)> {
+    pub(crate) fn texts(&mut self) -> Vec<(String, Rectangle)> {
         let mut collector = Texts::default();
         self.operate(&mut collector);
         collector.found

@@ -11,14 +11,14 @@ use futures::StreamExt;
 use futures::channel::mpsc;
 use serde_json::{Value, json};
 
-pub struct Provider {
+pub(crate) struct Provider {
     pub url: String,
     state: Arc<Mutex<Record>>,
     _runtime: tokio::runtime::Runtime,
 }
 
 #[derive(Default)]
-pub struct Record {
+pub(crate) struct Record {
     pub script: VecDeque<Reply>,
     pub models: Vec<String>,
     /// Answers the requests for a handover report, which then leave the script alone.
@@ -33,7 +33,7 @@ pub struct Record {
 }
 
 #[derive(Clone)]
-pub struct Reply {
+pub(crate) struct Reply {
     status: u16,
     retry_after: Option<u32>,
     body: String,
@@ -41,61 +41,61 @@ pub struct Reply {
 }
 
 impl Reply {
-    pub fn raw(body: impl Into<String>) -> Self {
+    pub(crate) fn raw(body: impl Into<String>) -> Self {
         Self { status: 200, retry_after: None, body: body.into(), stays_open: false }
     }
 
-    pub fn events(events: &[Value]) -> Self {
+    pub(crate) fn events(events: &[Value]) -> Self {
         Self::raw(events.iter().map(|event| format!("data: {event}\n\n")).collect::<String>())
     }
 
-    pub fn deltas(deltas: &[Value], finish: &str) -> Self {
+    pub(crate) fn deltas(deltas: &[Value], finish: &str) -> Self {
         Self::raw(deltas.iter().map(chunk).chain([ending(finish)]).collect::<String>())
     }
 
-    pub fn say(text: &str) -> Self {
+    pub(crate) fn say(text: &str) -> Self {
         Self::deltas(&[json!({ "content": text })], "stop")
     }
 
-    pub fn call(name: &str, arguments: Value) -> Self {
+    pub(crate) fn call(name: &str, arguments: Value) -> Self {
         let call =
             json!({ "index": 0, "id": "call_1", "function": { "name": name, "arguments": arguments.to_string() } });
         Self::deltas(&[json!({ "tool_calls": [call] })], "tool_calls")
     }
 
     /// With all five sections.
-    pub fn report(facts: &str) -> Self {
+    pub(crate) fn report(facts: &str) -> Self {
         Self::say(&format!(
             "## Goal\nAs asked.\n## Progress\nSome is done.\n## Decisions\nNone.\n## Facts\n{facts}\n## Next steps\nGo on."
         ))
     }
 
     /// As from a server that does not count tokens, so that the estimate stands.
-    pub fn uncounted(self) -> Self {
+    pub(crate) fn uncounted(self) -> Self {
         Self { body: self.body.replace("\"usage\"", "\"other\""), ..self }
     }
 
     /// Goes on with [`Provider::say_more`] and [`Provider::finish`].
-    pub fn begin(text: &str) -> Self {
+    pub(crate) fn begin(text: &str) -> Self {
         Self { stays_open: true, ..Self::raw(chunk(&json!({ "content": text }))) }
     }
 
-    pub fn cut_after(text: &str) -> Self {
+    pub(crate) fn cut_after(text: &str) -> Self {
         Self { stays_open: false, ..Self::begin(text) }
     }
 
-    pub fn refuse(status: u16, message: &str) -> Self {
+    pub(crate) fn refuse(status: u16, message: &str) -> Self {
         Self { status, ..Self::raw(json!({ "error": { "message": message } }).to_string()) }
     }
 
-    pub fn limit(seconds: u32) -> Self {
+    pub(crate) fn limit(seconds: u32) -> Self {
         Self { retry_after: Some(seconds), ..Self::refuse(429, "Slow down") }
     }
 }
 
 impl Provider {
     /// The last reply is repeated.
-    pub fn start(script: impl IntoIterator<Item = Reply>) -> Self {
+    pub(crate) fn start(script: impl IntoIterator<Item = Reply>) -> Self {
         let state = Arc::new(Mutex::new(Record {
             script: script.into_iter().collect(),
             models: vec!["m".into()],
@@ -112,44 +112,44 @@ impl Provider {
         Self { url, state, _runtime: runtime }
     }
 
-    pub fn record(&self) -> MutexGuard<'_, Record> {
+    pub(crate) fn record(&self) -> MutexGuard<'_, Record> {
         self.state.lock().unwrap()
     }
 
-    pub fn requests(&self) -> Vec<Value> {
+    pub(crate) fn requests(&self) -> Vec<Value> {
         self.record().requests.clone()
     }
 
-    pub fn script(&self, script: impl IntoIterator<Item = Reply>) {
+    pub(crate) fn script(&self, script: impl IntoIterator<Item = Reply>) {
         self.record().script = script.into_iter().collect();
     }
 
     /// The messages of the last request, as JSON.
-    pub fn last_sent(&self) -> String {
+    pub(crate) fn last_sent(&self) -> String {
         self.record().requests.last().unwrap()["messages"].to_string()
     }
 
     /// The tools of the last request.
-    pub fn last_tools(&self) -> Vec<String> {
+    pub(crate) fn last_tools(&self) -> Vec<String> {
         let tools = self.record().requests.last().unwrap()["tools"].as_array().cloned().unwrap_or_default();
         tools.iter().map(|tool| tool["function"]["name"].as_str().unwrap().to_owned()).collect()
     }
 
-    pub fn send(&self, response: usize, delta: &Value) {
+    pub(crate) fn send(&self, response: usize, delta: &Value) {
         self.record().open[response].unbounded_send(chunk(delta)).unwrap();
     }
 
-    pub fn say_more(&self, response: usize, text: &str) {
+    pub(crate) fn say_more(&self, response: usize, text: &str) {
         self.send(response, &json!({ "content": text }));
     }
 
-    pub fn finish(&self, response: usize) {
+    pub(crate) fn finish(&self, response: usize) {
         let sender = &self.record().open[response];
         sender.unbounded_send(ending("stop")).unwrap();
         sender.close_channel();
     }
 
-    pub fn is_open(&self, response: usize) -> bool {
+    pub(crate) fn is_open(&self, response: usize) -> bool {
         self.record().open.get(response).is_some_and(|sender| !sender.is_closed())
     }
 }

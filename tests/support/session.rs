@@ -11,7 +11,7 @@ use waggle_core::{Clock, Engine, Store, settings};
 
 use super::{PATIENCE, Site, site};
 
-pub struct Session {
+pub(crate) struct Session {
     pub store: Store,
     /// To every question, and the questions so far.
     pub answer: Reply,
@@ -23,12 +23,12 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn open(site: &Site) -> Self {
+    pub(crate) fn open(site: &Site) -> Self {
         Self::with(site, site::PROGRAM.into(), site.clock())
     }
 
     /// `program` is what reads PDFs.
-    pub fn with(site: &Site, program: PathBuf, clock: Clock) -> Self {
+    pub(crate) fn with(site: &Site, program: PathBuf, clock: Clock) -> Self {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let (store, settings) = (Store::open(&site.home()).unwrap(), settings::load(&site.home().settings()).unwrap());
         let (engine, events) =
@@ -37,39 +37,39 @@ impl Session {
     }
 
     /// For a real model.
-    pub fn patient(mut self) -> Self {
+    pub(crate) fn patient(mut self) -> Self {
         self.patience *= 10;
         self
     }
 
     /// `options` count only for a new chat.
-    pub fn say(&mut self, chat: Id<Chat>, text: &str, options: &Options) {
+    pub(crate) fn say(&mut self, chat: Id<Chat>, text: &str, options: &Options) {
         self.begin(chat, text, options);
         self.end_of(chat).unwrap();
     }
 
-    pub fn begin(&self, chat: Id<Chat>, text: &str, options: &Options) {
+    pub(crate) fn begin(&self, chat: Id<Chat>, text: &str, options: &Options) {
         let message = Outgoing::new(text.into(), Vec::new());
         self.engine.send(Command::Send { chat, message, options: options.clone().into() });
     }
 
-    pub fn stop(&mut self, chat: Id<Chat>) {
+    pub(crate) fn stop(&mut self, chat: Id<Chat>) {
         self.engine.send(Command::Stop(chat));
         self.end_of(chat).unwrap();
     }
 
-    pub fn revise(&mut self, chat: Id<Chat>, revision: Revision) {
+    pub(crate) fn revise(&mut self, chat: Id<Chat>, revision: Revision) {
         self.obey(Command::Revise(chat, revision));
     }
 
     /// Waits for the end of the turn or revision, which has to succeed.
-    pub fn obey(&mut self, command: Command) {
+    pub(crate) fn obey(&mut self, command: Command) {
         self.engine.send(command);
         self.next_end().1.unwrap();
     }
 
     /// That chat has to be the next to end.
-    pub fn end_of(&mut self, chat: Id<Chat>) -> Result<(), Error> {
+    pub(crate) fn end_of(&mut self, chat: Id<Chat>) -> Result<(), Error> {
         let (ended, outcome) = self.next_end();
         assert_eq!(ended, chat);
         outcome

@@ -15,10 +15,10 @@ use std::sync::{Arc, Mutex};
 use waggle_core::Clock;
 use waggle_core::clock::days_after;
 
-pub const PROGRAM: &str = env!("CARGO_BIN_EXE_waggle");
-pub const KEY: &str = "sk-test-51c9a3f7";
+pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_waggle");
+pub(crate) const KEY: &str = "sk-test-51c9a3f7";
 
-pub struct Site {
+pub(crate) struct Site {
     pub provider: Provider,
     /// For the command line. By default it is the best one.
     pub sandbox: Option<Sandbox>,
@@ -28,19 +28,19 @@ pub struct Site {
 
 /// What one `waggle ask --json` printed.
 #[derive(Debug)]
-pub struct Turn {
+pub(crate) struct Turn {
     pub lines: Vec<Value>,
     pub succeeded: bool,
 }
 
 impl Site {
-    pub fn new(script: impl IntoIterator<Item = Reply>) -> Self {
+    pub(crate) fn new(script: impl IntoIterator<Item = Reply>) -> Self {
         let site = Self::empty(script);
         site.configure("");
         site
     }
 
-    pub fn empty(script: impl IntoIterator<Item = Reply>) -> Self {
+    pub(crate) fn empty(script: impl IntoIterator<Item = Reply>) -> Self {
         let site = Self {
             provider: Provider::start(script),
             sandbox: None,
@@ -52,7 +52,7 @@ impl Site {
     }
 
     /// `more` goes on in the provider's table.
-    pub fn configure(&self, more: &str) {
+    pub(crate) fn configure(&self, more: &str) {
         self.write_settings(&format!(
             "provider = \"main\"\nmodel = \"m\"\n[providers.main]\nurl = \"{}\"\n{more}\n",
             self.provider.url
@@ -60,7 +60,7 @@ impl Site {
     }
 
     /// Shares a folder that holds `a.txt`, and returns that file.
-    pub fn share(&self, text: &str) -> PathBuf {
+    pub(crate) fn share(&self, text: &str) -> PathBuf {
         fs::create_dir_all(self.path("notes")).unwrap();
         fs::write(self.path("notes/a.txt"), text).unwrap();
         self.write_settings(&format!("shared_folders = [{:?}]\n{}", self.path("notes"), self.settings()));
@@ -68,33 +68,33 @@ impl Site {
     }
 
     /// For the window and the engine, but not the command line.
-    pub fn clock(&self) -> Clock {
+    pub(crate) fn clock(&self) -> Clock {
         let today = self.today.clone();
         Clock::new(move || *today.lock().unwrap())
     }
 
-    pub fn pass_days(&self, days: i64) {
+    pub(crate) fn pass_days(&self, days: i64) {
         let mut today = self.today.lock().unwrap();
         *today = days_after(*today, days);
     }
 
-    pub fn write_settings(&self, text: &str) {
+    pub(crate) fn write_settings(&self, text: &str) {
         waggle_core::file::write_atomically(&self.home().settings(), text.as_bytes()).unwrap();
     }
 
-    pub fn settings(&self) -> String {
+    pub(crate) fn settings(&self) -> String {
         fs::read_to_string(self.home().settings()).unwrap_or_default()
     }
 
-    pub fn home(&self) -> Home {
+    pub(crate) fn home(&self) -> Home {
         Home::at(self.path("home"))
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.root.path().join(name)
     }
 
-    pub fn command(&self, words: &[&str]) -> Command {
+    pub(crate) fn command(&self, words: &[&str]) -> Command {
         let mut command = Command::new(PROGRAM);
         command.args(words).current_dir(self.root.path()).stdin(Stdio::null());
         command
@@ -112,20 +112,20 @@ impl Site {
         command
     }
 
-    pub fn run(&self, words: &[&str]) -> String {
+    pub(crate) fn run(&self, words: &[&str]) -> String {
         let Output { status, stdout, stderr } = self.command(words).output().unwrap();
         assert!(status.success(), "{words:?}: {}", String::from_utf8_lossy(&stderr));
         String::from_utf8(stdout).unwrap()
     }
 
     /// Returns what it complained of.
-    pub fn fail(&self, words: &[&str]) -> String {
+    pub(crate) fn fail(&self, words: &[&str]) -> String {
         let Output { status, stderr, .. } = self.command(words).output().unwrap();
         assert_eq!(status.code(), Some(1), "{words:?}");
         String::from_utf8(stderr).unwrap()
     }
 
-    pub fn ask(&self, words: &[&str]) -> Turn {
+    pub(crate) fn ask(&self, words: &[&str]) -> Turn {
         let output = self.command(&[&["ask", "--json"], words].concat()).output().unwrap();
         let lines =
             String::from_utf8(output.stdout).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
@@ -133,26 +133,26 @@ impl Site {
     }
 
     /// Has the model run a command in a new chat. Returns the chat and the result.
-    pub fn run_script(&self, command: &str) -> (String, Value) {
+    pub(crate) fn run_script(&self, command: &str) -> (String, Value) {
         self.provider.script([Reply::call("run_script", json!({ "command": command })), Reply::say("Done.")]);
         let turn = self.ask(&["Go."]);
         (turn.chat().to_owned(), turn.of("tool_result")[0].clone())
     }
 
     /// As the user, in the shared folder.
-    pub fn shell(&self, script: &str) -> String {
+    pub(crate) fn shell(&self, script: &str) -> String {
         let output = Command::new("sh").args(["-ec", script]).current_dir(self.path("notes")).output().unwrap();
         assert!(output.status.success(), "{script}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
     }
 
-    pub fn export(&self, chat: &str, file: &str) -> String {
+    pub(crate) fn export(&self, chat: &str, file: &str) -> String {
         self.run(&["export", chat, file]);
         fs::read_to_string(self.path(file)).unwrap()
     }
 
     /// Imports messages that alternate between the user and the model.
-    pub fn load(&self, title: &str, texts: &[impl AsRef<str>]) -> Id<Chat> {
+    pub(crate) fn load(&self, title: &str, texts: &[impl AsRef<str>]) -> Id<Chat> {
         let message = |(index, text): (usize, &str)| json!({ "uuid": format!("{title}{index}"), "sender": (["human", "assistant"][index % 2]), "text": text });
         let messages: Vec<Value> = texts.iter().map(AsRef::as_ref).enumerate().map(message).collect();
         fs::write(
@@ -164,7 +164,7 @@ impl Site {
         self.run(&["chats"]).lines().find_map(|line| line.strip_suffix(title)?.trim().parse().ok()).unwrap()
     }
 
-    pub fn any_file_holds(&self, text: &str) -> bool {
+    pub(crate) fn any_file_holds(&self, text: &str) -> bool {
         fn holds(path: &Path, text: &str) -> bool {
             match fs::read_dir(path) {
                 Ok(mut entries) => entries.any(|entry| holds(&entry.unwrap().path(), text)),
@@ -176,19 +176,19 @@ impl Site {
 }
 
 impl Turn {
-    pub fn chat(&self) -> &str {
+    pub(crate) fn chat(&self) -> &str {
         self.lines[0]["id"].as_str().unwrap()
     }
 
-    pub fn of(&self, kind: &str) -> Vec<&Value> {
+    pub(crate) fn of(&self, kind: &str) -> Vec<&Value> {
         self.lines.iter().filter(|line| line["type"] == kind).collect()
     }
 
-    pub fn joined(&self, kind: &str) -> String {
+    pub(crate) fn joined(&self, kind: &str) -> String {
         self.of(kind).iter().filter_map(|line| line["text"].as_str()).collect()
     }
 
-    pub fn notices(&self) -> Vec<&str> {
+    pub(crate) fn notices(&self) -> Vec<&str> {
         self.of("notice").iter().filter_map(|line| line["kind"].as_str()).collect()
     }
 }

@@ -21,12 +21,12 @@ static WORKER: LazyLock<mpsc::Sender<Work>> = LazyLock::new(|| {
 });
 
 /// For short work. It all runs on one thread, which can so keep state that is not `Send`.
-pub fn on_worker<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
+pub(crate) fn on_worker<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
     run(work, |work| drop(WORKER.send(work)))
 }
 
 /// For work that may take long.
-pub fn on_own_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
+pub(crate) fn on_own_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
     run(work, |work| drop(thread::Builder::new().spawn(work)))
 }
 

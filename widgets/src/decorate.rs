@@ -5,16 +5,16 @@ use iced::advanced::{Clipboard, Layout, Shell, Widget, layout, mouse, overlay, r
 use iced::{Element, Event, Length, Rectangle, Renderer, Size, Theme, Vector};
 
 /// Gives an event to the content.
-pub type Pass<'a, Message> = &'a mut dyn FnMut(&Event, &mut Shell<'_, Message>);
+pub(crate) type Pass<'a, Message> = &'a mut dyn FnMut(&Event, &mut Shell<'_, Message>);
 
 /// An event, with the pointer and the content's place at that moment.
-pub struct Input<'a> {
+pub(crate) struct Input<'a> {
     pub event: &'a Event,
     pub cursor: mouse::Cursor,
     pub bounds: Rectangle,
 }
 
-pub trait Decorator<Message> {
+pub(crate) trait Decorator<Message> {
     type State: Default + 'static;
 
     /// Anything but `None` keeps the layers below from reacting to the pointer.
@@ -45,7 +45,7 @@ pub trait Decorator<Message> {
     fn draw_over(&self, _state: &Self::State, _bounds: Rectangle, _renderer: &mut Renderer, _theme: &Theme) {}
 }
 
-pub fn decorate<'a, Message: 'a>(
+pub(crate) fn decorate<'a, Message: 'a>(
     content: impl Into<Element<'a, Message>>,
     decorator: impl Decorator<Message> + 'a,
 ) -> Element<'a, Message> {

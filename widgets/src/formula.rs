@@ -13,13 +13,13 @@ const PADDING: f64 = 3.0;
 const LARGEST: (f32, f32) = (4000.0, 2000.0);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Look {
+pub(crate) struct Look {
     pub color: Color,
     pub scale: f32,
 }
 
 /// `None` for what is not LaTeX that we can set.
-pub fn render(latex: &str, look: Look) -> Option<Picture> {
+pub(crate) fn render(latex: &str, look: Look) -> Option<Picture> {
     // The typesetter is young, and a model writes its input.
     let svg = std::panic::catch_unwind(|| typeset(latex, look.color)).ok()??;
     let nothing_linked =

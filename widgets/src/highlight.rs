@@ -31,7 +31,7 @@ static ROLES: LazyLock<Vec<(Scope, Option<Role>)>> = LazyLock::new(|| {
 });
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub(crate) enum Role {
     Comment,
     Keyword,
     String,
@@ -41,14 +41,14 @@ pub enum Role {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Token {
+pub(crate) struct Token {
     pub range: Range<usize>,
     pub role: Role,
 }
 
 /// The tokens of the last of a code block's slices, in order. Text between them is plain.
 /// Slices that this thread's last call began with too are not read again.
-pub fn tokens(language: &Arc<str>, slices: &[Arc<str>]) -> Vec<Token> {
+pub(crate) fn tokens(language: &Arc<str>, slices: &[Arc<str>]) -> Vec<Token> {
     thread_local! {
         /// The language and then each slice, with where the grammar stood after it.
         static READ: RefCell<Vec<(Arc<str>, Highlighter)>> = const { RefCell::new(Vec::new()) };
@@ -121,7 +121,7 @@ impl Highlighter {
 }
 
 impl Role {
-    pub fn color(self, colors: &Colors) -> Color {
+    pub(crate) fn color(self, colors: &Colors) -> Color {
         match self {
             Self::Comment => colors.muted,
             Self::Keyword => colors.syntax.keyword,

@@ -21,7 +21,7 @@ use crate::i18n::t;
 use crate::words::{self, Worded};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[arg(help = t!("cli-prompt"), allow_hyphen_values = true)]
     prompt: String,
     #[arg(long, value_name = "ID", help = t!("cli-go-on"))]
@@ -41,7 +41,7 @@ enum Printer {
     Plain { is_mid_line: bool },
 }
 
-pub async fn run(home: &Home, settings: LoadedSettings, arguments: Arguments) -> Outcome {
+pub(crate) async fn run(home: &Home, settings: LoadedSettings, arguments: Arguments) -> Outcome {
     let mut printer = if arguments.json { Printer::Json } else { Printer::Plain { is_mid_line: false } };
     let outcome = converse(home, settings, &arguments, &mut printer).await;
     printer.end_line()?;
@@ -123,7 +123,7 @@ fn save_art(store: &Store, chat: Id<Chat>, entry: &Entry, folder: &Path) -> Outc
 }
 
 /// `-` is standard input.
-pub fn prompt(argument: &str) -> Outcome<String> {
+pub(crate) fn prompt(argument: &str) -> Outcome<String> {
     let mut text = argument.to_owned();
     if argument == "-" {
         let mut bytes = Vec::new();

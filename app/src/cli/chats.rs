@@ -13,7 +13,7 @@ use crate::words::{self, Worded};
 
 const MOST_HITS: usize = 20;
 
-pub fn list(home: &Home, json: bool) -> Outcome {
+pub(crate) fn list(home: &Home, json: bool) -> Outcome {
     crate::start::open_store(home)?.chats()?.iter().try_for_each(|chat| {
         if json {
             output::line(json!({ "id": chat.id, "title": chat.title, "updated": chat.updated, "pinned": chat.pinned }))
@@ -23,7 +23,7 @@ pub fn list(home: &Home, json: bool) -> Outcome {
     })
 }
 
-pub fn search(home: &Home, query: &str, chat: Option<Id<Chat>>, json: bool) -> Outcome {
+pub(crate) fn search(home: &Home, query: &str, chat: Option<Id<Chat>>, json: bool) -> Outcome {
     search::find(&crate::start::open_store(home)?, query, chat, MOST_HITS)?.iter().try_for_each(|hit| {
         if json {
             output::line(json!({ "chat": hit.chat, "index": hit.index, "snippet": hit.snippet }))
@@ -33,7 +33,7 @@ pub fn search(home: &Home, query: &str, chat: Option<Id<Chat>>, json: bool) -> O
     })
 }
 
-pub fn import(home: &Home, file: &Path) -> Outcome {
+pub(crate) fn import(home: &Home, file: &Path) -> Outcome {
     let bar = output::progress_bar().with_message(t!("importing"));
     let store = crate::start::open_store(home)?;
     let imported = transfer::import(&store, file, |progress| {
@@ -54,6 +54,6 @@ pub fn import(home: &Home, file: &Path) -> Outcome {
     Ok(())
 }
 
-pub fn export(home: &Home, chat: Id<Chat>, file: &Path) -> Outcome {
+pub(crate) fn export(home: &Home, chat: Id<Chat>, file: &Path) -> Outcome {
     Ok(transfer::export(&crate::start::open_store(home)?, chat, file, &words::Export)?)
 }

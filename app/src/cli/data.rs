@@ -9,11 +9,11 @@ use super::{Outcome, output, prompt};
 use crate::i18n::t;
 use crate::words::{self, Worded};
 
-pub fn back_up(home: &Home, file: &Path) -> Outcome {
+pub(crate) fn back_up(home: &Home, file: &Path) -> Outcome {
     output::line(words::backed_up(&backup::write(home, &open_store(home)?, file)?, file))
 }
 
-pub fn restore(home: &Home, file: &Path, is_agreed: bool) -> Outcome {
+pub(crate) fn restore(home: &Home, file: &Path, is_agreed: bool) -> Outcome {
     let restored = backup::restore(home, &open_store(home)?, file)?;
     output::line(restored.worded())?;
     if restored.grants.0.is_empty() {
@@ -29,7 +29,7 @@ pub fn restore(home: &Home, file: &Path, is_agreed: bool) -> Outcome {
     }
 }
 
-pub fn salvage(home: &Home) -> Outcome {
+pub(crate) fn salvage(home: &Home) -> Outcome {
     // A store whose file has gone opens as an empty one, and the backups may still hold its chats.
     let is_whole = |store: Store| {
         store.health().is_ok_and(|health| health.is_sound() && (health.chats > 0 || store.backups().is_empty()))

@@ -15,7 +15,7 @@ use waggle_core::mcp;
 /// What was looked at, and what was found or is wrong.
 type Finding = (String, Result<String, String>);
 
-pub async fn run(home: &Home, loaded: LoadedSettings) -> Outcome {
+pub(crate) async fn run(home: &Home, loaded: LoadedSettings) -> Outcome {
     let settings = loaded.clone().unwrap_or_default();
     let keys = Keys::new(home);
     let mut findings = vec![

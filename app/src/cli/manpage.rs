@@ -6,7 +6,7 @@ use clap::Command;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-pub fn write(command: Command, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(command: Command, out: &mut dyn Write) -> io::Result<()> {
     let mut command = command.disable_help_subcommand(true);
     command.build();
     let page = Man::new(command.clone());

@@ -14,7 +14,7 @@ use crate::words::Worded;
 const SERVER: &str = "llama-server";
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     #[command(about = t!("cli-models-get"))]
     Get {
         #[arg(help = t!("cli-model-name"))]
@@ -22,7 +22,7 @@ pub enum Command {
     },
 }
 
-pub async fn run(home: &Home, settings: Settings, command: Option<Command>) -> Outcome {
+pub(crate) async fn run(home: &Home, settings: Settings, command: Option<Command>) -> Outcome {
     let Some(Command::Get { name }) = command else { return list(home, &settings).await };
     let bar = output::progress_bar();
     let shown = bar.clone();

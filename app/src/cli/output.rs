@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Failure, Outcome};
 
-pub fn print(text: &str) -> Outcome {
+pub(crate) fn print(text: &str) -> Outcome {
     let mut out = io::stdout().lock();
     let written =
         if out.is_terminal() { out.write_all(harmless(text).as_bytes()) } else { out.write_all(text.as_bytes()) };
@@ -16,17 +16,17 @@ pub fn print(text: &str) -> Outcome {
     })
 }
 
-pub fn line(text: impl std::fmt::Display) -> Outcome {
+pub(crate) fn line(text: impl std::fmt::Display) -> Outcome {
     print(&format!("{text}\n"))
 }
 
-pub fn remark(text: &str) {
+pub(crate) fn remark(text: &str) {
     // There is nowhere left to report this failing.
     let _ = writeln!(io::stderr(), "{}", harmless(text));
 }
 
 /// Shows only on a terminal.
-pub fn progress_bar() -> ProgressBar {
+pub(crate) fn progress_bar() -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {decimal_bytes} / {decimal_total_bytes}");
     ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

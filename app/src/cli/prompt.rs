@@ -14,7 +14,7 @@ use waggle_core::engine::Command;
 use waggle_core::tool::prompt::Confirmation;
 
 /// On a thread of its own, so that Ctrl+C is still heard.
-pub fn ask_aside(engine: &Engine, chat: Id<Chat>, id: Id<Prompt>, prompt: Prompt) {
+pub(crate) fn ask_aside(engine: &Engine, chat: Id<Chat>, id: Id<Prompt>, prompt: Prompt) {
     /// Steps of a workflow may ask at once.
     static TERMINAL: Mutex<()> = Mutex::new(());
     let engine = engine.clone();
@@ -60,7 +60,7 @@ fn answer(question: &Question) -> Option<Vec<String>> {
 }
 
 /// No, without a terminal.
-pub fn confirm(question: &str) -> bool {
+pub(crate) fn confirm(question: &str) -> bool {
     if !io::stdin().is_terminal() {
         return false;
     }
@@ -68,10 +68,10 @@ pub fn confirm(question: &str) -> bool {
     is_yes(&read_line().unwrap_or_default().to_lowercase())
 }
 
-pub fn is_yes(answer: &str) -> bool {
+pub(crate) fn is_yes(answer: &str) -> bool {
     matches!(answer, "y" | "yes" | "j" | "ja")
 }
 
-pub fn read_line() -> Option<String> {
+pub(crate) fn read_line() -> Option<String> {
     io::stdin().lines().next()?.ok().map(|line| line.trim().to_owned()).filter(|line| !line.is_empty())
 }

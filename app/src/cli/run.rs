@@ -10,7 +10,7 @@ use crate::i18n::t;
 use crate::words::Worded;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[arg(help = t!("cli-workflow"))]
     workflow: String,
     #[arg(help = t!("cli-input"), allow_hyphen_values = true)]
@@ -19,7 +19,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub async fn run(home: &Home, settings: Settings, arguments: Arguments) -> Outcome {
+pub(crate) async fn run(home: &Home, settings: Settings, arguments: Arguments) -> Outcome {
     let (name, workflow) = workflow::find(home, &arguments.workflow)?;
     let mut run =
         Run::new(name, workflow, arguments.input.as_deref().map(super::ask::prompt).transpose()?.unwrap_or_default());

@@ -12,7 +12,7 @@ use crate::i18n::t;
 use crate::words::Worded;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     id: String,
     #[arg(long, help = t!("cli-redo"))]
     redo: bool,
@@ -20,7 +20,7 @@ pub struct Arguments {
     yes: bool,
 }
 
-pub async fn run(home: &Home, settings: Settings, arguments: Arguments) -> Outcome {
+pub(crate) async fn run(home: &Home, settings: Settings, arguments: Arguments) -> Outcome {
     let (chat, store) = (super::chat_id(&arguments.id)?, crate::start::open_store(home)?);
     // A turn that still runs has yet to note its changes.
     drop(store.lock(chat)?);

@@ -13,7 +13,7 @@ use waggle_core::{Engine, Settings};
 use super::job::{Job, Output};
 
 #[derive(Default)]
-pub struct Catalog {
+pub(crate) struct Catalog {
     lists: HashMap<Name, Listing>,
     described: HashMap<ModelRef, Description>,
     /// As the last turn with each model found it.
@@ -21,14 +21,14 @@ pub struct Catalog {
 }
 
 #[derive(Default)]
-pub struct Listing {
+pub(crate) struct Listing {
     /// The old ones stay during a refresh, but not after a failure.
     pub models: Arc<[Model]>,
     pub state: State,
 }
 
 #[derive(Default)]
-pub enum State {
+pub(crate) enum State {
     #[default]
     Due,
     /// Until the key is saved, a fetch would use the old one.
@@ -47,13 +47,13 @@ enum Description {
 
 /// What is on the screen.
 #[derive(Default)]
-pub struct Wanted {
+pub(crate) struct Wanted {
     pub lists: Vec<Name>,
     pub model: Option<ModelRef>,
 }
 
 #[derive(Debug, Clone)]
-pub enum KeyChange {
+pub(crate) enum KeyChange {
     Keep,
     Set(Key),
     Remove,
@@ -68,7 +68,7 @@ pub enum Message {
 
 impl Catalog {
     /// Returns the error if a key could not be saved.
-    pub fn update(&mut self, message: Message) -> Option<Error> {
+    pub(crate) fn update(&mut self, message: Message) -> Option<Error> {
         match message {
             Message::Listed(name, models) => {
                 if let Some((models, listing)) = models.current().zip(self.lists.get_mut(&name)) {
@@ -86,7 +86,7 @@ impl Catalog {
         None
     }
 
-    pub fn fetch(&mut self, wanted: Wanted, engine: &Engine, settings: &Settings) -> Task<Message> {
+    pub(crate) fn fetch(&mut self, wanted: Wanted, engine: &Engine, settings: &Settings) -> Task<Message> {
         let mut tasks = Vec::new();
         for name in wanted.lists {
             let listing = self.lists.entry(name.clone()).or_default();
@@ -108,7 +108,7 @@ impl Catalog {
         Task::batch(tasks)
     }
 
-    pub fn refresh(&mut self, is_meant: impl Fn(&Name) -> bool) {
+    pub(crate) fn refresh(&mut self, is_meant: impl Fn(&Name) -> bool) {
         self.described.retain(|model, _| !is_meant(&model.provider));
         let lists = self
             .lists
@@ -118,7 +118,7 @@ impl Catalog {
     }
 
     /// The provider's list is fetched anew afterwards, which also tests the connection.
-    pub fn replace_key(&mut self, engine: &Engine, name: Name, change: KeyChange) -> Task<Message> {
+    pub(crate) fn replace_key(&mut self, engine: &Engine, name: Name, change: KeyChange) -> Task<Message> {
         let key = match change {
             KeyChange::Keep => {
                 self.refresh(|listed| *listed == name);
@@ -131,7 +131,7 @@ impl Catalog {
         Task::perform(engine.providers().clone().set_key(name.clone(), key), |saved| Message::KeySaved(name, saved))
     }
 
-    pub fn forget_changed(&mut self, old: &Settings, new: &Settings) {
+    pub(crate) fn forget_changed(&mut self, old: &Settings, new: &Settings) {
         for (name, old) in &old.providers {
             let new = new.providers.get(name);
             let is_saving_key = matches!(self.lists.get(name), Some(Listing { state: State::SavingKey, .. }));
@@ -143,23 +143,23 @@ impl Catalog {
         }
     }
 
-    pub fn note_connection(&mut self, model: ModelRef, capabilities: Capabilities) {
+    pub(crate) fn note_connection(&mut self, model: ModelRef, capabilities: Capabilities) {
         self.connected.insert(model, capabilities);
     }
 
-    pub fn listing(&self, name: &Name) -> Option<&Listing> {
+    pub(crate) fn listing(&self, name: &Name) -> Option<&Listing> {
         self.lists.get(name)
     }
 
     /// `None` until the provider has been asked.
-    pub fn capabilities(&self, model: &ModelRef, settings: &Settings) -> Option<Capabilities> {
+    pub(crate) fn capabilities(&self, model: &ModelRef, settings: &Settings) -> Option<Capabilities> {
         let provider = settings.providers.get(&model.provider)?;
         let resolve =
             |stated| Capabilities::resolve(provider.kind, &model.model, stated, provider.overrides(&model.model));
         self.connected.get(model).copied().or_else(|| self.stated(model).map(resolve))
     }
 
-    pub fn stated(&self, model: &ModelRef) -> Option<Stated> {
+    pub(crate) fn stated(&self, model: &ModelRef) -> Option<Stated> {
         match self.described.get(model)? {
             Description::Asked { .. } => None,
             Description::Known(stated) => Some(*stated),
@@ -178,7 +178,7 @@ impl Listing {
         Self { models: Arc::default(), state: State::Failed(error) }
     }
 
-    pub fn is_loading(&self) -> bool {
+    pub(crate) fn is_loading(&self) -> bool {
         !matches!(self.state, State::Loaded | State::Failed(_))
     }
 }

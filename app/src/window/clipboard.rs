@@ -7,7 +7,7 @@ use waggle_core::picture::Pixels;
 /// On X11 what was copied lasts only as long as this does.
 static CLIPBOARD: Mutex<Option<arboard::Clipboard>> = Mutex::new(None);
 
-pub fn read_image() -> Option<Pixels> {
+pub(crate) fn read_image() -> Option<Pixels> {
     let image = with(|clipboard| clipboard.get_image()).ok()?;
     Some(Pixels {
         width: image.width.try_into().ok()?,
@@ -16,7 +16,7 @@ pub fn read_image() -> Option<Pixels> {
     })
 }
 
-pub fn write_image(Pixels { width, height, rgba }: Pixels) -> Result<(), arboard::Error> {
+pub(crate) fn write_image(Pixels { width, height, rgba }: Pixels) -> Result<(), arboard::Error> {
     with(|clipboard| {
         clipboard.set_image(arboard::ImageData { width: width as usize, height: height as usize, bytes: rgba.into() })
     })

@@ -11,7 +11,7 @@ use waggle_core::{Clock, Engine, Home, Settings, settings};
 use super::catalog::Catalog;
 use super::display::Display;
 
-pub struct Context {
+pub(crate) struct Context {
     pub engine: Engine,
     pub home: Home,
     pub clock: Clock,
@@ -27,16 +27,16 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn course(&self, chat: Id<Chat>) -> Option<&Course> {
+    pub(crate) fn course(&self, chat: Id<Chat>) -> Option<&Course> {
         self.courses.iter().find(|course| course.chat == chat)
     }
 
-    pub fn due_today(&self) -> usize {
+    pub(crate) fn due_today(&self) -> usize {
         self.courses.iter().map(|course| course.due(self.clock.today()).count()).sum()
     }
 
     /// The names of the MCP servers' tools. This starts the servers.
-    pub fn remote_tools(&self) -> Task<Vec<String>> {
+    pub(crate) fn remote_tools(&self) -> Task<Vec<String>> {
         let servers = self.engine.servers().clone();
         Task::future(async move { servers.tools().await.into_iter().map(|tool| tool.name).collect() })
     }

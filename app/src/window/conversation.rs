@@ -22,9 +22,9 @@ mod undoing;
 mod view;
 mod voice;
 
-pub use composer::focus;
-pub use log::Loaded;
-pub use open::{Activity, Conversations};
+pub(crate) use composer::focus;
+pub(crate) use log::Loaded;
+pub(crate) use open::{Activity, Conversations};
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -59,7 +59,7 @@ use waggle_core::attachment::Outgoing;
 const COUNTDOWN_TICK: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
-pub struct Conversation {
+pub(crate) struct Conversation {
     id: Id<Chat>,
     /// When the stored chat last changed, as far as it is shown. `None` until the first message.
     stored: Option<Timestamp>,
@@ -131,7 +131,7 @@ pub enum Message {
     Reloaded(Output<Result<Box<Loaded>, store::Error>>),
 }
 
-pub enum Action {
+pub(crate) enum Action {
     None,
     Run(Task<Message>),
     Configure(Box<Settings>, Task<Message>),
@@ -158,28 +158,28 @@ impl Conversation {
         (conversation, chips)
     }
 
-    pub fn id(&self) -> Id<Chat> {
+    pub(crate) fn id(&self) -> Id<Chat> {
         self.id
     }
 
-    pub fn options(&self) -> &Options {
+    pub(crate) fn options(&self) -> &Options {
         &self.options
     }
 
     /// Of a workflow, which is watched and not written in.
-    pub fn is_step(&self) -> bool {
+    pub(crate) fn is_step(&self) -> bool {
         self.options.run.is_some()
     }
 
-    pub fn begin_voice_chat() -> Message {
+    pub(crate) fn begin_voice_chat() -> Message {
         Message::Voice(voice::Message::Toggle(speech::Mode::Conversation))
     }
 
-    pub fn has_panel_open(&self) -> bool {
+    pub(crate) fn has_panel_open(&self) -> bool {
         self.panel.is_open
     }
 
-    pub fn update(&mut self, message: Message, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
         match message {
             Message::Card(message) => return self.update_card(message, context),
             Message::Composer(message) => return self.update_composer(message, context),
@@ -269,12 +269,12 @@ impl Conversation {
         Action::None
     }
 
-    pub fn subscription(&self) -> Subscription<Addressed> {
+    pub(crate) fn subscription(&self) -> Subscription<Addressed> {
         let ticks = iced::time::every(COUNTDOWN_TICK).with(self.id).map(|(id, _)| Addressed(id, Message::Tick));
         if self.log.is_counting_down() { ticks } else { Subscription::none() }
     }
 
-    pub fn wanted(&self, context: &Context) -> Wanted {
+    pub(crate) fn wanted(&self, context: &Context) -> Wanted {
         let shows_models = self.plus.as_ref().is_some_and(Plus::shows_models);
         let depends_on_model = self.plus.is_some() || self.tray.has_images() || self.options.thinking.is_some();
         Wanted {
@@ -283,11 +283,11 @@ impl Conversation {
         }
     }
 
-    pub fn show_error(&mut self, error: String) {
+    pub(crate) fn show_error(&mut self, error: String) {
         self.problem = Some(Problem::plain(error));
     }
 
-    pub fn save_draft(&mut self, context: &Context) {
+    pub(crate) fn save_draft(&mut self, context: &Context) {
         if let Some(text) = self.composer.take_unsaved() {
             context.engine.send(Command::SaveDraft(self.stored.map(|_| self.id), text));
         }
@@ -296,7 +296,7 @@ impl Conversation {
         }
     }
 
-    pub fn on_revised(revised: Result<engine::Revised, engine::Error>) -> Message {
+    pub(crate) fn on_revised(revised: Result<engine::Revised, engine::Error>) -> Message {
         Message::Revising(revising::Message::Revised(revised))
     }
 

@@ -16,7 +16,7 @@ use crate::i18n::t;
 use crate::words::{self, Worded};
 
 #[derive(Default)]
-pub struct Data {
+pub(crate) struct Data {
     path: String,
     work: Work,
     /// `None` until the page has been shown.
@@ -59,19 +59,19 @@ pub enum Message {
     Cleared(Option<String>),
 }
 
-pub enum Action {
+pub(crate) enum Action {
     Run(Task<Message>),
     Configure(Box<Settings>),
 }
 
 impl Data {
-    pub fn show(&mut self, context: &Context) -> Task<Message> {
+    pub(crate) fn show(&mut self, context: &Context) -> Task<Message> {
         self.budget = Some(Number::new(Some(context.settings.data.disk_budget_mb), 1..=u32::MAX));
         (self.is_asking_to_clear, self.clearing_failure) = (false, None);
         measure(context)
     }
 
-    pub fn update(&mut self, message: Message, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
         let (home, engine) = (context.home.clone(), &context.engine);
         match message {
             Message::PathChanged(path) => self.path = path,
@@ -143,7 +143,7 @@ impl Data {
         Action::Run(Task::none())
     }
 
-    pub fn view(&self, settings: &Settings) -> Element<'_, Message> {
+    pub(crate) fn view(&self, settings: &Settings) -> Element<'_, Message> {
         column![self.backups(), self.disk(settings.data)].spacing(theme::space::L).into()
     }
 

@@ -10,7 +10,7 @@ use crate::i18n::t;
 use waggle_core::chart;
 use waggle_widgets::theme::DARK;
 
-pub struct Display {
+pub(crate) struct Display {
     system_mode: Mode,
     system_scale: f32,
     pub theme: Theme,
@@ -24,14 +24,14 @@ pub enum Message {
 }
 
 impl Display {
-    pub fn new(appearance: Appearance) -> (Self, Task<Message>) {
+    pub(crate) fn new(appearance: Appearance) -> (Self, Task<Message>) {
         let look = look(appearance, Mode::None, 1.0);
         let display = Self { system_mode: Mode::None, system_scale: 1.0, theme: look.colors.theme(), look };
         let scale = window::oldest().and_then(window::scale_factor);
         (display, Task::batch([system::theme().map(Message::ModeChanged), scale.map(Message::Rescaled)]))
     }
 
-    pub fn update<T>(&mut self, message: Message, appearance: Appearance) -> Task<T> {
+    pub(crate) fn update<T>(&mut self, message: Message, appearance: Appearance) -> Task<T> {
         match message {
             Message::ModeChanged(mode) => self.system_mode = mode,
             Message::Rescaled(scale) => self.system_scale = scale,
@@ -40,16 +40,16 @@ impl Display {
         Task::none()
     }
 
-    pub fn refresh(&mut self, appearance: Appearance) {
+    pub(crate) fn refresh(&mut self, appearance: Appearance) {
         self.look = look(appearance, self.system_mode, self.system_scale);
         self.theme = self.look.colors.theme();
     }
 
-    pub fn chart_theme(&self) -> chart::Theme {
+    pub(crate) fn chart_theme(&self) -> chart::Theme {
         if *self.look.colors == DARK { chart::Theme::Dark } else { chart::Theme::Light }
     }
 
-    pub fn subscription() -> Subscription<Message> {
+    pub(crate) fn subscription() -> Subscription<Message> {
         let rescaled = iced::event::listen_with(|event, _, _| match event {
             iced::Event::Window(window::Event::Rescaled(scale)) => Some(Message::Rescaled(scale)),
             _ => None,

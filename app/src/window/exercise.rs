@@ -22,7 +22,7 @@ pub enum Message {
     Play(Move),
 }
 
-pub fn section(lesson: &Lesson) -> Section {
+pub(crate) fn section(lesson: &Lesson) -> Section {
     let (icon, tone) = match &lesson.step {
         Step::Posed => (Icon::Cap, Tone::Warning),
         Step::Hint => (Icon::Bulb, Tone::Quiet),
@@ -42,7 +42,7 @@ pub fn section(lesson: &Lesson) -> Section {
 }
 
 /// For an exercise that is open. The options' own text is on its card, where formulas are set.
-pub fn buttons(lesson: &Lesson) -> Element<'_, Message> {
+pub(crate) fn buttons(lesson: &Lesson) -> Element<'_, Message> {
     let options = (0..).map_while(|index| option(lesson, index)).map(|(letter, pick)| {
         parts::primary(text(letter).size(size::SMALL).font(font::BOLD).width(20).align_x(Center), Some(pick)).into()
     });
@@ -55,7 +55,7 @@ pub fn buttons(lesson: &Lesson) -> Element<'_, Message> {
     buttons.spacing(6).align_y(Center).into()
 }
 
-pub fn key(lesson: &Lesson, press: Press<'_>) -> Option<Message> {
+pub(crate) fn key(lesson: &Lesson, press: Press<'_>) -> Option<Message> {
     match press.alt_letter()? {
         'h' => Some(Message::Play(Move::Hint)),
         's' => Some(Message::Play(Move::Solution)),
@@ -65,11 +65,11 @@ pub fn key(lesson: &Lesson, press: Press<'_>) -> Option<Message> {
 }
 
 /// The button that turns this verdict round.
-pub fn overruling(is_right: bool) -> (Icon, String) {
+pub(crate) fn overruling(is_right: bool) -> (Icon, String) {
     if is_right { (Icon::Close, t!("count-as-wrong")) } else { (Icon::Check, t!("count-as-right")) }
 }
 
-pub fn mastery<'a>(mastery: Mastery) -> iced::widget::Text<'a> {
+pub(crate) fn mastery<'a>(mastery: Mastery) -> iced::widget::Text<'a> {
     text(mastery.worded()).size(size::CAPTION).font(font::MEDIUM).style(match mastery {
         Mastery::New => style::text::muted,
         Mastery::Practising => style::text::accent,

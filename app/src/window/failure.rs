@@ -11,7 +11,7 @@ use crate::i18n::t;
 use crate::words::Worded;
 
 #[derive(Clone)]
-pub struct Failure {
+pub(crate) struct Failure {
     home: Home,
     state: State,
 }
@@ -24,18 +24,18 @@ enum State {
 }
 
 #[derive(Debug, Clone)]
-pub enum Message {
+pub(crate) enum Message {
     Salvage,
     Salvaged(Result<store::Salvaged, store::Error>),
     Quit,
 }
 
 impl Failure {
-    pub fn new(home: Home, error: store::Error) -> Self {
+    pub(crate) fn new(home: Home, error: store::Error) -> Self {
         Self { home, state: State::Failed(error) }
     }
 
-    pub fn update(&mut self, message: Message) -> Task<Message> {
+    pub(crate) fn update(&mut self, message: Message) -> Task<Message> {
         match message {
             Message::Salvage => {
                 self.state = State::Salvaging;
@@ -48,7 +48,7 @@ impl Failure {
         Task::none()
     }
 
-    pub fn view(&self) -> Element<'_, Message> {
+    pub(crate) fn view(&self) -> Element<'_, Message> {
         let (icon, heading, words) = match &self.state {
             State::Failed(error) => (Icon::Alert.view().style(style::text::danger), t!("cannot-start"), error.worded()),
             State::Salvaging => return center(parts::with_icon(spinner(), parts::body(t!("salvaging")))).into(),

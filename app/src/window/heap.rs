@@ -3,7 +3,7 @@
 /// glibc gives each thread an arena of its own, and what is freed in one is of no use to the others.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[expect(unsafe_code, reason = "no crate wraps mallopt")]
-pub fn share_between_threads() {
+pub(crate) fn share_between_threads() {
     // SAFETY: It takes two integers, and glibc locks its own state.
     unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
 }

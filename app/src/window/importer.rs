@@ -17,7 +17,7 @@ use crate::i18n::t;
 use crate::words::Worded;
 
 #[derive(Default)]
-pub struct Importer {
+pub(crate) struct Importer {
     path: String,
     state: State,
 }
@@ -51,7 +51,7 @@ pub enum Update {
 }
 
 impl Importer {
-    pub fn update(&mut self, message: Message, engine: &Engine) -> Task<Message> {
+    pub(crate) fn update(&mut self, message: Message, engine: &Engine) -> Task<Message> {
         match message {
             Message::Browse => {
                 let dialog = parts::file_dialog(t!("import")).add_filter("ChatGPT, Claude, Waggle", &["zip", "json"]);
@@ -86,7 +86,7 @@ impl Importer {
         task.map(Message::Reported)
     }
 
-    pub fn view(&self) -> Column<'_, Message> {
+    pub(crate) fn view(&self) -> Column<'_, Message> {
         let card = column![parts::introduction(t!("import-title"), t!("import-hint"))];
         let outcome = match &self.state {
             State::Running { done, total, .. } => {

@@ -6,7 +6,7 @@
 use iced::{Task, task};
 
 /// Dropping it aborts its task.
-pub struct Job {
+pub(crate) struct Job {
     _handle: task::Handle,
 }
 
@@ -17,7 +17,7 @@ pub struct Output<T> {
 }
 
 impl Job {
-    pub fn start<T: Send + 'static>(task: Task<T>) -> (Self, Task<Output<T>>) {
+    pub(crate) fn start<T: Send + 'static>(task: Task<T>) -> (Self, Task<Output<T>>) {
         #[expect(clippy::disallowed_methods, reason = "the one place that may")]
         let (task, handle) = task.abortable();
         let job = Self { _handle: handle.clone().abort_on_drop() };
@@ -25,7 +25,7 @@ impl Job {
     }
 
     /// Takes the place of the job in `slot`, so that an older result cannot arrive last.
-    pub fn replace<T: Send + 'static>(
+    pub(crate) fn replace<T: Send + 'static>(
         slot: &mut Option<Self>,
         work: impl Future<Output = T> + Send + 'static,
     ) -> Task<Output<T>> {

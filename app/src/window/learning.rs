@@ -23,7 +23,7 @@ use super::{Context, parts};
 use crate::i18n::t;
 
 #[derive(Default)]
-pub struct Learning {
+pub(crate) struct Learning {
     page: Page,
     form: goal::Form,
 }
@@ -48,7 +48,7 @@ pub enum Message {
     Review(review::Message),
 }
 
-pub enum Action {
+pub(crate) enum Action {
     Run(Task<Message>),
     Open(Id<Chat>),
     Begin(Goal, Vec<Arc<Attachment>>),
@@ -56,7 +56,7 @@ pub enum Action {
 }
 
 impl Learning {
-    pub fn update(&mut self, message: Message, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
         let task = match (message, &mut self.page) {
             (Message::ShowOverview, _) => {
                 self.page = Page::Overview;
@@ -80,7 +80,7 @@ impl Learning {
     }
 
     /// Call when the courses or the look may have changed.
-    pub fn follow(&mut self, context: &Context) -> Task<Message> {
+    pub(crate) fn follow(&mut self, context: &Context) -> Task<Message> {
         if let Page::Progress(progress) = &mut self.page {
             progress.draw(context).map(Message::Progress)
         } else {
@@ -88,11 +88,11 @@ impl Learning {
         }
     }
 
-    pub fn attach(file: std::path::PathBuf) -> Message {
+    pub(crate) fn attach(file: std::path::PathBuf) -> Message {
         Message::Goal(goal::Message::Attach(file))
     }
 
-    pub fn key(&self, press: Press<'_>) -> Option<Message> {
+    pub(crate) fn key(&self, press: Press<'_>) -> Option<Message> {
         match &self.page {
             Page::Overview => (press.alt_letter() == Some('r')).then_some(Message::BeginReview(None)),
             _ if press.named == Some(iced::keyboard::key::Named::Escape) => Some(Message::ShowOverview),
@@ -101,7 +101,7 @@ impl Learning {
         }
     }
 
-    pub fn view<'a>(&'a self, context: &'a Context) -> Element<'a, Message> {
+    pub(crate) fn view<'a>(&'a self, context: &'a Context) -> Element<'a, Message> {
         match &self.page {
             Page::Review(review) => review.view(context),
             Page::Progress(progress) if let Some(course) = context.course(progress.chat) => {

@@ -13,13 +13,13 @@ const WIDTH: f32 = 230.0;
 /// A menu with a longer label, such as an address, is twice as wide.
 const SHORT_LABEL: usize = 32;
 
-pub struct Menu<T> {
+pub(crate) struct Menu<T> {
     at: Point,
     items: Vec<Item<T>>,
     highlighted: Option<usize>,
 }
 
-pub struct Item<T> {
+pub(crate) struct Item<T> {
     pub icon: Icon,
     pub label: String,
     pub on_choose: T,
@@ -33,22 +33,22 @@ pub enum Message {
 }
 
 impl<T> Item<T> {
-    pub fn new(icon: Icon, label: String, on_choose: T) -> Self {
+    pub(crate) fn new(icon: Icon, label: String, on_choose: T) -> Self {
         Self { icon, label, on_choose }
     }
 
-    pub fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Item<U> {
+    pub(crate) fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Item<U> {
         Item::new(self.icon, self.label, wrap(self.on_choose))
     }
 }
 
 impl<T> Menu<T> {
-    pub fn new(at: Point, items: impl IntoIterator<Item = Item<T>>) -> Self {
+    pub(crate) fn new(at: Point, items: impl IntoIterator<Item = Item<T>>) -> Self {
         Self { at, items: items.into_iter().collect(), highlighted: None }
     }
 
     /// Returns what was chosen.
-    pub fn update(open: &mut Option<Self>, message: Message) -> Option<T> {
+    pub(crate) fn update(open: &mut Option<Self>, message: Message) -> Option<T> {
         match message {
             Message::Highlight(index) => open.as_mut()?.highlighted = Some(index),
             Message::Choose(index) => return open.take()?.items.into_iter().nth(index).map(|item| item.on_choose),
@@ -58,7 +58,7 @@ impl<T> Menu<T> {
     }
 
     /// Takes every key, and closes on those that mean nothing here.
-    pub fn key(&self, press: Press<'_>) -> Message {
+    pub(crate) fn key(&self, press: Press<'_>) -> Message {
         let count = self.items.len().max(1);
         match (press.named, self.highlighted) {
             (Some(Named::ArrowDown), highlighted) => {
@@ -70,7 +70,7 @@ impl<T> Menu<T> {
         }
     }
 
-    pub fn view(&self) -> Element<'_, Message> {
+    pub(crate) fn view(&self) -> Element<'_, Message> {
         let items = self.items.iter().enumerate().map(|(index, item)| {
             let line = parts::line(
                 parts::labelled(item.icon, &item.label),

@@ -2,7 +2,7 @@
 
 mod select;
 
-pub use select::select;
+pub(crate) use select::select;
 
 use std::time::Duration;
 
@@ -20,54 +20,54 @@ use waggle_widgets::editor::{self, Draft};
 use waggle_widgets::focus::Button;
 
 /// The height of buttons, fields and the lines of lists.
-pub const CONTROL: f32 = 32.0;
+pub(crate) const CONTROL: f32 = 32.0;
 const PAGE: iced::widget::Id = iced::widget::Id::new("page");
 const PAGE_WIDTH: f32 = 680.0;
 const BUTTON_PADDING: Padding = Padding { top: 7.0, right: theme::space::M, bottom: 7.0, left: theme::space::M };
 
-pub fn title<'a>(content: impl IntoFragment<'a>) -> Text<'a> {
+pub(crate) fn title<'a>(content: impl IntoFragment<'a>) -> Text<'a> {
     text(content).size(size::TITLE).font(font::BOLD)
 }
 
-pub fn heading<'a>(content: impl IntoFragment<'a>) -> Text<'a> {
+pub(crate) fn heading<'a>(content: impl IntoFragment<'a>) -> Text<'a> {
     text(content).size(size::BODY).font(font::BOLD)
 }
 
-pub fn body<'a>(content: impl IntoFragment<'a>) -> Text<'a> {
+pub(crate) fn body<'a>(content: impl IntoFragment<'a>) -> Text<'a> {
     text(content).line_height(1.45).wrapping(Wrapping::WordOrGlyph)
 }
 
-pub fn hint<'a>(content: impl IntoFragment<'a>) -> Text<'a> {
+pub(crate) fn hint<'a>(content: impl IntoFragment<'a>) -> Text<'a> {
     body(content).size(size::SMALL).style(style::text::muted)
 }
 
-pub fn with_icon<'a, Message: 'a>(
+pub(crate) fn with_icon<'a, Message: 'a>(
     icon: impl Into<Element<'a, Message>>,
     content: impl Into<Element<'a, Message>>,
 ) -> Row<'a, Message> {
     row![icon.into(), content.into()].spacing(theme::space::S).align_y(Center)
 }
 
-pub fn failure<'a, Message: 'a>(reason: impl IntoFragment<'a>) -> Element<'a, Message> {
+pub(crate) fn failure<'a, Message: 'a>(reason: impl IntoFragment<'a>) -> Element<'a, Message> {
     let icon = container(Icon::Alert.view().style(style::text::danger)).padding([1, 0]);
     row![icon, body(reason).size(size::SMALL).style(style::text::danger).width(Fill)].spacing(theme::space::S).into()
 }
 
-pub fn primary<'a, Message: Clone + 'a>(
+pub(crate) fn primary<'a, Message: Clone + 'a>(
     label: impl Into<Element<'a, Message>>,
     on_press: Option<Message>,
 ) -> Button<'a, Message> {
     Button::new(label, on_press).padding(BUTTON_PADDING).style(style::button::primary)
 }
 
-pub fn secondary<'a, Message: Clone + 'a>(
+pub(crate) fn secondary<'a, Message: Clone + 'a>(
     label: impl Into<Element<'a, Message>>,
     on_press: Option<Message>,
 ) -> Button<'a, Message> {
     primary(label, on_press).style(style::button::outlined)
 }
 
-pub fn square<'a, Message: Clone + 'a>(
+pub(crate) fn square<'a, Message: Clone + 'a>(
     content: impl Into<Element<'a, Message>>,
     on_press: Option<Message>,
 ) -> Button<'a, Message> {
@@ -78,11 +78,11 @@ pub fn square<'a, Message: Clone + 'a>(
         .style(style::button::quiet)
 }
 
-pub fn icon_button<'a, Message: Clone + 'a>(icon: Icon, tip: String, on_press: Message) -> Element<'a, Message> {
+pub(crate) fn icon_button<'a, Message: Clone + 'a>(icon: Icon, tip: String, on_press: Message) -> Element<'a, Message> {
     with_tip(square(icon.view(), Some(on_press)), tip)
 }
 
-pub fn with_tip<'a, Message: 'a>(content: impl Into<Element<'a, Message>>, tip: String) -> Element<'a, Message> {
+pub(crate) fn with_tip<'a, Message: 'a>(content: impl Into<Element<'a, Message>>, tip: String) -> Element<'a, Message> {
     let tip = container(body(tip).size(size::CAPTION))
         .max_width(360)
         .padding([theme::space::XS, theme::space::S])
@@ -95,7 +95,7 @@ pub fn with_tip<'a, Message: 'a>(content: impl Into<Element<'a, Message>>, tip: 
 }
 
 /// A line of a list or menu.
-pub fn line<'a, Message: Clone + 'a>(
+pub(crate) fn line<'a, Message: Clone + 'a>(
     content: impl Into<Element<'a, Message>>,
     is_selected: bool,
     on_press: Option<Message>,
@@ -108,11 +108,11 @@ pub fn line<'a, Message: Clone + 'a>(
         .style(style::button::row(is_selected))
 }
 
-pub fn labelled<'a, Message: 'a>(icon: Icon, label: impl IntoFragment<'a>) -> Row<'a, Message> {
+pub(crate) fn labelled<'a, Message: 'a>(icon: Icon, label: impl IntoFragment<'a>) -> Row<'a, Message> {
     with_icon(icon.view(), ellipsis(label).width(Fill))
 }
 
-pub fn field<'a, Message: Clone + 'a>(
+pub(crate) fn field<'a, Message: Clone + 'a>(
     placeholder: &str,
     value: &str,
     on_input: impl Fn(String) -> Message + 'a,
@@ -121,7 +121,7 @@ pub fn field<'a, Message: Clone + 'a>(
 }
 
 /// A field for several lines.
-pub fn area<'a, Message: Clone + 'a>(
+pub(crate) fn area<'a, Message: Clone + 'a>(
     draft: &'a Draft,
     placeholder: String,
     height: f32,
@@ -133,11 +133,15 @@ pub fn area<'a, Message: Clone + 'a>(
 }
 
 /// A small button with an icon and a word.
-pub fn action<'a, Message: Clone + 'a>(icon: Icon, label: String, on_press: Option<Message>) -> Button<'a, Message> {
+pub(crate) fn action<'a, Message: Clone + 'a>(
+    icon: Icon,
+    label: String,
+    on_press: Option<Message>,
+) -> Button<'a, Message> {
     secondary(with_icon(icon.view().size(size::LABEL), text(label).size(size::SMALL)).spacing(6), on_press)
 }
 
-pub fn tick<'a, Message: Clone + 'a>(
+pub(crate) fn tick<'a, Message: Clone + 'a>(
     label: impl IntoFragment<'a>,
     is_on: bool,
     on_press: Message,
@@ -151,7 +155,7 @@ pub fn tick<'a, Message: Clone + 'a>(
 }
 
 /// A tick for each tool, Waggle's own first.
-pub fn tool_ticks<'a, Message: Clone + 'a>(
+pub(crate) fn tool_ticks<'a, Message: Clone + 'a>(
     own: impl Iterator<Item = &'static str>,
     remote: &'a [String],
     disabled: &[String],
@@ -165,17 +169,17 @@ pub fn tool_ticks<'a, Message: Clone + 'a>(
 }
 
 /// A card's heading over its explanation.
-pub fn introduction<'a, Message: 'a>(name: String, explanation: String) -> Column<'a, Message> {
+pub(crate) fn introduction<'a, Message: 'a>(name: String, explanation: String) -> Column<'a, Message> {
     column![heading(name), hint(explanation)].spacing(theme::space::XS)
 }
 
 /// A page's title after a button that leads back.
-pub fn titled<'a, Message: Clone + 'a>(name: impl IntoFragment<'a>, on_back: Message) -> Row<'a, Message> {
+pub(crate) fn titled<'a, Message: Clone + 'a>(name: impl IntoFragment<'a>, on_back: Message) -> Row<'a, Message> {
     let name = ellipsis(name).size(size::TITLE).font(font::BOLD).width(Fill);
     row![icon_button(Icon::ArrowLeft, t!("back"), on_back), name].spacing(theme::space::S).align_y(Center)
 }
 
-pub fn verbatim<'a, Message: 'a>(content: impl IntoFragment<'a>) -> Element<'a, Message> {
+pub(crate) fn verbatim<'a, Message: 'a>(content: impl IntoFragment<'a>) -> Element<'a, Message> {
     container(body(content).font(font::MONO).size(size::SMALL))
         .width(Fill)
         .padding(theme::space::S)
@@ -184,17 +188,17 @@ pub fn verbatim<'a, Message: 'a>(content: impl IntoFragment<'a>) -> Element<'a, 
 }
 
 /// From 0 to 1.
-pub fn gauge<'a, Message: 'a>(share: f32, length: impl Into<iced::Length>) -> Element<'a, Message> {
+pub(crate) fn gauge<'a, Message: 'a>(share: f32, length: impl Into<iced::Length>) -> Element<'a, Message> {
     progress_bar(0.0..=1.0, share).length(length).girth(6).style(style::input::progress).into()
 }
 
 /// A control under its name.
-pub fn named<'a, Message: 'a>(name: String, control: impl Into<Element<'a, Message>>) -> Column<'a, Message> {
+pub(crate) fn named<'a, Message: 'a>(name: String, control: impl Into<Element<'a, Message>>) -> Column<'a, Message> {
     column![text(name).size(size::SMALL).font(font::MEDIUM), control.into()].spacing(6)
 }
 
 /// A control to the right of its name and explanation.
-pub fn setting<'a, Message: 'a>(
+pub(crate) fn setting<'a, Message: 'a>(
     name: String,
     explanation: Option<String>,
     control: impl Into<Element<'a, Message>>,
@@ -203,7 +207,7 @@ pub fn setting<'a, Message: 'a>(
     row![words, control.into()].spacing(theme::space::L).align_y(Center).into()
 }
 
-pub fn choices<'a, T: PartialEq + Copy, Message: Clone + 'a>(
+pub(crate) fn choices<'a, T: PartialEq + Copy, Message: Clone + 'a>(
     options: impl IntoIterator<Item = (T, String)>,
     chosen: T,
     on_choose: impl Fn(T) -> Message,
@@ -216,20 +220,20 @@ pub fn choices<'a, T: PartialEq + Copy, Message: Clone + 'a>(
     row(options.into_iter().map(option)).spacing(6)
 }
 
-pub fn switch<'a, Message: Clone + 'a>(is_on: bool, on_switch: impl Fn(bool) -> Message) -> Row<'a, Message> {
+pub(crate) fn switch<'a, Message: Clone + 'a>(is_on: bool, on_switch: impl Fn(bool) -> Message) -> Row<'a, Message> {
     choices([(true, t!("on")), (false, t!("off"))], is_on, on_switch)
 }
 
-pub fn card<'a, Message: 'a>(content: Column<'a, Message>) -> Container<'a, Message> {
+pub(crate) fn card<'a, Message: 'a>(content: Column<'a, Message>) -> Container<'a, Message> {
     container(content.spacing(theme::space::L)).width(Fill).padding(20).style(style::container::card)
 }
 
-pub fn divider<'a, Message: 'a>() -> Element<'a, Message> {
+pub(crate) fn divider<'a, Message: 'a>() -> Element<'a, Message> {
     container(space()).width(Fill).height(1).style(style::container::divider).into()
 }
 
 /// One centred column that scrolls.
-pub fn page<'a, Message: 'a>(content: Column<'a, Message>) -> Element<'a, Message> {
+pub(crate) fn page<'a, Message: 'a>(content: Column<'a, Message>) -> Element<'a, Message> {
     let content = container(content.spacing(theme::space::L).max_width(PAGE_WIDTH))
         .center_x(Fill)
         .padding([theme::space::XXL, theme::space::XL]);
@@ -242,11 +246,11 @@ pub fn page<'a, Message: 'a>(content: Column<'a, Message>) -> Element<'a, Messag
 }
 
 /// A page that takes the place of another would keep its scroll position.
-pub fn to_top<T>() -> iced::Task<T> {
+pub(crate) fn to_top<T>() -> iced::Task<T> {
     iced::widget::operation::snap_to(PAGE, scrollable::RelativeOffset::START)
 }
 
-pub fn progress<'a, Message: Clone + 'a>(
+pub(crate) fn progress<'a, Message: Clone + 'a>(
     label: String,
     done: u64,
     total: u64,
@@ -258,28 +262,28 @@ pub fn progress<'a, Message: Clone + 'a>(
 }
 
 /// Keeps its place in the widget tree while it is empty, so that its neighbours keep their focus and scroll position.
-pub fn slot<'a, Message: 'a>(content: Option<impl Into<Element<'a, Message>>>) -> Element<'a, Message> {
+pub(crate) fn slot<'a, Message: 'a>(content: Option<impl Into<Element<'a, Message>>>) -> Element<'a, Message> {
     content.map_or_else(|| space().into(), Into::into)
 }
 
 /// Waggle's mark: a honeycomb cell.
-pub fn emblem<'a, Message: 'a>(side: f32) -> Element<'a, Message> {
+pub(crate) fn emblem<'a, Message: 'a>(side: f32) -> Element<'a, Message> {
     let tile = container(Icon::Hexagon.view().size(side * 0.62)).center(side);
     tile.style(move |theme| style::container::emblem(theme, side * 0.28)).into()
 }
 
-pub fn file_dialog(title: String) -> rfd::AsyncFileDialog {
+pub(crate) fn file_dialog(title: String) -> rfd::AsyncFileDialog {
     rfd::AsyncFileDialog::new().set_title(title).set_directory(std::env::home_dir().unwrap_or_default())
 }
 
-pub fn pick_files(dialog: rfd::AsyncFileDialog) -> iced::Task<std::path::PathBuf> {
+pub(crate) fn pick_files(dialog: rfd::AsyncFileDialog) -> iced::Task<std::path::PathBuf> {
     iced::Task::future(dialog.pick_files()).and_then(|files| {
         iced::Task::stream(futures::stream::iter(files.into_iter().map(|file| file.path().to_owned())))
     })
 }
 
 /// A button for something that cannot be undone, which asks first. `on_ask` turns the question on and off.
-pub fn destructive<'a, Message: Clone + 'a>(
+pub(crate) fn destructive<'a, Message: Clone + 'a>(
     label: String,
     is_asking: bool,
     on_ask: impl Fn(bool) -> Message,

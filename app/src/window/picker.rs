@@ -19,7 +19,7 @@ use crate::words::Worded;
 
 const HEIGHT: f32 = 9.0 * parts::CONTROL;
 
-pub struct Picker {
+pub(crate) struct Picker {
     /// `None` is all providers.
     only: Option<Name>,
     query: String,
@@ -40,7 +40,7 @@ pub enum Message {
     Refresh,
 }
 
-pub enum Action {
+pub(crate) enum Action {
     None,
     Run(Task<Message>),
     Pick(ModelRef),
@@ -55,7 +55,7 @@ enum Line<'a> {
 }
 
 impl Picker {
-    pub fn new(only: Option<Name>) -> Self {
+    pub(crate) fn new(only: Option<Name>) -> Self {
         Self {
             only,
             query: String::new(),
@@ -65,11 +65,11 @@ impl Picker {
         }
     }
 
-    pub fn focus<T>(&self) -> Task<T> {
+    pub(crate) fn focus<T>(&self) -> Task<T> {
         operation::focus(self.field.clone())
     }
 
-    pub fn update(&mut self, message: Message, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
         match message {
             Message::Search(query) => {
                 self.query = query;
@@ -105,7 +105,7 @@ impl Picker {
         Action::None
     }
 
-    pub fn key(&self, press: Press<'_>) -> Option<Message> {
+    pub(crate) fn key(&self, press: Press<'_>) -> Option<Message> {
         match press.named? {
             Named::ArrowDown => Some(Message::Step(1)),
             Named::ArrowUp => Some(Message::Step(-1)),
@@ -116,11 +116,11 @@ impl Picker {
         }
     }
 
-    pub fn has_query(&self) -> bool {
+    pub(crate) fn has_query(&self) -> bool {
         !self.query.is_empty()
     }
 
-    pub fn view<'a>(&'a self, context: &'a Context, chosen: Option<ModelRef>) -> Element<'a, Message> {
+    pub(crate) fn view<'a>(&'a self, context: &'a Context, chosen: Option<ModelRef>) -> Element<'a, Message> {
         let is_loading = self.providers(context).any(|(_, _, listing)| listing.is_none_or(Listing::is_loading));
         let refresh = if is_loading {
             parts::square(spinner(), None)

@@ -8,7 +8,7 @@ const BACKEND: &str = "ICED_BACKEND";
 const SOFTWARE_DRIVERS: [&str; 6] = ["vgem", "vkms", "virtio-pci", "virtio_gpu", "qxl", "vmwgfx"];
 
 /// Call while the process has one thread.
-pub fn choose() {
+pub(crate) fn choose() {
     if env::var_os(BACKEND).is_none() && !has_gpu() {
         #[expect(unsafe_code, reason = "iced takes its backend from nowhere else")]
         // SAFETY: no other thread exists that could be reading the environment.
@@ -18,7 +18,7 @@ pub fn choose() {
     }
 }
 
-pub fn has_gpu() -> bool {
+pub(crate) fn has_gpu() -> bool {
     let is_real = |node: fs::DirEntry| {
         let driver = fs::read_link(node.path().join("device/driver"));
         node.file_name().to_string_lossy().starts_with("renderD")
@@ -30,7 +30,7 @@ pub fn has_gpu() -> bool {
         || fs::read_dir("/sys/class/drm").into_iter().flatten().flatten().any(is_real)
 }
 
-pub fn has_display() -> bool {
+pub(crate) fn has_display() -> bool {
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     !cfg!(target_os = "linux") || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
 }

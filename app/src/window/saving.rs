@@ -6,7 +6,7 @@ use crate::i18n::t;
 use crate::words;
 
 /// Into the user's downloads. Either way it returns what to tell them. Blocks.
-pub fn download(name: &str, ending: &str, bytes: &[u8]) -> Result<String, String> {
+pub(crate) fn download(name: &str, ending: &str, bytes: &[u8]) -> Result<String, String> {
     match file::download(name, ending, bytes) {
         Ok(path) => Ok(t!("exported", path = path.display().to_string())),
         Err(error) => Err(words::file_error(name.as_ref(), &error.to_string())),

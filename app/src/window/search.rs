@@ -27,7 +27,7 @@ const HEIGHT: f32 = 5.0 * LINE;
 /// A search cannot be called back, so one is not begun for every key.
 const PAUSE: Duration = Duration::from_millis(120);
 
-pub struct Search {
+pub(crate) struct Search {
     query: String,
     hits: Result<Vec<Hit>, store::Error>,
     highlighted: usize,
@@ -48,14 +48,14 @@ pub enum Message {
     Close,
 }
 
-pub enum Action {
+pub(crate) enum Action {
     Run(Task<Message>),
     Open(Hit),
     Close,
 }
 
 impl Search {
-    pub fn new() -> (Self, Task<Message>) {
+    pub(crate) fn new() -> (Self, Task<Message>) {
         (
             Self {
                 query: String::new(),
@@ -69,7 +69,7 @@ impl Search {
         )
     }
 
-    pub fn update(&mut self, message: Message, engine: &Engine) -> Action {
+    pub(crate) fn update(&mut self, message: Message, engine: &Engine) -> Action {
         let hits = self.hits.as_deref().unwrap_or_default();
         match message {
             Message::QueryChanged(query) => {
@@ -103,7 +103,7 @@ impl Search {
         Action::Run(self.list.reveal(self.highlighted, HEIGHT))
     }
 
-    pub fn key(&self, press: Press<'_>) -> Option<Message> {
+    pub(crate) fn key(&self, press: Press<'_>) -> Option<Message> {
         match press.named? {
             Named::ArrowDown => Some(Message::Step(1)),
             Named::ArrowUp => Some(Message::Step(-1)),
@@ -113,7 +113,7 @@ impl Search {
         }
     }
 
-    pub fn view<'a>(&'a self, title_of: impl Fn(Id<Chat>) -> &'a str, colors: &Colors) -> Element<'a, Message> {
+    pub(crate) fn view<'a>(&'a self, title_of: impl Fn(Id<Chat>) -> &'a str, colors: &Colors) -> Element<'a, Message> {
         let field = text_input(&t!("search-placeholder"), &self.query)
             .id(FIELD)
             .on_input(Message::QueryChanged)

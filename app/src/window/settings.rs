@@ -2,12 +2,12 @@
 
 mod appearance;
 mod model;
-pub mod number;
+pub(crate) mod number;
 mod parameters;
 mod provider;
 mod servers;
 mod skills;
-pub mod speech;
+pub(crate) mod speech;
 mod tools;
 
 use iced::widget::{column, container, row, space, text};
@@ -23,7 +23,7 @@ use crate::i18n::t;
 use crate::words::Worded;
 use waggle_core::chat::Options;
 
-pub struct Screen(Shown);
+pub(crate) struct Screen(Shown);
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Page {
@@ -64,7 +64,7 @@ pub enum Message {
     Close,
 }
 
-pub enum Action {
+pub(crate) enum Action {
     None,
     Run(Task<Message>),
     Configure(Box<Settings>),
@@ -77,7 +77,7 @@ pub enum Action {
 
 impl Screen {
     /// `chat` is the one that the settings cover.
-    pub fn new(page: Page, chat: &Options, context: &Context) -> (Self, Task<Message>) {
+    pub(crate) fn new(page: Page, chat: &Options, context: &Context) -> (Self, Task<Message>) {
         let shown = match page {
             Page::Provider(name) if context.settings.providers.contains_key(&name) => {
                 let (form, task) = provider::Form::new(name, context);
@@ -105,7 +105,7 @@ impl Screen {
         (Self(shown), Task::none())
     }
 
-    pub fn page(&self) -> Page {
+    pub(crate) fn page(&self) -> Page {
         match &self.0 {
             Shown::Providers => Page::Providers,
             Shown::Provider(form) => Page::Provider(form.name().clone()),
@@ -121,15 +121,15 @@ impl Screen {
     }
 
     /// Call before it is dropped. The task yields what could not be saved.
-    pub fn leave(&mut self) -> Task<String> {
+    pub(crate) fn leave(&mut self) -> Task<String> {
         if let Shown::Skills(form) = &mut self.0 { form.leave() } else { Task::none() }
     }
 
-    pub fn wanted(&self) -> Wanted {
+    pub(crate) fn wanted(&self) -> Wanted {
         if let Shown::Provider(form) = &self.0 { form.wanted() } else { Wanted::default() }
     }
 
-    pub fn update(&mut self, message: Message, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
         let mut settings = Box::new(Settings::clone(&context.settings));
         match (message, &mut self.0) {
             (Message::Show(page), _) => return Action::Show(page),
@@ -165,7 +165,7 @@ impl Screen {
     }
 
     /// In a narrow window it has only icons.
-    pub fn navigation(&self, is_wide: bool) -> Element<'_, Message> {
+    pub(crate) fn navigation(&self, is_wide: bool) -> Element<'_, Message> {
         let section = match self.page() {
             Page::Provider(_) | Page::Setup => Page::Providers,
             page => page,
@@ -201,7 +201,7 @@ impl Screen {
     }
 
     /// `None` for the pages whose state outlives the settings, which the window shows itself.
-    pub fn view<'a>(&'a self, context: &'a Context) -> Option<Element<'a, Message>> {
+    pub(crate) fn view<'a>(&'a self, context: &'a Context) -> Option<Element<'a, Message>> {
         Some(match &self.0 {
             Shown::Providers => providers(&context.settings),
             Shown::Provider(form) => form.view(context),

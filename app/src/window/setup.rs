@@ -17,7 +17,7 @@ use super::Context;
 use super::job::{Job, Output};
 use crate::words::Worded;
 
-pub struct Setup {
+pub(crate) struct Setup {
     candidates: Vec<Candidate>,
     search: Search,
     repository: String,
@@ -75,7 +75,7 @@ pub enum Message {
     Connected(Output<Result<Box<Added>, engine::Error>>),
 }
 
-pub enum Action {
+pub(crate) enum Action {
     None,
     Run(Task<Message>),
     Add(Box<Added>),
@@ -85,7 +85,7 @@ pub enum Action {
 }
 
 impl Setup {
-    pub fn new(candidates: Vec<Candidate>) -> Self {
+    pub(crate) fn new(candidates: Vec<Candidate>) -> Self {
         let (repository, url, key) = Default::default();
         Self {
             candidates,
@@ -99,7 +99,7 @@ impl Setup {
         }
     }
 
-    pub fn discover_once(&mut self) -> Task<Message> {
+    pub(crate) fn discover_once(&mut self) -> Task<Message> {
         if !matches!(self.search, Search::Due) {
             return Task::none();
         }
@@ -115,7 +115,7 @@ impl Setup {
         })
     }
 
-    pub fn update(&mut self, message: Message, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
         match message {
             Message::Search => self.search = Search::Due,
             Message::Searched(findings) => self.search = Search::Done(findings),

@@ -1,6 +1,6 @@
 //! The keys that work anywhere in the window.
 
-pub mod sheet;
+pub(crate) mod sheet;
 
 use iced::Task;
 use iced::keyboard::key::Named;

@@ -13,11 +13,11 @@ use super::parts;
 use super::places::Place;
 use crate::i18n::t;
 
-pub const WIDTH: f32 = 256.0;
+pub(crate) const WIDTH: f32 = 256.0;
 const LINE: f32 = parts::CONTROL + 2.0;
 const TITLE_FIELD: widget::Id = widget::Id::new("title");
 
-pub struct Sidebar {
+pub(crate) struct Sidebar {
     chats: Vec<Chat>,
     lines: Vec<Line>,
     list: List,
@@ -43,7 +43,7 @@ pub enum Message {
     Clicked,
 }
 
-pub enum Action {
+pub(crate) enum Action {
     None,
     Run(Task<Message>),
     New,
@@ -58,7 +58,7 @@ pub enum Action {
 }
 
 /// What the sidebar says of the places beside the chats.
-pub struct Places {
+pub(crate) struct Places {
     pub current: Place,
     pub due_today: usize,
     pub workflows: Option<Activity>,
@@ -80,30 +80,30 @@ enum Period {
 }
 
 impl Sidebar {
-    pub fn new(chats: Vec<Chat>) -> Self {
+    pub(crate) fn new(chats: Vec<Chat>) -> Self {
         Self { lines: lines(&chats), chats, list: List::new(LINE), renaming: None, is_shown: None }
     }
 
-    pub fn set_chats(&mut self, chats: Vec<Chat>) {
+    pub(crate) fn set_chats(&mut self, chats: Vec<Chat>) {
         (self.lines, self.chats) = (lines(&chats), chats);
     }
 
-    pub fn chat(&self, id: Id<Chat>) -> Option<&Chat> {
+    pub(crate) fn chat(&self, id: Id<Chat>) -> Option<&Chat> {
         self.chats.iter().find(|chat| chat.id == id)
     }
 
-    pub fn has_learning_chats(&self) -> bool {
+    pub(crate) fn has_learning_chats(&self) -> bool {
         self.chats.iter().any(|chat| chat.options.learning.is_some())
     }
 
     /// The chat `by` places from this one in the list. From an unlisted one, that is the first.
-    pub fn neighbour(&self, of: Id<Chat>, by: isize) -> Option<Id<Chat>> {
+    pub(crate) fn neighbour(&self, of: Id<Chat>, by: isize) -> Option<Id<Chat>> {
         let index =
             self.chats.iter().position(|chat| chat.id == of).map_or(Some(0), |index| index.checked_add_signed(by))?;
         self.chats.get(index).map(|chat| chat.id)
     }
 
-    pub fn begin_renaming<T>(&mut self, id: Id<Chat>) -> Task<T>
+    pub(crate) fn begin_renaming<T>(&mut self, id: Id<Chat>) -> Task<T>
     where
         T: Send + 'static,
     {
@@ -120,20 +120,20 @@ impl Sidebar {
         ])
     }
 
-    pub fn is_renaming(&self) -> bool {
+    pub(crate) fn is_renaming(&self) -> bool {
         self.renaming.is_some()
     }
 
-    pub fn cancel_renaming(&mut self) {
+    pub(crate) fn cancel_renaming(&mut self) {
         self.renaming = None;
     }
 
     /// Call when the sidebar comes back into view.
-    pub fn restore<T>(&self) -> Task<T> {
+    pub(crate) fn restore<T>(&self) -> Task<T> {
         self.list.restore()
     }
 
-    pub fn update(&mut self, message: Message) -> Action {
+    pub(crate) fn update(&mut self, message: Message) -> Action {
         match message {
             Message::New => return Action::New,
             Message::Search => return Action::Search,
@@ -162,7 +162,7 @@ impl Sidebar {
         Action::None
     }
 
-    pub fn view(
+    pub(crate) fn view(
         &self,
         current: Id<Chat>,
         places: Places,

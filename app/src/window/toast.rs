@@ -15,7 +15,7 @@ const ABOVE_INPUT: f32 = 112.0;
 const BRIEFLY: Duration = Duration::from_secs(5);
 const LONG_ENOUGH_TO_ACT: Duration = Duration::from_secs(10);
 
-pub struct Toasts<T> {
+pub(crate) struct Toasts<T> {
     shown: Vec<Toast<T>>,
     count: u64,
 }
@@ -48,23 +48,23 @@ impl<T> Default for Toasts<T> {
 }
 
 impl<T> Toasts<T> {
-    pub fn show(&mut self, text: String) -> Task<Message> {
+    pub(crate) fn show(&mut self, text: String) -> Task<Message> {
         dismiss_after(self.add(text, Kind::Note), BRIEFLY)
     }
 
     /// Stays until it is closed.
-    pub fn show_error(&mut self, text: String) -> Task<Message> {
+    pub(crate) fn show_error(&mut self, text: String) -> Task<Message> {
         self.shown.retain(|toast| toast.text != text);
         self.add(text, Kind::Error);
         Task::none()
     }
 
     /// One of `undo` and `commit` comes back from [`Self::update`].
-    pub fn offer_undo(&mut self, text: String, undo: T, commit: T) -> Task<Message> {
+    pub(crate) fn offer_undo(&mut self, text: String, undo: T, commit: T) -> Task<Message> {
         dismiss_after(self.add(text, Kind::Undoable { undo, commit }), LONG_ENOUGH_TO_ACT)
     }
 
-    pub fn update(&mut self, message: Message) -> Option<T> {
+    pub(crate) fn update(&mut self, message: Message) -> Option<T> {
         let (Message::Undo(id) | Message::Dismiss(id)) = message;
         let toast = self.shown.remove(self.shown.iter().position(|toast| toast.id == id)?);
         match (toast.kind, message) {
@@ -75,7 +75,7 @@ impl<T> Toasts<T> {
     }
 
     /// They lie over the foot of the sidebar, where they hide no control, or above the input field if that is away.
-    pub fn view(&self, shows_sidebar: bool) -> Option<Element<'_, Message>> {
+    pub(crate) fn view(&self, shows_sidebar: bool) -> Option<Element<'_, Message>> {
         let toasts = self.shown.iter().map(|toast| {
             let undo = matches!(toast.kind, Kind::Undoable { .. })
                 .then(|| parts::primary(text(t!("undo")), Some(Message::Undo(toast.id))));

@@ -25,7 +25,7 @@ use crate::words::Worded;
 const MOST_RUNS_LISTED: usize = 30;
 
 #[derive(Default)]
-pub struct Workflows {
+pub(crate) struct Workflows {
     saved: Vec<Saved>,
     /// The newest first.
     runs: Vec<Arc<Run>>,
@@ -58,7 +58,7 @@ pub enum Message {
     Failed(String),
 }
 
-pub enum Action {
+pub(crate) enum Action {
     Run(Task<Message>),
     Configure(Box<waggle_core::Settings>),
     RefreshModels,
@@ -66,14 +66,14 @@ pub enum Action {
 }
 
 impl Workflows {
-    pub fn load(context: &Context) -> Task<Message> {
+    pub(crate) fn load(context: &Context) -> Task<Message> {
         let home = context.home.clone();
         Task::future(
             context.engine.with_store(move |store| Message::Loaded(workflow::all(&home, Worded::worded), store.runs())),
         )
     }
 
-    pub fn update(&mut self, message: Message, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
         match message {
             Message::Loaded(saved, runs) => {
                 self.saved = saved;
@@ -117,12 +117,12 @@ impl Workflows {
     }
 
     /// What is being edited, with no more ado.
-    pub fn save<T: Send + 'static>(&self, context: &Context) -> Task<T> {
+    pub(crate) fn save<T: Send + 'static>(&self, context: &Context) -> Task<T> {
         if let Page::Editor(editor) = &self.page { editor.save(context).discard() } else { Task::none() }
     }
 
     /// From an editor or a run.
-    pub fn back(&self) -> Message {
+    pub(crate) fn back(&self) -> Message {
         if let Page::Editor(_) = self.page {
             Message::Editor(editor::Message::Save(editor::Then::Leave))
         } else {
@@ -130,32 +130,36 @@ impl Workflows {
         }
     }
 
-    pub fn on_run(&mut self, run: Arc<Run>) {
+    pub(crate) fn on_run(&mut self, run: Arc<Run>) {
         match self.runs.iter_mut().find(|known| known.id == run.id) {
             Some(known) => *known = run,
             None => self.runs.insert(0, run),
         }
     }
 
-    pub fn running(&self) -> impl Iterator<Item = &Run> {
+    pub(crate) fn running(&self) -> impl Iterator<Item = &Run> {
         self.runs.iter().map(Arc::as_ref).filter(|run| run.is_running())
     }
 
     /// The chat whose transcript belongs under the graph.
-    pub fn shown_step(&self) -> Option<Id<Chat>> {
+    pub(crate) fn shown_step(&self) -> Option<Id<Chat>> {
         self.shown_run().and_then(|(run, step)| run::chat_of(run, step))
     }
 
-    pub fn wanted(&self, context: &Context) -> Wanted {
+    pub(crate) fn wanted(&self, context: &Context) -> Wanted {
         let is_picking = matches!(&self.page, Page::Editor(editor) if editor.is_picking_model());
         Wanted { lists: context.settings.providers.keys().filter(|_| is_picking).cloned().collect(), model: None }
     }
 
-    pub fn key(&self, press: waggle_widgets::keys::Press<'_>) -> Option<Message> {
+    pub(crate) fn key(&self, press: waggle_widgets::keys::Press<'_>) -> Option<Message> {
         if let Page::Editor(editor) = &self.page { editor.key(press).map(Message::Editor) } else { None }
     }
 
-    pub fn view<'a>(&'a self, context: &'a Context, is_asking: impl Fn(Id<Chat>) -> bool) -> Element<'a, Message> {
+    pub(crate) fn view<'a>(
+        &'a self,
+        context: &'a Context,
+        is_asking: impl Fn(Id<Chat>) -> bool,
+    ) -> Element<'a, Message> {
         match (&self.page, self.shown_run()) {
             (Page::Editor(editor), _) => editor.view(context).map(Message::Editor),
             (_, Some((run, step))) => {

@@ -193,7 +193,7 @@ impl Worded for Unreadable {
     }
 }
 
-pub fn attachment_error(name: &str, error: &Unreadable) -> String {
+pub(crate) fn attachment_error(name: &str, error: &Unreadable) -> String {
     t!("error-attachment", name = name, reason = error.worded())
 }
 
@@ -201,7 +201,7 @@ pub(super) fn shown(path: &Path) -> String {
     path.display().to_string()
 }
 
-pub fn file(path: &Path, reason: &str) -> String {
+pub(crate) fn file(path: &Path, reason: &str) -> String {
     with_details(t!("error-file", path = shown(path)), reason)
 }
 

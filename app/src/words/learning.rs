@@ -7,7 +7,7 @@ use super::Worded;
 use crate::i18n::t;
 
 /// A step's heading, and what it shows in Markdown.
-pub fn lesson(lesson: &Lesson) -> (String, String) {
+pub(crate) fn lesson(lesson: &Lesson) -> (String, String) {
     let exercise = &lesson.attempt.exercise;
     let heading = match &lesson.step {
         Step::Posed => return (t!("exercise"), exercise.posed()),
@@ -35,7 +35,7 @@ pub fn lesson(lesson: &Lesson) -> (String, String) {
 }
 
 /// A step as it is read aloud.
-pub fn spoken(step: &Lesson) -> String {
+pub(crate) fn spoken(step: &Lesson) -> String {
     let (heading, markdown) = lesson(step);
     format!("\n\n{}\n\n", if markdown.is_empty() { heading } else { markdown })
 }
@@ -44,11 +44,11 @@ pub(super) fn overruled(is_right: bool) -> String {
     if is_right { t!("counted-as-right") } else { t!("counted-as-wrong") }
 }
 
-pub fn date(day: Date) -> String {
+pub(crate) fn date(day: Date) -> String {
     t!("date", date = short_date(day), year = day.year().to_string())
 }
 
-pub fn short_date(day: Date) -> String {
+pub(crate) fn short_date(day: Date) -> String {
     t!("date-short", day = day.day(), month = day.month())
 }
 

@@ -120,12 +120,12 @@ impl Worded for backup::Error {
     }
 }
 
-pub fn backed_up(health: &Health, file: &std::path::Path) -> String {
+pub(crate) fn backed_up(health: &Health, file: &std::path::Path) -> String {
     with_details(t!("backed-up", count = health.chats, path = shown(file)), &health.worded())
 }
 
 /// In the local time zone.
-pub fn moment(at: Timestamp) -> String {
+pub(crate) fn moment(at: Timestamp) -> String {
     let local = at.to_zoned_datetime(jiff::tz::TimeZone::system());
     format!("{}, {}", date(local.date()), local.strftime("%H:%M"))
 }

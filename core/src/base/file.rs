@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// Creates a folder, and any missing parent, that only the user can enter.
-pub fn create_private_folder(path: &Path) -> io::Result<()> {
+pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -27,12 +27,12 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Makes the names in a folder survive a power cut. Windows journals them by itself.
-pub fn sync_folder(path: &Path) -> io::Result<()> {
+pub(crate) fn sync_folder(path: &Path) -> io::Result<()> {
     if cfg!(windows) { Ok(()) } else { File::open(path)?.sync_all() }
 }
 
 /// Makes a new file. Where the file system can, it shares the blocks of `source`.
-pub fn clone_or_copy(mut source: &File, target: &Path) -> io::Result<()> {
+pub(crate) fn clone_or_copy(mut source: &File, target: &Path) -> io::Result<()> {
     #[cfg(target_os = "macos")]
     if rustix::fs::fclonefileat(source, rustix::fs::CWD, target, rustix::fs::CloneFlags::NOOWNERCOPY).is_ok() {
         return fs::set_permissions(target, std::os::unix::fs::PermissionsExt::from_mode(0o600));
@@ -48,7 +48,7 @@ pub fn bytes_in(folder: &Path) -> u64 {
 }
 
 /// Opens or creates a file, as for a lock. The OS frees its locks however the process ends.
-pub fn open_lock(path: &Path) -> io::Result<File> {
+pub(crate) fn open_lock(path: &Path) -> io::Result<File> {
     File::options().create(true).truncate(false).read(true).write(true).open(path)
 }
 
@@ -58,7 +58,7 @@ pub fn decode(bytes: &[u8]) -> String {
 }
 
 /// The likeliest encoding of text that has no byte order mark.
-pub fn guess_encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
+pub(crate) fn guess_encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
     let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     detector.guess(None, chardetng::Utf8Detection::Allow)
@@ -72,7 +72,7 @@ pub fn typed_path(text: &str) -> PathBuf {
 }
 
 /// A program on `PATH`, or on macOS from Homebrew, whose folders are not on the `PATH` of an app that Finder opens.
-pub fn find_program(name: &str) -> Option<PathBuf> {
+pub(crate) fn find_program(name: &str) -> Option<PathBuf> {
     let homebrew = cfg!(target_os = "macos").then_some("/opt/homebrew/bin:/usr/local/bin");
     which::which(name).ok().or_else(|| which::which_in_global(name, homebrew).ok()?.next())
 }

@@ -29,7 +29,7 @@ impl Home {
         crate::base::file::create_private_folder(&self.logs())
     }
 
-    pub fn config(&self) -> &Path {
+    pub(crate) fn config(&self) -> &Path {
         &self.config
     }
 
@@ -77,12 +77,12 @@ impl Home {
     }
 
     /// Downloaded Whisper models and voices.
-    pub fn speech(&self) -> PathBuf {
+    pub(crate) fn speech(&self) -> PathBuf {
         self.data.join("speech")
     }
 
     /// A downloaded llama.cpp, and the state of the server that Waggle runs.
-    pub fn llama(&self) -> PathBuf {
+    pub(crate) fn llama(&self) -> PathBuf {
         self.data.join("llama")
     }
 }

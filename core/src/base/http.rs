@@ -9,7 +9,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// A client for `url`, which the caller gives its redirect policy. Building one may read the system's certificates
 /// from disk, so it is kept, and never built on the UI thread.
-pub fn client_for(url: &Url) -> reqwest::ClientBuilder {
+pub(crate) fn client_for(url: &Url) -> reqwest::ClientBuilder {
     // Fails only when the provider is installed already.
     #[expect(deprecated, reason = "the alternative, aws-lc, is a large C build on every platform")]
     let _ = rustls::crypto::ring::default_provider().install_default();
@@ -24,7 +24,7 @@ pub fn client_for(url: &Url) -> reqwest::ClientBuilder {
     }
 }
 
-pub fn is_loopback(url: &Url) -> bool {
+pub(crate) fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => name == "localhost",
         Some(Host::Ipv4(address)) => address.is_loopback(),
@@ -34,6 +34,6 @@ pub fn is_loopback(url: &Url) -> bool {
 }
 
 /// The innermost error, which is the one that names the cause: "Connection refused", not "error sending request".
-pub fn root_cause(error: &(dyn Error + 'static)) -> String {
+pub(crate) fn root_cause(error: &(dyn Error + 'static)) -> String {
     std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string()
 }

@@ -34,11 +34,11 @@ impl Key {
         Some(text.trim()).filter(|text| !text.is_empty()).map(|text| Self(text.to_owned()))
     }
 
-    pub fn from_variable(name: &str) -> Option<Self> {
+    pub(crate) fn from_variable(name: &str) -> Option<Self> {
         Self::new(&std::env::var(name).ok()?)
     }
 
-    pub fn expose(&self) -> &str {
+    pub(crate) fn expose(&self) -> &str {
         &self.0
     }
 }
@@ -62,7 +62,7 @@ impl Keys {
         }
     }
 
-    pub fn get(&self, provider: &str) -> Result<Option<Key>, Error> {
+    pub(crate) fn get(&self, provider: &str) -> Result<Option<Key>, Error> {
         // A key in the file was saved while no keyring ran, and is newer than any in the keyring.
         if let Some(key) = self.read_file()?.get(provider) {
             return Ok(Key::new(key));
@@ -75,7 +75,7 @@ impl Keys {
     }
 
     /// `None` forgets the key.
-    pub fn set(&self, provider: &str, key: Option<&Key>) -> Result<(), Error> {
+    pub(crate) fn set(&self, provider: &str, key: Option<&Key>) -> Result<(), Error> {
         let saved = self.keyring_entry(provider).and_then(|entry| match key {
             Some(key) => entry.set_password(key.expose()),
             None => entry.delete_credential(),

@@ -11,43 +11,43 @@ use super::plan::Plan;
 use super::task::Task;
 use super::{Entry, Id};
 
-pub fn results(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &ToolResult> {
+pub(crate) fn results(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &ToolResult> {
     branch.iter().filter_map(|entry| if let Body::ToolResult(result) = &entry.body { Some(result) } else { None })
 }
 
-pub fn answers(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Answer> {
+pub(crate) fn answers(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Answer> {
     branch.iter().filter_map(|entry| if let Body::Answer(answer) = &entry.body { Some(answer) } else { None })
 }
 
-pub fn messages(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Message> {
+pub(crate) fn messages(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Message> {
     branch.iter().filter_map(|entry| entry.body.message())
 }
 
 /// All after the last user message.
-pub fn response(branch: &[Entry]) -> &[Entry] {
+pub(crate) fn response(branch: &[Entry]) -> &[Entry] {
     after_last(branch, |body| body.message().is_some())
 }
 
-pub fn after_last(branch: &[Entry], is_it: impl Fn(&Body) -> bool) -> &[Entry] {
+pub(crate) fn after_last(branch: &[Entry], is_it: impl Fn(&Body) -> bool) -> &[Entry] {
     &branch[branch.iter().rposition(|entry| is_it(&entry.body)).map_or(0, |at| at + 1)..]
 }
 
 /// Its position.
-pub fn newest_message(branch: &[Entry]) -> Option<usize> {
+pub(crate) fn newest_message(branch: &[Entry]) -> Option<usize> {
     branch.iter().rposition(|entry| entry.body.message().is_some())
 }
 
 /// A new user message clears them.
-pub fn tasks(branch: &[Entry]) -> &[Task] {
+pub(crate) fn tasks(branch: &[Entry]) -> &[Task] {
     results(response(branch)).rev().find_map(|result| result.tasks.as_deref()).unwrap_or_default()
 }
 
-pub fn plan(branch: &[Entry]) -> Option<&Plan> {
+pub(crate) fn plan(branch: &[Entry]) -> Option<&Plan> {
     branch.iter().rev().find_map(|entry| entry.body.plan())
 }
 
 /// The last step of the last exercise.
-pub fn lesson(branch: &[Entry]) -> Option<&Lesson> {
+pub(crate) fn lesson(branch: &[Entry]) -> Option<&Lesson> {
     branch.iter().rev().find_map(|entry| entry.body.lesson())
 }
 
@@ -57,16 +57,16 @@ pub fn ungraded(branch: &[Entry]) -> Option<(Id<Entry>, &Message)> {
     Some((last.id, last.body.message()?))
 }
 
-pub fn arts(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Art> {
+pub(crate) fn arts(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Art> {
     results(branch).filter_map(|result| result.art.as_ref())
 }
 
-pub fn art_count(branch: &[Entry]) -> u32 {
+pub(crate) fn art_count(branch: &[Entry]) -> u32 {
     arts(branch).next_back().map(|art| art.number).or(carried(branch).map(|carried| carried.arts)).unwrap_or(0)
 }
 
 /// The one that counts, which is the last.
-pub fn report(branch: &[Entry]) -> Option<&Report> {
+pub(crate) fn report(branch: &[Entry]) -> Option<&Report> {
     branch.iter().rev().find_map(|entry| match &entry.body {
         Body::Report(report) => Some(report),
         Body::Notice(Notice::Trimmed { handover, .. }) => handover.as_ref()?.report.as_ref(),
@@ -75,12 +75,12 @@ pub fn report(branch: &[Entry]) -> Option<&Report> {
 }
 
 /// From before the last cut.
-pub fn carried(branch: &[Entry]) -> Option<&Carried> {
+pub(crate) fn carried(branch: &[Entry]) -> Option<&Carried> {
     branch.iter().rev().find_map(|entry| entry.body.carried())
 }
 
 /// The notices that hold for the rest of a chat.
-pub fn standing_notices(branch: &[Entry]) -> impl Iterator<Item = &Notice> {
+pub(crate) fn standing_notices(branch: &[Entry]) -> impl Iterator<Item = &Notice> {
     let told = branch.iter().filter_map(|entry| match &entry.body {
         Body::Notice(
             notice @ (Notice::ToolsDisabled
@@ -94,37 +94,37 @@ pub fn standing_notices(branch: &[Entry]) -> impl Iterator<Item = &Notice> {
 }
 
 /// User messages and answers count from 0. Any other entry has the index of the one before it.
-pub fn indexed(branch: &[Entry]) -> impl Iterator<Item = (usize, &Entry)> {
+pub(crate) fn indexed(branch: &[Entry]) -> impl Iterator<Item = (usize, &Entry)> {
     branch.iter().scan(0_usize, |count, entry| {
         *count += usize::from(matches!(entry.body, Body::User(_) | Body::Answer(_)));
         Some((count.saturating_sub(1), entry))
     })
 }
 
-pub fn documents(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Document> {
+pub(crate) fn documents(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Document> {
     messages(branch).flat_map(|message| &message.documents)
 }
 
 /// The files that the model has read, and in which state.
-pub fn seen(branch: &[Entry]) -> Vec<Seen> {
+pub(crate) fn seen(branch: &[Entry]) -> Vec<Seen> {
     let linked = messages(branch).flat_map(|message| &message.links).map(|link| &link.seen);
     linked.chain(results(branch).filter_map(|result| result.seen.as_ref())).cloned().collect()
 }
 
 /// In the order in which they were made, without those that were undone.
-pub fn changes(branch: &[Entry]) -> Vec<(ChangeRef, &FileChange)> {
+pub(crate) fn changes(branch: &[Entry]) -> Vec<(ChangeRef, &FileChange)> {
     let undone = undone(branch);
     all_changes(branch).filter(|(made, _)| !undone.contains(made)).collect()
 }
 
-pub fn all_changes(branch: &[Entry]) -> impl Iterator<Item = (ChangeRef, &FileChange)> {
+pub(crate) fn all_changes(branch: &[Entry]) -> impl Iterator<Item = (ChangeRef, &FileChange)> {
     branch.iter().flat_map(|entry| {
         let changes = if let Body::ToolResult(result) = &entry.body { &result.changes[..] } else { &[] };
         changes.iter().enumerate().map(|(index, change)| (ChangeRef { entry: entry.id, index }, change))
     })
 }
 
-pub fn undone(branch: &[Entry]) -> HashSet<ChangeRef> {
+pub(crate) fn undone(branch: &[Entry]) -> HashSet<ChangeRef> {
     let mut undone = HashSet::new();
     for entry in branch {
         match &entry.body {

@@ -103,16 +103,16 @@ impl FileChange {
 }
 
 impl Snapshot {
-    pub fn has_content(&self) -> bool {
+    pub(crate) fn has_content(&self) -> bool {
         !matches!(self, Self::Absent | Self::Folder { .. })
     }
 
-    pub fn digest(&self) -> Option<Digest> {
+    pub(crate) fn digest(&self) -> Option<Digest> {
         if let Self::File { digest, .. } = self { Some(*digest) } else { None }
     }
 
     /// Whether both are known to hold the same, whatever their permissions.
-    pub fn holds_the_same(&self, other: &Self) -> bool {
+    pub(crate) fn holds_the_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::File { digest, .. }, Self::File { digest: other, .. }) => digest == other,
             (Self::Folder { .. }, Self::Folder { .. }) => true,
@@ -121,17 +121,17 @@ impl Snapshot {
         }
     }
 
-    pub fn is_same(&self, other: &Self) -> bool {
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
         self.holds_the_same(other) && self.mode() == other.mode()
     }
 
-    pub fn mode(&self) -> Option<u32> {
+    pub(crate) fn mode(&self) -> Option<u32> {
         if let Self::File { mode, .. } | Self::Folder { mode } = self { *mode } else { None }
     }
 }
 
 /// The names of the files and repositories that changed, each once.
-pub fn names<'a>(changes: impl IntoIterator<Item = &'a FileChange>) -> Vec<&'a str> {
+pub(crate) fn names<'a>(changes: impl IntoIterator<Item = &'a FileChange>) -> Vec<&'a str> {
     let mut seen = HashSet::new();
     let subjects = changes.into_iter().filter(|change| !change.is_of_folder()).map(FileChange::subject);
     subjects.filter(|(path, _)| seen.insert(*path)).map(|(_, name)| name).collect()
@@ -156,11 +156,11 @@ mod any_path {
         Raw(OsString),
     }
 
-    pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    pub(crate) fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
         path.to_str().map_or_else(|| Stored::Raw(path.into()), |text| Stored::Text(text.into())).serialize(serializer)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
         Ok(match Stored::deserialize(deserializer)? {
             Stored::Text(text) => text.into(),
             Stored::Raw(raw) => raw.into(),

@@ -38,7 +38,7 @@ pub enum LineKind {
 }
 
 impl Diff {
-    pub fn not_compared() -> Self {
+    pub(crate) fn not_compared() -> Self {
         Self { is_binary: true, ..Self::default() }
     }
 
@@ -74,7 +74,7 @@ impl Diff {
 }
 
 impl LineKind {
-    pub fn sign(self) -> char {
+    pub(crate) fn sign(self) -> char {
         match self {
             Self::Removed => '-',
             Self::Added => '+',
@@ -84,6 +84,6 @@ impl LineKind {
 }
 
 /// The number of removed lines and of added ones.
-pub fn tally(lines: &[Line]) -> (usize, usize) {
+pub(crate) fn tally(lines: &[Line]) -> (usize, usize) {
     [LineKind::Removed, LineKind::Added].map(|kind| lines.iter().filter(|line| line.kind == kind).count()).into()
 }

@@ -10,11 +10,11 @@ use sha2::{Digest as _, Sha256};
 pub struct Digest([u8; 32]);
 
 impl Digest {
-    pub fn of(bytes: &[u8]) -> Self {
+    pub(crate) fn of(bytes: &[u8]) -> Self {
         Self(Sha256::digest(bytes).into())
     }
 
-    pub fn of_stream(mut stream: impl io::Read) -> io::Result<Self> {
+    pub(crate) fn of_stream(mut stream: impl io::Read) -> io::Result<Self> {
         let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
         loop {
             match stream.read(&mut buffer)? {

@@ -307,7 +307,7 @@ impl Entry {
         Self { id: Id::random(), parent, at: Timestamp::now(), body }
     }
 
-    pub fn is_lost(&self) -> bool {
+    pub(crate) fn is_lost(&self) -> bool {
         self.body == Body::Notice(Notice::Lost)
     }
 }
@@ -328,7 +328,7 @@ impl Body {
         )
     }
 
-    pub fn is_interrupted(&self) -> bool {
+    pub(crate) fn is_interrupted(&self) -> bool {
         matches!(
             self,
             Self::Answer(Answer { end: End::Interrupted, .. })
@@ -349,7 +349,7 @@ impl Body {
     }
 
     /// The plan from this entry on, if it has a say in that.
-    pub fn plan(&self) -> Option<&Plan> {
+    pub(crate) fn plan(&self) -> Option<&Plan> {
         if let Self::Plan(plan) = self { Some(plan) } else { self.carried()?.plan.as_ref() }
     }
 
@@ -357,7 +357,7 @@ impl Body {
         if let Self::Lesson(lesson) = self { Some(lesson) } else { self.carried()?.lesson.as_ref() }
     }
 
-    pub fn carried(&self) -> Option<&Carried> {
+    pub(crate) fn carried(&self) -> Option<&Carried> {
         match self {
             Self::Report(report) => Some(&report.carried),
             Self::Notice(Notice::Trimmed { handover, .. }) => Some(&handover.as_ref()?.carried),
@@ -366,7 +366,7 @@ impl Body {
     }
 
     /// Of an entry that cuts the chat for the model.
-    pub fn kept_from(&self) -> Option<Id<Entry>> {
+    pub(crate) fn kept_from(&self) -> Option<Id<Entry>> {
         let (Self::Report(Report { kept_from, .. }) | Self::Notice(Notice::Trimmed { kept_from, .. })) = self else {
             return None;
         };
@@ -374,12 +374,12 @@ impl Body {
     }
 
     /// All that it refers to.
-    pub fn blobs(&self) -> Vec<Digest> {
+    pub(crate) fn blobs(&self) -> Vec<Digest> {
         self.attached_blobs().into_iter().chain(self.versions()).collect()
     }
 
     /// The earlier bytes of the files that it changed.
-    pub fn versions(&self) -> impl Iterator<Item = Digest> {
+    pub(crate) fn versions(&self) -> impl Iterator<Item = Digest> {
         let changes = match self {
             Self::ToolResult(ToolResult { changes, .. }) | Self::Notice(Notice::Undone { replaced: changes, .. }) => {
                 &changes[..]
@@ -389,7 +389,7 @@ impl Body {
         changes.iter().filter_map(|change| change.before.digest())
     }
 
-    pub fn attached_blobs(&self) -> Vec<Digest> {
+    pub(crate) fn attached_blobs(&self) -> Vec<Digest> {
         let mut blobs = Vec::from_iter(self.files().flat_map(|file| [file.original, file.extracted]));
         match self {
             Self::ToolResult(result) => blobs.extend(result.full.into_iter().chain(result.art.as_ref().map(Art::blob))),
@@ -398,19 +398,19 @@ impl Body {
         blobs
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &DocumentFile> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &DocumentFile> {
         self.message().into_iter().flat_map(|message| &message.documents).flat_map(|document| &document.file)
     }
 
     /// Those that a model can be shown.
-    pub fn images(&self) -> impl Iterator<Item = &Image> {
+    pub(crate) fn images(&self) -> impl Iterator<Item = &Image> {
         let screenshot = if let Self::ToolResult(result) = self { result.screenshot() } else { None };
         let attached = self.message().into_iter().flat_map(|message| &message.images);
         attached.chain(self.files().flat_map(|file| &file.scans)).chain(screenshot)
     }
 
     /// For a model to read.
-    pub fn speaker(&self) -> &'static str {
+    pub(crate) fn speaker(&self) -> &'static str {
         match self {
             Self::User(_) => "user",
             Self::Answer(_) => "assistant",

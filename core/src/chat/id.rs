@@ -20,7 +20,7 @@ impl<T> Id<T> {
     }
 
     /// Always the same id for the same name, which is how an import knows what it has seen.
-    pub fn derived(name: &str) -> Self {
+    pub(crate) fn derived(name: &str) -> Self {
         let hash = Sha256::digest(name);
         Self::from_bytes(std::array::from_fn(|at| hash[at]))
     }

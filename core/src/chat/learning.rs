@@ -5,7 +5,8 @@ mod deck;
 mod exercise;
 mod lesson;
 
-pub use deck::{Card, Deck, Review};
+pub(crate) use deck::Deck;
+pub use deck::{Card, Review};
 pub use exercise::{Exercise, Form, Key};
 pub use lesson::{Attempt, Grader, Lesson, Step, Verdict};
 

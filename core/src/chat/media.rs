@@ -118,7 +118,7 @@ pub enum Artwork {
 }
 
 impl ImageFormat {
-    pub fn media_type(self) -> &'static str {
+    pub(crate) fn media_type(self) -> &'static str {
         match self {
             Self::Png => "image/png",
             Self::Jpeg => "image/jpeg",
@@ -127,13 +127,13 @@ impl ImageFormat {
 }
 
 impl Document {
-    pub fn is_unreadable(&self) -> bool {
+    pub(crate) fn is_unreadable(&self) -> bool {
         self.fault.is_some() || self.has_worded_fault
     }
 }
 
 impl Art {
-    pub fn token(&self) -> String {
+    pub(crate) fn token(&self) -> String {
         format!("[[art:{}]]", self.number)
     }
 
@@ -144,7 +144,7 @@ impl Art {
         }
     }
 
-    pub fn blob(&self) -> Digest {
+    pub(crate) fn blob(&self) -> Digest {
         match &self.work {
             Artwork::Chart { blob, .. } | Artwork::Screenshot(Image { blob, .. }) => *blob,
         }

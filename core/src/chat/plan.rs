@@ -58,16 +58,16 @@ impl Plan {
         self.0.is_empty()
     }
 
-    pub fn topic(&self, id: usize) -> Result<&Topic, Flaw> {
+    pub(crate) fn topic(&self, id: usize) -> Result<&Topic, Flaw> {
         self.position(id).map(|at| &self.0[at])
     }
 
-    pub fn by_key(&self, key: Id<Topic>) -> Option<&Topic> {
+    pub(crate) fn by_key(&self, key: Id<Topic>) -> Option<&Topic> {
         self.0.iter().find(|topic| topic.key == key)
     }
 
     /// Without the discarded ones.
-    pub fn subtasks(&self, of: &Topic) -> impl Iterator<Item = &Topic> {
+    pub(crate) fn subtasks(&self, of: &Topic) -> impl Iterator<Item = &Topic> {
         let parent = Some(of.task.id);
         self.0.iter().filter(move |topic| topic.task.parent == parent && topic.task.status != Status::Discarded)
     }
@@ -86,7 +86,7 @@ impl Plan {
         first(Status::InProgress).or_else(|| first(Status::Open))
     }
 
-    pub fn apply(&mut self, edit: Edit) -> Result<(), Flaw> {
+    pub(crate) fn apply(&mut self, edit: Edit) -> Result<(), Flaw> {
         match edit {
             Edit::Add { title, parent } => self.add(checked(&title)?, parent)?,
             Edit::Rename(id, title) => self.task_mut(id)?.title = checked(&title)?,

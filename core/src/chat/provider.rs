@@ -69,7 +69,7 @@ impl Kind {
     }
 
     /// Where people usually keep this service's key.
-    pub fn key_variables(self) -> &'static [&'static str] {
+    pub(crate) fn key_variables(self) -> &'static [&'static str] {
         match self {
             Self::OpenaiCompatible | Self::Llama | Self::Ollama => &[],
             Self::Openai => &["OPENAI_API_KEY"],

@@ -24,19 +24,19 @@ pub enum Status {
 }
 
 impl Task {
-    pub fn is_pending(&self) -> bool {
+    pub(crate) fn is_pending(&self) -> bool {
         matches!(self.status, Status::Open | Status::InProgress)
     }
 }
 
 /// The one that is being worked on: of several, the innermost.
-pub fn active(tasks: &[Task]) -> Option<&Task> {
+pub(crate) fn active(tasks: &[Task]) -> Option<&Task> {
     let mut running = tasks.iter().filter(|task| task.status == Status::InProgress);
     running.clone().find(|task| task.parent.is_some()).or_else(|| running.next())
 }
 
 /// For a model to read.
-pub fn listed<'a>(tasks: impl IntoIterator<Item = &'a Task>) -> String {
+pub(crate) fn listed<'a>(tasks: impl IntoIterator<Item = &'a Task>) -> String {
     let line = |task: &Task| {
         format!("{}{}. {} ({:?})", if task.parent.is_some() { "  " } else { "" }, task.id, task.title, task.status)
     };

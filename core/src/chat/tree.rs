@@ -41,12 +41,12 @@ impl Tree {
     }
 
     /// Where this version ends, by way of its newest versions.
-    pub fn leaf(&self, from: Id<Entry>) -> Id<Entry> {
+    pub(crate) fn leaf(&self, from: Id<Entry>) -> Id<Entry> {
         std::iter::successors(Some(from), |id| self.children(Some(*id)).next_back()).last().unwrap_or(from)
     }
 
     /// An entry and all that follows from it.
-    pub fn subtree(&self, root: Id<Entry>) -> Vec<Id<Entry>> {
+    pub(crate) fn subtree(&self, root: Id<Entry>) -> Vec<Id<Entry>> {
         let mut found = vec![root];
         for next in 0.. {
             let Some(id) = found.get(next).copied() else { break };
@@ -57,7 +57,7 @@ impl Tree {
 }
 
 /// Whether entries from outside form a tree with this head.
-pub fn check(head: Option<Id<Entry>>, entries: &[Entry]) -> Result<(), &'static str> {
+pub(crate) fn check(head: Option<Id<Entry>>, entries: &[Entry]) -> Result<(), &'static str> {
     let positions: HashMap<_, _> = entries.iter().enumerate().map(|(at, entry)| (entry.id, at)).collect();
     if positions.len() < entries.len() {
         return Err("two entries have the same id");
@@ -72,7 +72,7 @@ pub fn check(head: Option<Id<Entry>>, entries: &[Entry]) -> Result<(), &'static 
 }
 
 /// Makes one node of every cycle a root, and tells how many cycles there were. `parents` holds positions in itself.
-pub fn cut_cycles(parents: &mut [Option<usize>]) -> usize {
+pub(crate) fn cut_cycles(parents: &mut [Option<usize>]) -> usize {
     let mut reached_from = vec![None; parents.len()];
     let mut cycles = 0;
     for start in 0..parents.len() {

@@ -16,7 +16,7 @@ use crate::media::table::Table;
 use crate::model::provider::request;
 use crate::store::{self, Store};
 
-pub const MAX_BYTES: u64 = document::MAX_PDF_BYTES as u64;
+pub(crate) const MAX_BYTES: u64 = document::MAX_PDF_BYTES as u64;
 /// Of a PDF without text, for a model with vision.
 const SCANNED_PAGES: usize = 8;
 
@@ -145,7 +145,7 @@ impl Outgoing {
         Self::new(message.text.clone(), attachments)
     }
 
-    pub fn first_words(&self) -> &str {
+    pub(crate) fn first_words(&self) -> &str {
         match self.attachments.first() {
             Some(attachment) if self.text.trim().is_empty() => &attachment.name,
             _ => &self.text,
@@ -154,7 +154,7 @@ impl Outgoing {
 
     /// The message as it is stored, with the text files that it names by `@`. Then the blobs that it refers to, and
     /// the other files that it names, for [`read_linked`].
-    pub fn seal(&self, day: jiff::civil::Date, files: &Files) -> (Message, Blobs, Vec<files::Link>) {
+    pub(crate) fn seal(&self, day: jiff::civil::Date, files: &Files) -> (Message, Blobs, Vec<files::Link>) {
         let (attached, blobs) = stored(&self.attachments);
         let (mut message, mut unread) = (Message { text: self.text.clone(), day: Some(day), ..attached }, Vec::new());
         let typed = match &self.typed {
@@ -175,7 +175,7 @@ impl Outgoing {
 }
 
 /// Attaches the files to the message, and returns their blobs. One that cannot be read is there with its fault.
-pub fn read_linked(message: &mut Message, links: Vec<files::Link>, files: &Files, program: &Path) -> Blobs {
+pub(crate) fn read_linked(message: &mut Message, links: Vec<files::Link>, files: &Files, program: &Path) -> Blobs {
     let mut blobs = Blobs::default();
     for files::Link { name, path, .. } in links {
         let attachment = match files.bytes(&path.to_string_lossy(), MAX_BYTES) {
@@ -193,7 +193,7 @@ pub fn read_linked(message: &mut Message, links: Vec<files::Link>, files: &Files
 }
 
 /// As a message without words, and the blobs that it refers to.
-pub fn stored(attachments: &[Arc<Attachment>]) -> (Message, Blobs) {
+pub(crate) fn stored(attachments: &[Arc<Attachment>]) -> (Message, Blobs) {
     let (mut message, mut blobs) = Default::default();
     attachments.iter().for_each(|attachment| add(&mut message, attachment, &mut blobs));
     (message, blobs)
@@ -223,7 +223,7 @@ fn add(message: &mut Message, Attachment { name, content }: &Attachment, blobs: 
 
 impl Document {
     /// `None` if its blob is missing.
-    pub fn extracted(&self, blobs: &Blobs) -> Option<Extracted> {
+    pub(crate) fn extracted(&self, blobs: &Blobs) -> Option<Extracted> {
         match &self.file {
             Some(file) => blobs.json(file.extracted),
             None => Some(Extracted::of_text(&self.text)),

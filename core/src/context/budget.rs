@@ -7,16 +7,16 @@ use crate::model::provider::Capabilities;
 use crate::model::provider::request::{Part, Request, Tool, ToolOutput, Turn};
 
 const MOST_RESERVED: u32 = 20_000;
-pub const TOKENS_PER_TURN: usize = 4;
-pub const TOKENS_PER_PICTURE: usize = 1_500;
+pub(crate) const TOKENS_PER_TURN: usize = 4;
+pub(crate) const TOKENS_PER_PICTURE: usize = 1_500;
 /// A provider reads each page of a PDF as text and as a picture.
-pub const TOKENS_PER_PDF_PAGE: usize = 2_000;
+pub(crate) const TOKENS_PER_PDF_PAGE: usize = 2_000;
 /// A tokenizer is taken to differ from the estimate by no more than this.
 const DENSITIES: (f64, f64) = (0.8, 2.5);
 
 /// In the model's tokens, as well as they are known.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Budget {
+pub(crate) struct Budget {
     /// The window, less the reserve for the answer.
     pub usable: usize,
     pub reserve: usize,
@@ -31,7 +31,7 @@ pub struct Budget {
 
 impl Budget {
     /// With nothing in it yet.
-    pub fn empty(capabilities: Capabilities, max_output_tokens: Option<u32>) -> Self {
+    pub(crate) fn empty(capabilities: Capabilities, max_output_tokens: Option<u32>) -> Self {
         let window = capabilities.context_window;
         let reserve = MOST_RESERVED.min(window / 2).min(max_output_tokens.unwrap_or(u32::MAX));
         Self {
@@ -46,7 +46,7 @@ impl Budget {
     }
 
     /// Calibrated by the model's last answer in the branch.
-    pub fn of(request: &Request, branch: &[Entry], model: &ModelRef) -> Self {
+    pub(crate) fn of(request: &Request, branch: &[Entry], model: &ModelRef) -> Self {
         let messages = estimate(&request.system) + request.turns.iter().map(turn_tokens).sum::<usize>();
         let tools = tool_tokens(&request.tools);
         let empty = Self::empty(request.capabilities, request.max_output_tokens);
@@ -65,20 +65,20 @@ impl Budget {
     }
 
     /// Whether the request would fit but for the tools.
-    pub fn is_crowded_by_tools(self) -> bool {
+    pub(crate) fn is_crowded_by_tools(self) -> bool {
         self.tools > 0 && self.messages + self.tools > self.usable
     }
 
-    pub fn tokens(self, text: &str) -> usize {
+    pub(crate) fn tokens(self, text: &str) -> usize {
         self.corrected(estimate(text))
     }
 
-    pub fn corrected(self, estimate: usize) -> usize {
+    pub(crate) fn corrected(self, estimate: usize) -> usize {
         (estimate as f64 * self.density).ceil() as usize
     }
 
     /// As much of a text as fits.
-    pub fn beginning(self, text: &str, tokens: usize) -> &str {
+    pub(crate) fn beginning(self, text: &str, tokens: usize) -> &str {
         let (room, mut taken) = ((tokens as f64 / self.density * 12.0) as usize, 0);
         let first_beyond = text.bytes().position(|byte| {
             taken += twelfths(byte);
@@ -88,7 +88,7 @@ impl Budget {
     }
 
     /// A share of the usable budget.
-    pub fn share(self, share: f64) -> usize {
+    pub(crate) fn share(self, share: f64) -> usize {
         (self.usable as f64 * share) as usize
     }
 }
@@ -102,18 +102,18 @@ fn twelfths(byte: u8) -> usize {
     }
 }
 
-pub fn estimate(text: &str) -> usize {
+pub(crate) fn estimate(text: &str) -> usize {
     text.bytes().map(twelfths).sum::<usize>().div_ceil(12)
 }
 
-pub fn tool_tokens(tools: &[Tool]) -> usize {
+pub(crate) fn tool_tokens(tools: &[Tool]) -> usize {
     tools
         .iter()
         .map(|tool| estimate(&tool.name) + estimate(&tool.description) + estimate(&tool.parameters.to_string()))
         .sum()
 }
 
-pub fn turn_tokens(turn: &Turn) -> usize {
+pub(crate) fn turn_tokens(turn: &Turn) -> usize {
     let part_tokens = |part: &Part| match part {
         Part::Text(text) => estimate(text),
         Part::Image(_) => TOKENS_PER_PICTURE,
@@ -128,14 +128,14 @@ pub fn turn_tokens(turn: &Turn) -> usize {
     }
 }
 
-pub fn reply_tokens(text: &str, calls: &[ToolCall]) -> usize {
+pub(crate) fn reply_tokens(text: &str, calls: &[ToolCall]) -> usize {
     TOKENS_PER_TURN
         + estimate(text)
         + calls.iter().map(|call| TOKENS_PER_TURN + estimate(&call.arguments)).sum::<usize>()
 }
 
 /// The first `bytes` of a tool's result, and how to read on. `None` if that would be no shorter.
-pub fn offloaded(text: &str, bytes: usize, handle: Id<Entry>) -> Option<String> {
+pub(crate) fn offloaded(text: &str, bytes: usize, handle: Id<Entry>) -> Option<String> {
     let cut = format!("{}\n(Cut. Read on with tool_result_read, handle {handle}, offset {bytes}.)", text.get(..bytes)?);
     (cut.len() < text.len()).then_some(cut)
 }

@@ -7,7 +7,7 @@ mod preamble;
 #[cfg(test)]
 mod tests;
 
-pub use media::blobs_for;
+pub(crate) use media::blobs_for;
 
 use self::history::History;
 use self::media::Media;
@@ -38,7 +38,7 @@ const FIXED_TOKENS: usize = 350;
 
 /// All that a request depends on beside the branch.
 #[derive(Debug, Clone)]
-pub struct Inputs<'a> {
+pub(crate) struct Inputs<'a> {
     pub chat: Id<Chat>,
     pub model: &'a ModelRef,
     pub kind: Kind,
@@ -55,7 +55,7 @@ pub struct Inputs<'a> {
     pub ask_for_usage: bool,
 }
 
-pub struct Builder<'a> {
+pub(crate) struct Builder<'a> {
     branch: &'a [Entry],
     inputs: Inputs<'a>,
     limits: Budget,
@@ -71,12 +71,12 @@ pub struct Builder<'a> {
     results_from: usize,
 }
 
-pub fn needed_blobs(branch: &[Entry], capabilities: Capabilities) -> Vec<Digest> {
+pub(crate) fn needed_blobs(branch: &[Entry], capabilities: Capabilities) -> Vec<Digest> {
     Verbatim::of(branch).sent(branch).flat_map(|at| blobs_for(&branch[at].body, capabilities)).collect()
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(branch: &'a [Entry], inputs: Inputs<'a>) -> Self {
+    pub(crate) fn new(branch: &'a [Entry], inputs: Inputs<'a>) -> Self {
         let (mut signatures_from, mut media_from, mut results_from) = (0, 0, 0);
         for (at, entry) in branch.iter().enumerate() {
             match &entry.body {
@@ -96,7 +96,7 @@ impl<'a> Builder<'a> {
         Self { squeezes: messages.map(|at| (at, builder.squeeze(at))).collect(), ..builder }
     }
 
-    pub fn request(&self) -> Request {
+    pub(crate) fn request(&self) -> Request {
         let (mut history, mut day) = (History::default(), self.first_day());
         self.add_handover(&mut history);
         for at in self.verbatim.sent(self.branch) {
@@ -123,7 +123,7 @@ impl<'a> Builder<'a> {
     }
 
     /// What one entry adds to the request, uncorrected.
-    pub fn tokens(&self, at: usize) -> usize {
+    pub(crate) fn tokens(&self, at: usize) -> usize {
         match &self.branch[at].body {
             Body::User(_) | Body::Reminder(_) | Body::Lesson(_) => {
                 let mut alone = History::default();
@@ -140,7 +140,7 @@ impl<'a> Builder<'a> {
     }
 
     /// What the user has to be told about the newest message's attachments.
-    pub fn notices(&self) -> Vec<Notice> {
+    pub(crate) fn notices(&self) -> Vec<Notice> {
         branch::messages(self.branch)
             .next_back()
             .map(|message| self.media(usize::MAX).of(message).1)

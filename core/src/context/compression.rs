@@ -6,9 +6,10 @@ mod summary;
 mod tests;
 mod verbatim;
 
-pub use report::{shortened, validate};
-pub use summary::{REPORT_SHARE, Summary};
-pub use verbatim::{Reach, Verbatim};
+pub(crate) use report::{shortened, validate};
+pub(crate) use summary::{REPORT_SHARE, Summary};
+pub use verbatim::Reach;
+pub(crate) use verbatim::Verbatim;
 
 use std::collections::HashSet;
 
@@ -31,7 +32,7 @@ const FIRST_MESSAGE_BYTES: usize = 8_000;
 const MOST_CARRIED_NAMES: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Pressure {
+pub(crate) enum Pressure {
     None,
     /// The messages have passed the threshold.
     Due,
@@ -53,7 +54,7 @@ struct Place {
 }
 
 impl Pressure {
-    pub fn of(budget: Budget) -> Self {
+    pub(crate) fn of(budget: Budget) -> Self {
         if budget.total > budget.usable {
             Self::Overflow
         } else if budget.messages as f64 > budget.usable as f64 * THRESHOLD {
@@ -65,7 +66,12 @@ impl Pressure {
 }
 
 /// Where the verbatim tail should begin. `None` if there is no need, or nothing worth folding.
-pub fn cut(branch: &[Entry], tokens: impl Fn(usize) -> usize, budget: Budget, pressure: Pressure) -> Option<usize> {
+pub(crate) fn cut(
+    branch: &[Entry],
+    tokens: impl Fn(usize) -> usize,
+    budget: Budget,
+    pressure: Pressure,
+) -> Option<usize> {
     if pressure == Pressure::None {
         return None;
     }
@@ -103,13 +109,13 @@ pub fn cut(branch: &[Entry], tokens: impl Fn(usize) -> usize, budget: Budget, pr
 }
 
 /// Whether replacing the tool results before `cut` with their handles frees enough to be done first.
-pub fn is_worth_pruning(branch: &[Entry], tokens: impl Fn(usize) -> usize, cut: usize) -> bool {
+pub(crate) fn is_worth_pruning(branch: &[Entry], tokens: impl Fn(usize) -> usize, cut: usize) -> bool {
     let results = (Verbatim::of(branch).start..cut).filter(|at| matches!(branch[*at].body, Body::ToolResult(_)));
     results.map(tokens).sum::<usize>() > LEAST_PRUNED_TOKENS
 }
 
 /// The report that folds all before `cut`.
-pub fn fold(branch: &[Entry], cut: usize, text: String) -> Report {
+pub(crate) fn fold(branch: &[Entry], cut: usize, text: String) -> Report {
     let Verbatim { report, unreported, .. } = Verbatim::of(branch);
     let newly = branch[unreported..cut].iter().filter(|entry| matches!(entry.body, Body::User(_) | Body::Answer(_)));
     Report {
@@ -122,13 +128,13 @@ pub fn fold(branch: &[Entry], cut: usize, text: String) -> Report {
 }
 
 /// The notice that leaves out all before `cut`.
-pub fn trim(branch: &[Entry], cut: usize) -> Notice {
+pub(crate) fn trim(branch: &[Entry], cut: usize) -> Notice {
     let handover = Handover { report: branch::report(branch).cloned(), carried: carry(branch) };
     Notice::Trimmed { kept_from: branch[cut].id, handover: Some(handover.into()) }
 }
 
 /// What the chat needs to know of its beginning, so that a turn never has to read further back than this point.
-pub fn carry(branch: &[Entry]) -> Carried {
+pub(crate) fn carry(branch: &[Entry]) -> Carried {
     let mut carried = branch::carried(branch).cloned().unwrap_or_else(|| {
         let first = branch::messages(branch).next();
         let text = first.map_or("", |first| &first.text[..first.text.floor_char_boundary(FIRST_MESSAGE_BYTES)]);

@@ -14,7 +14,7 @@ const SMALLEST_THINKING_BUDGET: u32 = 64;
 const LARGEST_THINKING_BUDGET: u32 = 1024;
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Trouble<'a> {
+pub(crate) enum Trouble<'a> {
     /// Before anything was shown.
     Failed(&'a Cause),
     /// After part of the answer was shown. Only the user may have it begun again.
@@ -26,7 +26,7 @@ pub enum Trouble<'a> {
 
 /// How the next request of a turn is made, as a result of all that was tried.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Approach {
+pub(crate) struct Approach {
     pub tools: bool,
     pub ask_for_usage: bool,
     thinking: Option<Switch>,
@@ -39,7 +39,7 @@ pub struct Approach {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Step {
+pub(crate) enum Step {
     Wait(Wait),
     Resend(Option<Notice>),
     /// And then resend.
@@ -63,7 +63,7 @@ pub enum Reason {
 }
 
 impl Approach {
-    pub fn new(thinking: Option<Switch>, is_first_message: bool) -> Self {
+    pub(crate) fn new(thinking: Option<Switch>, is_first_message: bool) -> Self {
         Self {
             tools: true,
             ask_for_usage: true,
@@ -78,12 +78,12 @@ impl Approach {
     }
 
     /// For a request that asks for a report, which has no tools and cannot be compressed.
-    pub fn for_report(request: &Request) -> Self {
+    pub(crate) fn for_report(request: &Request) -> Self {
         let thinking = (request.thinking == Thinking::Off).then_some(Switch::Off);
         Self { tools: false, ask_for_usage: request.ask_for_usage, has_compressed: true, ..Self::new(thinking, false) }
     }
 
-    pub fn thinking(&self, max_output_tokens: Option<u32>) -> Thinking {
+    pub(crate) fn thinking(&self, max_output_tokens: Option<u32>) -> Thinking {
         let quarter = max_output_tokens.map_or(u32::MAX, |tokens| tokens / 4);
         match (self.rung, self.thinking) {
             _ if self.thinking_refused => Thinking::Default,
@@ -97,12 +97,12 @@ impl Approach {
     }
 
     /// A request got through, so the next one has its own retries.
-    pub fn succeeded(&mut self) {
+    pub(crate) fn succeeded(&mut self) {
         (self.waits, self.is_first_message, self.has_compressed) = (0, false, false);
     }
 
     /// Every step but giving up uses something up, so a turn always ends.
-    pub fn next(&mut self, trouble: Trouble<'_>) -> Step {
+    pub(crate) fn next(&mut self, trouble: Trouble<'_>) -> Step {
         use Trouble::{BrokeOff, Empty, Failed, OnlyThought};
 
         match trouble {

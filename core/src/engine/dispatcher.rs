@@ -23,12 +23,12 @@ const FIRST_BACKUP_DELAY: Duration = Duration::from_secs(5);
 const BACKUP_INTERVAL: Duration = Duration::from_mins(10);
 
 #[derive(Debug)]
-pub enum Mail {
+pub(crate) enum Mail {
     Command(Command),
     ShutDown(oneshot::Sender<()>),
 }
 
-pub struct Dispatcher {
+pub(crate) struct Dispatcher {
     pub context: Context,
     pub runs: HashMap<Id<Run>, runs::Live>,
     /// `None` is for the draft of the chat that has not begun.
@@ -41,7 +41,7 @@ pub struct Dispatcher {
 }
 
 impl Dispatcher {
-    pub async fn run(context: Context, mut mail: mpsc::UnboundedReceiver<Mail>) {
+    pub(crate) async fn run(context: Context, mut mail: mpsc::UnboundedReceiver<Mail>) {
         let (news, mut heard) = mpsc::unbounded_channel();
         let (runs, mailboxes) = Default::default();
         let mut this = Self { context, runs, mailboxes, news, is_watching: false, listed: None, backup: None };
@@ -72,7 +72,7 @@ impl Dispatcher {
         }
     }
 
-    pub fn post(&mut self, chat: Id<Chat>, order: Order) {
+    pub(crate) fn post(&mut self, chat: Id<Chat>, order: Order) {
         self.mailbox(Some(chat)).post(order);
     }
 
@@ -116,7 +116,7 @@ impl Dispatcher {
         Ok(())
     }
 
-    pub fn begin(&mut self, chat: Id<Chat>, opening: Opening) {
+    pub(crate) fn begin(&mut self, chat: Id<Chat>, opening: Opening) {
         self.post(chat, Order::Begin(opening, self.context.settings.clone()));
     }
 

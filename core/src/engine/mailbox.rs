@@ -15,7 +15,7 @@ use crate::settings::Settings;
 use crate::store::{self, Store};
 use crate::tool::prompt::{Prompt, Reply};
 
-pub enum Order {
+pub(crate) enum Order {
     Begin(Opening, Arc<Settings>),
     Stop,
     Reply(Id<Prompt>, Reply),
@@ -26,13 +26,13 @@ pub enum Order {
 type Write = dyn FnOnce(&Store) -> Result<(), store::Error> + Send;
 
 /// For the dispatcher.
-pub enum News {
+pub(crate) enum News {
     Written,
     Failed,
     Ended(Id<Chat>, Result<Ending, Error>),
 }
 
-pub struct Mailbox {
+pub(crate) struct Mailbox {
     orders: mpsc::UnboundedSender<Order>,
     task: JoinHandle<()>,
 }
@@ -45,7 +45,7 @@ struct Clerk {
 }
 
 impl Mailbox {
-    pub fn open(chat: Id<Chat>, context: Context, news: mpsc::UnboundedSender<News>) -> Self {
+    pub(crate) fn open(chat: Id<Chat>, context: Context, news: mpsc::UnboundedSender<News>) -> Self {
         let (orders, mut posted) = mpsc::unbounded_channel();
         let mut clerk = Clerk { chat, context, news, turn: None };
         let task = tokio::spawn(async move {
@@ -57,13 +57,13 @@ impl Mailbox {
         Self { orders, task }
     }
 
-    pub fn post(&self, order: Order) {
+    pub(crate) fn post(&self, order: Order) {
         // The task runs for as long as the mailbox is open.
         let _ = self.orders.send(order);
     }
 
     /// The task ends once the orders so far are done and the turn has stopped.
-    pub fn close(self) -> JoinHandle<()> {
+    pub(crate) fn close(self) -> JoinHandle<()> {
         self.task
     }
 }

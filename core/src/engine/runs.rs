@@ -12,9 +12,9 @@ use crate::store::{Store, TurnLock};
 use crate::tool;
 
 /// Words a step's failure for the user, since a run keeps it as text.
-pub type Wording = fn(&Error) -> String;
+pub(crate) type Wording = fn(&Error) -> String;
 
-pub struct Live {
+pub(crate) struct Live {
     run: Run,
     wording: Wording,
     is_stopping: bool,

@@ -7,7 +7,7 @@ use crate::settings::{self, Error, Settings};
 
 type Loaded = Result<Arc<Settings>, Error>;
 
-pub struct LiveSettings {
+pub(crate) struct LiveSettings {
     file: PathBuf,
     state: Mutex<State>,
 }
@@ -19,12 +19,12 @@ struct State {
 }
 
 impl LiveSettings {
-    pub fn new(file: PathBuf, settings: Arc<Settings>) -> Self {
+    pub(crate) fn new(file: PathBuf, settings: Arc<Settings>) -> Self {
         Self { file, state: Mutex::new(State { in_force: settings.clone(), on_file: Ok(settings) }) }
     }
 
     /// With a change to the file that [`Self::reload`] has not met yet.
-    pub fn latest(&self) -> Arc<Settings> {
+    pub(crate) fn latest(&self) -> Arc<Settings> {
         let state = self.state();
         match settings::load(&self.file).map(Arc::new) {
             Ok(on_file) if state.on_file.as_ref() != Ok(&on_file) => on_file,
@@ -33,7 +33,7 @@ impl LiveSettings {
     }
 
     /// They are in force even if they cannot be saved.
-    pub fn set(&self, new: Arc<Settings>) -> Result<(), Error> {
+    pub(crate) fn set(&self, new: Arc<Settings>) -> Result<(), Error> {
         let mut state = self.state();
         state.in_force = new.clone();
         settings::save(&self.file, &*state.on_file.clone()?, &new)?;
@@ -42,7 +42,7 @@ impl LiveSettings {
     }
 
     /// What the file holds, if someone else has changed it.
-    pub fn reload(&self) -> Option<Loaded> {
+    pub(crate) fn reload(&self) -> Option<Loaded> {
         let mut state = self.state();
         let on_file = settings::load(&self.file).map(Arc::new);
         if on_file == state.on_file {

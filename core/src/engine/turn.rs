@@ -70,7 +70,7 @@ impl Default for Controls {
 }
 
 impl Controls {
-    pub fn reply(&self, prompt: Id<Prompt>, reply: Reply) {
+    pub(crate) fn reply(&self, prompt: Id<Prompt>, reply: Reply) {
         // The turn may have stopped waiting.
         let _ = self.replies.send((prompt, reply));
     }

@@ -77,7 +77,7 @@ fn fenced(markdown: &str) -> Vec<Artifact> {
 }
 
 /// Whether the token stands in a paragraph, where the picture takes its place, and not in code or a table.
-pub fn prose_mentions(markdown: &str, token: &str) -> bool {
+pub(crate) fn prose_mentions(markdown: &str, token: &str) -> bool {
     let (arena, options) = (comrak::Arena::new(), waggle_markup::markdown());
     markdown.contains(token)
         && comrak::parse_document(&arena, markdown, &options).descendants().any(|node| {

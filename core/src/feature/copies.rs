@@ -15,9 +15,9 @@ mod tests;
 #[cfg_attr(not(target_os = "linux"), path = "copies/no_watcher.rs")]
 mod watcher;
 
-pub use baseline::{Baseline, Bookmark, Difference, Uncopied};
-pub use room::Room;
-pub use stamp::{Kind, Stamp};
+pub(crate) use baseline::{Baseline, Bookmark, Difference, Uncopied};
+pub(crate) use room::Room;
+pub(crate) use stamp::{Kind, Stamp};
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
@@ -40,7 +40,7 @@ pub struct Copies {
 type Shared = Arc<Mutex<Mirror>>;
 
 /// What bringing the copies up to date has to go by.
-pub struct Terms<'a> {
+pub(crate) struct Terms<'a> {
     pub versions: &'a Versions,
     /// For the copies and the versions together.
     pub budget: u64,
@@ -55,12 +55,12 @@ impl Copies {
         Self { folder, mirrors: Arc::default() }
     }
 
-    pub fn folder(&self) -> &Path {
+    pub(crate) fn folder(&self) -> &Path {
         &self.folder
     }
 
     /// Copies what has changed, as far as there is room. All of the result is on disk.
-    pub fn update(&self, scope: &Scope, terms: &Terms<'_>) -> io::Result<Baseline> {
+    pub(crate) fn update(&self, scope: &Scope, terms: &Terms<'_>) -> io::Result<Baseline> {
         let mut folders = Vec::from_iter(scope.folders.iter().map(|folder| &folder.path));
         folders.sort();
         folders.dedup();
@@ -81,7 +81,7 @@ impl Copies {
     }
 
     /// The baseline of a command whose process is gone.
-    pub fn recall(&self, scope: &Scope, bookmarks: &[Bookmark]) -> io::Result<Baseline> {
+    pub(crate) fn recall(&self, scope: &Scope, bookmarks: &[Bookmark]) -> io::Result<Baseline> {
         let mut baseline = Baseline::new(scope.clone());
         for bookmark in bookmarks {
             let folder = SharedFolder { path: bookmark.root.clone(), access: Access::Writable };
@@ -93,12 +93,12 @@ impl Copies {
         Ok(baseline)
     }
 
-    pub fn room(&self, versions: &Versions, budget: u64) -> Room {
+    pub(crate) fn room(&self, versions: &Versions, budget: u64) -> Room {
         Room::measure(&self.folder, versions, budget)
     }
 
     /// No command may be running or interrupted.
-    pub fn remove_all_but(&self, shared: &[&PathBuf]) -> io::Result<()> {
+    pub(crate) fn remove_all_but(&self, shared: &[&PathBuf]) -> io::Result<()> {
         let kept = Vec::from_iter(shared.iter().map(|root| self.place_of(root)));
         let places = fs::read_dir(self.folder.join("folders")).into_iter().flatten().flatten();
         places.map(|place| place.path()).filter(|place| !kept.contains(place)).try_for_each(fs::remove_dir_all)

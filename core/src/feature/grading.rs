@@ -22,7 +22,7 @@ mod token;
 mod units;
 
 pub use choice::choice;
-pub use request::{Request, request};
+pub(crate) use request::{Request, request};
 
 use crate::chat::learning::Form;
 use key::Key;
@@ -33,7 +33,7 @@ const MAX_LENGTH: usize = 500;
 const MOST_STEPS: usize = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Grade {
+pub(crate) enum Grade {
     Right,
     Wrong,
     /// The right value in another form than was asked for, or a copy of the question.
@@ -65,7 +65,7 @@ pub fn check_key(key: &str, form: Form, question: &str) -> Result<(), KeyError> 
 }
 
 /// `question` is Markdown with LaTeX. Against a key that cannot be read, every answer is [`Grade::Unreadable`].
-pub fn maths(given: &str, key: &str, form: Form, question: &str) -> Grade {
+pub(crate) fn maths(given: &str, key: &str, form: Form, question: &str) -> Grade {
     let question = Question::read(question);
     let Ok(key) = Key::read(key, &question) else { return Grade::Unreadable };
     match key.grade(given, form) {

@@ -11,8 +11,8 @@ mod marker;
 #[cfg(target_os = "linux")]
 mod tests;
 
-pub use locks::{Answer, Locks, Question};
-pub use marker::Marker;
+pub(crate) use locks::{Answer, Locks};
+pub(crate) use marker::Marker;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -30,14 +30,14 @@ use crate::host::shell::PrivateFolder;
 use crate::store::Versions;
 
 /// How often [`Guard::beat`] is to be called.
-pub const HEARTBEAT: Duration = Duration::from_millis(250);
+pub(crate) const HEARTBEAT: Duration = Duration::from_millis(250);
 /// How long after its last heartbeat a command may still have worked, on a busy machine.
 const LAST_BREATH: Duration = Duration::from_secs(2);
 /// The system ends a command when its Waggle dies, but not in the same instant.
 const TIME_TO_DIE: Duration = Duration::from_millis(200);
 
 /// One command, from just before its start until its changes are stored.
-pub struct Guard {
+pub(crate) struct Guard {
     marker: Marker,
     baseline: Baseline,
     pub command: Command,
@@ -47,7 +47,7 @@ pub struct Guard {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Command {
+pub(crate) struct Command {
     pub chat: Id<Chat>,
     /// That of its result.
     pub entry: Id<Entry>,
@@ -69,7 +69,7 @@ struct Note {
 }
 
 #[derive(Debug, Default)]
-pub struct Aftermath {
+pub(crate) struct Aftermath {
     pub changes: Vec<FileChange>,
     /// What Git would have run, and was restored or switched off.
     pub disarmed: Vec<PathBuf>,
@@ -81,7 +81,7 @@ pub struct Aftermath {
 
 impl Guard {
     /// Returns once the next process could finish the work.
-    pub fn arm(mut marker: Marker, baseline: Baseline, command: Command) -> io::Result<Self> {
+    pub(crate) fn arm(mut marker: Marker, baseline: Baseline, command: Command) -> io::Result<Self> {
         let private = PrivateFolder::create()?;
         let (scope, bookmarks) = (baseline.scope().clone(), baseline.bookmarks());
         marker.write(&serde_json::to_vec(&Note {
@@ -94,7 +94,7 @@ impl Guard {
     }
 
     /// Those of the commands whose process was killed.
-    pub fn abandoned(copies: &Copies) -> impl Iterator<Item = Self> {
+    pub(crate) fn abandoned(copies: &Copies) -> impl Iterator<Item = Self> {
         Marker::abandoned(copies).filter_map(|mut marker| {
             let recalled = marker.read().and_then(|(note, last_beat)| {
                 let note: Note = serde_json::from_slice(&note)?;
@@ -113,17 +113,17 @@ impl Guard {
         })
     }
 
-    pub fn private_folder(&self) -> &Path {
+    pub(crate) fn private_folder(&self) -> &Path {
         self.private.as_ref().map_or(Path::new(""), PrivateFolder::path)
     }
 
     /// Notes that the command still runs, so that later work on the files is not taken for its own.
-    pub fn beat(&self) {
+    pub(crate) fn beat(&self) {
         self.marker.touch();
     }
 
     /// Call once all of the command's processes have ended. The earlier versions are durable afterwards.
-    pub fn settle(&self, versions: &Versions) -> io::Result<Aftermath> {
+    pub(crate) fn settle(&self, versions: &Versions) -> io::Result<Aftermath> {
         let Self { baseline, command, .. } = self;
         let ran = command.began.elapsed().unwrap_or_default();
         let end = self.last_alive.unwrap_or_else(|| SystemTime::now() + Duration::from_hours(24 * 365));
@@ -147,7 +147,7 @@ impl Guard {
     }
 
     /// Call once the changes are stored. A guard that is only dropped counts as abandoned.
-    pub fn finish(self) {
+    pub(crate) fn finish(self) {
         self.marker.remove();
     }
 }

@@ -12,4 +12,4 @@ pub use anki::anki;
 pub use course::{Course, Outlook};
 pub use lesson::{Move, Played};
 pub use schedule::Mastery;
-pub use standing::standing;
+pub(crate) use standing::standing;

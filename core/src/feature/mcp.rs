@@ -16,8 +16,10 @@ mod saved;
 mod schema;
 mod servers;
 
-pub use config::{allow_always, forget_permissions, import, is_always_allowed, remove, set_enabled};
-pub use saved::{Saved, missing, without_secrets};
+pub(crate) use config::{allow_always, is_always_allowed};
+pub use config::{forget_permissions, import, remove, set_enabled};
+pub use saved::Saved;
+pub(crate) use saved::{missing, without_secrets};
 pub use servers::Servers;
 
 use std::fmt;
@@ -58,7 +60,7 @@ pub struct Tool {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Called {
+pub(crate) struct Called {
     pub text: String,
     /// As the server sent them: they need not be images.
     pub images: Vec<Vec<u8>>,

@@ -73,7 +73,7 @@ impl From<io::Error> for Fault {
 }
 
 /// All skills, by name. Of two with one name, the app's works before the home folder's, and that before a shared one.
-pub fn scan(app_skills: &Path, user_home: Option<&Path>, shared: &[PathBuf]) -> Vec<Found> {
+pub(crate) fn scan(app_skills: &Path, user_home: Option<&Path>, shared: &[PathBuf]) -> Vec<Found> {
     let below = |root: &Path| root.join(PathBuf::from_iter(USUAL_PLACE));
     let places = std::iter::once((app_skills.to_owned(), Origin::App))
         .chain(user_home.map(|home| (below(home), Origin::Home)))
@@ -100,11 +100,11 @@ pub fn scan(app_skills: &Path, user_home: Option<&Path>, shared: &[PathBuf]) -> 
 }
 
 /// What [`read`] can be asked for besides `SKILL.md`, with `/` between the parts.
-pub fn files(found: &Found) -> Vec<String> {
+pub(crate) fn files(found: &Found) -> Vec<String> {
     Folder::open(&found.folder, found.origin).map(|folder| folder.files()).unwrap_or_default()
 }
 
-pub fn read(found: &Found, relative: &str) -> Result<String, Fault> {
+pub(crate) fn read(found: &Found, relative: &str) -> Result<String, Fault> {
     if relative == MAIN_FILE { source(found) } else { Folder::open(&found.folder, found.origin)?.read(relative) }
 }
 

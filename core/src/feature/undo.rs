@@ -88,7 +88,7 @@ pub enum Error {
     Store(#[from] store::Error),
 }
 
-pub struct Undoer<'a> {
+pub(crate) struct Undoer<'a> {
     pub store: &'a Store,
     pub chat: &'a Chat,
     pub scope: &'a Scope,
@@ -131,7 +131,7 @@ impl Reversal {
 }
 
 impl Undoer<'_> {
-    pub fn reverse(mut self, reversal: &Reversal, consent: &Consent) -> Result<Outcome, Error> {
+    pub(crate) fn reverse(mut self, reversal: &Reversal, consent: &Consent) -> Result<Outcome, Error> {
         let branch = self.branch_with(reversal.last_entry())?;
         let mut groups = Lister::new(&mut self, &branch).groups(reversal)?;
         groups.sort_by_key(|group| std::cmp::Reverse(group.item.caveat));
@@ -226,7 +226,7 @@ impl Undoer<'_> {
 
 /// Leaves proof that an entry's changes within `.git` were seen on this machine. An imported chat can name any path,
 /// and Undo must not plant a hook for it.
-pub fn vouch_for(entry: Id<Entry>, changes: &[FileChange], intake: &mut Intake) -> io::Result<()> {
+pub(crate) fn vouch_for(entry: Id<Entry>, changes: &[FileChange], intake: &mut Intake) -> io::Result<()> {
     if changes.iter().any(|change| change.repository().is_some()) {
         intake.add(proof(entry).as_bytes())?;
     }

@@ -19,14 +19,14 @@ mod write;
 #[cfg(test)]
 pub(crate) mod fixture;
 
-pub use change::{Change, look, restore};
-pub use diff::between as diff;
-pub use error::{Error, Result};
+pub(crate) use change::{Change, look, restore};
+pub(crate) use diff::between as diff;
+pub(crate) use error::{Error, Result};
 pub use index::Index;
-pub use link::{Link, Linked, link_text, links, mention_at};
-pub use read::Read;
+pub(crate) use link::{Link, Linked, links};
+pub use link::{link_text, mention_at};
 pub(crate) use resolve::name;
-pub use write::Done;
+pub(crate) use write::Done;
 
 use crate::chat::Digest;
 use crate::chat::change::Seen;
@@ -35,10 +35,10 @@ use crate::host::scope::Scope;
 /// The largest file that is read or searched.
 const MAX_READ: u64 = 64 << 20;
 /// The largest file that a file tool changes, that gets a diff, and whose earlier version goes into an export.
-pub const MAX_EDITED: u64 = 16 << 20;
+pub(crate) const MAX_EDITED: u64 = 16 << 20;
 
 /// The shared folders, as the file tools reach them.
-pub struct Files<'a> {
+pub(crate) struct Files<'a> {
     scope: Scope,
     labels: Vec<resolve::Label>,
     witness: Box<Witness<'a>>,
@@ -48,11 +48,11 @@ pub struct Files<'a> {
 type Witness<'a> = dyn Fn(&Change) -> std::result::Result<(), String> + 'a;
 
 impl<'a> Files<'a> {
-    pub fn new(scope: &Scope) -> Self {
+    pub(crate) fn new(scope: &Scope) -> Self {
         Self { scope: scope.clone(), labels: resolve::labels(scope), witness: Box::new(|_| Ok(())) }
     }
 
-    pub fn witnessed(self, witness: impl Fn(&Change) -> std::result::Result<(), String> + 'a) -> Self {
+    pub(crate) fn witnessed(self, witness: impl Fn(&Change) -> std::result::Result<(), String> + 'a) -> Self {
         Self { witness: Box::new(witness), ..self }
     }
 }

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::base::home::Home;
 
 /// Out of reach wherever it lies.
-pub const HIDDEN_NAME: &str = ".ssh";
+pub(crate) const HIDDEN_NAME: &str = ".ssh";
 /// In a `.git` folder these can start programs outside the sandbox, so they are read-only.
-pub const GUARDED_IN_GIT: [&str; 2] = ["hooks", "config"];
+pub(crate) const GUARDED_IN_GIT: [&str; 2] = ["hooks", "config"];
 /// With these, Git takes its hooks or settings from another place.
-pub const LEADS_TO_GUARDED: [&str; 2] = ["commondir", "config.worktree"];
+pub(crate) const LEADS_TO_GUARDED: [&str; 2] = ["commondir", "config.worktree"];
 
 /// All paths are absolute and free of links.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ pub enum Access {
 
 /// What lies in the shared folders that a sandbox has to treat apart.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Landmarks {
+pub(crate) struct Landmarks {
     /// Each `.git` in a writable folder, whether a folder or a file that points to one.
     pub repositories: Vec<PathBuf>,
     pub secrets: Vec<PathBuf>,
@@ -49,7 +49,7 @@ pub struct Landmarks {
 
 impl Scope {
     /// Blocks. What is no folder, or is out of reach, is left out.
-    pub fn new(home: &Home, shared: impl IntoIterator<Item = SharedFolder>, working: Option<&Path>) -> Self {
+    pub(crate) fn new(home: &Home, shared: impl IntoIterator<Item = SharedFolder>, working: Option<&Path>) -> Self {
         // Any of these can be a link into a shared folder, as with dotfiles that are kept in a repository.
         let own = [home.data().into(), home.config().into(), home.settings(), home.keys(), home.mcp(), home.store()];
         let linked_keys = std::env::home_dir().map(|user| user.join(HIDDEN_NAME)).filter(|keys| keys.is_symlink());
@@ -70,7 +70,7 @@ impl Scope {
     }
 
     /// For an absolute path that is free of links. The innermost shared folder decides.
-    pub fn access(&self, path: &Path) -> Option<Access> {
+    pub(crate) fn access(&self, path: &Path) -> Option<Access> {
         if self.is_hidden(path) || path.components().any(|part| part == Component::ParentDir) {
             return None;
         }
@@ -80,7 +80,7 @@ impl Scope {
     }
 
     /// Whether it lies in a writable shared folder, even if it is one of Git's read-only files.
-    pub fn is_in_writable_folder(&self, path: &Path) -> bool {
+    pub(crate) fn is_in_writable_folder(&self, path: &Path) -> bool {
         let outside_git: PathBuf = path.iter().take_while(|name| !is_any(name, &[".git"])).collect();
         self.access(path).is_some() && self.access(&outside_git) == Some(Access::Writable)
     }
@@ -91,7 +91,7 @@ impl Scope {
 }
 
 /// Where an absolute path leads, though its last parts may not exist yet. `None` if `..` is among those.
-pub fn real_path(path: &Path) -> Option<PathBuf> {
+pub(crate) fn real_path(path: &Path) -> Option<PathBuf> {
     let (existing, real) = path.ancestors().find_map(|above| Some((above, above.canonicalize().ok()?)))?;
     let mut rest = path.strip_prefix(existing).ok()?.components();
     rest.try_fold(real, |real, part| matches!(part, Component::Normal(_)).then(|| real.join(part)))
@@ -112,7 +112,7 @@ fn is_guarded(path: &Path) -> bool {
 }
 
 /// In any case, as some file systems see it.
-pub fn is_any(name: &OsStr, names: &[&str]) -> bool {
+pub(crate) fn is_any(name: &OsStr, names: &[&str]) -> bool {
     names.iter().any(|other| name.eq_ignore_ascii_case(other))
 }
 

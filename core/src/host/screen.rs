@@ -13,7 +13,7 @@ use crate::media::picture::{self, Pixels, Prepared};
 
 /// The size is in the monitor's own pixels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Screen {
+pub(crate) struct Screen {
     /// From 0, left to right.
     pub index: usize,
     pub width: u32,
@@ -22,7 +22,7 @@ pub struct Screen {
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum Error {
+pub(crate) enum Error {
     #[error("no screen can be reached: {0}")]
     NoDisplay(String),
     #[error("there is no screen {index}; screens count from 0, and there are {count}")]
@@ -42,7 +42,7 @@ trait Monitor {
 }
 
 /// Never empty, and exactly one is primary.
-pub fn list() -> Result<Vec<Screen>, Error> {
+pub(crate) fn list() -> Result<Vec<Screen>, Error> {
     let monitors = monitors()?;
     let primary = primary(&monitors);
     let screens = monitors.iter().map(|monitor| monitor.resolution()).enumerate();
@@ -50,7 +50,7 @@ pub fn list() -> Result<Vec<Screen>, Error> {
 }
 
 /// Of the primary screen, unless another is named. Asks nobody.
-pub fn capture(index: Option<usize>) -> Result<Prepared, Error> {
+pub(crate) fn capture(index: Option<usize>) -> Result<Prepared, Error> {
     let monitors = monitors()?;
     let index = index.unwrap_or_else(|| primary(&monitors));
     let monitor = monitors.get(index).ok_or(Error::NoSuchScreen { index, count: monitors.len() })?;

@@ -21,13 +21,13 @@ use tokio_util::sync::CancellationToken;
 
 use crate::host::scope::{Landmarks, Scope};
 use host::Host;
-pub use host::login_path;
-pub use inspect::{Intent, inspect};
-pub use private::{MAX_TEMP_BYTES, PrivateFolder};
+pub(crate) use host::login_path;
+pub(crate) use inspect::inspect;
+pub(crate) use private::{MAX_TEMP_BYTES, PrivateFolder};
 pub use sandbox::Sandbox;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Launch {
+pub(crate) struct Launch {
     pub command: String,
     /// The command starts in its working folder, else in the private temp folder.
     pub scope: Scope,
@@ -44,20 +44,20 @@ pub struct Launch {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Confinement {
+pub(crate) enum Confinement {
     Sandboxed { sandbox: Sandbox, network: bool },
     Unconfined,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Finished {
+pub(crate) struct Finished {
     pub end: End,
     /// Standard output and error as plain text. A long one keeps its beginning and end, and says what is left out.
     pub output: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum End {
+pub(crate) enum End {
     Exited(i32),
     /// Bubblewrap does not tell this apart from an exit with 128 plus the signal's number.
     Signalled,
@@ -68,7 +68,7 @@ pub enum End {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
+pub(crate) enum Error {
     #[error("the command could not be started: {0}")]
     Start(String),
     #[error("the sandbox could not be set up, so the command did not run: {0}")]
@@ -88,7 +88,7 @@ impl Error {
 /// Runs a command to its end, and returns once all that it started has ended too.
 ///
 /// `on_output` gets plain text as it comes, up to a cap. Dropping the future ends the command as `stop` does.
-pub async fn run(
+pub(crate) async fn run(
     launch: Launch,
     on_output: impl FnMut(String) + Send,
     stop: CancellationToken,

@@ -14,7 +14,7 @@ mod time;
 
 use crate::media::svg;
 
-pub use spec::Spec;
+pub(crate) use spec::Spec;
 
 use crate::chat::chart::{Chart, Data, Kind, Positions, Series};
 
@@ -37,7 +37,7 @@ pub enum Theme {
 
 impl Chart {
     /// `open` gives the bytes of a shared or attached file. An error tells the model what to do differently. Blocks.
-    pub fn new(spec: Spec, open: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Self, String> {
+    pub(crate) fn new(spec: Spec, open: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Self, String> {
         let kind = if literal::is_binned_already(&spec) { Kind::Bar } else { spec.kind };
         // Some models fill in every argument, with blanks.
         let mut data = match spec.source.as_ref().filter(|source| !source.file.is_empty()) {
@@ -77,26 +77,26 @@ impl Chart {
     }
 
     /// Empty if the model gave none.
-    pub fn title(&self) -> &str {
+    pub(crate) fn title(&self) -> &str {
         &self.title
     }
 
     /// For the model: what was drawn, its numbers if they are few, and what was left out.
-    pub fn summary(&self) -> String {
+    pub(crate) fn summary(&self) -> String {
         export::summary(self)
     }
 
     /// 760 pixels wide, and as tall as it needs to be. Blocks.
-    pub fn svg(&self, theme: Theme) -> String {
+    pub(crate) fn svg(&self, theme: Theme) -> String {
         draw::svg(self, theme)
     }
 
     /// On white, at twice the size. Blocks.
-    pub fn png(&self) -> Result<Vec<u8>, svg::Error> {
+    pub(crate) fn png(&self) -> Result<Vec<u8>, svg::Error> {
         svg::png(&self.svg(Theme::Light), PNG_SCALE)
     }
 
-    pub fn csv(&self) -> Vec<u8> {
+    pub(crate) fn csv(&self) -> Vec<u8> {
         export::csv(self)
     }
 }

@@ -15,20 +15,20 @@ use crate::chat::media::{DocumentKind as Kind, Extracted, Unreadable as Error};
 use crate::media::picture::Prepared;
 use reader::Reader;
 
-pub const MAX_PDF_BYTES: usize = 200_000_000;
-pub const MAX_PDF_PAGES: usize = 10_000;
+pub(crate) const MAX_PDF_BYTES: usize = 200_000_000;
+pub(crate) const MAX_PDF_PAGES: usize = 10_000;
 /// Of a text file, and of the text in a PDF.
-pub const MAX_TEXT_BYTES: usize = 32_000_000;
-pub const TEXT_PAGE_BYTES: usize = 4000;
+pub(crate) const MAX_TEXT_BYTES: usize = 32_000_000;
+pub(crate) const TEXT_PAGE_BYTES: usize = 4000;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Excerpt {
+pub(crate) struct Excerpt {
     pub text: String,
     pub pages_shown: usize,
 }
 
 /// The content decides what a file is. `program` is Waggle's executable.
-pub fn extract(bytes: &[u8], program: &Path) -> Result<Extracted, Error> {
+pub(crate) fn extract(bytes: &[u8], program: &Path) -> Result<Extracted, Error> {
     if is_pdf(bytes) {
         Ok(Extracted { kind: Kind::Pdf, pages: Reader::new(program).text(bytes)? })
     } else {
@@ -37,7 +37,7 @@ pub fn extract(bytes: &[u8], program: &Path) -> Result<Extracted, Error> {
 }
 
 /// The first `count` pages of a PDF, or all if it has fewer.
-pub fn render_pages(bytes: &[u8], program: &Path, count: usize) -> Result<Vec<Prepared>, Error> {
+pub(crate) fn render_pages(bytes: &[u8], program: &Path, count: usize) -> Result<Vec<Prepared>, Error> {
     Reader::new(program).pictures(bytes, count)
 }
 
@@ -49,15 +49,15 @@ fn is_pdf(bytes: &[u8]) -> bool {
 }
 
 impl Extracted {
-    pub fn of_text(text: &str) -> Self {
+    pub(crate) fn of_text(text: &str) -> Self {
         Self { kind: Kind::Text, pages: text::cut(text) }
     }
-    pub fn has_text(&self) -> bool {
+    pub(crate) fn has_text(&self) -> bool {
         self.pages.iter().any(|page| !page.trim().is_empty())
     }
 
     /// As many whole pages from the beginning as fit, which may be none.
-    pub fn excerpt(&self, max_bytes: usize) -> Excerpt {
+    pub(crate) fn excerpt(&self, max_bytes: usize) -> Excerpt {
         let pages = self.numbered().map(|(number, page)| match self.kind {
             Kind::Pdf => marked(number, page),
             Kind::Text => page.to_owned(),
@@ -67,7 +67,7 @@ impl Extracted {
 
     /// Pages `first` to `last`, inclusive, each under its number. What does not fit gives way to a note that says
     /// where to read on. The error is for a model.
-    pub fn read(&self, first: usize, last: usize, max_bytes: usize) -> Result<String, String> {
+    pub(crate) fn read(&self, first: usize, last: usize, max_bytes: usize) -> Result<String, String> {
         let count = self.pages.len();
         let Some(first_page) = first.checked_sub(1).and_then(|index| self.pages.get(index)) else {
             return Err(format!("There is no page {first}. Pages count from 1, and the document has {count}."));

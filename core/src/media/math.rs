@@ -13,9 +13,9 @@ mod tests;
 mod value;
 mod whole;
 
-pub use expression::Budget;
-pub use formula::Formula;
-pub use value::Value;
+pub(crate) use expression::Budget;
+pub(crate) use formula::Formula;
+pub(crate) use value::Value;
 
 use number::Number;
 
@@ -28,7 +28,7 @@ type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Worded for the model, which can act on it.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum Error {
+pub(crate) enum Error {
     #[error(
         "Expected {expected} at {at}. Write plain arithmetic such as 1234.5 * sqrt(2), with a decimal point and no \
          thousands separators, units, equations or LaTeX."
@@ -60,7 +60,7 @@ pub enum Error {
     NotANumber,
 }
 
-pub fn evaluate(text: &str, budget: &mut Budget) -> Result<Value> {
+pub(crate) fn evaluate(text: &str, budget: &mut Budget) -> Result<Value> {
     match parse::parse(text, None)?.evaluate(None, budget) {
         Ok(Number::Exact(value)) => Ok(Value::Exact(value)),
         Ok(number) => number.to_float().map(Value::Float),

@@ -4,7 +4,7 @@ mod prepare;
 #[cfg(test)]
 mod tests;
 
-pub use prepare::{MAX_PREPARED_BYTES, MAX_SIDE, Prepared, prepare, prepare_pixels};
+pub(crate) use prepare::{MAX_SIDE, Prepared, prepare, prepare_pixels};
 
 use std::io::Cursor;
 use std::time::Duration;
@@ -18,7 +18,7 @@ use url::Url;
 use crate::base::{blocking, http};
 
 /// Above the 108 megapixels of many phone cameras.
-pub const MAX_PIXELS: u64 = 120_000_000;
+pub(crate) const MAX_PIXELS: u64 = 120_000_000;
 
 const MAX_BYTES: usize = 20 << 20;
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -66,7 +66,7 @@ pub async fn fetch(address: &str, longest_side: u32) -> Result<Pixels, Error> {
 }
 
 /// Whether the content, intact or not, is meant to be a picture in one of the formats that are read.
-pub fn is_image(bytes: &[u8]) -> bool {
+pub(crate) fn is_image(bytes: &[u8]) -> bool {
     match image::guess_format(bytes) {
         // The whole signature is "BM", with which a text may begin too. A text holds no zero byte.
         Ok(ImageFormat::Bmp) => bytes.contains(&0),
@@ -76,7 +76,7 @@ pub fn is_image(bytes: &[u8]) -> bool {
 }
 
 /// At full size, and upright whatever way the camera was held. Of an animation, the first frame.
-pub fn as_png(bytes: &[u8]) -> Result<Vec<u8>, Error> {
+pub(crate) fn as_png(bytes: &[u8]) -> Result<Vec<u8>, Error> {
     let mut png = Cursor::new(Vec::new());
     let Pixels { width, height, rgba } = read(bytes)?;
     image::write_buffer_with_format(&mut png, &rgba, width, height, image::ColorType::Rgba8, image::ImageFormat::Png)?;
@@ -84,7 +84,7 @@ pub fn as_png(bytes: &[u8]) -> Result<Vec<u8>, Error> {
 }
 
 impl Pixels {
-    pub fn on_white(mut self) -> Self {
+    pub(crate) fn on_white(mut self) -> Self {
         for pixel in self.rgba.as_chunks_mut::<4>().0 {
             let [red, green, blue, alpha] = pixel.map(u16::from);
             *pixel = [red, green, blue, 255].map(|channel| ((channel * alpha + 255 * (255 - alpha)) / 255) as u8);
@@ -105,7 +105,7 @@ pub fn read(bytes: &[u8]) -> Result<Pixels, Error> {
 }
 
 /// The whole picture within the given size, never enlarged.
-pub fn scaled(bytes: &[u8], max_width: u32, max_height: u32) -> Result<Pixels, Error> {
+pub(crate) fn scaled(bytes: &[u8], max_width: u32, max_height: u32) -> Result<Pixels, Error> {
     read(bytes)?.fitted(max_width, max_height)
 }
 

@@ -41,13 +41,13 @@ pub struct Fit {
 }
 
 /// Transparent wherever the drawing is. Blocks.
-pub fn render(source: &str, fit: Fit) -> Result<Pixels, Error> {
+pub(crate) fn render(source: &str, fit: Fit) -> Result<Pixels, Error> {
     let pixmap = draw(source, fit, Color::TRANSPARENT)?;
     Ok(Pixels { width: pixmap.width(), height: pixmap.height(), rgba: pixmap.take_demultiplied() })
 }
 
 /// On white, at `scale` times the drawing's own size. Blocks.
-pub fn png(source: &str, scale: f32) -> Result<Vec<u8>, Error> {
+pub(crate) fn png(source: &str, scale: f32) -> Result<Vec<u8>, Error> {
     let fit = Fit { width: f32::INFINITY, height: f32::INFINITY, scale };
     draw(source, fit, Color::WHITE)?.encode_png().map_err(invalid)
 }

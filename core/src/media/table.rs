@@ -1,8 +1,8 @@
 //! Reads a table as people keep them, in CSV, TSV or .xlsx. Its errors are worded for the model.
 
-pub mod date;
+pub(crate) mod date;
 mod delimited;
-pub mod number;
+pub(crate) mod number;
 #[cfg(test)]
 mod tests;
 mod workbook;
@@ -98,7 +98,7 @@ fn too_large() -> String {
 
 /// How to read what the table itself leaves open.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Hints {
+pub(crate) struct Hints {
     pub decimal_comma: Option<bool>,
     pub day_first: Option<bool>,
 }
@@ -108,7 +108,7 @@ enum Origin {
     Sheet { name: String, others: Vec<String> },
 }
 
-pub struct Table {
+pub(crate) struct Table {
     origin: Origin,
     names: Vec<String>,
     rows: Vec<Row>,
@@ -118,7 +118,7 @@ pub struct Table {
 
 impl Table {
     /// The names of the `wanted` columns show which sheet, delimiter and header row are meant.
-    pub fn read(bytes: &[u8], sheet: Option<&str>, wanted: &[&str]) -> Result<Self, String> {
+    pub(crate) fn read(bytes: &[u8], sheet: Option<&str>, wanted: &[&str]) -> Result<Self, String> {
         if bytes.len() > MAX_BYTES {
             return Err(too_large());
         }
@@ -159,23 +159,23 @@ impl Table {
     }
 
     /// For a model to read: what was left out, then the rows with tabs between their cells.
-    pub fn to_text(&self) -> String {
+    pub(crate) fn to_text(&self) -> String {
         let row = |row| self.columns().map(|column| column.text(row)).collect::<Vec<_>>().join("\t");
         let lines = self.notes.iter().cloned().chain([self.names.join("\t")]).chain((0..self.row_count()).map(row));
         lines.collect::<Vec<_>>().join("\n")
     }
 
-    pub fn row_count(&self) -> usize {
+    pub(crate) fn row_count(&self) -> usize {
         self.rows.len()
     }
 
-    pub fn column(&self, name: &str) -> Result<Column<'_>, String> {
+    pub(crate) fn column(&self, name: &str) -> Result<Column<'_>, String> {
         let exact = self.columns().find(|column| column.name == name);
         let found = exact.or_else(|| self.columns().find(|column| is_same(column.name, name)));
         found.ok_or_else(|| format!("There is no column {}. {}", quoted(name), self.describe()))
     }
 
-    pub fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         let example = |column: Column| format!("{} (such as {})", quoted(column.name), quoted(&column.text(0)));
         let known: Vec<_> = self.columns().take(60).map(example).collect();
         [&[format!("The columns are: {}.", known.join(", "))], self.notes.as_slice()].concat().join(" ")
@@ -198,19 +198,19 @@ fn distinct_names(header: &Row) -> Vec<String> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Column<'a> {
+pub(crate) struct Column<'a> {
     table: &'a Table,
     index: usize,
     pub name: &'a str,
 }
 
 impl<'a> Column<'a> {
-    pub fn text(self, row: usize) -> Cow<'a, str> {
+    pub(crate) fn text(self, row: usize) -> Cow<'a, str> {
         self.table.rows.get(row).and_then(|row| row.cells.get(self.index)).map(Cell::text).unwrap_or_default()
     }
 
     /// A cell's place and content, for a message.
-    pub fn cite(self, row: usize) -> String {
+    pub(crate) fn cite(self, row: usize) -> String {
         format!("row {}, {}", self.table.rows.get(row).map_or(0, |row| row.line), quoted(&self.text(row)))
     }
 
@@ -224,21 +224,21 @@ fn words(text: &str) -> String {
 }
 
 /// Whatever the case and the spacing.
-pub fn is_same(a: &str, b: &str) -> bool {
+pub(crate) fn is_same(a: &str, b: &str) -> bool {
     let plain = |c: &char| !c.is_whitespace();
     a.chars().filter(plain).flat_map(char::to_lowercase).eq(b.chars().filter(plain).flat_map(char::to_lowercase))
 }
 
 /// Short and on one line, since a cell can hold anything.
-pub fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     let end = text.floor_char_boundary(80);
     format!("\"{}{}\"", words(&text[..end]), if end < text.len() { "…" } else { "" })
 }
 
-pub fn listed(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub(crate) fn listed(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     texts.into_iter().take(20).map(|text| quoted(text.as_ref())).collect::<Vec<_>>().join(", ")
 }
 
-pub fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -63,7 +63,7 @@ impl Hub {
         Self { token: Key::from_variable("HF_TOKEN"), ..Self::at(endpoint.as_deref().unwrap_or(ENDPOINT)) }
     }
 
-    pub fn at(url: impl AsRef<str>) -> Self {
+    pub(crate) fn at(url: impl AsRef<str>) -> Self {
         Self { endpoint: url.as_ref().to_owned(), token: None }
     }
 

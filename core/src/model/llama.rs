@@ -10,10 +10,10 @@ mod shared;
 
 pub use keeper::{KEEPER_COMMAND, keep};
 pub use program::{install, locate};
-pub use scan::scan;
+pub(crate) use scan::scan;
 #[cfg(all(test, unix))]
 pub(crate) use server::tests::Rig;
-pub use server::{Launch, Lease, Server};
+pub(crate) use server::{Launch, Lease, Server};
 
 use std::path::{Path, PathBuf};
 
@@ -55,7 +55,7 @@ pub enum Error {
 
 impl LocalModel {
     /// The window that this model is served with: the configured one, else its trained one up to 32k. Blocks.
-    pub fn context_window(&self, configured: Option<u32>) -> u32 {
+    pub(crate) fn context_window(&self, configured: Option<u32>) -> u32 {
         // What is wrong with a file that cannot be read is for llama-server to say.
         let trained = || u32::try_from(header::trained_window(&self.path).ok()?).ok().filter(|window| *window > 0);
         configured
@@ -65,7 +65,7 @@ impl LocalModel {
 }
 
 /// Where a provider's models are: among the downloads, and in its own folders.
-pub fn folders(home: &Home, own: &[PathBuf]) -> Vec<PathBuf> {
+pub(crate) fn folders(home: &Home, own: &[PathBuf]) -> Vec<PathBuf> {
     std::iter::once(home.models()).chain(own.iter().map(|folder| expand_home(folder))).collect()
 }
 

@@ -17,14 +17,14 @@ mod history;
 mod json;
 mod layout;
 mod refusal;
-pub mod request;
+pub(crate) mod request;
 pub(crate) mod stream;
 #[cfg(test)]
 mod testing;
 mod think_tags;
 
-pub use capabilities::{Capabilities, Stated, ThinkingControls};
-pub use endpoint::Endpoint;
+pub use capabilities::{Capabilities, Stated};
+pub(crate) use endpoint::Endpoint;
 pub use failure::{Cause, Failure};
 
 use crate::chat::entry::{ToolCall, Usage};
@@ -40,7 +40,7 @@ pub struct Model {
 /// A stream is text and thinking as they come, then calls, opaque data and usage, and last of all `Finish`.
 /// One that breaks off ends in a [`Failure`] instead.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Piece {
+pub(crate) enum Piece {
     Text(String),
     Thinking(String),
     /// A lone `</think>` showed that all the text so far was thinking.
@@ -55,7 +55,7 @@ pub enum Piece {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Finish {
+pub(crate) enum Finish {
     Complete,
     OutputLimit,
     Refused,

@@ -22,7 +22,7 @@ pub fn load(path: &Path) -> Result<Settings, Error> {
 }
 
 /// Only those that the file sets.
-pub fn load_keys(path: &Path) -> Result<serde_json::Map<String, serde_json::Value>, Error> {
+pub(crate) fn load_keys(path: &Path) -> Result<serde_json::Map<String, serde_json::Value>, Error> {
     parse(path, &read(path)?)
 }
 

@@ -39,7 +39,7 @@ impl Store {
 
     /// Makes a backup if the last one is a day old and a chat has changed since, and removes the oldest beyond
     /// `room` bytes. A store that is larger than that gets none.
-    pub fn rotate_backups(&self, room: u64, now: Timestamp) -> Result<()> {
+    pub(crate) fn rotate_backups(&self, room: u64, now: Timestamp) -> Result<()> {
         let folder = self.0.folder.path().join(FOLDER);
         let changed = self.0.database.read(mend::chats)?.iter().map(|chat| chat.updated).max();
         let is_due = match (self.backups().first(), changed) {
@@ -66,12 +66,12 @@ impl Store {
     }
 
     /// Whether a file that begins so is from [`Self::write_records`].
-    pub fn are_records(start: &[u8]) -> bool {
+    pub(crate) fn are_records(start: &[u8]) -> bool {
         start.starts_with(&sealed::MAGIC)
     }
 
     /// All chats and runs, and no drafts. Returns the chats.
-    pub fn write_records(&self, out: &mut dyn Write) -> Result<Vec<Chat>> {
+    pub(crate) fn write_records(&self, out: &mut dyn Write) -> Result<Vec<Chat>> {
         let out = RefCell::new(out);
         // Taken first, so that what is erased while this runs is erased after it.
         let now = sealed::now();
@@ -97,7 +97,11 @@ impl Store {
 
     /// Adds what the store lacks of [`Self::write_records`]' output, and says what that lacked. `admit` sees each
     /// chat first.
-    pub fn merge_records(&self, source: impl Read, admit: impl Fn(&mut Chat)) -> Result<(Vec<(Chat, Merged)>, Health)> {
+    pub(crate) fn merge_records(
+        &self,
+        source: impl Read,
+        admit: impl Fn(&mut Chat),
+    ) -> Result<(Vec<(Chat, Merged)>, Health)> {
         let scratch = self.0.folder.scratch()?;
         let unpacked = Database::create(scratch.path())?;
         let mut gatherer = Gatherer::new(&unpacked, scratch.path());

@@ -15,18 +15,18 @@ use super::pages::Pages;
 use super::sealed::{self, Moment};
 use super::{Error, Result};
 
-pub const FILE: &str = "data.mdb";
-pub const LOCK_FILE: &str = "lock.mdb";
+pub(crate) const FILE: &str = "data.mdb";
+pub(crate) const LOCK_FILE: &str = "lock.mdb";
 const LOCK_BYTES: usize = 16 << 10;
-pub const FORMAT: u32 = 2;
+pub(crate) const FORMAT: u32 = 2;
 /// Of long copies, this much is in memory at a time.
-pub const BATCH_BYTES: usize = 16 << 20;
+pub(crate) const BATCH_BYTES: usize = 16 << 20;
 const FIRST_SIZE: usize = 1 << 20;
 
 type Table = heed::Database<'static, Bytes, Bytes>;
 
 #[derive(Debug)]
-pub struct Database {
+pub(crate) struct Database {
     folder: PathBuf,
     format: Format,
     /// Transactions share the lock. Resizing and closing need it alone.
@@ -34,7 +34,7 @@ pub struct Database {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
+pub(crate) enum Format {
     /// Format 1, whose values are bare. It stays in use until a process can migrate it.
     Bare,
     Sealed,
@@ -42,17 +42,17 @@ pub enum Format {
 
 /// Whether the file's pages are looked through before LMDB gets to follow them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Trust {
+pub(crate) enum Trust {
     Check,
     Checked,
 }
 
-pub struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     transaction: &'a RoTxn<'a>,
     attempt: &'a Attempt<'a>,
 }
 
-pub struct Writer<'a> {
+pub(crate) struct Writer<'a> {
     transaction: RwTxn<'a>,
     attempt: &'a Attempt<'a>,
 }
@@ -66,7 +66,7 @@ struct Attempt<'a> {
 }
 
 impl Database {
-    pub fn create(folder: &Path) -> Result<Self> {
+    pub(crate) fn create(folder: &Path) -> Result<Self> {
         // LMDB would make this file sparse and write to it through a map, which kills the process on a full disk.
         std::fs::write(folder.join(LOCK_FILE), [0; LOCK_BYTES]).map_err(|error| Error::io(folder, &error))?;
         let database = Self::map(folder)?;
@@ -77,7 +77,7 @@ impl Database {
         Ok(database)
     }
 
-    pub fn open(folder: &Path, trust: Trust) -> Result<Self> {
+    pub(crate) fn open(folder: &Path, trust: Trust) -> Result<Self> {
         pages(folder)?.check_header().map_err(|flaw| Error::damaged(folder, flaw))?;
         let database = Self::map(folder)?;
         if trust == Trust::Check {
@@ -95,17 +95,17 @@ impl Database {
         }
     }
 
-    pub fn format(&self) -> Format {
+    pub(crate) fn format(&self) -> Format {
         self.format
     }
 
-    pub fn check_pages(&self) -> Result<()> {
+    pub(crate) fn check_pages(&self) -> Result<()> {
         // The transaction keeps writers from reusing the pages meanwhile.
         self.read(|reader| pages(&self.folder)?.check_trees().map_err(|flaw| reader.damaged(flaw)))
     }
 
     /// Takes the pages that have been read off this process's memory.
-    pub fn release_memory(&self) -> Result<()> {
+    pub(crate) fn release_memory(&self) -> Result<()> {
         self.remap(0)
     }
 
@@ -134,11 +134,11 @@ impl Database {
         }
     }
 
-    pub fn close(&self) {
+    pub(crate) fn close(&self) {
         self.open.write().unwrap_or_else(PoisonError::into_inner).take();
     }
 
-    pub fn read<T>(&self, work: impl Fn(&Reader<'_>) -> Result<T>) -> Result<T> {
+    pub(crate) fn read<T>(&self, work: impl Fn(&Reader<'_>) -> Result<T>) -> Result<T> {
         self.retry(|env, attempt| {
             let transaction = attempt.check(env.read_txn())?;
             work(&Reader { transaction: &transaction, attempt })
@@ -146,7 +146,7 @@ impl Database {
     }
 
     /// All of `work` reaches the disk, or none. It runs again if the map has to grow.
-    pub fn write<T>(&self, work: impl Fn(&mut Writer<'_>) -> Result<T>) -> Result<T> {
+    pub(crate) fn write<T>(&self, work: impl Fn(&mut Writer<'_>) -> Result<T>) -> Result<T> {
         self.retry(|env, attempt| {
             let mut writer = Writer { transaction: attempt.check(env.write_txn())?, attempt };
             attempt.check(cover_map(env))?;
@@ -158,7 +158,7 @@ impl Database {
 
     /// Copies the records that are `wanted` and nothing else. LMDB's own compaction copies whole pages, with what is
     /// left in their gaps. A damaged record stays as it is.
-    pub fn copy_to(&self, other: &Self, wanted: impl Fn(&Key) -> bool) -> Result<()> {
+    pub(crate) fn copy_to(&self, other: &Self, wanted: impl Fn(&Key) -> bool) -> Result<()> {
         self.in_batches(|batch| {
             other.write(|writer| {
                 batch.iter().filter(|(key, _)| wanted(key)).try_for_each(|(key, value)| match self.format {
@@ -171,7 +171,7 @@ impl Database {
     }
 
     /// The keys of the records that are not as they were written.
-    pub fn damaged_keys(&self) -> Result<Vec<Key>> {
+    pub(crate) fn damaged_keys(&self) -> Result<Vec<Key>> {
         let damaged = RefCell::new(Vec::new());
         self.in_batches(|batch| {
             let is_damaged = |(key, value): &&(Key, &[u8])| {
@@ -275,48 +275,48 @@ impl Attempt<'_> {
 
 /// A damaged record reads as missing, so that damage stays with it.
 impl Reader<'_> {
-    pub fn get<T: DeserializeOwned>(&self, key: &Key) -> Result<Option<T>> {
+    pub(crate) fn get<T: DeserializeOwned>(&self, key: &Key) -> Result<Option<T>> {
         Ok(self.raw(key)?.and_then(|value| serde_json::from_slice(value).ok()))
     }
 
     /// Sound or not.
-    pub fn contains(&self, key: &Key) -> Result<bool> {
+    pub(crate) fn contains(&self, key: &Key) -> Result<bool> {
         Ok(self.as_is(key)?.is_some())
     }
 
     /// The values of all keys that begin with `prefix`.
-    pub fn all<T: DeserializeOwned>(&self, prefix: &Key) -> Result<Vec<T>> {
+    pub(crate) fn all<T: DeserializeOwned>(&self, prefix: &Key) -> Result<Vec<T>> {
         Ok(self.all_raw(prefix)?.into_iter().filter_map(|value| serde_json::from_slice(value?).ok()).collect())
     }
 
     /// With `None` for each damaged one.
-    pub fn all_raw(&self, prefix: &Key) -> Result<Vec<Option<&[u8]>>> {
+    pub(crate) fn all_raw(&self, prefix: &Key) -> Result<Vec<Option<&[u8]>>> {
         self.each(prefix, |key, value| self.attempt.format.payload(key, value))
     }
 
     /// Of sound and damaged records.
-    pub fn keys(&self, prefix: &Key) -> Result<Vec<Key>> {
+    pub(crate) fn keys(&self, prefix: &Key) -> Result<Vec<Key>> {
         self.each(prefix, |key, _| Key::from(key))
     }
 
     /// When a sound record was written.
-    pub fn written(&self, key: &Key) -> Result<Option<Moment>> {
+    pub(crate) fn written(&self, key: &Key) -> Result<Option<Moment>> {
         Ok(self.as_is(key)?.and_then(sealed::unseal).map(|record| record.written))
     }
 
-    pub fn len(&self) -> Result<usize> {
+    pub(crate) fn len(&self) -> Result<usize> {
         Ok(self.attempt.check(self.attempt.table.len(self.transaction))? as usize)
     }
 
-    pub fn transaction_id(&self) -> usize {
+    pub(crate) fn transaction_id(&self) -> usize {
         self.transaction.id()
     }
 
-    pub fn damaged(&self, reason: impl ToString) -> Error {
+    pub(crate) fn damaged(&self, reason: impl ToString) -> Error {
         Error::damaged(self.attempt.folder, reason)
     }
 
-    pub fn raw(&self, key: &Key) -> Result<Option<&[u8]>> {
+    pub(crate) fn raw(&self, key: &Key) -> Result<Option<&[u8]>> {
         Ok(self.as_is(key)?.and_then(|value| self.attempt.format.payload(key.bytes(), value)))
     }
 
@@ -331,39 +331,39 @@ impl Reader<'_> {
 }
 
 impl Writer<'_> {
-    pub fn reader(&self) -> Reader<'_> {
+    pub(crate) fn reader(&self) -> Reader<'_> {
         Reader { transaction: &self.transaction, attempt: self.attempt }
     }
 
-    pub fn put(&mut self, key: &Key, value: &impl Serialize) -> Result<()> {
+    pub(crate) fn put(&mut self, key: &Key, value: &impl Serialize) -> Result<()> {
         let value = serde_json::to_vec(value).map_err(|error| Error::io(self.attempt.folder, &error.into()))?;
         self.put_raw(key, &value)
     }
 
-    pub fn put_raw(&mut self, key: &Key, value: &[u8]) -> Result<()> {
+    pub(crate) fn put_raw(&mut self, key: &Key, value: &[u8]) -> Result<()> {
         match self.attempt.format {
             Format::Bare => self.put_as_is(key.bytes(), value),
             Format::Sealed => self.put_as_is(key.bytes(), &sealed::seal(key.bytes(), value, sealed::now())),
         }
     }
 
-    pub fn put_as_is(&mut self, key: &[u8], value: &[u8]) -> Result<()> {
+    pub(crate) fn put_as_is(&mut self, key: &[u8], value: &[u8]) -> Result<()> {
         self.attempt.check(self.attempt.table.put(&mut self.transaction, key, value))
     }
 
     /// Removes all keys that begin with `prefix`, and notes that free pages and backups have to forget them too.
-    pub fn erase(&mut self, prefix: &Key) -> Result<()> {
+    pub(crate) fn erase(&mut self, prefix: &Key) -> Result<()> {
         self.remove_all(prefix)?;
         self.put(&Key::grave(prefix), &sealed::now())?;
         self.put(&Key::NEEDS_WIPING, &())
     }
 
-    pub fn remove(&mut self, key: &Key) -> Result<()> {
+    pub(crate) fn remove(&mut self, key: &Key) -> Result<()> {
         self.attempt.check(self.attempt.table.delete(&mut self.transaction, key.bytes())).map(drop)
     }
 
     /// Removes all keys that begin with `prefix`.
-    pub fn remove_all(&mut self, prefix: &Key) -> Result<()> {
+    pub(crate) fn remove_all(&mut self, prefix: &Key) -> Result<()> {
         let last = [prefix.bytes(), &[u8::MAX; 64]].concat();
         let range = (Bound::Included(prefix.bytes()), Bound::Included(last.as_slice()));
         self.attempt.check(self.attempt.table.delete_range(&mut self.transaction, &range)).map(drop)

@@ -6,11 +6,11 @@ use crate::chat::learning::Deck;
 use crate::chat::{Chat, Id};
 
 impl Store {
-    pub fn deck(&self, chat: Id<Chat>) -> Result<Deck> {
+    pub(crate) fn deck(&self, chat: Id<Chat>) -> Result<Deck> {
         self.0.database.read(|reader| Ok(reader.get(&Key::deck(chat))?.unwrap_or_default()))
     }
 
-    pub fn edit_deck(&self, chat: Id<Chat>, change: impl Fn(&mut Deck)) -> Result<()> {
+    pub(crate) fn edit_deck(&self, chat: Id<Chat>, change: impl Fn(&mut Deck)) -> Result<()> {
         self.0.database.write(|writer| {
             super::record(&writer.reader(), chat)?;
             let (reader, key) = (writer.reader(), Key::deck(chat));

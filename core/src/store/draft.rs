@@ -6,23 +6,23 @@ use crate::chat::entry::{Body, Message};
 use crate::chat::{Chat, Id};
 
 impl Store {
-    pub fn draft(&self, chat: Option<Id<Chat>>) -> Result<String> {
+    pub(crate) fn draft(&self, chat: Option<Id<Chat>>) -> Result<String> {
         self.0.database.read(|reader| Ok(reader.get(&Key::draft(chat))?.unwrap_or_default()))
     }
 
-    pub fn set_draft(&self, chat: Option<Id<Chat>>, text: &str) -> Result<()> {
+    pub(crate) fn set_draft(&self, chat: Option<Id<Chat>>, text: &str) -> Result<()> {
         let key = Key::draft(chat);
         self.0.database.write(|writer| if text.is_empty() { writer.remove(&key) } else { writer.put(&key, &text) })
     }
 
-    pub fn draft_attachments(&self, chat: Option<Id<Chat>>) -> Result<(Message, Blobs)> {
+    pub(crate) fn draft_attachments(&self, chat: Option<Id<Chat>>) -> Result<(Message, Blobs)> {
         let message: Message =
             self.0.database.read(|reader| Ok(reader.get(&Key::draft(Some(holder(chat))))?.unwrap_or_default()))?;
         let blobs = self.blobs(holder(chat), &Body::User(message.clone()).blobs())?;
         Ok((message, blobs))
     }
 
-    pub fn set_draft_attachments(&self, chat: Option<Id<Chat>>, message: &Message, blobs: &Blobs) -> Result<()> {
+    pub(crate) fn set_draft_attachments(&self, chat: Option<Id<Chat>>, message: &Message, blobs: &Blobs) -> Result<()> {
         self.0.database.write(|writer| {
             attachment_keys(chat).iter().try_for_each(|key| writer.remove_all(key))?;
             blob::put(writer, holder(chat), blobs)?;
@@ -31,7 +31,7 @@ impl Store {
     }
 }
 
-pub fn attachment_keys(chat: Option<Id<Chat>>) -> [Key; 2] {
+pub(crate) fn attachment_keys(chat: Option<Id<Chat>>) -> [Key; 2] {
     [Key::draft(Some(holder(chat))), Key::blobs(holder(chat))]
 }
 

@@ -21,7 +21,7 @@ const SCRATCH: &str = "scratch";
 const FORMAT_1: &str = "format-1.mdb";
 
 #[derive(Debug)]
-pub struct Folder {
+pub(crate) struct Folder {
     path: PathBuf,
     /// Locked shared by every process that has the database open.
     presence: LockFile,
@@ -56,7 +56,7 @@ impl Drop for Folder {
 }
 
 impl Folder {
-    pub fn enter(path: PathBuf) -> Result<(Self, Database)> {
+    pub(crate) fn enter(path: PathBuf) -> Result<(Self, Database)> {
         let mut folder = Self::at(path)?;
         let (warrant, is_alone) = (Warrant::of(&folder.path), folder.become_alone());
         let mut trust = warrant.trust(is_alone);
@@ -77,13 +77,13 @@ impl Folder {
     }
 
     /// Without opening the database, and with no other process there.
-    pub fn occupy(path: PathBuf) -> Result<Self> {
+    pub(crate) fn occupy(path: PathBuf) -> Result<Self> {
         let folder = Self::at(path)?;
         if folder.become_alone() { Ok(folder) } else { Err(Error::InUse) }
     }
 
     /// Call only once the database is closed.
-    pub fn leave(&self) {
+    pub(crate) fn leave(&self) {
         if self.become_alone() {
             if let Ok(database) = Database::open(&self.path, Trust::Checked) {
                 self.tidy(database);
@@ -94,16 +94,16 @@ impl Folder {
     }
 
     /// For a table that is needed only for a while.
-    pub fn scratch(&self) -> Result<tempfile::TempDir> {
+    pub(crate) fn scratch(&self) -> Result<tempfile::TempDir> {
         let scratch = self.path.join(SCRATCH);
         self.check(file::create_private_folder(&scratch).and_then(|()| tempfile::tempdir_in(&scratch)))
     }
 
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
-    pub fn lock_chat(&self, chat: Id<Chat>) -> Result<TurnLock> {
+    pub(crate) fn lock_chat(&self, chat: Id<Chat>) -> Result<TurnLock> {
         self.check(file::create_private_folder(&self.path.join(TURNS)))?;
         let file = self.check(file::open_lock(&self.turn_file(chat)))?;
         // Someone who only looks holds the lock for an instant.
@@ -117,12 +117,12 @@ impl Folder {
         Err(Error::Busy)
     }
 
-    pub fn is_chat_locked(&self, chat: Id<Chat>) -> bool {
+    pub(crate) fn is_chat_locked(&self, chat: Id<Chat>) -> bool {
         File::open(self.turn_file(chat))
             .is_ok_and(|file| matches!(file.try_lock_shared().map(|()| LockFile(file)), Err(TryLockError::WouldBlock)))
     }
 
-    pub fn locked_chats(&self) -> usize {
+    pub(crate) fn locked_chats(&self) -> usize {
         let files = fs::read_dir(self.path.join(TURNS)).into_iter().flatten().flatten();
         files
             .filter_map(|file| file.file_name().to_str()?.parse().ok())
@@ -178,14 +178,14 @@ impl Folder {
     }
 
     /// Gives the file a second name, which takes no room, unless the file system has no links.
-    pub fn keep_database_as(&self, kept: &Path) -> io::Result<()> {
+    pub(crate) fn keep_database_as(&self, kept: &Path) -> io::Result<()> {
         let file = self.path.join(database::FILE);
         let _ = fs::remove_file(kept);
         fs::hard_link(&file, kept).or_else(|_| fs::copy(&file, kept).and_then(|_| file::open_lock(kept)?.sync_all()))
     }
 
     /// A crash at any moment leaves either the old file or the complete new one.
-    pub fn replace_database<T>(&self, fill: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
+    pub(crate) fn replace_database<T>(&self, fill: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
         let fresh = self.path.join(FRESH);
         let _ = fs::remove_dir_all(&fresh);
         self.check(file::create_private_folder(&fresh))?;
@@ -202,7 +202,7 @@ impl Folder {
         replaced
     }
 
-    pub fn check<T>(&self, result: io::Result<T>) -> Result<T> {
+    pub(crate) fn check<T>(&self, result: io::Result<T>) -> Result<T> {
         result.map_err(|error| Error::io(&self.path, &error))
     }
 }

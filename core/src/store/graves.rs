@@ -8,10 +8,10 @@ use super::key::Key;
 use super::sealed::Moment;
 
 /// Each erased key or beginning of keys, and when it was erased.
-pub struct Graves(HashMap<Vec<u8>, Moment>);
+pub(crate) struct Graves(HashMap<Vec<u8>, Moment>);
 
 impl Graves {
-    pub fn read(reader: &Reader<'_>) -> Result<Self> {
+    pub(crate) fn read(reader: &Reader<'_>) -> Result<Self> {
         let mut graves = HashMap::new();
         for key in reader.keys(&Key::GRAVES)? {
             if let Some(moment) = reader.get(&key)? {
@@ -21,12 +21,12 @@ impl Graves {
         Ok(Self(graves))
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = Key> {
+    pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
         self.0.keys().map(|key| Key::from(key.as_slice()))
     }
 
     /// A record that was written later, as by an import, lives.
-    pub fn hold(&self, key: &[u8], written: Moment) -> bool {
+    pub(crate) fn hold(&self, key: &[u8], written: Moment) -> bool {
         // A kind and an id.
         const CHAT_PREFIX: usize = 9;
         let prefixes = [key, key.get(..CHAT_PREFIX).unwrap_or(key)];

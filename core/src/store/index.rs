@@ -10,24 +10,24 @@ use super::{Result, Store};
 use crate::chat::{Chat, Entry, Id};
 
 /// The store at one moment.
-pub struct Snapshot<'a>(&'a Reader<'a>);
+pub(crate) struct Snapshot<'a>(&'a Reader<'a>);
 
 /// The part of a [`Chat`] that changes with its branch.
-pub struct Tip {
+pub(crate) struct Tip {
     pub id: Id<Chat>,
     pub head: Option<Id<Entry>>,
     pub updated: Timestamp,
 }
 
 /// A stretch of a branch.
-pub struct Path {
+pub(crate) struct Path {
     /// The parent of the first id.
     pub below: Option<Id<Entry>>,
     pub ids: Vec<Id<Entry>>,
 }
 
 /// Replaces all of a chat's segments but the first `kept`.
-pub struct Update {
+pub(crate) struct Update {
     pub chat: Id<Chat>,
     pub kept: usize,
     /// How the last kept segment begins.
@@ -49,7 +49,7 @@ impl Store {
 
 impl Snapshot<'_> {
     /// Of one chat, or of all.
-    pub fn tips(&self, only: Option<Id<Chat>>) -> Result<Vec<Tip>> {
+    pub(crate) fn tips(&self, only: Option<Id<Chat>>) -> Result<Vec<Tip>> {
         let chats = match only {
             Some(id) => vec![super::record(self.0, id)?],
             None => super::listed(self.0)?,
@@ -58,16 +58,16 @@ impl Snapshot<'_> {
     }
 
     /// Up to the first damaged one.
-    pub fn segments(&self, chat: Id<Chat>) -> Result<Vec<&[u8]>> {
+    pub(crate) fn segments(&self, chat: Id<Chat>) -> Result<Vec<&[u8]>> {
         Ok(self.0.all_raw(&Key::segments(chat))?.into_iter().map_while(|segment| segment).collect())
     }
 
-    pub fn entry(&self, chat: Id<Chat>, id: Id<Entry>) -> Result<Entry> {
+    pub(crate) fn entry(&self, chat: Id<Chat>, id: Id<Entry>) -> Result<Entry> {
         Entries::of(self.0, chat).next(id)
     }
 
     /// The ids down to `head`, from the root or from just below the nearest ancestor that is `known`.
-    pub fn path(&self, chat: Id<Chat>, head: Id<Entry>, known: impl Fn(Id<Entry>) -> bool) -> Result<Path> {
+    pub(crate) fn path(&self, chat: Id<Chat>, head: Id<Entry>, known: impl Fn(Id<Entry>) -> bool) -> Result<Path> {
         #[derive(Deserialize)]
         struct Link {
             parent: Option<Id<Entry>>,

@@ -13,7 +13,7 @@ use crate::chat::tree::Tree;
 use crate::chat::{Chat, Confinement, Entry, Id, Options};
 
 /// Reads one chat's entries by their ids.
-pub struct Entries<'a> {
+pub(crate) struct Entries<'a> {
     reader: &'a Reader<'a>,
     chat: Id<Chat>,
     /// Worked out when the first entry is missed.
@@ -23,11 +23,11 @@ pub struct Entries<'a> {
 }
 
 impl<'a> Entries<'a> {
-    pub fn of(reader: &'a Reader<'a>, chat: Id<Chat>) -> Self {
+    pub(crate) fn of(reader: &'a Reader<'a>, chat: Id<Chat>) -> Self {
         Self { reader, chat, stand_ins: None, left: None }
     }
 
-    pub fn next(&mut self, id: Id<Entry>) -> Result<Entry> {
+    pub(crate) fn next(&mut self, id: Id<Entry>) -> Result<Entry> {
         let left = self.left.map_or_else(|| self.reader.len().map(|records| 2 * records), Ok)?;
         self.left = Some(left.checked_sub(1).ok_or_else(|| self.reader.damaged("a branch runs in a circle"))?);
         if let Some(entry) = self.reader.get(&Key::entry(self.chat, id))? {
@@ -42,13 +42,13 @@ impl<'a> Entries<'a> {
 }
 
 /// All entries, in no order.
-pub fn tree(reader: &Reader<'_>, chat: Id<Chat>, head: Option<Id<Entry>>) -> Result<Vec<Entry>> {
+pub(crate) fn tree(reader: &Reader<'_>, chat: Id<Chat>, head: Option<Id<Entry>>) -> Result<Vec<Entry>> {
     let mut entries = reader.all(&Key::entries(chat))?;
     entries.extend(stand_ins(&entries, head));
     Ok(entries)
 }
 
-pub fn chat(reader: &Reader<'_>, id: Id<Chat>) -> Result<Option<Chat>> {
+pub(crate) fn chat(reader: &Reader<'_>, id: Id<Chat>) -> Result<Option<Chat>> {
     match reader.get(&Key::chat(id))? {
         None if !reader.contains(&Key::deleted(id))? => Ok(rebuilt(id, &reader.all(&Key::entries(id))?)),
         stored => Ok(stored),
@@ -56,14 +56,14 @@ pub fn chat(reader: &Reader<'_>, id: Id<Chat>) -> Result<Option<Chat>> {
 }
 
 /// With the steps of workflows, in no order.
-pub fn chats(reader: &Reader<'_>) -> Result<Vec<Chat>> {
+pub(crate) fn chats(reader: &Reader<'_>) -> Result<Vec<Chat>> {
     let records = reader.all_raw(&Key::CHATS)?;
     let sound: Option<_> = records.into_iter().map(|record| serde_json::from_slice(record?).ok()).collect();
     sound.map_or_else(|| chats_by_their_entries(reader), Ok)
 }
 
 /// Also finds the chats whose record is gone altogether.
-pub fn chats_by_their_entries(reader: &Reader<'_>) -> Result<Vec<Chat>> {
+pub(crate) fn chats_by_their_entries(reader: &Reader<'_>) -> Result<Vec<Chat>> {
     let keys = [reader.keys(&Key::CHATS)?, reader.keys(&Key::ENTRIES)?];
     let ids: BTreeSet<Id<Chat>> = keys.iter().flatten().filter_map(Key::owner).collect();
     ids.into_iter().filter_map(|id| chat(reader, id).transpose()).collect()
@@ -72,7 +72,7 @@ pub fn chats_by_their_entries(reader: &Reader<'_>) -> Result<Vec<Chat>> {
 /// One for each entry that the head or another entry names and `entries` lack.
 ///
 /// The parent of a lost entry is lost with it. It is taken to be the latest end of a branch before it.
-pub fn stand_ins(entries: &[Entry], head: Option<Id<Entry>>) -> Vec<Entry> {
+pub(crate) fn stand_ins(entries: &[Entry], head: Option<Id<Entry>>) -> Vec<Entry> {
     let times: HashMap<_, _> = entries.iter().map(|entry| (entry.id, entry.at)).collect();
     let named =
         entries.iter().filter_map(|entry| Some((entry.at, entry.parent?))).chain(head.map(|id| (Timestamp::MAX, id)));
@@ -103,7 +103,7 @@ pub fn stand_ins(entries: &[Entry], head: Option<Id<Entry>>) -> Vec<Entry> {
 }
 
 /// The end of the branch that was written in last.
-pub fn latest(entries: &[Entry]) -> Option<&Entry> {
+pub(crate) fn latest(entries: &[Entry]) -> Option<&Entry> {
     let parents: HashSet<_> = entries.iter().filter_map(|entry| entry.parent).collect();
     entries.iter().filter(|entry| !parents.contains(&entry.id)).max_by_key(|entry| entry.at)
 }

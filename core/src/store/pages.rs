@@ -22,7 +22,7 @@ const MAX_DEPTH: u16 = 32;
 const PAGE_SIZES: [usize; 4] = [4096, 8192, 16_384, 32_768];
 
 /// What is wrong, for the log.
-pub type Flaw = &'static str;
+pub(crate) type Flaw = &'static str;
 type Result<T> = std::result::Result<T, Flaw>;
 
 #[derive(FromBytes, Immutable, KnownLayout)]
@@ -77,7 +77,7 @@ struct Node<'a> {
     data: &'a [u8],
 }
 
-pub struct Pages {
+pub(crate) struct Pages {
     file: File,
     size: usize,
     count: usize,
@@ -94,7 +94,7 @@ struct Walk<'a> {
 }
 
 impl Pages {
-    pub fn open(path: &Path) -> std::io::Result<Self> {
+    pub(crate) fn open(path: &Path) -> std::io::Result<Self> {
         let file = File::open(path)?;
         let length = file.metadata()?.len() as usize;
         let mut pages = Self { file, size: PAGE_SIZES[0], count: 0 };
@@ -107,12 +107,12 @@ impl Pages {
     }
 
     /// Whether LMDB can open the file.
-    pub fn check_header(&self) -> Result<()> {
+    pub(crate) fn check_header(&self) -> Result<()> {
         self.meta().map(drop)
     }
 
     /// Whether LMDB can follow every pointer. Hold a read transaction meanwhile if another process may write.
-    pub fn check_trees(&self) -> Result<()> {
+    pub(crate) fn check_trees(&self) -> Result<()> {
         let meta = self.meta()?;
         let mut walk = Walk {
             pages: self,
@@ -129,7 +129,7 @@ impl Pages {
     }
 
     /// Visits the key and value of every record on a sound page, and says whether the table still leads there.
-    pub fn scan<E>(
+    pub(crate) fn scan<E>(
         &self,
         mut visit: impl FnMut(&[u8], &[u8], bool) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {

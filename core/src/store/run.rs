@@ -17,11 +17,11 @@ impl Store {
     }
 
     /// Fails with [`Error::Busy`](super::Error::Busy) while it runs, here or in another process.
-    pub fn lock_run(&self, id: Id<Run>) -> Result<TurnLock> {
+    pub(crate) fn lock_run(&self, id: Id<Run>) -> Result<TurnLock> {
         self.0.folder.lock_chat(lock_of(id))
     }
 
-    pub fn put_run(&self, run: &Run) -> Result<()> {
+    pub(crate) fn put_run(&self, run: &Run) -> Result<()> {
         self.0.database.write(|writer| writer.put(&Key::run(run.id), run))
     }
 

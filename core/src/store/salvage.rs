@@ -61,18 +61,18 @@ pub fn salvage(home: &Home) -> Result<Salvaged> {
 }
 
 impl<'a> Gatherer<'a> {
-    pub fn new(database: &'a Database, folder: &'a Path) -> Self {
+    pub(crate) fn new(database: &'a Database, folder: &'a Path) -> Self {
         Self { database, folder, batch: Vec::new(), batch_bytes: 0, unreadable: HashMap::new(), count: 0 }
     }
 
-    pub fn scan(&mut self, source: impl Read) -> Result<()> {
+    pub(crate) fn scan(&mut self, source: impl Read) -> Result<()> {
         let folder = self.folder;
         sealed::scan(source, |error| Error::io(folder, &error), |record| self.add(record))?;
         self.flush()
     }
 
     /// Says what is missing, and then fills the gaps so that the table is sound.
-    pub fn finish(mut self) -> Result<Health> {
+    pub(crate) fn finish(mut self) -> Result<Health> {
         self.flush()?;
         self.database.write(remove_erased)?;
         let lost = self.database.read(|reader| {

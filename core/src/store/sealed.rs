@@ -9,7 +9,7 @@ use zerocopy::little_endian::{I64, U32};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
 /// It cannot occur in UTF-8.
-pub const MAGIC: [u8; 4] = *b"\xffWgl";
+pub(crate) const MAGIC: [u8; 4] = *b"\xffWgl";
 const READ_BYTES: u64 = 1 << 20;
 /// Several times the largest attachment.
 const MAX_PAYLOAD_BYTES: u32 = 1 << 30;
@@ -27,21 +27,21 @@ struct Header {
 }
 
 /// In nanoseconds since 1970. Of two records with one key, the later counts.
-pub type Moment = i64;
+pub(crate) type Moment = i64;
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Sealed<'a> {
+pub(crate) struct Sealed<'a> {
     pub key: &'a [u8],
     pub written: Moment,
     /// `None` if it is damaged.
     pub payload: Option<&'a [u8]>,
 }
 
-pub fn now() -> Moment {
+pub(crate) fn now() -> Moment {
     jiff::Timestamp::now().as_nanosecond() as Moment
 }
 
-pub fn seal(key: &[u8], payload: &[u8], written: Moment) -> Vec<u8> {
+pub(crate) fn seal(key: &[u8], payload: &[u8], written: Moment) -> Vec<u8> {
     let mut header = Header {
         magic: MAGIC,
         own_checksum: 0.into(),
@@ -55,7 +55,7 @@ pub fn seal(key: &[u8], payload: &[u8], written: Moment) -> Vec<u8> {
 }
 
 /// The record that `bytes` begin with, if its header is sound.
-pub fn unseal(bytes: &[u8]) -> Option<Sealed<'_>> {
+pub(crate) fn unseal(bytes: &[u8]) -> Option<Sealed<'_>> {
     let (header, key, rest) = split(bytes)?;
     let payload = rest.get(..header.payload_length.get() as usize);
     let payload = payload.filter(|payload| crc32fast::hash(payload) == header.payload_checksum.get());
@@ -63,7 +63,7 @@ pub fn unseal(bytes: &[u8]) -> Option<Sealed<'_>> {
 }
 
 /// Visits every record with a sound header, wherever it lies in `source`.
-pub fn scan<E>(
+pub(crate) fn scan<E>(
     mut source: impl Read,
     on_error: impl Fn(io::Error) -> E,
     mut visit: impl FnMut(Sealed<'_>) -> Result<(), E>,

@@ -42,7 +42,7 @@ pub struct Hit {
 }
 
 /// What of an entry is searchable. If this changes for entries that may be stored, raise `segment::VERSION`.
-pub fn text_of(entry: &Entry) -> Option<Cow<'_, str>> {
+pub(crate) fn text_of(entry: &Entry) -> Option<Cow<'_, str>> {
     let text = match &entry.body {
         Body::User(message) => {
             message.documents.iter().fold(Cow::from(&message.text), |text, document| text + "\n" + &*document.name)

@@ -19,7 +19,7 @@ const FLUSHED_SINGLY: usize = 16;
 pub struct Versions(PathBuf);
 
 /// Versions on their way in. None counts until [`Self::commit`] has made them all durable.
-pub struct Intake {
+pub(crate) struct Intake {
     folder: PathBuf,
     files: Vec<(tempfile::TempPath, Digest)>,
 }
@@ -29,20 +29,20 @@ impl Versions {
         Self(store.join("versions"))
     }
 
-    pub fn intake(&self, chat: Id<Chat>) -> Intake {
+    pub(crate) fn intake(&self, chat: Id<Chat>) -> Intake {
         Intake { folder: self.0.join(chat.to_string()), files: Vec::new() }
     }
 
-    pub fn open(&self, chat: Id<Chat>, digest: Digest) -> io::Result<File> {
+    pub(crate) fn open(&self, chat: Id<Chat>, digest: Digest) -> io::Result<File> {
         File::open(self.path(chat, digest))
     }
 
-    pub fn has(&self, chat: Id<Chat>, digest: Digest) -> bool {
+    pub(crate) fn has(&self, chat: Id<Chat>, digest: Digest) -> bool {
         self.path(chat, digest).is_file()
     }
 
     /// With their sizes.
-    pub fn list(&self, chat: Id<Chat>) -> Vec<(Digest, u64)> {
+    pub(crate) fn list(&self, chat: Id<Chat>) -> Vec<(Digest, u64)> {
         let version = |file: fs::DirEntry| {
             Some((file.file_name().into_string().ok()?.try_into().ok()?, file.metadata().ok()?.len()))
         };
@@ -55,7 +55,7 @@ impl Versions {
 
     /// Gives up old versions, the oldest first, if that frees the `needed` bytes, and then `spare` more if it can.
     /// Returns how many were freed.
-    pub fn make_room(&self, needed: u64, spare: u64) -> u64 {
+    pub(crate) fn make_room(&self, needed: u64, spare: u64) -> u64 {
         let old = |file: walkdir::DirEntry| {
             let about = file.metadata().ok().filter(fs::Metadata::is_file)?;
             let kept = about.modified().ok().filter(|kept| *kept + KEPT_AT_LEAST < SystemTime::now())?;
@@ -76,7 +76,7 @@ impl Versions {
     }
 
     /// No change that was made so far can be undone afterwards.
-    pub fn clear(&self) -> io::Result<()> {
+    pub(crate) fn clear(&self) -> io::Result<()> {
         if self.0.exists() { fs::remove_dir_all(&self.0) } else { Ok(()) }
     }
 
@@ -106,21 +106,21 @@ impl Versions {
 }
 
 impl Intake {
-    pub fn add(&mut self, mut content: impl Read) -> io::Result<Digest> {
+    pub(crate) fn add(&mut self, mut content: impl Read) -> io::Result<Digest> {
         self.add_with(|path| io::copy(&mut content, &mut File::create_new(path)?).map(drop))
     }
 
     /// Clones the file where the file system can.
-    pub fn add_file(&mut self, source: &File) -> io::Result<Digest> {
+    pub(crate) fn add_file(&mut self, source: &File) -> io::Result<Digest> {
         self.add_with(|path| file::clone_or_copy(source, path))
     }
 
     /// For a file of Waggle's own that never changes, and so can be shared.
-    pub fn add_link(&mut self, source: &Path) -> io::Result<Digest> {
+    pub(crate) fn add_link(&mut self, source: &Path) -> io::Result<Digest> {
         self.add_with(|path| fs::hard_link(source, path).or_else(|_| file::clone_or_copy(&File::open(source)?, path)))
     }
 
-    pub fn commit(self) -> io::Result<()> {
+    pub(crate) fn commit(self) -> io::Result<()> {
         if self.files.is_empty() {
             return Ok(());
         }

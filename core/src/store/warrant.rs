@@ -12,27 +12,27 @@ const ALWAYS_CHECKED_BYTES: u64 = 16 << 20;
 const OPEN: &str = "open";
 
 #[derive(Debug)]
-pub struct Warrant {
+pub(crate) struct Warrant {
     path: PathBuf,
     database: PathBuf,
 }
 
 impl Warrant {
-    pub fn of(folder: &Path) -> Self {
+    pub(crate) fn of(folder: &Path) -> Self {
         Self { path: folder.join("warrant"), database: folder.join(database::FILE) }
     }
 
-    pub fn trust(&self, is_alone: bool) -> Trust {
+    pub(crate) fn trust(&self, is_alone: bool) -> Trust {
         let Some(marks) = self.marks() else { return Trust::Check };
         let warrant = fs::read_to_string(&self.path).unwrap_or_default();
         if warrant == marks || (warrant == OPEN && !is_alone) { Trust::Checked } else { Trust::Check }
     }
 
-    pub fn open(&self) {
+    pub(crate) fn open(&self) {
         self.write(|_| OPEN.into());
     }
 
-    pub fn close(&self) {
+    pub(crate) fn close(&self) {
         self.write(|marks| marks);
     }
 

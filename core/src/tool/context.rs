@@ -28,7 +28,7 @@ const INTERRUPTED: &str =
     "The app was interrupted while it made this change. Read the file to see whether it was made.";
 pub(super) const DECLINED: &str = "The user did not allow this, so nothing was done. Do not try it another way.";
 
-pub struct Context {
+pub(crate) struct Context {
     pub chat: Id<Chat>,
     /// Its end, as far as a request reaches.
     pub branch: Arc<Vec<Entry>>,
@@ -48,7 +48,7 @@ pub struct Context {
 }
 
 /// What tools remember for as long as the program runs.
-pub struct Memory {
+pub(crate) struct Memory {
     pub copies: Copies,
     /// What the user has said of the files without a copy in each shared folder.
     pub(super) uncopied: Mutex<HashMap<Id<Chat>, HashMap<PathBuf, Answer>>>,
@@ -57,7 +57,7 @@ pub struct Memory {
 }
 
 /// The turn that a tool runs in, and through it the user.
-pub trait Turn: Send + Sync {
+pub(crate) trait Turn: Send + Sync {
     /// Blocks until there is a reply. Stopping the turn declines.
     fn ask(&self, prompt: Prompt) -> Reply;
     /// Output while the tool runs.
@@ -69,7 +69,7 @@ pub trait Turn: Send + Sync {
 }
 
 /// What the tools can reach. Blocks.
-pub fn scope(home: &Home, settings: &Settings, options: &Options) -> Scope {
+pub(crate) fn scope(home: &Home, settings: &Settings, options: &Options) -> Scope {
     if !options.has_file_tools() || settings.folders().next().is_none() {
         return Scope::default();
     }
@@ -81,14 +81,14 @@ pub fn scope(home: &Home, settings: &Settings, options: &Options) -> Scope {
 }
 
 impl Memory {
-    pub fn new(home: &Home) -> Self {
+    pub(crate) fn new(home: &Home) -> Self {
         Self { copies: Copies::new(home.copies()), uncopied: Mutex::default(), may_capture: Mutex::default() }
     }
 }
 
 impl Context {
     /// As much of a result as stays in the context.
-    pub fn kept<'a>(&self, text: &'a str) -> &'a str {
+    pub(crate) fn kept<'a>(&self, text: &'a str) -> &'a str {
         self.limits.beginning(text, self.limits.share(RESULT_SHARE).min(MOST_RESULT_TOKENS))
     }
 

@@ -9,7 +9,7 @@ use crate::host::files::{self, Done};
 use crate::media::picture::Prepared;
 
 #[derive(Default)]
-pub struct Output {
+pub(crate) struct Output {
     pub result: ToolResult,
     /// Those that the result refers to.
     pub blobs: Blobs,
@@ -18,12 +18,12 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn failure(text: String) -> Self {
+    pub(crate) fn failure(text: String) -> Self {
         Self { result: ToolResult { outcome: Outcome::Error, text, ..ToolResult::default() }, ..Self::default() }
     }
 
     /// The model gets the whole list, with the ids.
-    pub fn of_tasks(tasks: Vec<Task>) -> Self {
+    pub(crate) fn of_tasks(tasks: Vec<Task>) -> Self {
         let text = task::listed(&tasks);
         Self { result: ToolResult { text, tasks: Some(tasks), ..ToolResult::default() }, ..Self::default() }
     }

@@ -10,7 +10,7 @@ use crate::media::picture;
 
 const STOPPED: &str = "The user stopped the call.";
 
-pub fn run(tool: &mcp::Tool, arguments: &str, context: &Context) -> Result<Output, String> {
+pub(crate) fn run(tool: &mcp::Tool, arguments: &str, context: &Context) -> Result<Output, String> {
     let arguments: serde_json::Map<_, _> =
         serde_json::from_str(arguments).map_err(|error| format!("Bad arguments: {error}"))?;
     // Looked up anew, since the permission may have been given or taken back during this turn.

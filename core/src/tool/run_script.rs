@@ -1,6 +1,6 @@
 mod summary;
 
-pub use summary::add_aftermath;
+pub(crate) use summary::add_aftermath;
 
 use std::num::NonZero;
 use std::ops::ControlFlow;

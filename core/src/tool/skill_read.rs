@@ -30,7 +30,7 @@ impl Tool for SkillRead {
 }
 
 /// With the files that they may refer to. Blocks.
-pub fn instructions(found: &skill::Found) -> String {
+pub(crate) fn instructions(found: &skill::Found) -> String {
     let body = found.skill.as_ref().map_or("", |skill| skill.body.trim());
     let files = skill::files(found);
     if files.is_empty() {

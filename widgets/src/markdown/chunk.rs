@@ -16,7 +16,7 @@ use super::{Block, Flow, split};
 
 /// Why a chunk ends where it does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum End {
+pub(crate) enum End {
     /// It was cut after a line.
     Line,
     /// It was cut inside a very long line.
@@ -27,13 +27,13 @@ pub enum End {
 }
 
 impl End {
-    pub fn is_cut(self) -> bool {
+    pub(crate) fn is_cut(self) -> bool {
         matches!(self, Self::Line | Self::InsideLine)
     }
 }
 
 /// Adds a chunk to `blocks`. Returns what is open at its end, and the links that it defines.
-pub fn read(
+pub(crate) fn read(
     chunk: &str,
     end: End,
     before: &Context,
@@ -60,7 +60,7 @@ pub fn read(
 
 /// How much of `window` makes the next chunk: all before its last block, which may go on beyond it. Only a block that
 /// fills the window is cut.
-pub fn first(window: &str, before: &Context) -> (usize, End) {
+pub(crate) fn first(window: &str, before: &Context) -> (usize, End) {
     let lines = &window[..line::start(window, window.len())];
     if lines.is_empty() {
         return (inside_line(window), End::InsideLine);
@@ -89,7 +89,7 @@ fn inside_line(line: &str) -> usize {
     starts.filter(|&start| start > cut / 2).min().unwrap_or(cut)
 }
 
-pub fn parse<'a>(arena: &'a Arena<'a>, text: &str, definitions: &Definitions) -> Node<'a> {
+pub(crate) fn parse<'a>(arena: &'a Arena<'a>, text: &str, definitions: &Definitions) -> Node<'a> {
     let mut options = waggle_markup::markdown();
     options.parse.leave_link_reference_definitions = true;
     options.parse.broken_link_callback =
@@ -98,7 +98,7 @@ pub fn parse<'a>(arena: &'a Arena<'a>, text: &str, definitions: &Definitions) ->
 }
 
 /// The last block that holds no other: a paragraph, a table or the like, or an empty container.
-pub fn last_leaf(root: Node) -> Node {
+pub(crate) fn last_leaf(root: Node) -> Node {
     let mut node = root;
     while let Some(child) = node.last_child()
         && child.data().value.block()

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::mask::SEAL;
 
 /// Every kind of line end becomes `\n`, and every other control character but the tab becomes `�`.
-pub fn clean(text: &str) -> Cow<'_, str> {
+pub(crate) fn clean(text: &str) -> Cow<'_, str> {
     if text.chars().all(|c| replacement(c) == c) {
         Cow::Borrowed(text)
     } else {

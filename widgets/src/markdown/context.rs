@@ -9,12 +9,12 @@ use super::output::Run;
 use super::{Align, Gap, Marker, Nest};
 
 /// Deeper containers are not opened again, so that the preamble stays short.
-pub const MAX_CONTAINERS: usize = 32;
+pub(crate) const MAX_CONTAINERS: usize = 32;
 /// The line of the preamble that opens the leaf.
-pub const LEAF_LINE: usize = 2;
+pub(crate) const LEAF_LINE: usize = 2;
 
 #[derive(Debug, Clone, Default)]
-pub struct Context {
+pub(crate) struct Context {
     /// Outermost first.
     pub containers: Vec<Container>,
     pub leaf: Option<Leaf>,
@@ -25,7 +25,7 @@ pub struct Context {
 
 /// How a chunk ended.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Seam {
+pub(crate) enum Seam {
     #[default]
     Line,
     /// After a line that holds nothing but this many quote marks.
@@ -36,7 +36,7 @@ pub enum Seam {
 
 /// A quote or a list item.
 #[derive(Debug, Clone)]
-pub struct Container {
+pub(crate) struct Container {
     /// `None` for a quote.
     pub item: Option<Item>,
     /// The gap before its first block, until it has one.
@@ -44,7 +44,7 @@ pub struct Container {
 }
 
 #[derive(Debug, Clone)]
-pub struct Item {
+pub(crate) struct Item {
     pub marker: Marker,
     pub number: usize,
     pub list: NodeList,
@@ -52,7 +52,7 @@ pub struct Item {
 
 /// A block that later lines can add to.
 #[derive(Debug, Clone)]
-pub enum Leaf {
+pub(crate) enum Leaf {
     Paragraph,
     Heading { level: u8 },
     Fence { opener: String, language: Option<Arc<str>> },
@@ -62,7 +62,7 @@ pub enum Leaf {
 
 impl Context {
     /// Markdown that leaves comrak in the state that it had at the end of the last chunk, and shows as nothing.
-    pub fn preamble(&self) -> String {
+    pub(crate) fn preamble(&self) -> String {
         let openers: String = self.containers.iter().map(Container::opener).collect();
         let margin: String = openers.chars().map(|c| if c == '>' { c } else { ' ' }).collect();
         if self.is_inside_line() && self.leaf.is_none() {
@@ -83,7 +83,7 @@ impl Context {
         lines.join("\n")
     }
 
-    pub fn is_inside_line(&self) -> bool {
+    pub(crate) fn is_inside_line(&self) -> bool {
         matches!(self.seam, Seam::InsideLine { .. })
     }
 
@@ -105,7 +105,7 @@ impl Context {
 }
 
 impl Container {
-    pub fn nest(&self) -> Nest {
+    pub(crate) fn nest(&self) -> Nest {
         match (&self.item, self.gap) {
             (None, Some(_)) => Nest::QuoteStart,
             (None, None) => Nest::Quote,

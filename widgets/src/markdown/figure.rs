@@ -6,7 +6,7 @@ const OPENING: &str = "[[art:";
 const CLOSING: &str = "]]";
 
 /// Where the first token for one of the `known` figures is, and its number.
-pub fn find(text: &str, known: u32) -> Option<(Range<usize>, u32)> {
+pub(crate) fn find(text: &str, known: u32) -> Option<(Range<usize>, u32)> {
     text.match_indices(OPENING).find_map(|(start, _)| {
         let rest = &text[start + OPENING.len()..];
         let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
@@ -19,7 +19,7 @@ pub fn find(text: &str, known: u32) -> Option<(Range<usize>, u32)> {
 }
 
 /// How much of the end could still become a token.
-pub fn unfinished(text: &str) -> usize {
+pub(crate) fn unfinished(text: &str) -> usize {
     let could_be = |tail: &str| match tail.strip_prefix(OPENING) {
         Some(rest) => matches!(rest.trim_start_matches(|character: char| character.is_ascii_digit()), "" | "]"),
         None => OPENING.starts_with(tail),

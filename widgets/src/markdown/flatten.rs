@@ -22,7 +22,7 @@ use crate::embed::{Embed, Figure};
 const LONGEST_LANGUAGE: usize = 64;
 
 /// A masked chunk with its preamble, and comrak's tree of it.
-pub struct Parsed<'a> {
+pub(crate) struct Parsed<'a> {
     pub text: &'a str,
     pub root: Node<'a>,
     pub masks: &'a Masks<'a>,
@@ -32,7 +32,7 @@ pub struct Parsed<'a> {
 }
 
 /// Adds the chunk to `blocks`. Returns what is open at its end, and the links that it defines.
-pub fn flatten(parsed: &Parsed, blocks: &mut Vec<Block>) -> (Context, Vec<Definition>) {
+pub(crate) fn flatten(parsed: &Parsed, blocks: &mut Vec<Block>) -> (Context, Vec<Definition>) {
     let mut walk = Walk {
         parsed,
         lines: parsed.text.lines().collect(),

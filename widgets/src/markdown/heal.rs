@@ -11,7 +11,7 @@ use super::tree;
 const LONGEST_LINK_TEXT: usize = 160;
 
 /// `text` without its last line, while that could still turn into a fence, rule, underline, marker or the like.
-pub fn decided_lines(text: &str) -> &str {
+pub(crate) fn decided_lines(text: &str) -> &str {
     let start = line::start(text, text.len());
     let line = Line::first(&text[start..]);
     let content = line.content;
@@ -23,7 +23,7 @@ pub fn decided_lines(text: &str) -> &str {
 }
 
 /// Masked `text` with the inline marks of its last block, `leaf`, completed. `None` if there is nothing to do.
-pub fn complete(text: &str, leaf: Node) -> Option<String> {
+pub(crate) fn complete(text: &str, leaf: Node) -> Option<String> {
     let last = Line::last(text);
     let end = text.strip_suffix('\n').unwrap_or(text).len();
     let last_content = end - last.content.len();
@@ -49,7 +49,7 @@ pub fn complete(text: &str, leaf: Node) -> Option<String> {
 }
 
 /// The inline syntax that is not complete at the end of a text.
-pub struct Unfinished<'a> {
+pub(crate) struct Unfinished<'a> {
     /// From here on, nothing can be shown yet.
     pub held: Option<usize>,
     /// The marks that await their twins, with their offsets.
@@ -57,7 +57,7 @@ pub struct Unfinished<'a> {
 }
 
 impl<'a> Unfinished<'a> {
-    pub fn of(text: &'a str) -> Self {
+    pub(crate) fn of(text: &'a str) -> Self {
         let mut this = Self { held: None, open: Vec::new() };
         let mut at = 0;
         while this.held.is_none()

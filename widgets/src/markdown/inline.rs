@@ -12,7 +12,7 @@ use super::links::Definitions;
 use super::mask::{Masks, Part};
 use super::{MAX_BYTES, Rich, Style, figure, math};
 
-pub enum Content {
+pub(crate) enum Content {
     Text(Rich),
     Formula(String),
     Drawing(String),
@@ -22,14 +22,14 @@ pub enum Content {
 
 /// Decides what gets a block of its own: nothing in a cell, and no image in a heading.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub(crate) enum Place {
     Paragraph,
     Heading,
     Cell,
 }
 
 /// The content of `parent`. It starts and ends with text, which may be empty.
-pub fn read(parent: Node, place: Place, masks: &Masks, definitions: &Definitions) -> Vec<Content> {
+pub(crate) fn read(parent: Node, place: Place, masks: &Masks, definitions: &Definitions) -> Vec<Content> {
     let mut reader = Reader {
         place,
         masks,

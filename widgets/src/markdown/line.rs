@@ -2,7 +2,7 @@
 
 /// A line without its line end.
 #[derive(Debug, Clone, Copy)]
-pub struct Line<'a> {
+pub(crate) struct Line<'a> {
     pub text: &'a str,
     /// Indentation, quote marks and list markers.
     pub prefix: &'a str,
@@ -11,7 +11,7 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     /// The first line of `text`.
-    pub fn first(text: &'a str) -> Self {
+    pub(crate) fn first(text: &'a str) -> Self {
         let text = text.split('\n').next().unwrap_or_default();
         let mut content = text;
         loop {
@@ -24,39 +24,39 @@ impl<'a> Line<'a> {
     }
 
     /// The last line of `text`, whether or not its line end is there.
-    pub fn last(text: &'a str) -> Self {
+    pub(crate) fn last(text: &'a str) -> Self {
         let text = text.strip_suffix('\n').unwrap_or(text);
         Self::first(&text[start(text, text.len())..])
     }
 
-    pub fn quotes(self) -> usize {
+    pub(crate) fn quotes(self) -> usize {
         self.prefix.matches('>').count()
     }
 
-    pub fn starts_item(self) -> bool {
+    pub(crate) fn starts_item(self) -> bool {
         self.prefix.contains(|c| !matches!(c, ' ' | '\t' | '>'))
     }
 
-    pub fn is_blank(self) -> bool {
+    pub(crate) fn is_blank(self) -> bool {
         self.content.is_empty() && !self.starts_item()
     }
 
-    pub fn is_fence(self) -> bool {
+    pub(crate) fn is_fence(self) -> bool {
         self.content.starts_with("```") || self.content.starts_with("~~~")
     }
 
     /// Whether it looks like a table row of the usual kind.
-    pub fn is_row(self) -> bool {
+    pub(crate) fn is_row(self) -> bool {
         self.content.starts_with('|')
     }
 
     /// Whether it looks like a rule, a heading's underline or a table's delimiter row.
-    pub fn is_ruling(self) -> bool {
+    pub(crate) fn is_ruling(self) -> bool {
         !self.content.is_empty() && self.content.chars().all(|c| "-=*_|: \t".contains(c))
     }
 
     /// Where each cell starts in the content, were this a table row.
-    pub fn cells(self) -> impl Iterator<Item = usize> {
+    pub(crate) fn cells(self) -> impl Iterator<Item = usize> {
         let content = self.content;
         let pipes = content.match_indices('|').filter(move |&(at, _)| !content[..at].ends_with('\\'));
         (!self.is_row()).then_some(0).into_iter().chain(pipes.map(|(at, _)| at + 1))
@@ -64,22 +64,22 @@ impl<'a> Line<'a> {
 }
 
 /// Where the line that holds `offset` starts.
-pub fn start(text: &str, offset: usize) -> usize {
+pub(crate) fn start(text: &str, offset: usize) -> usize {
     text[..offset].rfind('\n').map_or(0, |end| end + 1)
 }
 
 /// Where a line starts, counting lines from 1 as comrak does.
-pub fn offset(text: &str, number: usize) -> usize {
+pub(crate) fn offset(text: &str, number: usize) -> usize {
     text.split_inclusive('\n').take(number.saturating_sub(1)).map(str::len).sum()
 }
 
 /// How often the first byte of `text` stands there in a row.
-pub fn run(text: &str) -> usize {
+pub(crate) fn run(text: &str) -> usize {
     text.bytes().take_while(|byte| text.as_bytes().first() == Some(byte)).count()
 }
 
 /// The length of the code span that starts `text`, if it is closed.
-pub fn code_span(text: &str) -> Option<usize> {
+pub(crate) fn code_span(text: &str) -> Option<usize> {
     let ticks = run(text);
     let mut end = ticks;
     loop {

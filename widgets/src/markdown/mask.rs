@@ -14,13 +14,13 @@ use super::line::{self, Line};
 use super::math::{self, Found};
 
 /// Stands on both sides of a placeholder's number. To the rules of emphasis it is punctuation, as `$` is.
-pub const SEAL: char = '\u{fffc}';
+pub(crate) const SEAL: char = '\u{fffc}';
 /// A placeholder that is text to comrak and shows as nothing.
-pub const NOTHING: &str = "\u{fffc}\u{fffc}";
+pub(crate) const NOTHING: &str = "\u{fffc}\u{fffc}";
 
 /// What a stretch of masked text stands for in prose.
 #[derive(Debug, Clone, Copy)]
-pub enum Part<'a> {
+pub(crate) enum Part<'a> {
     Text(&'a str),
     InlineFormula(&'a str),
     Formula(&'a str),
@@ -30,7 +30,7 @@ pub enum Part<'a> {
 
 /// What the placeholders stand for.
 #[derive(Default)]
-pub struct Masks<'a> {
+pub(crate) struct Masks<'a> {
     masks: Vec<Mask<'a>>,
     /// The formulas and drawings, as ranges of the unmasked text.
     wholes: Vec<Range<usize>>,
@@ -55,7 +55,7 @@ enum Role {
 
 impl<'a> Masks<'a> {
     /// Returns the masked text too.
-    pub fn new(source: &'a str, flow: Flow) -> (String, Self) {
+    pub(crate) fn new(source: &'a str, flow: Flow) -> (String, Self) {
         let mut masker = Masker { source, flow, copied: 0, text: String::new(), masks: Self::default() };
         let mut at = 0;
         while at < source.len() {
@@ -66,12 +66,12 @@ impl<'a> Masks<'a> {
     }
 
     /// The start of the formula or drawing that a cut at `offset` would go through.
-    pub fn start_of_whole(&self, offset: usize) -> Option<usize> {
+    pub(crate) fn start_of_whole(&self, offset: usize) -> Option<usize> {
         self.wholes.iter().find(|whole| whole.start < offset && offset <= whole.end).map(|whole| whole.start)
     }
 
     /// Reads masked text as prose.
-    pub fn parts<'t>(&'t self, text: &'t str) -> impl Iterator<Item = Part<'t>> {
+    pub(crate) fn parts<'t>(&'t self, text: &'t str) -> impl Iterator<Item = Part<'t>> {
         self.split(text).flat_map(|(plain, mask)| {
             let part = mask.and_then(|mask| {
                 mask.is_shown.set(true);
@@ -88,7 +88,7 @@ impl<'a> Masks<'a> {
     }
 
     /// Gives back what was written.
-    pub fn restore(&self, text: &str) -> String {
+    pub(crate) fn restore(&self, text: &str) -> String {
         self.split(text).flat_map(|(plain, mask)| [plain, mask.map_or("", |mask| self.source(mask))]).collect()
     }
 

@@ -3,7 +3,7 @@
 mod symbols;
 mod unicode;
 
-pub use unicode::to_unicode;
+pub(crate) use unicode::to_unicode;
 
 use super::Flow;
 use super::line::{self, Line};
@@ -12,13 +12,13 @@ use super::line::{self, Line};
 const SIGNS: [char; 7] = ['\\', '^', '_', '=', '+', '<', '{'];
 
 /// A formula, with its delimiters.
-pub struct Found {
+pub(crate) struct Found {
     pub len: usize,
     pub kind: Kind,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub(crate) enum Kind {
     /// `$…$`
     Dollars,
     /// `\(…\)`
@@ -30,7 +30,7 @@ pub enum Kind {
 }
 
 /// The formula that starts `text`, which stands in `line` after `before`.
-pub fn find(before: &str, text: &str, line: Line, flow: Flow) -> Option<Found> {
+pub(crate) fn find(before: &str, text: &str, line: Line, flow: Flow) -> Option<Found> {
     let follows_word = before.ends_with(|c: char| c.is_ascii_alphanumeric());
     let (opener, closer, kind) = match text.as_bytes() {
         [b'\\', b'(', ..] => ("\\(", "\\)", Kind::Parentheses),
@@ -75,7 +75,7 @@ pub fn find(before: &str, text: &str, line: Line, flow: Flow) -> Option<Found> {
 }
 
 /// How much of `text` to pass over when its first `$` or `\` starts no formula.
-pub fn skip(text: &str) -> usize {
+pub(crate) fn skip(text: &str) -> usize {
     match text.as_bytes() {
         [b'\\', escaped, ..] if escaped.is_ascii_punctuation() => 2,
         [b'$', ..] => line::run(text),
@@ -84,7 +84,7 @@ pub fn skip(text: &str) -> usize {
 }
 
 /// A later line of a formula, without its indentation and the marks of the quotes that the formula is in.
-pub fn unquote(line: &str, quotes: usize) -> &str {
+pub(crate) fn unquote(line: &str, quotes: usize) -> &str {
     let blank = [' ', '\t'];
     (0..quotes).fold(line.trim_start_matches(blank), |rest, _| {
         rest.strip_prefix('>').map_or(rest, |rest| rest.trim_start_matches(blank))

@@ -8,7 +8,7 @@ use super::{Align, Block, Code, Gap, Kind, MAX_DEPTH, Rich, Slice, TableRow, Tre
 
 /// A code block, table or tree that more slices can be added to.
 #[derive(Debug, Clone)]
-pub struct Run {
+pub(crate) struct Run {
     slices: usize,
     kind: RunKind,
     /// How much is cut from the start of each line of an unfenced drawing.
@@ -28,7 +28,7 @@ impl Run {
     }
 }
 
-pub struct Output<'a> {
+pub(crate) struct Output<'a> {
     pub blocks: &'a mut Vec<Block>,
     pub containers: Vec<Container>,
     /// What the last block is a slice of. A gap other than [`Gap::Paragraph`] goes on with it.
@@ -36,7 +36,7 @@ pub struct Output<'a> {
 }
 
 impl Output<'_> {
-    pub fn block(&mut self, gap: Gap, kind: Kind) {
+    pub(crate) fn block(&mut self, gap: Gap, kind: Kind) {
         // What is nested too deeply keeps its innermost container, and with it its marker.
         let outer = self.containers.iter().take(self.containers.len().min(MAX_DEPTH).saturating_sub(1));
         let nesting = outer.chain(self.containers.last()).map(Container::nest).collect();
@@ -46,14 +46,14 @@ impl Output<'_> {
         self.run = None;
     }
 
-    pub fn text(&mut self, gap: Gap, text: &Rich, kind: impl Fn(Rich) -> Kind) {
+    pub(crate) fn text(&mut self, gap: Gap, text: &Rich, kind: impl Fn(Rich) -> Kind) {
         for (range, gap) in split::pieces(&text.text, gap) {
             self.block(gap, kind(text.part(range)));
         }
     }
 
     /// Adds lines as a tree if they are one, and else as code.
-    pub fn monospace(&mut self, gap: Gap, text: &str, language: Option<&Arc<str>>) {
+    pub(crate) fn monospace(&mut self, gap: Gap, text: &str, language: Option<&Arc<str>>) {
         let (gap, mut run) = match self.run.take().filter(|_| gap != Gap::Paragraph) {
             Some(run @ Run { kind: RunKind::Code, .. }) => (gap, run),
             Some(run @ Run { kind: RunKind::Tree(_), .. }) if tree::fits(text) => (gap, run),
@@ -75,7 +75,7 @@ impl Output<'_> {
     }
 
     /// Adds an unfenced drawing, without the indentation and quote marks that its lines share.
-    pub fn drawing(&mut self, gap: Gap, lines: &str) {
+    pub(crate) fn drawing(&mut self, gap: Gap, lines: &str) {
         let so_far = self.run.as_ref().filter(|_| gap != Gap::Paragraph).map(|run| run.margin);
         let margin = lines.lines().map(|line| Line::first(line).prefix.len()).chain(so_far).min().unwrap_or(0);
         let text = lines.lines().map(|line| &line[margin..]).collect::<Vec<_>>().join("\n");
@@ -86,7 +86,7 @@ impl Output<'_> {
     }
 
     /// A cell that is too long goes on in further rows.
-    pub fn row(&mut self, mut gap: Gap, columns: &Arc<[Align]>, cells: &[Rich]) {
+    pub(crate) fn row(&mut self, mut gap: Gap, columns: &Arc<[Align]>, cells: &[Rich]) {
         let mut run = self.run.take().filter(|_| gap != Gap::Paragraph).unwrap_or(Run::new(RunKind::Table));
         let mut pieces: Vec<_> =
             cells.iter().map(|cell| split::pieces(&cell.text, gap).map(|(range, _)| cell.part(range))).collect();
@@ -105,7 +105,7 @@ impl Output<'_> {
 }
 
 /// Sets what only a block's neighbours can tell, from block `start` on.
-pub fn join(blocks: &mut [Block], start: usize) {
+pub(crate) fn join(blocks: &mut [Block], start: usize) {
     let mut is_continued = false;
     for block in blocks[start..].iter_mut().rev() {
         is_continued = match &mut block.kind {

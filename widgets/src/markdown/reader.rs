@@ -6,10 +6,10 @@ use super::links::Definitions;
 use super::{Block, Code, Flow, Gap, Kind, MAX_BYTES, Rich, Slice, Syntax, split};
 
 /// The most text that is ever parsed at once, and so the most that a push parses again.
-pub const WINDOW: usize = 2 * MAX_BYTES;
+pub(crate) const WINDOW: usize = 2 * MAX_BYTES;
 
 #[derive(Debug, Clone)]
-pub struct Reader {
+pub(crate) struct Reader {
     syntax: Syntax,
     /// The text after the last settled chunk.
     tail: String,
@@ -22,24 +22,24 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn new(mut syntax: Syntax, mut definitions: Definitions) -> Self {
+    pub(crate) fn new(mut syntax: Syntax, mut definitions: Definitions) -> Self {
         if let Syntax::Illustrated(figures) = syntax {
             (syntax, definitions.figures) = (Syntax::Markdown, figures);
         }
         Self { syntax, tail: String::new(), settled: 0, gap: Gap::None, context: Context::default(), definitions }
     }
 
-    pub fn settled(&self) -> usize {
+    pub(crate) fn settled(&self) -> usize {
         self.settled
     }
 
     /// The links defined so far, if a chunk was read without knowing all of them.
-    pub fn into_far_definitions(self) -> Option<Definitions> {
+    pub(crate) fn into_far_definitions(self) -> Option<Definitions> {
         (self.settled > 0 && !self.definitions.is_empty()).then_some(self.definitions)
     }
 
     /// Takes in clean text, and replaces the blocks that are not settled.
-    pub fn read(&mut self, text: &str, flow: Flow, blocks: &mut Vec<Block>) {
+    pub(crate) fn read(&mut self, text: &str, flow: Flow, blocks: &mut Vec<Block>) {
         blocks.truncate(self.settled);
         let tail = std::mem::take(&mut self.tail) + text;
         let mut rest = tail.as_str();

@@ -9,7 +9,7 @@ use super::{Gap, MAX_BYTES, MAX_LINES};
 
 /// The end of a piece.
 #[derive(Debug, Clone, Copy)]
-pub struct Cut {
+pub(crate) struct Cut {
     pub end: usize,
     /// Where the next piece starts: past the line end, if the cut is at one.
     pub next: usize,
@@ -17,7 +17,7 @@ pub struct Cut {
 }
 
 /// The pieces of `text`, each with the gap before it. There is always at least one.
-pub fn pieces(text: &str, first_gap: Gap) -> impl Iterator<Item = (Range<usize>, Gap)> {
+pub(crate) fn pieces(text: &str, first_gap: Gap) -> impl Iterator<Item = (Range<usize>, Gap)> {
     let mut next = Some((0, first_gap));
     iter::from_fn(move || {
         let (start, gap) = next?;
@@ -28,7 +28,7 @@ pub fn pieces(text: &str, first_gap: Gap) -> impl Iterator<Item = (Range<usize>,
 }
 
 /// `None` if all of `text` fits in one block.
-pub fn first_cut(text: &str) -> Option<Cut> {
+pub(crate) fn first_cut(text: &str) -> Option<Cut> {
     let head = &text[..text.floor_char_boundary(MAX_BYTES)];
     let line_end = match head.match_indices('\n').nth(MAX_LINES - 1) {
         Some((end, _)) => Some(end),
@@ -45,7 +45,7 @@ pub fn first_cut(text: &str) -> Option<Cut> {
 }
 
 /// Where to cut a line that is too long: after a sentence, else a word, else a grapheme, else a character.
-pub fn inside_line(line: &str) -> usize {
+pub(crate) fn inside_line(line: &str) -> usize {
     let limit = line.floor_char_boundary(MAX_BYTES);
     let least = line.floor_char_boundary(MAX_BYTES / 2);
     let after = |mark: &str| line[least..limit].rfind(mark).map(|at| least + at + mark.len());

@@ -4,13 +4,13 @@ use super::{Guide, MAX_BYTES, Slice, TreeRow};
 
 /// Reads the lines of one tree in order.
 #[derive(Debug, Clone, Default)]
-pub struct Reader {
+pub(crate) struct Reader {
     /// The column of each open level's guide.
     levels: Vec<usize>,
 }
 
 impl Reader {
-    pub fn row(&mut self, line: &str, slice: Slice) -> TreeRow {
+    pub(crate) fn row(&mut self, line: &str, slice: Slice) -> TreeRow {
         let shape = Shape::of(line);
         let node = Node::of(shape.text);
         TreeRow {
@@ -50,7 +50,7 @@ impl Reader {
 }
 
 /// Whether `text` is a tree, and not a box-drawn table, a diagram, or a program with a tree in a comment.
-pub fn is_tree(text: &str) -> bool {
+pub(crate) fn is_tree(text: &str) -> bool {
     let shapes: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).map(Shape::of).collect();
     let guided = shapes.iter().filter(|shape| !shape.guides.is_empty()).count();
     // A first branch right of other guides points at a part of the line above, as in a legend.
@@ -63,22 +63,22 @@ pub fn is_tree(text: &str) -> bool {
 }
 
 /// Whether every line is short enough to be a row.
-pub fn fits(text: &str) -> bool {
+pub(crate) fn fits(text: &str) -> bool {
     text.lines().all(|line| line.len() < MAX_BYTES / 2)
 }
 
-pub fn is_branch(line: &str) -> bool {
+pub(crate) fn is_branch(line: &str) -> bool {
     Shape::of(line).is_branch()
 }
 
 /// Whether a line above a tree names its root, and is not a sentence that introduces it.
-pub fn is_root(line: &str) -> bool {
+pub(crate) fn is_root(line: &str) -> bool {
     let label = Node::of(line).label;
     let is_sentence = label.ends_with([':', '：', '.', '。', '!', '?', ',']) && !label.chars().all(|c| c == '.');
     !label.is_empty() && !is_sentence && label.split_whitespace().count() <= 3
 }
 
-pub fn is_box_drawing(c: char) -> bool {
+pub(crate) fn is_box_drawing(c: char) -> bool {
     ('\u{2500}'..='\u{257f}').contains(&c)
 }
 

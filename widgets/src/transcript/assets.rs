@@ -16,7 +16,7 @@ const MAX_FORMULAS: usize = 60;
 const MAX_FIGURES: usize = 24;
 
 #[derive(Debug, Default)]
-pub struct Assets {
+pub(crate) struct Assets {
     colored: HashMap<RowId, Colored>,
     formulas: HashMap<Arc<str>, (formula::Look, Option<Picture>)>,
     /// With the look that each was last asked for in.
@@ -25,13 +25,13 @@ pub struct Assets {
 }
 
 #[derive(Debug, Clone)]
-pub struct Colored {
+pub(crate) struct Colored {
     text: Arc<str>,
     tokens: Arc<[Token]>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Asset {
+pub(crate) enum Asset {
     Missing,
     Tokens(Arc<[Token]>),
     Picture(Picture),
@@ -40,10 +40,10 @@ pub enum Asset {
 }
 
 /// A figure, or why it cannot be drawn.
-pub type Drawn = Result<Picture, String>;
+pub(crate) type Drawn = Result<Picture, String>;
 
 #[derive(Debug)]
-pub enum Job {
+pub(crate) enum Job {
     /// The row is the last of the slices.
     Highlight {
         row: RowId,
@@ -54,14 +54,14 @@ pub enum Job {
 }
 
 #[derive(Debug, Clone)]
-pub enum Made {
+pub(crate) enum Made {
     Colored(RowId, Colored),
     Formula(Arc<str>, formula::Look, Option<Picture>),
 }
 
 impl Assets {
     /// The best there is for now. Older colours and pictures stay until new ones come, so nothing flickers.
-    pub fn get(&self, row: RowId, block: &Block) -> Asset {
+    pub(crate) fn get(&self, row: RowId, block: &Block) -> Asset {
         let asset = match &block.kind {
             Kind::Code(code) => self
                 .colored
@@ -81,7 +81,7 @@ impl Assets {
     }
 
     /// What has to be done for a row to look as it should.
-    pub fn job(&self, sections: &Sections, row: RowId, look: formula::Look) -> Option<Job> {
+    pub(crate) fn job(&self, sections: &Sections, row: RowId, look: formula::Look) -> Option<Job> {
         let Part::Block(index) = row.part else { return None };
         let blocks = sections.get(row.section)?.blocks();
         match &blocks.get(index)?.kind {
@@ -103,12 +103,12 @@ impl Assets {
         }
     }
 
-    pub fn lacks(&self, figure: Figure, look: formula::Look) -> bool {
+    pub(crate) fn lacks(&self, figure: Figure, look: formula::Look) -> bool {
         self.figures.get(&figure).is_none_or(|(asked_in, _)| *asked_in != look)
     }
 
     /// Returns those of the figures near the view that the application has to draw.
-    pub fn ask_for(&mut self, mut near: Vec<Figure>, look: formula::Look) -> Vec<Figure> {
+    pub(crate) fn ask_for(&mut self, mut near: Vec<Figure>, look: formula::Look) -> Vec<Figure> {
         if self.figures.len() > MAX_FIGURES {
             self.figures.retain(|figure, _| near.contains(figure));
         }
@@ -120,12 +120,12 @@ impl Assets {
         near
     }
 
-    pub fn set_figure(&mut self, figure: Figure, drawn: Drawn) {
+    pub(crate) fn set_figure(&mut self, figure: Figure, drawn: Drawn) {
         self.figures.entry(figure).and_modify(|(_, old)| *old = Some(drawn));
     }
 
     /// When there is too much, all but what `in_view` needs is dropped.
-    pub fn add(&mut self, made: Made, in_view: &[(RowId, &Block)]) {
+    pub(crate) fn add(&mut self, made: Made, in_view: &[(RowId, &Block)]) {
         match made {
             Made::Colored(row, colored) => {
                 if self.colored.len() > MAX_COLORED {
@@ -146,7 +146,7 @@ impl Assets {
 }
 
 impl Job {
-    pub fn run(self) -> Made {
+    pub(crate) fn run(self) -> Made {
         match self {
             Self::Typeset(latex, look) => {
                 let picture = formula::render(&latex, look);

@@ -15,14 +15,14 @@ pub enum Direction {
 }
 
 #[derive(Debug, Default)]
-pub struct Matches {
+pub(crate) struct Matches {
     /// In reading order. Each lies within one text.
     list: Vec<Selection>,
     current: usize,
 }
 
 /// Slow. Gives up once nobody holds `wanted` any more.
-pub fn search(query: &str, sections: &[(SectionId, Section)], wanted: &Weak<()>) -> Vec<Selection> {
+pub(crate) fn search(query: &str, sections: &[(SectionId, Section)], wanted: &Weak<()>) -> Vec<Selection> {
     let Ok(pattern) = regex::RegexBuilder::new(&regex::escape(query)).case_insensitive(true).build() else {
         return Vec::new();
     };
@@ -48,25 +48,25 @@ pub fn search(query: &str, sections: &[(SectionId, Section)], wanted: &Weak<()>)
 
 impl Matches {
     /// Begins with the last match that is not after `place`.
-    pub fn new(list: Vec<Selection>, place: Option<Place>) -> Self {
+    pub(crate) fn new(list: Vec<Selection>, place: Option<Place>) -> Self {
         Self { current: list.partition_point(|found| Some(found.start) <= place).saturating_sub(1), list }
     }
 
-    pub fn step(&mut self, direction: Direction) {
+    pub(crate) fn step(&mut self, direction: Direction) {
         let count = self.list.len().max(1);
         self.current = (self.current + if direction == Direction::Up { count - 1 } else { 1 }) % count;
     }
 
-    pub fn current(&self) -> Option<Selection> {
+    pub(crate) fn current(&self) -> Option<Selection> {
         self.list.get(self.current).copied()
     }
 
     /// The current match, counted from 1, and how many there are.
-    pub fn count(&self) -> (usize, usize) {
+    pub(crate) fn count(&self) -> (usize, usize) {
         (self.list.len().min(self.current + 1), self.list.len())
     }
 
-    pub fn in_row(&self, row: RowId) -> impl Iterator<Item = &Selection> {
+    pub(crate) fn in_row(&self, row: RowId) -> impl Iterator<Item = &Selection> {
         let first = self.list.partition_point(|found| found.start.row < row);
         self.list[first..].iter().take_while(move |found| found.start.row == row)
     }

@@ -28,7 +28,7 @@ const DIFF_LINE: f32 = 20.0;
 const EDGE_STEP: Duration = Duration::from_millis(16);
 
 #[derive(Debug, Default)]
-pub struct State {
+pub(crate) struct State {
     pub is_focused: bool,
     pub hovered: Option<Target>,
     pub hovered_section: Option<SectionId>,
@@ -49,7 +49,7 @@ pub struct State {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Target {
+pub(crate) enum Target {
     Jump,
     Bar,
     StripThumb(RowId),
@@ -59,7 +59,7 @@ pub enum Target {
 }
 
 #[derive(Debug, Clone)]
-pub enum Drag {
+pub(crate) enum Drag {
     Selecting {
         unit: Unit,
         link: Option<Arc<str>>,
@@ -74,7 +74,7 @@ pub enum Drag {
     },
 }
 
-pub struct Handler<'a, 'b> {
+pub(crate) struct Handler<'a, 'b> {
     pub state: &'a mut State,
     pub content: &'a Content,
     pub controls: Controls<'a>,
@@ -87,7 +87,7 @@ pub struct Handler<'a, 'b> {
 }
 
 impl State {
-    pub fn interaction(&self, is_over: bool) -> mouse::Interaction {
+    pub(crate) fn interaction(&self, is_over: bool) -> mouse::Interaction {
         let hovered = if is_over { self.hovered.as_ref() } else { None };
         match (&self.drag, hovered) {
             (Some(Drag::Selecting { link: None, .. }), _) | (None, Some(Target::Text)) => mouse::Interaction::Text,
@@ -98,7 +98,7 @@ impl State {
 }
 
 impl Handler<'_, '_> {
-    pub fn handle(&mut self, event: &Event) {
+    pub(crate) fn handle(&mut self, event: &Event) {
         if let Some(position) = self.cursor.land().position() {
             self.state.pointer = position - Vector::new(self.bounds.x, self.bounds.y);
         }

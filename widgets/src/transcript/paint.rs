@@ -23,7 +23,7 @@ struct Painter<'a> {
     corner: Vector,
 }
 
-pub fn all(renderer: &mut Renderer, content: &Content, state: &State, look: &Look, bounds: Rectangle) {
+pub(crate) fn all(renderer: &mut Renderer, content: &Content, state: &State, look: &Look, bounds: Rectangle) {
     let viewport = content.viewport.borrow();
     let corner = Vector::new((bounds.x * look.scale).round(), (bounds.y * look.scale).round()) / look.scale;
     let painter = Painter { content, viewport: &viewport, state, colors: look.colors, scale: look.scale, corner };

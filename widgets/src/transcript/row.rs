@@ -9,8 +9,8 @@ mod table;
 mod text;
 mod tree;
 
-pub use diff::hidden_lines;
-pub use text::Text;
+pub(crate) use diff::hidden_lines;
+pub(crate) use text::Text;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -26,7 +26,7 @@ use crate::markdown::{Block, Kind};
 use crate::{Icon, Picture};
 
 #[derive(Debug, Default)]
-pub struct Row {
+pub(crate) struct Row {
     pub height: f32,
     /// Behind all else.
     pub panels: Vec<Patch>,
@@ -42,14 +42,14 @@ pub struct Row {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Patch {
+pub(crate) struct Patch {
     pub bounds: Rectangle,
     pub color: Color,
     pub border: Border,
 }
 
 #[derive(Debug)]
-pub struct Label {
+pub(crate) struct Label {
     pub paragraph: Paragraph,
     pub origin: Point,
     pub color: Color,
@@ -57,7 +57,7 @@ pub struct Label {
 }
 
 #[derive(Debug)]
-pub struct Button {
+pub(crate) struct Button {
     pub bounds: Rectangle,
     pub press: Press,
     /// Drawn at the left of the bounds.
@@ -67,7 +67,7 @@ pub struct Button {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Press {
+pub(crate) enum Press {
     ToggleFold,
     ToggleTree(RowId),
     CopySection,
@@ -81,14 +81,14 @@ pub enum Press {
 }
 
 /// The application's controls for a key, without their messages.
-pub type Controls<'a> = &'a dyn Fn(Key) -> Vec<Control<()>>;
+pub(crate) type Controls<'a> = &'a dyn Fn(Key) -> Vec<Control<()>>;
 
 #[derive(Debug, Default, PartialEq)]
-pub struct Keyed(Option<Key>, Vec<Control<()>>);
+pub(crate) struct Keyed(Option<Key>, Vec<Control<()>>);
 
 /// How the reader has set single rows.
 #[derive(Debug, Default)]
-pub struct Views {
+pub(crate) struct Views {
     /// Trees that are shown as text, by their first row.
     pub as_text: HashSet<RowId>,
     /// How far each diff is scrolled.
@@ -97,7 +97,7 @@ pub struct Views {
 
 /// The row's share of something that scrolls sideways if it has to.
 #[derive(Debug)]
-pub struct Wide {
+pub(crate) struct Wide {
     pub group: RowId,
     pub window: Rectangle,
     pub content_width: f32,
@@ -105,14 +105,14 @@ pub struct Wide {
 
 /// All that one row's layout depends on. A row is laid out again only when this changes.
 #[derive(Debug, PartialEq)]
-pub enum Input {
+pub(crate) enum Input {
     Head { role: Role, is_open: bool, controls: Keyed },
     Block(Box<BlockInput>),
     Foot { role: Role, is_open: bool, is_streaming: bool, controls: Keyed },
 }
 
 #[derive(Debug, PartialEq)]
-pub struct BlockInput {
+pub(crate) struct BlockInput {
     block: Block,
     setting: Setting,
     asset: Asset,
@@ -134,7 +134,7 @@ enum Setting {
 }
 
 /// Makes rows for one placement.
-pub struct Source<'a> {
+pub(crate) struct Source<'a> {
     pub sections: &'a Sections,
     assets: &'a Assets,
     controls: Controls<'a>,
@@ -155,11 +155,17 @@ struct Sheet<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(sections: &'a Sections, assets: &'a Assets, controls: Controls<'a>, look: Look, width: f32) -> Self {
+    pub(crate) fn new(
+        sections: &'a Sections,
+        assets: &'a Assets,
+        controls: Controls<'a>,
+        look: Look,
+        width: f32,
+    ) -> Self {
         Self { sections, assets, controls, look, width, table: None }
     }
 
-    pub fn input(&mut self, id: RowId, views: &Views) -> Option<Input> {
+    pub(crate) fn input(&mut self, id: RowId, views: &Views) -> Option<Input> {
         let keyed = |key: Option<Key>| Keyed(key, key.map(self.controls).unwrap_or_default());
         let section = self.sections.get(id.section)?;
         let (is_open, is_streaming) = (section.is_open, section.is_streaming);
@@ -215,7 +221,7 @@ impl<'a> Source<'a> {
         })))
     }
 
-    pub fn lay_out(&self, id: RowId, input: &Input) -> Row {
+    pub(crate) fn lay_out(&self, id: RowId, input: &Input) -> Row {
         let (ink, text_size) = (self.look.colors.text, crate::theme::size::BODY);
         let mut sheet =
             Sheet { row: Row::default(), look: &self.look, left: 0.0, top: 0.0, width: self.width, ink, text_size };
@@ -229,7 +235,7 @@ impl<'a> Source<'a> {
         sheet.row
     }
 
-    pub fn snap(&self, length: f32) -> f32 {
+    pub(crate) fn snap(&self, length: f32) -> f32 {
         snap(length, self.look.scale)
     }
 }

@@ -8,11 +8,11 @@ use crate::style::scrollable::{SHORTEST_THUMB, THICKNESS};
 use crate::theme::space;
 
 /// The thumb is thinner, but can be caught this far from the edge.
-pub const GRIP: f32 = 14.0;
+pub(crate) const GRIP: f32 = 14.0;
 const JUMP_BUTTON: f32 = 34.0;
 
 /// The upright scrollbar. It goes by the sections' weights, since most rows have no height.
-pub struct Bar {
+pub(crate) struct Bar {
     pub thumb: Rectangle,
     /// How far the thumb can move.
     travel: f32,
@@ -23,7 +23,7 @@ pub struct Bar {
 
 impl Bar {
     /// `None` if all is in view.
-    pub fn of(viewport: &Viewport, sections: &Sections) -> Option<Self> {
+    pub(crate) fn of(viewport: &Viewport, sections: &Sections) -> Option<Self> {
         let (first, last, size) = (viewport.placed.first()?, viewport.placed.last()?, viewport.size);
         if viewport.scroll == Scroll::Following && Some(first.id) == sections.first_row() && first.y >= 0.0 {
             return None;
@@ -51,14 +51,14 @@ impl Bar {
     }
 
     /// The position for a thumb whose top is at `y`. `None` is the end.
-    pub fn position_for(&self, y: f32) -> Option<f64> {
+    pub(crate) fn position_for(&self, y: f32) -> Option<f64> {
         let share = (y - space::XS) / self.travel;
         (share < 1.0).then(|| self.start + self.length * f64::from(share.max(0.0)))
     }
 }
 
 impl Strip {
-    pub fn thumb(&self) -> Rectangle {
+    pub(crate) fn thumb(&self) -> Rectangle {
         let Rectangle { x, y, width, height } = self.bounds;
         let length = self.thumb_length();
         let share = self.offset / (self.content_width - width);
@@ -71,7 +71,7 @@ impl Strip {
     }
 
     /// The offset for a thumb whose left end is at `x`.
-    pub fn offset_for(&self, x: f32) -> f32 {
+    pub(crate) fn offset_for(&self, x: f32) -> f32 {
         (x - self.bounds.x) / (self.bounds.width - self.thumb_length()).max(1.0)
             * (self.content_width - self.bounds.width)
     }
@@ -81,7 +81,7 @@ impl Strip {
     }
 }
 
-pub fn jump_button(viewport: &Viewport) -> Option<Rectangle> {
+pub(crate) fn jump_button(viewport: &Viewport) -> Option<Rectangle> {
     let Size { width, height } = viewport.size;
     let origin = Point::new(((width - JUMP_BUTTON) / 2.0).round(), height - JUMP_BUTTON - space::M);
     (viewport.scroll != Scroll::Following).then_some(Rectangle::new(origin, Size::new(JUMP_BUTTON, JUMP_BUTTON)))

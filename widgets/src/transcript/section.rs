@@ -151,14 +151,14 @@ impl Section {
 }
 
 impl Body {
-    pub fn source(&self) -> &str {
+    pub(crate) fn source(&self) -> &str {
         match self {
             Self::Lazy { source, .. } | Self::Mixed { source, .. } => source,
             Self::Parsed(document) => document.source(),
         }
     }
 
-    pub fn blocks(&self) -> &[Block] {
+    pub(crate) fn blocks(&self) -> &[Block] {
         match self {
             Self::Lazy { syntax, source, parsed } => {
                 parsed.get_or_init(|| Box::new(Document::parse(*syntax, source.clone()))).blocks()
@@ -169,7 +169,7 @@ impl Body {
     }
 
     /// For a pass over the whole chat, which must not leave all of it parsed in memory.
-    pub fn peek(&self) -> Cow<'_, [Block]> {
+    pub(crate) fn peek(&self) -> Cow<'_, [Block]> {
         match self {
             Self::Lazy { syntax, source, parsed } if parsed.get().is_none() => {
                 Document::parse(*syntax, source.clone()).into_blocks().into()
@@ -180,7 +180,7 @@ impl Body {
 }
 
 impl RowId {
-    pub fn block(section: SectionId, index: usize) -> Self {
+    pub(crate) fn block(section: SectionId, index: usize) -> Self {
         Self { section, part: Part::Block(index) }
     }
 }
@@ -201,34 +201,34 @@ pub(super) struct Sections {
 }
 
 impl Sections {
-    pub fn get(&self, id: SectionId) -> Option<&Section> {
+    pub(crate) fn get(&self, id: SectionId) -> Option<&Section> {
         self.list.get(self.index(id)?).map(|(_, section)| section)
     }
 
-    pub fn ids(&self) -> Option<RangeInclusive<SectionId>> {
+    pub(crate) fn ids(&self) -> Option<RangeInclusive<SectionId>> {
         (!self.list.is_empty()).then(|| SectionId(self.first)..=SectionId(self.first + self.list.len() as i64 - 1))
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (SectionId, &Section)> {
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = (SectionId, &Section)> {
         self.list.iter().enumerate().map(|(index, (_, section))| (SectionId(self.first + index as i64), section))
     }
 
-    pub fn push_back(&mut self, section: Section) -> SectionId {
+    pub(crate) fn push_back(&mut self, section: Section) -> SectionId {
         self.list.push_back((self.span().end, section));
         SectionId(self.first + self.list.len() as i64 - 1)
     }
 
-    pub fn push_front(&mut self, section: Section) {
+    pub(crate) fn push_front(&mut self, section: Section) {
         self.list.push_front((self.span().start - section.weight(), section));
         self.first -= 1;
     }
 
-    pub fn pop_back(&mut self) -> Option<Section> {
+    pub(crate) fn pop_back(&mut self) -> Option<Section> {
         self.list.pop_back().map(|(_, section)| section)
     }
 
     /// Costs a step for each later section.
-    pub fn change(&mut self, id: SectionId, change: impl FnOnce(&mut Section)) {
+    pub(crate) fn change(&mut self, id: SectionId, change: impl FnOnce(&mut Section)) {
         let Some(index) = self.index(id) else { return };
         let section = &mut self.list[index].1;
         let before = section.weight();
@@ -239,7 +239,7 @@ impl Sections {
 
     /// Forgets the blocks of one section some way above this new one, so that a chat that runs for hours holds little more
     /// than its text. They are parsed again if they come into view.
-    pub fn release_before(&mut self, newest: SectionId) {
+    pub(crate) fn release_before(&mut self, newest: SectionId) {
         self.change(SectionId(newest.0 - KEPT_PARSED), |section| {
             let syntax = match &*section.body {
                 Body::Lazy { syntax, .. } => *syntax,
@@ -253,15 +253,15 @@ impl Sections {
         });
     }
 
-    pub fn first_row(&self) -> Option<RowId> {
+    pub(crate) fn first_row(&self) -> Option<RowId> {
         self.ids().map(|ids| RowId { section: *ids.start(), part: Part::Head })
     }
 
-    pub fn last_row(&self) -> Option<RowId> {
+    pub(crate) fn last_row(&self) -> Option<RowId> {
         self.ids().map(|ids| RowId { section: *ids.end(), part: Part::Foot })
     }
 
-    pub fn after(&self, row: RowId) -> Option<RowId> {
+    pub(crate) fn after(&self, row: RowId) -> Option<RowId> {
         let next = match row.part {
             Part::Head => 0,
             Part::Block(index) => index + 1,
@@ -274,7 +274,7 @@ impl Sections {
         Some(RowId { part, ..row })
     }
 
-    pub fn before(&self, row: RowId) -> Option<RowId> {
+    pub(crate) fn before(&self, row: RowId) -> Option<RowId> {
         let blocks = match row.part {
             Part::Head => {
                 return Some(RowId { section: SectionId(row.section.0 - 1), part: Part::Foot })
@@ -287,19 +287,19 @@ impl Sections {
     }
 
     /// Rows go when a fold closes or a streaming text turns out differently.
-    pub fn has(&self, row: RowId) -> bool {
+    pub(crate) fn has(&self, row: RowId) -> bool {
         self.get(row.section)
             .is_some_and(|section| !matches!(row.part, Part::Block(index) if index >= section.blocks().len()))
     }
 
     /// Where the whole list lies on the scale of weights.
-    pub fn span(&self) -> Range<f64> {
+    pub(crate) fn span(&self) -> Range<f64> {
         let start = self.list.front().map_or(0.0, |(start, _)| *start);
         start..self.list.back().map_or(0.0, |(start, section)| start + section.weight())
     }
 
     /// Where a place lies on the scale of weights. `within` is from 0 at the row's top to 1 at its bottom.
-    pub fn position(&self, row: RowId, within: f32) -> f64 {
+    pub(crate) fn position(&self, row: RowId, within: f32) -> f64 {
         let Some((start, section)) = self.index(row.section).map(|index| &self.list[index]) else { return 0.0 };
         let blocks = section.blocks().len();
         let ordinal = match row.part {
@@ -311,7 +311,7 @@ impl Sections {
     }
 
     /// The inverse of [`Self::position`].
-    pub fn place_at(&self, position: f64) -> Option<(RowId, f32)> {
+    pub(crate) fn place_at(&self, position: f64) -> Option<(RowId, f32)> {
         let index = self.list.partition_point(|(start, _)| *start <= position).saturating_sub(1);
         let (start, section) = self.list.get(index)?;
         let blocks = section.blocks().len();

@@ -8,7 +8,7 @@ use super::section::{Part, RowId, Section, SectionId, Sections};
 use crate::markdown::{Block, Gap, Marker, Nest};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+pub(crate) struct Place {
     pub row: RowId,
     /// Which of the block's texts. Only a table row has several.
     pub cell: usize,
@@ -17,31 +17,31 @@ pub struct Place {
 
 /// `start` is never after `end`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Selection {
+pub(crate) struct Selection {
     pub start: Place,
     pub end: Place,
 }
 
 /// What a click selects, and what dragging after it adds at a time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unit {
+pub(crate) enum Unit {
     Character,
     Word,
     Line,
 }
 
 impl Place {
-    pub fn start_of(row: RowId) -> Self {
+    pub(crate) fn start_of(row: RowId) -> Self {
         Self { row, cell: 0, byte: 0 }
     }
 }
 
 impl Selection {
-    pub fn all(sections: &Sections) -> Option<Self> {
+    pub(crate) fn all(sections: &Sections) -> Option<Self> {
         Some(Self { start: Place::start_of(sections.first_row()?), end: Place::start_of(sections.last_row()?) })
     }
 
-    pub fn around(place: Place, unit: Unit, sections: &Sections) -> Self {
+    pub(crate) fn around(place: Place, unit: Unit, sections: &Sections) -> Self {
         let text = match place.row.part {
             Part::Block(index) => sections.get(place.row.section).and_then(|section| section.blocks().get(index)),
             Part::Head | Part::Foot => None,
@@ -62,16 +62,16 @@ impl Selection {
         Self { start: Place { byte: range.start, ..place }, end: Place { byte: range.end, ..place } }
     }
 
-    pub fn union(self, other: Self) -> Self {
+    pub(crate) fn union(self, other: Self) -> Self {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.start == self.end
     }
 
     /// The selected bytes of one text. The range may reach past the text's end.
-    pub fn within(&self, row: RowId, cell: usize) -> Option<Range<usize>> {
+    pub(crate) fn within(&self, row: RowId, cell: usize) -> Option<Range<usize>> {
         let (first, last) = ((self.start.row, self.start.cell), (self.end.row, self.end.cell));
         let start = if first == (row, cell) { self.start.byte } else { 0 };
         let end = if last == (row, cell) { self.end.byte } else { usize::MAX };
@@ -79,7 +79,7 @@ impl Selection {
     }
 
     /// As plain text. Slow for a large selection.
-    pub fn text(&self, sections: &[(SectionId, Section)]) -> String {
+    pub(crate) fn text(&self, sections: &[(SectionId, Section)]) -> String {
         let mut copied = String::new();
         for (id, section) in sections.iter().filter(|(_, section)| section.is_open) {
             for (index, block) in section.body.peek().iter().enumerate() {
@@ -107,7 +107,7 @@ impl Selection {
 }
 
 /// The source of a code block or tree.
-pub fn source_of(group: &[Block]) -> String {
+pub(crate) fn source_of(group: &[Block]) -> String {
     let pieces = group.iter().enumerate().flat_map(|(index, block)| {
         [if index == 0 { "" } else { separator(block.gap) }].into_iter().chain(block.kind.texts())
     });

@@ -17,7 +17,7 @@ const NARROW: f32 = 480.0;
 const NARROWEST_COLUMN: f32 = 120.0;
 
 #[derive(Debug, Default)]
-pub struct Viewport {
+pub(crate) struct Viewport {
     pub scroll: Scroll,
     pub size: Size,
     pub look: Option<Look>,
@@ -34,7 +34,7 @@ pub struct Viewport {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Scroll {
+pub(crate) enum Scroll {
     #[default]
     Following,
     /// The top of the view is `offset` below the top of `row`.
@@ -42,7 +42,7 @@ pub enum Scroll {
 }
 
 #[derive(Debug)]
-pub struct Placed {
+pub(crate) struct Placed {
     pub id: RowId,
     pub y: f32,
     pub input: Input,
@@ -58,7 +58,7 @@ struct Sideways {
 
 /// The part in view of something that is too wide for the column.
 #[derive(Debug, Clone, Copy)]
-pub struct Strip {
+pub(crate) struct Strip {
     pub group: RowId,
     pub bounds: Rectangle,
     pub offset: f32,
@@ -67,14 +67,14 @@ pub struct Strip {
 
 impl Viewport {
     /// The left edge and the width of the reading column.
-    pub fn column(&self) -> (f32, f32) {
+    pub(crate) fn column(&self) -> (f32, f32) {
         let width = (self.size.width - 2.0 * if self.size.width < NARROW { space::L } else { space::XL })
             .clamp(NARROWEST_COLUMN, COLUMN)
             .floor();
         (((self.size.width - width) / 2.0).floor(), width)
     }
 
-    pub fn resize(&mut self, size: Size, look: &Look) {
+    pub(crate) fn resize(&mut self, size: Size, look: &Look) {
         let column = self.column().1;
         self.size = size;
         if self.look.as_ref() != Some(look) || column != self.column().1 {
@@ -87,7 +87,7 @@ impl Viewport {
     }
 
     /// Lays out the rows in view. Those that have not changed are reused.
-    pub fn place(&mut self, sections: &Sections, assets: &Assets, controls: row::Controls<'_>) {
+    pub(crate) fn place(&mut self, sections: &Sections, assets: &Assets, controls: row::Controls<'_>) {
         let before: Vec<(RowId, f32)> = self.placed.iter().map(|placed| (placed.id, placed.y)).collect();
         self.laid_out = self.placed.drain(..).map(|placed| (placed.id, (placed.input, placed.row))).collect();
         let (Some(look), Some(first), Some(last)) = (self.look.clone(), sections.first_row(), sections.last_row())
@@ -138,14 +138,14 @@ impl Viewport {
     }
 
     /// Stays where it is from now on. The next placement follows again if the end is in view.
-    pub fn anchor(&mut self) {
+    pub(crate) fn anchor(&mut self) {
         if let Some(top) = self.placed.first() {
             self.scroll = Scroll::Anchored { row: top.id, offset: -top.y };
         }
     }
 
     /// Takes effect with the next placement.
-    pub fn scroll_by(&mut self, down: f32) {
+    pub(crate) fn scroll_by(&mut self, down: f32) {
         if self.scroll == Scroll::Following && down < 0.0 {
             self.anchor();
         }
@@ -154,12 +154,12 @@ impl Viewport {
         }
     }
 
-    pub fn scroll_sideways(&mut self, strip: &Strip, offset: f32) {
+    pub(crate) fn scroll_sideways(&mut self, strip: &Strip, offset: f32) {
         self.sideways.entry(strip.group).or_default().offset =
             offset.clamp(0.0, strip.content_width - strip.bounds.width).round();
     }
 
-    pub fn strips(&self) -> Vec<Strip> {
+    pub(crate) fn strips(&self) -> Vec<Strip> {
         let mut strips: Vec<Strip> = Vec::new();
         for placed in &self.placed {
             let Some(wide) = &placed.row.wide else { continue };
@@ -180,23 +180,23 @@ impl Viewport {
     }
 
     /// Of the row's panels, labels and buttons.
-    pub fn origin(&self, placed: &Placed) -> Vector {
+    pub(crate) fn origin(&self, placed: &Placed) -> Vector {
         Vector::new(self.column().0, placed.y)
     }
 
     /// Of the row's texts and marks, which scroll sideways.
-    pub fn inner_origin(&self, placed: &Placed) -> Vector {
+    pub(crate) fn inner_origin(&self, placed: &Placed) -> Vector {
         let sideways = placed.row.wide.as_ref().and_then(|wide| self.sideways.get(&wide.group));
         self.origin(placed) - Vector::new(sideways.map_or(0.0, |sideways| sideways.offset), 0.0)
     }
 
     /// Above and below the rows, the nearest one.
-    pub fn row_at(&self, y: f32) -> Option<&Placed> {
+    pub(crate) fn row_at(&self, y: f32) -> Option<&Placed> {
         self.placed.iter().rfind(|placed| placed.y <= y).or(self.placed.first())
     }
 
     /// The text nearest to a point in the row at its height, and the point from that text's origin.
-    pub fn text_near(&self, point: Point) -> Option<(&Text, Point)> {
+    pub(crate) fn text_near(&self, point: Point) -> Option<(&Text, Point)> {
         let placed = self.row_at(point.y)?;
         let point = point - self.inner_origin(placed);
         let distance = |text: &Text| (text.origin.x - point.x).max(point.x - text.origin.x - text.size().width);
@@ -204,7 +204,7 @@ impl Viewport {
         Some((text, Point::ORIGIN + (point - text.origin)))
     }
 
-    pub fn place_at(&self, point: Point) -> Option<Place> {
+    pub(crate) fn place_at(&self, point: Point) -> Option<Place> {
         let placed = self.row_at(point.y)?;
         let (cell, byte) = match self.text_near(point) {
             Some((text, point)) => (text.cell, text.byte_at(point)),

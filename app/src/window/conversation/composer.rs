@@ -23,7 +23,7 @@ const LINE_HEIGHT: f32 = 22.0;
 const MOST_LINES: f32 = 10.0;
 
 #[derive(Default)]
-pub struct Composer {
+pub(crate) struct Composer {
     draft: Draft,
     is_changed: bool,
     /// Runs from the first change after a save, so even steady typing is saved.
@@ -46,7 +46,7 @@ pub enum Message {
     SaveDue,
 }
 
-pub enum Action {
+pub(crate) enum Action {
     Run(Task<Message>),
     /// The task pastes the text, if there is any.
     Paste(Task<Message>),
@@ -56,25 +56,25 @@ pub enum Action {
     SelectTranscript,
 }
 
-pub fn focus<T>() -> Task<T> {
+pub(crate) fn focus<T>() -> Task<T> {
     operation::focus(FIELD)
 }
 
 impl Composer {
-    pub fn new(draft: &str) -> Self {
+    pub(crate) fn new(draft: &str) -> Self {
         Self { draft: Draft::new(draft), is_changed: false, timer: None }
     }
 
-    pub fn is_blank(&self) -> bool {
+    pub(crate) fn is_blank(&self) -> bool {
         self.draft.is_blank()
     }
 
-    pub fn before_cursor(&self) -> String {
+    pub(crate) fn before_cursor(&self) -> String {
         self.draft.before_cursor()
     }
 
     /// Undo brings it back.
-    pub fn take(&mut self) -> String {
+    pub(crate) fn take(&mut self) -> String {
         let text = self.draft.text();
         self.draft.replace("");
         (self.is_changed, self.timer) = (true, None);
@@ -82,22 +82,22 @@ impl Composer {
     }
 
     /// For a message that could not be stored. What has been typed since stays too.
-    pub fn give_back(&mut self, text: &str) {
+    pub(crate) fn give_back(&mut self, text: &str) {
         self.draft.replace(format!("{text}\n{}", self.draft.text()).trim_end());
         self.is_changed = true;
     }
 
     /// Its text is to be saved again, as under another chat.
-    pub fn touch(&mut self) {
+    pub(crate) fn touch(&mut self) {
         self.is_changed = true;
     }
 
-    pub fn take_unsaved(&mut self) -> Option<String> {
+    pub(crate) fn take_unsaved(&mut self) -> Option<String> {
         self.timer = None;
         std::mem::take(&mut self.is_changed).then(|| self.draft.text())
     }
 
-    pub fn update(&mut self, message: Message, send_with: SendKey) -> Action {
+    pub(crate) fn update(&mut self, message: Message, send_with: SendKey) -> Action {
         let mut refocus = Task::none();
         match message {
             Message::Edit(action) if !action.is_edit() => {
@@ -135,7 +135,7 @@ impl Composer {
         Action::Run(Task::batch([refocus, self.save_soon()]))
     }
 
-    pub fn view(&self, placeholder: String) -> Element<'_, Message> {
+    pub(crate) fn view(&self, placeholder: String) -> Element<'_, Message> {
         let field = widget::text_editor(self.draft.content())
             .id(FIELD)
             .placeholder(placeholder)

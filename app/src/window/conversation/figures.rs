@@ -28,7 +28,7 @@ const TALLEST_PHOTO: f32 = 480.0;
 const ENLARGED: Fit = Fit { width: 2000.0, height: 1400.0, scale: 1.0 };
 
 #[derive(Default)]
-pub struct Figures {
+pub(crate) struct Figures {
     /// Of those that have been drawn.
     formats: HashMap<Figure, &'static [Format]>,
     pub enlarged: Option<Picture>,
@@ -143,14 +143,14 @@ impl Conversation {
 }
 
 impl Figures {
-    pub fn enlarge_bytes(&self, bytes: Bytes, context: &Context) -> Task<Message> {
+    pub(crate) fn enlarge_bytes(&self, bytes: Bytes, context: &Context) -> Task<Message> {
         let (theme, scale) = (context.display.chart_theme(), context.display.look.scale);
         Task::perform(blocking(move || enlarged(&Drawable::Image(bytes), theme, scale)), |picture| {
             Message::Enlarged(worded(picture))
         })
     }
 
-    pub fn controls(&self, figure: Figure) -> Vec<Control<Message>> {
+    pub(crate) fn controls(&self, figure: Figure) -> Vec<Control<Message>> {
         let when_drawn = |message| self.formats.contains_key(&figure).then_some(message);
         vec![
             Control::new(Icon::Download, t!("save-png"), when_drawn(Message::Download(figure))),
@@ -159,7 +159,7 @@ impl Figures {
         ]
     }
 
-    pub fn view(&self) -> Option<Element<'_, Message>> {
+    pub(crate) fn view(&self) -> Option<Element<'_, Message>> {
         let picture = self.enlarged.as_ref()?.view().width(iced::Shrink).height(iced::Shrink);
         Some(opaque(
             mouse_area(center(picture).padding(space::XXL).style(style::container::veil)).on_press(Message::Shrink),
@@ -184,7 +184,7 @@ impl Subject {
     }
 }
 
-pub fn thumbnail(bytes: &[u8], side: f32, scale: f32) -> Result<Picture, picture::Error> {
+pub(crate) fn thumbnail(bytes: &[u8], side: f32, scale: f32) -> Result<Picture, picture::Error> {
     let mut pixels = picture::thumbnail(bytes, (side * scale).round() as u32)?;
     waggle_widgets::picture::round_corners(&mut pixels.rgba, pixels.width, radius::M * scale);
     Ok(picture(pixels, scale))

@@ -15,7 +15,7 @@ use crate::window::parts;
 const FIELD: widget::Id = widget::Id::new("find");
 
 #[derive(Default)]
-pub struct Find {
+pub(crate) struct Find {
     query: String,
 }
 
@@ -56,12 +56,12 @@ impl Conversation {
 }
 
 impl Find {
-    pub fn focus<T: Send + 'static>(&self) -> Task<T> {
+    pub(crate) fn focus<T: Send + 'static>(&self) -> Task<T> {
         Task::batch([operation::focus(FIELD), operation::select_all(FIELD)])
     }
 
     /// A chat is read from its end, so the next match is the one above.
-    pub fn key(&self, press: Press<'_>) -> Option<Message> {
+    pub(crate) fn key(&self, press: Press<'_>) -> Option<Message> {
         (press.named == Some(Named::F3)).then_some(Message::Step(if press.modifiers.shift() {
             Direction::Down
         } else {
@@ -69,7 +69,7 @@ impl Find {
         }))
     }
 
-    pub fn view(&self, (current, total): (usize, usize)) -> Element<'_, Message> {
+    pub(crate) fn view(&self, (current, total): (usize, usize)) -> Element<'_, Message> {
         let field = text_input(&t!("find"), &self.query)
             .id(FIELD)
             .on_input(Message::Search)

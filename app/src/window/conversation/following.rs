@@ -24,7 +24,7 @@ impl Conversation {
     }
 
     /// Shows what has been added behind its back, as by another process.
-    pub fn catch_up(&mut self, updated: Timestamp, context: &Context) -> Task<Addressed> {
+    pub(crate) fn catch_up(&mut self, updated: Timestamp, context: &Context) -> Task<Addressed> {
         // A new chat may be listed before its turn's first event arrives.
         if self.log.is_running() || self.stored.is_none() {
             return Task::none();
@@ -39,7 +39,7 @@ impl Conversation {
         Task::perform(read, move |tail| Addressed(id, Message::TailLoaded(tail)))
     }
 
-    pub fn on_turn_event(&mut self, event: turn::Event, context: &Context) -> Task<Message> {
+    pub(crate) fn on_turn_event(&mut self, event: turn::Event, context: &Context) -> Task<Message> {
         self.voice.iter().for_each(|voice| voice.follow(&event));
         let task = match &event {
             turn::Event::Refused(message, error) => {

@@ -12,7 +12,7 @@ use waggle_core::speech::Mode;
 use waggle_widgets::embed::Figure;
 
 impl Conversation {
-    pub fn key_first(&self, press: Press<'_>) -> Option<Addressed> {
+    pub(crate) fn key_first(&self, press: Press<'_>) -> Option<Addressed> {
         let is_escape = press.named == Some(Named::Escape);
         let message = match (press.letter.filter(|_| press.modifiers.command()), &self.plus) {
             _ if self.figures.enlarged.is_some() => Message::Figures(figures::Message::Shrink),
@@ -52,7 +52,7 @@ impl Conversation {
     }
 
     /// Typing goes to the input field, wherever the focus is.
-    pub fn key_last(&self, press: Press<'_>) -> Option<Addressed> {
+    pub(crate) fn key_last(&self, press: Press<'_>) -> Option<Addressed> {
         let message = match (press.named, press.text) {
             (Some(Named::Escape), _) if self.log.is_running() || self.voice.is_some() => Message::Stop,
             _ if self.is_step() => return None,

@@ -4,8 +4,8 @@ mod folded;
 mod sections;
 mod stored;
 
-pub use sections::Resumption;
-pub use stored::{Archive, Loaded, TAIL};
+pub(crate) use sections::Resumption;
+pub(crate) use stored::{Archive, Loaded, TAIL};
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -29,7 +29,7 @@ use crate::words::Worded;
 use waggle_core::chat::learning::Review;
 
 #[derive(Default)]
-pub struct Log {
+pub(crate) struct Log {
     pub content: Content,
     builder: Builder,
     /// The first entry, while older ones are still being read.
@@ -59,7 +59,7 @@ struct Turn {
 }
 
 impl Log {
-    pub fn new(loaded: Loaded) -> Self {
+    pub(crate) fn new(loaded: Loaded) -> Self {
         let Loaded { sections, builder, incomplete_before, last, .. } = loaded;
         let mut log = Self { content: Content::new(sections), builder, incomplete_before, ..Self::default() };
         if let Some((entry, sections)) = last {
@@ -69,11 +69,11 @@ impl Log {
         log
     }
 
-    pub fn incomplete_before(&self) -> Option<Id<Entry>> {
+    pub(crate) fn incomplete_before(&self) -> Option<Id<Entry>> {
         self.incomplete_before
     }
 
-    pub fn complete(&mut self, archive: Archive) {
+    pub(crate) fn complete(&mut self, archive: Archive) {
         (self.forks, self.set_aside) = (archive.forks, archive.set_aside);
         if let Some((_, sections, earlier)) =
             archive.earlier.filter(|(before, ..)| self.incomplete_before == Some(*before))
@@ -90,7 +90,7 @@ impl Log {
     }
 
     /// Adds what is new in the stored tail. `false` if that does not join up with what is shown.
-    pub fn extend(&mut self, tail: Vec<Entry>) -> bool {
+    pub(crate) fn extend(&mut self, tail: Vec<Entry>) -> bool {
         let Some(last) = &self.last else { return tail.is_empty() };
         if self.has_gap {
             return false;
@@ -107,73 +107,73 @@ impl Log {
         is_plain
     }
 
-    pub fn reveal(&mut self, entry: Id<Entry>) {
+    pub(crate) fn reveal(&mut self, entry: Id<Entry>) {
         let is_found = self.content.reveal(&[Key::Message, Key::Answer, Key::Note].map(|key| key(entry.to_bits())));
         self.sought = (!is_found).then_some(entry);
     }
 
-    pub fn is_running(&self) -> bool {
+    pub(crate) fn is_running(&self) -> bool {
         self.turn.is_some()
     }
 
-    pub fn is_calling(&self) -> bool {
+    pub(crate) fn is_calling(&self) -> bool {
         self.turn.as_ref().is_some_and(|turn| turn.tool.is_some())
     }
 
-    pub fn is_counting_down(&self) -> bool {
+    pub(crate) fn is_counting_down(&self) -> bool {
         matches!(self.turn, Some(Turn { status: Some((Phase::Waiting(_), _)), .. }))
     }
 
-    pub fn resumption(&self) -> Option<Resumption> {
+    pub(crate) fn resumption(&self) -> Option<Resumption> {
         if self.is_running() { None } else { self.builder.resumption }
     }
 
-    pub fn usage(&self) -> Option<Usage> {
+    pub(crate) fn usage(&self) -> Option<Usage> {
         self.builder.usage
     }
 
-    pub fn tasks(&self) -> &[Task] {
+    pub(crate) fn tasks(&self) -> &[Task] {
         &self.builder.tasks
     }
 
-    pub fn standing(&self) -> &sections::Standing {
+    pub(crate) fn standing(&self) -> &sections::Standing {
         &self.builder.standing
     }
 
-    pub fn review_of(&self, verdict: Id<Entry>) -> Option<Id<Review>> {
+    pub(crate) fn review_of(&self, verdict: Id<Entry>) -> Option<Id<Review>> {
         self.builder.changes.reviews.get(&verdict).copied()
     }
 
-    pub fn ends_open(&self) -> bool {
+    pub(crate) fn ends_open(&self) -> bool {
         self.last.as_ref().is_some_and(|last| last.entry.body.is_open())
     }
 
-    pub fn has_gap(&self) -> bool {
+    pub(crate) fn has_gap(&self) -> bool {
         self.has_gap
     }
 
-    pub fn fork(&self, key: Key) -> Option<&Fork> {
+    pub(crate) fn fork(&self, key: Key) -> Option<&Fork> {
         self.forks.get(&key)
     }
 
     /// Whether the model gets a report in its place.
-    pub fn is_folded(&self, key: Key) -> bool {
+    pub(crate) fn is_folded(&self, key: Key) -> bool {
         matches!(key, Key::Message(entry) | Key::Answer(entry) if self.builder.folded.contains(Id::from_bits(entry)))
     }
 
-    pub fn set_aside(&self) -> Option<Id<Entry>> {
+    pub(crate) fn set_aside(&self) -> Option<Id<Entry>> {
         self.set_aside
     }
 
-    pub fn can_undo(&self, change: ChangeRef) -> bool {
+    pub(crate) fn can_undo(&self, change: ChangeRef) -> bool {
         self.builder.changes.undoable.contains(&change)
     }
 
-    pub fn is_undone(&self, change: ChangeRef) -> bool {
+    pub(crate) fn is_undone(&self, change: ChangeRef) -> bool {
         self.builder.changes.is_undone.get(&change) == Some(&true)
     }
 
-    pub fn can_redo(&self, notice: Id<Entry>) -> bool {
+    pub(crate) fn can_redo(&self, notice: Id<Entry>) -> bool {
         self.builder
             .changes
             .undos
@@ -181,11 +181,11 @@ impl Log {
             .is_some_and(|changes| changes.iter().any(|change| self.is_undone(*change)))
     }
 
-    pub fn recapped(&self, recap: Id<Entry>) -> Option<&[ChangeRef]> {
+    pub(crate) fn recapped(&self, recap: Id<Entry>) -> Option<&[ChangeRef]> {
         self.builder.changes.recapped.get(&recap).map(Vec::as_slice)
     }
 
-    pub fn on_turn_event(&mut self, event: Event) {
+    pub(crate) fn on_turn_event(&mut self, event: Event) {
         match event {
             Event::Began => {
                 self.turn = Some(Turn::default());
@@ -240,7 +240,7 @@ impl Log {
         }
     }
 
-    pub fn show_status(&mut self) {
+    pub(crate) fn show_status(&mut self) {
         let status = self.turn.as_ref().and_then(|turn| turn.status.as_ref()).map(|(phase, since)| match phase {
             Phase::LoadingModel => busy(t!("loading-model")),
             Phase::Requesting | Phase::Calling(_) => busy(String::new()),

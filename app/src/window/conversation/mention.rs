@@ -18,7 +18,7 @@ use crate::window::{Context, parts};
 const MOST_SUGGESTIONS: usize = 7;
 
 #[derive(Default)]
-pub struct Mention {
+pub(crate) struct Mention {
     /// From its `@`. Empty while no link is being typed.
     typed: String,
     /// Made anew for each link, so that it knows new files.
@@ -45,7 +45,7 @@ pub enum Message {
     Dismiss,
 }
 
-pub enum Action {
+pub(crate) enum Action {
     Run(Task<Message>),
     /// Keys that were held back, now that it is known whether there is a list.
     Replay(Vec<Named>),
@@ -58,7 +58,7 @@ pub enum Action {
 
 impl Mention {
     /// Call after each change of the text or the cursor.
-    pub fn follow(&mut self, before_cursor: &str, options: &Options, context: &Context) -> Task<Message> {
+    pub(crate) fn follow(&mut self, before_cursor: &str, options: &Options, context: &Context) -> Task<Message> {
         let Some(typed) = files::mention_at(before_cursor).filter(|_| context.settings.folders().next().is_some())
         else {
             *self = Self::default();
@@ -79,7 +79,7 @@ impl Mention {
         }
     }
 
-    pub fn update(&mut self, message: Message) -> Action {
+    pub(crate) fn update(&mut self, message: Message) -> Action {
         match message {
             Message::Indexed(index) => {
                 if let Some(index) = index.current() {
@@ -113,7 +113,7 @@ impl Mention {
         Action::Run(Task::none())
     }
 
-    pub fn key(&self, press: Press<'_>) -> Option<Message> {
+    pub(crate) fn key(&self, press: Press<'_>) -> Option<Message> {
         let accepts = matches!(press.named?, Named::Enter | Named::Tab) && press.modifiers.is_empty();
         if accepts && self.running.is_some() {
             return press.named.map(Message::Hold);
@@ -128,7 +128,7 @@ impl Mention {
         }
     }
 
-    pub fn view(&self) -> Option<Element<'_, Message>> {
+    pub(crate) fn view(&self) -> Option<Element<'_, Message>> {
         let lines = self.shown().iter().enumerate().map(|(index, name)| {
             let icon = if name.ends_with('/') { Icon::Folder } else { Icon::File };
             let content =
@@ -139,7 +139,7 @@ impl Mention {
             .then(|| container(column(lines)).max_width(460).padding(space::XS).style(style::container::card).into())
     }
 
-    pub fn has_list(&self) -> bool {
+    pub(crate) fn has_list(&self) -> bool {
         !self.shown().is_empty()
     }
 

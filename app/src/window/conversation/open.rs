@@ -15,7 +15,7 @@ use waggle_core::chat::learning::Goal;
 /// So many keep their scroll position and open folds for no other reason.
 const RECENT: usize = 6;
 
-pub struct Conversations {
+pub(crate) struct Conversations {
     current: Conversation,
     /// The one that showed last comes first.
     others: Vec<Conversation>,
@@ -25,46 +25,46 @@ pub struct Conversations {
 
 /// What the list of chats marks a chat with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Activity {
+pub(crate) enum Activity {
     Answering,
     Asking,
     Failed,
 }
 
 impl Conversations {
-    pub fn new(draft: Outgoing, context: &Context) -> (Self, Task<Addressed>) {
+    pub(crate) fn new(draft: Outgoing, context: &Context) -> (Self, Task<Addressed>) {
         let (current, task) = Conversation::with_draft(draft, context);
         let id = current.id;
         (Self { current, others: Vec::new(), awaited: None }, task.map(move |message| Addressed(id, message)))
     }
 
-    pub fn current(&self) -> &Conversation {
+    pub(crate) fn current(&self) -> &Conversation {
         &self.current
     }
 
-    pub fn current_mut(&mut self) -> &mut Conversation {
+    pub(crate) fn current_mut(&mut self) -> &mut Conversation {
         &mut self.current
     }
 
-    pub fn get_mut(&mut self, id: Id<Chat>) -> Option<&mut Conversation> {
+    pub(crate) fn get_mut(&mut self, id: Id<Chat>) -> Option<&mut Conversation> {
         std::iter::once(&mut self.current).chain(&mut self.others).find(|conversation| conversation.id == id)
     }
 
-    pub fn is_on_blank(&self) -> bool {
+    pub(crate) fn is_on_blank(&self) -> bool {
         self.current.stored.is_none()
     }
 
     /// The chat that shows speaks for itself.
-    pub fn activity(&self, id: Id<Chat>) -> Option<Activity> {
+    pub(crate) fn activity(&self, id: Id<Chat>) -> Option<Activity> {
         self.others.iter().find(|other| other.id == id)?.activity()
     }
 
-    pub fn is_awaiting(&self, id: Id<Chat>) -> bool {
+    pub(crate) fn is_awaiting(&self, id: Id<Chat>) -> bool {
         self.awaited == Some(id)
     }
 
     /// `false` if the chat has to be read first.
-    pub fn show(&mut self, id: Id<Chat>, context: &Context) -> bool {
+    pub(crate) fn show(&mut self, id: Id<Chat>, context: &Context) -> bool {
         if let Some(conversation) = self.take(|other| other.id == id) {
             self.switch_to(conversation, context);
         }
@@ -72,7 +72,7 @@ impl Conversations {
         self.awaited.is_none()
     }
 
-    pub fn show_blank(&mut self, context: &Context) {
+    pub(crate) fn show_blank(&mut self, context: &Context) {
         self.awaited = None;
         if !self.is_on_blank() {
             let blank = self.take(|other| other.stored.is_none()).unwrap_or_default();
@@ -80,7 +80,7 @@ impl Conversations {
         }
     }
 
-    pub fn begin_lesson(&mut self, goal: Goal, attachments: Vec<Arc<Attachment>>, context: &Context) {
+    pub(crate) fn begin_lesson(&mut self, goal: Goal, attachments: Vec<Arc<Attachment>>, context: &Context) {
         let message = Outgoing::new(goal.subject.clone(), attachments);
         self.switch_to(
             Conversation { options: Options { learning: Some(goal), ..Options::default() }, ..Conversation::default() },
@@ -89,7 +89,7 @@ impl Conversations {
         self.current.post(message, context);
     }
 
-    pub fn show_loaded(&mut self, loaded: Loaded, context: &Context) -> Task<Addressed> {
+    pub(crate) fn show_loaded(&mut self, loaded: Loaded, context: &Context) -> Task<Addressed> {
         let (mut conversation, chips) = Conversation::with_draft(loaded.draft.clone(), context);
         let task = Task::batch([chips, conversation.load(loaded, context)]);
         let id = conversation.id;
@@ -98,7 +98,7 @@ impl Conversations {
     }
 
     /// Makes sure that the events of a workflow's step are not missed.
-    pub fn adopt(&mut self, id: Id<Chat>, options: Options) {
+    pub(crate) fn adopt(&mut self, id: Id<Chat>, options: Options) {
         if self.get_mut(id).is_none() {
             self.others.insert(
                 0,
@@ -107,11 +107,11 @@ impl Conversations {
         }
     }
 
-    pub fn is_asking(&self, id: Id<Chat>) -> bool {
+    pub(crate) fn is_asking(&self, id: Id<Chat>) -> bool {
         std::iter::once(&self.current).chain(&self.others).any(|held| held.id == id && held.card.is_some())
     }
 
-    pub fn close(&mut self, id: Id<Chat>, context: &Context) {
+    pub(crate) fn close(&mut self, id: Id<Chat>, context: &Context) {
         if id == self.current.id {
             self.show_blank(context);
         }
@@ -119,7 +119,7 @@ impl Conversations {
     }
 
     /// Drops all but `recent` of those that can be read again as they are.
-    pub fn forget(&mut self, recent: usize) {
+    pub(crate) fn forget(&mut self, recent: usize) {
         let mut count = 0;
         self.others.retain(|other| {
             let is_needed =

@@ -21,10 +21,10 @@ use crate::i18n::t;
 use crate::window::job::{Job, Output};
 use crate::window::{Context, parts};
 
-pub const WIDTH: f32 = 380.0;
+pub(crate) const WIDTH: f32 = 380.0;
 const LIST_HEIGHT: f32 = 4.5 * parts::CONTROL;
 
-pub struct Panel {
+pub(crate) struct Panel {
     pub is_open: bool,
     /// The selected artifact.
     pub content: Content,
@@ -57,7 +57,7 @@ impl Default for Panel {
 }
 
 impl Panel {
-    pub fn refresh(&mut self, chat: Id<Chat>, context: &Context) -> Task<Message> {
+    pub(crate) fn refresh(&mut self, chat: Id<Chat>, context: &Context) -> Task<Message> {
         let collect = move |store: &waggle_core::Store| {
             store.branch(chat).map(|branch| artifact::collect(&branch)).unwrap_or_default()
         };
@@ -67,17 +67,17 @@ impl Panel {
         Job::replace(&mut self.collecting, context.engine.with_store(collect)).map(Message::Collected)
     }
 
-    pub fn notice(&self, entry: Arc<Entry>) -> Task<Message> {
+    pub(crate) fn notice(&self, entry: Arc<Entry>) -> Task<Message> {
         let collect = move || Some(artifact::collect(std::slice::from_ref(&entry))).filter(|new| !new.is_empty());
         Task::future(blocking(collect)).and_then(|new| Task::done(Message::Arrived(new)))
     }
 
-    pub fn artifact(&self, index: usize) -> Option<&Artifact> {
+    pub(crate) fn artifact(&self, index: usize) -> Option<&Artifact> {
         self.artifacts.get(index)
     }
 
     /// Says whether it needs a [refresh](Self::refresh): it has opened by itself, or the one under way may be too old.
-    pub fn update(&mut self, message: Message) -> (Task<Message>, bool) {
+    pub(crate) fn update(&mut self, message: Message) -> (Task<Message>, bool) {
         let was_open = self.is_open;
         let is_overtaken = self.collecting.is_some() && matches!(message, Message::Arrived(_));
         let selected = match message {
@@ -114,7 +114,7 @@ impl Panel {
         (self.list.reveal(selected.unwrap_or(0), LIST_HEIGHT), is_overtaken || (self.is_open && !was_open))
     }
 
-    pub fn view<'a, T: 'a>(
+    pub(crate) fn view<'a, T: 'a>(
         &'a self,
         plan: Option<Element<'a, T>>,
         tasks: &'a [task::Task],
@@ -192,16 +192,16 @@ fn label(artifact: &Artifact) -> (Icon, String) {
     }
 }
 
-pub fn heading<'a, T: 'a>(label: String) -> Container<'a, T> {
+pub(crate) fn heading<'a, T: 'a>(label: String) -> Container<'a, T> {
     container(text(label).size(size::SMALL).font(font::BOLD)).padding([theme::space::S, theme::space::L])
 }
 
-pub fn scrolling<'a, T: 'a>(lines: Column<'a, T>, tallest: f32) -> Container<'a, T> {
+pub(crate) fn scrolling<'a, T: 'a>(lines: Column<'a, T>, tallest: f32) -> Container<'a, T> {
     let lines = scrollable(lines).direction(style::scrollable::vertical()).style(style::scrollable::slim);
     container(lines).max_height(tallest).padding(iced::padding::bottom(theme::space::M))
 }
 
-pub fn status(status: Status) -> (Icon, String) {
+pub(crate) fn status(status: Status) -> (Icon, String) {
     match status {
         Status::Open => (Icon::Circle, t!("task-open")),
         Status::InProgress => (Icon::CircleDot, t!("task-in-progress")),
@@ -211,7 +211,7 @@ pub fn status(status: Status) -> (Icon, String) {
 }
 
 /// The sign of its status, the word for that, and its title.
-pub fn task_parts(task: &task::Task) -> (Text<'_>, Text<'_>, Text<'_>) {
+pub(crate) fn task_parts(task: &task::Task) -> (Text<'_>, Text<'_>, Text<'_>) {
     let (icon, word) = status(task.status);
     let (icon, title) = (icon.view().style(style::text::muted), parts::body(&task.title).size(size::SMALL).width(Fill));
     let (icon, title) = match task.status {

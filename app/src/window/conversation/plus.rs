@@ -21,7 +21,7 @@ const PANEL_WIDTH: f32 = 280.0;
 const MODELS_WIDTH: f32 = 310.0;
 const OPTIONS_WIDTH: f32 = 230.0;
 
-pub struct Plus {
+pub(crate) struct Plus {
     highlighted: Option<Entry>,
     submenu: Option<Submenu>,
     /// Keeps its search while the pointer crosses other rows.
@@ -31,7 +31,7 @@ pub struct Plus {
 }
 
 /// The chat that the menu is about.
-pub struct About<'a> {
+pub(crate) struct About<'a> {
     pub options: &'a Options,
     pub model: Option<ModelRef>,
     pub can: Option<Capabilities>,
@@ -73,7 +73,7 @@ pub enum Message {
     Close,
 }
 
-pub enum Action {
+pub(crate) enum Action {
     None,
     Run(Task<Message>),
     Browse(tray::Kind),
@@ -181,16 +181,16 @@ impl Default for Plus {
 }
 
 impl Plus {
-    pub fn open_models<T>(&mut self) -> Task<T> {
+    pub(crate) fn open_models<T>(&mut self) -> Task<T> {
         (self.highlighted, self.submenu) = (Some(Entry::Model), Some(Submenu::Models));
         self.picker.focus()
     }
 
-    pub fn shows_models(&self) -> bool {
+    pub(crate) fn shows_models(&self) -> bool {
         matches!(self.submenu, Some(Submenu::Models))
     }
 
-    pub fn update(&mut self, message: Message, about: &About<'_>) -> Action {
+    pub(crate) fn update(&mut self, message: Message, about: &About<'_>) -> Action {
         let step = |from: Option<usize>, by: isize, count: usize| {
             from.map_or(if by > 0 { 0 } else { count - 1 }, |from| (from + count).saturating_add_signed(by) % count)
         };
@@ -248,7 +248,7 @@ impl Plus {
         Action::None
     }
 
-    pub fn key(&self, press: Press<'_>) -> Option<Message> {
+    pub(crate) fn key(&self, press: Press<'_>) -> Option<Message> {
         match (self.submenu, press.named?) {
             (_, Named::Escape) => Some(Message::Close),
             (Some(_), Named::ArrowLeft | Named::Tab) => Some(Message::Back),
@@ -260,7 +260,7 @@ impl Plus {
         }
     }
 
-    pub fn view<'a>(&'a self, about: &About<'a>) -> Element<'a, Message> {
+    pub(crate) fn view<'a>(&'a self, about: &About<'a>) -> Element<'a, Message> {
         let entries = Entry::ALL.into_iter().flat_map(|entry| {
             let ((icon, label), obstacle, choices) = (entry.label(), entry.obstacle(about), entry.choices(about));
             let has_submenu = obstacle.is_none() && (entry == Entry::Model || !choices.is_empty());

@@ -13,7 +13,7 @@ use crate::i18n::t;
 use crate::window::parts;
 use crate::words::Worded;
 
-pub struct Problem {
+pub(crate) struct Problem {
     text: String,
     remedy: Option<Remedy>,
 }
@@ -52,19 +52,19 @@ impl From<Error> for Problem {
 }
 
 impl Problem {
-    pub fn plain(text: String) -> Self {
+    pub(crate) fn plain(text: String) -> Self {
         Self { text, remedy: None }
     }
 
-    pub fn waits_for_other(&self) -> bool {
+    pub(crate) fn waits_for_other(&self) -> bool {
         self.remedy == Some(Remedy::Wait)
     }
 
-    pub fn wants_model(&self) -> bool {
+    pub(crate) fn wants_model(&self) -> bool {
         self.remedy == Some(Remedy::ChooseModel)
     }
 
-    pub fn view(&self, can_retry: bool, tallest: f32) -> Element<'_, Message> {
+    pub(crate) fn view(&self, can_retry: bool, tallest: f32) -> Element<'_, Message> {
         let button = |label: String, message| parts::secondary(text(label).size(size::SMALL), Some(message));
         let remedy = self.remedy.and_then(|remedy| match remedy {
             Remedy::ChooseModel => Some(button(t!("choose-model"), Message::ChooseModel)),

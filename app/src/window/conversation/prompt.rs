@@ -22,7 +22,7 @@ use waggle_widgets::markdown;
 
 const FIELD: widget::Id = widget::Id::new("own-answer");
 
-pub struct Card {
+pub(crate) struct Card {
     id: Id<Prompt>,
     prompt: Prompt,
     page: usize,
@@ -70,23 +70,23 @@ impl Conversation {
 }
 
 impl Card {
-    pub fn new(id: Id<Prompt>, prompt: Prompt) -> Self {
+    pub(crate) fn new(id: Id<Prompt>, prompt: Prompt) -> Self {
         let pages = if let Prompt::Questions(questions) = &prompt { questions.len() } else { 0 };
         Self { id, prompt, page: 0, answers: vec![Answer::default(); pages] }
     }
 
     /// A confirmation takes no focus, so that nothing typed can allow it.
-    pub fn focus<T>(&self) -> Task<T> {
+    pub(crate) fn focus<T>(&self) -> Task<T> {
         if self.answers.is_empty() { Task::none() } else { operation::focus(FIELD) }
     }
 
     /// `None` for a confirmation.
-    pub fn question(&self) -> Option<&Question> {
+    pub(crate) fn question(&self) -> Option<&Question> {
         if let Prompt::Questions(questions) = &self.prompt { questions.get(self.page) } else { None }
     }
 
     /// Alt and a digit stand for an option or a button.
-    pub fn key(&self, press: Press<'_>) -> Option<Message> {
+    pub(crate) fn key(&self, press: Press<'_>) -> Option<Message> {
         let index = press.alt_digit()?;
         match &self.prompt {
             Prompt::Questions(questions) => {
@@ -136,7 +136,7 @@ impl Card {
         None
     }
 
-    pub fn view(&self, tallest: f32) -> Element<'_, Message> {
+    pub(crate) fn view(&self, tallest: f32) -> Element<'_, Message> {
         let (body, buttons) = match &self.prompt {
             Prompt::Questions(questions) => self.ask(&questions[self.page]),
             Prompt::Confirm(confirmation) => confirm(confirmation),
@@ -181,7 +181,7 @@ impl Answer {
 }
 
 /// The buttons stay in view while a long body scrolls.
-pub fn frame<'a, Message: 'a>(
+pub(crate) fn frame<'a, Message: 'a>(
     body: Column<'a, Message>,
     buttons: Element<'a, Message>,
     tallest: f32,

@@ -38,11 +38,11 @@ pub enum Message {
     Failed(String),
 }
 
-pub fn main_action(action: transcript::Action) -> super::Message {
+pub(crate) fn main_action(action: transcript::Action) -> super::Message {
     super::Message::Reading(Pane::Main, Message::Transcript(action))
 }
 
-pub fn preview_action(action: transcript::Action) -> super::Message {
+pub(crate) fn preview_action(action: transcript::Action) -> super::Message {
     super::Message::Reading(Pane::Preview, Message::Transcript(action))
 }
 

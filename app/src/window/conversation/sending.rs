@@ -104,7 +104,7 @@ impl Conversation {
         Action::Configure(settings, next)
     }
 
-    pub fn set_options(&mut self, options: Options, context: &Context) {
+    pub(crate) fn set_options(&mut self, options: Options, context: &Context) {
         if self.stored.is_some() {
             context.engine.send(Command::Edit(self.id, Edit::Options(Box::new(options.clone()))));
         }

@@ -26,7 +26,7 @@ const DOCUMENT_WIDTH: f32 = 200.0;
 const IMAGE_ENDINGS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "gif", "bmp"];
 
 #[derive(Default)]
-pub struct Tray {
+pub(crate) struct Tray {
     chips: Vec<Chip>,
     count: u64,
     /// Send was pressed while a file was still being read.
@@ -48,7 +48,7 @@ struct Chip {
 pub struct ChipId(u64);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub(crate) enum Kind {
     Image,
     Document,
 }
@@ -75,14 +75,14 @@ pub enum Message {
     Enlarge(Bytes),
 }
 
-pub enum Action {
+pub(crate) enum Action {
     Run(Task<Message>),
     Send,
     Enlarge(Bytes),
     Failed(String),
 }
 
-pub fn browse(kind: Kind) -> Task<PathBuf> {
+pub(crate) fn browse(kind: Kind) -> Task<PathBuf> {
     let dialog = match kind {
         Kind::Image => parts::file_dialog(t!("images")).add_filter(
             t!("images"),
@@ -94,22 +94,22 @@ pub fn browse(kind: Kind) -> Task<PathBuf> {
 }
 
 impl Tray {
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.chips.is_empty()
     }
 
-    pub fn has_images(&self) -> bool {
+    pub(crate) fn has_images(&self) -> bool {
         self.chips.iter().any(|chip| chip.kind == Kind::Image)
     }
 
-    pub fn failure(&self) -> Option<String> {
+    pub(crate) fn failure(&self) -> Option<String> {
         self.chips
             .iter()
             .find_map(|chip| if let State::Failed(reason) = &chip.state { Some(reason.clone()) } else { None })
     }
 
     /// `None` while one is still being read. [`Action::Send`] then follows.
-    pub fn take(&mut self) -> Option<Vec<Arc<Attachment>>> {
+    pub(crate) fn take(&mut self) -> Option<Vec<Arc<Attachment>>> {
         let ready =
             |chip: &Chip| if let State::Ready(ready) = &chip.state { Some(ready.attachment.clone()) } else { None };
         let attachments: Option<Vec<_>> = self.chips.iter().map(ready).collect();
@@ -118,7 +118,7 @@ impl Tray {
     }
 
     /// Those that are ready, if the store has others.
-    pub fn take_unsaved(&mut self) -> Option<Vec<Arc<Attachment>>> {
+    pub(crate) fn take_unsaved(&mut self) -> Option<Vec<Arc<Attachment>>> {
         let ready: Vec<_> = self.chips.iter().filter_map(|chip| chip.attachment.clone()).collect();
         let is_saved = ready.iter().map(Arc::as_ptr).eq(self.saved.iter().map(Arc::as_ptr));
         self.saved.clone_from(&ready);
@@ -126,16 +126,16 @@ impl Tray {
     }
 
     /// Says whether the store had any, which are then to be saved again, as under another chat.
-    pub fn touch(&mut self) -> bool {
+    pub(crate) fn touch(&mut self) -> bool {
         !std::mem::take(&mut self.saved).is_empty()
     }
 
-    pub fn restore(&mut self, saved: Vec<Arc<Attachment>>, context: &Context) -> Task<Message> {
+    pub(crate) fn restore(&mut self, saved: Vec<Arc<Attachment>>, context: &Context) -> Task<Message> {
         self.saved.clone_from(&saved);
         self.give_back(saved, context)
     }
 
-    pub fn add_file(&mut self, file: PathBuf, context: &Context) -> Task<Message> {
+    pub(crate) fn add_file(&mut self, file: PathBuf, context: &Context) -> Task<Message> {
         let is_image =
             file.extension().is_some_and(|ending| IMAGE_ENDINGS.iter().any(|image| ending.eq_ignore_ascii_case(image)));
         let program = context.program.clone();
@@ -144,18 +144,18 @@ impl Tray {
         })
     }
 
-    pub fn add_text(&mut self, text: String, context: &Context) -> Task<Message> {
+    pub(crate) fn add_text(&mut self, text: String, context: &Context) -> Task<Message> {
         let name = format!("{}-{}.txt", t!("pasted"), self.count + 1);
         self.add(name.clone(), Kind::Document, context, move || {
             Attachment::of(name, text.into_bytes(), Path::new("")).map(Arc::new)
         })
     }
 
-    pub fn look_for_image(&self) -> Task<Message> {
+    pub(crate) fn look_for_image(&self) -> Task<Message> {
         Task::future(blocking(clipboard::read_image)).and_then(|pixels| Task::done(Message::Pasted(Arc::new(pixels))))
     }
 
-    pub fn give_back(&mut self, attachments: Vec<Arc<Attachment>>, context: &Context) -> Task<Message> {
+    pub(crate) fn give_back(&mut self, attachments: Vec<Arc<Attachment>>, context: &Context) -> Task<Message> {
         Task::batch(attachments.into_iter().map(|attachment| {
             let known = attachment.clone();
             let task = self.add(attachment.name.clone(), kind_of(&attachment), context, || Ok(attachment));
@@ -166,7 +166,7 @@ impl Tray {
         }))
     }
 
-    pub fn update(&mut self, message: Message, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
         let position = |id| self.chips.iter().position(|chip| chip.id == id);
         match message {
             Message::Read(id, read) => {
@@ -209,7 +209,7 @@ impl Tray {
         Action::Run(super::focus())
     }
 
-    pub fn view(&self) -> Option<Element<'_, Message>> {
+    pub(crate) fn view(&self) -> Option<Element<'_, Message>> {
         let chips = self.chips.iter().enumerate().map(|(index, chip)| {
             let small = |icon: Icon, message| {
                 Button::new(center(icon.view().size(size::CAPTION)), Some(message))

@@ -19,7 +19,7 @@ use waggle_core::chat::Confinement;
 const LOW_WINDOW: f32 = 560.0;
 
 impl Conversation {
-    pub fn view<'a>(&'a self, context: &'a Context, room: Size) -> Element<'a, Addressed> {
+    pub(crate) fn view<'a>(&'a self, context: &'a Context, room: Size) -> Element<'a, Addressed> {
         let content = &self.log.content;
         let page: Element<'_, Message> = if content.is_empty() && !self.is_step() {
             center(column![parts::emblem(48.0), parts::title(t!("greeting"))].spacing(theme::space::L).align_x(Center))
@@ -53,7 +53,7 @@ impl Conversation {
         self.addressed(column![parts::slot(find), stack![page, parts::slot(suggestions)], input].into())
     }
 
-    pub fn panel<'a>(&'a self, context: &'a Context, room: f32) -> Option<Element<'a, Addressed>> {
+    pub(crate) fn panel<'a>(&'a self, context: &'a Context, room: f32) -> Option<Element<'a, Addressed>> {
         self.panel.is_open.then(|| {
             let preview = transcript(&self.panel.content, &context.display.look, reading::preview_action)
                 .id(Pane::Preview.id())
@@ -70,7 +70,7 @@ impl Conversation {
     }
 
     /// Lies over the whole window.
-    pub fn enlarged(&self) -> Option<Element<'_, Addressed>> {
+    pub(crate) fn enlarged(&self) -> Option<Element<'_, Addressed>> {
         self.figures.view().map(|picture| self.addressed(picture.map(Message::Figures)))
     }
 

@@ -20,7 +20,7 @@ use waggle_core::engine::Command;
 /// Of what is being heard, only the end shows.
 const PREVIEW_LENGTH: usize = 160;
 
-pub struct Voice {
+pub(crate) struct Voice {
     session: Session,
     mode: Mode,
     state: State,
@@ -115,7 +115,7 @@ impl Conversation {
     }
 
     /// What has been heard still lands in the input field.
-    pub fn stop_listening(&self) {
+    pub(crate) fn stop_listening(&self) {
         self.voice.iter().for_each(Voice::finish);
     }
 
@@ -159,30 +159,30 @@ impl Voice {
         (voice, task.map(Message::Heard))
     }
 
-    pub fn is_dictating(&self) -> bool {
+    pub(crate) fn is_dictating(&self) -> bool {
         self.mode == Mode::Dictation
     }
 
-    pub fn finish(&self) {
+    pub(crate) fn finish(&self) {
         self.session.finish();
     }
 
-    pub fn finish_and_send(&mut self) {
+    pub(crate) fn finish_and_send(&mut self) {
         self.sends_transcript = true;
         self.finish();
     }
 
     /// The answer first, and listening only when there is none.
-    pub fn stop(&self, is_answering: bool) {
+    pub(crate) fn stop(&self, is_answering: bool) {
         if is_answering || self.state == State::Speaking { self.silence() } else { self.finish() }
     }
 
     /// Stops speaking, and expects no more of this answer.
-    pub fn silence(&self) {
+    pub(crate) fn silence(&self) {
         self.talk().inspect(|session| session.silence());
     }
 
-    pub fn follow(&self, event: &turn::Event) {
+    pub(crate) fn follow(&self, event: &turn::Event) {
         let Some(session) = self.talk() else { return };
         match event {
             turn::Event::Began => session.answer_began(),
@@ -200,7 +200,7 @@ impl Voice {
     }
 
     /// A confirmation is not read, and speech stays held until it is settled by hand.
-    pub fn read_question(&self, card: &Card) {
+    pub(crate) fn read_question(&self, card: &Card) {
         if let Some((session, question)) = self.talk().zip(card.question()) {
             let options: String = question.options.iter().map(|choice| format!("\n\n{}.", choice.label)).collect();
             session.hold(false);
@@ -209,12 +209,12 @@ impl Voice {
     }
 
     /// After the last question.
-    pub fn go_on(&self) {
+    pub(crate) fn go_on(&self) {
         self.talk().inspect(|session| session.answer_began());
     }
 
     /// For a step that was taken between turns.
-    pub fn read_lesson(&self, lesson: &Lesson) {
+    pub(crate) fn read_lesson(&self, lesson: &Lesson) {
         if let Some(session) = self.talk() {
             session.answer_began();
             session.answer_text(&words::spoken(lesson));
@@ -222,7 +222,7 @@ impl Voice {
         }
     }
 
-    pub fn view<'a, T: 'a>(&'a self, card: Option<&Card>) -> Element<'a, T> {
+    pub(crate) fn view<'a, T: 'a>(&'a self, card: Option<&Card>) -> Element<'a, T> {
         let icon = |icon: Icon| icon.view().style(style::text::accent).into();
         let (sign, label) = match self.state {
             State::Starting => (spinner(), t!("voice-starting")),

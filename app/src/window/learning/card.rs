@@ -10,7 +10,7 @@ use waggle_widgets::{Icon, style, theme};
 use crate::i18n::t;
 use crate::window::parts;
 
-pub struct Form {
+pub(crate) struct Form {
     card: Card,
     question: Draft,
     solution: Draft,
@@ -29,7 +29,7 @@ pub enum Message {
 }
 
 impl Form {
-    pub fn new(card: Card) -> Self {
+    pub(crate) fn new(card: Card) -> Self {
         Self {
             question: Draft::new(&card.exercise.question),
             solution: Draft::new(&card.exercise.solution),
@@ -38,12 +38,12 @@ impl Form {
         }
     }
 
-    pub fn is_about(&self, card: &Card) -> bool {
+    pub(crate) fn is_about(&self, card: &Card) -> bool {
         self.card.id == card.id
     }
 
     /// Returns the card once it is to be saved.
-    pub fn update(&mut self, message: Message) -> Option<Card> {
+    pub(crate) fn update(&mut self, message: Message) -> Option<Card> {
         let exercise = &mut self.card.exercise;
         match (message, &mut exercise.key) {
             (Message::Question(action), _) => self.question.perform(action),
@@ -66,7 +66,7 @@ impl Form {
         None
     }
 
-    pub fn view(&self) -> Element<'_, Message> {
+    pub(crate) fn view(&self) -> Element<'_, Message> {
         let answer: Element<'_, Message> = match &self.card.exercise.key {
             Key::Maths { answer, .. } | Key::Text(answer) => {
                 parts::field("", answer, Message::Answer).on_submit(Message::Save).into()

@@ -19,7 +19,7 @@ use crate::words;
 const SUBJECT: widget::Id = widget::Id::new("subject");
 
 #[derive(Default)]
-pub struct Form {
+pub(crate) struct Form {
     subject: String,
     level: String,
     target: String,
@@ -41,12 +41,12 @@ pub enum Message {
     Submit,
 }
 
-pub fn focus<T>() -> Task<T> {
+pub(crate) fn focus<T>() -> Task<T> {
     operation::focus(SUBJECT)
 }
 
 impl Form {
-    pub fn update(&mut self, message: Message, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
         let run = |task: Task<Message>| Action::Run(task.map(super::Message::Goal));
         match message {
             Message::SubjectChanged(subject) => self.subject = subject,
@@ -87,7 +87,7 @@ impl Form {
         run(Task::none())
     }
 
-    pub fn view(&self) -> Element<'_, Message> {
+    pub(crate) fn view(&self) -> Element<'_, Message> {
         let field = |placeholder: String, value, on_input: fn(String) -> Message| {
             parts::field(&placeholder, value, on_input).on_submit(Message::Submit)
         };

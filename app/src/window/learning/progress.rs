@@ -23,7 +23,7 @@ use waggle_widgets::markdown;
 const DAYS_AHEAD: i64 = 14;
 const CHART: Fit = Fit { width: 640.0, height: 1600.0, scale: 1.0 };
 
-pub struct Progress {
+pub(crate) struct Progress {
     pub chat: Id<Chat>,
     /// What `pictures` show, or will.
     drawn: Option<(Vec<Chart>, chart::Theme)>,
@@ -43,11 +43,11 @@ pub enum Message {
 }
 
 impl Progress {
-    pub fn new(chat: Id<Chat>) -> Self {
+    pub(crate) fn new(chat: Id<Chat>) -> Self {
         Self { chat, drawn: None, pictures: Vec::new(), editing: None }
     }
 
-    pub fn draw(&mut self, context: &Context) -> Task<Message> {
+    pub(crate) fn draw(&mut self, context: &Context) -> Task<Message> {
         let Some(course) = context.course(self.chat) else { return Task::none() };
         let (charts, theme, scale) =
             (charts(course, context), context.display.chart_theme(), context.display.look.scale);
@@ -63,7 +63,7 @@ impl Progress {
         Task::perform(blocking(move || charts.into_iter().map(draw).collect()), Message::Drawn)
     }
 
-    pub fn update(&mut self, message: Message, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
         let run = |task: Task<Message>| Action::Run(task.map(super::Message::Progress));
         let Some(course) = context.course(self.chat) else { return run(Task::none()) };
         let name = |what: &str| file::stem_for(&format!("{what} {}", course.goal.subject), what);
@@ -102,7 +102,7 @@ impl Progress {
         run(Task::none())
     }
 
-    pub fn view<'a>(&'a self, course: &'a Course, context: &Context) -> Element<'a, super::Message> {
+    pub(crate) fn view<'a>(&'a self, course: &'a Course, context: &Context) -> Element<'a, super::Message> {
         let today = context.clock.today();
         let review = (course.due(today).next().is_some()).then_some(super::Message::BeginReview(Some(self.chat)));
         let title = parts::titled(&course.goal.subject, super::Message::ShowOverview)

@@ -20,7 +20,7 @@ use crate::words;
 
 const FIELD: widget::Id = widget::Id::new("review-answer");
 
-pub struct Review {
+pub(crate) struct Review {
     /// Its first card is the one that shows.
     queue: VecDeque<(Id<Chat>, Card)>,
     total: usize,
@@ -53,13 +53,13 @@ pub enum Message {
     Judge(bool),
 }
 
-pub fn focus<T>() -> Task<T> {
+pub(crate) fn focus<T>() -> Task<T> {
     operation::focus(FIELD)
 }
 
 impl Review {
     /// The longest overdue first.
-    pub fn new(only: Option<Id<Chat>>, context: &Context) -> Self {
+    pub(crate) fn new(only: Option<Id<Chat>>, context: &Context) -> Self {
         let courses = context.courses.iter().filter(|course| only.is_none_or(|only| only == course.chat));
         let mut due: Vec<_> = courses
             .flat_map(|course| {
@@ -71,7 +71,7 @@ impl Review {
         Self { total: queue.len(), recalled: 0, sitting: queue.front().map(|(_, card)| Sitting::new(card)), queue }
     }
 
-    pub fn update(&mut self, message: Message, context: &Context) -> Task<super::Message> {
+    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Task<super::Message> {
         let Some(sitting) = &mut self.sitting else { return Task::done(super::Message::ShowOverview) };
         let is_text = matches!(sitting.lesson.attempt.exercise.key, Key::Text(_));
         let next = match (message, &sitting.phase) {
@@ -139,7 +139,7 @@ impl Review {
         focus()
     }
 
-    pub fn key(&self, press: Press<'_>) -> Option<Message> {
+    pub(crate) fn key(&self, press: Press<'_>) -> Option<Message> {
         match &self.sitting {
             None => (press.named == Some(iced::keyboard::key::Named::Enter)).then_some(Message::Submit),
             Some(Sitting { phase: Phase::Judging(_), .. }) => {
@@ -152,7 +152,7 @@ impl Review {
         }
     }
 
-    pub fn view<'a>(&'a self, context: &'a Context) -> Element<'a, super::Message> {
+    pub(crate) fn view<'a>(&'a self, context: &'a Context) -> Element<'a, super::Message> {
         let Some((sitting, (chat, _))) = self.sitting.as_ref().zip(self.queue.front()) else {
             let done = column![
                 Icon::CircleCheck.view().size(48).style(style::text::success),

@@ -8,7 +8,7 @@ use iced::widget::pick_list;
 use waggle_widgets::{focus, style};
 
 /// With the focus on it, the arrows step through the options, and a letter goes to the next that begins with it.
-pub fn select<'a, T: PartialEq + Clone + 'a, Message: Clone + 'a>(
+pub(crate) fn select<'a, T: PartialEq + Clone + 'a, Message: Clone + 'a>(
     options: impl IntoIterator<Item = (T, String)>,
     chosen: &T,
     on_choose: impl Fn(T) -> Message + 'a,

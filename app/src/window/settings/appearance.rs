@@ -15,7 +15,7 @@ pub enum Message {
     SendWith(SendKey),
 }
 
-pub fn update(message: Message, settings: &mut Settings) {
+pub(crate) fn update(message: Message, settings: &mut Settings) {
     match message {
         Message::Theme(theme) => settings.appearance.theme = theme,
         Message::Zoom(zoom) => settings.appearance.zoom = zoom,
@@ -24,7 +24,7 @@ pub fn update(message: Message, settings: &mut Settings) {
     }
 }
 
-pub fn view(settings: &Settings) -> Element<'_, Message> {
+pub(crate) fn view(settings: &Settings) -> Element<'_, Message> {
     let appearance = settings.appearance;
     let themes = [(Theme::System, t!("system")), (Theme::Light, t!("light")), (Theme::Dark, t!("dark"))];
     // Each language names itself, so that it can be found from any other.

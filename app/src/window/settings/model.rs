@@ -12,7 +12,7 @@ use super::number::Number;
 use crate::i18n::t;
 use crate::window::{Context, parts};
 
-pub struct Card {
+pub(crate) struct Card {
     pub model: ModelRef,
     context_window: Number<u32>,
     output_limit: Number<u32>,
@@ -36,7 +36,7 @@ pub enum Message {
 }
 
 impl Card {
-    pub fn new(model: ModelRef, settings: &Settings) -> Self {
+    pub(crate) fn new(model: ModelRef, settings: &Settings) -> Self {
         let own = corrections(&model, settings);
         Self {
             model,
@@ -45,7 +45,7 @@ impl Card {
         }
     }
 
-    pub fn update(&mut self, message: Message, settings: &mut Settings) {
+    pub(crate) fn update(&mut self, message: Message, settings: &mut Settings) {
         let mut own = corrections(&self.model, settings);
         match message {
             Message::MakeDefault => settings.set_default_model(self.model.clone()),
@@ -60,13 +60,13 @@ impl Card {
         }
     }
 
-    pub fn tool_selection<'a>(&self, remote_tools: &'a [String], settings: &Settings) -> Column<'a, Message> {
+    pub(crate) fn tool_selection<'a>(&self, remote_tools: &'a [String], settings: &Settings) -> Column<'a, Message> {
         let disabled = settings.disabled_tools(&self.model);
         let tools = parts::tool_ticks(tool::catalog(), remote_tools, disabled, Message::ToggleTool);
         column![parts::introduction(t!("tool-selection"), t!("tool-selection-hint")), tools]
     }
 
-    pub fn view<'a>(&'a self, context: &'a Context) -> Column<'a, Message> {
+    pub(crate) fn view<'a>(&'a self, context: &'a Context) -> Column<'a, Message> {
         let settings = &context.settings;
         let provider = settings.providers.get(&self.model.provider);
         let by_itself = provider.zip(context.catalog.stated(&self.model)).map(|(provider, stated)| {
@@ -120,7 +120,7 @@ impl Card {
     }
 }
 
-pub fn context_window(tokens: Option<u32>) -> Number<u32> {
+pub(crate) fn context_window(tokens: Option<u32>) -> Number<u32> {
     Number::new(tokens, 512..=100_000_000)
 }
 

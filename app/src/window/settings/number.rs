@@ -11,30 +11,30 @@ use waggle_widgets::theme::{size, space};
 use crate::i18n::t;
 use crate::window::parts;
 
-pub struct Number<T> {
+pub(crate) struct Number<T> {
     text: String,
     range: RangeInclusive<T>,
 }
 
 impl<T: FromStr + PartialOrd + ToString + Copy> Number<T> {
-    pub fn new(value: Option<T>, range: RangeInclusive<T>) -> Self {
+    pub(crate) fn new(value: Option<T>, range: RangeInclusive<T>) -> Self {
         Self { text: value.map(|value| value.to_string().replace('.', &t!("decimal-mark"))).unwrap_or_default(), range }
     }
 
     /// `value` keeps what it had while the text is no number in range.
-    pub fn edit(&mut self, text: String, value: &mut Option<T>) {
+    pub(crate) fn edit(&mut self, text: String, value: &mut Option<T>) {
         self.text = text;
         *value = self.parsed().unwrap_or(*value);
     }
 
     /// For a number that is `default` while the field is empty.
-    pub fn edit_or(&mut self, text: String, value: &mut T, default: T) {
+    pub(crate) fn edit_or(&mut self, text: String, value: &mut T, default: T) {
         let mut optional = Some(*value);
         self.edit(text, &mut optional);
         *value = optional.unwrap_or(default);
     }
 
-    pub fn view<'a, Message: Clone + 'a>(
+    pub(crate) fn view<'a, Message: Clone + 'a>(
         &self,
         placeholder: &str,
         on_edit: impl Fn(String) -> Message + 'a,

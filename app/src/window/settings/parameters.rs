@@ -6,7 +6,7 @@ use super::number::Number;
 use crate::i18n::t;
 use crate::window::parts;
 
-pub struct Parameters {
+pub(crate) struct Parameters {
     max_output_tokens: Number<u32>,
     temperature: Number<f64>,
     max_tool_rounds: Number<u32>,
@@ -23,7 +23,7 @@ pub enum Message {
 }
 
 impl Parameters {
-    pub fn new(parameters: &settings::Parameters) -> Self {
+    pub(crate) fn new(parameters: &settings::Parameters) -> Self {
         Self {
             max_output_tokens: Number::new(parameters.max_output_tokens, 16..=1_000_000),
             temperature: Number::new(parameters.temperature, 0.0..=2.0),
@@ -32,7 +32,7 @@ impl Parameters {
         }
     }
 
-    pub fn update(&mut self, message: Message, parameters: &mut settings::Parameters) {
+    pub(crate) fn update(&mut self, message: Message, parameters: &mut settings::Parameters) {
         let defaults = settings::Parameters::default();
         match message {
             Message::MaxOutputTokens(text) => self.max_output_tokens.edit(text, &mut parameters.max_output_tokens),
@@ -49,7 +49,7 @@ impl Parameters {
         }
     }
 
-    pub fn view(&self, parameters: &settings::Parameters) -> Element<'_, Message> {
+    pub(crate) fn view(&self, parameters: &settings::Parameters) -> Element<'_, Message> {
         let (by_model, defaults) = (t!("model-default"), settings::Parameters::default());
         let numbers = column![
             parts::setting(

@@ -18,7 +18,7 @@ use crate::window::picker::{self, Picker};
 use crate::window::{Context, parts};
 use crate::words::Worded;
 
-pub struct Form {
+pub(crate) struct Form {
     name: Name,
     kind: Kind,
     // Saved only by the button: a key must not be sent to an address that is half typed.
@@ -60,7 +60,7 @@ pub enum Message {
 }
 
 impl Form {
-    pub fn new(name: Name, context: &Context) -> (Self, Task<Message>) {
+    pub(crate) fn new(name: Name, context: &Context) -> (Self, Task<Message>) {
         let provider = context.settings.providers.get(&name).cloned().unwrap_or_default();
         let default = context.settings.default_model().filter(|model| model.provider == name);
         let look_up = Task::perform(context.engine.providers().clone().key_status(name.clone()), Message::KeyLookedUp);
@@ -82,15 +82,15 @@ impl Form {
         (form, Task::batch([look_up, context.remote_tools().map(Message::ToolsListed)]))
     }
 
-    pub fn name(&self) -> &Name {
+    pub(crate) fn name(&self) -> &Name {
         &self.name
     }
 
-    pub fn wanted(&self) -> Wanted {
+    pub(crate) fn wanted(&self) -> Wanted {
         Wanted { lists: vec![self.name.clone()], model: self.model.as_ref().map(|card| card.model.clone()) }
     }
 
-    pub fn update(&mut self, message: Message, mut settings: Box<Settings>, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message, mut settings: Box<Settings>, context: &Context) -> Action {
         let Some(provider) = settings.providers.get_mut(&self.name) else { return Action::None };
         let run = |task: Task<Message>| Action::Run(task.map(super::Message::Provider));
         match message {
@@ -150,7 +150,7 @@ impl Form {
         key
     }
 
-    pub fn view<'a>(&'a self, context: &'a Context) -> Element<'a, super::Message> {
+    pub(crate) fn view<'a>(&'a self, context: &'a Context) -> Element<'a, super::Message> {
         let Some(provider) = context.settings.providers.get(&self.name) else { return space().into() };
         let auto_start = (self.kind == Kind::Llama).then(|| {
             parts::setting(

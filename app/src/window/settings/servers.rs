@@ -19,7 +19,7 @@ use crate::words::Worded;
 const REFRESH: Duration = Duration::from_millis(400);
 const EXAMPLE: &str = r#"{ "mcpServers": { "time": { "command": "uvx", "args": ["mcp-server-time"] } } }"#;
 
-pub struct Servers {
+pub(crate) struct Servers {
     overview: Result<Vec<Overview>, mcp::Error>,
     pasted: Draft,
     failure: Option<mcp::Error>,
@@ -47,7 +47,7 @@ pub enum Message {
 }
 
 impl Servers {
-    pub fn new(context: &Context) -> (Self, Task<Message>) {
+    pub(crate) fn new(context: &Context) -> (Self, Task<Message>) {
         let watch = futures::stream::unfold((context.engine.servers().clone(), None), async |(servers, last)| {
             loop {
                 let now = servers.overview().await;
@@ -71,7 +71,7 @@ impl Servers {
         )
     }
 
-    pub fn update(&mut self, message: Message, context: &Context) -> Task<Message> {
+    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Task<Message> {
         let (path, servers) = (context.home.mcp(), context.engine.servers().clone());
         let restart = move |name: Name| {
             let servers = servers.clone();
@@ -111,7 +111,7 @@ impl Servers {
         Task::none()
     }
 
-    pub fn view(&self) -> Element<'_, Message> {
+    pub(crate) fn view(&self) -> Element<'_, Message> {
         let buttons = row![
             parts::action(Icon::Upload, t!("import-file"), Some(Message::Browse)),
             space::horizontal(),

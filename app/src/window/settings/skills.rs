@@ -13,7 +13,7 @@ use crate::i18n::t;
 use crate::window::{Context, parts};
 use crate::words::Worded;
 
-pub struct Skills {
+pub(crate) struct Skills {
     rules: Draft,
     chat_rules: Draft,
     /// `None` while they are being looked for.
@@ -43,7 +43,7 @@ pub enum Message {
 }
 
 impl Skills {
-    pub fn new(chat_rules: &str, context: &Context) -> (Self, Task<Message>) {
+    pub(crate) fn new(chat_rules: &str, context: &Context) -> (Self, Task<Message>) {
         let (rules, chat_rules) = (Draft::new(&context.settings.rules), Draft::new(chat_rules));
         (
             Self {
@@ -59,7 +59,7 @@ impl Skills {
         )
     }
 
-    pub fn update(&mut self, message: Message, mut settings: Box<Settings>, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message, mut settings: Box<Settings>, context: &Context) -> Action {
         let run = |task: Task<Message>| Action::Run(task.map(super::Message::Skills));
         let open = |found: Found| skill::source(&found).map(|source| (found, source));
         match message {
@@ -113,7 +113,7 @@ impl Skills {
     }
 
     /// Leaving the page saves the skill that is being edited. The task fails with the reason.
-    pub fn leave(&mut self) -> Task<String> {
+    pub(crate) fn leave(&mut self) -> Task<String> {
         let Some((found, source)) = self.editing.take().map(|(found, source)| (found, source.text())) else {
             return Task::none();
         };
@@ -121,7 +121,7 @@ impl Skills {
             .and_then(Task::done)
     }
 
-    pub fn view<'a>(&'a self, settings: &Settings) -> Element<'a, Message> {
+    pub(crate) fn view<'a>(&'a self, settings: &Settings) -> Element<'a, Message> {
         let rules = column![
             parts::introduction(t!("rules"), t!("rules-hint")),
             parts::named(t!("rules-global"), parts::area(&self.rules, t!("rules-placeholder"), 100.0, Message::Rules)),

@@ -21,7 +21,7 @@ use crate::words::{self, Worded};
 const SETTLING: Duration = Duration::from_millis(1500);
 
 #[derive(Default)]
-pub struct Speech {
+pub(crate) struct Speech {
     microphones: Vec<String>,
     meter: Option<Meter>,
     /// The settings that `models` is about.
@@ -70,7 +70,7 @@ pub enum Update {
 
 impl Speech {
     /// Call after every change. The microphone is open, and a download begins, only while the page shows.
-    pub fn follow(&mut self, is_shown: bool, context: &Context) -> Task<Message> {
+    pub(crate) fn follow(&mut self, is_shown: bool, context: &Context) -> Task<Message> {
         let settings = &context.settings.speech;
         self.meter.take_if(|meter| !is_shown || !settings.enabled || meter.microphone != settings.microphone);
         if !settings.enabled {
@@ -85,7 +85,7 @@ impl Speech {
     }
 
     /// Returns the settings if they are to change.
-    pub fn update(&mut self, message: Message) -> Option<settings::Speech> {
+    pub(crate) fn update(&mut self, message: Message) -> Option<settings::Speech> {
         match message {
             Message::Change(settings) => {
                 self.own_model.clear();
@@ -109,7 +109,7 @@ impl Speech {
         None
     }
 
-    pub fn view<'a>(&'a self, now: &'a settings::Speech) -> Element<'a, Message> {
+    pub(crate) fn view<'a>(&'a self, now: &'a settings::Speech) -> Element<'a, Message> {
         // With no language set, the English voice would be the one to be downloaded.
         let is_german = i18n::current() == settings::Language::German && now.fixed_language().is_none();
         let voice = now.voice.clone().or_else(|| {

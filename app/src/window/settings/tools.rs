@@ -16,7 +16,7 @@ use crate::i18n::t;
 use crate::window::parts;
 use crate::words::{self, Worded};
 
-pub struct Tools {
+pub(crate) struct Tools {
     folder: String,
     complaint: Option<String>,
     /// `None` while it is being tried.
@@ -40,7 +40,7 @@ pub enum Message {
 }
 
 impl Tools {
-    pub fn new(settings: &Settings) -> (Self, Task<Message>) {
+    pub(crate) fn new(settings: &Settings) -> (Self, Task<Message>) {
         let script_seconds = Number::new(Some(settings.tools.script_seconds), 0..=86_400);
         (
             Self { folder: String::new(), complaint: None, sandbox: None, script_seconds },
@@ -48,7 +48,7 @@ impl Tools {
         )
     }
 
-    pub fn update(&mut self, message: Message, settings: &mut Settings) -> Option<Task<Message>> {
+    pub(crate) fn update(&mut self, message: Message, settings: &mut Settings) -> Option<Task<Message>> {
         match message {
             Message::Probed(sandbox) => self.sandbox = Some(sandbox),
             Message::FolderChanged(folder) => self.folder = folder,
@@ -86,7 +86,7 @@ impl Tools {
         None
     }
 
-    pub fn view<'a>(&'a self, settings: &Settings) -> Element<'a, Message> {
+    pub(crate) fn view<'a>(&'a self, settings: &Settings) -> Element<'a, Message> {
         let mut shared: Vec<_> = settings.folders().collect();
         shared.sort_by(|a, b| a.path.cmp(&b.path));
         let folders = shared.into_iter().map(|folder| {

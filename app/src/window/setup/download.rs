@@ -12,7 +12,7 @@ use crate::words::Worded;
 
 const SERVER: &str = "llama.cpp";
 
-pub enum Download {
+pub(crate) enum Download {
     Idle,
     /// Dropping it cancels it. What has arrived stays for the next try.
     Running {
@@ -41,7 +41,7 @@ pub enum Update {
 }
 
 impl Download {
-    pub fn start(&mut self, model: Option<Wanted>, context: &Context) -> Task<Message> {
+    pub(crate) fn start(&mut self, model: Option<Wanted>, context: &Context) -> Task<Message> {
         if matches!(self, Self::Running { .. }) {
             return Task::none();
         }
@@ -59,7 +59,7 @@ impl Download {
         task.map(Message::Reported)
     }
 
-    pub fn update(&mut self, message: Message) -> Option<Done> {
+    pub(crate) fn update(&mut self, message: Message) -> Option<Done> {
         let report = match message {
             Message::Reported(report) => report,
             Message::Cancel => {

@@ -11,7 +11,7 @@ use crate::window::parts;
 use crate::words::{self, Worded};
 
 impl Setup {
-    pub fn view(&self) -> Element<'_, Message> {
+    pub(crate) fn view(&self) -> Element<'_, Message> {
         let findings = if let Search::Done(findings) = &self.search { Some(findings) } else { None };
         let cards = [found(findings), self.local(findings), self.remote()].map(|content| parts::card(content).into());
         column(cards).spacing(theme::space::L).into()

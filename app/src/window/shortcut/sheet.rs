@@ -9,7 +9,7 @@ use crate::i18n::t;
 use crate::window::parts;
 use crate::words;
 
-pub fn view<'a, Message: Clone + 'a>(on_close: Message) -> Element<'a, Message> {
+pub(crate) fn view<'a, Message: Clone + 'a>(on_close: Message) -> Element<'a, Message> {
     let command =
         |key: &str| if cfg!(target_os = "macos") { format!("⌘{key}") } else { format!("{}+{key}", t!("key-ctrl")) };
     let alt = words::alt;

@@ -17,7 +17,7 @@ use crate::i18n::t;
 use crate::window::{Context, parts};
 use crate::words::Worded;
 
-pub struct Editor {
+pub(crate) struct Editor {
     name: String,
     /// Never without a step.
     workflow: Workflow,
@@ -58,7 +58,7 @@ pub enum Message {
 }
 
 impl Editor {
-    pub fn new(Saved { name, file, workflow }: Saved, context: &Context) -> (Self, Task<Message>) {
+    pub(crate) fn new(Saved { name, file, workflow }: Saved, context: &Context) -> (Self, Task<Message>) {
         let workflow = workflow.unwrap_or_default();
         let workflow = if workflow.steps.is_empty() {
             Workflow { steps: vec![new_step(&workflow, None)], ..workflow }
@@ -79,11 +79,11 @@ impl Editor {
         (editor, context.remote_tools().map(Message::ToolsListed))
     }
 
-    pub fn is_picking_model(&self) -> bool {
+    pub(crate) fn is_picking_model(&self) -> bool {
         self.step.is_picking_model()
     }
 
-    pub fn key(&self, press: Press<'_>) -> Option<Message> {
+    pub(crate) fn key(&self, press: Press<'_>) -> Option<Message> {
         match (press.modifiers.command(), press.letter, press.named) {
             (true, Some('s'), _) => Some(Message::Save(Then::Stay)),
             (true, _, Some(iced::keyboard::key::Named::Enter)) => Some(Message::Save(Then::Run)),
@@ -91,7 +91,7 @@ impl Editor {
         }
     }
 
-    pub fn update(&mut self, message: Message, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
         let run = |task: Task<Message>| Action::Run(task.map(super::Message::Editor));
         let leave = || Action::Run(Task::done(super::Message::ShowList));
         match message {
@@ -141,7 +141,7 @@ impl Editor {
         run(Task::none())
     }
 
-    pub fn save(&self, context: &Context) -> Task<Result<Saved, String>> {
+    pub(crate) fn save(&self, context: &Context) -> Task<Result<Saved, String>> {
         let (home, old, name, workflow) =
             (context.home.clone(), self.file.clone(), self.name.trim().to_owned(), self.workflow.clone());
         let is_changed = self.is_changed();
@@ -155,7 +155,7 @@ impl Editor {
         }))
     }
 
-    pub fn view<'a>(&'a self, context: &'a Context) -> Element<'a, Message> {
+    pub(crate) fn view<'a>(&'a self, context: &'a Context) -> Element<'a, Message> {
         let title = row![
             parts::icon_button(Icon::ArrowLeft, t!("back"), Message::Save(Then::Leave)),
             parts::field(&t!("workflow-name"), &self.name, Message::NameChanged).width(220),

@@ -16,7 +16,7 @@ use crate::window::parts;
 use crate::words::{self, Worded};
 
 /// One that runs, or else one that went wrong, or else the last.
-pub fn most_telling_step(run: &Run) -> usize {
+pub(crate) fn most_telling_step(run: &Run) -> usize {
     let first = |is_it: fn(&State) -> bool| run.steps.iter().position(|step| is_it(&step.state));
     let last = || run.workflow.layers().ok()?.pop()?.pop();
     first(|state| *state == State::Running)
@@ -25,11 +25,11 @@ pub fn most_telling_step(run: &Run) -> usize {
         .unwrap_or(0)
 }
 
-pub fn chat_of(run: &Run, step: usize) -> Option<Id<Chat>> {
+pub(crate) fn chat_of(run: &Run, step: usize) -> Option<Id<Chat>> {
     run.steps.get(step).filter(|step| step.state != State::Waiting).map(|step| step.chat)
 }
 
-pub fn sign<'a, T: 'a>(state: &State, is_asking: bool) -> Element<'a, T> {
+pub(crate) fn sign<'a, T: 'a>(state: &State, is_asking: bool) -> Element<'a, T> {
     match state {
         State::Running if is_asking => Icon::Question.view().style(style::text::accent).into(),
         State::Running => spinner(),
@@ -41,14 +41,14 @@ pub fn sign<'a, T: 'a>(state: &State, is_asking: bool) -> Element<'a, T> {
 }
 
 /// When it began, and with what.
-pub fn about(run: &Run) -> String {
+pub(crate) fn about(run: &Run) -> String {
     let started = TimeZone::system().to_datetime(run.started);
     let when = format!("{}, {}", words::date(started.date()), started.strftime("%H:%M"));
     if run.input.is_empty() { when } else { format!("{when} · {}", run.input.chars().take(120).collect::<String>()) }
 }
 
 /// `edited` is the workflow as it is saved now, which another try follows.
-pub fn view<'a>(
+pub(crate) fn view<'a>(
     run: &'a Arc<Run>,
     shown: usize,
     edited: Option<&Workflow>,

@@ -17,7 +17,7 @@ use crate::words::Worded;
 
 const NAME: widget::Id = widget::Id::new("step-name");
 
-pub struct Form {
+pub(crate) struct Form {
     pub index: usize,
     /// The step keeps its old name while this one is taken or empty.
     name: String,
@@ -42,12 +42,12 @@ pub enum Message {
     ToggleTool(String),
 }
 
-pub fn focus<T: Send + 'static>() -> Task<T> {
+pub(crate) fn focus<T: Send + 'static>() -> Task<T> {
     operation::focus(NAME).chain(operation::select_all(NAME))
 }
 
 impl Form {
-    pub fn new(workflow: &Workflow, index: usize) -> Self {
+    pub(crate) fn new(workflow: &Workflow, index: usize) -> Self {
         let step = &workflow.steps[index];
         Self {
             index,
@@ -59,15 +59,15 @@ impl Form {
         }
     }
 
-    pub fn is_picking_model(&self) -> bool {
+    pub(crate) fn is_picking_model(&self) -> bool {
         self.picker.is_some()
     }
 
-    pub fn key(&self, press: Press<'_>) -> Option<Message> {
+    pub(crate) fn key(&self, press: Press<'_>) -> Option<Message> {
         self.picker.as_ref()?.key(press).map(Message::Picker)
     }
 
-    pub fn update(&mut self, message: Message, workflow: &mut Workflow, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message, workflow: &mut Workflow, context: &Context) -> Action {
         let run = |task: Task<Message>| {
             Action::Run(task.map(|message| super::Message::Editor(editor::Message::Step(message))))
         };
@@ -115,7 +115,7 @@ impl Form {
         run(Task::none())
     }
 
-    pub fn view<'a>(
+    pub(crate) fn view<'a>(
         &'a self,
         workflow: &'a Workflow,
         remote_tools: &'a [String],

@@ -12,7 +12,7 @@ use crate::base::{blocking, file};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
-pub struct Job {
+pub(crate) struct Job {
     runtime: Handle,
     cancellation: CancellationToken,
     listener: Box<dyn Fn(Progress) + Send>,
@@ -21,7 +21,7 @@ pub struct Job {
 
 impl Job {
     /// The work owns its files and locks, so even after a cancellation no write can land once the lock is free.
-    pub async fn run<T, E>(
+    pub(crate) async fn run<T, E>(
         listener: impl Fn(Progress) + Send + 'static,
         work: impl FnOnce(&mut Self) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E>
@@ -37,7 +37,7 @@ impl Job {
     }
 
     /// Fails once the job is cancelled. The listener hears of a stage's start and end, and of little in between.
-    pub fn report(&mut self, stage: Stage, done: u64, total: u64) -> Result<(), Error> {
+    pub(crate) fn report(&mut self, stage: Stage, done: u64, total: u64) -> Result<(), Error> {
         if self.cancellation.is_cancelled() {
             return Err(Error::Cancelled);
         }
@@ -52,7 +52,7 @@ impl Job {
         Ok(())
     }
 
-    pub fn wait<T>(&self, future: impl Future<Output = T>) -> Result<T, Error> {
+    pub(crate) fn wait<T>(&self, future: impl Future<Output = T>) -> Result<T, Error> {
         self.runtime.block_on(async {
             tokio::select! {
                 biased;
@@ -63,7 +63,7 @@ impl Job {
     }
 
     /// Creates `folder` and waits until no other job, in any process, works there. It is ours while the file is open.
-    pub fn claim(&self, folder: &Path) -> Result<File, Error> {
+    pub(crate) fn claim(&self, folder: &Path) -> Result<File, Error> {
         fs::create_dir_all(folder).map_err(Error::at(folder))?;
         let lock = file::open_lock(&folder.join(".lock")).map_err(Error::at(folder))?;
         loop {

@@ -8,20 +8,20 @@ use std::thread;
 use sha2::{Digest, Sha256};
 use url::Url;
 
-pub struct Mock {
+pub(crate) struct Mock {
     pub url: Url,
     requests: Arc<Mutex<Vec<Request>>>,
 }
 
 #[derive(Debug, Clone)]
-pub struct Request {
+pub(crate) struct Request {
     /// With the query.
     pub path: String,
     pub offset: usize,
     pub authorization: Option<String>,
 }
 
-pub struct Reply {
+pub(crate) struct Reply {
     status: u16,
     headers: String,
     body: Vec<u8>,
@@ -30,11 +30,11 @@ pub struct Reply {
 }
 
 impl Mock {
-    pub fn start(answer: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Self {
+    pub(crate) fn start(answer: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Self {
         Self::on_port(0, answer)
     }
 
-    pub fn on_port(port: u16, answer: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Self {
+    pub(crate) fn on_port(port: u16, answer: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind(("127.0.0.1", port)).unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap()).parse().unwrap();
         let requests = Arc::new(Mutex::new(Vec::new()));
@@ -52,7 +52,7 @@ impl Mock {
         Self { url, requests }
     }
 
-    pub fn requests(&self) -> Vec<Request> {
+    pub(crate) fn requests(&self) -> Vec<Request> {
         self.requests.lock().unwrap().clone()
     }
 }
@@ -71,25 +71,25 @@ impl Request {
 }
 
 impl Reply {
-    pub fn new(status: u16, body: impl Into<Vec<u8>>) -> Self {
+    pub(crate) fn new(status: u16, body: impl Into<Vec<u8>>) -> Self {
         let body = body.into();
         Self { status, headers: String::new(), sent: body.len(), body, hangs: false }
     }
 
     /// The part of `content` that was asked for.
-    pub fn file(request: &Request, content: &[u8]) -> Self {
+    pub(crate) fn file(request: &Request, content: &[u8]) -> Self {
         Self::new(if request.offset > 0 { 206 } else { 200 }, &content[request.offset..])
     }
 
-    pub fn header(self, name: &str, value: &str) -> Self {
+    pub(crate) fn header(self, name: &str, value: &str) -> Self {
         Self { headers: format!("{}{name}: {value}\r\n", self.headers), ..self }
     }
 
-    pub fn break_after(self, bytes: usize) -> Self {
+    pub(crate) fn break_after(self, bytes: usize) -> Self {
         Self { sent: bytes.min(self.body.len()), ..self }
     }
 
-    pub fn hang_after(self, bytes: usize) -> Self {
+    pub(crate) fn hang_after(self, bytes: usize) -> Self {
         Self { hangs: true, ..self.break_after(bytes) }
     }
 
@@ -104,12 +104,12 @@ impl Reply {
     }
 }
 
-pub fn sha256(content: &[u8]) -> String {
+pub(crate) fn sha256(content: &[u8]) -> String {
     hex::encode(Sha256::digest(content))
 }
 
 /// Waits for something that another thread or process does.
-pub async fn until(condition: impl Fn() -> bool) {
+pub(crate) async fn until(condition: impl Fn() -> bool) {
     let wait = async {
         while !condition() {
             tokio::time::sleep(std::time::Duration::from_millis(5)).await;

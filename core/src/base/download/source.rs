@@ -12,7 +12,7 @@ use crate::base::keys::Key;
 
 const STALL_TIMEOUT: Duration = Duration::from_secs(60);
 
-pub struct Source {
+pub(crate) struct Source {
     client: reqwest::Client,
     origin: Origin,
     token: Option<Key>,
@@ -21,13 +21,13 @@ pub struct Source {
 
 impl Source {
     /// `token` goes to the origin of `url` alone, and not to wherever that redirects.
-    pub fn new(url: &Url, token: Option<Key>) -> Result<Self, Error> {
+    pub(crate) fn new(url: &Url, token: Option<Key>) -> Result<Self, Error> {
         let client = http::client_for(url).build().map_err(|error| Error::network(url, &error))?;
         Ok(Self { client, origin: url.origin(), token, stall_timeout: STALL_TIMEOUT })
     }
 
     /// Asks for the bytes from `offset` on. A server may send them all instead.
-    pub fn get(&self, job: &Job, url: &Url, offset: u64) -> Result<reqwest::Response, Error> {
+    pub(crate) fn get(&self, job: &Job, url: &Url, offset: u64) -> Result<reqwest::Response, Error> {
         let mut request = self.client.get(url.clone());
         if let Some(token) = self.token.as_ref().filter(|_| url.origin() == self.origin) {
             request = request.bearer_auth(token.expose());
@@ -42,7 +42,7 @@ impl Source {
         Ok(response)
     }
 
-    pub fn next_chunk(&self, job: &Job, response: &mut reqwest::Response) -> Result<Option<Bytes>, Error> {
+    pub(crate) fn next_chunk(&self, job: &Job, response: &mut reqwest::Response) -> Result<Option<Bytes>, Error> {
         let url = response.url().clone();
         self.wait(job, &url, response.chunk())
     }

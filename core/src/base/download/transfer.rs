@@ -12,7 +12,7 @@ use url::Url;
 use super::{Error, Job, Source, Stage};
 
 #[derive(Debug, Clone)]
-pub struct Download {
+pub(crate) struct Download {
     pub url: Url,
     pub path: PathBuf,
     pub bytes: u64,
@@ -21,7 +21,7 @@ pub struct Download {
 
 /// In hexadecimal digits.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Checksum {
+pub(crate) enum Checksum {
     Sha256(String),
     /// Git's name for a file's content.
     GitBlob(String),
@@ -35,7 +35,7 @@ struct Share {
 }
 
 /// Fetches those of `downloads` that are not there yet. The caller has claimed their folder.
-pub fn fetch(job: &mut Job, source: &Source, downloads: &[Download]) -> Result<(), Error> {
+pub(crate) fn fetch(job: &mut Job, source: &Source, downloads: &[Download]) -> Result<(), Error> {
     let missing: Vec<_> = downloads.iter().filter(|download| length(&download.path) != Some(download.bytes)).collect();
     let total = missing.iter().fold(0, |total: u64, download| total.saturating_add(download.bytes));
     let shares = || {

@@ -39,11 +39,18 @@ pub struct Review {
 }
 
 impl Review {
-    pub fn new(id: Id<Self>, card: Id<Exercise>, day: Date, given: String, is_right: bool, is_aided: bool) -> Self {
+    pub(crate) fn new(
+        id: Id<Self>,
+        card: Id<Exercise>,
+        day: Date,
+        given: String,
+        is_right: bool,
+        is_aided: bool,
+    ) -> Self {
         Self { id, card, day, given: given.chars().take(LONGEST_ANSWER).collect(), is_right, is_aided }
     }
 
-    pub fn is_recall(&self) -> bool {
+    pub(crate) fn is_recall(&self) -> bool {
         self.is_right && !self.is_aided
     }
 }
@@ -57,11 +64,11 @@ impl Deck {
         &self.cards
     }
 
-    pub fn reviews(&self) -> &[Review] {
+    pub(crate) fn reviews(&self) -> &[Review] {
         &self.reviews
     }
 
-    pub fn card(&self, id: Id<Exercise>) -> Option<&Card> {
+    pub(crate) fn card(&self, id: Id<Exercise>) -> Option<&Card> {
         self.cards.iter().find(|card| card.id == id)
     }
 
@@ -70,12 +77,12 @@ impl Deck {
     }
 
     /// The card keeps its reviews.
-    pub fn replace(&mut self, edited: &Card) {
+    pub(crate) fn replace(&mut self, edited: &Card) {
         self.cards.iter_mut().filter(|card| card.id == edited.id).for_each(|card| card.clone_from(edited));
     }
 
     /// Adds what `other` has and this one lacks.
-    pub fn merge(&mut self, other: &Self) {
+    pub(crate) fn merge(&mut self, other: &Self) {
         let cards: HashSet<_> = self.cards.iter().map(|card| card.id).collect();
         self.cards.extend(other.cards.iter().filter(|card| !cards.contains(&card.id)).cloned());
         let reviews: HashSet<_> = self.reviews.iter().map(|review| review.id).collect();
@@ -83,7 +90,7 @@ impl Deck {
     }
 
     /// An exercise that comes again with another key has been corrected.
-    pub fn add(&mut self, exercise: &Exercise, review: Review) {
+    pub(crate) fn add(&mut self, exercise: &Exercise, review: Review) {
         let card = Card { id: review.card, exercise: exercise.clone(), is_suspended: false };
         if let Some(known) =
             self.cards.iter_mut().find(|known| known.id == card.id && known.exercise.answer() != exercise.answer())

@@ -50,7 +50,7 @@ pub enum Form {
 
 impl Exercise {
     /// The same for an exercise that is posed again, even with its options in another order.
-    pub fn id(&self) -> Id<Self> {
+    pub(crate) fn id(&self) -> Id<Self> {
         let mut options = self.options().to_vec();
         options.sort();
         let words = format!("{}{}", self.question, options.concat()).to_lowercase();

@@ -71,7 +71,7 @@ impl Lesson {
     }
 
     /// What the model is told. It knows of a posed exercise from its own call.
-    pub fn for_model(&self) -> Option<String> {
+    pub(crate) fn for_model(&self) -> Option<String> {
         let told = match &self.step {
             Step::Posed | Step::Graded(Verdict { by: Grader::Tutor, .. }) => return None,
             Step::Hint => format!("the learner has seen this hint: {}", self.hint()?),

@@ -69,12 +69,12 @@ impl Run {
         self.steps.iter().all(|step| step.output().is_some())
     }
 
-    pub fn halt(&mut self) {
+    pub(crate) fn halt(&mut self) {
         self.steps.iter_mut().filter(|step| step.state == State::Running).for_each(|step| step.state = State::Stopped);
     }
 
     /// The steps that wait for nothing any more.
-    pub fn ready(&self) -> Vec<usize> {
+    pub(crate) fn ready(&self) -> Vec<usize> {
         let is_ready = |index: &usize| {
             self.steps[*index].state == State::Waiting
                 && self.workflow.needs(*index).iter().all(|needed| self.steps[*needed].output().is_some())
@@ -90,7 +90,7 @@ impl Run {
     }
 
     /// What a step needs and its prompt does not place comes after it. A first step always gets the input.
-    pub fn prompt(&self, index: usize) -> String {
+    pub(crate) fn prompt(&self, index: usize) -> String {
         self.filled(index, |name| match name {
             INPUT => Some(self.input.clone()),
             _ => self.steps[self.workflow.position(name)?].output().map(str::to_owned),
@@ -98,7 +98,7 @@ impl Run {
     }
 
     /// The prompt without all that the user did not write.
-    pub fn typed(&self, index: usize) -> String {
+    pub(crate) fn typed(&self, index: usize) -> String {
         self.filled(index, |name| Some(if name == INPUT && !self.is_piped { self.input.clone() } else { "\n".into() }))
     }
 

@@ -8,16 +8,16 @@ use crate::model::provider::request::{Part, Reply, ToolOutput, Turn};
 const NOTHING: &str = "…";
 
 #[derive(Default)]
-pub struct History {
+pub(crate) struct History {
     turns: Vec<Turn>,
 }
 
 impl History {
-    pub fn add_text(&mut self, text: impl Into<String>) {
+    pub(crate) fn add_text(&mut self, text: impl Into<String>) {
         self.add_part(Part::Text(text.into()));
     }
 
-    pub fn add_part(&mut self, part: Part) {
+    pub(crate) fn add_part(&mut self, part: Part) {
         if matches!(&part, Part::Text(text) if text.trim().is_empty()) {
             return;
         }
@@ -31,12 +31,12 @@ impl History {
     }
 
     /// A word from the app. After results it joins the last, as strict templates take no user turn there.
-    pub fn add_aside(&mut self, text: &str) {
+    pub(crate) fn add_aside(&mut self, text: &str) {
         self.add_to_result(text, |_| true);
     }
 
     /// Joins the tool's last failed result, and not whichever result came last.
-    pub fn add_to_failure(&mut self, tool: &str, text: &str) {
+    pub(crate) fn add_to_failure(&mut self, tool: &str, text: &str) {
         self.add_to_result(text, |output| output.name == tool && output.outcome != Outcome::Ok);
     }
 
@@ -47,7 +47,7 @@ impl History {
         }
     }
 
-    pub fn add_reply(&mut self, reply: Reply) {
+    pub(crate) fn add_reply(&mut self, reply: Reply) {
         if reply.text.trim().is_empty() && reply.calls.is_empty() {
             return;
         }
@@ -64,20 +64,20 @@ impl History {
     }
 
     /// Call right after the reply whose calls they answer.
-    pub fn add_results(&mut self, outputs: Vec<ToolOutput>) {
+    pub(crate) fn add_results(&mut self, outputs: Vec<ToolOutput>) {
         if !outputs.is_empty() {
             self.turns.push(Turn::Results(outputs));
         }
     }
 
-    pub fn finish(mut self) -> Vec<Turn> {
+    pub(crate) fn finish(mut self) -> Vec<Turn> {
         if !matches!(self.turns.last(), Some(Turn::User(_) | Turn::Results(_))) {
             self.add_text(NOTHING);
         }
         self.turns
     }
 
-    pub fn tokens(&self) -> usize {
+    pub(crate) fn tokens(&self) -> usize {
         self.turns.iter().map(budget::turn_tokens).sum()
     }
 }

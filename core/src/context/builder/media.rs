@@ -15,14 +15,14 @@ const MAX_NATIVE_BYTES: usize = 12_000_000;
 const NO_IMAGE: &str = "(An image is left out here.)";
 
 #[derive(Clone, Copy)]
-pub struct Media<'a> {
+pub(crate) struct Media<'a> {
     pub blobs: &'a Blobs,
     pub capabilities: Capabilities,
     pub usable_tokens: usize,
 }
 
 /// Those of an entry that a request to such a model may hold.
-pub fn blobs_for(body: &Body, can: Capabilities) -> Vec<Digest> {
+pub(crate) fn blobs_for(body: &Body, can: Capabilities) -> Vec<Digest> {
     let mut blobs = if can.vision { body.images().map(|image| image.blob).collect() } else { Vec::new() };
     for file in body.files() {
         blobs.push(file.extracted);
@@ -35,7 +35,7 @@ pub fn blobs_for(body: &Body, can: Capabilities) -> Vec<Digest> {
 
 impl Media<'_> {
     /// The parts before the message's own words, and what the user has to be told about them.
-    pub fn of(&self, message: &Message) -> (Vec<Part>, Vec<Notice>) {
+    pub(crate) fn of(&self, message: &Message) -> (Vec<Part>, Vec<Notice>) {
         let (mut parts, mut notices) = (Vec::new(), Vec::new());
         let tokens =
             self.usable_tokens as f64 * DOCUMENT_SHARE / (message.documents.len() + message.links.len()).max(1) as f64;
@@ -61,7 +61,7 @@ impl Media<'_> {
         (parts, notices)
     }
 
-    pub fn image(&self, image: &media::Image) -> Option<Image> {
+    pub(crate) fn image(&self, image: &media::Image) -> Option<Image> {
         if !self.capabilities.vision {
             return None;
         }

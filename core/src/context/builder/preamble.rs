@@ -65,7 +65,7 @@ impl Builder<'_> {
     }
 }
 
-pub fn today_is(day: Date) -> String {
+pub(crate) fn today_is(day: Date) -> String {
     format!("Today is {}.", day.strftime("%A, %Y-%m-%d"))
 }
 

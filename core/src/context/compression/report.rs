@@ -8,7 +8,7 @@ const LEAST_CONTENT: usize = 20;
 const FILLERS: [&str; 7] = ["none", "na", "nothing", "unknown", "tbd", "keine", "nichts"];
 
 /// The report in its plain form. Models decorate headings in many ways, and a section may have nothing to say.
-pub fn validate(text: &str) -> Result<String, Flaw> {
+pub(crate) fn validate(text: &str) -> Result<String, Flaw> {
     let (mut missing, mut content) = (Vec::new(), 0);
     for (heading, section) in HEADINGS.into_iter().zip(sections(text)) {
         match section.map(|text| text.replace(|character: char| !character.is_alphanumeric(), "").to_lowercase()) {
@@ -27,7 +27,7 @@ pub fn validate(text: &str) -> Result<String, Flaw> {
 }
 
 /// Within about `bytes`. Long sections give way, so that the last ones are not the ones to go.
-pub fn shortened(report: &str, bytes: usize) -> String {
+pub(crate) fn shortened(report: &str, bytes: usize) -> String {
     let sections = sections(report).map(|section| section.unwrap_or_default().trim().to_owned());
     let mut lengths = sections.each_ref().map(String::len);
     lengths.sort_unstable();

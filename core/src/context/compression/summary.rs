@@ -10,29 +10,29 @@ const SYSTEM: &str = include_str!("../../../prompts/summarize.md");
 /// Of one tool result or call. The archive has the rest.
 const TOOL_BYTES: usize = 4_000;
 /// Of the usable budget.
-pub const REPORT_SHARE: f64 = 0.2;
+pub(crate) const REPORT_SHARE: f64 = 0.2;
 const PIECE_SHARE: f64 = 0.65;
 
-pub struct Summary {
+pub(crate) struct Summary {
     pub report: Option<String>,
     material: String,
     read: usize,
 }
 
 impl Summary {
-    pub fn new(branch: &[Entry], cut: usize) -> Self {
+    pub(crate) fn new(branch: &[Entry], cut: usize) -> Self {
         let Verbatim { report, unreported, .. } = Verbatim::of(branch);
         let material: Vec<String> = branch[unreported..cut].iter().flat_map(lines).collect();
         Self { report: report.map(|report| report.text.clone()), material: material.join("\n\n"), read: 0 }
     }
 
     /// From 0 to 100.
-    pub fn percent(&self) -> u8 {
+    pub(crate) fn percent(&self) -> u8 {
         (self.read * 100 / self.material.len().max(1)) as u8
     }
 
     /// Takes the next piece. `like` gives the model and its limits.
-    pub fn next_request(&mut self, like: &Request, budget: Budget) -> Option<Request> {
+    pub(crate) fn next_request(&mut self, like: &Request, budget: Budget) -> Option<Request> {
         let rest = &self.material[self.read..];
         if rest.is_empty() {
             return None;

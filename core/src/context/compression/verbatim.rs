@@ -5,7 +5,7 @@ use crate::chat::{Entry, Id, branch};
 
 /// All but `report` and `is_trimmed` are positions in the branch.
 #[derive(Debug, Clone, Copy)]
-pub struct Verbatim<'a> {
+pub(crate) struct Verbatim<'a> {
     pub report: Option<&'a Report>,
     /// The first entry that the report does not cover.
     pub unreported: usize,
@@ -28,7 +28,7 @@ pub struct Reach {
 }
 
 impl<'a> Verbatim<'a> {
-    pub fn of(branch: &'a [Entry]) -> Self {
+    pub(crate) fn of(branch: &'a [Entry]) -> Self {
         let position = |id| branch.iter().rposition(|entry| entry.id == id).unwrap_or(0);
         let cut = branch.iter().enumerate().rev().find_map(|(at, entry)| Some((at, entry.body.kept_from()?)));
         let (report, start, cut_by) =
@@ -44,7 +44,7 @@ impl<'a> Verbatim<'a> {
     }
 
     /// The positions of all that is sent, in order. A pinned message brings what it recalled.
-    pub fn sent(self, branch: &'a [Entry]) -> impl Iterator<Item = usize> {
+    pub(crate) fn sent(self, branch: &'a [Entry]) -> impl Iterator<Item = usize> {
         let before_start = self.pinned.unwrap_or(self.start)..self.start;
         before_start
             .filter(|at| matches!(branch[*at].body, Body::User(_) | Body::Reminder(_)))
@@ -57,7 +57,7 @@ impl Reach {
     pub const REQUEST: Self =
         Self { passes_trimming: false, kept_from: None, has_passed_cut: false, has_pinned_message: false };
     /// Over all that no report covers.
-    pub const UNREPORTED: Self = Self { passes_trimming: true, ..Self::REQUEST };
+    pub(crate) const UNREPORTED: Self = Self { passes_trimming: true, ..Self::REQUEST };
 
     pub fn ends_with(&mut self, entry: &Entry) -> bool {
         let is_self_contained =

@@ -11,7 +11,7 @@ const TUTOR: &str = include_str!("../../../prompts/tutor.md");
 const TUTOR_WITHOUT_TOOLS: &str = include_str!("../../../prompts/tutor-without-tools.md");
 const SKILLS: &str = include_str!("../../../prompts/skills.md");
 
-pub struct Briefing {
+pub(crate) struct Briefing {
     goal: Option<String>,
     /// Rules, and the skills that the user chose for this chat.
     standing: Vec<String>,
@@ -22,7 +22,7 @@ pub struct Briefing {
 
 impl Briefing {
     /// Blocks.
-    pub fn gather(home: &Home, settings: &Settings, options: &Options) -> Self {
+    pub(crate) fn gather(home: &Home, settings: &Settings, options: &Options) -> Self {
         let skills = skill::usable(home, settings);
         let (chosen, others): (Vec<&Found>, Vec<&Found>) =
             skills.iter().partition(|found| options.skills.contains(&found.name));
@@ -40,7 +40,7 @@ impl Briefing {
     }
 
     /// It speaks of no tool that the model does not have.
-    pub fn text(&self, has_tool: impl Fn(tool::Kind) -> bool) -> String {
+    pub(crate) fn text(&self, has_tool: impl Fn(tool::Kind) -> bool) -> String {
         let role = if has_tool(tool::Kind::Exercise) { TUTOR } else { TUTOR_WITHOUT_TOOLS };
         let mut parts = Vec::from_iter(self.goal.as_ref().map(|goal| role.replace("{goal}", goal)));
         parts.extend(self.standing.iter().cloned());

@@ -18,7 +18,7 @@ use crate::model::provider::{Cause, Failure, Finish, Piece};
 /// A crash loses no more of an answer than this.
 const SAVE_INTERVAL: Duration = Duration::from_millis(400);
 
-pub struct Exchanged {
+pub(crate) struct Exchanged {
     /// Stored, unless it is empty.
     pub answer: Answer,
     pub failure: Option<Failure>,

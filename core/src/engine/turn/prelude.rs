@@ -12,13 +12,13 @@ use crate::feature::learning::{self, Course, Move};
 const MOST_RECALLED: usize = 20;
 
 #[derive(PartialEq, Eq)]
-pub enum Next {
+pub(crate) enum Next {
     Model,
     /// The app has given the hint or the solution that was asked for.
     Learner,
 }
 
-pub async fn read_linked_files(record: &mut Record, controls: &Controls) -> Result<(), Error> {
+pub(crate) async fn read_linked_files(record: &mut Record, controls: &Controls) -> Result<(), Error> {
     let (links, program) = (std::mem::take(&mut record.unread), record.context.program.clone());
     if links.is_empty() {
         return Ok(());
@@ -34,7 +34,7 @@ pub async fn read_linked_files(record: &mut Record, controls: &Controls) -> Resu
 }
 
 /// A turn that resumes finds it done already.
-pub async fn run(record: &mut Record) -> Result<Next, Error> {
+pub(crate) async fn run(record: &mut Record) -> Result<Next, Error> {
     if branch::response(record.branch()).iter().any(|entry| matches!(entry.body, Body::Answer(_) | Body::Reminder(_))) {
         return Ok(Next::Model);
     }

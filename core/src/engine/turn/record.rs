@@ -12,7 +12,7 @@ use crate::host::files::{self, Files};
 use crate::settings::Settings;
 use crate::store::{self, TurnLock};
 
-pub struct Record {
+pub(crate) struct Record {
     pub(super) context: Context,
     chat: Chat,
     /// As far back as a request reaches.
@@ -64,7 +64,7 @@ impl Record {
     }
 
     /// Runs work on what the message's `@` links can reach. In a step that is no more than its tools can.
-    pub fn with_linkable_files<T, F>(&self, work: F) -> impl Future<Output = T> + use<T, F>
+    pub(crate) fn with_linkable_files<T, F>(&self, work: F) -> impl Future<Output = T> + use<T, F>
     where
         T: Send + 'static,
         F: FnOnce(&Files) -> T + Send + 'static,
@@ -80,33 +80,33 @@ impl Record {
         })
     }
 
-    pub async fn load_branch(&mut self, mut reach: Reach) -> Result<(), Error> {
+    pub(crate) async fn load_branch(&mut self, mut reach: Reach) -> Result<(), Error> {
         let (id, is_enough) = (self.chat.id, move |entry: &Entry| reach.ends_with(entry));
         self.branch = Arc::new(self.context.with_store(move |store| store.tail_until(id, is_enough)).await?);
         Ok(())
     }
 
-    pub async fn load_blobs(&mut self, digests: Vec<Digest>) -> Result<(), Error> {
+    pub(crate) async fn load_blobs(&mut self, digests: Vec<Digest>) -> Result<(), Error> {
         let id = self.chat.id;
         self.blobs = self.context.with_store(move |store| store.blobs(id, &digests)).await?;
         Ok(())
     }
 
     /// An entry to follow the head, not stored yet.
-    pub fn next(&self, body: Body) -> Entry {
+    pub(crate) fn next(&self, body: Body) -> Entry {
         Entry::new(self.chat.head, body)
     }
 
-    pub async fn add(&mut self, body: impl Into<Body>) -> Result<(), Error> {
+    pub(crate) async fn add(&mut self, body: impl Into<Body>) -> Result<(), Error> {
         self.add_entry(self.next(body.into()), Blobs::default()).await
     }
 
     /// A notice that holds for the rest of the chat.
-    pub async fn add_once(&mut self, notice: Notice) -> Result<(), Error> {
+    pub(crate) async fn add_once(&mut self, notice: Notice) -> Result<(), Error> {
         if branch::standing_notices(&self.branch).any(|told| *told == notice) { Ok(()) } else { self.add(notice).await }
     }
 
-    pub async fn add_entry(&mut self, entry: Entry, blobs: Blobs) -> Result<(), Error> {
+    pub(crate) async fn add_entry(&mut self, entry: Entry, blobs: Blobs) -> Result<(), Error> {
         if matches!(&entry.body, Body::ToolResult(result) if result.screenshot().is_some()) {
             self.blobs.extend(blobs.clone());
         }
@@ -116,7 +116,7 @@ impl Record {
     }
 
     /// Stores the next entry, or a newer state of the head.
-    pub async fn save(&mut self, entry: Entry, blobs: Blobs) -> Result<Entry, Error> {
+    pub(crate) async fn save(&mut self, entry: Entry, blobs: Blobs) -> Result<Entry, Error> {
         let chat = self.chat.clone();
         let (stored, entry) =
             self.context.with_store(move |store| Ok((store.append_with(&chat, &entry, &blobs)?, entry))).await?;
@@ -127,28 +127,28 @@ impl Record {
         Ok(entry)
     }
 
-    pub fn emit(&self, event: Event) {
+    pub(crate) fn emit(&self, event: Event) {
         self.context.emit(engine::Event::Turn(self.chat.id, event));
     }
 
-    pub fn chat(&self) -> Id<Chat> {
+    pub(crate) fn chat(&self) -> Id<Chat> {
         self.chat.id
     }
 
     /// As they were when the turn began.
-    pub fn options(&self) -> &Options {
+    pub(crate) fn options(&self) -> &Options {
         &self.chat.options
     }
 
-    pub fn branch(&self) -> &Arc<Vec<Entry>> {
+    pub(crate) fn branch(&self) -> &Arc<Vec<Entry>> {
         &self.branch
     }
 
-    pub fn blobs(&self) -> &Blobs {
+    pub(crate) fn blobs(&self) -> &Blobs {
         &self.blobs
     }
 
-    pub fn settings(&self) -> &Settings {
+    pub(crate) fn settings(&self) -> &Settings {
         &self.context.settings
     }
 }

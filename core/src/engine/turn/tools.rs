@@ -16,7 +16,7 @@ const TODO_INTERVAL: u32 = 3;
 
 /// What the reminders go by, over the rounds of one turn.
 #[derive(Default)]
-pub struct Tally {
+pub(crate) struct Tally {
     failures_in_a_row: HashMap<String, u32>,
     failure_reminders: u32,
     rounds_since_tasks: u32,
@@ -76,7 +76,7 @@ impl Turn<'_> {
 }
 
 /// Of all that the response has done since its last recap, if there is anything to tell.
-pub fn recap(branch: &[Entry]) -> Option<Recap> {
+pub(crate) fn recap(branch: &[Entry]) -> Option<Recap> {
     let recent = branch::after_last(branch::response(branch), |body| matches!(body, Body::Recap(_)));
     let changes = branch::changes(recent);
     let can_be_undone = changes.iter().any(|(_, change)| change.can_be_undone() && !change.is_of_folder());

@@ -9,7 +9,7 @@ use super::grants::{self, Grant};
 use crate::settings::{self, Error, Settings};
 
 /// Comments and unknown keys stay out, and so does what an address may hold of a key.
-pub fn without_keys(mut settings: Settings) -> String {
+pub(crate) fn without_keys(mut settings: Settings) -> String {
     for address in settings.providers.values_mut().filter_map(|provider| provider.url.as_mut()) {
         let is_secret = |url: &Url| !url.username().is_empty() || url.password().is_some() || url.query().is_some();
         let whole = if address.contains("://") { address.clone() } else { format!("http://{address}") };
@@ -24,7 +24,7 @@ pub fn without_keys(mut settings: Settings) -> String {
 }
 
 /// Sets what the file leaves open, and returns what needs a yes.
-pub fn merge(file: &Path, saved: Settings) -> Result<Vec<Grant>, Error> {
+pub(crate) fn merge(file: &Path, saved: Settings) -> Result<Vec<Grant>, Error> {
     let (local, mut merged) = (settings::load(file)?, settings::load_keys(file)?);
     // A provider comes whole or not at all, and the default model goes with its provider.
     let others = Settings { providers: Default::default(), provider: None, model: None, ..saved.clone() };

@@ -25,7 +25,7 @@ use crate::store::Intake;
 /// Of one command's changes. Each diff is stored in the chat.
 const MAX_DIFFS: usize = 200;
 
-pub struct Baseline {
+pub(crate) struct Baseline {
     scope: Scope,
     roots: Vec<Root>,
     pub landmarks: Landmarks,
@@ -42,7 +42,7 @@ struct Root {
 
 /// With this, another process finds a baseline again.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Bookmark {
+pub(crate) struct Bookmark {
     pub(super) root: PathBuf,
     pub(super) position: Position,
     pub(super) unseen: Vec<OsString>,
@@ -50,7 +50,7 @@ pub struct Bookmark {
 
 /// A file, or a folder that could not be looked into, which Undo could not bring back.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Uncopied {
+pub(crate) struct Uncopied {
     pub path: PathBuf,
     pub shared_folder: PathBuf,
     pub bytes: u64,
@@ -58,18 +58,18 @@ pub struct Uncopied {
 
 /// A path whose stamp is no longer the same.
 #[derive(Debug, Clone)]
-pub struct Difference {
+pub(crate) struct Difference {
     pub path: Arc<Path>,
     pub before: Option<Stamp>,
     pub now: Option<Stamp>,
 }
 
 impl Difference {
-    pub fn was_made_after(&self, time: SystemTime) -> bool {
+    pub(crate) fn was_made_after(&self, time: SystemTime) -> bool {
         self.before.is_none() && self.now.is_some_and(|now| now.was_born_after(time))
     }
 
-    pub fn has_changed_after(&self, time: SystemTime) -> bool {
+    pub(crate) fn has_changed_after(&self, time: SystemTime) -> bool {
         self.now.is_some_and(|now| now.has_changed_after(time))
     }
 }
@@ -106,24 +106,24 @@ impl Baseline {
         self.roots.push(Root { mirror: shared.clone(), files: survey.files.clone(), shelf, bookmark });
     }
 
-    pub fn scope(&self) -> &Scope {
+    pub(crate) fn scope(&self) -> &Scope {
         &self.scope
     }
 
-    pub fn bookmarks(&self) -> Vec<Bookmark> {
+    pub(crate) fn bookmarks(&self) -> Vec<Bookmark> {
         self.roots.iter().map(|root| root.bookmark.clone()).collect()
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         self.roots.iter().flat_map(|root| root.files.keys()).map(|path| &**path)
     }
 
     /// Whether a change to it would be noticed from now on.
-    pub fn covers(&self, path: &Path) -> bool {
+    pub(crate) fn covers(&self, path: &Path) -> bool {
         self.roots.iter().any(|root| lock(&root.mirror).survey.files.contains_key(path))
     }
 
-    pub fn before(&self, path: &Path) -> Snapshot {
+    pub(crate) fn before(&self, path: &Path) -> Snapshot {
         let Some((_, Known { stamp, copy })) = self.find(path) else { return Snapshot::Absent };
         match (copy, copy.as_ref().and_then(Copy::digest)) {
             _ if stamp.kind == Kind::Folder => Snapshot::Folder { mode: stamp.mode },
@@ -134,7 +134,7 @@ impl Baseline {
     }
 
     /// `ran` is how long the command did.
-    pub fn differences(&self, ran: Duration) -> Vec<Difference> {
+    pub(crate) fn differences(&self, ran: Duration) -> Vec<Difference> {
         let mut differences = Vec::new();
         for root in &self.roots {
             let mut mirror = lock(&root.mirror);
@@ -164,14 +164,14 @@ impl Baseline {
     }
 
     /// Returns the paths for which that failed.
-    pub fn put_back(&self, paths: &[&Path]) -> Vec<(PathBuf, files::Error)> {
+    pub(crate) fn put_back(&self, paths: &[&Path]) -> Vec<(PathBuf, files::Error)> {
         let snapshots = Vec::from_iter(paths.iter().map(|path| self.before(path)));
         files::restore(&Vec::from_iter(paths.iter().copied().zip(&snapshots)), |path, _| self.open(path))
     }
 
     /// Makes changes of the differences, and keeps each earlier version. A new file of more than `most_bytes` is not read.
     /// What happened outside the time in which the command `ran` is marked as not known to be its work.
-    pub fn changes(
+    pub(crate) fn changes(
         &self,
         differences: &[Difference],
         ran: std::ops::Range<SystemTime>,
@@ -233,7 +233,7 @@ impl Baseline {
     }
 
     /// Of a file that is small enough for a diff.
-    pub fn bytes(&self, path: &Path) -> Option<Vec<u8>> {
+    pub(crate) fn bytes(&self, path: &Path) -> Option<Vec<u8>> {
         if self.find(path)?.1.stamp.size > MAX_EDITED {
             return None;
         }

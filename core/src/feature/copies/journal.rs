@@ -19,16 +19,16 @@ const FIRST_FRAME: u64 = 8;
 const LINES_IN_FRAME: usize = 10_000;
 
 /// A path from the shared folder, and what is there now.
-pub type Line = (OsString, Option<Known>);
+pub(crate) type Line = (OsString, Option<Known>);
 
 /// How far a journal has been read or written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Position {
+pub(crate) struct Position {
     generation: u64,
     length: u64,
 }
 
-pub struct Journal {
+pub(crate) struct Journal {
     folder: PathBuf,
     pub position: Position,
     /// The name of the list. A new one has another until it is whole.
@@ -36,7 +36,7 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn open(folder: &Path) -> io::Result<Self> {
+    pub(crate) fn open(folder: &Path) -> io::Result<Self> {
         let mut generation = [0; 8];
         File::open(folder.join(LIST))?.read_exact(&mut generation)?;
         let position = Position { generation: u64::from_le_bytes(generation), length: FIRST_FRAME };
@@ -44,7 +44,7 @@ impl Journal {
     }
 
     /// An empty one, which takes the old one's place on [`Self::publish`].
-    pub fn begin(folder: &Path) -> io::Result<Self> {
+    pub(crate) fn begin(folder: &Path) -> io::Result<Self> {
         let position = Position { generation: fastrand::u64(..), length: FIRST_FRAME };
         let journal = Self { folder: folder.into(), position, list: "fresh" };
         File::create(journal.pack_path())?;
@@ -52,7 +52,7 @@ impl Journal {
         Ok(journal)
     }
 
-    pub fn publish(&mut self) -> io::Result<()> {
+    pub(crate) fn publish(&mut self) -> io::Result<()> {
         file::open_lock(&self.folder.join(self.list))?.sync_all()?;
         fs::rename(self.folder.join(self.list), self.folder.join(LIST))?;
         self.list = LIST;
@@ -63,12 +63,12 @@ impl Journal {
             .try_for_each(fs::remove_file)
     }
 
-    pub fn is_same_generation(&self, other: Position) -> bool {
+    pub(crate) fn is_same_generation(&self, other: Position) -> bool {
         self.position.generation == other.generation
     }
 
     /// Reads on to `end`, or else as far as the frames are whole.
-    pub fn read(&mut self, end: Option<Position>, mut visit: impl FnMut(Line)) -> io::Result<()> {
+    pub(crate) fn read(&mut self, end: Option<Position>, mut visit: impl FnMut(Line)) -> io::Result<()> {
         let mut list = BufReader::new(File::open(self.folder.join(self.list))?);
         list.seek(SeekFrom::Start(self.position.length))?;
         while end != Some(self.position) {
@@ -82,7 +82,7 @@ impl Journal {
     }
 
     /// Returns once they are durable.
-    pub fn write(&mut self, lines: impl Iterator<Item = Line>) -> io::Result<()> {
+    pub(crate) fn write(&mut self, lines: impl Iterator<Item = Line>) -> io::Result<()> {
         let mut lines = lines.peekable();
         if lines.peek().is_none() {
             return Ok(());
@@ -102,12 +102,12 @@ impl Journal {
         Ok(())
     }
 
-    pub fn pack_path(&self) -> PathBuf {
+    pub(crate) fn pack_path(&self) -> PathBuf {
         self.folder.join(format!("{:016x}.{PACK_ENDING}", self.position.generation))
     }
 
     /// Of the list and the pack.
-    pub fn bytes(&self) -> u64 {
+    pub(crate) fn bytes(&self) -> u64 {
         self.position.length + fs::metadata(self.pack_path()).map_or(0, |pack| pack.len())
     }
 }

@@ -25,7 +25,7 @@ const LEAST_WASTE: u64 = if cfg!(test) { 4 << 10 } else { 8 << 20 };
 const RETRY_INTERVAL: Duration = Duration::from_mins(1);
 const SHOWN_FROM_BYTES: u64 = 200_000_000;
 
-pub struct Mirror {
+pub(crate) struct Mirror {
     place: PathBuf,
     pub survey: Survey,
     pub journal: Option<Journal>,
@@ -35,7 +35,7 @@ pub struct Mirror {
 
 /// Where the bytes of a mirror's copies are.
 #[derive(Clone)]
-pub struct Shelf {
+pub(crate) struct Shelf {
     pack: PathBuf,
     singles: PathBuf,
 }
@@ -46,11 +46,11 @@ struct Pack {
 }
 
 impl Mirror {
-    pub fn new(place: PathBuf, folder: SharedFolder, scope: &Scope) -> Self {
+    pub(crate) fn new(place: PathBuf, folder: SharedFolder, scope: &Scope) -> Self {
         Self { place, survey: Survey::new(folder, scope), journal: None, tried: None }
     }
 
-    pub fn update(&mut self, terms: &Terms<'_>, room: impl FnOnce() -> Room) -> io::Result<()> {
+    pub(crate) fn update(&mut self, terms: &Terms<'_>, room: impl FnOnce() -> Room) -> io::Result<()> {
         if self.survey.folder.access == Access::ReadOnly {
             self.survey.refresh(Duration::ZERO);
             return Ok(());
@@ -64,12 +64,12 @@ impl Mirror {
     }
 
     /// After a failure, when what is in memory may not be on disk.
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.survey.clear();
         (self.journal, self.tried) = (None, None);
     }
 
-    pub fn rewind(&mut self, bookmark: &Bookmark) -> io::Result<()> {
+    pub(crate) fn rewind(&mut self, bookmark: &Bookmark) -> io::Result<()> {
         let mut journal = Journal::open(&self.place)?;
         journal.read(Some(bookmark.position), |(name, known)| self.survey.assume(&bookmark.root.join(name), known))?;
         self.survey.landmarks.extend(bookmark.unseen.iter().map(|folder| (folder.into(), Landmark::Unseen)));
@@ -77,7 +77,7 @@ impl Mirror {
         Ok(())
     }
 
-    pub fn shelf(&self) -> Option<Shelf> {
+    pub(crate) fn shelf(&self) -> Option<Shelf> {
         Some(Shelf { pack: self.journal.as_ref()?.pack_path(), singles: self.singles() })
     }
 
@@ -229,7 +229,7 @@ impl Mirror {
 }
 
 impl Shelf {
-    pub fn open(&self, known: &Known) -> io::Result<Box<dyn Read>> {
+    pub(crate) fn open(&self, known: &Known) -> io::Result<Box<dyn Read>> {
         if let Some(Copy::Packed { offset, .. }) = known.copy {
             let mut pack = File::open(&self.pack)?;
             pack.seek(SeekFrom::Start(offset))?;
@@ -239,7 +239,7 @@ impl Shelf {
         Ok(Box::new(File::open(single.ok_or(io::ErrorKind::NotFound)?)?))
     }
 
-    pub fn single(&self, copy: &Copy) -> Option<PathBuf> {
+    pub(crate) fn single(&self, copy: &Copy) -> Option<PathBuf> {
         if let Copy::Single { digest } = copy {
             Some(self.singles.join(Digest::from(*digest).to_string()))
         } else {

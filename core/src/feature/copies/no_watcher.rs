@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 
 use cap_std::fs::Dir;
 
-pub enum Watcher {}
+pub(crate) enum Watcher {}
 
 impl Watcher {
-    pub fn new() -> Option<Self> {
+    pub(crate) fn new() -> Option<Self> {
         None
     }
 
-    pub fn watch(&mut self, _: &Dir, _: &Path, _: bool) -> bool {
+    pub(crate) fn watch(&mut self, _: &Dir, _: &Path, _: bool) -> bool {
         match *self {}
     }
 
-    pub fn changed(&mut self) -> Option<BTreeSet<PathBuf>> {
+    pub(crate) fn changed(&mut self) -> Option<BTreeSet<PathBuf>> {
         match *self {}
     }
 }

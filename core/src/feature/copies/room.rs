@@ -8,7 +8,7 @@ use crate::store::Versions;
 /// Files above this size leave a quarter of the budget to the smaller ones, which is what people write by hand.
 const LARGE_BYTES: u64 = 16 << 20;
 
-pub struct Room {
+pub(crate) struct Room {
     versions: Versions,
     limit: u64,
     used: u64,
@@ -24,7 +24,7 @@ impl Room {
         Self { versions: versions.clone(), limit: budget.min(used + free / 2), used, is_exhausted: false }
     }
 
-    pub fn limit(&self) -> u64 {
+    pub(crate) fn limit(&self) -> u64 {
         self.limit
     }
 
@@ -34,7 +34,7 @@ impl Room {
     }
 
     /// For a version that is about to be replaced.
-    pub fn take(&mut self, bytes: u64) -> bool {
+    pub(crate) fn take(&mut self, bytes: u64) -> bool {
         self.take_within(bytes, self.limit)
     }
 

@@ -15,7 +15,7 @@ const COARSE_STEP: Duration = Duration::from_secs(2);
 
 /// A folder's stamp says nothing of what is in it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp {
+pub(crate) struct Stamp {
     pub kind: Kind,
     pub size: u64,
     pub mode: Option<u32>,
@@ -29,7 +29,7 @@ pub struct Stamp {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Kind {
+pub(crate) enum Kind {
     File,
     Link,
     Folder,
@@ -40,7 +40,7 @@ type Nanoseconds = i64;
 
 impl Stamp {
     /// `None` for a pipe, socket or device.
-    pub fn of(about: &Metadata) -> Option<Self> {
+    pub(crate) fn of(about: &Metadata) -> Option<Self> {
         let details = slot::details(about);
         let modified = about.modified().map_or(0, |time| nanoseconds(time.into_std()));
         #[cfg(unix)]
@@ -70,7 +70,7 @@ impl Stamp {
         }
     }
 
-    pub fn details(&self) -> Details {
+    pub(crate) fn details(&self) -> Details {
         Details {
             modified: Some(UNIX_EPOCH + Duration::from_nanos(self.modified.unsigned_abs())),
             owner: self.owner,

@@ -22,16 +22,16 @@ mod pass;
 const FEW_ENTRIES: usize = if cfg!(test) { 20 } else { 10_000 };
 
 /// Cloning takes no time, and comparing two takes as long as they differ.
-pub type Files = imbl::OrdMap<Arc<Path>, Known>;
+pub(crate) type Files = imbl::OrdMap<Arc<Path>, Known>;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Known {
+pub(crate) struct Known {
     pub stamp: Stamp,
     pub copy: Option<Copy>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub enum Copy {
+pub(crate) enum Copy {
     /// In the mirror's pack, with the stamp's size.
     Packed {
         digest: [u8; 32],
@@ -45,7 +45,7 @@ pub enum Copy {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Landmark {
+pub(crate) enum Landmark {
     Repository,
     Secret,
     Socket,
@@ -63,7 +63,7 @@ enum Care {
     },
 }
 
-pub struct Survey {
+pub(crate) struct Survey {
     pub folder: SharedFolder,
     /// Hidden paths, and shared folders, which have surveys of their own.
     skipped: Vec<PathBuf>,
@@ -88,20 +88,20 @@ struct WholePass {
 }
 
 impl Survey {
-    pub fn new(folder: SharedFolder, scope: &Scope) -> Self {
+    pub(crate) fn new(folder: SharedFolder, scope: &Scope) -> Self {
         Self::skipping(skipped(&folder.path, scope), folder)
     }
 
-    pub fn suits(&self, folder: &SharedFolder, scope: &Scope) -> bool {
+    pub(crate) fn suits(&self, folder: &SharedFolder, scope: &Scope) -> bool {
         self.folder == *folder && self.skipped == skipped(&folder.path, scope)
     }
 
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         *self = Self::skipping(std::mem::take(&mut self.skipped), self.folder.clone());
     }
 
     /// Takes what the journal says, until the next look at the disk.
-    pub fn assume(&mut self, path: &Path, known: Option<Known>) {
+    pub(crate) fn assume(&mut self, path: &Path, known: Option<Known>) {
         self.set(path.into(), known);
         self.unjournaled.remove(path);
         if self.last_pass.is_some() {
@@ -109,7 +109,7 @@ impl Survey {
         }
     }
 
-    pub fn set(&mut self, path: Arc<Path>, known: Option<Known>) {
+    pub(crate) fn set(&mut self, path: Arc<Path>, known: Option<Known>) {
         let is_uncopied = known.as_ref().is_some_and(Known::lacks_copy);
         let has_other_names = known.as_ref().is_some_and(|known| known.stamp.has_other_names());
         for (set, is_in) in [(&mut self.uncopied, is_uncopied), (&mut self.multiply_named, has_other_names)] {
@@ -127,7 +127,7 @@ impl Survey {
     }
 
     /// Looks at what may have changed, and at everything if that is quick beside the time `since` the last look.
-    pub fn refresh(&mut self, since: Duration) {
+    pub(crate) fn refresh(&mut self, since: Duration) {
         let told = self.watcher.as_mut().and_then(Watcher::changed);
         let is_trusted =
             self.last_pass.as_ref().is_some_and(|last| last.root == self.root_stamp() && since < last.took * 10);
@@ -151,7 +151,7 @@ impl Survey {
     }
 
     /// Hard links through which a command could write a file that has no copy, with their sizes.
-    pub fn expendable_names_of_uncopied(&self) -> Vec<(PathBuf, u64)> {
+    pub(crate) fn expendable_names_of_uncopied(&self) -> Vec<(PathBuf, u64)> {
         let linked = self.uncopied.iter().filter(|path| self.multiply_named.contains(*path));
         let linked = BTreeSet::from_iter(linked.filter_map(|path| Some(self.files.get(path)?.stamp.identity().0)));
         if linked.is_empty() {
@@ -245,13 +245,13 @@ impl Survey {
 }
 
 impl Known {
-    pub fn lacks_copy(&self) -> bool {
+    pub(crate) fn lacks_copy(&self) -> bool {
         self.copy.is_none() && self.stamp.kind != Kind::Folder
     }
 }
 
 impl Copy {
-    pub fn digest(&self) -> Option<Digest> {
+    pub(crate) fn digest(&self) -> Option<Digest> {
         if let Self::Packed { digest, .. } | Self::Single { digest } = self { Some((*digest).into()) } else { None }
     }
 }

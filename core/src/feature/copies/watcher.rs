@@ -18,7 +18,7 @@ const LOCAL_FILE_SYSTEMS: [u32; 8] =
 const NAMES: WatchFlags = WatchFlags::CREATE.union(WatchFlags::DELETE).union(WatchFlags::MOVE);
 const CONTENT: WatchFlags = WatchFlags::MODIFY.union(WatchFlags::ATTRIB).union(WatchFlags::CLOSE_WRITE);
 
-pub struct Watcher {
+pub(crate) struct Watcher {
     queue: OwnedFd,
     folders: HashMap<i32, PathBuf>,
     /// A new mount hides files, and brings others, with no event.
@@ -26,13 +26,13 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    pub fn new() -> Option<Self> {
+    pub(crate) fn new() -> Option<Self> {
         let queue = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok()?;
         Some(Self { queue, folders: HashMap::new(), mounts: mounts()? })
     }
 
     /// Call before the folder is listed. `false` if its changes would not all be told.
-    pub fn watch(&mut self, folder: &Dir, path: &Path, with_content: bool) -> bool {
+    pub(crate) fn watch(&mut self, folder: &Dir, path: &Path, with_content: bool) -> bool {
         let events = if with_content { NAMES | CONTENT } else { NAMES };
         let is_local =
             rustix::fs::fstatfs(folder).is_ok_and(|about| LOCAL_FILE_SYSTEMS.contains(&(about.f_type as u32)));
@@ -41,7 +41,7 @@ impl Watcher {
     }
 
     /// `None` if some have been missed.
-    pub fn changed(&mut self) -> Option<BTreeSet<PathBuf>> {
+    pub(crate) fn changed(&mut self) -> Option<BTreeSet<PathBuf>> {
         let (mut changed, mut buffer) = (BTreeSet::new(), [MaybeUninit::uninit(); 16 << 10]);
         let mut events = inotify::Reader::new(&self.queue, &mut buffer);
         loop {

@@ -8,7 +8,7 @@ use crate::media::math::Budget;
 const MAX_PARTS: usize = 16;
 
 #[derive(Debug, Clone)]
-pub enum Part {
+pub(crate) enum Part {
     /// `4`, `x = 4` or `f(x) = 2x`. Only a variable counts as a name.
     Value {
         name: Option<char>,
@@ -23,7 +23,7 @@ pub enum Part {
 }
 
 impl Part {
-    pub fn terms(&self) -> &[Term] {
+    pub(crate) fn terms(&self) -> &[Term] {
         match self {
             Self::Value { term, .. } => std::slice::from_ref(term),
             Self::Point(terms) => terms,
@@ -31,12 +31,12 @@ impl Part {
         }
     }
 
-    pub fn name(&self) -> Option<char> {
+    pub(crate) fn name(&self) -> Option<char> {
         if let Self::Value { name, .. } = self { *name } else { None }
     }
 
     /// As a term that is compared with zero, and the sign between them. A function without a name is called `y`.
-    pub fn zero_form(&self, budget: &mut Budget) -> Option<(char, Term)> {
+    pub(crate) fn zero_form(&self, budget: &mut Budget) -> Option<(char, Term)> {
         let (sign, left, right) = match self {
             Self::Value { name: Some(name), term } => ('=', vec![Letter(*name)], term),
             Self::Value { term, .. } if !term.is_constant() && term.variables().all(|variable| variable != 'y') => {
@@ -50,7 +50,7 @@ impl Part {
 }
 
 /// `resolve` is given each expression, to take off its unit and turn its words into variables.
-pub fn read(tokens: &[Token], resolve: impl FnMut(&[Token]) -> Option<Vec<Token>>) -> Option<Vec<Part>> {
+pub(crate) fn read(tokens: &[Token], resolve: impl FnMut(&[Token]) -> Option<Vec<Token>>) -> Option<Vec<Part>> {
     let mut reader = Reader { resolve, budget: term::budget() };
     let mut parts = Vec::new();
     for item in split(members(trimmed(tokens)), ",").into_iter().map(trimmed).filter(|item| !item.is_empty()) {
@@ -63,7 +63,7 @@ pub fn read(tokens: &[Token], resolve: impl FnMut(&[Token]) -> Option<Vec<Token>
     (1..=MAX_PARTS).contains(&parts.len()).then_some(parts)
 }
 
-pub fn trimmed(tokens: &[Token]) -> &[Token] {
+pub(crate) fn trimmed(tokens: &[Token]) -> &[Token] {
     trim(tokens, |token| *token == Pause || token.is(",="))
 }
 

@@ -6,7 +6,7 @@ use super::{Form, Grade};
 use crate::media::math::Budget;
 
 /// A list may be in any order, and is as good as its worst part.
-pub fn grade(given: &[Part], key: &[Part], form: Form) -> Grade {
+pub(crate) fn grade(given: &[Part], key: &[Part], form: Form) -> Grade {
     if let Some((given, key)) = in_order(given, key) {
         return part(&Point(given), &Point(key), form);
     }

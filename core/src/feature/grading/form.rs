@@ -47,7 +47,7 @@ fn judged(part: &Part) -> Vec<&[Token]> {
 }
 
 /// Whether there is nothing to work out or to simplify, so that it is no copy even if the question has it too.
-pub fn is_simplest(tokens: &[Token]) -> bool {
+pub(crate) fn is_simplest(tokens: &[Token]) -> bool {
     is_reduced(tokens) || matches!(unsigned(tokens)[..], [_] | [Number(_), Symbol('%')])
 }
 

@@ -11,7 +11,7 @@ use super::{Form, Grade, KeyError, compare, is_too_long, latex, units};
 
 const ARTICLES: &[&str] = &["the", "der", "die", "das"];
 
-pub struct Key<'a> {
+pub(crate) struct Key<'a> {
     question: &'a Question,
     parts: Vec<Part>,
     unit: Vec<Token>,
@@ -27,7 +27,7 @@ struct Reading {
 }
 
 impl<'a> Key<'a> {
-    pub fn read(text: &str, question: &'a Question) -> Result<Self, KeyError> {
+    pub(crate) fn read(text: &str, question: &'a Question) -> Result<Self, KeyError> {
         if is_too_long(text) {
             return Err(KeyError::TooLong);
         }
@@ -60,12 +60,12 @@ impl<'a> Key<'a> {
         Some(Self { question, parts, unit, letters })
     }
 
-    pub fn is_in(&self, form: Form) -> bool {
+    pub(crate) fn is_in(&self, form: Form) -> bool {
         self.parts.iter().all(|part| form.holds(part, part))
     }
 
     /// By the reading that does the learner the most credit, unless one of them is a copy of the question.
-    pub fn grade(&self, given: &str, form: Form) -> Grade {
+    pub(crate) fn grade(&self, given: &str, form: Form) -> Grade {
         let mut grades = Vec::new();
         for Reading { parts, is_doubtful } in self.readings(given) {
             let is_copy = parts.iter().all(|part| self.question.is_copied_by(part) && !self.has(part));
@@ -81,7 +81,7 @@ impl<'a> Key<'a> {
     }
 
     /// Whether `given` is the key itself, and not just equal to it.
-    pub fn is_written_like(&self, given: &str) -> bool {
+    pub(crate) fn is_written_like(&self, given: &str) -> bool {
         self.readings(given).iter().any(|reading| reading.parts.iter().all(|part| self.has(part)))
     }
 

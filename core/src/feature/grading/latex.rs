@@ -4,7 +4,7 @@ use waggle_markup::latex::{self, Item, Node};
 
 const REPLACED: &[(&str, &str)] = &[("{,}", ","), ("{.}", "."), (r"^\circ", "°"), (r"^{\circ}", "°")];
 
-pub fn plain(text: &str) -> String {
+pub(crate) fn plain(text: &str) -> String {
     typed(&latex::parse(&REPLACED.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to))))
 }
 

@@ -14,11 +14,11 @@ const SPELLINGS: &[(&str, &str)] =
     &[("**", "^"), ("<=", "≤"), (">=", "≥"), ("+/-", "±"), ("+- ", "±"), ("°c", "°"), ("°f", "°")];
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ";
 /// The most letters that are read as a product, like `abc`.
-pub const MAX_PRODUCT: usize = 3;
+pub(crate) const MAX_PRODUCT: usize = 3;
 
 /// What a comma between digits means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Notation {
+pub(crate) enum Notation {
     /// `1,000` is a thousand. `1,5` cannot be grouped like that, so it is 1.5.
     English,
     /// `1.000` is a thousand, and `1,000` is one.
@@ -28,7 +28,7 @@ pub enum Notation {
 }
 
 impl Notation {
-    pub const ALL: [Self; 3] = [Self::English, Self::German, Self::List];
+    pub(crate) const ALL: [Self; 3] = [Self::English, Self::German, Self::List];
 
     /// With a decimal point and no grouping.
     fn number(self, written: &str) -> Option<String> {
@@ -44,7 +44,7 @@ impl Notation {
 }
 
 /// `text` has no LaTeX left in it.
-pub fn tokens(text: &str, notation: Notation) -> Vec<Token> {
+pub(crate) fn tokens(text: &str, notation: Notation) -> Vec<Token> {
     let text = normalised(text);
     let mut lexer = Lexer { text: &text, at: 0, notation, is_in_bars: false, depth: 0, tokens: Vec::new() };
     while let Some(next) = lexer.rest().chars().next() {

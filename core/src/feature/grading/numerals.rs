@@ -12,12 +12,12 @@ fn counted(list: &str, word: &str) -> Option<u64> {
     Some(if place <= 20 { place } else { (place - 18) * 10 })
 }
 
-pub fn cardinal(word: &str) -> Option<u64> {
+pub(crate) fn cardinal(word: &str) -> Option<u64> {
     scale(word).or_else(|| counted(ENGLISH, word)).or_else(|| german(word))
 }
 
 /// A word that multiplies the number before it.
-pub fn scale(word: &str) -> Option<u64> {
+pub(crate) fn scale(word: &str) -> Option<u64> {
     match word {
         "hundred" | "hundert" => Some(100),
         "thousand" | "tausend" => Some(1_000),
@@ -46,7 +46,7 @@ fn german(word: &str) -> Option<u64> {
 }
 
 /// The number that `words` begin with, and how many words it takes.
-pub fn leading(words: &[&str]) -> Option<(u64, usize)> {
+pub(crate) fn leading(words: &[&str]) -> Option<(u64, usize)> {
     // `room` is what the next word has to stay below, so that "two three" is not five.
     let (mut total, mut group, mut room, mut taken) = (0_u64, 0_u64, u64::MAX, 0);
     for (at, &word) in words.iter().enumerate() {
@@ -69,7 +69,7 @@ pub fn leading(words: &[&str]) -> Option<(u64, usize)> {
 }
 
 /// "third", "fourth" and so on.
-pub fn ordinal(word: &str) -> Option<u64> {
+pub(crate) fn ordinal(word: &str) -> Option<u64> {
     match word {
         "first" => Some(1),
         "second" => Some(2),
@@ -83,7 +83,7 @@ pub fn ordinal(word: &str) -> Option<u64> {
 }
 
 /// "erste", "zweiter", "drittes" and so on.
-pub fn german_ordinal(word: &str) -> Option<u64> {
+pub(crate) fn german_ordinal(word: &str) -> Option<u64> {
     match word.strip_suffix(['r', 's', 'n']).unwrap_or(word).strip_suffix("te")? {
         "ers" => Some(1),
         "drit" => Some(3),
@@ -94,7 +94,7 @@ pub fn german_ordinal(word: &str) -> Option<u64> {
 }
 
 /// "halves", "thirds", "Viertel" and so on.
-pub fn denominator(word: &str) -> Option<u64> {
+pub(crate) fn denominator(word: &str) -> Option<u64> {
     match word {
         "half" | "halves" | "halb" | "halbe" | "halbes" => Some(2),
         "quarter" | "quarters" => Some(4),
@@ -107,7 +107,7 @@ pub fn denominator(word: &str) -> Option<u64> {
 }
 
 /// A fraction in one word, like "dreiviertel" or "zweieinhalb": its whole part if any, numerator and denominator.
-pub fn german_fraction(word: &str) -> Option<(Option<u64>, u64, u64)> {
+pub(crate) fn german_fraction(word: &str) -> Option<(Option<u64>, u64, u64)> {
     if word == "anderthalb" {
         return Some((Some(1), 1, 2));
     }

@@ -1,14 +1,14 @@
 //! Finds set phrases among words. A list of phrases is written as `"one phrase|another"`.
 
 /// In lower case, without punctuation.
-pub fn words(text: &str) -> Vec<String> {
+pub(crate) fn words(text: &str) -> Vec<String> {
     let text = text.to_lowercase().replace('’', "'");
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '\'').map(|word| word.trim_matches('\''));
     words.filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
 /// The number of words in the longest of `phrases` that `words` begin with.
-pub fn leading(words: &[impl AsRef<str>], phrases: &str) -> Option<usize> {
+pub(crate) fn leading(words: &[impl AsRef<str>], phrases: &str) -> Option<usize> {
     let length = |phrase: &str| {
         let mut words = words.iter().map(AsRef::as_ref);
         phrase.split(' ').try_fold(0, |length, word| (words.next() == Some(word)).then_some(length + 1))
@@ -17,7 +17,7 @@ pub fn leading(words: &[impl AsRef<str>], phrases: &str) -> Option<usize> {
 }
 
 /// What is left after any number of `phrases`.
-pub fn skip<'a>(mut words: &'a [String], phrases: &str) -> &'a [String] {
+pub(crate) fn skip<'a>(mut words: &'a [String], phrases: &str) -> &'a [String] {
     while let Some(length) = leading(words, phrases) {
         words = &words[length..];
     }
@@ -25,7 +25,7 @@ pub fn skip<'a>(mut words: &'a [String], phrases: &str) -> &'a [String] {
 }
 
 /// The `4` of "4, because it is twice 2".
-pub fn before_reason(text: &str) -> Option<&str> {
+pub(crate) fn before_reason(text: &str) -> Option<&str> {
     let begins_reason = |at: &usize| {
         let word = text[at + 1..].split([' ', ',']).next().unwrap_or_default();
         ["because", "since", "weil", "denn"].iter().any(|reason| word.eq_ignore_ascii_case(reason))

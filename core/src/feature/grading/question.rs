@@ -13,14 +13,14 @@ use super::{form, latex};
 const MAX_LENGTH: usize = 4_000;
 
 #[derive(Default)]
-pub struct Question {
+pub(crate) struct Question {
     tokens: Vec<Token>,
     /// Each as its sides.
     formulas: Vec<Vec<Vec<Token>>>,
 }
 
 impl Question {
-    pub fn read(text: &str) -> Self {
+    pub(crate) fn read(text: &str) -> Self {
         let text = latex::plain(&text.chars().take(MAX_LENGTH).collect::<String>()).replace(['$', '`'], " ? ");
         let [tokens, german] = [Notation::English, Notation::German].map(|notation| lex::tokens(&text, notation));
         let letters = letters(&tokens);
@@ -31,26 +31,26 @@ impl Question {
         Self { tokens, formulas }
     }
 
-    pub fn letters(&self) -> BTreeSet<char> {
+    pub(crate) fn letters(&self) -> BTreeSet<char> {
         letters(&self.tokens)
     }
 
-    pub fn has(&self, token: &Token) -> bool {
+    pub(crate) fn has(&self, token: &Token) -> bool {
         self.tokens.contains(token)
     }
 
-    pub fn mentions(&self, name: &str) -> bool {
+    pub(crate) fn mentions(&self, name: &str) -> bool {
         self.tokens.iter().any(|token| token.name().is_some_and(|mentioned| mentioned == name))
     }
 
     /// "What percent…" does, and "20% of 50" does not.
-    pub fn asks_for_percent(&self) -> bool {
+    pub(crate) fn asks_for_percent(&self) -> bool {
         self.tokens.windows(2).any(|pair| pair[1].is("%") && !pair[0].ends_operand())
             || ["percentage", "prozentsatz"].iter().any(|word| self.mentions(word))
     }
 
     /// Whether `part` is an expression or equation of the question that still has to be worked out.
-    pub fn is_copied_by(&self, part: &Part) -> bool {
+    pub(crate) fn is_copied_by(&self, part: &Part) -> bool {
         let mut budget = term::budget();
         let mut is_copy = |term: &Term, side: &[Token]| {
             pieces(&term.tokens) == pieces(side) && Term::new(side, &mut budget).is_some_and(|side| side.equals(term))
@@ -62,12 +62,12 @@ impl Question {
     }
 }
 
-pub fn letters(tokens: &[Token]) -> BTreeSet<char> {
+pub(crate) fn letters(tokens: &[Token]) -> BTreeSet<char> {
     tokens.iter().filter_map(|token| if let Letter(letter) = token { Some(*letter) } else { None }).collect()
 }
 
 /// A name as the product of variables that it may be, like `xy`, or the `n` of `2 n` that looked like a unit.
-pub fn as_product(token: &Token, letters: &BTreeSet<char>) -> Option<Vec<Token>> {
+pub(crate) fn as_product(token: &Token, letters: &BTreeSet<char>) -> Option<Vec<Token>> {
     let name = token.name().filter(|name| name.chars().count() <= MAX_PRODUCT)?;
     name.chars().map(|letter| letters.contains(&letter).then_some(Letter(letter))).collect()
 }

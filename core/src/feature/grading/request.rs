@@ -3,7 +3,7 @@
 use super::{is_too_long, phrase};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Request {
+pub(crate) enum Request {
     Hint,
     Solution,
     Skip,
@@ -30,7 +30,7 @@ const COURTESIES: &str = "please|thanks|ok|okay|um|just|now|give|show|tell|revea
     ich will|ich hätte gern|ich hätte gerne|geben|zeigen|anzeigen|sagen|sehen|haben|bekommen|für mich|was ist die|\
     wie lautet die";
 
-pub fn request(said: &str) -> Option<Request> {
+pub(crate) fn request(said: &str) -> Option<Request> {
     if is_too_long(said) {
         return None;
     }

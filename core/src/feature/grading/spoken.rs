@@ -5,7 +5,7 @@ use super::token::push_fraction;
 use super::{numerals, phrase, units};
 
 /// What people say around an answer.
-pub const FILLERS: &str = "the answer|my answer|answer|the result|the solution|the solutions|it's|it is|it must be|\
+pub(crate) const FILLERS: &str = "the answer|my answer|answer|the result|the solution|the solutions|it's|it is|it must be|\
     it should be|it would be|that's|that is|that makes|is it|i think|i guess|i believe|i get|i got|i'd say|i would say|\
     maybe|probably|about|approximately|so|oh|um|uh|hmm|well|okay|ok|please|die antwort|meine antwort|antwort|\
     das ergebnis|ergebnis|die lösung|die lösungen|es ist|es sind|das ist|das sind|das macht|ist es|ich glaube|\
@@ -47,11 +47,11 @@ const PHRASES: &[(&str, &[Token])] = &[
 const POWERS: &[(&str, u64)] = &[("squared|quadrat|zum quadrat|im quadrat", 2), ("cubed", 3)];
 const POINTS: &[&str] = &["point", "komma"];
 
-pub fn is_known(word: &str) -> bool {
+pub(crate) fn is_known(word: &str) -> bool {
     read(&[word], &mut Vec::new()).is_some() || numerals::denominator(word).is_some()
 }
 
-pub fn translate(tokens: &[Token]) -> Vec<Token> {
+pub(crate) fn translate(tokens: &[Token]) -> Vec<Token> {
     let spell = |token: &Token| if let Number(digits) = token { Some(digits.clone()) } else { token.name() };
     let spelled: Vec<String> = tokens.iter().map(|token| spell(token).unwrap_or_default()).collect();
     let words: Vec<&str> = spelled.iter().map(String::as_str).collect();

@@ -17,12 +17,12 @@ const NOISE: f64 = 1e-12;
 /// For all the terms of an answer together.
 const MAX_STEPS: u64 = 10_000;
 
-pub fn budget() -> Budget {
+pub(crate) fn budget() -> Budget {
     Budget::of_steps(MAX_STEPS)
 }
 
 #[derive(Debug, Clone)]
-pub struct Term {
+pub(crate) struct Term {
     pub tokens: Vec<Token>,
     /// `None` where there is no finite value.
     values: Vec<Option<Value>>,
@@ -30,7 +30,7 @@ pub struct Term {
 
 impl Term {
     /// `None` if the calculator cannot read it, or has too much work with it.
-    pub fn new(tokens: &[Token], budget: &mut Budget) -> Option<Self> {
+    pub(crate) fn new(tokens: &[Token], budget: &mut Budget) -> Option<Self> {
         let tokens = with_bracketed_arguments(unwrapped(tokens));
         let mut at = |point| match math::evaluate(&written(&tokens, point)?, budget) {
             Ok(Value::Undefined | Value::NotANumber) | Err(Error::TooLarge | Error::NotWhole) => Some(None),
@@ -45,36 +45,36 @@ impl Term {
         Some(Self { tokens, values })
     }
 
-    pub fn variables(&self) -> impl Iterator<Item = char> {
+    pub(crate) fn variables(&self) -> impl Iterator<Item = char> {
         self.tokens.iter().filter_map(Token::variable)
     }
 
-    pub fn is_constant(&self) -> bool {
+    pub(crate) fn is_constant(&self) -> bool {
         self.variables().next().is_none()
     }
 
-    pub fn is_variable(&self) -> bool {
+    pub(crate) fn is_variable(&self) -> bool {
         self.tokens.len() == 1 && !self.is_constant()
     }
 
-    pub fn has_value(&self) -> bool {
+    pub(crate) fn has_value(&self) -> bool {
         self.equals(self)
     }
 
     /// Wherever both have a value, so `(x²-1)/(x-1)` equals `x+1`.
-    pub fn equals(&self, other: &Self) -> bool {
+    pub(crate) fn equals(&self, other: &Self) -> bool {
         self.shared(other).count() > 1 && self.shared(other).all(|(a, b)| close(a, b))
     }
 
     /// Whether it is `other` times a number that is not zero, and if so, whether that number is positive.
-    pub fn sign_as_multiple_of(&self, other: &Self) -> Option<bool> {
+    pub(crate) fn sign_as_multiple_of(&self, other: &Self) -> Option<bool> {
         let (a0, b0) = self.shared(other).find(|(a, b)| float(a).abs() > NOISE && float(b).abs() > NOISE)?;
         let is_multiple = self.shared(other).all(|(a, b)| close(&product(a, b0), &product(b, a0)));
         (is_multiple && self.shared(other).count() > 2).then(|| (float(a0) > 0.0) == (float(b0) > 0.0))
     }
 
     /// Equal and made of the same pieces, whatever their order, brackets and multiplication signs.
-    pub fn is_written_like(&self, other: &Self) -> bool {
+    pub(crate) fn is_written_like(&self, other: &Self) -> bool {
         pieces(&self.tokens) == pieces(&other.tokens) && self.equals(other)
     }
 
@@ -83,7 +83,7 @@ impl Term {
     }
 }
 
-pub fn pieces(tokens: &[Token]) -> Vec<&Token> {
+pub(crate) fn pieces(tokens: &[Token]) -> Vec<&Token> {
     let mut pieces: Vec<_> = tokens.iter().filter(|token| !token.is_bracket() && !token.is("*")).collect();
     pieces.sort();
     pieces
@@ -108,7 +108,7 @@ fn with_bracketed_arguments(mut rest: &[Token]) -> Vec<Token> {
     tokens
 }
 
-pub fn bracketed(tokens: &[Token]) -> Vec<Token> {
+pub(crate) fn bracketed(tokens: &[Token]) -> Vec<Token> {
     [&[Symbol('(')], tokens, &[Symbol(')')]].concat()
 }
 

@@ -1,7 +1,7 @@
 //! The pieces of an answer, and how a row of them is cut at its brackets.
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Token {
+pub(crate) enum Token {
     /// Digits, perhaps with a decimal point.
     Number(String),
     /// The three numbers of `1 1/2`.
@@ -19,34 +19,34 @@ pub enum Token {
 
 use Token::{Letter, Mixed, Number, Pi, Symbol, Unit, Word};
 
-pub const RELATIONS: &str = "=<>≤≥≠";
+pub(crate) const RELATIONS: &str = "=<>≤≥≠";
 
 impl Token {
-    pub fn is(&self, symbols: &str) -> bool {
+    pub(crate) fn is(&self, symbols: &str) -> bool {
         matches!(self, Symbol(symbol) if symbols.contains(*symbol))
     }
 
-    pub fn opens(&self) -> bool {
+    pub(crate) fn opens(&self) -> bool {
         self.is("([{")
     }
 
-    pub fn closes(&self) -> bool {
+    pub(crate) fn closes(&self) -> bool {
         self.is(")]}")
     }
 
-    pub fn is_bracket(&self) -> bool {
+    pub(crate) fn is_bracket(&self) -> bool {
         self.opens() || self.closes()
     }
 
-    pub fn is_atom(&self) -> bool {
+    pub(crate) fn is_atom(&self) -> bool {
         matches!(self, Number(_) | Mixed(_) | Letter(_) | Pi)
     }
 
-    pub fn ends_operand(&self) -> bool {
+    pub(crate) fn ends_operand(&self) -> bool {
         self.is_atom() || self.closes() || self.is("%!°")
     }
 
-    pub fn whole(&self) -> Option<&str> {
+    pub(crate) fn whole(&self) -> Option<&str> {
         match self {
             Number(digits) if !digits.contains('.') => Some(digits),
             _ => None,
@@ -54,7 +54,7 @@ impl Token {
     }
 
     /// How it is written, if it is a name of any kind.
-    pub fn name(&self) -> Option<String> {
+    pub(crate) fn name(&self) -> Option<String> {
         match self {
             Letter(letter) => Some(letter.to_string()),
             Unit(unit) => Some((*unit).into()),
@@ -64,7 +64,7 @@ impl Token {
     }
 
     /// `e` is a letter, but always Euler's number.
-    pub fn variable(&self) -> Option<char> {
+    pub(crate) fn variable(&self) -> Option<char> {
         match self {
             Letter(letter) if *letter != 'e' => Some(*letter),
             _ => None,
@@ -73,7 +73,7 @@ impl Token {
 }
 
 /// Straight after a whole number, a fraction makes it a mixed number.
-pub fn push_fraction(tokens: &mut Vec<Token>, above: String, below: String) {
+pub(crate) fn push_fraction(tokens: &mut Vec<Token>, above: String, below: String) {
     let is_exponent = matches!(&tokens[..], [.., Symbol('^'), _]);
     match tokens.last().and_then(Token::whole).map(String::from) {
         Some(whole) if !is_exponent => {
@@ -85,7 +85,7 @@ pub fn push_fraction(tokens: &mut Vec<Token>, above: String, below: String) {
 }
 
 /// The places of the tokens that no bracket encloses, outermost brackets included.
-pub fn outside(tokens: &[Token]) -> impl Iterator<Item = usize> {
+pub(crate) fn outside(tokens: &[Token]) -> impl Iterator<Item = usize> {
     let mut depth = 0_usize;
     tokens.iter().enumerate().filter_map(move |(at, token)| {
         depth = depth.saturating_sub(token.closes().into());
@@ -96,33 +96,33 @@ pub fn outside(tokens: &[Token]) -> impl Iterator<Item = usize> {
 }
 
 /// Cuts at each of `symbols` that no bracket encloses.
-pub fn split<'a>(tokens: &'a [Token], symbols: &str) -> Vec<&'a [Token]> {
+pub(crate) fn split<'a>(tokens: &'a [Token], symbols: &str) -> Vec<&'a [Token]> {
     let mut start = 0;
     let cuts = outside(tokens).filter(|&at| tokens[at].is(symbols)).chain([tokens.len()]);
     cuts.map(|end| &tokens[std::mem::replace(&mut start, end + 1)..end]).collect()
 }
 
 /// What is inside, if one pair of brackets encloses everything.
-pub fn inside(tokens: &[Token]) -> Option<&[Token]> {
+pub(crate) fn inside(tokens: &[Token]) -> Option<&[Token]> {
     let [open, inner @ .., close] = tokens else { return None };
     (open.opens() && close.closes() && outside(tokens).count() == 2).then_some(inner)
 }
 
-pub fn unwrapped(mut tokens: &[Token]) -> &[Token] {
+pub(crate) fn unwrapped(mut tokens: &[Token]) -> &[Token] {
     while let Some(inner) = inside(tokens) {
         tokens = inner;
     }
     tokens
 }
 
-pub fn trim(tokens: &[Token], is_spare: impl Fn(&Token) -> bool) -> &[Token] {
+pub(crate) fn trim(tokens: &[Token], is_spare: impl Fn(&Token) -> bool) -> &[Token] {
     let start = tokens.iter().position(|token| !is_spare(token)).unwrap_or(0);
     let end = tokens.iter().rposition(|token| !is_spare(token)).map_or(0, |last| last + 1);
     &tokens[start..end]
 }
 
 /// `x^{2}` as `x^2`.
-pub fn without_braced_exponents(tokens: &[Token]) -> Vec<Token> {
+pub(crate) fn without_braced_exponents(tokens: &[Token]) -> Vec<Token> {
     let mut plain = Vec::new();
     for token in tokens {
         plain.push(token.clone());

@@ -36,7 +36,7 @@ const UNITS: &[&str] = &[
 const POWERS: &[(&str, &str)] = &[("square", "2"), ("cubic", "3"), ("quadrat", "2"), ("kubik", "3")];
 
 /// The unit that a single letter may stand for.
-pub fn of_letter(letter: &str) -> Option<&'static str> {
+pub(crate) fn of_letter(letter: &str) -> Option<&'static str> {
     UNITS.iter().filter_map(|names| names.split(' ').next()).find(|symbol| symbol.len() == 1 && *symbol == letter)
 }
 
@@ -46,7 +46,7 @@ fn named(word: &str) -> Option<&'static str> {
 }
 
 /// Adds the unit that `words` begin with, and tells how many of them that took.
-pub fn read(words: &[&str], tokens: &mut Vec<Token>) -> Option<usize> {
+pub(crate) fn read(words: &[&str], tokens: &mut Vec<Token>) -> Option<usize> {
     let first = *words.first()?;
     if let Some(unit) = named(first) {
         let price = words.get(1).filter(|next| "€$£".contains(unit) && next.starts_with(|c: char| c.is_ascii_digit()));
@@ -61,13 +61,13 @@ pub fn read(words: &[&str], tokens: &mut Vec<Token>) -> Option<usize> {
 }
 
 /// A value without variables, and the names after it that could be its unit.
-pub fn split(tokens: &[Token]) -> Option<(&[Token], &[Token])> {
+pub(crate) fn split(tokens: &[Token]) -> Option<(&[Token], &[Token])> {
     let (value, unit) = tokens.split_at(tokens.iter().position(|token| token.name().is_some_and(|name| name != "e"))?);
     let goes_on = |pair: &[Token]| pair[1].name().is_some() || pair[1].is("/^") || pair[0].is("^");
     (value.last()?.ends_operand() && unit.windows(2).all(goes_on)).then_some((value, unit))
 }
 
 /// `5m` and `5 metres` have the same unit.
-pub fn same(a: &[Token], b: &[Token]) -> bool {
+pub(crate) fn same(a: &[Token], b: &[Token]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b || a.name().is_some() && a.name() == b.name())
 }

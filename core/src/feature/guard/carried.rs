@@ -11,7 +11,12 @@ use crate::feature::copies::{Baseline, Difference, Kind, Stamp};
 use crate::host::files;
 
 /// Without what was `deleted` on purpose.
-pub fn bring_back(baseline: &Baseline, differences: &[Difference], private: &Path, deleted: &[PathBuf]) -> Aftermath {
+pub(crate) fn bring_back(
+    baseline: &Baseline,
+    differences: &[Difference],
+    private: &Path,
+    deleted: &[PathBuf],
+) -> Aftermath {
     let is_gone = |it: &&Difference| it.now.is_none() && !deleted.iter().any(|path| it.path.starts_with(path));
     let gone = Vec::from_iter(differences.iter().filter(is_gone).filter_map(|it| Some((&*it.path, it.before?))));
     if gone.is_empty() {

@@ -33,7 +33,7 @@ struct Inspection<'a> {
 }
 
 /// Returns the paths that were put back or switched off.
-pub fn disarm(
+pub(crate) fn disarm(
     baseline: &Baseline,
     differences: &[Difference],
     ended: SystemTime,

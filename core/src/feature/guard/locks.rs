@@ -10,7 +10,7 @@ const MAX_LOCKS: usize = 300;
 
 /// For one command.
 #[derive(Debug, Default)]
-pub struct Locks {
+pub(crate) struct Locks {
     /// Without this, a lock also keeps files from being added and removed beside it.
     pub can_lock_files: bool,
     /// Files and folders that the command is known to be about to change.
@@ -21,14 +21,14 @@ pub struct Locks {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Answer {
+pub(crate) enum Answer {
     Allowed,
     Declined,
 }
 
 /// Whether commands may change files that Undo could not bring back.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Question<'a> {
+pub(crate) struct Question<'a> {
     pub files: Vec<&'a Uncopied>,
     /// The answer holds for this shared folder and the rest of the chat, and not only for these files and this command.
     pub folder: Option<&'a Path>,
@@ -37,11 +37,11 @@ pub struct Question<'a> {
 }
 
 impl Locks {
-    pub fn new(can_lock_files: bool, wanted: Vec<PathBuf>, folders: HashMap<PathBuf, Answer>) -> Self {
+    pub(crate) fn new(can_lock_files: bool, wanted: Vec<PathBuf>, folders: HashMap<PathBuf, Answer>) -> Self {
         Self { can_lock_files, wanted, folders, unlocked: HashSet::new() }
     }
 
-    pub fn question<'a>(&self, uncopied: &'a [Uncopied]) -> Option<Question<'a>> {
+    pub(crate) fn question<'a>(&self, uncopied: &'a [Uncopied]) -> Option<Question<'a>> {
         self.by_folder(uncopied).into_iter().find_map(|(folder, files)| {
             let is_wanted = |file: &&Uncopied| {
                 self.wanted.iter().any(|wanted| file.path.starts_with(wanted) || wanted.starts_with(&file.path))
@@ -60,7 +60,7 @@ impl Locks {
         })
     }
 
-    pub fn note(&mut self, question: &Question<'_>, answer: Answer) {
+    pub(crate) fn note(&mut self, question: &Question<'_>, answer: Answer) {
         if let Some(folder) = question.folder {
             self.folders.insert(folder.into(), answer);
         } else if answer == Answer::Allowed {
@@ -69,7 +69,7 @@ impl Locks {
     }
 
     /// Where there are too many files, the folders that hold them.
-    pub fn locked(&self, uncopied: &[Uncopied]) -> Vec<PathBuf> {
+    pub(crate) fn locked(&self, uncopied: &[Uncopied]) -> Vec<PathBuf> {
         let mut locked = Vec::new();
         for (folder, files) in self.by_folder(uncopied) {
             let mut paths = BTreeSet::from_iter(files.iter().map(|file| file.path.as_path()));

@@ -9,7 +9,7 @@ use crate::base::file;
 use crate::chat::Id;
 use crate::feature::copies::Copies;
 
-pub struct Marker {
+pub(crate) struct Marker {
     path: PathBuf,
     file: File,
     is_blank: bool,
@@ -17,7 +17,7 @@ pub struct Marker {
 
 impl Marker {
     /// While it exists, no process removes an outdated copy.
-    pub fn create(copies: &Copies) -> io::Result<Self> {
+    pub(crate) fn create(copies: &Copies) -> io::Result<Self> {
         file::create_private_folder(&folder(copies))?;
         // Locked before it is where others look.
         let fresh = tempfile::NamedTempFile::new_in(copies.folder())?;
@@ -26,7 +26,7 @@ impl Marker {
         Ok(Self { file: fresh.persist(&path)?, path, is_blank: true })
     }
 
-    pub fn is_alone(&self) -> bool {
+    pub(crate) fn is_alone(&self) -> bool {
         self.path.parent().is_some_and(|folder| paths_in(folder).all(|path| path == self.path))
     }
 

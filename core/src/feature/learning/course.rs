@@ -39,7 +39,7 @@ pub enum Outlook {
 }
 
 impl Course {
-    pub fn new(chat: Id<Chat>, goal: Goal, branch: &[Entry], deck: Deck) -> Self {
+    pub(crate) fn new(chat: Id<Chat>, goal: Goal, branch: &[Entry], deck: Deck) -> Self {
         let plan = branch::plan(branch).cloned().unwrap_or_default();
         let due = deck.cards().iter().filter_map(|card| Some((card.id, deck.due(card.id)?))).collect();
         let mastery = plan.topics().iter().map(|topic| (topic.key, deck.mastery(topic.key))).collect();

@@ -90,7 +90,7 @@ impl Lesson {
 
 impl Exercise {
     /// [`Grade::Unreadable`] for all that the app cannot judge.
-    pub fn grade(&self, given: &str) -> Grade {
+    pub(crate) fn grade(&self, given: &str) -> Grade {
         match &self.key {
             Key::Choice { options, right } => match grading::choice(given, options) {
                 Some(chosen) if chosen == *right => Grade::Right,
@@ -112,7 +112,7 @@ impl Played {
         self
     }
 
-    pub fn add_to(&self, deck: &mut Deck) {
+    pub(crate) fn add_to(&self, deck: &mut Deck) {
         match &self.evidence {
             Some(Evidence::New(review)) => deck.add(&self.lesson.attempt.exercise, review.clone()),
             Some(Evidence::Overruled(verdict)) => deck.overrule(verdict.review, verdict.is_right),

@@ -28,7 +28,7 @@ pub enum Mastery {
 
 impl Deck {
     /// By FSRS, from the card's first review of each day: Good if that was right and unaided, else Again.
-    pub fn due(&self, card: Id<Exercise>) -> Option<Date> {
+    pub(crate) fn due(&self, card: Id<Exercise>) -> Option<Date> {
         let (mut memory, mut last, mut due) = (None, None, None);
         for review in self.reviews().iter().filter(|review| review.card == card) {
             if Some(review.day) > last {
@@ -44,7 +44,7 @@ impl Deck {
 
     /// Mastered by an unaided right answer to an exercise never seen before, on a later day than the topic's first
     /// practice and with no mistake or help earlier that day. A mistake or help afterwards takes it back.
-    pub fn mastery(&self, topic: Id<Topic>) -> Mastery {
+    pub(crate) fn mastery(&self, topic: Id<Topic>) -> Mastery {
         let cards: HashSet<_> =
             self.cards().iter().filter(|card| card.exercise.topic == topic).map(|card| card.id).collect();
         let mut reviews = self.reviews().iter().filter(|review| cards.contains(&review.card)).peekable();

@@ -12,7 +12,7 @@ const MOST_MISTAKES: usize = 3;
 const LONGEST_QUOTE: usize = 120;
 
 /// Short however much has been learnt. Empty before the first exercise.
-pub fn standing(course: &Course, lesson: Option<&Lesson>, today: Date) -> String {
+pub(crate) fn standing(course: &Course, lesson: Option<&Lesson>, today: Date) -> String {
     let with = |mastery| course.plan.leaves().filter(move |topic| course.mastery(topic) == mastery);
     let numbers = |topics: &mut dyn Iterator<Item = &Topic>| {
         topics.map(|topic| topic.task.id.to_string()).collect::<Vec<_>>().join(", ")

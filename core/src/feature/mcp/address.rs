@@ -4,11 +4,11 @@ use url::{Position, Url};
 
 use super::entry::Launch;
 
-pub const HIDDEN: &str = "…";
+pub(crate) const HIDDEN: &str = "…";
 const SECRET_WORDS: [&str; 8] = ["key", "token", "secret", "passw", "auth", "bearer", "header", "credential"];
 const SHORTEST_TOKEN: usize = 20;
 
-pub fn shown(launch: &Launch) -> String {
+pub(crate) fn shown(launch: &Launch) -> String {
     match launch {
         Launch::Remote(remote) => shown_url(&remote.url),
         Launch::Program(program) => {
@@ -17,7 +17,7 @@ pub fn shown(launch: &Launch) -> String {
     }
 }
 
-pub fn shown_arguments(arguments: &[String]) -> Vec<String> {
+pub(crate) fn shown_arguments(arguments: &[String]) -> Vec<String> {
     let (mut words, mut follows_secret_option) = (Vec::new(), false);
     for argument in arguments {
         words.push(if follows_secret_option { HIDDEN.into() } else { shown_word(argument) });
@@ -26,7 +26,7 @@ pub fn shown_arguments(arguments: &[String]) -> Vec<String> {
     words
 }
 
-pub fn shown_url(url: &Url) -> String {
+pub(crate) fn shown_url(url: &Url) -> String {
     let host = &url[Position::BeforeHost..Position::AfterPort];
     format!("{}://{host}{}", url.scheme(), without_tokens(url.path()))
 }

@@ -61,7 +61,7 @@ pub fn set_enabled(file: &Path, name: &Name, enabled: bool) -> Result<(), Error>
     })
 }
 
-pub fn allow_always(file: &Path, tool: &Tool) -> Result<(), Error> {
+pub(crate) fn allow_always(file: &Path, tool: &Tool) -> Result<(), Error> {
     edit_entry(file, &tool.server, |entry| {
         let mut allowed = entry.get(ALWAYS_ALLOW).and_then(Value::as_array).cloned().unwrap_or_default();
         if !allowed.iter().any(|name| *name == tool.original) {
@@ -71,7 +71,7 @@ pub fn allow_always(file: &Path, tool: &Tool) -> Result<(), Error> {
     })
 }
 
-pub fn is_always_allowed(file: &Path, tool: &Tool) -> Result<bool, Error> {
+pub(crate) fn is_always_allowed(file: &Path, tool: &Tool) -> Result<bool, Error> {
     Ok(entries(file)?.get(&tool.server).is_some_and(|entry| entry.always_allowed.contains(&tool.original)))
 }
 
@@ -79,7 +79,7 @@ pub fn forget_permissions(file: &Path, name: &Name) -> Result<(), Error> {
     edit_entry(file, name, |entry| drop(entry.shift_remove(ALWAYS_ALLOW)))
 }
 
-pub fn entries(file: &Path) -> Result<BTreeMap<Name, Entry>, Error> {
+pub(crate) fn entries(file: &Path) -> Result<BTreeMap<Name, Entry>, Error> {
     Ok(listed(&load(file)?).map(|(name, entry)| (name.as_str().into(), Entry::new(entry))).collect())
 }
 

@@ -25,10 +25,10 @@ const LONGEST_DESCRIPTION: usize = 4096;
 const LONGEST_CALL: Duration = Duration::from_secs(30 * 60);
 
 /// The connection lasts as long as this does.
-pub type Service = RunningService<RoleClient, Client>;
+pub(crate) type Service = RunningService<RoleClient, Client>;
 
 #[derive(Default)]
-pub struct Client {
+pub(crate) struct Client {
     /// How often the server has said that its tools have changed.
     changes: Arc<AtomicU64>,
 }
@@ -45,7 +45,7 @@ impl ClientHandler for Client {
     }
 }
 
-pub struct Connection {
+pub(crate) struct Connection {
     peer: Peer<RoleClient>,
     changes: Arc<AtomicU64>,
     list: watch::Sender<List>,
@@ -65,7 +65,7 @@ struct Listed {
 }
 
 impl Connection {
-    pub async fn open<E, A>(transport: impl IntoTransport<RoleClient, E, A>) -> Result<(Service, Self), Error>
+    pub(crate) async fn open<E, A>(transport: impl IntoTransport<RoleClient, E, A>) -> Result<(Service, Self), Error>
     where
         E: std::error::Error + Send + Sync + 'static,
     {
@@ -77,7 +77,7 @@ impl Connection {
     }
 
     /// Asks for the tools, unless the list is up to date.
-    pub async fn refresh(&self) -> Result<(), Error> {
+    pub(crate) async fn refresh(&self) -> Result<(), Error> {
         let as_of = Some(self.changes.load(Ordering::Relaxed));
         if self.list.borrow().as_of == as_of {
             return Ok(());
@@ -97,7 +97,7 @@ impl Connection {
         Ok(())
     }
 
-    pub fn tools(&self, server: &Name, always_allowed: &[String]) -> Vec<Tool> {
+    pub(crate) fn tools(&self, server: &Name, always_allowed: &[String]) -> Vec<Tool> {
         let tool = |listed: &Listed| Tool {
             server: server.clone(),
             original: listed.name.clone(),
@@ -110,7 +110,12 @@ impl Connection {
     }
 
     /// `patience` begins anew whenever the server reports progress.
-    pub async fn call(&self, tool: &str, arguments: Map<String, Value>, patience: Duration) -> Result<Called, Error> {
+    pub(crate) async fn call(
+        &self,
+        tool: &str,
+        arguments: Map<String, Value>,
+        patience: Duration,
+    ) -> Result<Called, Error> {
         let parameters = CallToolRequestParams::new(tool.to_owned()).with_arguments(self.named_back(tool, arguments));
         let request = ClientRequest::CallToolRequest(CallToolRequest::new(parameters));
         let options =
@@ -126,7 +131,7 @@ impl Connection {
         }
     }
 
-    pub async fn ping(&self) -> Result<(), Error> {
+    pub(crate) async fn ping(&self) -> Result<(), Error> {
         match self.peer.send_request(ClientRequest::PingRequest(PingRequest::default())).await {
             Err(ServiceError::McpError(error)) if error.code == ErrorCode::METHOD_NOT_FOUND => Ok(()),
             answer => answer.map(drop).map_err(failure),

@@ -10,12 +10,12 @@ use url::Url;
 use super::Error;
 use crate::base::file::typed_path;
 
-pub const ALWAYS_ALLOW: &str = "alwaysAllow";
-pub const DISABLED: &str = "disabled";
+pub(crate) const ALWAYS_ALLOW: &str = "alwaysAllow";
+pub(crate) const DISABLED: &str = "disabled";
 /// As different apps spell it.
 const URL_KEYS: [&str; 3] = ["url", "serverUrl", "httpUrl"];
 
-pub struct Entry {
+pub(crate) struct Entry {
     pub launch: Result<Launch, Error>,
     pub enabled: bool,
     /// By the server's own names for its tools.
@@ -24,13 +24,13 @@ pub struct Entry {
 
 /// All that a running server depends on. It holds secrets, so it is not `Debug`.
 #[derive(Clone, PartialEq, Eq)]
-pub enum Launch {
+pub(crate) enum Launch {
     Program(Program),
     Remote(Remote),
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub struct Program {
+pub(crate) struct Program {
     pub command: String,
     pub arguments: Vec<String>,
     pub variables: BTreeMap<String, String>,
@@ -38,13 +38,13 @@ pub struct Program {
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub struct Remote {
+pub(crate) struct Remote {
     pub url: Url,
     pub headers: HeaderMap,
 }
 
 impl Entry {
-    pub fn new(entry: &Value) -> Self {
+    pub(crate) fn new(entry: &Value) -> Self {
         let allowed = entry[ALWAYS_ALLOW].as_array().into_iter().flatten();
         Self {
             launch: launch(entry),
@@ -54,12 +54,12 @@ impl Entry {
     }
 
     /// How to start the server, if it is to run.
-    pub fn wanted(&self) -> Option<&Launch> {
+    pub(crate) fn wanted(&self) -> Option<&Launch> {
         self.launch.as_ref().ok().filter(|_| self.enabled)
     }
 }
 
-pub fn is_server(entry: &Value) -> bool {
+pub(crate) fn is_server(entry: &Value) -> bool {
     entry.get("command").is_some() || url(entry).is_some()
 }
 

@@ -11,7 +11,7 @@ const LONGEST_SERVER_PART: usize = 20;
 const HASH_BYTES: usize = 4;
 
 /// `server__tool`. Where that has to be altered or could be read in two ways, a hash of the true names ends it.
-pub fn tool(server: &Name, original: &str) -> String {
+pub(crate) fn tool(server: &Name, original: &str) -> String {
     let server = server.as_str();
     let plain = format!("{server}{SEPARATOR}{original}");
     let starts_well = server.starts_with(|first: char| first.is_ascii_alphabetic());
@@ -24,7 +24,7 @@ pub fn tool(server: &Name, original: &str) -> String {
 }
 
 /// Anthropic refuses a whole request over one argument such as `$filter`.
-pub fn argument(original: &str) -> String {
+pub(crate) fn argument(original: &str) -> String {
     let is_fine = (1..=LONGEST).contains(&original.len()) && original.chars().all(|it| fits(it) || it == '.');
     if is_fine { original.into() } else { altered(original, original) }
 }

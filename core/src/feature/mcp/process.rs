@@ -26,7 +26,7 @@ const GRACE: Duration = Duration::from_secs(1);
 const LOG_BYTES: usize = 16 * 1024;
 
 /// Who and where the user is, how to reach the desktop and the network, and what Windows programs need to start.
-pub const INHERITED: &str = "HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TZ TMPDIR \
+pub(crate) const INHERITED: &str = "HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TZ TMPDIR \
     XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_RUNTIME_DIR DISPLAY WAYLAND_DISPLAY XAUTHORITY \
     HTTP_PROXY HTTPS_PROXY NO_PROXY SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS \
     APPDATA LOCALAPPDATA PROGRAMDATA PROGRAMFILES COMSPEC PATHEXT SYSTEMDRIVE SYSTEMROOT WINDIR TEMP TMP \
@@ -35,13 +35,13 @@ pub const INHERITED: &str = "HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TZ TMP
 type Pipes = (process::ChildStdout, process::ChildStdin);
 
 /// The program and all that it has started end when this is dropped.
-pub struct Process {
+pub(crate) struct Process {
     keep_alive: mpsc::Sender<()>,
     gone: CancellationToken,
 }
 
 impl Process {
-    pub async fn start(program: Program, log: Log) -> Result<(Self, (ChildStdout, ChildStdin)), Error> {
+    pub(crate) async fn start(program: Program, log: Log) -> Result<(Self, (ChildStdout, ChildStdin)), Error> {
         let command = unblocked(move || command(&program)).await?;
         let (keep_alive, dropped) = mpsc::channel();
         let (report, started) = oneshot::channel();
@@ -68,7 +68,7 @@ impl Process {
     }
 
     /// For when its input has been closed.
-    pub async fn end(self) {
+    pub(crate) async fn end(self) {
         if timeout(GRACE, self.gone.cancelled()).await.is_err() {
             drop(self.keep_alive);
             self.gone.cancelled().await;
@@ -112,10 +112,10 @@ fn unstartable(error: io::Error) -> Error {
 
 /// The end of a program's standard error.
 #[derive(Clone, Default)]
-pub struct Log(Arc<Mutex<VecDeque<u8>>>);
+pub(crate) struct Log(Arc<Mutex<VecDeque<u8>>>);
 
 impl Log {
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         String::from_utf8_lossy(self.bytes().make_contiguous()).into_owned()
     }
 

@@ -20,7 +20,7 @@ const MOST_RECONNECTS: usize = 3;
 /// An error's body may be a whole web page.
 const ERROR_BYTES: usize = 300;
 
-pub async fn transport(
+pub(crate) async fn transport(
     Remote { url, headers }: Remote,
 ) -> Result<StreamableHttpClientTransport<reqwest::Client>, Error> {
     let mut config = StreamableHttpClientTransportConfig::with_uri(url.as_str()).max_error_response_size(ERROR_BYTES);
@@ -41,7 +41,7 @@ pub async fn transport(
 }
 
 /// What went wrong, if the transport is this one.
-pub fn failure(error: &DynamicTransportError) -> Option<Error> {
+pub(crate) fn failure(error: &DynamicTransportError) -> Option<Error> {
     Some(Error::Unreachable(match error.error.downcast_ref::<StreamableHttpError<reqwest::Error>>()? {
         StreamableHttpError::Client(error) => {
             let cause = http::root_cause(error);

@@ -13,7 +13,7 @@ enum Part {
     Image(Vec<u8>),
 }
 
-pub fn called(result: CallToolResult) -> Called {
+pub(crate) fn called(result: CallToolResult) -> Called {
     let (mut texts, mut images) = (Vec::new(), Vec::new());
     // A server should repeat its structured result as text, but not all do.
     if !result.content.iter().any(|block| matches!(block, ContentBlock::Text(_))) {

@@ -19,7 +19,7 @@ const FAREWELL: Duration = Duration::from_secs(1);
 const PING_LIMIT: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
-pub enum State {
+pub(crate) enum State {
     Starting,
     Running(Arc<Connection>),
     /// It never came to run.
@@ -28,7 +28,7 @@ pub enum State {
 }
 
 #[derive(Clone)]
-pub struct Run {
+pub(crate) struct Run {
     pub launch: Launch,
     pub log: Log,
     state: watch::Sender<State>,
@@ -38,7 +38,7 @@ pub struct Run {
 
 impl Run {
     /// Takes over from `previous`, once that has let go of its files and ports.
-    pub fn start(launch: Launch, previous: Option<&Self>, limit: Duration, tasks: &TaskTracker) -> Self {
+    pub(crate) fn start(launch: Launch, previous: Option<&Self>, limit: Duration, tasks: &TaskTracker) -> Self {
         let run = Self {
             launch,
             // It tells why the server had to be started again.
@@ -52,12 +52,12 @@ impl Run {
         run
     }
 
-    pub fn state(&self) -> State {
+    pub(crate) fn state(&self) -> State {
         self.state.borrow().clone()
     }
 
     /// Waits for the start to succeed or fail.
-    pub async fn connection(&self) -> Result<Arc<Connection>, Error> {
+    pub(crate) async fn connection(&self) -> Result<Arc<Connection>, Error> {
         let mut states = self.state.subscribe();
         match states.wait_for(|state| !matches!(state, State::Starting)).await.as_deref() {
             Ok(State::Running(connection)) => Ok(Arc::clone(connection)),
@@ -67,7 +67,7 @@ impl Run {
     }
 
     /// The first reason stands.
-    pub fn end(&self, reason: Error) {
+    pub(crate) fn end(&self, reason: Error) {
         self.state.send_modify(|state| match state {
             State::Starting => *state = State::Failed(reason, Instant::now()),
             State::Running(_) => *state = State::Ended(reason),
@@ -77,7 +77,7 @@ impl Run {
     }
 
     /// Ends the run if a request's failure means that the server is lost. Returns the error to report.
-    pub async fn after_failure(&self, connection: &Connection, error: Error) -> Error {
+    pub(crate) async fn after_failure(&self, connection: &Connection, error: Error) -> Error {
         let lost = match (&error, &self.launch) {
             (Error::Answer(_), Launch::Program(_)) => None,
             // A broken stream, and a session that the server has forgotten, look like any other answer.

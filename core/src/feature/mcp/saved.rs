@@ -19,7 +19,7 @@ pub struct Saved {
 }
 
 /// Variables and headers keep only their names, and arguments and addresses are as the settings page shows them.
-pub fn without_secrets(file: &Path) -> Result<String, Error> {
+pub(crate) fn without_secrets(file: &Path) -> Result<String, Error> {
     let hidden = |names: Vec<String>| Map::from_iter(names.into_iter().map(|name| (name, address::HIDDEN.into())));
     let mut servers = Map::new();
     for (name, Entry { launch, enabled, .. }) in config::entries(file)? {
@@ -48,7 +48,7 @@ pub fn without_secrets(file: &Path) -> Result<String, Error> {
 }
 
 /// `saved` is from [`without_secrets`].
-pub fn missing(file: &Path, saved: &str) -> Result<Vec<Saved>, Error> {
+pub(crate) fn missing(file: &Path, saved: &str) -> Result<Vec<Saved>, Error> {
     let (known, saved) = (config::entries(file)?, serde_json::from_str::<Value>(saved).unwrap_or_default());
     let describe = |(name, entry): (&String, &Value)| {
         let address = match Entry::new(entry).launch.ok()? {
@@ -66,7 +66,7 @@ pub fn missing(file: &Path, saved: &str) -> Result<Vec<Saved>, Error> {
 }
 
 impl Saved {
-    pub fn add_to(&self, file: &Path) -> Result<(), Error> {
+    pub(crate) fn add_to(&self, file: &Path) -> Result<(), Error> {
         if !config::entries(file)?.contains_key(&self.name) {
             config::import(file, &json!({ "mcpServers": { self.name.as_str(): self.entry } }).to_string())?;
         }

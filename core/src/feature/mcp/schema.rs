@@ -13,13 +13,13 @@ const DEFINITIONS: [&str; 2] = ["$defs", "definitions"];
 /// Bounds the work on references that go round or multiply.
 const MOST_PARTS: usize = 64;
 
-pub struct Adapted {
+pub(crate) struct Adapted {
     pub schema: Value,
     /// Pairs of an argument's name for the model and its name for the server, where they differ.
     pub renamed: Vec<(String, String)>,
 }
 
-pub fn adapt(original: &Object) -> Adapted {
+pub(crate) fn adapt(original: &Object) -> Adapted {
     let (properties, required) = flatten(&Value::Object(original.clone()));
     let names = properties.keys().map(|name| (naming::argument(name), name.clone()));
     let renamed = names.filter(|(new, old)| new != old).collect();

@@ -78,7 +78,7 @@ impl Servers {
     }
 
     /// Dropping the future cancels the call.
-    pub async fn call(&self, tool: &Tool, arguments: Map<String, Value>) -> Result<Called, Error> {
+    pub(crate) async fn call(&self, tool: &Tool, arguments: Map<String, Value>) -> Result<Called, Error> {
         let (entries, mut slots) = self.read().await?;
         let launch = entries.get(&tool.server).filter(|entry| entry.enabled).ok_or(Error::Off)?.launch.clone()?;
         let run = match slots.get(&tool.server).map(|slot| &slot.run) {

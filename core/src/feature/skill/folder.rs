@@ -17,7 +17,7 @@ const MOST_FILES: usize = 200;
 const MOST_VISITS: usize = 5000;
 const CLUTTER: [&str; 2] = ["node_modules", "__pycache__"];
 
-pub struct Folder {
+pub(crate) struct Folder {
     /// Free of links.
     real: PathBuf,
     origin: Origin,
@@ -26,7 +26,7 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub fn open(folder: &Path, origin: Origin) -> Result<Self, Fault> {
+    pub(crate) fn open(folder: &Path, origin: Origin) -> Result<Self, Fault> {
         let real = folder.canonicalize()?;
         let handle = match origin {
             Origin::App | Origin::Home => Dir::open_ambient_dir(&real, ambient_authority())?,
@@ -44,7 +44,7 @@ impl Folder {
     }
 
     /// The user's own `SKILL.md` may be a link to anywhere, as with dotfiles that are kept in a repository.
-    pub fn main_file(&self) -> Result<PathBuf, Fault> {
+    pub(crate) fn main_file(&self) -> Result<PathBuf, Fault> {
         let path = self.real.join(MAIN_FILE);
         if self.origin == Origin::Shared && path.is_symlink() {
             self.resolve(Path::new(MAIN_FILE))?;
@@ -52,7 +52,7 @@ impl Folder {
         Ok(path)
     }
 
-    pub fn read_main(&self) -> Result<String, Fault> {
+    pub(crate) fn read_main(&self) -> Result<String, Fault> {
         if self.origin == Origin::Shared {
             return self.read(MAIN_FILE);
         }
@@ -60,13 +60,13 @@ impl Folder {
         if path.metadata()?.is_file() { text(fs::File::open(path)?) } else { Err(Fault::NotText) }
     }
 
-    pub fn read(&self, relative: &str) -> Result<String, Fault> {
+    pub(crate) fn read(&self, relative: &str) -> Result<String, Fault> {
         let path = self.resolve(Path::new(relative))?;
         // Opening a named pipe would wait for ever.
         if self.real.join(&path).is_file() { text(self.handle.open(path)?) } else { Err(Fault::NotText) }
     }
 
-    pub fn files(&self) -> Vec<String> {
+    pub(crate) fn files(&self) -> Vec<String> {
         let is_wanted = |name: &str| !name.starts_with('.') && !CLUTTER.contains(&name);
         let walk = WalkDir::new(&self.real).min_depth(1).sort_by_file_name().into_iter();
         let entries = walk.filter_entry(|entry| entry.file_name().to_str().is_some_and(is_wanted)).take(MOST_VISITS);

@@ -12,7 +12,7 @@ struct FrontMatter {
     description: Option<String>,
 }
 
-pub fn parse(text: &str) -> Result<Skill, Fault> {
+pub(crate) fn parse(text: &str) -> Result<Skill, Fault> {
     let lines: Vec<&str> = text.trim_start().lines().collect();
     let mut parts = lines.splitn(3, |line| line.trim_end() == FENCE);
     let (Some([]), Some(front), Some(body)) = (parts.next(), parts.next(), parts.next()) else {

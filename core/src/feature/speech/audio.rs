@@ -7,29 +7,29 @@ use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Async, FixedAsync, Resampler as _, SincInterpolationParameters, SincInterpolationType, WindowFunction};
 
 /// What Whisper, the voice detector and the echo canceller work at, in hertz.
-pub const RATE: u32 = 16_000;
+pub(crate) const RATE: u32 = 16_000;
 
 const SUPPORTED_RATES: RangeInclusive<u32> = 4_000..=768_000;
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Clip {
+pub(crate) struct Clip {
     pub samples: Vec<f32>,
     pub rate: u32,
 }
 
 #[derive(Debug, thiserror::Error)]
 #[error("a sample rate of {0} Hz is not supported")]
-pub struct UnsupportedRate(u32);
+pub(crate) struct UnsupportedRate(u32);
 
 /// Changes the rate of a stream that comes in pieces of any length.
-pub struct Resampler {
+pub(crate) struct Resampler {
     /// `None` between equal rates.
     filter: Option<Async<f32>>,
     pending: Vec<f32>,
 }
 
 impl Resampler {
-    pub fn new(from: u32, to: u32) -> Result<Self, UnsupportedRate> {
+    pub(crate) fn new(from: u32, to: u32) -> Result<Self, UnsupportedRate> {
         if let Some(rate) = [from, to].into_iter().find(|rate| !SUPPORTED_RATES.contains(rate)) {
             return Err(UnsupportedRate(rate));
         }
@@ -44,7 +44,7 @@ impl Resampler {
     }
 
     /// Holds back less than 10 ms.
-    pub fn push(&mut self, samples: &[f32]) -> Vec<f32> {
+    pub(crate) fn push(&mut self, samples: &[f32]) -> Vec<f32> {
         let Some(filter) = &mut self.filter else { return samples.to_vec() };
         self.pending.extend(samples);
         let (length, mut output) = (filter.input_frames_next(), Vec::new());
@@ -65,38 +65,38 @@ impl Resampler {
 
 impl Clip {
     /// Ends with a little silence, which pushes the last samples through the filter.
-    pub fn at_rate(&self, rate: u32) -> Result<Vec<f32>, UnsupportedRate> {
+    pub(crate) fn at_rate(&self, rate: u32) -> Result<Vec<f32>, UnsupportedRate> {
         let mut resampler = Resampler::new(self.rate, rate)?;
         Ok([resampler.push(&self.samples), resampler.push(&vec![0.0; self.rate as usize / 40])].concat())
     }
 }
 
 /// Removes as many whole blocks from the front as there are.
-pub fn take_blocks(pending: &mut Vec<f32>, length: usize) -> Vec<f32> {
+pub(crate) fn take_blocks(pending: &mut Vec<f32>, length: usize) -> Vec<f32> {
     let rest = pending.split_off(pending.len() / length * length);
     std::mem::replace(pending, rest)
 }
 
 /// The mean of one moment's channels, whatever nonsense they hold.
-pub fn mix(channels: impl ExactSizeIterator<Item = f32>) -> f32 {
+pub(crate) fn mix(channels: impl ExactSizeIterator<Item = f32>) -> f32 {
     let count = channels.len() as f32;
     let mean = channels.sum::<f32>() / count;
     if mean.is_nan() { 0.0 } else { mean.clamp(-1.0, 1.0) }
 }
 
-pub fn is_silent(samples: &[f32]) -> bool {
+pub(crate) fn is_silent(samples: &[f32]) -> bool {
     samples.iter().all(|sample| *sample == 0.0)
 }
 
 /// Relative to full scale, and no less than -100.
-pub fn decibels(samples: &[f32]) -> f32 {
+pub(crate) fn decibels(samples: &[f32]) -> f32 {
     let power = samples.iter().map(|sample| sample * sample).sum::<f32>() / samples.len() as f32;
     10.0 * power.max(1e-10).log10()
 }
 
 /// The next `count` samples of a WAV file. A program that streams one cannot know its length and overstates it,
 /// so an early end is no error.
-pub fn read_wav(reader: &mut hound::WavReader<impl Read>, count: usize) -> Result<Vec<f32>, hound::Error> {
+pub(crate) fn read_wav(reader: &mut hound::WavReader<impl Read>, count: usize) -> Result<Vec<f32>, hound::Error> {
     let format = reader.spec();
     let channels = usize::from(format.channels);
     let full_scale = 2_f32.powi(i32::from(format.bits_per_sample) - 1);

@@ -12,7 +12,7 @@ const REST_AFTER: f64 = 2.0;
 const LARGEST_LEAD: f64 = 0.1;
 
 /// Both streams must come without gaps, silence included: the canceller finds the delay between them.
-pub struct Canceller {
+pub(crate) struct Canceller {
     processor: AudioProcessing,
     speaker_rate: u32,
     resampler: Resampler,
@@ -25,7 +25,7 @@ pub struct Canceller {
 }
 
 impl Canceller {
-    pub fn new(speaker_rate: u32) -> Result<Self, UnsupportedRate> {
+    pub(crate) fn new(speaker_rate: u32) -> Result<Self, UnsupportedRate> {
         let config = Config { echo_canceller: Some(EchoCanceller::default()), ..Config::default() };
         let stream = StreamConfig::new(RATE, 1);
         Ok(Self {
@@ -40,7 +40,7 @@ impl Canceller {
     }
 
     /// Takes samples at the speaker's rate.
-    pub fn played(&mut self, samples: &[f32]) {
+    pub(crate) fn played(&mut self, samples: &[f32]) {
         let seconds = samples.len() as f64 / f64::from(self.speaker_rate);
         self.silent_for = if is_silent(samples) { self.silent_for + seconds } else { 0.0 };
         if self.silent_for > REST_AFTER {
@@ -56,7 +56,7 @@ impl Canceller {
         }
     }
 
-    pub fn clean(&mut self, samples: &[f32]) -> Vec<f32> {
+    pub(crate) fn clean(&mut self, samples: &[f32]) -> Vec<f32> {
         if self.silent_for > REST_AFTER {
             self.lead -= samples.len() as f64 / f64::from(RATE);
             return samples.to_vec();

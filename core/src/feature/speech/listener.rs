@@ -18,7 +18,7 @@ const QUIETEST_ROOM: f32 = -64.0;
 const ROOM_RISE: f32 = 0.1;
 
 #[derive(Default)]
-pub struct Listener {
+pub(crate) struct Listener {
     detector: Box<Detector>,
     pending: Vec<f32>,
     /// In decibels above `QUIETEST_ROOM`.
@@ -29,13 +29,13 @@ pub struct Listener {
 
 /// Turns sound into the readings of a level meter.
 #[derive(Default)]
-pub struct Meter {
+pub(crate) struct Meter {
     pending: Vec<f32>,
     shown: f32,
 }
 
 impl Listener {
-    pub fn hear(&mut self, samples: &[f32], turn: &mut Turn) {
+    pub(crate) fn hear(&mut self, samples: &[f32], turn: &mut Turn) {
         while self.tape_start < turn.needs_sound_from() && self.tape.pop_front().is_some() {
             self.tape_start += 1;
         }
@@ -48,7 +48,7 @@ impl Listener {
         }
     }
 
-    pub fn sound(&self, span: Range<Frames>) -> Vec<f32> {
+    pub(crate) fn sound(&self, span: Range<Frames>) -> Vec<f32> {
         let frames = (self.tape_start..).zip(&self.tape).filter(|(number, _)| span.contains(number));
         frames.flat_map(|(_, frame)| *frame).collect()
     }
@@ -60,7 +60,7 @@ impl Meter {
     const DECIBELS: Range<f32> = -60.0..-10.0;
     const VISIBLE_CHANGE: f32 = 0.06;
 
-    pub fn read(&mut self, samples: &[f32]) -> Option<f32> {
+    pub(crate) fn read(&mut self, samples: &[f32]) -> Option<f32> {
         self.pending.extend(samples);
         let window = Some(take_blocks(&mut self.pending, Self::WINDOW)).filter(|window| !window.is_empty())?;
         let Range { start, end } = Self::DECIBELS;

@@ -10,7 +10,7 @@ use super::audio::{RATE, Resampler, mix};
 const DELIVERIES_A_SECOND: u32 = 25;
 
 /// Records until it is dropped.
-pub struct Microphone {
+pub(crate) struct Microphone {
     _stream: cpal::Stream,
     resampler: Resampler,
 }
@@ -25,7 +25,7 @@ pub fn microphones() -> Vec<String> {
 
 impl Microphone {
     /// `deliver` runs on the device's thread. What it gets goes through [`Self::resample`] on another.
-    pub fn open(
+    pub(crate) fn open(
         wanted: Option<&str>,
         deliver: impl Fn(Result<Vec<f32>, Error>) + Clone + Send + 'static,
     ) -> Result<Self, Error> {
@@ -57,7 +57,7 @@ impl Microphone {
         Ok(Self { _stream: stream, resampler })
     }
 
-    pub fn resample(&mut self, delivered: &[f32]) -> Vec<f32> {
+    pub(crate) fn resample(&mut self, delivered: &[f32]) -> Vec<f32> {
         self.resampler.push(delivered)
     }
 }
@@ -88,7 +88,7 @@ fn make_cookie() -> Option<()> {
 }
 
 /// A stream outlives its other errors, such as an overrun.
-pub fn is_loss(error: &cpal::Error) -> bool {
+pub(crate) fn is_loss(error: &cpal::Error) -> bool {
     matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::HostUnavailable | ErrorKind::StreamInvalidated)
 }
 

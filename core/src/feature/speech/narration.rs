@@ -18,13 +18,13 @@ use splitter::Splitter;
 const TELLING_LETTERS: usize = 20;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Sentence {
+pub(crate) struct Sentence {
     pub text: String,
     /// A code such as `de`.
     pub language: String,
 }
 
-pub struct Narration {
+pub(crate) struct Narration {
     splitter: Splitter,
     /// Still in Markdown.
     sentences: VecDeque<String>,
@@ -32,30 +32,30 @@ pub struct Narration {
 }
 
 impl Narration {
-    pub fn new(language: &str) -> Self {
+    pub(crate) fn new(language: &str) -> Self {
         Self { splitter: Splitter::default(), sentences: VecDeque::new(), language: language.into() }
     }
 
     /// An answer is taken to be in the user's language until a sentence is clearly in another.
-    pub fn expect_language(&mut self, language: &str) {
+    pub(crate) fn expect_language(&mut self, language: &str) {
         language.clone_into(&mut self.language);
     }
 
-    pub fn push(&mut self, markdown: &str) {
+    pub(crate) fn push(&mut self, markdown: &str) {
         self.sentences.extend(self.splitter.push(markdown));
     }
 
     /// The text so far is complete.
-    pub fn flush(&mut self) {
+    pub(crate) fn flush(&mut self) {
         self.sentences.extend(std::mem::take(&mut self.splitter).finish());
     }
 
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.splitter = Splitter::default();
         self.sentences.clear();
     }
 
-    pub fn next_sentence(&mut self) -> Option<Sentence> {
+    pub(crate) fn next_sentence(&mut self) -> Option<Sentence> {
         loop {
             let prose = Prose::parse(&self.sentences.pop_front()?);
             if let Some(language) = other_language(&prose.without_formulas(), &self.language) {

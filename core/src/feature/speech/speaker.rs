@@ -14,7 +14,7 @@ use super::microphone::is_loss;
 const BUFFER: u32 = 2048;
 
 /// Plays until it is dropped.
-pub struct Speaker {
+pub(crate) struct Speaker {
     sink: MixerDeviceSink,
     queue: Shared,
 }
@@ -38,7 +38,7 @@ struct Playback<F> {
 
 impl Speaker {
     /// `report` runs on the device's thread.
-    pub fn open(report: impl Fn(Result<Vec<f32>, Error>) + Clone + Send + 'static) -> Result<Self, Error> {
+    pub(crate) fn open(report: impl Fn(Result<Vec<f32>, Error>) + Clone + Send + 'static) -> Result<Self, Error> {
         let report_loss = report.clone();
         let on_error = move |error: cpal::Error| {
             if is_loss(&error) {
@@ -56,23 +56,23 @@ impl Speaker {
     }
 
     /// The rate that [`Self::play`] takes, and that is reported.
-    pub fn rate(&self) -> u32 {
+    pub(crate) fn rate(&self) -> u32 {
         self.sink.config().sample_rate().get()
     }
 
-    pub fn play(&self, samples: Vec<f32>) {
+    pub(crate) fn play(&self, samples: Vec<f32>) {
         self.queue.lock().samples.extend(samples);
     }
 
-    pub fn set_paused(&self, is_paused: bool) {
+    pub(crate) fn set_paused(&self, is_paused: bool) {
         self.queue.lock().is_paused = is_paused;
     }
 
-    pub fn clear(&self) {
+    pub(crate) fn clear(&self) {
         self.queue.lock().samples.clear();
     }
 
-    pub fn queued(&self) -> Duration {
+    pub(crate) fn queued(&self) -> Duration {
         Duration::from_secs(self.queue.lock().samples.len() as u64) / self.rate()
     }
 }

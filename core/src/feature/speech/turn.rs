@@ -12,9 +12,9 @@ use super::{Event, State, wording};
 use crate::settings::Patience;
 
 /// Of 16 ms each: a length of time, or a moment counted from the first sound.
-pub type Frames = u64;
+pub(crate) type Frames = u64;
 
-pub const fn milliseconds(count: u64) -> Frames {
+pub(crate) const fn milliseconds(count: u64) -> Frames {
     count / 16
 }
 
@@ -36,7 +36,7 @@ const NOISE_WAIT: Frames = milliseconds(400);
 const HANDOVER: Frames = milliseconds(1000);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+pub(crate) enum Purpose {
     Conversation(Patience),
     Dictation,
     /// A dictation that nobody watches, so there are no previews.
@@ -44,7 +44,7 @@ pub enum Purpose {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Action {
+pub(crate) enum Action {
     /// Answer with [`Turn::recognised`]. Only one is open at a time.
     Recognise(Range<Frames>),
     /// Forget all that was still to be spoken.
@@ -53,14 +53,14 @@ pub enum Action {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Answer {
+pub(crate) enum Answer {
     None,
     Running,
     /// It waits for the user's reply to a question.
     Asking,
 }
 
-pub struct Turn {
+pub(crate) struct Turn {
     purpose: Purpose,
     now: Frames,
     /// One bit a frame, the newest lowest: whether it had a voice.
@@ -99,7 +99,7 @@ struct Request {
 }
 
 impl Turn {
-    pub fn new(purpose: Purpose) -> Self {
+    pub(crate) fn new(purpose: Purpose) -> Self {
         Self {
             purpose,
             now: 0,
@@ -117,7 +117,7 @@ impl Turn {
     }
 
     /// One frame has passed.
-    pub fn hear(&mut self, has_voice: bool) {
+    pub(crate) fn hear(&mut self, has_voice: bool) {
         self.now += 1;
         self.recent = self.recent << 1 | u32::from(has_voice);
         let voiced = |frames: Frames| (self.recent & ((1 << frames) - 1)).count_ones();
@@ -132,12 +132,12 @@ impl Turn {
     }
 
     /// The speaker is making a sound.
-    pub fn note_playback(&mut self) {
+    pub(crate) fn note_playback(&mut self) {
         self.echo_until = self.now + ECHO_TAIL;
     }
 
     /// `played` is what the speaker said lately.
-    pub fn recognised(&mut self, text: String, played: &str) {
+    pub(crate) fn recognised(&mut self, text: String, played: &str) {
         let Some(utterance) = &mut self.utterance else { return };
         let Some(request) = utterance.request.take() else { return };
         // Playback pauses at any voice, so an echo dies away, while a person goes on.
@@ -151,7 +151,7 @@ impl Turn {
         }
     }
 
-    pub fn set_answer(&mut self, answer: Answer) {
+    pub(crate) fn set_answer(&mut self, answer: Answer) {
         self.answer = answer;
         if answer == Answer::None {
             self.is_held = false;
@@ -161,16 +161,16 @@ impl Turn {
     }
 
     /// While it is held, the answer is not interrupted, and what the user says waits.
-    pub fn hold(&mut self, is_held: bool) {
+    pub(crate) fn hold(&mut self, is_held: bool) {
         self.is_held = is_held;
     }
 
     /// No more sound will come.
-    pub fn end(&mut self) {
+    pub(crate) fn end(&mut self) {
         self.is_ending = true;
     }
 
-    pub fn advance(&mut self) -> Vec<Action> {
+    pub(crate) fn advance(&mut self) -> Vec<Action> {
         let mut actions = Vec::new();
         self.request_recognition(&mut actions);
         let is_conversing = matches!(self.purpose, Purpose::Conversation(_)) && !self.is_ending;
@@ -197,32 +197,32 @@ impl Turn {
     }
 
     /// All that has been understood and not handed over.
-    pub fn heard(&self) -> String {
+    pub(crate) fn heard(&self) -> String {
         let open = self.utterance.iter().flat_map(|utterance| [&utterance.settled, &utterance.draft]);
         wording::join([&self.said].into_iter().chain(open))
     }
 
     /// Whether [`Self::heard`] is final.
-    pub fn is_over(&self) -> bool {
+    pub(crate) fn is_over(&self) -> bool {
         self.is_ending && self.utterance.is_none()
     }
 
     /// Playback pauses while this holds.
-    pub fn is_hearing(&self) -> bool {
+    pub(crate) fn is_hearing(&self) -> bool {
         self.utterance.is_some()
     }
 
     /// Text that arrives at other times is the tail of an answer that was stopped.
-    pub fn is_answering(&self) -> bool {
+    pub(crate) fn is_answering(&self) -> bool {
         self.answer != Answer::None
     }
 
-    pub fn needs_sound_from(&self) -> Frames {
+    pub(crate) fn needs_sound_from(&self) -> Frames {
         let pre_roll = self.now.saturating_sub(ONSET_WINDOW + PRE_ROLL).max(self.used_to);
         self.utterance.as_ref().map_or(pre_roll, |utterance| utterance.part_start)
     }
 
-    pub fn state(&self, is_speaking: bool) -> State {
+    pub(crate) fn state(&self, is_speaking: bool) -> State {
         if self.is_ending {
             State::Transcribing
         } else if self.now == 0 {

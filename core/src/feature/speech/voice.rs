@@ -13,7 +13,7 @@ use crate::model::hub::PiperVoice;
 use crate::settings::Speech;
 use piper::Piper;
 
-pub struct Voices {
+pub(crate) struct Voices {
     folder: PathBuf,
     chosen: Option<String>,
     /// One at a time, to spare memory.
@@ -21,12 +21,12 @@ pub struct Voices {
 }
 
 impl Voices {
-    pub fn new(home: &Home, settings: &Speech) -> Self {
+    pub(crate) fn new(home: &Home, settings: &Speech) -> Self {
         Self { folder: models::voices_folder(home), chosen: settings.voice.clone(), loaded: None }
     }
 
     /// Loads the Piper voice for a language, if there is one that can be used.
-    pub fn prepare(&mut self, language: &str) -> Result<Option<&Piper>, Error> {
+    pub(crate) fn prepare(&mut self, language: &str) -> Result<Option<&Piper>, Error> {
         let voice = models::voice_for(language, self.chosen.as_deref(), &self.folder);
         let Some(voice) = voice.filter(|_| system::has_espeak()) else { return Ok(None) };
         if self.loaded.as_ref().is_none_or(|(loaded, _)| *loaded != voice) {
@@ -36,7 +36,7 @@ impl Voices {
         Ok(self.loaded.as_ref().map(|(_, piper)| piper))
     }
 
-    pub fn speak(&mut self, Sentence { text, language }: &Sentence) -> Result<Clip, Error> {
+    pub(crate) fn speak(&mut self, Sentence { text, language }: &Sentence) -> Result<Clip, Error> {
         match self.prepare(language)? {
             Some(piper) => piper.speak(text),
             None => system::speak(text, language),

@@ -16,7 +16,7 @@ const SECOND: usize = RATE as usize;
 /// but below `SHORTEST_WINDOW` the text suffers.
 const POSITION: usize = SECOND / 50;
 const SHORTEST_WINDOW: usize = 384;
-pub const FULL_WINDOW: usize = 1500;
+pub(crate) const FULL_WINDOW: usize = 1500;
 /// Faster than anyone speaks, so it only ends a model that repeats itself.
 const TOKENS_A_SECOND: usize = 12;
 /// With less sound than this, a change of language has to be nearly certain.
@@ -25,7 +25,7 @@ const TELLING_LENGTH: usize = 2 * SECOND;
 const LIKELY: f32 = 3.0;
 const NEARLY_CERTAIN: f32 = 30.0;
 
-pub struct Whisper {
+pub(crate) struct Whisper {
     pub cores: Cores,
     path: PathBuf,
     context: WhisperContext,
@@ -37,7 +37,7 @@ pub struct Whisper {
 }
 
 impl Whisper {
-    pub fn load(path: &Path, settings: &Speech) -> Result<Self, Error> {
+    pub(crate) fn load(path: &Path, settings: &Speech) -> Result<Self, Error> {
         if !is_processor_supported() {
             return Err(Error::OldProcessor);
         }
@@ -64,17 +64,17 @@ impl Whisper {
         })
     }
 
-    pub fn language(&self) -> Option<&'static str> {
+    pub(crate) fn language(&self) -> Option<&'static str> {
         self.language
     }
 
     /// Takes up to 30 s. The text is empty if nothing was said.
-    pub fn transcribe(&mut self, sound: &[f32]) -> Result<String, Error> {
+    pub(crate) fn transcribe(&mut self, sound: &[f32]) -> Result<String, Error> {
         let window = (sound.len() + SECOND).div_ceil(POSITION).next_multiple_of(64);
         self.transcribe_in(sound, window.clamp(SHORTEST_WINDOW, FULL_WINDOW))
     }
 
-    pub fn transcribe_in(&mut self, sound: &[f32], window: usize) -> Result<String, Error> {
+    pub(crate) fn transcribe_in(&mut self, sound: &[f32], window: usize) -> Result<String, Error> {
         let threads = self.cores.free();
         // whisper.cpp's own detection would encode the sound twice every time. Guessing does so only on a change.
         let mut language = self.language.unwrap_or("en");

@@ -23,7 +23,7 @@ const LEAST_CONFIDENCE: f32 = 0.2;
 const LEAST_STOCK_CONFIDENCE: f32 = 0.45;
 
 /// The words that were really spoken, perhaps none.
-pub fn spoken(written: &str, confidence: f32) -> String {
+pub(crate) fn spoken(written: &str, confidence: f32) -> String {
     let text = without_repeats(&without_annotations(written));
     let phrase = words(&text).collect::<Vec<_>>().join(" ");
     let is_stock = STOCK_PHRASES.split('|').any(|stock| stock == phrase);
@@ -32,7 +32,7 @@ pub fn spoken(written: &str, confidence: f32) -> String {
     if is_invented || words(&text).all(|word| is_among(&word, FILLERS)) { String::new() } else { text }
 }
 
-pub fn looks_finished(text: &str) -> bool {
+pub(crate) fn looks_finished(text: &str) -> bool {
     let text = text.trim_end_matches(['"', '”', '“', '»', '\'']);
     let last = words(text).last().unwrap_or_default();
     match text.chars().next_back() {
@@ -43,22 +43,22 @@ pub fn looks_finished(text: &str) -> bool {
 }
 
 /// Whether a scrap of speech is a call such as "Stop!" that cannot be the echo of `played`.
-pub fn is_interjection(text: &str, played: &str) -> bool {
+pub(crate) fn is_interjection(text: &str, played: &str) -> bool {
     words(text).any(|word| is_among(&word, INTERJECTIONS) && !words(played).any(|other| other == word))
 }
 
 /// Joins stretches of speech, any of which may be empty.
-pub fn join<'a>(parts: impl IntoIterator<Item = &'a String>) -> String {
+pub(crate) fn join<'a>(parts: impl IntoIterator<Item = &'a String>) -> String {
     parts.into_iter().map(String::as_str).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// In lower case, without punctuation.
-pub fn words(text: &str) -> impl Iterator<Item = String> {
+pub(crate) fn words(text: &str) -> impl Iterator<Item = String> {
     let words = text.split(|character: char| !character.is_alphanumeric() && character != '\'');
     words.filter(|word| word.contains(char::is_alphanumeric)).map(str::to_lowercase)
 }
 
-pub fn is_among(word: &str, list: &str) -> bool {
+pub(crate) fn is_among(word: &str, list: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word)
 }
 

@@ -35,7 +35,7 @@ pub(super) enum Fault {
 }
 
 impl Fault {
-    pub fn at(self, path: impl Into<PathBuf>) -> Error {
+    pub(crate) fn at(self, path: impl Into<PathBuf>) -> Error {
         let path = path.into();
         match self {
             Self::Read(message) => Error::Read { path, message },

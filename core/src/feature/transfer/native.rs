@@ -25,12 +25,12 @@ struct File {
 }
 
 /// What a chat has beside its tree.
-pub struct Belongings {
+pub(crate) struct Belongings {
     pub blobs: Blobs,
     pub deck: Deck,
 }
 
-pub fn write(
+pub(crate) fn write(
     chat: Chat,
     mut entries: Vec<Entry>,
     Belongings { blobs, deck }: Belongings,
@@ -41,12 +41,12 @@ pub fn write(
     Ok(serde_json::to_string_pretty(&file)? + "\n")
 }
 
-pub fn recognizes(value: &Value) -> bool {
+pub(crate) fn recognizes(value: &Value) -> bool {
     value["format"] == FORMAT
 }
 
 /// With whether the chat had Full Access.
-pub fn read(value: Value) -> Result<(Chat, Vec<Entry>, Belongings, bool), Fault> {
+pub(crate) fn read(value: Value) -> Result<(Chat, Vec<Entry>, Belongings, bool), Fault> {
     if value["version"].as_u64().is_some_and(|version| version > VERSION) {
         return Err(Fault::NewerVersion);
     }

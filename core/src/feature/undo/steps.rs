@@ -12,7 +12,7 @@ use crate::host::scope::Access;
 use crate::store;
 
 /// What is done as a whole or not at all.
-pub struct Group {
+pub(crate) struct Group {
     pub item: Item,
     pub steps: Vec<Step>,
     /// Folders, and files that are as wanted already, go along unasked.
@@ -20,7 +20,7 @@ pub struct Group {
 }
 
 /// For one path.
-pub struct Step {
+pub(crate) struct Step {
     pub path: PathBuf,
     pub name: String,
     pub now: Snapshot,
@@ -29,7 +29,7 @@ pub struct Step {
     pub changes: Vec<ChangeRef>,
 }
 
-pub struct Lister<'a, 'b> {
+pub(crate) struct Lister<'a, 'b> {
     undoer: &'a mut Undoer<'b>,
     branch: &'a [Entry],
 }
@@ -38,17 +38,17 @@ pub struct Lister<'a, 'b> {
 type Made<'a> = (Id<Entry>, &'a FileChange);
 
 impl Step {
-    pub fn is_done(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.now.is_same(&self.wanted)
     }
 }
 
 impl<'a, 'b> Lister<'a, 'b> {
-    pub fn new(undoer: &'a mut Undoer<'b>, branch: &'a [Entry]) -> Self {
+    pub(crate) fn new(undoer: &'a mut Undoer<'b>, branch: &'a [Entry]) -> Self {
         Self { undoer, branch }
     }
 
-    pub fn groups(&mut self, reversal: &Reversal) -> Result<Vec<Group>, store::Error> {
+    pub(crate) fn groups(&mut self, reversal: &Reversal) -> Result<Vec<Group>, store::Error> {
         let (to_take_back, concerned) = self.changes(reversal);
         let mut references: HashMap<&Path, Vec<ChangeRef>> = HashMap::new();
         concerned.iter().for_each(|(made, change)| references.entry(&change.path).or_default().push(*made));

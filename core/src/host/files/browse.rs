@@ -20,7 +20,7 @@ const EXCERPT_BYTES: usize = 240;
 
 impl Files<'_> {
     /// What is in and below a folder, or in all shared folders. Where that is too much, the deepest is left out.
-    pub fn list(&self, path: Option<&str>) -> Result<String> {
+    pub(crate) fn list(&self, path: Option<&str>) -> Result<String> {
         let starts = self.starts(path)?;
         let mut rows = Vec::new();
         for start in &starts {
@@ -40,7 +40,7 @@ impl Files<'_> {
     }
 
     /// Finds plain text, in any case, in the names and lines of the files below `path`, or in that one file.
-    pub fn search(&self, query: &str, path: Option<&str>) -> Result<String> {
+    pub(crate) fn search(&self, query: &str, path: Option<&str>) -> Result<String> {
         if query.trim().is_empty() || query.contains('\n') {
             return Err(Error::BadQuery);
         }

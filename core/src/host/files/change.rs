@@ -9,14 +9,14 @@ use crate::chat::change::{FileChange, Snapshot};
 
 /// A change that a file tool makes.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Change {
+pub(crate) struct Change {
     pub stored: FileChange,
     /// The bytes of the file before it.
     pub earlier: Option<Vec<u8>>,
 }
 
 /// A file of more than `most_bytes` is not read, and so is unknown.
-pub fn look(path: &Path, most_bytes: u64) -> Snapshot {
+pub(crate) fn look(path: &Path, most_bytes: u64) -> Snapshot {
     let read = || {
         let slot = Slot::open(path, Missing::Fail)?;
         let about = slot.metadata()?;
@@ -39,7 +39,7 @@ pub fn look(path: &Path, most_bytes: u64) -> Snapshot {
 }
 
 /// Makes each path what its snapshot says, and returns those for which that failed. `open` gives a file's bytes.
-pub fn restore<'a>(
+pub(crate) fn restore<'a>(
     wanted: &[(&Path, &Snapshot)],
     open: impl Fn(&Path, Digest) -> io::Result<Box<dyn Read + 'a>>,
 ) -> Vec<(PathBuf, Error)> {

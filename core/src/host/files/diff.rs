@@ -20,7 +20,7 @@ const MAX_MARKED_BYTES: usize = 1 << 20;
 const PATIENCE: Duration = Duration::from_millis(500);
 
 /// Each side is a snapshot, and its bytes if it is a file that was read.
-pub fn between(before: (&Snapshot, Option<&[u8]>), after: (&Snapshot, Option<&[u8]>)) -> Diff {
+pub(crate) fn between(before: (&Snapshot, Option<&[u8]>), after: (&Snapshot, Option<&[u8]>)) -> Diff {
     let compare = || {
         let (old, new) = (comparable(before)?, comparable(after)?);
         let old = Text::new(&old)?;

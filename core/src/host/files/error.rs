@@ -3,10 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
+pub(crate) enum Error {
     #[error("No folder is shared. Ask the user to share one under Settings → Tools & Security.")]
     NoFolders,
     #[error("{0} is protected or leads outside the shared folders. local_list_files shows what you can reach.")]

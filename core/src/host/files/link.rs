@@ -15,7 +15,7 @@ const MAX_NAME_BYTES: usize = 1024;
 const MAX_READINGS: usize = 8;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Link {
+pub(crate) struct Link {
     /// As it was written, without `@` and quotes. The file tools take it as a path.
     pub name: String,
     pub path: PathBuf,
@@ -23,7 +23,7 @@ pub struct Link {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Linked {
+pub(crate) enum Linked {
     Text {
         numbered: String,
         seen: Seen,
@@ -34,7 +34,7 @@ pub enum Linked {
 }
 
 /// The files that a message links, each once, in order.
-pub fn links(text: &str, files: &Files) -> Vec<Link> {
+pub(crate) fn links(text: &str, files: &Files) -> Vec<Link> {
     let (mut links, mut budget, mut taken_to) = (Vec::<Link>::new(), MESSAGE_BYTES, 0);
     for at in signs(text) {
         if at < taken_to {

@@ -8,20 +8,20 @@ use super::text::Text;
 use super::{Digest, Error, Files, MAX_READ, Result, Seen};
 use crate::host::scope::Access;
 
-pub const PAGE_BYTES: usize = 32 << 10;
+pub(crate) const PAGE_BYTES: usize = 32 << 10;
 const PAGE_LINES: usize = 1000;
 /// Less than a page, so that every page gets further.
 const LINE_BYTES: usize = 30 << 10;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Read {
+pub(crate) struct Read {
     pub text: String,
     pub seen: Seen,
 }
 
 impl Files<'_> {
     /// Lines count from 1, and `end` may lie past the last.
-    pub fn read(&self, path: &str, numbered: bool, start: Option<usize>, end: Option<usize>) -> Result<Read> {
+    pub(crate) fn read(&self, path: &str, numbered: bool, start: Option<usize>, end: Option<usize>) -> Result<Read> {
         let (path, bytes) = self.bytes(path, MAX_READ)?;
         let text = match Text::new(&bytes) {
             Some(text) => {
@@ -38,7 +38,7 @@ impl Files<'_> {
     }
 
     /// Where the file really is, and all of it.
-    pub fn bytes(&self, path: &str, limit: u64) -> Result<(PathBuf, Vec<u8>)> {
+    pub(crate) fn bytes(&self, path: &str, limit: u64) -> Result<(PathBuf, Vec<u8>)> {
         let path = self.resolve(path, Access::ReadOnly)?;
         let (bytes, _) = Slot::open(&path, Missing::Fail)?.read(limit)?;
         Ok((path, bytes))
@@ -46,7 +46,7 @@ impl Files<'_> {
 }
 
 /// As many of the wanted lines as fit.
-pub struct Page {
+pub(crate) struct Page {
     pub text: String,
     /// The first line after those shown.
     pub next: usize,
@@ -54,7 +54,7 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn of(file: &Text<'_>, wanted: RangeInclusive<usize>, numbered: bool, budget: usize) -> Self {
+    pub(crate) fn of(file: &Text<'_>, wanted: RangeInclusive<usize>, numbered: bool, budget: usize) -> Self {
         let mut page = Self { text: String::new(), next: *wanted.start(), lines_in_file: file.lines().count() };
         for (line, number) in file.lines().skip(page.next.saturating_sub(1)).zip(wanted).take(PAGE_LINES) {
             let line = file.decode(line.body);
@@ -75,7 +75,7 @@ impl Page {
     }
 
     /// The lines, and how to read those after them.
-    pub fn with_way_on(self) -> String {
+    pub(crate) fn with_way_on(self) -> String {
         let Self { text, next, lines_in_file: lines } = self;
         match lines {
             0 => "[The file is empty.]".into(),

@@ -12,13 +12,13 @@ const MAX_PATH_BYTES: usize = 4096;
 
 /// How the paths in a folder begin when they are written for a model or after an `@`.
 #[derive(Debug, Clone)]
-pub struct Label {
+pub(crate) struct Label {
     folder: PathBuf,
     prefix: PathBuf,
 }
 
 /// Nothing for the working folder. Another goes by its name, or by its whole path if the name could be mistaken.
-pub fn labels(scope: &Scope) -> Vec<Label> {
+pub(crate) fn labels(scope: &Scope) -> Vec<Label> {
     let is_clear = |name: &&std::ffi::OsStr| {
         scope.folders.iter().filter(|folder| folder.path.file_name() == Some(name)).count() == 1
             && !scope.working.as_ref().is_some_and(|working| exists(&working.join(name)))
@@ -32,7 +32,7 @@ pub fn labels(scope: &Scope) -> Vec<Label> {
 }
 
 /// The path relative to its shared folder.
-pub fn name(scope: &Scope, path: &Path) -> String {
+pub(crate) fn name(scope: &Scope, path: &Path) -> String {
     let inside = scope.folders.iter().filter_map(|folder| path.strip_prefix(&folder.path).ok());
     with_slashes(inside.min_by_key(|rest| rest.as_os_str().len()).unwrap_or(path))
 }

@@ -3,7 +3,7 @@
 #[cfg_attr(windows, path = "slot/windows.rs")]
 mod attributes;
 
-pub use attributes::{details, mode};
+pub(crate) use attributes::{details, mode};
 
 use std::ffi::OsStr;
 use std::io::{self, Read, Seek};
@@ -21,12 +21,12 @@ use crate::chat::change::{Details, Snapshot};
 
 /// What to do about folders on the way that do not exist.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Missing {
+pub(crate) enum Missing {
     Fail,
     Create,
 }
 
-pub fn open_folder(path: &Path, missing: Missing) -> Result<Dir> {
+pub(crate) fn open_folder(path: &Path, missing: Missing) -> Result<Dir> {
     let failed = |error| Error::io(path, &error);
     let mut reached: PathBuf = path.components().take_while(|part| !matches!(part, Component::Normal(_))).collect();
     let names = path.components().skip(reached.components().count());
@@ -45,35 +45,35 @@ pub fn open_folder(path: &Path, missing: Missing) -> Result<Dir> {
 }
 
 /// A name in an open folder. There may or may not be a file of that name.
-pub struct Slot {
+pub(crate) struct Slot {
     pub folder: Rc<Dir>,
     pub path: PathBuf,
 }
 
 impl Slot {
-    pub fn open(path: &Path, missing: Missing) -> Result<Self> {
+    pub(crate) fn open(path: &Path, missing: Missing) -> Result<Self> {
         let parent = path.parent().ok_or_else(|| Error::IsFolder(path.into()))?;
         Ok(Self { folder: Rc::new(open_folder(parent, missing)?), path: path.into() })
     }
 
     /// The slot of another file, which shares this one's handle if it lies in the same folder.
-    pub fn hop(&self, path: &Path) -> Result<Self> {
+    pub(crate) fn hop(&self, path: &Path) -> Result<Self> {
         if self.path.parent() == path.parent() {
             return Ok(Self { folder: self.folder.clone(), path: path.into() });
         }
         Self::open(path, Missing::Fail)
     }
 
-    pub fn name(&self) -> &OsStr {
+    pub(crate) fn name(&self) -> &OsStr {
         self.path.file_name().unwrap_or_default()
     }
 
-    pub fn metadata(&self) -> Result<Metadata> {
+    pub(crate) fn metadata(&self) -> Result<Metadata> {
         self.folder.symlink_metadata(self.name()).map_err(|error| self.failed(&error))
     }
 
     /// Opens a regular file, and nothing else.
-    pub fn file(&self) -> Result<(File, Metadata)> {
+    pub(crate) fn file(&self) -> Result<(File, Metadata)> {
         let regular = |metadata: Metadata| match metadata.file_type() {
             kind if kind.is_file() => Ok(metadata),
             kind if kind.is_dir() => Err(Error::IsFolder(self.path.clone())),
@@ -85,7 +85,7 @@ impl Slot {
         Ok((file, metadata))
     }
 
-    pub fn read(&self, limit: u64) -> Result<(Vec<u8>, Metadata)> {
+    pub(crate) fn read(&self, limit: u64) -> Result<(Vec<u8>, Metadata)> {
         let too_large = || Error::TooLarge { path: self.path.clone(), limit };
         let (file, metadata) = self.file()?;
         if metadata.len() > limit {
@@ -97,7 +97,7 @@ impl Slot {
     }
 
     /// Of a link.
-    pub fn target(&self) -> Result<PathBuf> {
+    pub(crate) fn target(&self) -> Result<PathBuf> {
         self.folder.read_link_contents(self.name()).map_err(|error| self.failed(&error))
     }
 
@@ -105,7 +105,7 @@ impl Slot {
     /// one's attributes. Else, and where other names lead to it, the old one is written over.
     ///
     /// Without a mode, a new file gets the usual one. The date in `details` counts only for a file that is gone.
-    pub fn write(&self, mut content: impl Read, mode: Option<u32>, details: Details) -> Result<()> {
+    pub(crate) fn write(&self, mut content: impl Read, mode: Option<u32>, details: Details) -> Result<()> {
         let mut write = || {
             // Where the system allows, it has no name until it is whole, so a crash leaves nothing behind.
             let fresh = TempFile::new(&self.folder);
@@ -136,14 +136,14 @@ impl Slot {
         write().map_err(|error| self.failed(&error))
     }
 
-    pub fn link(&self, target: &Path) -> Result<()> {
+    pub(crate) fn link(&self, target: &Path) -> Result<()> {
         #[cfg(unix)]
         return self.replace(|temporary| self.folder.symlink_contents(target, temporary));
         #[cfg(not(unix))]
         return self.replace(|temporary| DirExt::symlink(&*self.folder, target, temporary));
     }
 
-    pub fn remove(&self) -> Result<()> {
+    pub(crate) fn remove(&self) -> Result<()> {
         self.folder.remove_file_or_symlink(self.name()).map_err(|error| self.failed(&error))
     }
 
@@ -169,6 +169,6 @@ fn modified(about: &Metadata) -> Option<SystemTime> {
     about.modified().ok().map(|time| time.into_std()).filter(|time| *time >= UNIX_EPOCH)
 }
 
-pub fn snapshot(digest: Digest, about: &Metadata) -> Snapshot {
+pub(crate) fn snapshot(digest: Digest, about: &Metadata) -> Snapshot {
     Snapshot::File { digest, mode: mode(about), details: details(about) }
 }

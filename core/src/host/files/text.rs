@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::{Error, Result};
 
-pub struct Text<'a> {
+pub(crate) struct Text<'a> {
     bytes: &'a [u8],
     encoding: &'static Encoding,
     bom: usize,
@@ -15,7 +15,7 @@ pub struct Text<'a> {
     separator: u8,
 }
 
-pub struct Line {
+pub(crate) struct Line {
     /// Without the line end.
     pub body: Range<usize>,
     /// Empty for a last line that has none.
@@ -26,7 +26,7 @@ pub struct Line {
 
 impl<'a> Text<'a> {
     /// `None` for a binary file, which is one with a NUL character.
-    pub fn new(bytes: &'a [u8]) -> Option<Self> {
+    pub(crate) fn new(bytes: &'a [u8]) -> Option<Self> {
         let marked = Encoding::for_bom(bytes);
         let (encoding, bom) = marked.unwrap_or((UTF_8, 0));
         let mut text = Self { bytes, encoding, bom, separator: b'\n' };
@@ -43,31 +43,31 @@ impl<'a> Text<'a> {
     }
 
     /// An edit can sway the guess between legacy encodings, which would make untouched lines look changed.
-    pub fn following(mut self, earlier: &Text<'_>) -> Self {
+    pub(crate) fn following(mut self, earlier: &Text<'_>) -> Self {
         if [self.encoding, earlier.encoding].iter().all(|encoding| encoding.output_encoding() != UTF_8) {
             self.encoding = earlier.encoding;
         }
         self
     }
 
-    pub fn separator(&self) -> char {
+    pub(crate) fn separator(&self) -> char {
         self.separator.into()
     }
 
-    pub fn whole(&self) -> Cow<'a, str> {
+    pub(crate) fn whole(&self) -> Cow<'a, str> {
         self.decode(self.bom..self.bytes.len())
     }
 
-    pub fn decode(&self, range: Range<usize>) -> Cow<'a, str> {
+    pub(crate) fn decode(&self, range: Range<usize>) -> Cow<'a, str> {
         self.encoding.decode_without_bom_handling(&self.bytes[range]).0
     }
 
-    pub fn lines(&self) -> impl Iterator<Item = Line> {
+    pub(crate) fn lines(&self) -> impl Iterator<Item = Line> {
         std::iter::successors(self.line_at(self.bom), |line| self.line_at(line.next))
     }
 
     /// The file with the lines `start..=end`, counted from 1, replaced by those of `content`.
-    pub fn splice(&self, start: usize, end: usize, content: &str) -> Result<Vec<u8>> {
+    pub(crate) fn splice(&self, start: usize, end: usize, content: &str) -> Result<Vec<u8>> {
         let lines = self.lines().count();
         if (lines, start, end) == (0, 1, 1) {
             return self.rewrite(content);
@@ -85,7 +85,7 @@ impl<'a> Text<'a> {
     }
 
     /// `content` with this file's encoding, byte order mark and line ends.
-    pub fn rewrite(&self, content: &str) -> Result<Vec<u8>> {
+    pub(crate) fn rewrite(&self, content: &str) -> Result<Vec<u8>> {
         let content = content.strip_prefix('\u{feff}').filter(|_| self.bom > 0).unwrap_or(content);
         let converted = self.usual_ending().map(|ending| content.replace("\r\n", "\n").replace('\n', ending));
         Ok([&self.bytes[..self.bom], &self.encode(converted.as_deref().unwrap_or(content))?].concat())
@@ -148,13 +148,13 @@ impl<'a> Text<'a> {
 }
 
 /// The part of a long line that is shown: at most `length` bytes, with `focus` in sight.
-pub fn window(line: &str, focus: usize, length: usize) -> Range<usize> {
+pub(crate) fn window(line: &str, focus: usize, length: usize) -> Range<usize> {
     let start = if focus < length / 2 { 0 } else { (focus - length / 4).min(line.len().saturating_sub(length)) };
     line.ceil_char_boundary(start)..line.floor_char_boundary(start + length)
 }
 
 /// That part, with an ellipsis on each side that was cut.
-pub fn excerpt(line: &str, window: Range<usize>) -> String {
+pub(crate) fn excerpt(line: &str, window: Range<usize>) -> String {
     let mark = |is_cut| if is_cut { "…" } else { "" };
     [mark(window.start > 0), &line[window.clone()], mark(window.end < line.len())].concat()
 }

@@ -17,7 +17,7 @@ use crate::host::scope::{Access, Scope};
 const MAX_DEPTH: usize = 100;
 const MAX_GITIGNORE_BYTES: u64 = 256 << 10;
 
-pub const HISTORIES: [&str; 3] = [".git", ".hg", ".svn"];
+pub(crate) const HISTORIES: [&str; 3] = [".git", ".hg", ".svn"];
 /// Made by tools, whether or not a `.gitignore` says so.
 const GENERATED: [&str; 11] = [
     ".gradle",
@@ -42,7 +42,7 @@ const GENERATED_BESIDE: [(&str, &[&str]); 3] = [
 /// The `.gitignore` files that apply in a folder, the outermost first.
 type Rules = Vec<Rc<Gitignore>>;
 
-pub struct Entry {
+pub(crate) struct Entry {
     pub slot: Slot,
     pub kind: FileType,
     /// By a `.gitignore`, or as a generated folder.
@@ -50,7 +50,7 @@ pub struct Entry {
 }
 
 /// Yields what is in the folders that it starts from, and in those that it is told to [`enter`](Self::enter).
-pub struct Walk<'a> {
+pub(crate) struct Walk<'a> {
     scope: &'a Scope,
     starts: Vec<PathBuf>,
     waiting: VecDeque<(PathBuf, Rules)>,
@@ -62,7 +62,7 @@ pub struct Walk<'a> {
 }
 
 /// The working folder and the shared folders, where they give that access.
-pub fn roots(scope: &Scope, needed: Access) -> Vec<PathBuf> {
+pub(crate) fn roots(scope: &Scope, needed: Access) -> Vec<PathBuf> {
     let mut roots = Vec::new();
     for path in scope.working.iter().chain(scope.folders.iter().map(|folder| &folder.path)) {
         if scope.access(path) >= Some(needed) && !roots.contains(path) {
@@ -73,20 +73,20 @@ pub fn roots(scope: &Scope, needed: Access) -> Vec<PathBuf> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(scope: &'a Scope, starts: Vec<PathBuf>) -> Self {
+    pub(crate) fn new(scope: &'a Scope, starts: Vec<PathBuf>) -> Self {
         let waiting = starts.iter().map(|start| (start.clone(), rules_above(scope, start))).collect();
         Self { scope, starts, waiting, entries: Vec::new().into_iter(), rules: Rules::new(), missed: Vec::new() }
     }
 
     /// Takes the folder that was yielded last.
-    pub fn enter(&mut self, folder: &Entry) {
+    pub(crate) fn enter(&mut self, folder: &Entry) {
         if !self.starts.contains(&folder.slot.path) {
             self.waiting.push_back((folder.slot.path.clone(), self.rules.clone()));
         }
     }
 
     /// Enters every folder, and leaves out all that is ignored.
-    pub fn unignored(mut self) -> impl Iterator<Item = Entry> {
+    pub(crate) fn unignored(mut self) -> impl Iterator<Item = Entry> {
         std::iter::from_fn(move || {
             let entry = self.find(|entry| !entry.is_ignored)?;
             if entry.kind.is_dir() {
@@ -140,7 +140,7 @@ impl Iterator for Walk<'_> {
 }
 
 /// Whether a folder holds only build output or caches.
-pub fn is_expendable(slot: &Slot) -> bool {
+pub(crate) fn is_expendable(slot: &Slot) -> bool {
     let name = slot.name();
     let is_beside = |files: &[&str]| files.iter().any(|file| slot.folder.exists(file));
     GENERATED.iter().any(|generated| name == *generated)

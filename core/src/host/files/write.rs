@@ -11,7 +11,7 @@ use crate::chat::change::{Author, Details, FileChange, Snapshot};
 use crate::host::scope::Access;
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Done {
+pub(crate) struct Done {
     /// For the model.
     pub text: String,
     pub change: Change,
@@ -22,7 +22,7 @@ type Version = (Snapshot, Option<Vec<u8>>);
 
 impl Files<'_> {
     /// Replaces the lines `start..=end`, counted from 1. `seen` must hold a numbered read of the file as it is now.
-    pub fn edit(&self, path: &str, start: usize, end: usize, new_content: &str, seen: &[Seen]) -> Result<Done> {
+    pub(crate) fn edit(&self, path: &str, start: usize, end: usize, new_content: &str, seen: &[Seen]) -> Result<Done> {
         let _turn = take_turn();
         let path = self.resolve(path, Access::Writable)?;
         let old = Existing::open(&path)?;
@@ -46,7 +46,7 @@ impl Files<'_> {
     }
 
     /// Creates a file, or overwrites one of which `seen` holds a read as it is now.
-    pub fn write(&self, path: &str, content: &str, seen: &[Seen]) -> Result<Done> {
+    pub(crate) fn write(&self, path: &str, content: &str, seen: &[Seen]) -> Result<Done> {
         let _turn = take_turn();
         if path.ends_with(std::path::is_separator) {
             return Err(Error::IsFolder(path.into()));
@@ -65,12 +65,12 @@ impl Files<'_> {
     }
 
     /// What [`Self::delete`] would remove, so that the user is asked only about what can be done.
-    pub fn check_delete(&self, path: &str) -> Result<PathBuf> {
+    pub(crate) fn check_delete(&self, path: &str) -> Result<PathBuf> {
         self.deletable(path).map(|(slot, _)| slot.path)
     }
 
     /// Of a link, only the link is deleted.
-    pub fn delete(&self, path: &str) -> Result<Done> {
+    pub(crate) fn delete(&self, path: &str) -> Result<Done> {
         let _turn = take_turn();
         let (slot, before) = self.deletable(path)?;
         let change = self.announce(&slot.path, before, (Snapshot::Absent, None))?;

@@ -80,7 +80,7 @@ impl Monitor for Output {
 }
 
 impl Area {
-    pub fn union(self, other: Self) -> Self {
+    pub(crate) fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
         let right = (self.x + self.width).max(other.x + other.width);
         let bottom = (self.y + self.height).max(other.y + other.height);
@@ -88,7 +88,7 @@ impl Area {
     }
 
     /// This area of a picture of `desktop`. `None` if the picture has another shape, and so shows something else.
-    pub fn cut(self, whole: &Pixels, desktop: Self) -> Option<Pixels> {
+    pub(crate) fn cut(self, whole: &Pixels, desktop: Self) -> Option<Pixels> {
         let across = f64::from(whole.width) / f64::from(desktop.width);
         let down = f64::from(whole.height) / f64::from(desktop.height);
         if (across / down - 1.0).abs() > SHAPE_TOLERANCE {

@@ -33,7 +33,7 @@ const UNATTENDED: [(&str, &str); 7] = [
     ("PYTHONUNBUFFERED", "1"),
 ];
 
-pub fn execute(
+pub(crate) fn execute(
     launch: &Launch,
     host: Host,
     on_output: &mut dyn FnMut(String),
@@ -71,7 +71,7 @@ pub fn execute(
 }
 
 /// Runs a command from [`tree::command`] until it ends or has to, and ends all that it started. `limit` gets the time so far.
-pub fn watch(
+pub(crate) fn watch(
     mut command: Command,
     mut limit: impl FnMut(Duration) -> Option<End>,
     on_output: &mut dyn FnMut(String),

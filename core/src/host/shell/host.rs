@@ -18,7 +18,7 @@ const MARK: &str = "waggle-path:";
 const OTHER_KEY_VARIABLES: [&str; 2] = ["HF_TOKEN", "LLAMA_API_KEY"];
 
 #[derive(Debug, Clone, Default)]
-pub struct Host {
+pub(crate) struct Host {
     #[cfg_attr(windows, expect(dead_code, reason = "only a sandbox needs it"))]
     pub home: Option<PathBuf>,
     pub path: OsString,
@@ -27,11 +27,11 @@ pub struct Host {
 
 impl Host {
     /// Blocks the first time.
-    pub fn current() -> Self {
+    pub(crate) fn current() -> Self {
         Self { home: env::home_dir(), path: login_path().into(), variables: env::vars_os().collect() }
     }
 
-    pub fn without_keys(mut self, secret: &[String]) -> Self {
+    pub(crate) fn without_keys(mut self, secret: &[String]) -> Self {
         let usual = Kind::ALL.into_iter().flat_map(Kind::key_variables).chain(&OTHER_KEY_VARIABLES).copied();
         let keys: Vec<&str> = secret.iter().map(String::as_str).chain(usual.map(|name| -> &str { name })).collect();
         self.variables.retain(|name, _| !keys.iter().any(|key| name.eq_ignore_ascii_case(key)));
@@ -39,7 +39,7 @@ impl Host {
     }
 
     /// The program and the arguments that run `script`.
-    pub fn shell(&self, script: &str) -> (PathBuf, Vec<String>) {
+    pub(crate) fn shell(&self, script: &str) -> (PathBuf, Vec<String>) {
         let find = |name: &str| which::which_in_global(name, Some(&self.path)).ok()?.next();
         if cfg!(windows) {
             // Encoded, the script need not survive the quoting rules of a Windows command line.
@@ -59,7 +59,7 @@ impl Host {
 /// The PATH that the user has in a terminal, even if Waggle was started from a launcher.
 ///
 /// The first call blocks for up to three seconds while it asks the login shell.
-pub fn login_path() -> &'static OsStr {
+pub(crate) fn login_path() -> &'static OsStr {
     static PATH: LazyLock<OsString> = LazyLock::new(|| {
         let shell = env::var_os("SHELL").unwrap_or_else(|| "/bin/sh".into());
         let login = cfg!(unix).then(|| ask_for_path(tree::command(shell), LOGIN_TIMEOUT)).flatten();

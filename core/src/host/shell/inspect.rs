@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use crate::host::scope::Scope;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Intent {
+pub(crate) struct Intent {
     /// Existing text files that the command would rewrite in place.
     pub edits: Vec<PathBuf>,
     /// What it would delete: a path, from the working folder if it lies in there, or else the text that stands for it.
@@ -26,7 +26,7 @@ pub struct Intent {
 }
 
 /// Blocks. Only shared folders count. A command too long, too deep or too much work to follow counts as deleting.
-pub fn inspect(command: &str, scope: &Scope) -> Intent {
+pub(crate) fn inspect(command: &str, scope: &Scope) -> Intent {
     inspect_at(command, scope, std::env::home_dir().as_deref())
 }
 

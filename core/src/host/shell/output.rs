@@ -12,7 +12,7 @@ const KEPT_BYTES: usize = 32 * 1024;
 /// A longer line is passed on in pieces.
 const MAX_LINE_BYTES: usize = 4096;
 
-pub struct Output<'a> {
+pub(crate) struct Output<'a> {
     received: usize,
     decoder: encoding_rs::Decoder,
     parser: Parser,
@@ -22,30 +22,30 @@ pub struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    pub fn new(on_output: &'a mut dyn FnMut(String)) -> Self {
+    pub(crate) fn new(on_output: &'a mut dyn FnMut(String)) -> Self {
         let decoder = encoding_rs::UTF_8.new_decoder_with_bom_removal();
         Self { received: 0, decoder, parser: Parser::default(), lines: Lines::default(), live_bytes: 0, on_output }
     }
 
-    pub fn push(&mut self, bytes: &[u8]) {
+    pub(crate) fn push(&mut self, bytes: &[u8]) {
         self.received += bytes.len();
         self.parse(bytes, false);
         self.pass_on();
     }
 
     /// For when the command has paused: `Compiling…` should not wait for its line end.
-    pub fn show_unfinished_line(&mut self) {
+    pub(crate) fn show_unfinished_line(&mut self) {
         if !self.lines.is_redrawn {
             self.lines.show();
             self.pass_on();
         }
     }
 
-    pub fn is_too_much(&self) -> bool {
+    pub(crate) fn is_too_much(&self) -> bool {
         self.received > MAX_BYTES
     }
 
-    pub fn finish(mut self) -> String {
+    pub(crate) fn finish(mut self) -> String {
         self.parse(&[], true);
         self.lines.commit();
         self.pass_on();

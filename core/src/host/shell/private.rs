@@ -6,22 +6,22 @@ use std::time::{Duration, Instant};
 
 use crate::base::file;
 
-pub const MAX_TEMP_BYTES: u64 = 4_000_000_000;
+pub(crate) const MAX_TEMP_BYTES: u64 = 4_000_000_000;
 const PREFIX: &str = "waggle-";
 const MEASURING_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Only the user can enter it. It is removed when dropped.
-pub struct PrivateFolder(PathBuf);
+pub(crate) struct PrivateFolder(PathBuf);
 
 /// Watches how much a command puts in there.
-pub struct Gauge<'a> {
+pub(crate) struct Gauge<'a> {
     folder: &'a Path,
     limit: u64,
     due: Instant,
 }
 
 impl PrivateFolder {
-    pub fn create() -> io::Result<Self> {
+    pub(crate) fn create() -> io::Result<Self> {
         let mut builder = tempfile::Builder::new();
         builder.prefix(PREFIX);
         #[cfg(unix)]
@@ -39,12 +39,12 @@ impl PrivateFolder {
     }
 
     /// Takes over the one that a killed process left.
-    pub fn adopt(path: PathBuf) -> Option<Self> {
+    pub(crate) fn adopt(path: PathBuf) -> Option<Self> {
         let is_ours = path.file_name()?.to_str()?.starts_with(PREFIX) && path.symlink_metadata().ok()?.is_dir();
         is_ours.then(|| Self(path))
     }
 
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.0
     }
 }
@@ -59,12 +59,12 @@ impl Drop for PrivateFolder {
 
 impl<'a> Gauge<'a> {
     /// It also leaves half of the disk's free space alone.
-    pub fn new(folder: &'a Path, limit: u64) -> Self {
+    pub(crate) fn new(folder: &'a Path, limit: u64) -> Self {
         let limit = fs4::available_space(folder).map_or(limit, |free| limit.min(free / 2));
         Self { folder, limit, due: Instant::now() + MEASURING_INTERVAL }
     }
 
-    pub fn is_exceeded(&mut self) -> bool {
+    pub(crate) fn is_exceeded(&mut self) -> bool {
         let began = Instant::now();
         if began < self.due {
             return false;

@@ -27,7 +27,7 @@ pub enum Sandbox {
 
 impl Sandbox {
     /// The best first.
-    pub const ALL: [Self; 3] = [Self::Bubblewrap, Self::Landlock, Self::Seatbelt];
+    pub(crate) const ALL: [Self; 3] = [Self::Bubblewrap, Self::Landlock, Self::Seatbelt];
 
     /// The sandbox that `WAGGLE_SANDBOX` names if that one works, else the best that does. Blocks the first time.
     pub fn probe() -> Option<Self> {
@@ -41,7 +41,7 @@ impl Sandbox {
     }
 
     /// Landlock cannot take away within a folder what it grants for the whole.
-    pub fn can_lock_files(self) -> bool {
+    pub(crate) fn can_lock_files(self) -> bool {
         self != Self::Landlock
     }
 

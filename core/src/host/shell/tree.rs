@@ -10,7 +10,7 @@ use std::io;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 
 /// A command for [`Tree::spawn`]. It has no input, no terminal, and none of Waggle's open files.
-pub fn command(program: impl AsRef<OsStr>) -> Command {
+pub(crate) fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.stdin(Stdio::null());
     platform::prepare(&mut command);
@@ -18,24 +18,24 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
 }
 
 /// Stays on the thread that spawned it: on Linux, that thread's end is the tree's end.
-pub struct Tree {
+pub(crate) struct Tree {
     root: Child,
     tie: Option<platform::Tie>,
 }
 
 impl Tree {
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
+    pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
         let mut root = command.spawn()?;
         let tie = platform::Tie::new(&root).inspect_err(|_| drop(root.kill().and_then(|()| root.wait())))?;
         Ok(Self { root, tie: Some(tie) })
     }
 
     /// Hands over the command's three streams, if all are piped.
-    pub fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
+    pub(crate) fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
         Some((self.root.stdin.take()?, self.root.stdout.take()?, self.root.stderr.take()?))
     }
 
-    pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
+    pub(crate) fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
         self.root.try_wait()
     }
 }

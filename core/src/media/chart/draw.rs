@@ -16,14 +16,14 @@ use crate::chat::chart::Kind;
 
 use canvas::{Anchor, Canvas};
 
-pub use pie::MAX_SLICES;
-pub use scale::round_step;
+pub(crate) use pie::MAX_SLICES;
+pub(crate) use scale::round_step;
 
 const WIDTH: f64 = 760.0;
 const MARGIN: f64 = 24.0;
 const SWATCH: f64 = 11.0;
 
-pub fn svg(chart: &Chart, theme: Theme) -> String {
+pub(crate) fn svg(chart: &Chart, theme: Theme) -> String {
     let mut canvas = Canvas::new(theme);
     let mut top = title(&mut canvas, &chart.title);
     if chart.data.series.len() > 1 && line_names::width(&canvas, chart).is_none() {

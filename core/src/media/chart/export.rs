@@ -9,7 +9,7 @@ const MAX_LISTED: usize = 120;
 /// Without it, Excel takes UTF-8 for the system's legacy encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub fn csv(chart: &Chart) -> Vec<u8> {
+pub(crate) fn csv(chart: &Chart) -> Vec<u8> {
     let mut writer =
         csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(BYTE_ORDER_MARK));
     // Rows of one length, written to memory, cannot fail.
@@ -29,7 +29,7 @@ fn inert(cell: String) -> String {
     cell.split(';').map(guarded).collect::<Vec<_>>().join(";")
 }
 
-pub fn summary(chart: &Chart) -> String {
+pub(crate) fn summary(chart: &Chart) -> String {
     let data = &chart.data;
     let kind = format!("{:?}", chart.kind).to_lowercase();
     let (series, values) = (data.series.len(), data.values().count());
@@ -80,6 +80,6 @@ fn labels(chart: &Chart) -> Vec<String> {
 }
 
 /// In full, but without hundreds of zeros.
-pub fn number(value: f64) -> String {
+pub(crate) fn number(value: f64) -> String {
     if value == 0.0 || (1e-6..1e16).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
 }

@@ -28,13 +28,13 @@ enum Test {
     Orders(&'static [Ordering]),
 }
 
-pub struct Condition<'a> {
+pub(crate) struct Condition<'a> {
     pub column: &'a str,
     test: Test,
     alternatives: Vec<&'a str>,
 }
 
-pub fn parse<'a>(texts: &[&'a str]) -> Result<Vec<Condition<'a>>, String> {
+pub(crate) fn parse<'a>(texts: &[&'a str]) -> Result<Vec<Condition<'a>>, String> {
     let mut conditions = Vec::new();
     for text in texts {
         // "and" joins conditions, unless it is part of a value.
@@ -60,7 +60,7 @@ impl<'a> Condition<'a> {
     }
 
     /// Keeps the rows that meet the condition. Keeping none is an error.
-    pub fn apply(&self, table: &Table, hints: Hints, rows: &mut Vec<usize>) -> Result<(), String> {
+    pub(crate) fn apply(&self, table: &Table, hints: Hints, rows: &mut Vec<usize>) -> Result<(), String> {
         let column = table.column(self.column)?;
         let bounds: Vec<_> = self.alternatives.iter().map(|text| Bound::of(text)).collect();
         let dates = if bounds.iter().any(|it| it.date.is_some()) { column.dates(hints)? } else { Vec::new() };

@@ -16,7 +16,7 @@ const CUT_OFF: f64 = 0.04;
 
 type Sample = (f64, Option<f64>);
 
-pub fn sample(spec: &Spec) -> Result<Data, String> {
+pub(crate) fn sample(spec: &Spec) -> Result<Data, String> {
     let texts = List::filled(&spec.expressions);
     if !(1..=MAX_CURVES).contains(&texts.len()) {
         return Err(format!("A function plot needs 1 to {MAX_CURVES} expressions, such as [\"sin(x)/x\"]."));

@@ -8,7 +8,7 @@ use crate::media::table::number::tidy;
 
 const MAX_BINS: usize = 200;
 
-pub fn count(mut data: Data, bins: Option<Count>) -> Result<Data, String> {
+pub(crate) fn count(mut data: Data, bins: Option<Count>) -> Result<Data, String> {
     let (total, (low, high)) = (data.values().count(), extent(data.values()));
     let is_flat = high - low <= (high.abs() * 1e-9).max(1e-290);
     let (first, width, bins) = match Count::given(bins) {

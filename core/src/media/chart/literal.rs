@@ -7,7 +7,7 @@ use crate::media::table::{counted, date, number, quoted};
 
 const GAPS: &[&str] = &["", "-", "–", "—", "null", "none", "nan", "na", "n/a"];
 
-pub fn read(kind: Kind, spec: &Spec) -> Result<Data, String> {
+pub(crate) fn read(kind: Kind, spec: &Spec) -> Result<Data, String> {
     let (given, labels) = (List::items(&spec.series), List::items(&spec.labels));
     let longest = given.iter().map(|series| series.values.0.len()).max();
     let longest = longest.ok_or("Give the data as series: [{name, values}], or name a table in source.")?;
@@ -55,7 +55,7 @@ pub fn read(kind: Kind, spec: &Spec) -> Result<Data, String> {
 }
 
 /// Whether a histogram comes as counts, with labels like `10–20`.
-pub fn is_binned_already(spec: &Spec) -> bool {
+pub(crate) fn is_binned_already(spec: &Spec) -> bool {
     let (labels, series) = (List::items(&spec.labels), List::items(&spec.series));
     let is_range = |label: &Text| {
         let (from, to) = label.0.rsplit_once(['-', '–']).unwrap_or_default();

@@ -14,7 +14,7 @@ use place::Places;
 
 const BLANK: &str = "(blank)";
 
-pub fn read(kind: Kind, source: &Source, bytes: &[u8]) -> Result<Data, String> {
+pub(crate) fn read(kind: Kind, source: &Source, bytes: &[u8]) -> Result<Data, String> {
     let (mut x, mut y, group) = (Text::given(&source.x), List::filled(&source.y), Text::given(&source.group));
     if kind == Kind::Histogram
         && let Some(name) = x.take()

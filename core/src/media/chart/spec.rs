@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::chat::chart::Kind;
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-pub struct Spec {
+pub(crate) struct Spec {
     #[serde(rename = "type")]
     pub(super) kind: Kind,
     pub(super) title: Option<String>,
@@ -39,7 +39,7 @@ pub struct Spec {
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-pub struct Series {
+pub(crate) struct Series {
     #[serde(alias = "label")]
     pub name: Option<Text>,
     #[serde(alias = "data", alias = "y")]
@@ -51,7 +51,7 @@ pub struct Series {
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-pub struct Source {
+pub(crate) struct Source {
     #[serde(alias = "path")]
     pub file: String,
     pub sheet: Option<Text>,
@@ -72,7 +72,7 @@ pub struct Source {
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Aggregate {
+pub(crate) enum Aggregate {
     Sum,
     #[serde(alias = "avg", alias = "average")]
     Mean,
@@ -84,7 +84,7 @@ pub enum Aggregate {
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Period {
+pub(crate) enum Period {
     Day,
     Week,
     Month,
@@ -100,24 +100,24 @@ struct Number(#[expect(dead_code, reason = "only its schema is used")] Value);
 // A whole number, in quotes or not. Zero means that none was given.
 #[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[schemars(extend("type" = "integer"))]
-pub struct Count(
+pub(crate) struct Count(
     #[serde(deserialize_with = "unquoted")]
     #[schemars(with = "Value")]
     usize,
 );
 
 impl Count {
-    pub fn given(count: Option<Self>) -> Option<usize> {
+    pub(crate) fn given(count: Option<Self>) -> Option<usize> {
         count.map(|count| count.0).filter(|count| *count > 0)
     }
 }
 
 // Any single value, as text. `null` is empty.
 #[derive(Debug, Clone, JsonSchema)]
-pub struct Text(pub String);
+pub(crate) struct Text(pub String);
 
 impl Text {
-    pub fn given(text: &Option<Self>) -> Option<&str> {
+    pub(crate) fn given(text: &Option<Self>) -> Option<&str> {
         text.as_ref().map(|text| text.0.trim()).filter(|text| !text.is_empty())
     }
 }
@@ -137,16 +137,16 @@ impl<'de> Deserialize<'de> for Text {
 
 // A list, the JSON text of one, or a single item.
 #[derive(Debug, Clone, JsonSchema)]
-pub struct List<T>(pub Vec<T>);
+pub(crate) struct List<T>(pub Vec<T>);
 
 impl<T> List<T> {
-    pub fn items(list: &Option<Self>) -> &[T] {
+    pub(crate) fn items(list: &Option<Self>) -> &[T] {
         list.as_ref().map_or(&[], |list| &list.0)
     }
 }
 
 impl List<Text> {
-    pub fn filled(list: &Option<Self>) -> Vec<&str> {
+    pub(crate) fn filled(list: &Option<Self>) -> Vec<&str> {
         Self::items(list).iter().map(|text| text.0.trim()).filter(|text| !text.is_empty()).collect()
     }
 }

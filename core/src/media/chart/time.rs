@@ -5,19 +5,19 @@ use jiff::{SignedDuration, ToSpan};
 
 use super::spec::Period;
 
-pub const DAY: f64 = 86_400.0;
+pub(crate) const DAY: f64 = 86_400.0;
 const EPOCH: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);
 
-pub fn seconds(time: DateTime) -> f64 {
+pub(crate) fn seconds(time: DateTime) -> f64 {
     time.duration_since(EPOCH).as_secs_f64()
 }
 
-pub fn civil(seconds: f64) -> DateTime {
+pub(crate) fn civil(seconds: f64) -> DateTime {
     EPOCH.saturating_add(SignedDuration::from_secs(seconds as i64))
 }
 
 /// With no more detail than one of them needs.
-pub fn texts(times: &[f64]) -> Vec<String> {
+pub(crate) fn texts(times: &[f64]) -> Vec<String> {
     let all = |test: fn(DateTime) -> bool| times.iter().all(|time| test(civil(*time)));
     let format = if !all(|time| time.second() == 0) {
         "%Y-%m-%d %H:%M:%S"
@@ -34,7 +34,7 @@ pub fn texts(times: &[f64]) -> Vec<String> {
 }
 
 impl Period {
-    pub fn start(self, date: Date) -> Date {
+    pub(crate) fn start(self, date: Date) -> Date {
         match self {
             Self::Day => date,
             Self::Week => date.saturating_sub(date.weekday().to_monday_zero_offset().days()),
@@ -44,7 +44,7 @@ impl Period {
         }
     }
 
-    pub fn label(self, start: DateTime) -> String {
+    pub(crate) fn label(self, start: DateTime) -> String {
         match self {
             Self::Day | Self::Week => start.date().to_string(),
             Self::Month => start.strftime("%Y-%m").to_string(),

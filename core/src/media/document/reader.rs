@@ -59,15 +59,15 @@ struct Picture {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(program: &'a Path) -> Self {
+    pub(crate) fn new(program: &'a Path) -> Self {
         Self { program, limits: LIMITS }
     }
 
-    pub fn text(&self, bytes: &[u8]) -> Result<Vec<String>, Error> {
+    pub(crate) fn text(&self, bytes: &[u8]) -> Result<Vec<String>, Error> {
         self.ask(Job::Text, bytes)
     }
 
-    pub fn pictures(&self, bytes: &[u8], count: usize) -> Result<Vec<Prepared>, Error> {
+    pub(crate) fn pictures(&self, bytes: &[u8], count: usize) -> Result<Vec<Prepared>, Error> {
         self.ask::<Vec<Picture>>(Job::Pictures { count }, bytes)?.into_iter().map(Picture::unpack).collect()
     }
 

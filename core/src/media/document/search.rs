@@ -24,7 +24,7 @@ struct Page {
 
 impl Extracted {
     /// The best pages with a passage of each, worded for a model. At most about 5,000 bytes.
-    pub fn search(&self, query: &str) -> String {
+    pub(crate) fn search(&self, query: &str) -> String {
         let terms = terms(query);
         if terms.is_empty() {
             return "The query has no words. Give the words to look for.".into();

@@ -15,15 +15,15 @@ fn angle(degrees: i32) -> Number {
     if degrees == 0 { Number::whole(0) } else { Pi(ratio(degrees, 180)) }
 }
 
-pub fn radians(degrees: Number) -> Result<Number> {
+pub(crate) fn radians(degrees: Number) -> Result<Number> {
     multiply(degrees, angle(1))
 }
 
-pub fn degrees(radians: Number) -> Result<Number> {
+pub(crate) fn degrees(radians: Number) -> Result<Number> {
     divide(radians, angle(1))
 }
 
-pub fn sin(x: Number) -> Result<Number> {
+pub(crate) fn sin(x: Number) -> Result<Number> {
     let (x, is_turned) = within_quarter_turn(x)?;
     let sine = match SINES.iter().find(|(degrees, _)| angle(*degrees) == x) {
         Some(&(_, halves)) => Exact(ratio(halves, 2)),
@@ -32,7 +32,7 @@ pub fn sin(x: Number) -> Result<Number> {
     if is_turned { negate(sine) } else { Ok(sine) }
 }
 
-pub fn cos(x: Number) -> Result<Number> {
+pub(crate) fn cos(x: Number) -> Result<Number> {
     match x {
         Pi(_) => sin(add(x, angle(90))?),
         x if x == angle(0) => Ok(Number::whole(1)),
@@ -40,7 +40,7 @@ pub fn cos(x: Number) -> Result<Number> {
     }
 }
 
-pub fn tan(x: Number) -> Result<Number> {
+pub(crate) fn tan(x: Number) -> Result<Number> {
     let (x, _) = within_quarter_turn(x)?;
     match TANGENTS.iter().find(|(degrees, _)| angle(*degrees) == x) {
         Some(&(_, tangent)) => Ok(Number::whole(tangent)),
@@ -62,28 +62,28 @@ fn within_quarter_turn(x: Number) -> Result<(Number, bool)> {
     }
 }
 
-pub fn asin(x: Number) -> Result<Number> {
+pub(crate) fn asin(x: Number) -> Result<Number> {
     match SINES.iter().find(|(_, halves)| Exact(ratio(*halves, 2)) == x) {
         Some(&(degrees, _)) => Ok(angle(degrees)),
         None => x.to_float().map(f64::asin).ok().filter(|angle| !angle.is_nan()).map(Float).ok_or(Error::Undefined),
     }
 }
 
-pub fn acos(x: Number) -> Result<Number> {
+pub(crate) fn acos(x: Number) -> Result<Number> {
     match asin(x.clone())? {
         Float(_) => Ok(Float(x.to_float()?.acos())),
         exact => subtract(angle(90), exact),
     }
 }
 
-pub fn atan(x: Number) -> Result<Number> {
+pub(crate) fn atan(x: Number) -> Result<Number> {
     match TANGENTS.iter().find(|(_, tangent)| Number::whole(*tangent) == x) {
         Some(&(degrees, _)) => Ok(angle(degrees)),
         None => Ok(Float(x.to_float()?.atan())),
     }
 }
 
-pub fn atan2(y: Number, x: Number) -> Result<Number> {
+pub(crate) fn atan2(y: Number, x: Number) -> Result<Number> {
     let half_turn = if y.sign().is_lt() { -180 } else { 180 };
     match (y.sign(), x.sign()) {
         (y, x) if y.is_eq() && x.is_eq() => Err(Error::Undefined),

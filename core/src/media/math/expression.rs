@@ -4,10 +4,10 @@
 use super::number::Number;
 use super::{Error, MAX_BITS, Result};
 
-pub type Unary = fn(Number) -> Result<Number>;
-pub type Binary = fn(Number, Number) -> Result<Number>;
+pub(crate) type Unary = fn(Number) -> Result<Number>;
+pub(crate) type Binary = fn(Number, Number) -> Result<Number>;
 
-pub struct Expression {
+pub(crate) struct Expression {
     /// `None` stands for the variable.
     first: Option<Number>,
     steps: Vec<Step>,
@@ -19,7 +19,7 @@ enum Step {
 }
 
 /// The work that is left to one call of the tool. Reducing a fraction takes time with the square of its length.
-pub struct Budget(u64);
+pub(crate) struct Budget(u64);
 
 impl Default for Budget {
     fn default() -> Self {
@@ -32,7 +32,7 @@ impl Budget {
     const BASE_BITS: u64 = 512;
 
     /// Enough for so many steps on small numbers.
-    pub fn of_steps(steps: u64) -> Self {
+    pub(crate) fn of_steps(steps: u64) -> Self {
         Self(steps * Self::BASE_BITS.pow(2))
     }
 
@@ -49,21 +49,21 @@ impl From<Number> for Expression {
 }
 
 impl Expression {
-    pub fn variable() -> Self {
+    pub(crate) fn variable() -> Self {
         Self { first: None, steps: Vec::new() }
     }
 
-    pub fn then(mut self, operation: Unary) -> Self {
+    pub(crate) fn then(mut self, operation: Unary) -> Self {
         self.steps.push(Step::Unary(operation));
         self
     }
 
-    pub fn with(mut self, operation: Binary, operand: impl Into<Self>) -> Self {
+    pub(crate) fn with(mut self, operation: Binary, operand: impl Into<Self>) -> Self {
         self.steps.push(Step::Binary(operation, operand.into()));
         self
     }
 
-    pub fn evaluate(&self, variable: Option<f64>, budget: &mut Budget) -> Result<Number> {
+    pub(crate) fn evaluate(&self, variable: Option<f64>, budget: &mut Budget) -> Result<Number> {
         let first = self.first.clone().or(variable.map(Number::Float)).ok_or(Error::Undefined)?;
         budget.spend(first.bits())?;
         self.steps.iter().try_fold(first, |value, step| {

@@ -9,7 +9,7 @@ use super::number::Number::{self, Float, Pi};
 use super::number::{abs, add, compare, divide, modulo, multiply, ratio};
 use super::{Error, Result, angle, power, whole};
 
-pub enum Function {
+pub(crate) enum Function {
     One(Unary),
     Two(Binary),
     /// With the value that the second argument has when it is left out.
@@ -68,7 +68,7 @@ const FUNCTIONS: &[(&[&str], Function)] = &[
     (&["mean", "avg", "average"], Mean),
 ];
 
-pub fn constant(name: &str) -> Option<Number> {
+pub(crate) fn constant(name: &str) -> Option<Number> {
     match name {
         "pi" | "π" => Some(Pi(ratio(1, 1))),
         "tau" | "τ" => Some(Pi(ratio(2, 1))),
@@ -79,17 +79,17 @@ pub fn constant(name: &str) -> Option<Number> {
     }
 }
 
-pub fn function(name: &str) -> Option<&'static Function> {
+pub(crate) fn function(name: &str) -> Option<&'static Function> {
     FUNCTIONS.iter().find(|(names, _)| names.contains(&name)).map(|(_, function)| function)
 }
 
-pub fn listed() -> String {
+pub(crate) fn listed() -> String {
     FUNCTIONS.iter().filter_map(|(names, _)| names.first().copied()).collect::<Vec<_>>().join(" ")
 }
 
 impl Function {
     /// The error says how many arguments it takes.
-    pub fn call(&self, first: Expression, others: Vec<Expression>) -> Result<Expression, &'static str> {
+    pub(crate) fn call(&self, first: Expression, others: Vec<Expression>) -> Result<Expression, &'static str> {
         let count = others.len() + 1;
         let fold = |operation, first, others: Vec<Expression>| {
             others.into_iter().fold(first, |a: Expression, b| a.with(operation, b))

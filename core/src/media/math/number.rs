@@ -10,7 +10,7 @@ use num_traits::{One, ToPrimitive, Zero};
 use super::{Error, MAX_BITS, Result};
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Number {
+pub(crate) enum Number {
     Exact(BigRational),
     /// So many times π, and never zero times. This is what makes `sin(pi)` 0 and `tan(90°)` undefined.
     Pi(BigRational),
@@ -20,25 +20,25 @@ pub enum Number {
 
 use Number::{Exact, Float, Pi};
 
-pub fn ratio(numerator: i32, denominator: i32) -> BigRational {
+pub(crate) fn ratio(numerator: i32, denominator: i32) -> BigRational {
     BigRational::new(numerator.into(), denominator.into())
 }
 
-pub fn bits(value: &BigRational) -> u64 {
+pub(crate) fn bits(value: &BigRational) -> u64 {
     value.numer().bits().max(value.denom().bits())
 }
 
 impl Number {
-    pub fn whole(value: impl Into<BigInt>) -> Self {
+    pub(crate) fn whole(value: impl Into<BigInt>) -> Self {
         Exact(BigRational::from_integer(value.into()))
     }
 
     /// Rounded if it has too many digits.
-    pub fn exact(value: BigRational) -> Result<Self> {
+    pub(crate) fn exact(value: BigRational) -> Result<Self> {
         if bits(&value) > MAX_BITS { Exact(value).to_float().map(Float) } else { Ok(Exact(value)) }
     }
 
-    pub fn pi_times(factor: BigRational) -> Result<Self> {
+    pub(crate) fn pi_times(factor: BigRational) -> Result<Self> {
         match Self::exact(factor)? {
             Exact(factor) if !factor.is_zero() => Ok(Pi(factor)),
             Float(factor) => Self::rounded(factor * PI, &[factor]),
@@ -47,7 +47,7 @@ impl Number {
     }
 
     /// The result of a float operation, which may be infinite only if one of its operands is.
-    pub fn rounded(result: f64, operands: &[f64]) -> Result<Self> {
+    pub(crate) fn rounded(result: f64, operands: &[f64]) -> Result<Self> {
         if result.is_nan() {
             Err(Error::NotANumber)
         } else if result.is_infinite() && operands.iter().all(|operand| operand.is_finite()) {
@@ -57,7 +57,7 @@ impl Number {
         }
     }
 
-    pub fn to_float(&self) -> Result<f64> {
+    pub(crate) fn to_float(&self) -> Result<f64> {
         let float = match self {
             Float(value) => return Ok(*value),
             Exact(value) => value.to_f64(),
@@ -66,14 +66,14 @@ impl Number {
         float.filter(|float| float.is_finite()).ok_or(Error::TooLarge)
     }
 
-    pub fn to_whole(&self) -> Result<BigInt> {
+    pub(crate) fn to_whole(&self) -> Result<BigInt> {
         match self {
             Exact(value) if value.is_integer() => Ok(value.to_integer()),
             _ => Err(Error::NotWhole),
         }
     }
 
-    pub fn bits(&self) -> u64 {
+    pub(crate) fn bits(&self) -> u64 {
         match self {
             Exact(value) | Pi(value) => bits(value),
             Float(_) => 0,
@@ -81,7 +81,7 @@ impl Number {
     }
 
     /// How it compares with zero.
-    pub fn sign(&self) -> Ordering {
+    pub(crate) fn sign(&self) -> Ordering {
         match self {
             Exact(value) | Pi(value) => value.numer().cmp(&BigInt::ZERO),
             Float(value) => value.partial_cmp(&0.0).unwrap_or(Ordering::Equal),
@@ -89,7 +89,7 @@ impl Number {
     }
 
     /// The natural logarithm of a positive number, also of one that a float cannot hold or cannot tell from 1.
-    pub fn ln(&self) -> Result<f64> {
+    pub(crate) fn ln(&self) -> Result<f64> {
         let Exact(value) = self else { return Ok(self.to_float()?.ln()) };
         Ok(match value.to_f64() {
             Some(0.5..2.0) => Exact(value - BigRational::one()).to_float()?.ln_1p(),
@@ -109,7 +109,7 @@ fn in_floats(a: &Number, b: &Number, operation: fn(f64, f64) -> f64) -> Result<N
     Number::rounded(operation(a, b), &[a, b])
 }
 
-pub fn negate(x: Number) -> Result<Number> {
+pub(crate) fn negate(x: Number) -> Result<Number> {
     Ok(match x {
         Exact(value) => Exact(-value),
         Pi(factor) => Pi(-factor),
@@ -117,11 +117,11 @@ pub fn negate(x: Number) -> Result<Number> {
     })
 }
 
-pub fn abs(x: Number) -> Result<Number> {
+pub(crate) fn abs(x: Number) -> Result<Number> {
     if x.sign().is_lt() { negate(x) } else { Ok(x) }
 }
 
-pub fn add(a: Number, b: Number) -> Result<Number> {
+pub(crate) fn add(a: Number, b: Number) -> Result<Number> {
     match (a, b) {
         (Exact(a), Exact(b)) => Number::exact(a + b),
         (Pi(a), Pi(b)) => Number::pi_times(a + b),
@@ -130,11 +130,11 @@ pub fn add(a: Number, b: Number) -> Result<Number> {
     }
 }
 
-pub fn subtract(a: Number, b: Number) -> Result<Number> {
+pub(crate) fn subtract(a: Number, b: Number) -> Result<Number> {
     add(a, negate(b)?)
 }
 
-pub fn multiply(a: Number, b: Number) -> Result<Number> {
+pub(crate) fn multiply(a: Number, b: Number) -> Result<Number> {
     match (a, b) {
         (Exact(a), Exact(b)) => Number::exact(a * b),
         (Exact(a), Pi(b)) | (Pi(a), Exact(b)) => Number::pi_times(a * b),
@@ -142,7 +142,7 @@ pub fn multiply(a: Number, b: Number) -> Result<Number> {
     }
 }
 
-pub fn divide(a: Number, b: Number) -> Result<Number> {
+pub(crate) fn divide(a: Number, b: Number) -> Result<Number> {
     match (a, b) {
         (a, b) if b.sign().is_eq() => Err(if a.sign().is_eq() { Error::NotANumber } else { Error::Undefined }),
         (Exact(a), Exact(b)) | (Pi(a), Pi(b)) => Number::exact(a / b),
@@ -153,7 +153,7 @@ pub fn divide(a: Number, b: Number) -> Result<Number> {
 }
 
 /// Has the sign of the divisor.
-pub fn modulo(a: Number, b: Number) -> Result<Number> {
+pub(crate) fn modulo(a: Number, b: Number) -> Result<Number> {
     match (a, b) {
         (_, b) if b.sign().is_eq() => Err(Error::Undefined),
         (Exact(a), Exact(b)) => Number::exact(&a - (&a / &b).floor() * b),
@@ -163,7 +163,7 @@ pub fn modulo(a: Number, b: Number) -> Result<Number> {
     }
 }
 
-pub fn compare(a: &Number, b: &Number) -> Result<Ordering> {
+pub(crate) fn compare(a: &Number, b: &Number) -> Result<Ordering> {
     Ok(match (a, b) {
         // `Ratio::cmp` recurses once for each term of the continued fraction, which can overflow the stack.
         (Exact(a), Exact(b)) => (a.numer() * b.denom()).cmp(&(b.numer() * a.denom())),

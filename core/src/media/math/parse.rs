@@ -27,7 +27,7 @@ const BRACKETS: [(&str, &str); 3] = [("(", ")"), ("[", "]"), ("{", "}")];
 /// How much of the text an error quotes.
 const EXCERPT: usize = 20;
 
-pub fn parse(text: &str, variable: Option<&str>) -> Result<Expression> {
+pub(crate) fn parse(text: &str, variable: Option<&str>) -> Result<Expression> {
     if text.chars().nth(MAX_LENGTH).is_some() {
         return Err(Error::TooLong);
     }

@@ -12,7 +12,7 @@ use super::{Error, MAX_BITS, Result};
 /// The largest denominator that a logarithm is tried with, as in `log(2, 8)` = 1/3.
 const MAX_LOG_DENOMINATOR: i32 = 64;
 
-pub fn power(base: Number, exponent: Number) -> Result<Number> {
+pub(crate) fn power(base: Number, exponent: Number) -> Result<Number> {
     if exponent == Number::whole(0) {
         return Ok(Number::whole(1));
     }
@@ -66,19 +66,19 @@ fn float_power(base: &Number, exponent: f64) -> Result<Number> {
     }
 }
 
-pub fn root(x: Number, degree: Number) -> Result<Number> {
+pub(crate) fn root(x: Number, degree: Number) -> Result<Number> {
     power(x, divide(Number::whole(1), degree)?)
 }
 
-pub fn sqrt(x: Number) -> Result<Number> {
+pub(crate) fn sqrt(x: Number) -> Result<Number> {
     root(x, Number::whole(2))
 }
 
-pub fn cbrt(x: Number) -> Result<Number> {
+pub(crate) fn cbrt(x: Number) -> Result<Number> {
     root(x, Number::whole(3))
 }
 
-pub fn ln(x: Number) -> Result<Number> {
+pub(crate) fn ln(x: Number) -> Result<Number> {
     match x {
         x if x.sign().is_le() => Err(Error::Undefined),
         x if x == Number::whole(1) => Ok(Number::whole(0)),
@@ -86,7 +86,7 @@ pub fn ln(x: Number) -> Result<Number> {
     }
 }
 
-pub fn log(x: Number, base: Number) -> Result<Number> {
+pub(crate) fn log(x: Number, base: Number) -> Result<Number> {
     let logarithm = divide(ln(x.clone())?, ln(base.clone())?)?;
     if let (Exact(x), Exact(base)) = (&x, &base)
         && let Some(guess) = simple_fraction_near(logarithm.to_float()?)

@@ -16,7 +16,7 @@ const WRITTEN_DIGITS: u32 = 40;
 const MAX_FRACTION_BITS: u64 = 3_322;
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Value {
+pub(crate) enum Value {
     Exact(BigRational),
     Float(f64),
     /// Outside the domain of an operation, like `1/0` or `ln(-1)`.

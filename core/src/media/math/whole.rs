@@ -26,35 +26,35 @@ fn grow(steps: &BigInt, step: impl Fn(BigInt, u32) -> BigInt) -> Result<Number> 
     Ok(Number::whole(product))
 }
 
-pub fn factorial(n: Number) -> Result<Number> {
+pub(crate) fn factorial(n: Number) -> Result<Number> {
     permutations(n.clone(), n)
 }
 
-pub fn double_factorial(n: Number) -> Result<Number> {
+pub(crate) fn double_factorial(n: Number) -> Result<Number> {
     let n = natural(&n)?;
     grow(&(&n / 2), |product, i| product * (&n - 2 * i))
 }
 
-pub fn permutations(n: Number, k: Number) -> Result<Number> {
+pub(crate) fn permutations(n: Number, k: Number) -> Result<Number> {
     let (n, k) = (natural(&n)?, natural(&k)?);
     if k > n { Ok(Number::whole(0)) } else { grow(&k, |product, i| product * (&n - i)) }
 }
 
-pub fn combinations(n: Number, k: Number) -> Result<Number> {
+pub(crate) fn combinations(n: Number, k: Number) -> Result<Number> {
     let (n, k) = (natural(&n)?, natural(&k)?);
     if k > n { Ok(Number::whole(0)) } else { grow(&(&n - &k).min(k), |product, i| product * (&n - i) / (i + 1)) }
 }
 
-pub fn gcd(a: Number, b: Number) -> Result<Number> {
+pub(crate) fn gcd(a: Number, b: Number) -> Result<Number> {
     Ok(Number::whole(a.to_whole()?.gcd(&b.to_whole()?)))
 }
 
-pub fn lcm(a: Number, b: Number) -> Result<Number> {
+pub(crate) fn lcm(a: Number, b: Number) -> Result<Number> {
     Number::exact(a.to_whole()?.lcm(&b.to_whole()?).into())
 }
 
 /// A rounded number gives a rounded result, since it may have been on the wrong side of a whole one.
-pub fn to_whole_by(x: Number, exact: fn(&BigRational) -> BigRational, float: fn(f64) -> f64) -> Result<Number> {
+pub(crate) fn to_whole_by(x: Number, exact: fn(&BigRational) -> BigRational, float: fn(f64) -> f64) -> Result<Number> {
     match x {
         Exact(value) => Ok(Exact(exact(&value))),
         x => Ok(Float(float(x.to_float()?))),
@@ -62,7 +62,7 @@ pub fn to_whole_by(x: Number, exact: fn(&BigRational) -> BigRational, float: fn(
 }
 
 /// Halves go away from zero.
-pub fn round(x: Number, places: Number) -> Result<Number> {
+pub(crate) fn round(x: Number, places: Number) -> Result<Number> {
     let scale = power(Number::whole(10), Number::whole(places.to_whole()?))?;
     divide(to_whole_by(multiply(x, scale.clone())?, BigRational::round, f64::round)?, scale)
 }

@@ -8,13 +8,13 @@ use super::{Error, Pixels, check_size, read, unreadable};
 use crate::chat::media::ImageFormat;
 
 /// Anthropic refuses longer sides once a request holds more than 20 pictures.
-pub const MAX_SIDE: u32 = 2000;
-pub const MAX_PREPARED_BYTES: usize = 1_000_000;
+pub(crate) const MAX_SIDE: u32 = 2000;
+pub(crate) const MAX_PREPARED_BYTES: usize = 1_000_000;
 
 const JPEG_QUALITY: u8 = 85;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Prepared {
+pub(crate) struct Prepared {
     pub format: ImageFormat,
     pub data: Vec<u8>,
     pub width: u32,
@@ -28,11 +28,11 @@ enum Encoding {
     Jpeg,
 }
 
-pub fn prepare(bytes: &[u8]) -> Result<Prepared, Error> {
+pub(crate) fn prepare(bytes: &[u8]) -> Result<Prepared, Error> {
     prepare_pixels(read(bytes)?)
 }
 
-pub fn prepare_pixels(pixels: Pixels) -> Result<Prepared, Error> {
+pub(crate) fn prepare_pixels(pixels: Pixels) -> Result<Prepared, Error> {
     check_size(pixels.width, pixels.height)?;
     if pixels.rgba.len() != pixels.width as usize * pixels.height as usize * 4 {
         return Err(unreadable("its size does not match its pixels"));

@@ -75,7 +75,7 @@ fn the_content_decides_format_and_size() {
 fn what_does_not_compress_is_made_smaller() {
     let prepared = prepare_pixels(noise(640, 640, 100).into()).unwrap();
     assert_eq!((prepared.format, prepared.width, prepared.height), (Png, 480, 480));
-    assert!(prepared.data.len() <= MAX_PREPARED_BYTES);
+    assert!(prepared.data.len() <= prepare::MAX_PREPARED_BYTES);
 }
 
 #[test]

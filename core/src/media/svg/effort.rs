@@ -19,7 +19,7 @@ const OUTLINE_PIXEL: f64 = 20.0;
 const SHADED_PIXEL: f64 = 8.0;
 const FILTERED_PIXEL: f64 = 40.0;
 
-pub fn check(tree: &Tree, transform: Transform, (width, height): (f32, f32)) -> Result<(), Error> {
+pub(crate) fn check(tree: &Tree, transform: Transform, (width, height): (f32, f32)) -> Result<(), Error> {
     let canvas = (width.into(), height.into());
     let place = Place { transform, canvas, surface: canvas, held: 0.0, depth: 0 };
     group(tree.root(), place, &mut Allowance(MAX_WORK))

@@ -17,7 +17,7 @@ const MAX_RULE_TRIALS: usize = 2_000_000;
 const MAX_STYLE_BYTES: usize = 100_000;
 const ENDS_OF_ID: [char; 8] = ['#', ')', '"', '\'', ' ', '\t', '\r', '\n'];
 
-pub fn check(document: &Document) -> Result<(), Error> {
+pub(crate) fn check(document: &Document) -> Result<(), Error> {
     let mut walk = Walk { links: links(document)?, open: Vec::new(), allowance: Allowance(MAX_WEIGHT) };
     walk.visit(document.root_element(), &[])
 }

@@ -7,7 +7,7 @@ use resvg::usvg::fontdb::{Database, Source, Style};
 use resvg::usvg::{self, FontData, FontKey, FontResolver, FontdbResolver};
 
 /// With stand-ins for other programs that open a saved drawing.
-pub const FAMILY: &str = "Inter, Helvetica, Arial, sans-serif";
+pub(crate) const FAMILY: &str = "Inter, Helvetica, Arial, sans-serif";
 
 static FILES: [&[u8]; 4] = [
     include_bytes!("../../../../assets/fonts/Inter-Regular.otf"),
@@ -16,7 +16,7 @@ static FILES: [&[u8]; 4] = [
     include_bytes!("../../../../assets/fonts/JetBrainsMono-Regular.ttf"),
 ];
 
-pub static FONTS: LazyLock<Fonts> = LazyLock::new(|| Fonts {
+pub(crate) static FONTS: LazyLock<Fonts> = LazyLock::new(|| Fonts {
     bundled: FontdbResolver::new(bundled),
     all: FontdbResolver::new(all),
     fallbacks: Mutex::default(),
@@ -24,17 +24,17 @@ pub static FONTS: LazyLock<Fonts> = LazyLock::new(|| Fonts {
 });
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Font {
+pub(crate) struct Font {
     pub size: u8,
     pub is_bold: bool,
 }
 
 /// Measures lines of text with the same shaping that draws them, and remembers the results.
 #[derive(Default)]
-pub struct Ruler(Mutex<HashMap<(String, Font), f64>>);
+pub(crate) struct Ruler(Mutex<HashMap<(String, Font), f64>>);
 
 impl Ruler {
-    pub fn width(&self, text: &str, font: Font) -> f64 {
+    pub(crate) fn width(&self, text: &str, font: Font) -> f64 {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         *known.entry((text.into(), font)).or_insert_with(|| font.width(text))
     }
@@ -52,7 +52,7 @@ impl Font {
 }
 
 /// A key is a face's place in its database. Both begin with the bundled faces, so their keys agree.
-pub struct Fonts {
+pub(crate) struct Fonts {
     bundled: FontdbResolver,
     /// Built when a character first needs it.
     all: FontdbResolver,

@@ -21,14 +21,14 @@ const MONTHS: [&[&str]; 12] = [
 
 /// What a text means with the day before the month, and after it.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Reading {
+pub(crate) struct Reading {
     day_first: Option<DateTime>,
     month_first: Option<DateTime>,
 }
 
 impl Reading {
     /// A time keeps the clock that it is written in; an offset after it is ignored.
-    pub fn of(text: &str) -> Self {
+    pub(crate) fn of(text: &str) -> Self {
         let clock = text.find(':').and_then(|colon| text[..colon].rfind([' ', 'T']));
         let (day, time) = match clock {
             Some(start) => (&text[..start], time(&text[start + 1..])),
@@ -39,7 +39,7 @@ impl Reading {
     }
 
     /// `None` also if it can be read in two ways.
-    pub fn certain(self) -> Option<DateTime> {
+    pub(crate) fn certain(self) -> Option<DateTime> {
         self.day_first.or(self.month_first).filter(|_| !self.is_ambiguous())
     }
 
@@ -94,7 +94,7 @@ fn time(text: &str) -> Option<Time> {
 
 impl Column<'_> {
     /// One for each row. Whether `01/02/2024` is in January follows from the rest of the column.
-    pub fn dates(self, hints: Hints) -> Result<Vec<Option<DateTime>>, String> {
+    pub(crate) fn dates(self, hints: Hints) -> Result<Vec<Option<DateTime>>, String> {
         let readings: Vec<_> = (0..self.table.row_count()).map(|row| Reading::of(&self.text(row))).collect();
         let mut is_day_first = true;
         if let Some(row) = readings.iter().position(|reading| reading.is_ambiguous()) {

@@ -6,7 +6,7 @@ use crate::base::file;
 /// Of two that fit equally the later wins: a comma may well be part of a number.
 const DELIMITERS: [u8; 4] = *b",|;\t";
 
-pub fn read(bytes: &[u8], wanted: &[&str]) -> Result<(Grid, Origin), String> {
+pub(crate) fn read(bytes: &[u8], wanted: &[&str]) -> Result<(Grid, Origin), String> {
     let text = file::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     if text.trim_end_matches('\0').contains('\0') {
         return Err("The file is neither CSV text nor an .xlsx workbook.".into());

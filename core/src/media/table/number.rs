@@ -14,14 +14,14 @@ const GROUP_MARKS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', 'â€
 
 /// What a text is worth with each decimal mark.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Reading {
+pub(crate) struct Reading {
     with_point: Option<f64>,
     with_comma: Option<f64>,
     unit: Option<&'static str>,
 }
 
 impl Reading {
-    pub fn of(text: &str) -> Self {
+    pub(crate) fn of(text: &str) -> Self {
         let mut rest = text.trim().trim_start_matches('\'');
         let (mut unit, mut signs) = (None, 0);
         // Signs, brackets and units come in any order.
@@ -45,7 +45,7 @@ impl Reading {
     }
 
     /// With a decimal point, if it can be read so.
-    pub fn value(self) -> Option<f64> {
+    pub(crate) fn value(self) -> Option<f64> {
         self.with_point.or(self.with_comma)
     }
 
@@ -74,11 +74,11 @@ fn unsigned(text: &str, decimal: char, group: char) -> Option<f64> {
 }
 
 /// Without the noise that arithmetic leaves in a float's last digits.
-pub fn tidy(value: f64) -> f64 {
+pub(crate) fn tidy(value: f64) -> f64 {
     if value.fract() == 0.0 { value + 0.0 } else { format!("{value:.12e}").parse().unwrap_or(value) }
 }
 
-pub struct Numbers {
+pub(crate) struct Numbers {
     /// One for each row.
     pub values: Vec<Option<f64>>,
     pub units: BTreeSet<&'static str>,
@@ -88,7 +88,7 @@ pub struct Numbers {
 
 impl Column<'_> {
     /// Whether `1.234` is about one or about a thousand follows from the rest of the column, or else of the table.
-    pub fn numbers(self, hints: Hints) -> Result<Numbers, String> {
+    pub(crate) fn numbers(self, hints: Hints) -> Result<Numbers, String> {
         let readings: Vec<_> = self.readings().collect();
         let (mut has_comma, mut note) = (false, None);
         if let Some(row) = readings.iter().position(|reading| reading.is_ambiguous()) {
@@ -107,7 +107,7 @@ impl Column<'_> {
         Ok(Numbers { values: readings.iter().map(value).collect(), units, note })
     }
 
-    pub fn is_mostly_numbers(self) -> bool {
+    pub(crate) fn is_mostly_numbers(self) -> bool {
         let filled = self.cells().flatten().filter(|cell| !cell.is_empty()).count();
         2 * self.readings().filter(|reading| reading.value().is_some()).count() >= filled
     }

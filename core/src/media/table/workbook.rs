@@ -11,7 +11,7 @@ const MAX_UNPACKED: u64 = 200 << 20;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-pub fn read(bytes: &[u8], sheet: Option<&str>, wanted: &[&str]) -> Result<(Grid, Origin), String> {
+pub(crate) fn read(bytes: &[u8], sheet: Option<&str>, wanted: &[&str]) -> Result<(Grid, Origin), String> {
     check_unpacked_size(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let mut sheets = workbook.sheets_metadata().to_vec();

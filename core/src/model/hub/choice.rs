@@ -11,7 +11,7 @@ use crate::model::llama::name::{Name, quantisation};
 const PREFERRED: [&str; 11] =
     ["Q4_K_M", "Q4_K_S", "Q4_K_XL", "Q4_K", "IQ4_XS", "Q4_0", "MXFP4", "Q5_K_M", "Q5_K_S", "Q6_K", "Q8_0"];
 
-pub struct Choice<'a> {
+pub(crate) struct Choice<'a> {
     name: Name<'a>,
     pub first: &'a Listed,
     shards: Vec<&'a Listed>,
@@ -20,7 +20,7 @@ pub struct Choice<'a> {
 
 impl<'a> Choice<'a> {
     /// `None` where there is no GGUF model. `variant` is a quantisation or a file's name.
-    pub fn among(files: &'a [Listed], variant: Option<&str>) -> Result<Option<Self>, Error> {
+    pub(crate) fn among(files: &'a [Listed], variant: Option<&str>) -> Result<Option<Self>, Error> {
         let named: Vec<_> = files.iter().filter_map(|file| Some((Name::parse(file.name())?, file))).collect();
         let mut models: Vec<_> = named.iter().filter_map(|(name, file)| Self::complete(*name, file, &named)).collect();
         if let Some(variant) = variant.filter(|_| !models.is_empty()) {
@@ -34,7 +34,7 @@ impl<'a> Choice<'a> {
     }
 
     /// The first shard comes last, so that the model is not listed before all of it is there.
-    pub fn files(&self) -> Vec<&'a Listed> {
+    pub(crate) fn files(&self) -> Vec<&'a Listed> {
         self.projector.into_iter().chain(self.shards.iter().rev().copied()).collect()
     }
 

@@ -6,7 +6,7 @@ mod gguf;
 mod tests;
 mod tokenizer;
 mod weights;
-pub mod whisper;
+pub(crate) mod whisper;
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
@@ -21,12 +21,12 @@ use architecture::{CONFIG, Config, Mapping};
 use tokenizer::{SETTINGS, TEMPLATE, TOKENIZER};
 use weights::{Stored, Weights};
 
-pub const QUANTISATION: &str = "Q8_0";
+pub(crate) const QUANTISATION: &str = "Q8_0";
 
 const MAX_DESCRIPTION_BYTES: u64 = 64 << 20;
 
 /// `model.safetensors`, or its shards.
-pub fn weight_files(repository: &Repository) -> Vec<&Listed> {
+pub(crate) fn weight_files(repository: &Repository) -> Vec<&Listed> {
     if let Some(whole) = repository.file("model.safetensors") {
         return vec![whole];
     }
@@ -37,7 +37,7 @@ pub fn weight_files(repository: &Repository) -> Vec<&Listed> {
 }
 
 /// Downloads a model and converts it to `output`, in a folder that the caller has claimed.
-pub fn get(repository: &Repository, name: &str, output: &Path, job: &mut Job) -> Result<(), Error> {
+pub(crate) fn get(repository: &Repository, name: &str, output: &Path, job: &mut Job) -> Result<(), Error> {
     in_workshop(output, |workshop| fetch_and_convert(repository, name, workshop, output, job))
 }
 

@@ -13,7 +13,7 @@ use crate::base::download::{self, Checksum, Download, Job, Source};
 const MAX_PAGES: usize = 20;
 const MAX_PAGE_BYTES: usize = 8 << 20;
 
-pub struct Repository {
+pub(crate) struct Repository {
     pub id: String,
     /// Those with plain names only.
     pub files: Vec<Listed>,
@@ -22,7 +22,7 @@ pub struct Repository {
 }
 
 #[derive(Debug, Deserialize)]
-pub struct Listed {
+pub(crate) struct Listed {
     pub path: String,
     #[serde(default)]
     pub size: u64,
@@ -46,12 +46,12 @@ struct LargeFile {
 }
 
 impl Repository {
-    pub fn open(hub: &Hub, id: &str, job: &Job) -> Result<Self, Error> {
+    pub(crate) fn open(hub: &Hub, id: &str, job: &Job) -> Result<Self, Error> {
         Self::open_below(hub, id, "", job)
     }
 
     /// Lists only what is in `folder`, which is empty or starts with a slash.
-    pub fn open_below(hub: &Hub, id: &str, folder: &str, job: &Job) -> Result<Self, Error> {
+    pub(crate) fn open_below(hub: &Hub, id: &str, folder: &str, job: &Job) -> Result<Self, Error> {
         let endpoint = Url::parse(&hub.endpoint).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let endpoint = endpoint.ok_or_else(|| Error::BadEndpoint(hub.endpoint.clone()))?;
         let source = Source::new(&endpoint, hub.token.clone())?;
@@ -69,12 +69,12 @@ impl Repository {
     }
 
     /// The file with this path from the repository's root.
-    pub fn file(&self, path: &str) -> Option<&Listed> {
+    pub(crate) fn file(&self, path: &str) -> Option<&Listed> {
         self.files.iter().find(|file| file.path == path)
     }
 
     /// Fetches `files` straight into `folder`, whatever folders they are in here.
-    pub fn fetch(&self, files: &[&Listed], folder: &Path, job: &mut Job) -> Result<(), Error> {
+    pub(crate) fn fetch(&self, files: &[&Listed], folder: &Path, job: &mut Job) -> Result<(), Error> {
         let download = |file: &&Listed| Download {
             url: self.url(&format!("{}/resolve/main/{}", self.id, file.path)),
             path: folder.join(file.name()),
@@ -122,11 +122,11 @@ impl Repository {
 }
 
 impl Listed {
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         self.path.rsplit_once('/').map_or(&self.path, |(_, name)| name)
     }
 
-    pub fn folder(&self) -> &str {
+    pub(crate) fn folder(&self) -> &str {
         self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
     }
 }

@@ -11,14 +11,14 @@ const VOICES: &str = "rhasspy/piper-voices";
 
 /// Named like `en_US-ljspeech-medium`.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct PiperVoice {
+pub(crate) struct PiperVoice {
     locale: String,
     speaker: String,
     quality: String,
 }
 
 /// Where [`Hub::get_whisper`] puts a model.
-pub fn whisper_file(wanted: &Wanted, folder: &Path) -> PathBuf {
+pub(crate) fn whisper_file(wanted: &Wanted, folder: &Path) -> PathBuf {
     folder.join(wanted.repository()).join("ggml-f16.bin")
 }
 
@@ -53,30 +53,30 @@ impl Hub {
 }
 
 impl PiperVoice {
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         let [locale, speaker, quality] = *name.split('-').collect::<Vec<_>>() else { return None };
         let voice = Self { locale: locale.into(), speaker: speaker.into(), quality: quality.into() };
         let is_plain = [voice.language(), locale, speaker, quality].into_iter().all(is_plain_name);
         is_plain.then_some(voice)
     }
 
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         format!("{}-{}-{}", self.locale, self.speaker, self.quality)
     }
 
-    pub fn language(&self) -> &str {
+    pub(crate) fn language(&self) -> &str {
         self.locale.split_once('_').map_or("", |(language, _)| language)
     }
 
-    pub fn model_file(&self) -> String {
+    pub(crate) fn model_file(&self) -> String {
         format!("{}.onnx", self.name())
     }
 
-    pub fn config_file(&self) -> String {
+    pub(crate) fn config_file(&self) -> String {
         format!("{}.onnx.json", self.name())
     }
 
-    pub fn is_in(&self, folder: &Path) -> bool {
+    pub(crate) fn is_in(&self, folder: &Path) -> bool {
         folder.join(self.model_file()).is_file() && folder.join(self.config_file()).is_file()
     }
 }

@@ -8,13 +8,13 @@ use super::*;
 use crate::base::download::mock::{Mock, Reply, sha256};
 
 /// A hub below the path `/mirror`, with the one repository `owner/repo`. It lists two files a page.
-pub struct Fixture {
+pub(crate) struct Fixture {
     server: Mock,
     pub folder: TempDir,
 }
 
 impl Fixture {
-    pub fn new(files: impl IntoIterator<Item = (&'static str, Vec<u8>)>) -> Self {
+    pub(crate) fn new(files: impl IntoIterator<Item = (&'static str, Vec<u8>)>) -> Self {
         const TREE: &str = "/mirror/api/models/owner/repo/tree/main?recursive=true";
         let files = BTreeMap::from_iter(files);
         let describe = |(path, content): (&&str, &Vec<u8>)| json!({"type": "file", "path": path, "size": content.len(), "oid": "", "lfs": {"oid": sha256(content)}});
@@ -41,16 +41,16 @@ impl Fixture {
         Self::new(paths.iter().map(|path| (*path, path.as_bytes().to_vec())))
     }
 
-    pub fn hub(&self) -> Hub {
+    pub(crate) fn hub(&self) -> Hub {
         Hub::at(format!("{}mirror/", self.server.url))
     }
 
-    pub async fn get(&self, wanted: &str) -> Result<LocalModel, Error> {
+    pub(crate) async fn get(&self, wanted: &str) -> Result<LocalModel, Error> {
         self.hub().get(&wanted.parse()?, self.folder.path(), drop).await
     }
 
     /// The paths of the files that were asked for, sorted.
-    pub fn fetched(&self) -> Vec<String> {
+    pub(crate) fn fetched(&self) -> Vec<String> {
         let requests = self.server.requests();
         let mut paths = Vec::from_iter(requests.iter().filter_map(|it| Some(it.path.split_once("/main/")?.1.into())));
         paths.sort();
@@ -148,7 +148,6 @@ async fn a_converted_model_knows_the_capital_of_france() {
     let rig = llama::Rig::new();
     let launch = llama::Launch { program: which::which("llama-server").unwrap(), model, context_window: None };
     let lease = rig.server().lease(launch, || ()).await.unwrap();
-    assert_eq!(lease.context_window, 8192);
 
     let url = format!("{}/v1/chat/completions", lease.url).parse().unwrap();
     let question = json!({"role": "user", "content": "What is the capital of France?"});

@@ -13,7 +13,7 @@ const ARRAY: u32 = 9;
 const U64: u32 = 10;
 
 /// The context window that a model was trained for.
-pub fn trained_window(path: &Path) -> io::Result<u64> {
+pub(crate) fn trained_window(path: &Path) -> io::Result<u64> {
     let mut header = Header(BufReader::new(File::open(path)?).take(MAX_HEADER_BYTES));
     if header.bytes()? != *b"GGUF" || !matches!(header.u32()?, 2 | 3) {
         return Err(io::ErrorKind::InvalidData.into());

@@ -7,7 +7,7 @@ const QUANTISATION_SUFFIXES: [&str; 12] = ["0", "1", "4", "8", "K", "S", "M", "L
 const FILLERS: [&str; 5] = ["MMPROJ", "MODEL", "GGML", "UD", "I1"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Name<'a> {
+pub(crate) struct Name<'a> {
     /// Without the ending and the shard's number.
     pub stem: &'a str,
     /// Counted from 1. A model in one file is its own only shard.
@@ -17,7 +17,7 @@ pub struct Name<'a> {
 
 impl<'a> Name<'a> {
     /// `None` for what is no GGUF file.
-    pub fn parse(file_name: &'a str) -> Option<Self> {
+    pub(crate) fn parse(file_name: &'a str) -> Option<Self> {
         let (stem, ending) = file_name.rsplit_once('.')?;
         let whole = Self { stem, shard: 1, shards: 1 };
         ending.eq_ignore_ascii_case("gguf").then(|| Self::parse_shard(stem).unwrap_or(whole))
@@ -32,17 +32,17 @@ impl<'a> Name<'a> {
     }
 
     /// Whether llama-server can be started on this file.
-    pub fn is_model(self) -> bool {
+    pub(crate) fn is_model(self) -> bool {
         self.shard == 1 && !self.is_projector() && words(self.stem).last().is_some_and(|word| word != "IMATRIX")
     }
 
-    pub fn is_shard_of(self, model: Self) -> bool {
+    pub(crate) fn is_shard_of(self, model: Self) -> bool {
         (self.stem, self.shards) == (model.stem, model.shards)
     }
 
     /// The file among `neighbours` that lets this model see. A wrong one keeps the model from loading, so it has to
     /// be named after this model, or after none while no other model is around.
-    pub fn projector<T>(self, neighbours: &'a [(Self, T)]) -> Option<&'a T> {
+    pub(crate) fn projector<T>(self, neighbours: &'a [(Self, T)]) -> Option<&'a T> {
         let family = self.family();
         let is_alone = neighbours.iter().all(|(other, _)| !other.is_model() || other.family() == family);
         neighbours
@@ -70,7 +70,7 @@ impl<'a> Name<'a> {
 }
 
 /// The last quantisation named in `text`, spelt like `Q4_K_M`.
-pub fn quantisation(text: &str) -> Option<String> {
+pub(crate) fn quantisation(text: &str) -> Option<String> {
     let words: Vec<_> = words(text).collect();
     let start = words.iter().rposition(|word| starts_quantisation(word))?;
     let suffixes = words[start + 1..].iter().take_while(|word| QUANTISATION_SUFFIXES.contains(&word.as_str())).count();

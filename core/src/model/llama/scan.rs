@@ -26,7 +26,7 @@ struct Found {
 ///
 /// An id is the file's stem. Where stems clash, the earlier folder keeps it, and there the older file, so a new file
 /// renames no model beside it. The others get a suffix made from their path.
-pub fn scan(folders: &[PathBuf]) -> Vec<LocalModel> {
+pub(crate) fn scan(folders: &[PathBuf]) -> Vec<LocalModel> {
     let mut models = Vec::new();
     let (mut files, mut ids) = (HashSet::new(), HashSet::new());
     for mut model in folders.iter().flat_map(|folder| oldest_first(folder)) {

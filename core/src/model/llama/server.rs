@@ -2,7 +2,7 @@
 
 #[cfg(test)]
 #[cfg(unix)]
-pub mod tests;
+pub(crate) mod tests;
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -30,10 +30,10 @@ const LOG_END_LINES: usize = 12;
 
 /// Keeps the server loaded from its first lease until the last clone and the last lease are gone.
 #[derive(Debug, Clone)]
-pub struct Server(Arc<User>);
+pub(crate) struct Server(Arc<User>);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Launch {
+pub(crate) struct Launch {
     pub program: PathBuf,
     pub model: LocalModel,
     /// See [`LocalModel::context_window`].
@@ -42,11 +42,10 @@ pub struct Launch {
 
 /// The use of a loaded model. No other model is loaded while it lasts, so it should last no longer than the requests.
 #[derive(Debug)]
-pub struct Lease {
+pub(crate) struct Lease {
     /// Without `/v1`.
     pub url: String,
     pub key: Key,
-    pub context_window: u32,
     client: reqwest::Client,
     run: Arc<Run>,
     _leases: File,
@@ -69,13 +68,13 @@ struct Run {
 
 impl Server {
     /// `keeper` is Waggle's executable. Nothing is started or written before the first lease.
-    pub fn new(home: &Home, keeper: PathBuf) -> Self {
+    pub(crate) fn new(home: &Home, keeper: PathBuf) -> Self {
         Self(Arc::new(User { shared: Shared::new(home.llama()), keeper, users: OnceLock::new() }))
     }
 
     /// Waits until the model is loaded, and calls `loading` once if it is not yet. Dropping the future leaves a load
     /// running, for the next lease to use or to replace.
-    pub async fn lease(&self, launch: Launch, loading: impl Fn() + Send) -> Result<Lease, Error> {
+    pub(crate) async fn lease(&self, launch: Launch, loading: impl Fn() + Send) -> Result<Lease, Error> {
         let mut loading = Some(loading);
         let mut pause = move || {
             if let Some(loading) = loading.take() {
@@ -148,7 +147,6 @@ impl Lease {
         Ok(Self {
             url,
             key: key.clone(),
-            context_window: order.setup.context_window,
             client: client.map_err(io::Error::other)?,
             run: Arc::new(Run { user, key, log }),
             _leases: leases,
@@ -156,7 +154,7 @@ impl Lease {
     }
 
     /// After a failed request: the crash that was behind it, if there was one. The next lease starts a new server.
-    pub async fn crash(&self) -> Option<Error> {
+    pub(crate) async fn crash(&self) -> Option<Error> {
         let deadline = Instant::now() + CRASH_GRACE;
         loop {
             if let Some(log) = self.last_words().await.ok()? {

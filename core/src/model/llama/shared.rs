@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 use crate::base::file;
 
 #[derive(Debug, Clone)]
-pub struct Shared {
+pub(crate) struct Shared {
     folder: PathBuf,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub enum Lock {
+pub(crate) enum Lock {
     /// Exclusive, while a process decides whether to use, stop or start the server.
     Decision,
     /// Shared by every process that has used the server. The keeper ends the server when it gets this exclusively.
@@ -29,7 +29,7 @@ pub enum Lock {
 
 /// What tells one server from another. A process that wants the same setup shares the running server.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Setup {
+pub(crate) struct Setup {
     pub program: PathBuf,
     pub model: PathBuf,
     pub mmproj: Option<PathBuf>,
@@ -38,49 +38,49 @@ pub struct Setup {
 
 /// One run of the server. The keeper serves the order that it finds, and stops when that is withdrawn.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Order {
+pub(crate) struct Order {
     pub setup: Setup,
     pub port: u16,
     pub key: String,
 }
 
 impl Shared {
-    pub fn new(folder: PathBuf) -> Self {
+    pub(crate) fn new(folder: PathBuf) -> Self {
         Self { folder }
     }
 
-    pub fn folder(&self) -> &Path {
+    pub(crate) fn folder(&self) -> &Path {
         &self.folder
     }
 
-    pub fn log(&self) -> PathBuf {
+    pub(crate) fn log(&self) -> PathBuf {
         self.folder.join("server.log")
     }
 
-    pub fn wait_for(&self, lock: Lock) -> io::Result<File> {
+    pub(crate) fn wait_for(&self, lock: Lock) -> io::Result<File> {
         let file = self.open(lock)?;
         file.lock().map(|()| file)
     }
 
-    pub fn try_exclusive(&self, lock: Lock) -> io::Result<Option<File>> {
+    pub(crate) fn try_exclusive(&self, lock: Lock) -> io::Result<Option<File>> {
         self.try_lock(lock, File::try_lock)
     }
 
-    pub fn try_shared(&self, lock: Lock) -> io::Result<Option<File>> {
+    pub(crate) fn try_shared(&self, lock: Lock) -> io::Result<Option<File>> {
         self.try_lock(lock, File::try_lock_shared)
     }
 
-    pub fn has_keeper(&self) -> io::Result<bool> {
+    pub(crate) fn has_keeper(&self) -> io::Result<bool> {
         Ok(self.try_shared(Lock::Keeper)?.is_none())
     }
 
     /// An order that cannot be parsed is another version's, and counts as none.
-    pub fn order(&self) -> io::Result<Option<Order>> {
+    pub(crate) fn order(&self) -> io::Result<Option<Order>> {
         Ok(if_present(fs::read(self.order_file()))?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
     }
 
     /// Also begins a new log, which it returns. Who has the old one open can still read it.
-    pub fn place(&self, order: &Order) -> io::Result<File> {
+    pub(crate) fn place(&self, order: &Order) -> io::Result<File> {
         // An existing file would keep its permissions, and this one holds the key.
         self.withdraw()?;
         file::write_atomically(&self.order_file(), &serde_json::to_vec(order)?)?;
@@ -88,7 +88,7 @@ impl Shared {
         File::options().create(true).append(true).open(self.log())
     }
 
-    pub fn withdraw(&self) -> io::Result<()> {
+    pub(crate) fn withdraw(&self) -> io::Result<()> {
         if_present(fs::remove_file(self.order_file())).map(drop)
     }
 

@@ -8,13 +8,13 @@ use super::{Cause, Failure, Kind};
 const OPERATIONS: [&str; 5] = ["/chat/completions", "/responses", "/messages", "/api/chat", "/models"];
 
 #[derive(Debug, Clone)]
-pub struct Address {
+pub(crate) struct Address {
     /// Ends in the API's version, where it has one.
     base: Url,
 }
 
 impl Address {
-    pub fn parse(kind: Kind, typed: &str) -> Result<Self, Failure> {
+    pub(crate) fn parse(kind: Kind, typed: &str) -> Result<Self, Failure> {
         let typed = typed.trim();
         let bad = || Cause::BadAddress { url: typed.to_owned() };
         let mut base = with_scheme(typed).map_err(|error| bad().saying(error.to_string()))?;
@@ -38,17 +38,17 @@ impl Address {
         Ok(Self { base })
     }
 
-    pub fn base(&self) -> &Url {
+    pub(crate) fn base(&self) -> &Url {
         &self.base
     }
 
     /// A URL of the API. Each segment stays one segment, whatever it holds.
-    pub fn api(&self, segments: &[&str]) -> Url {
+    pub(crate) fn api(&self, segments: &[&str]) -> Url {
         extended(self.base.clone(), segments)
     }
 
     /// A URL of the server's own, beside the versioned API.
-    pub fn beside_api(&self, segments: &[&str]) -> Url {
+    pub(crate) fn beside_api(&self, segments: &[&str]) -> Url {
         let mut root = self.base.clone();
         root.set_path(without_version(self.base.path()));
         extended(root, segments)
@@ -56,7 +56,7 @@ impl Address {
 }
 
 /// A URL for a message: without the password and the query, which may be secret.
-pub fn shown(url: &Url) -> String {
+pub(crate) fn shown(url: &Url) -> String {
     format!("{}{}", url.origin().ascii_serialization(), url.path())
 }
 

@@ -9,11 +9,11 @@ use super::{Finish, Piece};
 use crate::chat::entry::{ToolCall, Usage};
 
 /// Of text, thinking and calls together: about a million tokens.
-pub const MAX_ANSWER_BYTES: usize = 4_000_000;
+pub(crate) const MAX_ANSWER_BYTES: usize = 4_000_000;
 const MAX_CALLS: usize = 1000;
 
 #[derive(Default)]
-pub struct Answer {
+pub(crate) struct Answer {
     /// As they came: an id may be missing or repeated, and arguments may be blank.
     pub calls: Vec<ToolCall>,
     pub usage: Option<Usage>,
@@ -24,7 +24,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub fn text(&mut self, text: &str) {
+    pub(crate) fn text(&mut self, text: &str) {
         self.written += text.len();
         if !text.is_empty() {
             self.ready.push(Piece::Text(text.to_owned()));
@@ -32,12 +32,12 @@ impl Answer {
     }
 
     /// Text that may have thinking inline.
-    pub fn tagged_text(&mut self, text: &str) {
+    pub(crate) fn tagged_text(&mut self, text: &str) {
         self.written += text.len();
         self.tags.push(text, &mut self.ready);
     }
 
-    pub fn thinking(&mut self, text: &str) {
+    pub(crate) fn thinking(&mut self, text: &str) {
         self.written += text.len();
         if !text.is_empty() {
             self.tags.stand_down();
@@ -46,26 +46,26 @@ impl Answer {
     }
 
     /// A call that arrives whole.
-    pub fn call(&mut self, id: &str, name: &str, arguments: &Value) {
+    pub(crate) fn call(&mut self, id: &str, name: &str, arguments: &Value) {
         self.calls.push(ToolCall { id: id.into(), name: name.into(), arguments: arguments_text(arguments) });
     }
 
-    pub fn is_endless(&self) -> bool {
+    pub(crate) fn is_endless(&self) -> bool {
         let called: usize = self.calls.iter().map(|call| call.id.len() + call.name.len() + call.arguments.len()).sum();
         self.written + called > MAX_ANSWER_BYTES || self.calls.len() > MAX_CALLS
     }
 
-    pub fn take_ready(&mut self) -> Vec<Piece> {
+    pub(crate) fn take_ready(&mut self) -> Vec<Piece> {
         std::mem::take(&mut self.ready)
     }
 
     /// The text that is still held back.
-    pub fn break_off(mut self) -> Vec<Piece> {
+    pub(crate) fn break_off(mut self) -> Vec<Piece> {
         self.tags.flush(&mut self.ready);
         self.ready
     }
 
-    pub fn conclude(mut self, finish: Finish, opaque: Option<Value>) -> Vec<Piece> {
+    pub(crate) fn conclude(mut self, finish: Finish, opaque: Option<Value>) -> Vec<Piece> {
         self.tags.flush(&mut self.ready);
         if finish == Finish::Complete {
             self.ready.extend(runnable(self.calls).map(Piece::Call));
@@ -78,7 +78,7 @@ impl Answer {
 }
 
 /// Arguments come as JSON in a string, or as the JSON itself.
-pub fn arguments_text(arguments: &Value) -> String {
+pub(crate) fn arguments_text(arguments: &Value) -> String {
     match arguments {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),

@@ -17,19 +17,19 @@ const MOST_PAGES: usize = 50;
 
 /// The server behind a list in OpenAI's format, as its entries give it away.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Server {
+pub(crate) enum Server {
     Llama,
     LmStudio,
     Vllm,
 }
 
 /// A provider's model list as it came, with all its pages.
-pub struct Listing {
+pub(crate) struct Listing {
     kind: Kind,
     entries: Vec<Value>,
 }
 
-pub async fn models(endpoint: &Endpoint) -> Result<Vec<Model>, Failure> {
+pub(crate) async fn models(endpoint: &Endpoint) -> Result<Vec<Model>, Failure> {
     let listing = Listing::fetch(endpoint).await?;
     // These two give their list to anyone, so something else has to try the key.
     let guarded = match endpoint.kind {
@@ -44,7 +44,7 @@ pub async fn models(endpoint: &Endpoint) -> Result<Vec<Model>, Failure> {
     Ok(listing.models())
 }
 
-pub async fn describe(endpoint: &Endpoint, model: &str) -> Result<Stated, Failure> {
+pub(crate) async fn describe(endpoint: &Endpoint, model: &str) -> Result<Stated, Failure> {
     match endpoint.kind {
         Kind::Openai => return Ok(Stated::default()),
         Kind::Ollama => {
@@ -79,7 +79,7 @@ fn if_served<T>(result: Result<T, Failure>) -> Result<Option<T>, Failure> {
 }
 
 impl Listing {
-    pub async fn fetch(endpoint: &Endpoint) -> Result<Self, Failure> {
+    pub(crate) async fn fetch(endpoint: &Endpoint) -> Result<Self, Failure> {
         let kind = endpoint.kind;
         let (path, field, page_size) = match kind {
             Kind::Ollama => ("tags", "models", None),
@@ -111,7 +111,7 @@ impl Listing {
         Ok(Self { kind, entries })
     }
 
-    pub fn server(&self) -> Option<Server> {
+    pub(crate) fn server(&self) -> Option<Server> {
         self.entries.iter().find_map(|entry| match entry["owned_by"].text() {
             "llamacpp" => Some(Server::Llama),
             "organization_owner" => Some(Server::LmStudio),
@@ -121,7 +121,7 @@ impl Listing {
     }
 
     /// The chat models, in the provider's order.
-    pub fn models(&self) -> Vec<Model> {
+    pub(crate) fn models(&self) -> Vec<Model> {
         let mut seen = HashSet::new();
         let chatting = self.entries.iter().filter(|entry| self.can_chat(entry) && seen.insert(self.id(entry)));
         chatting

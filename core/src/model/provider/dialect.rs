@@ -18,7 +18,7 @@ use crate::model::provider::request::{Part, Request, Thinking};
 
 const PDF: &str = "application/pdf";
 
-pub trait Decoder: Send {
+pub(crate) trait Decoder: Send {
     /// Takes the next event, which is not an error. Unknown ones are ignored.
     fn read(&mut self, event: &Value, answer: &mut Answer) -> Result<(), Failure>;
 
@@ -26,7 +26,7 @@ pub trait Decoder: Send {
     fn opaque(&self, finish: Finish) -> Option<Value>;
 }
 
-pub fn url(kind: Kind, address: &Address, model: &str) -> Url {
+pub(crate) fn url(kind: Kind, address: &Address, model: &str) -> Url {
     match kind {
         Kind::OpenaiCompatible | Kind::Llama | Kind::Openrouter | Kind::Deepseek => {
             address.api(&["chat", "completions"])
@@ -38,7 +38,7 @@ pub fn url(kind: Kind, address: &Address, model: &str) -> Url {
     }
 }
 
-pub fn body(kind: Kind, request: &Request) -> Result<Value, Failure> {
+pub(crate) fn body(kind: Kind, request: &Request) -> Result<Value, Failure> {
     Ok(match kind {
         Kind::OpenaiCompatible => chat::body(chat::Flavour::Generic, request),
         Kind::Llama => chat::body(chat::Flavour::Llama, request),
@@ -51,7 +51,7 @@ pub fn body(kind: Kind, request: &Request) -> Result<Value, Failure> {
     })
 }
 
-pub fn decoder(kind: Kind) -> Box<dyn Decoder> {
+pub(crate) fn decoder(kind: Kind) -> Box<dyn Decoder> {
     match kind {
         Kind::OpenaiCompatible | Kind::Llama | Kind::Openrouter | Kind::Deepseek => Box::<chat::Chunks>::default(),
         Kind::Openai => Box::<responses::Events>::default(),

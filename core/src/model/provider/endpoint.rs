@@ -32,7 +32,7 @@ const SHORTEST_SECRET: usize = 4;
 const ANTHROPIC_VERSION: &str = "2023-06-01";
 
 #[derive(Debug, Clone)]
-pub struct Endpoint {
+pub(crate) struct Endpoint {
     pub(super) kind: Kind,
     pub(super) address: Address,
     client: Client,
@@ -41,7 +41,7 @@ pub struct Endpoint {
 
 impl Endpoint {
     /// May block while the system's certificates are read.
-    pub fn new(kind: Kind, url: &str, key: Option<Key>) -> Result<Self, Failure> {
+    pub(crate) fn new(kind: Kind, url: &str, key: Option<Key>) -> Result<Self, Failure> {
         let address = Address::parse(kind, url)?;
         let home = address.base().origin();
         let redirects = Policy::custom(move |attempt| {
@@ -54,7 +54,7 @@ impl Endpoint {
     }
 
     /// Sends the request once the stream is polled. Dropping the stream closes the connection.
-    pub fn stream(&self, request: &Request) -> BoxStream<'static, Result<Piece, Failure>> {
+    pub(crate) fn stream(&self, request: &Request) -> BoxStream<'static, Result<Piece, Failure>> {
         let url = dialect::url(self.kind, &self.address, &request.model);
         let post = dialect::body(self.kind, request).map(|body| self.client.post(url.clone()).json(&body));
         let (kind, patience) = (self.kind, Patience::with(self.kind));
@@ -68,12 +68,12 @@ impl Endpoint {
     }
 
     /// The models to chat with. A wrong key fails here wherever the API can tell, so this is also the connection test.
-    pub async fn models(&self) -> Result<Vec<Model>, Failure> {
+    pub(crate) async fn models(&self) -> Result<Vec<Model>, Failure> {
         within(LIST_TIMEOUT, catalog::models(self)).await.map_err(|failure| self.presentable(failure))
     }
 
     /// What the provider tells of one model, which is nothing if it has no way to.
-    pub async fn describe(&self, model: &str) -> Result<Stated, Failure> {
+    pub(crate) async fn describe(&self, model: &str) -> Result<Stated, Failure> {
         let stated = within(DESCRIBE_TIMEOUT, catalog::describe(self, model)).await;
         stated.map_err(|failure| self.presentable(failure))
     }

@@ -61,7 +61,7 @@ pub enum Cause {
 
 impl Cause {
     /// As against the provider being away, or the account at fault.
-    pub fn is_about_the_request(&self) -> bool {
+    pub(crate) fn is_about_the_request(&self) -> bool {
         matches!(
             self,
             Self::ContextOverflow { .. } | Self::Rejected | Self::ThinkingUnsupported | Self::ToolsUnsupported

@@ -44,22 +44,22 @@ const THINKING: &[&str] = &[
 ];
 
 /// Major and minor. Compared, never matched, so that the next generation is treated like the last.
-pub type Version = (u32, u32);
+pub(crate) type Version = (u32, u32);
 
 /// A model's name, read without regard to case or to the owner or folder in front of it.
-pub struct Family(String);
+pub(crate) struct Family(String);
 
 impl Family {
-    pub fn of(model: &str) -> Self {
+    pub(crate) fn of(model: &str) -> Self {
         Self(model.rsplit(['/', '\\']).next().unwrap_or(model).to_lowercase())
     }
 
-    pub fn mentions(&self, words: &[&str]) -> bool {
+    pub(crate) fn mentions(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.0.contains(word))
     }
 
     /// Whether the model is of this line, and from before this version.
-    pub fn predates(&self, line: &str, version: Version) -> bool {
+    pub(crate) fn predates(&self, line: &str, version: Version) -> bool {
         self.version(line).is_some_and(|own| own < version)
     }
 
@@ -80,17 +80,17 @@ impl Family {
     }
 
     /// OpenAI's reasoning models, which refuse `max_tokens` and a temperature wherever they are served.
-    pub fn is_openai_reasoner(&self) -> bool {
+    pub(crate) fn is_openai_reasoner(&self) -> bool {
         self.is_o_series() || self.gpt().is_some_and(|version| version >= (5, 0))
     }
 
     /// Whether the model is for something else than conversation.
-    pub fn is_special_purpose(&self) -> bool {
+    pub(crate) fn is_special_purpose(&self) -> bool {
         self.mentions(&["embed", "rerank", "whisper", "-tts", "transcribe", "moderation", "dall-e", "gpt-image"])
             || ["tts-", "bge-", "sora", "babbage", "davinci"].iter().any(|start| self.0.starts_with(start))
     }
 
-    pub fn guess(&self, kind: Kind) -> Stated {
+    pub(crate) fn guess(&self, kind: Kind) -> Stated {
         let multimodal = |vision, thinking| Stated {
             vision: Some(vision),
             documents: Some(vision && kind.is_hosted()),
@@ -134,7 +134,7 @@ impl Family {
     }
 
     /// The window of OpenAI's models, whose list gives none.
-    pub fn openai_window(&self) -> Option<u32> {
+    pub(crate) fn openai_window(&self) -> Option<u32> {
         match self.gpt() {
             _ if self.is_o_series() => Some(200_000),
             Some(version) if version < (4, 0) => Some(16_385),

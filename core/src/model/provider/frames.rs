@@ -6,10 +6,10 @@
 use serde_json::Value;
 
 /// For a line, and for an event of several lines.
-pub const EVENT_LIMIT: usize = 16 << 20;
+pub(crate) const EVENT_LIMIT: usize = 16 << 20;
 
 #[derive(Debug, PartialEq)]
-pub enum Frame {
+pub(crate) enum Frame {
     Event(Value),
     /// `[DONE]`
     Done,
@@ -20,14 +20,14 @@ pub enum Frame {
 }
 
 #[derive(Default)]
-pub struct Frames {
+pub(crate) struct Frames {
     /// The lines so far of JSON that has several.
     unfinished: String,
 }
 
 impl Frames {
     /// Takes one line. The end of the body counts as an empty one.
-    pub fn read(&mut self, line: &str) -> Option<Frame> {
+    pub(crate) fn read(&mut self, line: &str) -> Option<Frame> {
         let line = line.trim_start_matches('\u{feff}').trim();
         match line.split_once(':') {
             _ if line.is_empty() => self.close(),

@@ -15,7 +15,7 @@ const LONGEST_NAME: usize = 64;
 const SAFEST_ID: usize = 9;
 
 /// The request's turns, with calls whose ids, names and arguments pass the model's checks.
-pub fn portable_turns(request: &Request) -> Vec<Turn> {
+pub(crate) fn portable_turns(request: &Request) -> Vec<Turn> {
     let family = Family::of(&request.model);
     let mut turns = request.turns.clone();
     let mut taken = HashSet::new();
@@ -52,7 +52,7 @@ pub fn portable_turns(request: &Request) -> Vec<Turn> {
 }
 
 /// For APIs whose tool results are text only: their images open a user turn right after them.
-pub fn move_tool_images_to_user(turns: Vec<Turn>) -> Vec<Turn> {
+pub(crate) fn move_tool_images_to_user(turns: Vec<Turn>) -> Vec<Turn> {
     let mut moved = Vec::with_capacity(turns.len());
     for turn in turns {
         match (turn, moved.last_mut()) {

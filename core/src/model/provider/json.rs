@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-pub trait Lenient {
+pub(crate) trait Lenient {
     fn text(&self) -> &str;
     fn items(&self) -> &[Value];
     fn count(&self) -> u64;
@@ -35,7 +35,7 @@ impl Lenient for Value {
 }
 
 /// Adds to the text in a field of an object, and creates the field if need be.
-pub fn append(object: &mut Value, field: &str, more: &str) {
+pub(crate) fn append(object: &mut Value, field: &str, more: &str) {
     if let Some(object) = object.as_object_mut() {
         match object.entry(field).or_insert(Value::Null) {
             Value::String(text) => text.push_str(more),
@@ -45,7 +45,7 @@ pub fn append(object: &mut Value, field: &str, more: &str) {
 }
 
 /// An object without its null fields, so that what is not set is not sent.
-pub fn without_nulls(mut object: Value) -> Value {
+pub(crate) fn without_nulls(mut object: Value) -> Value {
     if let Some(fields) = object.as_object_mut() {
         fields.retain(|_, value| !value.is_null());
     }
@@ -53,6 +53,6 @@ pub fn without_nulls(mut object: Value) -> Value {
 }
 
 /// `None` for an empty list, which some servers refuse.
-pub fn unless_empty(items: impl Iterator<Item = Value>) -> Option<Vec<Value>> {
+pub(crate) fn unless_empty(items: impl Iterator<Item = Value>) -> Option<Vec<Value>> {
     Some(items.collect::<Vec<_>>()).filter(|items| !items.is_empty())
 }

@@ -10,10 +10,10 @@ use crate::chat::entry::ToolCall;
 use crate::model::provider::request::Reply;
 
 /// Fields that the provider put on a text or a call, and wants to find there again.
-pub type Marks = Map<String, Value>;
+pub(crate) type Marks = Map<String, Value>;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Layout(Vec<Slot>);
+pub(crate) struct Layout(Vec<Slot>);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -23,7 +23,7 @@ enum Slot {
     Call(Marks),
 }
 
-pub enum Segment<'a> {
+pub(crate) enum Segment<'a> {
     Reasoning(Value),
     /// May be empty.
     Text(&'a str, Marks),
@@ -31,11 +31,11 @@ pub enum Segment<'a> {
 }
 
 impl Layout {
-    pub fn reasoning(&mut self, block: Value) {
+    pub(crate) fn reasoning(&mut self, block: Value) {
         self.0.push(Slot::Reasoning(block));
     }
 
-    pub fn text(&mut self, bytes: usize, marks: Marks) {
+    pub(crate) fn text(&mut self, bytes: usize, marks: Marks) {
         match self.0.last_mut() {
             _ if bytes == 0 && marks.is_empty() => {}
             Some(Slot::Text { bytes: run, marks: earlier }) if earlier.is_empty() && marks.is_empty() => *run += bytes,
@@ -43,12 +43,12 @@ impl Layout {
         }
     }
 
-    pub fn call(&mut self, marks: Marks) {
+    pub(crate) fn call(&mut self, marks: Marks) {
         self.0.push(Slot::Call(marks));
     }
 
     /// `None` if the text and the calls say it all.
-    pub fn to_opaque(&self) -> Option<Value> {
+    pub(crate) fn to_opaque(&self) -> Option<Value> {
         let adds_something = self.0.iter().any(|slot| match slot {
             Slot::Reasoning(_) => true,
             Slot::Text { marks, .. } | Slot::Call(marks) => !marks.is_empty(),
@@ -58,12 +58,12 @@ impl Layout {
 }
 
 /// Those of the fields that the object has.
-pub fn marks(object: &Value, fields: &[&str]) -> Marks {
+pub(crate) fn marks(object: &Value, fields: &[&str]) -> Marks {
     let present = fields.iter().filter(|field| !object[**field].is_null());
     present.map(|field| ((*field).to_owned(), object[*field].clone())).collect()
 }
 
-pub fn marked(mut object: Value, marks: Marks) -> Value {
+pub(crate) fn marked(mut object: Value, marks: Marks) -> Value {
     if let Some(fields) = object.as_object_mut() {
         fields.extend(marks);
     }
@@ -71,7 +71,7 @@ pub fn marked(mut object: Value, marks: Marks) -> Value {
 }
 
 /// A reply in the order in which it came. All of its text and calls are there, with a layout or without.
-pub fn segments(reply: &Reply) -> Vec<Segment<'_>> {
+pub(crate) fn segments(reply: &Reply) -> Vec<Segment<'_>> {
     let Layout(slots) = reply.opaque.as_ref().and_then(|opaque| Layout::deserialize(opaque).ok()).unwrap_or_default();
     let last_text = slots.iter().rposition(|slot| matches!(slot, Slot::Text { .. }));
     let (mut text, mut calls) = (reply.text.as_str(), reply.calls.iter());

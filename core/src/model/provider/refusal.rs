@@ -114,7 +114,7 @@ const PASSING: &[&str] = &["overloaded", "server_error", "api_error", "timeout_e
 const LASTING: &[&str] = &["jinja exception", "requires more system memory", "request too large", "was flagged"];
 
 /// Explains a response whose status is not success.
-pub fn of_response(status: StatusCode, headers: &HeaderMap, body: &[u8], url: &str) -> Failure {
+pub(crate) fn of_response(status: StatusCode, headers: &HeaderMap, body: &[u8], url: &str) -> Failure {
     let text = String::from_utf8_lossy(body);
     let json = serde_json::from_str(&text).unwrap_or(Value::Null);
     let mut refusal = Refusal::new(error_in(&json).unwrap_or(&json), Some(status.as_u16()));
@@ -132,12 +132,12 @@ pub fn of_response(status: StatusCode, headers: &HeaderMap, body: &[u8], url: &s
 }
 
 /// Fails if JSON that came with a status of success is an error after all.
-pub fn check_event(event: &Value, url: &str) -> Result<(), Failure> {
+pub(crate) fn check_event(event: &Value, url: &str) -> Result<(), Failure> {
     error_in(event).map_or(Ok(()), |error| Err(Refusal::new(error, None).explain(None, url)))
 }
 
 /// A web page makes no message.
-pub fn unless_markup(text: &str) -> &str {
+pub(crate) fn unless_markup(text: &str) -> &str {
     if text.starts_with('<') { "" } else { text }
 }
 

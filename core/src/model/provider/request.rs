@@ -7,7 +7,7 @@ use crate::chat::media::ImageFormat;
 use crate::model::provider::Capabilities;
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Request {
+pub(crate) struct Request {
     pub model: String,
     pub capabilities: Capabilities,
     /// The one system message.
@@ -26,14 +26,14 @@ pub struct Request {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Turn {
+pub(crate) enum Turn {
     User(Vec<Part>),
     Assistant(Reply),
     Results(Vec<ToolOutput>),
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Part {
+pub(crate) enum Part {
     /// Never blank.
     Text(String),
     Image(Image),
@@ -52,7 +52,7 @@ pub struct Image {
 
 /// Has text that is not blank, or calls, or both.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Reply {
+pub(crate) struct Reply {
     pub text: String,
     /// Empty unless this same model wrote it.
     pub thinking: String,
@@ -62,7 +62,7 @@ pub struct Reply {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct ToolOutput {
+pub(crate) struct ToolOutput {
     pub call: String,
     pub name: String,
     pub outcome: Outcome,
@@ -71,7 +71,7 @@ pub struct ToolOutput {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Tool {
+pub(crate) struct Tool {
     pub name: String,
     pub description: String,
     /// A JSON Schema of type `object`.
@@ -79,7 +79,7 @@ pub struct Tool {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Thinking {
+pub(crate) enum Thinking {
     /// Whatever the model does by itself.
     #[default]
     Default,

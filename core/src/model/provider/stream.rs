@@ -21,7 +21,7 @@ const RESPONSE_LIMIT: usize = 256 << 20;
 
 /// How long a server may be silent.
 #[derive(Debug, Clone, Copy)]
-pub struct Patience {
+pub(crate) struct Patience {
     pub before_output: Duration,
     pub during_output: Duration,
     /// Only the usage can still come.
@@ -29,7 +29,7 @@ pub struct Patience {
 }
 
 impl Patience {
-    pub fn with(kind: Kind) -> Self {
+    pub(crate) fn with(kind: Kind) -> Self {
         let (before, during) = match kind {
             // Its models can reason at length without a sign of life.
             Kind::Openai => (10, 10),
@@ -46,7 +46,7 @@ impl Patience {
 }
 
 /// `url` is what a failure names if the body is not an API's.
-pub fn pieces(
+pub(crate) fn pieces(
     body: impl Stream<Item = io::Result<Bytes>> + Send + 'static,
     decoder: Box<dyn Decoder>,
     patience: Patience,

@@ -18,7 +18,7 @@ use crate::model::provider::request::{Image, Part, Reply, Request, Thinking, Too
 
 /// The sum of a stream.
 #[derive(Debug, Default)]
-pub struct Heard {
+pub(crate) struct Heard {
     pub text: String,
     pub thinking: String,
     pub calls: Vec<ToolCall>,
@@ -50,42 +50,42 @@ impl FromIterator<Result<Piece, Failure>> for Heard {
 }
 
 impl Heard {
-    pub fn cause(&self) -> Option<&Cause> {
+    pub(crate) fn cause(&self) -> Option<&Cause> {
         Some(&self.end.as_ref()?.as_ref().err()?.cause)
     }
 
-    pub fn reply(self) -> Reply {
+    pub(crate) fn reply(self) -> Reply {
         Reply { text: self.text, thinking: self.thinking, calls: self.calls, opaque: self.opaque }
     }
 }
 
 /// Decodes a response that arrives one byte at a time.
-pub async fn hear(kind: Kind, body: &str) -> Heard {
+pub(crate) async fn hear(kind: Kind, body: &str) -> Heard {
     let bytes: Vec<_> = body.bytes().map(|byte| Ok(Bytes::from(vec![byte]))).collect();
     let pieces = stream::pieces(futures::stream::iter(bytes), dialect::decoder(kind), Patience::with(kind), "".into());
     pieces.collect::<Vec<_>>().await.into_iter().collect()
 }
 
-pub fn sse(events: impl IntoIterator<Item = Value>) -> String {
+pub(crate) fn sse(events: impl IntoIterator<Item = Value>) -> String {
     events.into_iter().map(|event| format!("data: {event}\n\n")).collect()
 }
 
-pub fn call(id: &str, name: &str, arguments: &str) -> ToolCall {
+pub(crate) fn call(id: &str, name: &str, arguments: &str) -> ToolCall {
     ToolCall { id: id.into(), name: name.into(), arguments: arguments.into() }
 }
 
 /// In base64, its data is `cG5n`.
-pub fn image() -> Image {
+pub(crate) fn image() -> Image {
     Image { format: ImageFormat::Png, data: Bytes::from_static(b"png") }
 }
 
 /// A request in the making, for a model that is known only by its name.
-pub struct Asking {
+pub(crate) struct Asking {
     kind: Kind,
     pub request: Request,
 }
 
-pub fn ask(kind: Kind, model: &str) -> Asking {
+pub(crate) fn ask(kind: Kind, model: &str) -> Asking {
     let request = Request {
         model: model.into(),
         capabilities: Capabilities::resolve(kind, model, Stated::default(), Stated::default()),
@@ -97,30 +97,30 @@ pub fn ask(kind: Kind, model: &str) -> Asking {
 }
 
 impl Asking {
-    pub fn with(mut self, change: impl FnOnce(&mut Request)) -> Self {
+    pub(crate) fn with(mut self, change: impl FnOnce(&mut Request)) -> Self {
         change(&mut self.request);
         self
     }
 
-    pub fn thinking(self, thinking: Thinking) -> Self {
+    pub(crate) fn thinking(self, thinking: Thinking) -> Self {
         self.with(|request| request.thinking = thinking)
     }
 
     /// Adds an image and a PDF, whose data is `cGRm` in base64.
-    pub fn media(self) -> Self {
+    pub(crate) fn media(self) -> Self {
         let parts =
             vec![Part::Image(image()), Part::Pdf { name: "a.pdf".into(), data: Bytes::from_static(b"pdf"), pages: 1 }];
         self.with(|request| request.turns = vec![Turn::User(parts)])
     }
 
-    pub fn tool(self, parameters: Value) -> Self {
+    pub(crate) fn tool(self, parameters: Value) -> Self {
         self.with(|request| {
             request.tools = vec![Tool { name: "look".into(), description: "Looks.".into(), parameters }]
         })
     }
 
     /// Adds a reply, and to each of its calls a result with these images.
-    pub fn round(mut self, reply: Reply, images: &[Image]) -> Self {
+    pub(crate) fn round(mut self, reply: Reply, images: &[Image]) -> Self {
         let result = |call: &ToolCall| ToolOutput {
             call: call.id.clone(),
             name: call.name.clone(),
@@ -134,24 +134,24 @@ impl Asking {
     }
 
     /// Adds a round that another model wrote.
-    pub fn foreign_round(self, ids: &[&str], images: &[Image]) -> Self {
+    pub(crate) fn foreign_round(self, ids: &[&str], images: &[Image]) -> Self {
         self.round(Reply { calls: ids.iter().map(|id| call(id, "look", "{}")).collect(), ..Reply::default() }, images)
     }
 
-    pub fn body(&self) -> Value {
+    pub(crate) fn body(&self) -> Value {
         dialect::body(self.kind, &self.request).unwrap()
     }
 }
 
 /// Answers a request with the first response whose pattern is in its request line, or else with 404.
-pub struct TestServer {
+pub(crate) struct TestServer {
     pub url: String,
     requests: Arc<Mutex<Vec<String>>>,
     _task: AbortOnDropHandle<()>,
 }
 
 impl TestServer {
-    pub async fn start(routes: impl IntoIterator<Item = (&'static str, String)>) -> Self {
+    pub(crate) async fn start(routes: impl IntoIterator<Item = (&'static str, String)>) -> Self {
         let routes = Vec::from_iter(routes);
         let (listener, url) = listen().await;
         let requests = Arc::<Mutex<Vec<String>>>::default();
@@ -170,19 +170,19 @@ impl TestServer {
     }
 
     /// The request line and the headers of each.
-    pub fn requests(&self) -> Vec<String> {
+    pub(crate) fn requests(&self) -> Vec<String> {
         self.requests.lock().unwrap().clone()
     }
 }
 
-pub async fn listen() -> (TcpListener, String) {
+pub(crate) async fn listen() -> (TcpListener, String) {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     (listener, url)
 }
 
 /// Reads one request, and returns its head.
-pub async fn accept(listener: &TcpListener) -> (BufReader<TcpStream>, String) {
+pub(crate) async fn accept(listener: &TcpListener) -> (BufReader<TcpStream>, String) {
     let mut socket = BufReader::new(listener.accept().await.unwrap().0);
     let mut head = String::new();
     while socket.read_line(&mut head).await.unwrap() > "\r\n".len() {}
@@ -192,10 +192,10 @@ pub async fn accept(listener: &TcpListener) -> (BufReader<TcpStream>, String) {
 }
 
 /// `head` is the status, and any headers after it.
-pub fn respond(head: &str, body: impl Display) -> String {
+pub(crate) fn respond(head: &str, body: impl Display) -> String {
     format!("HTTP/1.1 {head}\r\nconnection: close\r\n\r\n{body}")
 }
 
-pub fn ok(body: impl Display) -> String {
+pub(crate) fn ok(body: impl Display) -> String {
     respond("200 OK", body)
 }

@@ -6,7 +6,7 @@ const OPEN: &str = "<think>";
 const CLOSE: &str = "</think>";
 
 #[derive(Default)]
-pub struct ThinkTags {
+pub(crate) struct ThinkTags {
     state: State,
     /// What may yet turn out to be the start of a tag.
     held: String,
@@ -32,7 +32,7 @@ struct Context {
 }
 
 impl ThinkTags {
-    pub fn push(&mut self, text: &str, pieces: &mut Vec<Piece>) {
+    pub(crate) fn push(&mut self, text: &str, pieces: &mut Vec<Piece>) {
         self.held.push_str(text);
         while let Some(next) = self.advance(pieces) {
             self.state = next;
@@ -40,13 +40,13 @@ impl ThinkTags {
     }
 
     /// The server sends thinking in a field of its own, so any tag in the text is meant literally.
-    pub fn stand_down(&mut self) {
+    pub(crate) fn stand_down(&mut self) {
         if matches!(self.state, State::Start | State::Unsure(_)) {
             self.state = State::Answer;
         }
     }
 
-    pub fn flush(&mut self, pieces: &mut Vec<Piece>) {
+    pub(crate) fn flush(&mut self, pieces: &mut Vec<Piece>) {
         let piece = if matches!(self.state, State::Thinking) { Piece::Thinking } else { Piece::Text };
         self.release(self.held.len(), piece, pieces);
     }

@@ -11,15 +11,15 @@ use crate::store::index::{Snapshot, Tip, Update};
 use crate::store::{Error, Store};
 
 /// After an import, this much is built and saved at a time.
-pub const BATCH_BYTES: usize = 4 << 20;
+pub(crate) const BATCH_BYTES: usize = 4 << 20;
 
-pub struct Part<'a> {
+pub(crate) struct Part<'a> {
     pub chat: Id<Chat>,
     pub segment: Segment<'a>,
 }
 
 /// Runs `work` on the segments of all chats or `within` one: the oldest chat first, and each from its root.
-pub fn read<T>(
+pub(crate) fn read<T>(
     store: &Store,
     within: Option<Id<Chat>>,
     mut batch_bytes: usize,

@@ -27,7 +27,7 @@ static STOP_WORDS: LazyLock<HashMap<&str, Language>> = LazyLock::new(|| {
 });
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Language {
+pub(crate) enum Language {
     Either,
     English,
     German,
@@ -35,35 +35,35 @@ pub enum Language {
 
 /// Tells a text's language by its stop words.
 #[derive(Default)]
-pub struct Tally {
+pub(crate) struct Tally {
     english: usize,
     german: usize,
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Stems {
+pub(crate) struct Stems {
     english: String,
     german: String,
 }
 
 impl Language {
-    pub fn of_stop_word(word: &str) -> Option<Self> {
+    pub(crate) fn of_stop_word(word: &str) -> Option<Self> {
         STOP_WORDS.get(word).copied()
     }
 
-    pub fn overlaps(self, other: Self) -> bool {
+    pub(crate) fn overlaps(self, other: Self) -> bool {
         self == other || self == Self::Either || other == Self::Either
     }
 }
 
 impl Tally {
-    pub fn add(&mut self, stop_word: Language) {
+    pub(crate) fn add(&mut self, stop_word: Language) {
         self.english += usize::from(stop_word == Language::English);
         self.german += usize::from(stop_word == Language::German);
     }
 
     /// A text that mixes the two, or gives no sign, is stemmed both ways.
-    pub fn language(&self) -> Language {
+    pub(crate) fn language(&self) -> Language {
         const CLEAR_MAJORITY: usize = 4;
 
         if self.english > CLEAR_MAJORITY * self.german {
@@ -78,7 +78,7 @@ impl Tally {
 
 impl Stems {
     /// `None` for what is not inflected: stop words, numbers, identifiers and other scripts.
-    pub fn of(word: &str) -> Option<Self> {
+    pub(crate) fn of(word: &str) -> Option<Self> {
         let inflects = word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
         (inflects && Language::of_stop_word(word).is_none()).then(|| {
             let stem = |algorithm| Cow::into_owned(Stemmer::create(algorithm).stem(word));
@@ -87,7 +87,7 @@ impl Stems {
     }
 
     /// How `word`, which has these stems, and its inflections all begin.
-    pub fn root<'a>(&self, word: &'a str) -> &'a str {
+    pub(crate) fn root<'a>(&self, word: &'a str) -> &'a str {
         // An English stem may end in a letter that some of its words lack: happy is "happi", hoping is "hope".
         let english = self.english.strip_suffix(['e', 'i', 'l']).unwrap_or(&self.english);
         let shared = |stem: &str| word.bytes().zip(stem.bytes()).take_while(|(ours, its)| ours == its).count();
@@ -95,7 +95,7 @@ impl Stems {
     }
 
     /// The language in which the two are forms of one word.
-    pub fn agree(&self, other: &Self) -> Option<Language> {
+    pub(crate) fn agree(&self, other: &Self) -> Option<Language> {
         match (self.english == other.english, self.german == other.german) {
             (true, true) => Some(Language::Either),
             (true, false) => Some(Language::English),

@@ -6,11 +6,11 @@ use super::language::{Language, Stems};
 use super::words::{self, is_unspaced};
 
 /// A set of a query's terms, one bit for each.
-pub type Terms = u128;
+pub(crate) type Terms = u128;
 
 const QUOTES: [char; 8] = ['"', '“', '”', '„', '«', '»', '「', '」'];
 
-pub struct Query {
+pub(crate) struct Query {
     /// One for each word, in order, as far as [`Terms`] has bits.
     pub terms: Vec<Term>,
     /// What stands in quotes, or else the whole query. Messages that hold these to the letter come first.
@@ -20,14 +20,14 @@ pub struct Query {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Term {
+pub(crate) struct Term {
     pub word: String,
     pub role: Role,
     reach: Reach,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub(crate) enum Role {
     /// A hit holds at least one of these.
     Key,
     /// Weighs little.
@@ -43,7 +43,7 @@ enum Reach {
 
 impl Query {
     /// The last word may still be being typed, so it stands for its completions unless it `occurs` as it is.
-    pub fn parse(text: &str, occurs: impl Fn(&Term) -> bool) -> Self {
+    pub(crate) fn parse(text: &str, occurs: impl Fn(&Term) -> bool) -> Self {
         let mut query = Self { terms: Vec::new(), phrases: Vec::new(), compounds: Vec::new() };
         for (number, passage) in text.split(QUOTES).enumerate() {
             let first = query.terms.len();
@@ -94,28 +94,28 @@ impl Term {
     }
 
     /// A single character of a script that is indexed in pairs.
-    pub fn is_half_a_pair(&self) -> bool {
+    pub(crate) fn is_half_a_pair(&self) -> bool {
         self.word.parse().is_ok_and(is_unspaced)
     }
 
     /// How all the words that match begin.
-    pub fn root(&self) -> &str {
+    pub(crate) fn root(&self) -> &str {
         match &self.reach {
             Reach::Inflections(stems) => stems.root(&self.word),
             Reach::Exact | Reach::Completions => &self.word,
         }
     }
 
-    pub fn is_prefix(&self) -> bool {
+    pub(crate) fn is_prefix(&self) -> bool {
         self.reach == Reach::Completions
     }
 
-    pub fn is_inflected(&self) -> bool {
+    pub(crate) fn is_inflected(&self) -> bool {
         matches!(self.reach, Reach::Inflections(_))
     }
 
     /// The language of the texts in which `word` counts as this term.
-    pub fn matches(&self, word: &str) -> Option<Language> {
+    pub(crate) fn matches(&self, word: &str) -> Option<Language> {
         match &self.reach {
             _ if !word.starts_with(self.root()) => None,
             Reach::Exact => (word == self.word).then_some(Language::Either),

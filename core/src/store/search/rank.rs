@@ -16,7 +16,7 @@ const FILLER_WEIGHT: f32 = 0.1;
 /// What a message gains of the scores one and two away: a reply seldom repeats what it is about.
 const NEIGHBOUR_SHARES: [f32; 2] = [0.3, 0.15];
 
-pub struct Ranking<'a> {
+pub(crate) struct Ranking<'a> {
     pub best: Vec<(Id<Chat>, &'a Row)>,
     /// How telling each term of the query is.
     pub weights: Vec<f32>,
@@ -37,7 +37,7 @@ struct Forms<'a> {
     judged: HashMap<&'a [u8], Option<Language>>,
 }
 
-pub fn occurs(parts: &[Part<'_>], term: &Term) -> bool {
+pub(crate) fn occurs(parts: &[Part<'_>], term: &Term) -> bool {
     let mut forms = Forms::of(term);
     parts.iter().any(|part| {
         let mut found = false;
@@ -46,7 +46,7 @@ pub fn occurs(parts: &[Part<'_>], term: &Term) -> bool {
     })
 }
 
-pub fn rank<'a>(parts: &[Part<'a>], query: &Query, limit: usize) -> Ranking<'a> {
+pub(crate) fn rank<'a>(parts: &[Part<'a>], query: &Query, limit: usize) -> Ranking<'a> {
     let rows: Vec<_> = parts.iter().flat_map(|part| part.segment.rows.iter().map(|row| (part.chat, row))).collect();
     let mut scores = Scores::new(&rows);
     let mut weights: Vec<f32> = Vec::new();

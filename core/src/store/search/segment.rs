@@ -5,7 +5,7 @@
 
 mod builder;
 
-pub use builder::Builder;
+pub(crate) use builder::Builder;
 
 use jiff::Timestamp;
 use unsigned_varint::decode;
@@ -21,7 +21,7 @@ const VERSION: u32 = 1;
 const SEALED: i128 = i128::MIN;
 
 #[derive(Clone, Copy)]
-pub struct Segment<'a> {
+pub(crate) struct Segment<'a> {
     header: &'a Header,
     pub rows: &'a [Row],
     slots: &'a [Slot],
@@ -44,7 +44,7 @@ struct Header {
 
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
-pub struct Row {
+pub(crate) struct Row {
     entry: [u8; 8],
     position: U32,
     index: U32,
@@ -62,43 +62,43 @@ struct Slot {
 }
 
 /// Three fields, each behind its length. Numbers are varints, and rows and places are steps from the one before.
-pub struct Record<'a> {
+pub(crate) struct Record<'a> {
     pub word: &'a [u8],
     counts: &'a [u8],
     places: &'a [u8],
 }
 
 impl<'a> Segment<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Option<Self> {
+    pub(crate) fn parse(bytes: &'a [u8]) -> Option<Self> {
         let (header, rest) = Header::ref_from_prefix(bytes).ok().filter(|(header, _)| header.version == VERSION)?;
         let (rows, rest) = <[Row]>::ref_from_prefix_with_elems(rest, header.rows.get() as usize).ok()?;
         let (slots, records) = <[Slot]>::ref_from_prefix_with_elems(rest, header.slots.get() as usize).ok()?;
         Some(Self { header, rows, slots, records })
     }
 
-    pub fn header(&self) -> &'a [u8] {
+    pub(crate) fn header(&self) -> &'a [u8] {
         self.header.as_bytes()
     }
 
     /// The last entry that it covers.
-    pub fn last(&self) -> Id<Entry> {
+    pub(crate) fn last(&self) -> Id<Entry> {
         Id::from_bytes(self.header.last)
     }
 
     /// None of its entries was the head, so none can have been rewritten since.
-    pub fn is_sealed(&self) -> bool {
+    pub(crate) fn is_sealed(&self) -> bool {
         self.header.updated == SEALED
     }
 
-    pub fn ends_in(&self, head: Id<Entry>, updated: Timestamp) -> bool {
+    pub(crate) fn ends_in(&self, head: Id<Entry>, updated: Timestamp) -> bool {
         self.last() == head && self.header.updated == updated.as_nanosecond()
     }
 
-    pub fn word(&self, word: &str) -> Option<Record<'a>> {
+    pub(crate) fn word(&self, word: &str) -> Option<Record<'a>> {
         self.beginning_with(word).next().filter(|record| record.word == word.as_bytes())
     }
 
-    pub fn beginning_with(&self, prefix: &str) -> impl Iterator<Item = Record<'a>> {
+    pub(crate) fn beginning_with(&self, prefix: &str) -> impl Iterator<Item = Record<'a>> {
         let (prefix, records) = (prefix.as_bytes(), self.records);
         let wanted = initials(prefix);
         self.slots[self.slots.partition_point(|slot| slot.initials.get() < wanted)..]
@@ -108,29 +108,29 @@ impl<'a> Segment<'a> {
             .take_while(move |record| record.word.starts_with(prefix))
     }
 
-    pub fn row_at(&self, place: u32) -> Option<usize> {
+    pub(crate) fn row_at(&self, place: u32) -> Option<usize> {
         self.rows.partition_point(|row| row.first_place.get() <= place).checked_sub(1)
     }
 }
 
 impl Row {
-    pub fn entry(&self) -> Id<Entry> {
+    pub(crate) fn entry(&self) -> Id<Entry> {
         Id::from_bytes(self.entry)
     }
 
-    pub fn position(&self) -> usize {
+    pub(crate) fn position(&self) -> usize {
         self.position.get() as usize
     }
 
-    pub fn index(&self) -> usize {
+    pub(crate) fn index(&self) -> usize {
         self.index.get() as usize
     }
 
-    pub fn words(&self) -> u32 {
+    pub(crate) fn words(&self) -> u32 {
         self.words.get()
     }
 
-    pub fn language(&self) -> Language {
+    pub(crate) fn language(&self) -> Language {
         let mut known = [Language::English, Language::German].into_iter();
         known.find(|&language| language as u8 == self.language).unwrap_or(Language::Either)
     }
@@ -146,7 +146,7 @@ impl<'a> Record<'a> {
     }
 
     /// The rows that hold the word, and how often.
-    pub fn counts(&self) -> impl Iterator<Item = (usize, u32)> + use<'a> {
+    pub(crate) fn counts(&self) -> impl Iterator<Item = (usize, u32)> + use<'a> {
         let (mut bytes, mut row) = (self.counts, 0_u32);
         std::iter::from_fn(move || {
             row = row.checked_add(take_number(&mut bytes)?)?;
@@ -154,7 +154,7 @@ impl<'a> Record<'a> {
         })
     }
 
-    pub fn places(&self) -> impl Iterator<Item = u32> + use<'a> {
+    pub(crate) fn places(&self) -> impl Iterator<Item = u32> + use<'a> {
         let (mut bytes, mut place) = (self.places, 0_u32);
         std::iter::from_fn(move || {
             place = place.checked_add(take_number(&mut bytes)?)?;

@@ -13,7 +13,7 @@ const LENGTH: usize = 200;
 const LEAD: usize = 40;
 const ELLIPSIS: &str = "…";
 
-pub struct Snippet {
+pub(crate) struct Snippet {
     pub text: String,
     pub marked: Vec<Range<usize>>,
 }
@@ -28,7 +28,7 @@ struct Match {
 }
 
 impl Snippet {
-    pub fn of(text: &str, language: Language, query: &Query, weights: &[f32]) -> Self {
+    pub(crate) fn of(text: &str, language: Language, query: &Query, weights: &[f32]) -> Self {
         let pieces = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
         let line = pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ");
         let matches = matches(&line, language, query);

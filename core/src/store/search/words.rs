@@ -13,12 +13,12 @@ use unicode_normalization::char::is_combining_mark;
 /// Longer words are told apart by their beginning. A SHA-256 in hex just fits.
 const WORD_BYTES: usize = 64;
 
-pub struct Word<'a> {
+pub(crate) struct Word<'a> {
     pub folded: Cow<'a, str>,
     pub range: Range<usize>,
 }
 
-pub fn split(text: &str) -> impl Iterator<Item = Word<'_>> {
+pub(crate) fn split(text: &str) -> impl Iterator<Item = Word<'_>> {
     let mut at = 0;
     std::iter::from_fn(move || {
         let joins = text[..at].ends_with(is_spaced) && text[at..].strip_prefix('_').is_some_and(begins_spaced);
@@ -40,7 +40,7 @@ pub fn split(text: &str) -> impl Iterator<Item = Word<'_>> {
 }
 
 /// Whether a letter is Chinese, Japanese or Korean.
-pub fn is_unspaced(letter: char) -> bool {
+pub(crate) fn is_unspaced(letter: char) -> bool {
     matches!(letter,
         '\u{3005}'..='\u{3007}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}'
         | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')

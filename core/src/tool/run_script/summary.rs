@@ -11,7 +11,7 @@ use crate::tool::Output;
 
 const NAMED_FILES: usize = 20;
 
-pub fn of(Finished { end, output }: Finished, locked: &[PathBuf]) -> Output {
+pub(crate) fn of(Finished { end, output }: Finished, locked: &[PathBuf]) -> Output {
     let mut lines = Vec::from_iter([output.trim_end().to_owned()].into_iter().filter(|output| !output.is_empty()));
     match end {
         End::Exited(0) if lines.is_empty() => lines.push("(No output.)".into()),
@@ -39,7 +39,7 @@ pub fn of(Finished { end, output }: Finished, locked: &[PathBuf]) -> Output {
     output
 }
 
-pub fn add_aftermath(result: &mut ToolResult, Aftermath { changes, disarmed, put_back, failures }: Aftermath) {
+pub(crate) fn add_aftermath(result: &mut ToolResult, Aftermath { changes, disarmed, put_back, failures }: Aftermath) {
     let mut tell = |words: String| _ = write!(result.text, "\n({words})");
     if !put_back.is_empty() {
         tell(format!(

@@ -5,7 +5,7 @@ use crate::markdown::line::Line;
 use crate::markdown::tree;
 
 /// The lines of the drawing that starts `text`. Empty if none does.
-pub fn lines(text: &str) -> Vec<Line<'_>> {
+pub(crate) fn lines(text: &str) -> Vec<Line<'_>> {
     let mut following = text.split('\n').map(Line::first);
     let Some(first) = following.next() else { return Vec::new() };
     let can_follow =

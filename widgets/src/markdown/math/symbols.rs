@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 /// Decides the space around a symbol.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Class {
+pub(crate) enum Class {
     Ordinary,
     /// It stands between two things, or is a sign.
     Infix,
@@ -54,25 +54,25 @@ static COMMANDS: LazyLock<HashMap<&str, (&str, Class)>> = LazyLock::new(|| {
         .collect()
 });
 
-pub fn command(name: &str) -> Option<(&'static str, Class)> {
+pub(crate) fn command(name: &str) -> Option<(&'static str, Class)> {
     COMMANDS.get(name).copied()
 }
 
 /// Characters, and what each of them looks like in another position or font.
-pub struct Alphabet(&'static str, &'static str);
+pub(crate) struct Alphabet(&'static str, &'static str);
 
-pub const SUPERSCRIPT: Alphabet = Alphabet(
+pub(crate) const SUPERSCRIPT: Alphabet = Alphabet(
     "0123456789+−=()abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUVWβγδθφχ⊤∘′*∗†",
     "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂᵝᵞᵟᶿᵠᵡᵀ°′**†",
 );
-pub const SUBSCRIPT: Alphabet =
+pub(crate) const SUBSCRIPT: Alphabet =
     Alphabet("0123456789+−=()aehijklmnoprstuvxβγρφχ,", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓᵦᵧᵨᵩᵪ,");
-pub const BLACKBOARD: Alphabet = Alphabet("ABCDEFGHIJKLMNOPQRSTUVWXYZ1", "𝔸𝔹ℂ𝔻𝔼𝔽𝔾ℍ𝕀𝕁𝕂𝕃𝕄ℕ𝕆ℙℚℝ𝕊𝕋𝕌𝕍𝕎𝕏𝕐ℤ𝟙");
-pub const CALLIGRAPHIC: Alphabet = Alphabet("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "𝒜ℬ𝒞𝒟ℰℱ𝒢ℋℐ𝒥𝒦ℒℳ𝒩𝒪𝒫𝒬ℛ𝒮𝒯𝒰𝒱𝒲𝒳𝒴𝒵");
+pub(crate) const BLACKBOARD: Alphabet = Alphabet("ABCDEFGHIJKLMNOPQRSTUVWXYZ1", "𝔸𝔹ℂ𝔻𝔼𝔽𝔾ℍ𝕀𝕁𝕂𝕃𝕄ℕ𝕆ℙℚℝ𝕊𝕋𝕌𝕍𝕎𝕏𝕐ℤ𝟙");
+pub(crate) const CALLIGRAPHIC: Alphabet = Alphabet("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "𝒜ℬ𝒞𝒟ℰℱ𝒢ℋℐ𝒥𝒦ℒℳ𝒩𝒪𝒫𝒬ℛ𝒮𝒯𝒰𝒱𝒲𝒳𝒴𝒵");
 
 impl Alphabet {
     /// `None` if it lacks one of the characters.
-    pub fn write(&self, text: &str) -> Option<String> {
+    pub(crate) fn write(&self, text: &str) -> Option<String> {
         text.chars().map(|c| self.0.chars().zip(self.1.chars()).find(|pair| pair.0 == c).map(|pair| pair.1)).collect()
     }
 }

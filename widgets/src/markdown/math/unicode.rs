@@ -6,7 +6,7 @@ use waggle_markup::latex::{self, Item, Node};
 use super::symbols::{self, Alphabet, Class};
 
 /// Never fails: what is not understood shows as it was written.
-pub fn to_unicode(latex: &str) -> String {
+pub(crate) fn to_unicode(latex: &str) -> String {
     Writer::convert(&latex::parse(latex), Spacing::Wide)
 }
 

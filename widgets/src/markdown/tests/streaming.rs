@@ -11,7 +11,7 @@ fn open(source: &str) -> Document {
 }
 
 /// Streams `source` in pieces of these sizes, over and over, checking each step and the result.
-pub fn assert_streams(syntax: Syntax, source: &str, sizes: &[usize]) {
+pub(crate) fn assert_streams(syntax: Syntax, source: &str, sizes: &[usize]) {
     let mut document = Document::streaming(syntax);
     let mut seen = Vec::new();
     let mut follow = |changed: usize, document: &Document| {

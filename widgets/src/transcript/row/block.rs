@@ -18,7 +18,7 @@ const DIGIT_WIDTH: f32 = 9.5;
 const PENDING_FORMULA_HEIGHT: f32 = 44.0;
 const TALLEST_IMAGE: f32 = 520.0;
 
-pub fn lay_out(sheet: &mut Sheet<'_>, input: &BlockInput, is_first: bool) {
+pub(crate) fn lay_out(sheet: &mut Sheet<'_>, input: &BlockInput, is_first: bool) {
     let BlockInput { block, setting, asset, .. } = input;
     let colors = sheet.look.colors;
     sheet.top = match block.gap {

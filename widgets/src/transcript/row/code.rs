@@ -11,10 +11,10 @@ use crate::transcript::assets::Asset;
 use crate::transcript::section::RowId;
 use crate::{Icon, font};
 
-pub const PADDING: f32 = 14.0;
+pub(crate) const PADDING: f32 = 14.0;
 const HEADER: f32 = 36.0;
 
-pub fn lay_out(sheet: &mut Sheet<'_>, code: &Code, input: &BlockInput) {
+pub(crate) fn lay_out(sheet: &mut Sheet<'_>, code: &Code, input: &BlockInput) {
     let origin = open_panel(sheet, code.slice, code.language.as_deref().unwrap_or_default(), None);
     let tokens = if let Asset::Tokens(tokens) = &input.asset { &**tokens } else { &[] };
 
@@ -34,7 +34,7 @@ pub fn lay_out(sheet: &mut Sheet<'_>, code: &Code, input: &BlockInput) {
 }
 
 /// A formula that cannot be set.
-pub fn source(sheet: &mut Sheet<'_>, latex: &str) {
+pub(crate) fn source(sheet: &mut Sheet<'_>, latex: &str) {
     let mut text = Text::plain(latex, mono(sheet), sheet.width - 2.0 * PADDING);
     text.origin = Point::new(sheet.left + PADDING, sheet.top + space::S);
     sheet.end_at(text.origin.y + text.size().height + space::S);
@@ -42,12 +42,17 @@ pub fn source(sheet: &mut Sheet<'_>, latex: &str) {
     sheet.row.texts.push(text);
 }
 
-pub fn mono(sheet: &Sheet<'_>) -> Type {
+pub(crate) fn mono(sheet: &Sheet<'_>) -> Type {
     Type { line_height: 20.0, ..Type::new(font::MONO, size::SMALL, sheet.look.colors.text) }
 }
 
 /// Adds the header if the slice is the first. Returns where the content begins.
-pub fn open_panel(sheet: &mut Sheet<'_>, slice: Slice, title: &str, extra: Option<(Icon, &str, Press)>) -> Point {
+pub(crate) fn open_panel(
+    sheet: &mut Sheet<'_>,
+    slice: Slice,
+    title: &str,
+    extra: Option<(Icon, &str, Press)>,
+) -> Point {
     let origin = Point::new(sheet.left + PADDING, sheet.top);
     if slice.index > 0 {
         return origin;
@@ -71,7 +76,7 @@ pub fn open_panel(sheet: &mut Sheet<'_>, slice: Slice, title: &str, extra: Optio
 }
 
 /// `end` is the content's bottom right corner.
-pub fn close_panel(sheet: &mut Sheet<'_>, slice: Slice, group: RowId, end: Point) {
+pub(crate) fn close_panel(sheet: &mut Sheet<'_>, slice: Slice, group: RowId, end: Point) {
     sheet.end_at(end.y + if slice.is_last { PADDING } else { 0.0 });
     let bounds = sheet.content_bounds();
     sheet.row.panels.push(Patch::new(

@@ -15,7 +15,7 @@ const HEADER: f32 = BUTTON + 2.0 * space::XS;
 const DIGIT: f32 = 7.2;
 
 /// How far a row can be scrolled by itself.
-pub fn hidden_lines(input: &Input) -> usize {
+pub(crate) fn hidden_lines(input: &Input) -> usize {
     match input {
         Input::Block(input) if let Kind::Embed(Embed::Diff(diff)) = &input.block.kind => {
             diff.lines.len().saturating_sub(MOST_LINES)
@@ -24,7 +24,7 @@ pub fn hidden_lines(input: &Input) -> usize {
     }
 }
 
-pub fn lay_out(sheet: &mut Sheet<'_>, diff: &Diff, input: &BlockInput) {
+pub(crate) fn lay_out(sheet: &mut Sheet<'_>, diff: &Diff, input: &BlockInput) {
     let (colors, mono) = (sheet.look.colors, code::mono(sheet));
     let small = Type { size: size::CAPTION, color: colors.muted, ..mono };
     let header = Rectangle { x: sheet.left, y: sheet.top, width: sheet.width, height: HEADER };

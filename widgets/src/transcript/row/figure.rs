@@ -15,7 +15,7 @@ use crate::{Icon, font};
 const PENDING_HEIGHT: f32 = 0.58;
 const FILE_CHIP: Size = Size::new(220.0, 52.0);
 
-pub fn lay_out(sheet: &mut Sheet<'_>, figure: Figure, input: &BlockInput) {
+pub(crate) fn lay_out(sheet: &mut Sheet<'_>, figure: Figure, input: &BlockInput) {
     let colors = sheet.look.colors;
     let mut card =
         Rectangle { x: sheet.left, y: sheet.top, width: sheet.width, height: (sheet.width * PENDING_HEIGHT).round() };
@@ -49,7 +49,7 @@ pub fn lay_out(sheet: &mut Sheet<'_>, figure: Figure, input: &BlockInput) {
 }
 
 /// In lines that end at the right edge.
-pub fn chips(sheet: &mut Sheet<'_>, chips: &[Chip], asset: &Asset) {
+pub(crate) fn chips(sheet: &mut Sheet<'_>, chips: &[Chip], asset: &Asset) {
     let size = |chip: &Chip| if matches!(chip, Chip::Image(_)) { Size::new(THUMBNAIL, THUMBNAIL) } else { FILE_CHIP };
     let (mut rest, mut top, mut thumbnails) = (chips, sheet.top, drawn(asset));
     while !rest.is_empty() {

@@ -10,14 +10,14 @@ use crate::theme::{size, space};
 use crate::transcript::section::{Heading, Role, Sign, Tone};
 use crate::{Icon, font};
 
-pub const BUTTON: f32 = 28.0;
+pub(crate) const BUTTON: f32 = 28.0;
 /// From the column's edge to the text of a fold or note.
-pub const INDENT: f32 = 24.0;
-pub const CARD_PADDING: f32 = space::L;
+pub(crate) const INDENT: f32 = 24.0;
+pub(crate) const CARD_PADDING: f32 = space::L;
 /// So that an icon lines up with the text above it, and not its button's edge.
 const OVERHANG: f32 = 6.0;
 
-pub fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, controls: &Keyed) {
+pub(crate) fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, controls: &Keyed) {
     let room = add_controls(sheet, controls, Edge::Right(sheet.width), 0.0);
     let height = match role {
         Role::User => space::XL - space::XS,
@@ -60,7 +60,7 @@ pub fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, controls: &Keyed)
     sheet.end_at(height);
 }
 
-pub fn foot(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, is_streaming: bool, controls: &Keyed) {
+pub(crate) fn foot(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, is_streaming: bool, controls: &Keyed) {
     let copy = |x, is_shy| {
         let bounds = Rectangle { x, y: space::XS / 2.0, width: BUTTON, height: BUTTON };
         Button { bounds, press: Press::CopySection, icon: Some(Icon::Copy), is_shy }
@@ -92,13 +92,13 @@ pub fn foot(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, is_streaming: boo
 }
 
 #[derive(Clone, Copy)]
-pub enum Edge {
+pub(crate) enum Edge {
     Left(f32),
     Right(f32),
 }
 
 /// Lines the controls up from an edge, in their order. Returns where the line's other end is.
-pub fn add_controls(sheet: &mut Sheet<'_>, Keyed(key, controls): &Keyed, edge: Edge, y: f32) -> f32 {
+pub(crate) fn add_controls(sheet: &mut Sheet<'_>, Keyed(key, controls): &Keyed, edge: Edge, y: f32) -> f32 {
     let (Edge::Left(mut x) | Edge::Right(mut x)) = edge;
     let mut controls: Vec<_> = controls.iter().enumerate().collect();
     if let Edge::Right(_) = edge {

@@ -19,13 +19,13 @@ const LONGEST_WORD: f32 = 240.0;
 const GUTTER: f32 = space::XL;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Column {
+pub(crate) struct Column {
     least: f32,
     most: f32,
 }
 
 /// `blocks` begins with the table's header.
-pub fn columns(blocks: &[Block]) -> Arc<[Column]> {
+pub(crate) fn columns(blocks: &[Block]) -> Arc<[Column]> {
     let mut columns: Vec<Column> = Vec::new();
     for (index, block) in blocks.iter().take(SAMPLED_ROWS).enumerate() {
         let Kind::Table(row) = &block.kind else { break };
@@ -58,7 +58,7 @@ fn advance(character: char) -> f32 {
     }
 }
 
-pub fn lay_out(sheet: &mut Sheet<'_>, row: &TableRow, input: &BlockInput) {
+pub(crate) fn lay_out(sheet: &mut Sheet<'_>, row: &TableRow, input: &BlockInput) {
     let colors = sheet.look.colors;
     let is_header = row.slice.index == 0;
     let style = Type::new(if is_header { font::BOLD } else { font::TEXT }, size::LABEL, sheet.ink);

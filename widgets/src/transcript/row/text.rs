@@ -20,7 +20,7 @@ const JOINER: &str = "\u{2060}";
 const CODE_MARGIN: &str = "\u{202f}";
 
 #[derive(Debug)]
-pub struct Text {
+pub(crate) struct Text {
     pub paragraph: Paragraph,
     pub origin: Point,
     pub color: Color,
@@ -36,7 +36,7 @@ pub struct Text {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Type {
+pub(crate) struct Type {
     pub font: Font,
     pub size: f32,
     pub line_height: f32,
@@ -45,17 +45,17 @@ pub struct Type {
 }
 
 /// A stretch of text in one font and colour.
-pub type Run<'a> = text::Span<'a, (), Font>;
+pub(crate) type Run<'a> = text::Span<'a, (), Font>;
 
 impl Type {
-    pub fn new(font: Font, size: f32, color: Color) -> Self {
+    pub(crate) fn new(font: Font, size: f32, color: Color) -> Self {
         Self { font, size, line_height: (size * 1.6).round(), color, align: text::Alignment::Default }
     }
 }
 
 impl Text {
     /// An infinite width does not wrap.
-    pub fn new(runs: Vec<Run<'_>>, style: Type, width: f32) -> Self {
+    pub(crate) fn new(runs: Vec<Run<'_>>, style: Type, width: f32) -> Self {
         let (mut shaped, mut content, mut fillers) = (Vec::<Run<'_>>::new(), String::new(), Vec::new());
         for run in runs.into_iter().filter(|run| !run.text.is_empty()) {
             if let Some(last) = shaped.last().filter(|last| last.font != run.font) {
@@ -98,7 +98,7 @@ impl Text {
         }
     }
 
-    pub fn content(&self) -> String {
+    pub(crate) fn content(&self) -> String {
         let lines: Vec<&str> = self.paragraph.buffer().lines.iter().map(|line| line.text()).collect();
         lines.join("\n").replace(JOINER, "").replace(CODE_MARGIN, "")
     }
@@ -109,19 +109,19 @@ impl Text {
         self.bytes.start + shaped.saturating_sub(self.fillers.partition_point(|filler| *filler < shaped) * JOINER.len())
     }
 
-    pub fn plain(content: &str, style: Type, width: f32) -> Self {
+    pub(crate) fn plain(content: &str, style: Type, width: f32) -> Self {
         Self::new(runs(content, Run::new("").font(style.font)).collect(), style, width)
     }
 
-    pub fn size(&self) -> Size {
+    pub(crate) fn size(&self) -> Size {
         Size::new(self.paragraph.min_width(), self.height)
     }
 
-    pub fn is_right_to_left(&self) -> bool {
+    pub(crate) fn is_right_to_left(&self) -> bool {
         self.paragraph.buffer().layout_runs().next().is_some_and(|run| run.rtl)
     }
 
-    pub fn byte_at(&self, point: Point) -> usize {
+    pub(crate) fn byte_at(&self, point: Point) -> usize {
         if point.y >= self.paragraph.min_height() {
             return self.bytes.end;
         }
@@ -129,7 +129,7 @@ impl Text {
         cursor.map_or(self.bytes.start, |cursor| self.byte(cursor.line, cursor.index))
     }
 
-    pub fn link_at(&self, point: Point) -> Option<&Arc<str>> {
+    pub(crate) fn link_at(&self, point: Point) -> Option<&Arc<str>> {
         self.links
             .iter()
             .find(|(range, _)| self.boxes(range).iter().any(|bounds| bounds.contains(point)))
@@ -137,7 +137,7 @@ impl Text {
     }
 
     /// What the glyphs of these bytes cover, from the text's origin. Mixed directions give several boxes in a line.
-    pub fn boxes(&self, bytes: &Range<usize>) -> Vec<Rectangle> {
+    pub(crate) fn boxes(&self, bytes: &Range<usize>) -> Vec<Rectangle> {
         let mut boxes: Vec<Rectangle> = Vec::new();
         for run in self.paragraph.buffer().layout_runs() {
             let byte = |index| self.byte(run.line_i, index);
@@ -158,11 +158,11 @@ impl Text {
 }
 
 impl Sheet<'_> {
-    pub fn body_type(&self) -> Type {
+    pub(crate) fn body_type(&self) -> Type {
         Type::new(font::TEXT, self.text_size, self.ink)
     }
 
-    pub fn shape_rich(&self, rich: &Rich, style: Type, width: f32) -> Text {
+    pub(crate) fn shape_rich(&self, rich: &Rich, style: Type, width: f32) -> Text {
         let styled = rich.spans.iter().flat_map(|span| {
             let font = Font {
                 weight: if span.style.bold { font::BOLD.weight } else { style.font.weight },
@@ -178,7 +178,7 @@ impl Sheet<'_> {
     }
 
     /// Adds the text with what the shaper does not draw: the ground of code, and lines through and under.
-    pub fn add_rich(&mut self, rich: &Rich, text: Text) {
+    pub(crate) fn add_rich(&mut self, rich: &Rich, text: Text) {
         let colors = self.look.colors;
         for span in rich.spans.iter().filter(|span| span.style.code || span.style.strike || span.link.is_some()) {
             for bounds in
@@ -203,7 +203,7 @@ impl Sheet<'_> {
     }
 
     /// `place` gets the label's size and returns its origin. Returns its bounds.
-    pub fn add_label(
+    pub(crate) fn add_label(
         &mut self,
         content: &str,
         style: Type,
@@ -215,14 +215,14 @@ impl Sheet<'_> {
     }
 
     /// On one line that is `height` high and starts at `origin`, shortened to fit.
-    pub fn add_line(&mut self, content: &str, style: Type, origin: Point, room: Size) -> Rectangle {
+    pub(crate) fn add_line(&mut self, content: &str, style: Type, origin: Point, room: Size) -> Rectangle {
         let paragraph = crate::ellipsis::fit(content, style.size, style.font, room.width, crate::ellipsis::Cut::End);
         self.add_shaped_label(paragraph, style.color, |size| {
             origin + Vector::new(0.0, ((room.height - size.height) / 2.0).round())
         })
     }
 
-    pub fn add_icon(&mut self, icon: Icon, color: Color, center: Point) {
+    pub(crate) fn add_icon(&mut self, icon: Icon, color: Color, center: Point) {
         let style = Type { line_height: size::BODY, ..Type::new(font::ICONS, size::BODY, color) };
         self.add_label(&icon.character().to_string(), style, f32::INFINITY, |size| {
             center - Vector::new(size.width, size.height) * 0.5
@@ -251,7 +251,7 @@ fn shape(runs: &[Run<'_>], style: Type, width: f32) -> Paragraph {
 }
 
 /// Cuts text where the shaper would choose badly: it prefers grey emoji, and finds no font for italic CJK.
-pub fn runs<'a>(content: &'a str, like: Run<'static>) -> impl Iterator<Item = Run<'a>> {
+pub(crate) fn runs<'a>(content: &'a str, like: Run<'static>) -> impl Iterator<Item = Run<'a>> {
     let font = like.font.unwrap_or(font::TEXT);
     let font_for = move |grapheme: &str| match grapheme.chars().next() {
         _ if grapheme.contains('\u{fe0f}') => font::EMOJI,

@@ -14,7 +14,7 @@ const LEVEL: f32 = 28.0;
 /// From a level's left edge to its upright line.
 const STEM: f32 = 13.0;
 
-pub fn lay_out(sheet: &mut Sheet<'_>, row: &TreeRow, input: &BlockInput) {
+pub(crate) fn lay_out(sheet: &mut Sheet<'_>, row: &TreeRow, input: &BlockInput) {
     let labels = &sheet.look.labels;
     let (icon, label) = if input.as_text { (Icon::Tree, &labels.show_tree) } else { (Icon::Text, &labels.show_text) };
     let origin = code::open_panel(sheet, row.slice, "", Some((icon, label, Press::ToggleTree(input.group))));

@@ -6,7 +6,7 @@ use waggle_core::chat::entry::Body;
 use waggle_core::chat::{Entry, Id};
 
 #[derive(Debug, Clone, Default)]
-pub struct Folded {
+pub(crate) struct Folded {
     folded: HashSet<Id<Entry>>,
     /// All the others, in order.
     kept: Vec<Id<Entry>>,
@@ -15,11 +15,11 @@ pub struct Folded {
 }
 
 impl Folded {
-    pub fn contains(&self, entry: Id<Entry>) -> bool {
+    pub(crate) fn contains(&self, entry: Id<Entry>) -> bool {
         self.folded.contains(&entry)
     }
 
-    pub fn push(&mut self, entry: &Entry) {
+    pub(crate) fn push(&mut self, entry: &Entry) {
         // The first message is pinned, and goes along with every report.
         if entry.parent.is_some() {
             self.kept.push(entry.id);
@@ -30,7 +30,7 @@ impl Folded {
         }
     }
 
-    pub fn prepend(&mut self, earlier: Self) {
+    pub(crate) fn prepend(&mut self, earlier: Self) {
         self.folded.extend(earlier.folded);
         self.kept.splice(..0, earlier.kept);
         self.kept_from = self.kept_from.or(earlier.kept_from);

@@ -26,7 +26,7 @@ const MOST_DIFFS: usize = 200;
 
 /// Goes through a branch in order, and remembers what later entries and the window need of it.
 #[derive(Debug, Clone, Default)]
-pub struct Builder {
+pub(crate) struct Builder {
     /// Of the last answer, since a result is shown together with its call.
     pub calls: Vec<ToolCall>,
     pub tasks: Vec<Task>,
@@ -41,7 +41,7 @@ pub struct Builder {
 
 /// The latest of each kind.
 #[derive(Debug, Clone, Default)]
-pub struct Standing {
+pub(crate) struct Standing {
     pub plan: Option<Plan>,
     pub lesson: Option<Lesson>,
     pub message: Option<Id<Entry>>,
@@ -53,7 +53,7 @@ pub struct Standing {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Changes {
+pub(crate) struct Changes {
     pub undoable: HashSet<ChangeRef>,
     /// Of those that have been undone at some time.
     pub is_undone: HashMap<ChangeRef, bool>,
@@ -66,13 +66,13 @@ pub struct Changes {
 
 /// What a chat that ends without an answer can do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Resumption {
+pub(crate) enum Resumption {
     Retry,
     Continue,
 }
 
 impl Builder {
-    pub fn sections(&mut self, entry: Entry) -> Vec<Section> {
+    pub(crate) fn sections(&mut self, entry: Entry) -> Vec<Section> {
         let (id, note) = (entry.id, Key::Note(entry.id.to_bits()));
         self.folded.push(&entry);
         match entry.body {
@@ -135,7 +135,7 @@ impl Builder {
         }
     }
 
-    pub fn note_answer(&mut self, answer: &Answer) {
+    pub(crate) fn note_answer(&mut self, answer: &Answer) {
         self.calls.clone_from(&answer.calls);
         self.usage = answer.usage.or(self.usage);
         self.resumption = match answer.end {
@@ -147,7 +147,7 @@ impl Builder {
     }
 
     /// The tool's name, what it works on, its place among the calls that came together, and its status.
-    pub fn call_title(&self, id: &str, name: &str, status: String) -> String {
+    pub(crate) fn call_title(&self, id: &str, name: &str, status: String) -> String {
         let position = self.calls.iter().position(|call| call.id == id);
         let subject = position.and_then(|at| tool::subject(&self.calls[at])).map(|subject| {
             let shown: String = subject.lines().next().unwrap_or_default().chars().take(44).collect();
@@ -269,7 +269,7 @@ impl Builder {
 
 impl Standing {
     /// What the end of a long chat does not mention lies before it.
-    pub fn complete(&mut self, earlier: Self) {
+    pub(crate) fn complete(&mut self, earlier: Self) {
         self.plan = self.plan.take().or(earlier.plan);
         self.lesson = self.lesson.take().or(earlier.lesson);
         self.art = self.art.or(earlier.art);
@@ -278,7 +278,7 @@ impl Standing {
 
 impl Changes {
     /// `other` lies before these.
-    pub fn extend(&mut self, other: Self) {
+    pub(crate) fn extend(&mut self, other: Self) {
         self.undoable.extend(other.undoable);
         self.is_undone = other.is_undone.into_iter().chain(self.is_undone.drain()).collect();
         self.undos.extend(other.undos);
@@ -362,12 +362,12 @@ fn tool_icon(result: &ToolResult) -> Icon {
     }
 }
 
-pub fn answer_role(answer: &Answer) -> Role {
+pub(crate) fn answer_role(answer: &Answer) -> Role {
     Role::Answer { caption: answer.model.as_ref().map(|model| model.model.clone()).unwrap_or_default() }
 }
 
 /// An attempt that only thought is explained by the notice after it.
-pub fn end_note(answer: &Answer) -> Option<Section> {
+pub(crate) fn end_note(answer: &Answer) -> Option<Section> {
     if answer.end == End::OutputLimit && answer.text.trim().is_empty() {
         return None;
     }
@@ -375,10 +375,10 @@ pub fn end_note(answer: &Answer) -> Option<Section> {
     Some(Section::note(heading(Icon::Info, said, if answer.end == End::Stopped { Tone::Quiet } else { Tone::Warning })))
 }
 
-pub fn thoughts() -> Role {
+pub(crate) fn thoughts() -> Role {
     Role::Fold(heading(Icon::Brain, t!("thoughts"), Tone::Quiet))
 }
 
-pub fn heading(icon: Icon, title: String, tone: Tone) -> Heading {
+pub(crate) fn heading(icon: Icon, title: String, tone: Tone) -> Heading {
     Heading { sign: Sign::Icon(icon), title, tone }
 }

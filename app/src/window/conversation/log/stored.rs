@@ -14,7 +14,7 @@ use super::sections::Builder;
 use waggle_core::attachment::Outgoing;
 
 /// A chat opens with this many entries, and as many more as reach back to a user message.
-pub const TAIL: usize = 40;
+pub(crate) const TAIL: usize = 40;
 
 #[derive(Debug, Clone)]
 pub struct Loaded {

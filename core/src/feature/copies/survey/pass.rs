@@ -21,7 +21,7 @@ const MAX_GLANCED_DEPTH: usize = 6;
 const MAX_GLANCED_FOLDERS: usize = 10_000;
 const NEVER_GLANCED: &str = "node_modules";
 
-pub struct Pass<'a> {
+pub(crate) struct Pass<'a> {
     survey: &'a mut Survey,
     /// In the order of their paths.
     found: Vec<(PathBuf, Stamp)>,
@@ -30,16 +30,16 @@ pub struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(survey: &'a mut Survey, covered_elsewhere: usize) -> Self {
+    pub(crate) fn new(survey: &'a mut Survey, covered_elsewhere: usize) -> Self {
         Self { survey, found: Vec::new(), covered_elsewhere, entries: 0 }
     }
 
     /// What is covered, and how many entries were met.
-    pub fn finish(self) -> (Vec<(PathBuf, Stamp)>, usize) {
+    pub(crate) fn finish(self) -> (Vec<(PathBuf, Stamp)>, usize) {
         (self.found, self.entries)
     }
 
-    pub fn root(&mut self, path: &Path, care: Care) {
+    pub(crate) fn root(&mut self, path: &Path, care: Care) {
         match open_folder(path, Missing::Fail).map(|folder| self.list(folder, path, care)) {
             Ok(Ok(())) | Err(Error::NotFound(_)) => {}
             _ => self.miss(path, care),
@@ -47,7 +47,7 @@ impl<'a> Pass<'a> {
     }
 
     /// `care` is that of the folder that it lies in.
-    pub fn one(&mut self, path: &Path, care: Care) {
+    pub(crate) fn one(&mut self, path: &Path, care: Care) {
         if let Ok(slot) = Slot::open(path, Missing::Fail)
             && let Ok(about) = slot.metadata()
         {

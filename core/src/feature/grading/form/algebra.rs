@@ -32,7 +32,7 @@ impl Factor<'_> {
     }
 }
 
-pub fn is_expanded(tokens: &[Token]) -> bool {
+pub(crate) fn is_expanded(tokens: &[Token]) -> bool {
     let summands = summands(tokens);
     let mut kinds = BTreeSet::new();
     summands.iter().all(|summand| {
@@ -53,7 +53,7 @@ pub fn is_expanded(tokens: &[Token]) -> bool {
 }
 
 /// Factoring is not done here: the key shows how far it can go.
-pub fn is_factored_like(given: &[&[Token]], key: &[&[Token]]) -> bool {
+pub(crate) fn is_factored_like(given: &[&[Token]], key: &[&[Token]]) -> bool {
     let is_product = given.iter().all(|tokens| summands(tokens).len() == 1);
     let [given, key] = [given, key].map(|terms| terms.iter().flat_map(|tokens| factors(tokens)).collect::<Vec<_>>());
     if given.iter().all(Factor::is_number) {

@@ -22,7 +22,7 @@ const HARMLESS: [(&str, &str); 10] = [
 
 /// Every other line becomes a comment, and so does one that is not in the plain form that Git itself writes. What the
 /// user had in the same section of the `earlier` file stays.
-pub fn harmless(config: &[u8], earlier: &[u8], is_submodule: bool) -> Vec<u8> {
+pub(crate) fn harmless(config: &[u8], earlier: &[u8], is_submodule: bool) -> Vec<u8> {
     let (mut kept, trusted) = (Vec::new(), Vec::from_iter(lines(earlier).map(|(header, text, _)| (header, text))));
     for (header, text, line) in lines(config) {
         let is_harmless = match section_of(header) {

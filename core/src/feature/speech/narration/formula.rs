@@ -47,7 +47,7 @@ const WORDS: &[(&str, &str, &str)] = &[
     (r", ; \\", ",", ","),
 ];
 
-pub fn spoken(latex: &str, language: &str) -> String {
+pub(crate) fn spoken(latex: &str, language: &str) -> String {
     let words = Reader { is_german: language == "de" }.read(&latex::parse(latex));
     words.split_whitespace().collect::<Vec<_>>().join(" ").replace(" ,", ",").trim_end_matches(',').into()
 }

@@ -8,7 +8,7 @@ use super::formula;
 /// In bytes. Code up to this length is a name, without which the sentence would have a hole.
 const LONGEST_NAME: usize = 30;
 
-pub struct Prose(Vec<Piece>);
+pub(crate) struct Prose(Vec<Piece>);
 
 enum Piece {
     Text(String),
@@ -16,7 +16,7 @@ enum Piece {
 }
 
 impl Prose {
-    pub fn parse(markdown: &str) -> Self {
+    pub(crate) fn parse(markdown: &str) -> Self {
         let options = waggle_markup::markdown_with_math();
         let arena = Arena::new();
         // On one line, a displayed formula cannot be taken for a list or a heading.
@@ -31,11 +31,11 @@ impl Prose {
         Self(pieces.collect())
     }
 
-    pub fn without_formulas(&self) -> String {
+    pub(crate) fn without_formulas(&self) -> String {
         self.text(|_| String::new())
     }
 
-    pub fn spoken(&self, language: &str) -> String {
+    pub(crate) fn spoken(&self, language: &str) -> String {
         self.text(|latex| formula::spoken(latex, language))
     }
 

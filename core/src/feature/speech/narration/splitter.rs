@@ -14,7 +14,7 @@ const ABBREVIATIONS: &str = "dr mr mrs ms prof st vs fig approx bzw ca nr vgl gg
 const CLOSERS: [char; 9] = ['*', '_', '"', '\'', ')', '”', '“', '’', '»'];
 
 #[derive(Default)]
-pub struct Splitter {
+pub(crate) struct Splitter {
     sentence: String,
     /// What ends the code span or formula that is open.
     closer: Option<&'static str>,
@@ -23,11 +23,11 @@ pub struct Splitter {
 }
 
 impl Splitter {
-    pub fn push(&mut self, markdown: &str) -> Vec<String> {
+    pub(crate) fn push(&mut self, markdown: &str) -> Vec<String> {
         markdown.chars().filter_map(|character| self.take(character)).collect()
     }
 
-    pub fn finish(mut self) -> Option<String> {
+    pub(crate) fn finish(mut self) -> Option<String> {
         self.end_line()
     }
 

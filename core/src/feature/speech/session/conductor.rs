@@ -17,7 +17,7 @@ use crate::settings::Speech;
 /// Some systems report an unplugged microphone only by sending nothing more.
 const MICROPHONE_TIMEOUT: Duration = Duration::from_secs(4);
 
-pub struct Conductor<'a> {
+pub(crate) struct Conductor<'a> {
     report: &'a dyn Fn(Event),
     /// `None` once the session is ending.
     microphone: Option<Microphone>,
@@ -35,7 +35,7 @@ pub struct Conductor<'a> {
 }
 
 impl<'a> Conductor<'a> {
-    pub fn open(
+    pub(crate) fn open(
         home: &Home,
         settings: &Speech,
         mode: Mode,
@@ -62,7 +62,7 @@ impl<'a> Conductor<'a> {
         })
     }
 
-    pub fn run(mut self, inputs: &Receiver<Input>) {
+    pub(crate) fn run(mut self, inputs: &Receiver<Input>) {
         while !self.turn.is_over() {
             match inputs.recv_timeout(MICROPHONE_TIMEOUT / 4).map(|input| self.handle(input)) {
                 Ok(Break(())) => break,

@@ -17,7 +17,7 @@ use crate::settings::Speech;
 const LEAD: Duration = Duration::from_secs(4);
 const REMEMBERED_SENTENCES: usize = 4;
 
-pub struct Mouth {
+pub(crate) struct Mouth {
     pub narration: Narration,
     pub canceller: Canceller,
     speaker: Speaker,
@@ -36,7 +36,7 @@ enum Synthesis {
 }
 
 impl Mouth {
-    pub fn open(home: &Home, settings: &Speech, inbox: &Sender<Input>) -> Result<Self, Error> {
+    pub(crate) fn open(home: &Home, settings: &Speech, inbox: &Sender<Input>) -> Result<Self, Error> {
         let sender = inbox.clone();
         let speaker = Speaker::open(move |played| post(&sender, Input::Played(played)))?;
         let (voices, language) = (Voices::new(home, settings), settings.fixed_language().unwrap_or("en"));
@@ -51,7 +51,7 @@ impl Mouth {
         })
     }
 
-    pub fn advance(&mut self, is_paused: bool) {
+    pub(crate) fn advance(&mut self, is_paused: bool) {
         self.speaker.set_paused(is_paused);
         let queued = self.speaker.queued();
         // While the user speaks, the processor is left to recognition.
@@ -71,13 +71,13 @@ impl Mouth {
         self.is_speaking = !queued.is_zero() || (self.is_speaking && self.synthesis == Synthesis::Wanted);
     }
 
-    pub fn synthesised(&mut self, samples: Vec<f32>) {
+    pub(crate) fn synthesised(&mut self, samples: Vec<f32>) {
         if std::mem::replace(&mut self.synthesis, Synthesis::Idle) == Synthesis::Wanted {
             self.speaker.play(samples);
         }
     }
 
-    pub fn hush(&mut self) {
+    pub(crate) fn hush(&mut self) {
         self.narration.clear();
         self.speaker.clear();
         if self.synthesis == Synthesis::Wanted {
@@ -86,11 +86,11 @@ impl Mouth {
     }
 
     /// Also between two sentences.
-    pub fn is_speaking(&self) -> bool {
+    pub(crate) fn is_speaking(&self) -> bool {
         self.is_speaking
     }
 
-    pub fn said_lately(&self) -> String {
+    pub(crate) fn said_lately(&self) -> String {
         wording::join(&self.recent)
     }
 }

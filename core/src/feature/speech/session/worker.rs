@@ -15,13 +15,13 @@ use crate::settings::Speech;
 /// How often the machine's load is measured while nobody speaks.
 const LOAD_INTERVAL: Duration = Duration::from_secs(1);
 
-pub struct Recognised {
+pub(crate) struct Recognised {
     pub text: String,
     pub language: Option<&'static str>,
 }
 
 /// Sound that comes while the model loads waits, so the user can speak at once.
-pub fn recogniser(model: PathBuf, settings: Speech, inbox: Sender<Input>) -> Sender<Vec<f32>> {
+pub(crate) fn recogniser(model: PathBuf, settings: Speech, inbox: Sender<Input>) -> Sender<Vec<f32>> {
     let (sender, requests) = mpsc::channel::<Vec<f32>>();
     thread::spawn(move || {
         let mut whisper = match Whisper::load(&model, &settings) {
@@ -43,7 +43,7 @@ pub fn recogniser(model: PathBuf, settings: Speech, inbox: Sender<Input>) -> Sen
 }
 
 /// The voice for `language` is loaded ahead, so that the first answer does not wait for it.
-pub fn synthesiser(mut voices: Voices, language: String, rate: u32, inbox: Sender<Input>) -> Sender<Sentence> {
+pub(crate) fn synthesiser(mut voices: Voices, language: String, rate: u32, inbox: Sender<Input>) -> Sender<Sentence> {
     let (sender, sentences) = mpsc::channel();
     thread::spawn(move || {
         if let Err(error) = voices.prepare(&language) {

@@ -18,11 +18,11 @@ const INSIDE: &str = "WAGGLE_TEST_ROOM";
 const RAW: [&str; 5] = ["--raw", "--format=float32le", "--channels=1", "--rate=16000", "--latency-msec=20"];
 const TIMEOUT: Duration = Duration::from_secs(60);
 
-pub struct Room;
+pub(crate) struct Room;
 
 struct Process(Child);
 
-pub struct Live {
+pub(crate) struct Live {
     pub session: Session,
     events: mpsc::Receiver<(Instant, Event)>,
 }
@@ -30,16 +30,16 @@ pub struct Live {
 /// Blocks of 10 ms, and when each arrived.
 type Recording = Vec<(Instant, Vec<f32>)>;
 
-pub struct Recorder {
+pub(crate) struct Recorder {
     _process: Process,
     blocks: Arc<Mutex<Recording>>,
 }
 
-pub fn settings() -> Speech {
+pub(crate) fn settings() -> Speech {
     Speech { language: "en".into(), ..Speech::default() }
 }
 
-pub fn home() -> &'static Home {
+pub(crate) fn home() -> &'static Home {
     static HOME: LazyLock<Home> = LazyLock::new(|| {
         let home = Home::at(env::temp_dir().join("waggle-speech-tests"));
         tokio::runtime::Runtime::new().unwrap().block_on(models::get(&home, &settings(), drop)).unwrap();
@@ -48,30 +48,30 @@ pub fn home() -> &'static Home {
     &HOME
 }
 
-pub fn voiced(text: &str) -> Vec<f32> {
+pub(crate) fn voiced(text: &str) -> Vec<f32> {
     static VOICES: LazyLock<Mutex<Voices>> = LazyLock::new(|| Mutex::new(Voices::new(home(), &settings())));
     let sentence = Sentence { text: text.into(), language: "en".into() };
     VOICES.lock().unwrap().speak(&sentence).unwrap().at_rate(RATE).unwrap()
 }
 
-pub fn silence(seconds: f32) -> Vec<f32> {
+pub(crate) fn silence(seconds: f32) -> Vec<f32> {
     vec![0.0; (seconds * RATE as f32) as usize]
 }
 
-pub fn noise(seconds: f32, amplitude: f32) -> Vec<f32> {
+pub(crate) fn noise(seconds: f32, amplitude: f32) -> Vec<f32> {
     let mut random = fastrand::Rng::with_seed(1);
     silence(seconds).iter().map(|_| (random.f32() * 2.0 - 1.0) * amplitude).collect()
 }
 
 /// A gliding buzz, like a creaking chair, which a voice detector takes for a voice.
-pub fn burst(hertz: f32) -> Vec<f32> {
+pub(crate) fn burst(hertz: f32) -> Vec<f32> {
     let times = (0..RATE / 2).map(|index| index as f32 / RATE as f32);
     times
         .map(|time| ((hertz * time * (1.0 - 0.3 * time)).fract() - 0.5) * (time * std::f32::consts::TAU).sin() * 0.5)
         .collect()
 }
 
-pub fn write_wav(path: &Path, sound: &[f32]) {
+pub(crate) fn write_wav(path: &Path, sound: &[f32]) {
     let sample_format = hound::SampleFormat::Float;
     let format = hound::WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 32, sample_format };
     let mut writer = hound::WavWriter::create(path, format).unwrap();
@@ -94,7 +94,7 @@ fn wait_for(what: &str, condition: impl Fn() -> bool) {
 impl Room {
     /// The sound server is chosen by the environment, so the test runs again in a process of its own.
     /// Only there does it get a room.
-    pub fn enter() -> Option<Self> {
+    pub(crate) fn enter() -> Option<Self> {
         home();
         if env::var_os(INSIDE).is_some() {
             wait_for("the sound server", || pactl("list short sinks").contains("speaker"));
@@ -119,11 +119,11 @@ impl Room {
         None
     }
 
-    pub fn start(&self, mode: Mode) -> Live {
+    pub(crate) fn start(&self, mode: Mode) -> Live {
         self.start_with(&settings(), mode)
     }
 
-    pub fn start_with(&self, settings: &Speech, mode: Mode) -> Live {
+    pub(crate) fn start_with(&self, settings: &Speech, mode: Mode) -> Live {
         let ((session, mut source), (sender, events)) = (Session::start(home(), settings, mode), mpsc::channel());
         thread::spawn(move || {
             std::iter::from_fn(|| source.blocking_recv()).all(|event| sender.send((Instant::now(), event)).is_ok())
@@ -134,12 +134,12 @@ impl Room {
     }
 
     /// Returns when it has been played.
-    pub fn say(&self, sound: &[f32]) {
+    pub(crate) fn say(&self, sound: &[f32]) {
         self.play(sound, &[]);
     }
 
     /// With no hurry. A player that asks for low latency makes the server wake all who record in tiny steps.
-    pub fn hum(&self, sound: &[f32]) {
+    pub(crate) fn hum(&self, sound: &[f32]) {
         self.play(sound, &["--latency-msec=200"]);
     }
 
@@ -152,7 +152,7 @@ impl Room {
     }
 
     /// From now on the microphone hears the speaker, 120 ms late and at -10 dB.
-    pub fn add_echo(&self) {
+    pub(crate) fn add_echo(&self) {
         pactl("load-module module-loopback source=speaker.monitor sink=mic latency_msec=120 adjust_time=0");
         let inputs = pactl("list short sink-inputs");
         // With a decimal point, the volume is a factor.
@@ -160,7 +160,7 @@ impl Room {
         assert!(pactl("list sink-inputs").contains("-10.0"));
     }
 
-    pub fn record(&self, sink: &str) -> Recorder {
+    pub(crate) fn record(&self, sink: &str) -> Recorder {
         let mut command = Command::new("parec");
         let mut child = command.args(RAW).arg(format!("-d{sink}.monitor")).stdout(Stdio::piped()).spawn().unwrap();
         let (mut output, blocks) = (child.stdout.take().unwrap(), Arc::new(Mutex::new(Vec::new())));
@@ -174,11 +174,11 @@ impl Room {
         Recorder { _process: Process(child), blocks }
     }
 
-    pub fn unplug(&self) {
+    pub(crate) fn unplug(&self) {
         pactl("unload-module module-null-sink");
     }
 
-    pub fn wait_until_released(&self) {
+    pub(crate) fn wait_until_released(&self) {
         let kinds = ["source-outputs", "sink-inputs"];
         wait_for("the devices", || kinds.iter().all(|kind| pactl(&format!("list short {kind}")).is_empty()));
     }
@@ -187,7 +187,7 @@ impl Room {
 impl Live {
     /// The events up to the wanted one, with their times.
     #[track_caller]
-    pub fn until(&mut self, is_wanted: impl Fn(&Event) -> bool) -> Vec<(Instant, Event)> {
+    pub(crate) fn until(&mut self, is_wanted: impl Fn(&Event) -> bool) -> Vec<(Instant, Event)> {
         let mut events = Vec::new();
         while !events.last().is_some_and(|(_, event)| is_wanted(event)) {
             match self.events.recv_timeout(TIMEOUT) {
@@ -200,7 +200,7 @@ impl Live {
     }
 
     #[track_caller]
-    pub fn utterance(&mut self) -> String {
+    pub(crate) fn utterance(&mut self) -> String {
         match self.until(|event| matches!(event, Event::Utterance(_))).pop() {
             Some((_, Event::Utterance(text))) => text,
             _ => unreachable!(),
@@ -208,32 +208,32 @@ impl Live {
     }
 
     /// Returns once the answer is being spoken, and leaves it running.
-    pub fn answer(&mut self, text: &str) {
+    pub(crate) fn answer(&mut self, text: &str) {
         self.session.answer_began();
         self.session.answer_text(text);
         self.until(|event| *event == Event::State(State::Speaking));
     }
 
     #[track_caller]
-    pub fn check_undisturbed(&self, duration: Duration) {
+    pub(crate) fn check_undisturbed(&self, duration: Duration) {
         thread::sleep(duration);
         let events = Vec::from_iter(self.events.try_iter().map(|(_, event)| event));
         assert!(events.iter().all(|event| matches!(event, Event::State(_) | Event::Level(_))), "{events:?}");
     }
 
     /// The events until the channel closes.
-    pub fn rest(self) -> Vec<Event> {
+    pub(crate) fn rest(self) -> Vec<Event> {
         self.events.iter().map(|(_, event)| event).collect()
     }
 }
 
 impl Recorder {
-    pub fn sound(&self) -> Vec<f32> {
+    pub(crate) fn sound(&self) -> Vec<f32> {
         self.blocks.lock().unwrap().iter().flat_map(|(_, block)| block.clone()).collect()
     }
 
     /// The moments since `start` at which it was louder than this many decibels.
-    pub fn louder_than(&self, level: f32, start: Instant) -> Vec<Instant> {
+    pub(crate) fn louder_than(&self, level: f32, start: Instant) -> Vec<Instant> {
         let blocks = self.blocks.lock().unwrap();
         blocks.iter().filter(|(at, block)| *at >= start && decibels(block) > level).map(|(at, _)| *at).collect()
     }

@@ -20,7 +20,7 @@ const PEAK: f32 = 0.7;
 /// Of a second, after each sentence.
 const BREATH: f32 = 0.15;
 
-pub struct Piper {
+pub(crate) struct Piper {
     model: Model,
     config: Config,
 }
@@ -51,7 +51,7 @@ struct Inference {
 }
 
 impl Piper {
-    pub fn load(voice: &PiperVoice, folder: &Path) -> Result<Self, Error> {
+    pub(crate) fn load(voice: &PiperVoice, folder: &Path) -> Result<Self, Error> {
         let config = fs::read(folder.join(voice.config_file())).map_err(Error::voice)?;
         Ok(Self {
             config: serde_json::from_slice(&config).map_err(Error::voice)?,
@@ -59,7 +59,7 @@ impl Piper {
         })
     }
 
-    pub fn speak(&self, text: &str) -> Result<Clip, Error> {
+    pub(crate) fn speak(&self, text: &str) -> Result<Clip, Error> {
         let phonemes = self.phonemes(text)?;
         let ids = |phoneme: char| self.config.phoneme_id_map.get(&phoneme.to_string());
         let known = [START].into_iter().chain(phonemes.nfd()).filter_map(ids);

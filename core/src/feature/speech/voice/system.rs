@@ -16,16 +16,16 @@ const WINDOWS_SCRIPT: &str = "Add-Type -AssemblyName System.Speech; \
     $voice.SelectVoiceByHints('NotSet', 'NotSet', 0, [cultureinfo]::CreateSpecificCulture($env:SPEECH_LANGUAGE)); \
     $voice.SetOutputToWaveFile($env:SPEECH_FILE); $voice.Speak([Console]::In.ReadToEnd()); $voice.Dispose()";
 
-pub fn has_espeak() -> bool {
+pub(crate) fn has_espeak() -> bool {
     file::find_program(ESPEAK).is_some()
 }
 
 /// In the International Phonetic Alphabet, without punctuation.
-pub fn phonemes(text: &str, voice: &str) -> Result<String, Error> {
+pub(crate) fn phonemes(text: &str, voice: &str) -> Result<String, Error> {
     Ok(String::from_utf8_lossy(&espeak(text, voice, &["-q", "--ipa"])?).into_owned())
 }
 
-pub fn speak(text: &str, language: &str) -> Result<Clip, Error> {
+pub(crate) fn speak(text: &str, language: &str) -> Result<Clip, Error> {
     let wav = if cfg!(any(target_os = "macos", windows)) {
         speak_through_file(text, language)?
     } else {

@@ -9,7 +9,7 @@ use sysinfo::{MINIMUM_CPU_UPDATE_INTERVAL, ProcessRefreshKind, ProcessesToUpdate
 
 const MOST_THREADS: usize = 4;
 
-pub struct Cores {
+pub(crate) struct Cores {
     /// `None` where the load cannot be read.
     system: Option<System>,
     measured: Instant,
@@ -18,20 +18,20 @@ pub struct Cores {
 }
 
 impl Cores {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let mut cores = Self { system: System::new().ok(), measured: Instant::now(), taken: 0.0 };
         cores.taken_since_last();
         cores
     }
 
-    pub fn measure(&mut self) {
+    pub(crate) fn measure(&mut self) {
         if self.measured.elapsed() >= MINIMUM_CPU_UPDATE_INTERVAL {
             self.taken = self.taken_since_last().unwrap_or_default();
             self.measured = Instant::now();
         }
     }
 
-    pub fn free(&mut self) -> usize {
+    pub(crate) fn free(&mut self) -> usize {
         self.measure();
         let allowed = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
         let all = self.system.as_ref().map_or(allowed, |system| system.cpus().len());

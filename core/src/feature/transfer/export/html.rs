@@ -17,7 +17,7 @@ const STYLE: &str = include_str!("page.css");
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
-pub fn document(chat: &Chat, turns: &[Turn], words: &dyn Words) -> String {
+pub(crate) fn document(chat: &Chat, turns: &[Turn], words: &dyn Words) -> String {
     let (language, title) = (escaped(words.language()), escaped(&chat.title));
     let day = TimeZone::system().to_datetime(chat.created).date();
     let sections = fmt::from_fn(|f| turns.iter().try_for_each(|turn| section(f, turn, words)));

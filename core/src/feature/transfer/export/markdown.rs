@@ -8,7 +8,7 @@ use super::{Label, Words};
 use crate::feature::transfer::fence::fenced;
 use waggle_markup::markdown_with_math;
 
-pub fn document(title: &str, turns: &[Turn], words: &dyn Words) -> String {
+pub(crate) fn document(title: &str, turns: &[Turn], words: &dyn Words) -> String {
     let mut sections = vec![format!("# {}", inline(title))];
     for turn in turns {
         sections.push(format!("## {}", inline(&words.label(turn.speaker))));

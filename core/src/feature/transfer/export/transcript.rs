@@ -10,12 +10,12 @@ use crate::chat::{Blobs, Entry, change, task};
 use std::borrow::Cow;
 
 /// A user's message, or all that the assistant did in reply.
-pub struct Turn<'a> {
+pub(crate) struct Turn<'a> {
     pub speaker: Label,
     pub blocks: Vec<Block<'a>>,
 }
 
-pub enum Block<'a> {
+pub(crate) enum Block<'a> {
     Plain(&'a str),
     Markdown(Cow<'a, str>),
     Thoughts(&'a str),
@@ -34,7 +34,7 @@ pub enum Block<'a> {
     Remark(String),
 }
 
-pub fn turns<'a>(branch: &'a [Entry], blobs: &Blobs, words: &dyn Words) -> Vec<Turn<'a>> {
+pub(crate) fn turns<'a>(branch: &'a [Entry], blobs: &Blobs, words: &dyn Words) -> Vec<Turn<'a>> {
     let mut turns: Vec<Turn> = Vec::new();
     for entry in branch {
         let (speaker, blocks) = match &entry.body {

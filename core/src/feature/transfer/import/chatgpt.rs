@@ -16,7 +16,7 @@ use crate::feature::transfer::fence::fenced;
 const SOURCE: &str = "chatgpt";
 
 /// `None` if this is not one of ChatGPT's chats.
-pub fn read(chat: &Value) -> Option<Conversation<'_>> {
+pub(crate) fn read(chat: &Value) -> Option<Conversation<'_>> {
     let mapping = chat["mapping"].as_object()?;
     let positions: HashMap<_, _> = mapping.keys().map(String::as_str).zip(0..).collect();
     let listed_by: HashMap<_, _> = (mapping.values().zip(0..))

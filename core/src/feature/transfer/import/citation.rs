@@ -17,7 +17,7 @@ const OLD_CLOSE: char = '】';
 const MAX_ODD_MARKS: usize = 100;
 
 /// Drops citations, and puts the words back that other marks stand for.
-pub fn without_marks(text: &str, references: &[Value]) -> String {
+pub(crate) fn without_marks(text: &str, references: &[Value]) -> String {
     // The list of sources at the end of an answer is "matched" by a single space.
     let listed = references.iter().filter_map(|mark| Some((mark["matched_text"].filled()?, mark["alt"].text())));
     let mut alternatives: HashMap<_, _> = listed.clone().collect();

@@ -15,7 +15,7 @@ use crate::chat::media::Document;
 const NO_PARENT: &str = "00000000-0000-4000-8000-000000000000";
 
 /// `None` if this is not one of Claude's chats.
-pub fn read(chat: &Value) -> Option<Conversation<'_>> {
+pub(crate) fn read(chat: &Value) -> Option<Conversation<'_>> {
     let messages = chat["chat_messages"].as_array()?;
     let positions: HashMap<_, _> = messages
         .iter()

@@ -13,7 +13,7 @@ use crate::chat::{self, Chat, Entry, Id, Options, tree};
 
 const MAX_TITLE: usize = 200;
 
-pub struct Conversation<'a> {
+pub(crate) struct Conversation<'a> {
     pub id: Id<Chat>,
     pub title: &'a str,
     pub created: Option<Timestamp>,
@@ -25,7 +25,7 @@ pub struct Conversation<'a> {
 }
 
 /// One message. One without parts leaves no entry, and its children move up.
-pub struct Node<'a> {
+pub(crate) struct Node<'a> {
     /// The same in every export of the chat.
     pub key: &'a str,
     /// A position among the nodes.
@@ -37,7 +37,7 @@ pub struct Node<'a> {
 
 impl Conversation<'_> {
     /// `None` if there is nothing in it to show.
-    pub fn into_chat(mut self) -> Option<(Chat, Vec<Entry>)> {
+    pub(crate) fn into_chat(mut self) -> Option<(Chat, Vec<Entry>)> {
         let earliest = || self.nodes.iter().filter_map(|node| node.at).min();
         let created = self.created.or_else(earliest).or(self.updated).unwrap_or_else(Timestamp::now);
         let (entries, shown) = self.entries(created);
@@ -113,7 +113,7 @@ fn title(given: &str, entries: &[Entry]) -> String {
 }
 
 /// The formats are undocumented and change, so a field that is missing or of another type counts as empty.
-pub trait Lenient {
+pub(crate) trait Lenient {
     fn text(&self) -> &str;
     fn list(&self) -> &[Value];
 

@@ -13,7 +13,7 @@ use crate::feature::transfer::fence::fenced;
 
 const MAX_TOOL_NAME: usize = 64;
 
-pub enum Part {
+pub(crate) enum Part {
     User(Message),
     Thinking(String),
     Text(String),
@@ -26,14 +26,14 @@ pub enum Part {
     },
 }
 
-pub struct Call {
+pub(crate) struct Call {
     pub tool: String,
     pub input: String,
 }
 
 /// Where a part came from.
 #[derive(Clone)]
-pub struct Origin {
+pub(crate) struct Origin {
     pub id: Id<Entry>,
     pub at: Timestamp,
     pub model: Option<ModelRef>,
@@ -41,7 +41,7 @@ pub struct Origin {
 
 /// The end of one branch, and the answer that is forming there.
 #[derive(Default)]
-pub struct Draft {
+pub(crate) struct Draft {
     last: Option<Id<Entry>>,
     /// Of the answer's newest part.
     origin: Option<Origin>,
@@ -52,7 +52,7 @@ pub struct Draft {
 
 impl Part {
     /// A message that was nothing but files whose content is not in the export keeps its place, under their names.
-    pub fn user(text: String, documents: Vec<Document>, lost_files: &[&str]) -> Option<Self> {
+    pub(crate) fn user(text: String, documents: Vec<Document>, lost_files: &[&str]) -> Option<Self> {
         let text = match (text.trim(), documents.as_slice(), lost_files) {
             ("", [], []) => return None,
             ("", [], names) => format!("[{}]", names.join(", ")),
@@ -63,15 +63,15 @@ impl Part {
 }
 
 impl Draft {
-    pub fn after(last: Option<Id<Entry>>) -> Self {
+    pub(crate) fn after(last: Option<Id<Entry>>) -> Self {
         Self { last, ..Self::default() }
     }
 
-    pub fn has_text(&self) -> bool {
+    pub(crate) fn has_text(&self) -> bool {
         !self.text.is_empty()
     }
 
-    pub fn add(&mut self, part: Part, origin: Origin, entries: &mut Vec<Entry>) {
+    pub(crate) fn add(&mut self, part: Part, origin: Origin, entries: &mut Vec<Entry>) {
         match part {
             Part::User(message) => {
                 self.close(entries);
@@ -98,7 +98,7 @@ impl Draft {
     }
 
     /// Writes the answer that has formed, if any, and returns the branch's last entry.
-    pub fn close(&mut self, entries: &mut Vec<Entry>) -> Option<Id<Entry>> {
+    pub(crate) fn close(&mut self, entries: &mut Vec<Entry>) -> Option<Id<Entry>> {
         self.quote_unanswered_call();
         if let Some(Origin { id, at, model }) = self.origin.take() {
             let answer = self.take_answer(model, Vec::new());
@@ -140,7 +140,7 @@ impl Draft {
     }
 }
 
-pub fn add_paragraph(text: &mut String, paragraph: &str) {
+pub(crate) fn add_paragraph(text: &mut String, paragraph: &str) {
     if !text.is_empty() && !paragraph.is_empty() {
         text.push_str("\n\n");
     }

@@ -14,7 +14,7 @@ const MAX_EXPANSION: u64 = 200;
 /// Up to this size any expansion is harmless.
 const SMALL_BYTES: u64 = 32 << 20;
 
-pub struct Source {
+pub(crate) struct Source {
     /// Of all the JSON, unpacked.
     pub bytes: u64,
     container: Container,
@@ -26,7 +26,7 @@ enum Container {
 }
 
 impl Source {
-    pub fn open(path: &Path) -> Result<Self, Fault> {
+    pub(crate) fn open(path: &Path) -> Result<Self, Fault> {
         let file = File::open(path)?;
         let length = file.metadata()?.len();
         let mut reader = BufReader::new(file);
@@ -53,7 +53,7 @@ impl Source {
         Ok(Self { bytes, container: Container::Zip(archive, lists.into_iter()) })
     }
 
-    pub fn next_file(&mut self) -> Result<Option<Box<dyn Read + '_>>, Fault> {
+    pub(crate) fn next_file(&mut self) -> Result<Option<Box<dyn Read + '_>>, Fault> {
         match &mut self.container {
             Container::Bare(reader) => Ok(reader.take().map(|reader| Box::new(reader) as _)),
             Container::Zip(archive, lists) => {

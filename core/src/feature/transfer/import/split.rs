@@ -12,7 +12,7 @@ const MAX_CHAT_BYTES: usize = 256 << 20;
 /// A parsed value takes some fifty times the two bytes that it can be written in.
 const MAX_CHAT_VALUES: usize = 4_000_000;
 
-pub struct Splitter {
+pub(crate) struct Splitter {
     decoder: Decoder,
     place: Place,
     object: Option<Object>,
@@ -29,7 +29,7 @@ enum Place {
 
 /// The JSON of one chat, as far as it has been read.
 #[derive(Default)]
-pub struct Object {
+pub(crate) struct Object {
     bytes: Vec<u8>,
     values: usize,
     depth: usize,
@@ -45,13 +45,17 @@ enum Within {
 }
 
 impl Splitter {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         // This decoder follows a byte order mark, to UTF-16 too.
         Self { decoder: UTF_8.new_decoder(), place: Place::Start, object: None }
     }
 
     /// Hands over each object that ends in `chunk`.
-    pub fn feed(&mut self, chunk: &[u8], mut found: impl FnMut(Object) -> Result<(), Fault>) -> Result<(), Fault> {
+    pub(crate) fn feed(
+        &mut self,
+        chunk: &[u8],
+        mut found: impl FnMut(Object) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         let capacity = self.decoder.max_utf8_buffer_length_without_replacement(chunk.len()).ok_or(Fault::TooLarge)?;
         let mut text = String::with_capacity(capacity);
         let (decoded, _) = self.decoder.decode_to_string_without_replacement(chunk, &mut text, false);
@@ -67,7 +71,7 @@ impl Splitter {
         if decoded == DecoderResult::InputEmpty { Ok(()) } else { Err(self.unexpected("it is not saved as Unicode")) }
     }
 
-    pub fn finish(self) -> Result<(), Fault> {
+    pub(crate) fn finish(self) -> Result<(), Fault> {
         if self.place == Place::AfterValue && self.object.is_none() {
             Ok(())
         } else {
@@ -99,11 +103,11 @@ impl Splitter {
 }
 
 impl Object {
-    pub fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.bytes.len()
     }
 
-    pub fn parse(mut self) -> Result<Value, Fault> {
+    pub(crate) fn parse(mut self) -> Result<Value, Fault> {
         if self.is_too_large() {
             return Err(Fault::TooLarge);
         }

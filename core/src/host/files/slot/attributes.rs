@@ -8,11 +8,11 @@ use xattr::FileExt;
 use crate::chat::change::Details;
 
 /// Of a regular file or a folder.
-pub fn mode(about: &Metadata) -> Option<u32> {
+pub(crate) fn mode(about: &Metadata) -> Option<u32> {
     (about.is_file() || about.is_dir()).then(|| about.mode() & 0o7777)
 }
 
-pub fn details(about: &Metadata) -> Details {
+pub(crate) fn details(about: &Metadata) -> Details {
     Details {
         modified: super::modified(about),
         owner: Some((about.uid(), about.gid())),
@@ -20,18 +20,18 @@ pub fn details(about: &Metadata) -> Details {
     }
 }
 
-pub fn set_mode(file: &File, mode: Option<u32>) -> io::Result<()> {
+pub(crate) fn set_mode(file: &File, mode: Option<u32>) -> io::Result<()> {
     mode.map_or(Ok(()), |mode| file.set_permissions(Permissions::from_mode(mode)))
 }
 
-pub fn set_owner(file: &File, owner: Option<(u32, u32)>) -> io::Result<()> {
+pub(crate) fn set_owner(file: &File, owner: Option<(u32, u32)>) -> io::Result<()> {
     let (user, group) = owner.unzip();
     // Only root may give a file away, but anyone may keep a group that they are in.
     std::os::unix::fs::fchown(file, None, group).and(std::os::unix::fs::fchown(file, user, None))
 }
 
 /// Gives `new` the owner and the extended attributes of `old`. On Linux those hold the access lists too.
-pub fn pass_on(old: &File, about: &Metadata, new: &File) -> io::Result<()> {
+pub(crate) fn pass_on(old: &File, about: &Metadata, new: &File) -> io::Result<()> {
     set_owner(new, details(about).owner)?;
     let (old, new) = (old.try_clone()?.into_std(), new.try_clone()?.into_std());
     // Listing fails on a file system that has none.

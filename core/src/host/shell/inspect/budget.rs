@@ -14,39 +14,39 @@ const PARSED_BYTE: usize = 64;
 
 /// Spending gives `None` once the work is too much, and ever after.
 #[derive(Default)]
-pub struct Budget {
+pub(crate) struct Budget {
     spent: Cell<usize>,
 }
 
 impl Budget {
-    pub fn is_spent(&self) -> bool {
+    pub(crate) fn is_spent(&self) -> bool {
         self.spent.get() > TOTAL
     }
 
-    pub fn bytes(&self, count: usize) -> Option<()> {
+    pub(crate) fn bytes(&self, count: usize) -> Option<()> {
         self.spent.set(self.spent.get().saturating_add(count));
         (!self.is_spent()).then_some(())
     }
 
     /// A step may copy all the variables, for a subshell.
-    pub fn step(&self, variables: usize) -> Option<()> {
+    pub(crate) fn step(&self, variables: usize) -> Option<()> {
         self.bytes(STEP + variables * ITEM)
     }
 
-    pub fn parse(&self, script: &str) -> Option<()> {
+    pub(crate) fn parse(&self, script: &str) -> Option<()> {
         self.bytes(script.len() * PARSED_BYTE)
     }
 
     /// Asking the disk about a path of this length.
-    pub fn lookup(&self, length: usize) -> Option<()> {
+    pub(crate) fn lookup(&self, length: usize) -> Option<()> {
         self.bytes(LOOKUP + length)
     }
 
-    pub fn item(&self, text: &str) -> Option<()> {
+    pub(crate) fn item(&self, text: &str) -> Option<()> {
         self.bytes(ITEM + text.len())
     }
 
-    pub fn copy(&self, values: &[Value]) -> Option<()> {
+    pub(crate) fn copy(&self, values: &[Value]) -> Option<()> {
         values.iter().try_for_each(|value| self.item(value.source()))
     }
 }

@@ -10,11 +10,11 @@ use super::{Intent, Value};
 use crate::host::scope::Scope;
 
 /// Stands for the command's temp folder, which does not exist yet.
-pub const TEMP: &str = "/<temp>";
+pub(crate) const TEMP: &str = "/<temp>";
 const SNIFFED_BYTES: u64 = 8192;
 const MAX_SOURCE_CHARS: usize = 200;
 
-pub struct Disk<'a> {
+pub(crate) struct Disk<'a> {
     scope: &'a Scope,
     budget: &'a Budget,
     /// Folders that the command makes on its way.
@@ -26,19 +26,19 @@ pub struct Disk<'a> {
 }
 
 impl<'a> Disk<'a> {
-    pub fn new(scope: &'a Scope, budget: &'a Budget) -> Self {
+    pub(crate) fn new(scope: &'a Scope, budget: &'a Budget) -> Self {
         Self { scope, budget, made: HashSet::new(), has_moved: false, edits: BTreeSet::new(), deletes: BTreeSet::new() }
     }
 
-    pub fn into_intent(self) -> Intent {
+    pub(crate) fn into_intent(self) -> Intent {
         Intent { edits: self.edits.into_iter().collect(), deletes: self.deletes.into_iter().collect() }
     }
 
-    pub fn note_move(&mut self) {
+    pub(crate) fn note_move(&mut self) {
         self.has_moved = true;
     }
 
-    pub fn make_folder(&mut self, folder: Option<&Path>, name: &Value) {
+    pub(crate) fn make_folder(&mut self, folder: Option<&Path>, name: &Value) {
         if let Some(path) = name.text().and_then(|name| self.resolve(folder, name)) {
             let new: Vec<_> = path.ancestors().take_while(|folder| !self.made.contains(*folder)).collect();
             self.made.extend(new.into_iter().map(PathBuf::from));
@@ -46,12 +46,12 @@ impl<'a> Disk<'a> {
     }
 
     /// Where `cd` leads. `None` if that is not known, or if it may fail.
-    pub fn enter(&self, folder: Option<&Path>, name: &Value) -> Option<PathBuf> {
+    pub(crate) fn enter(&self, folder: Option<&Path>, name: &Value) -> Option<PathBuf> {
         self.resolve(folder, name.text()?)
             .filter(|path| path.is_dir() || path.starts_with(TEMP) || self.made.contains(path))
     }
 
-    pub fn edit(&mut self, folder: Option<&Path>, file: &Value) {
+    pub(crate) fn edit(&mut self, folder: Option<&Path>, file: &Value) {
         for name in file.candidates() {
             let Some(path) = self.resolve(folder, name) else { continue };
             if self.scope.access(&path).is_some() && !self.edits.contains(&path) && is_text(&path) {
@@ -60,7 +60,7 @@ impl<'a> Disk<'a> {
         }
     }
 
-    pub fn delete(&mut self, folder: Option<&Path>, file: &Value) {
+    pub(crate) fn delete(&mut self, folder: Option<&Path>, file: &Value) {
         let counts = |path: &PathBuf| self.touches_shared(path) && (self.has_moved || path.symlink_metadata().is_ok());
         let mut paths = file.candidates().iter().filter(|name| !name.is_empty()).map(|name| self.entry(folder, name));
         match file {
@@ -74,7 +74,7 @@ impl<'a> Disk<'a> {
         }
     }
 
-    pub fn delete_unknown(&mut self, source: &str) {
+    pub(crate) fn delete_unknown(&mut self, source: &str) {
         let mut shown: String = source.chars().take(MAX_SOURCE_CHARS).collect();
         if shown.len() < source.len() {
             shown.push('…');
@@ -83,13 +83,13 @@ impl<'a> Disk<'a> {
     }
 
     /// Whether it lies in a shared folder, or has one inside.
-    pub fn touches_shared(&self, path: &Path) -> bool {
+    pub(crate) fn touches_shared(&self, path: &Path) -> bool {
         self.scope.folders.iter().any(|shared| path.starts_with(&shared.path) || shared.path.starts_with(path))
     }
 
     /// The real path, whether or not all of it exists. `None` for a relative name in an unknown folder, or
     /// once the budget is spent.
-    pub fn resolve(&self, folder: Option<&Path>, name: &str) -> Option<PathBuf> {
+    pub(crate) fn resolve(&self, folder: Option<&Path>, name: &str) -> Option<PathBuf> {
         let name = Path::new(name);
         let mut path = if name.has_root() { PathBuf::new() } else { folder?.to_owned() };
         self.budget.lookup(path.as_os_str().len() + name.as_os_str().len())?;

@@ -38,7 +38,7 @@ enum Piece {
 
 impl Reader<'_> {
     /// As an argument.
-    pub fn expand(&mut self, node: Node, script: &str) -> Vec<Value> {
+    pub(crate) fn expand(&mut self, node: Node, script: &str) -> Vec<Value> {
         self.evaluate(node, script, |words, reader| {
             let mut values = Vec::new();
             for word in words {
@@ -54,7 +54,7 @@ impl Reader<'_> {
     }
 
     /// As the right side of an assignment, which is neither split nor matched against files.
-    pub fn expand_whole(&mut self, node: Node, script: &str) -> Vec<Value> {
+    pub(crate) fn expand_whole(&mut self, node: Node, script: &str) -> Vec<Value> {
         self.evaluate(node, script, |words, reader| {
             words.into_iter().map(|word| Some(plain(&reader.with_home(word)?))).collect()
         })

@@ -31,7 +31,7 @@ enum Test {
 }
 
 impl Reader<'_> {
-    pub fn find(&mut self, arguments: &[Value], call: Call) -> Vec<Value> {
+    pub(crate) fn find(&mut self, arguments: &[Value], call: Call) -> Vec<Value> {
         let is_link_option = |word: &&Value| matches!(word.source(), "-H" | "-L" | "-P");
         let arguments = &arguments[arguments.iter().take_while(is_link_option).count()..];
         let is_root = |word: &&Value| !word.source().starts_with(['-', '(', '!']);
@@ -68,7 +68,7 @@ impl Reader<'_> {
     }
 
     /// Some of the files in `roots`, as a search picks them.
-    pub fn files_beneath(&self, roots: &[Value], call: Call) -> Vec<Value> {
+    pub(crate) fn files_beneath(&self, roots: &[Value], call: Call) -> Vec<Value> {
         self.pick(roots, &Filter { tests: vec![(Test::File, true)], is_partial: true, ..Filter::default() }, call)
     }
 

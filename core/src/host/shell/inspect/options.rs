@@ -3,18 +3,18 @@
 use super::Value;
 
 #[derive(Default)]
-pub struct Options<'a> {
+pub(crate) struct Options<'a> {
     given: Vec<(String, Option<Value>)>,
     pub operands: Vec<&'a Value>,
 }
 
 /// The options that take a value, as in `-e --file`. A `?` after one makes that the rest of its word, if any.
 #[derive(Clone, Copy)]
-pub struct Valued(pub &'static str);
+pub(crate) struct Valued(pub &'static str);
 
 impl Valued {
     /// Options may stand anywhere.
-    pub fn parse(self, arguments: &[Value]) -> Options<'_> {
+    pub(crate) fn parse(self, arguments: &[Value]) -> Options<'_> {
         let (mut options, mut rest) = (Options::default(), arguments);
         while let Some((first, after)) = rest.split_first() {
             if first.text() == Some("--") {
@@ -30,7 +30,7 @@ impl Valued {
     }
 
     /// Options end at the first operand. Returns the arguments from there on too.
-    pub fn parse_leading(self, arguments: &[Value]) -> (Options<'_>, &[Value]) {
+    pub(crate) fn parse_leading(self, arguments: &[Value]) -> (Options<'_>, &[Value]) {
         let (mut options, mut rest) = (Options::default(), arguments);
         while let Some((first, after)) = rest.split_first() {
             if first.text() == Some("--") {
@@ -76,11 +76,11 @@ impl Valued {
 
 impl Options<'_> {
     /// `names` as in `-n --dry-run`.
-    pub fn has(&self, names: &str) -> bool {
+    pub(crate) fn has(&self, names: &str) -> bool {
         self.given.iter().any(|(given, _)| names.split(' ').any(|name| name == given))
     }
 
-    pub fn values(&self, names: &'static str) -> impl Iterator<Item = &Value> {
+    pub(crate) fn values(&self, names: &'static str) -> impl Iterator<Item = &Value> {
         let named = self.given.iter().filter(move |(given, _)| names.split(' ').any(|name| name == given));
         named.filter_map(|(_, value)| value.as_ref())
     }

@@ -5,25 +5,25 @@ use super::disk::TEMP;
 use super::options::Valued;
 use super::reader::Reader;
 
-pub const DELETERS: [&str; 4] = ["rm", "unlink", "shred", "rmdir"];
+pub(crate) const DELETERS: [&str; 4] = ["rm", "unlink", "shred", "rmdir"];
 /// Stands for the file that `find` or `xargs` puts into a longer argument.
 const ITEM: &str = "item";
 
 #[derive(Clone, Copy)]
-pub struct Call<'a> {
+pub(crate) struct Call<'a> {
     pub source: &'a str,
     pub input: &'a [Value],
 }
 
 impl Call<'_> {
-    pub fn unknown(self) -> Vec<Value> {
+    pub(crate) fn unknown(self) -> Vec<Value> {
         vec![Value::Unknown(self.source.into())]
     }
 }
 
 impl Reader<'_> {
     /// `words` are the program and its arguments. Returns what it prints.
-    pub fn call(&mut self, words: &[Value], call: Call) -> Vec<Value> {
+    pub(crate) fn call(&mut self, words: &[Value], call: Call) -> Vec<Value> {
         let Some((Value::Text(program), arguments)) = words.split_first() else { return call.unknown() };
         let name = program.rsplit('/').next().unwrap_or(program);
         if self.budget.copy(words).is_none() {
@@ -45,7 +45,7 @@ impl Reader<'_> {
     }
 
     /// Calls `words` with `items` in the place of `placeholder`.
-    pub fn call_with(&mut self, words: &[Value], placeholder: &str, items: &[Value], call: Call) -> Vec<Value> {
+    pub(crate) fn call_with(&mut self, words: &[Value], placeholder: &str, items: &[Value], call: Call) -> Vec<Value> {
         let words = words.iter().flat_map(|word| match word.source() {
             text if text == placeholder => self.copy(items).unwrap_or_default(),
             text if text.contains(placeholder) => {

@@ -18,13 +18,13 @@ const MAX_DEPTH: usize = 150;
 
 /// What a subshell inherits, and cannot change for its parent.
 #[derive(Clone, Default)]
-pub struct Shell {
+pub(crate) struct Shell {
     /// `None` where it is not known.
     pub folder: Option<PathBuf>,
     pub variables: HashMap<Rc<str>, Rc<[Value]>>,
 }
 
-pub struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     pub disk: Disk<'a>,
     pub shell: Shell,
     pub budget: &'a Budget,
@@ -32,7 +32,7 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(scope: &'a Scope, home: Option<&Path>, budget: &'a Budget) -> Self {
+    pub(crate) fn new(scope: &'a Scope, home: Option<&Path>, budget: &'a Budget) -> Self {
         let shell = Shell { folder: scope.working.clone().or_else(|| Some(TEMP.into())), ..Shell::default() };
         let mut reader = Self { disk: Disk::new(scope, budget), shell, budget, depth: 0 };
         let places = ["TMPDIR", "TMP", "TEMP"].map(|name| (name, Path::new(TEMP)));
@@ -42,7 +42,7 @@ impl<'a> Reader<'a> {
         reader
     }
 
-    pub fn script(&mut self, script: &str) {
+    pub(crate) fn script(&mut self, script: &str) {
         if script.len() <= MAX_SCRIPT_BYTES && self.budget.parse(script).is_none() {
             return;
         }
@@ -55,7 +55,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn variable(&self, name: &str) -> Option<Vec<Value>> {
+    pub(crate) fn variable(&self, name: &str) -> Option<Vec<Value>> {
         match name {
             "PWD" => Some(vec![Value::Text(self.shell.folder.as_ref()?.display().to_string())]),
             _ => self.shell.variables.get(name).and_then(|values| self.copy(values)),
@@ -63,15 +63,15 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` if that is too much work.
-    pub fn copy(&self, values: &[Value]) -> Option<Vec<Value>> {
+    pub(crate) fn copy(&self, values: &[Value]) -> Option<Vec<Value>> {
         self.budget.copy(values).map(|()| values.to_vec())
     }
 
-    pub fn assign(&mut self, name: &str, values: Vec<Value>) {
+    pub(crate) fn assign(&mut self, name: &str, values: Vec<Value>) {
         self.shell.variables.insert(name.into(), values.into());
     }
 
-    pub fn in_subshell<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn in_subshell<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.shell.clone();
         let result = work(self);
         self.shell = outer;
@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes one step deeper, unless a limit is reached. Returns what `source` prints.
-    pub fn descend(&mut self, source: &str, work: impl FnOnce(&mut Self) -> Vec<Value>) -> Vec<Value> {
+    pub(crate) fn descend(&mut self, source: &str, work: impl FnOnce(&mut Self) -> Vec<Value>) -> Vec<Value> {
         if self.budget.step(self.shell.variables.len()).is_none() {
             return Vec::new();
         }
@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `input` is what the node reads. Returns what it prints.
-    pub fn walk(&mut self, node: Node, script: &str, input: &[Value]) -> Vec<Value> {
+    pub(crate) fn walk(&mut self, node: Node, script: &str, input: &[Value]) -> Vec<Value> {
         self.statement(node, script, input, &[])
     }
 
@@ -248,11 +248,11 @@ struct Streams<'tree> {
     followers: Vec<Node<'tree>>,
 }
 
-pub fn source<'a>(node: Node, script: &'a str) -> &'a str {
+pub(crate) fn source<'a>(node: Node, script: &'a str) -> &'a str {
     script.get(node.byte_range()).unwrap_or_default()
 }
 
-pub fn children(node: Node) -> Vec<Node> {
+pub(crate) fn children(node: Node) -> Vec<Node> {
     node.named_children(&mut node.walk()).collect()
 }
 

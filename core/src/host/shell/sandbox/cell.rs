@@ -23,14 +23,14 @@ use crate::host::shell::{Launch, Sandbox};
 use policy::Policy;
 use toolchains::Toolchains;
 
-pub struct Cell {
+pub(crate) struct Cell {
     sandbox: Sandbox,
     policy: Policy,
     variables: BTreeMap<OsString, OsString>,
 }
 
 impl Cell {
-    pub fn new(sandbox: Sandbox, network: bool, launch: &Launch, host: &Host) -> io::Result<Self> {
+    pub(crate) fn new(sandbox: Sandbox, network: bool, launch: &Launch, host: &Host) -> io::Result<Self> {
         let toolchains = Toolchains::of(host, network);
         let variables = environment::prepare(host, &launch.scope, &toolchains, network, &launch.private)?;
         let mut policy = Policy::new(launch, host, &toolchains, network);
@@ -41,7 +41,7 @@ impl Cell {
     }
 
     /// Runs `program` inside. Further arguments are the program's.
-    pub fn command(&self, program: &Path, working: &Path) -> io::Result<Command> {
+    pub(crate) fn command(&self, program: &Path, working: &Path) -> io::Result<Command> {
         let mut command = match self.sandbox {
             #[cfg(target_os = "linux")]
             Sandbox::Bubblewrap => bubblewrap::command(&self.policy, program, working)?,

@@ -7,14 +7,14 @@ use std::process::Command;
 use crate::host::shell::host::Host;
 use crate::host::shell::{Launch, Sandbox};
 
-pub enum Cell {}
+pub(crate) enum Cell {}
 
 impl Cell {
-    pub fn new(_: Sandbox, _: bool, _: &Launch, _: &Host) -> io::Result<Self> {
+    pub(crate) fn new(_: Sandbox, _: bool, _: &Launch, _: &Host) -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    pub fn command(&self, _: &Path, _: &Path) -> io::Result<Command> {
+    pub(crate) fn command(&self, _: &Path, _: &Path) -> io::Result<Command> {
         match *self {}
     }
 }

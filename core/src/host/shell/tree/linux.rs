@@ -17,14 +17,14 @@ use std::{io, ptr};
 use rustix::fs::{Mode, OFlags, RawDir};
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 
-pub struct Tie(Pid);
+pub(crate) struct Tie(Pid);
 
 impl Tie {
-    pub fn new(keeper: &Child) -> io::Result<Self> {
+    pub(crate) fn new(keeper: &Child) -> io::Result<Self> {
         Ok(Self(Pid::from_child(keeper)))
     }
 
-    pub fn cut(self, keeper: &mut Child) {
+    pub(crate) fn cut(self, keeper: &mut Child) {
         // Once it has been waited for, its id may be another process's.
         if matches!(keeper.try_wait(), Ok(None)) {
             let _ = process::kill_process(self.0, Signal::TERM);
@@ -33,7 +33,7 @@ impl Tie {
     }
 }
 
-pub fn prepare(command: &mut Command) {
+pub(crate) fn prepare(command: &mut Command) {
     let waggle = process::getpid();
     // SAFETY: `split` only makes system calls, with buffers on the stack.
     unsafe { command.pre_exec(move || split(waggle)) };

@@ -4,16 +4,16 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
-pub struct Tie(Child);
+pub(crate) struct Tie(Child);
 
 impl Tie {
-    pub fn new(leader: &Child) -> io::Result<Self> {
+    pub(crate) fn new(leader: &Child) -> io::Result<Self> {
         let mut watcher = super::command("/bin/sh");
         watcher.args(["-c", r#"read -r line; kill -s KILL -- "-$0""#, &leader.id().to_string()]).env_clear();
         watcher.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
     }
 
-    pub fn cut(mut self, leader: &mut Child) {
+    pub(crate) fn cut(mut self, leader: &mut Child) {
         // Waiting closes the pipe. Each call fails only if the process is gone.
         let _ = self.0.wait();
         let _ = leader.kill();
@@ -21,7 +21,7 @@ impl Tie {
 }
 
 #[expect(unsafe_code, reason = "only the child itself can leave the terminal, between fork and exec")]
-pub fn prepare(command: &mut Command) {
+pub(crate) fn prepare(command: &mut Command) {
     // SAFETY: the closure only makes system calls, and none of them touches memory.
     unsafe {
         command.pre_exec(|| {

@@ -9,20 +9,20 @@ use win32job::{ExtendedLimitInfo, Job};
 
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
-pub struct Tie(Job);
+pub(crate) struct Tie(Job);
 
 impl Tie {
-    pub fn new(shell: &Child) -> io::Result<Self> {
+    pub(crate) fn new(shell: &Child) -> io::Result<Self> {
         let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
         job.assign_process(shell.as_raw_handle() as isize)?;
         Ok(Self(job))
     }
 
-    pub fn cut(self, _shell: &mut Child) {
+    pub(crate) fn cut(self, _shell: &mut Child) {
         drop(self.0);
     }
 }
 
-pub fn prepare(command: &mut Command) {
+pub(crate) fn prepare(command: &mut Command) {
     command.creation_flags(CREATE_NO_WINDOW);
 }

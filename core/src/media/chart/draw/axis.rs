@@ -7,15 +7,15 @@ use super::{MARGIN, WIDTH};
 
 const HEIGHT: f64 = 320.0;
 /// Between the plot and its labels.
-pub const GAP: f64 = 8.0;
+pub(crate) const GAP: f64 = 8.0;
 /// Leaves room for half of the last label.
-pub const RIGHT: f64 = WIDTH - MARGIN - 8.0;
-pub const VALUE_INTERVALS: usize = 8;
+pub(crate) const RIGHT: f64 = WIDTH - MARGIN - 8.0;
+pub(crate) const VALUE_INTERVALS: usize = 8;
 /// The least distance of labels that stand upright.
 const UPRIGHT_PITCH: f64 = 15.0;
 
 #[derive(Clone, Copy)]
-pub struct Plot {
+pub(crate) struct Plot {
     pub left: f64,
     pub top: f64,
     pub right: f64,
@@ -24,25 +24,25 @@ pub struct Plot {
 
 impl Plot {
     /// With room on its left for a scale of values.
-    pub fn beside(canvas: &Canvas, top: f64, scale: &Scale, title: &str) -> Self {
+    pub(crate) fn beside(canvas: &Canvas, top: f64, scale: &Scale, title: &str) -> Self {
         let labels = canvas.ruler.widest(scale.ticks.iter().flat_map(|(_, lines)| lines), LABEL);
         let left = (MARGIN + side_title_width(canvas, title, HEIGHT) + labels + GAP).ceil();
         Self { left, top: top + 14.0, right: RIGHT, bottom: top + 14.0 + HEIGHT }
     }
 
-    pub fn width(self) -> f64 {
+    pub(crate) fn width(self) -> f64 {
         self.right - self.left
     }
 
-    pub fn x(self, share: f64) -> f64 {
+    pub(crate) fn x(self, share: f64) -> f64 {
         self.left + share * self.width()
     }
 
-    pub fn y(self, share: f64) -> f64 {
+    pub(crate) fn y(self, share: f64) -> f64 {
         self.bottom - share * (self.bottom - self.top)
     }
 
-    pub fn value_axis(self, canvas: &mut Canvas, scale: &Scale, title: &str) {
+    pub(crate) fn value_axis(self, canvas: &mut Canvas, scale: &Scale, title: &str) {
         for (value, lines) in &scale.ticks {
             let y = self.y(scale.share(*value));
             canvas.rule((self.left, y), (self.right, y), canvas.palette.grid);
@@ -52,12 +52,12 @@ impl Plot {
     }
 
     /// At zero, or along the bottom if the scale has none.
-    pub fn baseline(self, canvas: &mut Canvas, scale: &Scale) {
+    pub(crate) fn baseline(self, canvas: &mut Canvas, scale: &Scale) {
         let y = self.y(Some(scale.share(0.0)).filter(|share| (0.0..=1.0).contains(share)).unwrap_or(0.0));
         canvas.rule((self.left, y), (self.right, y), canvas.palette.axis);
     }
 
-    pub fn side_title(self, canvas: &mut Canvas, title: &str) {
+    pub(crate) fn side_title(self, canvas: &mut Canvas, title: &str) {
         let lines = canvas.ruler.wrap(title, NAME, self.bottom - self.top, 2).lines;
         for (index, line) in lines.iter().enumerate() {
             let at = (MARGIN + 6.0 + text::height(NAME, index), self.y(0.5));
@@ -66,7 +66,7 @@ impl Plot {
     }
 
     /// Returns where it ends, as the other parts under the plot do.
-    pub fn bottom_title(self, canvas: &mut Canvas, title: &str, top: f64) -> f64 {
+    pub(crate) fn bottom_title(self, canvas: &mut Canvas, title: &str, top: f64) -> f64 {
         if title.is_empty() {
             return top;
         }
@@ -77,7 +77,7 @@ impl Plot {
     }
 
     /// The finest scale whose labels keep their distance.
-    pub fn fitting_scale(self, canvas: &Canvas, scale: impl Fn(usize) -> Scale) -> Scale {
+    pub(crate) fn fitting_scale(self, canvas: &Canvas, scale: impl Fn(usize) -> Scale) -> Scale {
         let has_room = |scale: &Scale| {
             let widest = canvas.ruler.widest(scale.ticks.iter().flat_map(|(_, lines)| lines), LABEL);
             scale
@@ -88,19 +88,19 @@ impl Plot {
         (3..=12).rev().map(&scale).find(has_room).unwrap_or_else(|| scale(2))
     }
 
-    pub fn upright_grid(self, canvas: &mut Canvas, scale: &Scale) {
+    pub(crate) fn upright_grid(self, canvas: &mut Canvas, scale: &Scale) {
         for x in scale.ticks.iter().map(|(value, _)| self.x(scale.share(*value))) {
             canvas.rule((x, self.top), (x, self.bottom), canvas.palette.grid);
         }
     }
 
-    pub fn tick_labels(self, canvas: &mut Canvas, scale: &Scale, marks: Marks) -> f64 {
+    pub(crate) fn tick_labels(self, canvas: &mut Canvas, scale: &Scale, marks: Marks) -> f64 {
         let labels = scale.ticks.iter().map(|(value, lines)| (self.x(scale.share(*value)), lines.clone()));
         self.level_labels(canvas, labels.collect(), marks)
     }
 
     /// `place` gives the x of a label by its index.
-    pub fn category_labels(
+    pub(crate) fn category_labels(
         self,
         canvas: &mut Canvas,
         labels: &[String],
@@ -149,35 +149,35 @@ impl Plot {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Marks {
+pub(crate) enum Marks {
     Ticks,
     None,
 }
 
-pub fn side_title_width(canvas: &Canvas, title: &str, room: f64) -> f64 {
+pub(crate) fn side_title_width(canvas: &Canvas, title: &str, room: f64) -> f64 {
     if title.is_empty() { 0.0 } else { text::height(NAME, canvas.ruler.wrap(title, NAME, room, 2).lines.len()) + GAP }
 }
 
 /// How the labels of categories go under a plot.
 #[derive(Clone, Copy)]
-pub enum Fit {
+pub(crate) enum Fit {
     Level { every: usize, width: f64 },
     Upright,
 }
 
 impl Fit {
     /// All labels, level and in whole words, if `pitch` apart leaves room for that.
-    pub fn whole(canvas: &Canvas, labels: &[String], pitch: f64, max_lines: usize) -> Option<Self> {
+    pub(crate) fn whole(canvas: &Canvas, labels: &[String], pitch: f64, max_lines: usize) -> Option<Self> {
         let width = pitch - 8.0;
         let fits = |label: &String| canvas.ruler.wrap(label, LABEL, width, max_lines).is_whole;
         (pitch >= UPRIGHT_PITCH && labels.iter().all(fits)).then_some(Self::Level { every: 1, width })
     }
 
-    pub fn upright(pitch: f64) -> Option<Self> {
+    pub(crate) fn upright(pitch: f64) -> Option<Self> {
         (pitch >= UPRIGHT_PITCH).then_some(Self::Upright)
     }
 
-    pub fn thinned(canvas: &Canvas, labels: &[String], pitch: f64) -> Self {
+    pub(crate) fn thinned(canvas: &Canvas, labels: &[String], pitch: f64) -> Self {
         let samples = labels.iter().rev().step_by(labels.len().div_ceil(24).max(1));
         let least = ((canvas.ruler.widest(samples, LABEL).min(110.0) + 18.0) / pitch).ceil();
         // Small steps suit months and quarters, larger ones counting.
@@ -188,6 +188,6 @@ impl Fit {
 }
 
 /// Short labels like "Week 12", which read as a sequence.
-pub fn is_numbered(labels: &[String]) -> bool {
+pub(crate) fn is_numbered(labels: &[String]) -> bool {
     labels.iter().all(|label| label.chars().count() <= 10 && label.contains(|c: char| c.is_ascii_digit()))
 }

@@ -35,7 +35,7 @@ struct Bars<'a> {
     numbers: Vec<(usize, String)>,
 }
 
-pub fn bars(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
+pub(crate) fn bars(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
     let bars = Bars::of(chart);
     let may_lie = bars.labels.len() as f64 * bars.row_height(1) <= MAX_LYING_HEIGHT;
     if chart.horizontal && may_lie {
@@ -189,7 +189,7 @@ fn write_number(canvas: &mut Canvas, number: &str, (x, y): Point) {
     canvas.text(number, (x, y), Anchor::Middle, VALUE, canvas.palette.text);
 }
 
-pub fn histogram(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
+pub(crate) fn histogram(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
     let Positions::Numbers(edges) = &chart.data.x else { return top };
     let bars = Bars::of(chart);
     let counts = Scale::rounded(bars.extent(0.0), VALUE_INTERVALS, true);

@@ -15,11 +15,11 @@ const UNITS_PER_PIXEL: f64 = 10.0;
 /// plotters divides every font size by this.
 const FONT_FACTOR: f64 = 1.24;
 
-pub type Point = (f64, f64);
+pub(crate) type Point = (f64, f64);
 
 /// Which part of a text lies at its point. Across the line, it is always centred.
 #[derive(Clone, Copy)]
-pub enum Anchor {
+pub(crate) enum Anchor {
     Start,
     Middle,
     End,
@@ -36,55 +36,55 @@ enum Shape {
     Text(String, Point, Anchor, Font),
 }
 
-pub struct Canvas {
+pub(crate) struct Canvas {
     pub palette: &'static Palette,
     pub ruler: Ruler,
     shapes: Vec<(Shape, Color)>,
 }
 
 impl Canvas {
-    pub fn new(theme: Theme) -> Self {
+    pub(crate) fn new(theme: Theme) -> Self {
         Self { palette: Palette::of(theme), ruler: Ruler::default(), shapes: Vec::new() }
     }
 
     /// Between any two opposite corners.
-    pub fn rectangle(&mut self, a: Point, b: Point, color: Color) {
+    pub(crate) fn rectangle(&mut self, a: Point, b: Point, color: Color) {
         self.shapes.push((Shape::Rectangle((a.0.min(b.0), a.1.min(b.1)), (a.0.max(b.0), a.1.max(b.1))), color));
     }
 
     /// A level or plumb hairline, on whole pixels so that it stays sharp.
-    pub fn rule(&mut self, a: Point, b: Point, color: Color) {
+    pub(crate) fn rule(&mut self, a: Point, b: Point, color: Color) {
         let (left, top) = (a.0.min(b.0).floor(), a.1.min(b.1).floor());
         self.rectangle((left, top), (a.0.max(b.0).floor() + 1.0, a.1.max(b.1).floor() + 1.0), color);
     }
 
-    pub fn polygon(&mut self, points: Vec<Point>, color: Color) {
+    pub(crate) fn polygon(&mut self, points: Vec<Point>, color: Color) {
         self.shapes.push((Shape::Polygon(points), color));
     }
 
-    pub fn line(&mut self, points: Vec<Point>, width: f64, color: Color) {
+    pub(crate) fn line(&mut self, points: Vec<Point>, width: f64, color: Color) {
         self.shapes.push((Shape::Line(points, width), color));
     }
 
-    pub fn dot(&mut self, center: Point, radius: f64, color: Color) {
+    pub(crate) fn dot(&mut self, center: Point, radius: f64, color: Color) {
         self.shapes.push((Shape::Dot(center, radius), color));
     }
 
-    pub fn text(&mut self, text: &str, at: Point, anchor: Anchor, font: Font, color: Color) {
+    pub(crate) fn text(&mut self, text: &str, at: Point, anchor: Anchor, font: Font, color: Color) {
         if !text.is_empty() {
             self.shapes.push((Shape::Text(text.into(), at, anchor, font), color));
         }
     }
 
     /// A block whose middle is at the height of the point.
-    pub fn lines(&mut self, lines: &[String], (x, y): Point, anchor: Anchor, font: Font, color: Color) {
+    pub(crate) fn lines(&mut self, lines: &[String], (x, y): Point, anchor: Anchor, font: Font, color: Color) {
         let first = y - (text::height(font, lines.len()) - text::height(font, 1)) / 2.0;
         for (index, line) in lines.iter().enumerate() {
             self.text(line, (x, first + text::height(font, index)), anchor, font, color);
         }
     }
 
-    pub fn finish(self, height: f64) -> String {
+    pub(crate) fn finish(self, height: f64) -> String {
         let height = height.ceil();
         let (right, bottom) = units((WIDTH, height));
         let mut written = String::new();

@@ -16,7 +16,7 @@ const PITCH: f64 = 15.0;
 const REACH: f64 = 22.0;
 
 /// The room that the names take, if this chart has them.
-pub fn width(canvas: &Canvas, chart: &Chart) -> Option<f64> {
+pub(crate) fn width(canvas: &Canvas, chart: &Chart) -> Option<f64> {
     let series = &chart.data.series;
     let are_many = chart.kind == Kind::Line && COUNTS.contains(&series.len());
     let widest = are_many.then(|| canvas.ruler.widest(series.iter().map(|series| &series.name), LABEL))?;
@@ -24,7 +24,7 @@ pub fn width(canvas: &Canvas, chart: &Chart) -> Option<f64> {
 }
 
 /// `place` gives the point of a value at the index of a position.
-pub fn draw(canvas: &mut Canvas, chart: &Chart, plot: Plot, place: impl Fn(usize, f64) -> Option<Point>) {
+pub(crate) fn draw(canvas: &mut Canvas, chart: &Chart, plot: Plot, place: impl Fn(usize, f64) -> Option<Point>) {
     let ends = chart.data.series.iter().enumerate().filter_map(|(number, series)| {
         let (index, value) = series.points().last()?;
         Some((number, &series.name, place(index, value)?))

@@ -15,7 +15,7 @@ use crate::media::chart::extent;
 /// Up to so many points, a line has a dot on each.
 const MAX_DOTTED: usize = 31;
 
-pub fn draw(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
+pub(crate) fn draw(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
     let data = &chart.data;
     let mut layers = data.series.clone();
     if chart.stacked {

@@ -3,7 +3,7 @@
 const SUFFIXES: [(i32, &str); 3] = [(12, "T"), (9, "B"), (6, "M")];
 
 /// One way of writing for numbers that stand side by side.
-pub struct Numerals {
+pub(crate) struct Numerals {
     /// The power of ten that the suffix stands for.
     shift: i32,
     suffix: String,
@@ -13,7 +13,7 @@ pub struct Numerals {
 
 impl Numerals {
     /// For multiples of `step` up to `largest`.
-    pub fn for_ticks(largest: f64, step: f64) -> Self {
+    pub(crate) fn for_ticks(largest: f64, step: f64) -> Self {
         let (magnitude, precision) = (exponent(largest), exponent(step));
         let (shift, suffix) = match SUFFIXES.iter().find(|(shift, _)| magnitude >= *shift) {
             _ if !(-4..15).contains(&magnitude) => (magnitude, format!("e{magnitude}")),
@@ -23,7 +23,7 @@ impl Numerals {
         Self { shift, suffix, decimals: (shift - precision).max(0) as usize, is_grouped: magnitude - shift >= 4 }
     }
 
-    pub fn write(&self, value: f64) -> String {
+    pub(crate) fn write(&self, value: f64) -> String {
         if value == 0.0 {
             return "0".into();
         }
@@ -39,7 +39,7 @@ impl Numerals {
 }
 
 /// Each to about four digits, or whole below a million, and with like decimals where their sizes are alike.
-pub fn values(values: &[f64]) -> Vec<String> {
+pub(crate) fn values(values: &[f64]) -> Vec<String> {
     let own: Vec<_> = values.iter().map(|value| for_value(*value)).collect();
     let is_grouped = own.iter().any(|numerals| numerals.is_grouped);
     let alike = |numerals: &Numerals| {

@@ -4,7 +4,7 @@ use plotters::style::RGBAColor as Color;
 
 use crate::media::chart::Theme;
 
-pub struct Palette {
+pub(crate) struct Palette {
     pub ground: Color,
     pub text: Color,
     pub muted: Color,
@@ -44,7 +44,7 @@ const DARK: Palette = Palette {
 };
 
 impl Palette {
-    pub fn of(theme: Theme) -> &'static Self {
+    pub(crate) fn of(theme: Theme) -> &'static Self {
         match theme {
             Theme::Light => &LIGHT,
             Theme::Dark => &DARK,
@@ -52,19 +52,19 @@ impl Palette {
     }
 
     /// After the twelve, the same again, paler.
-    pub fn series(&self, index: usize) -> Color {
+    pub(crate) fn series(&self, index: usize) -> Color {
         let color = rgb(self.series[index % self.series.len()]);
         if index < self.series.len() { color } else { mixed(color, WHITE, 0.45) }
     }
 }
 
 /// Black or white, whichever is easier to read on a fill.
-pub fn ink_on(Color(red, green, blue, _): Color) -> Color {
+pub(crate) fn ink_on(Color(red, green, blue, _): Color) -> Color {
     let linear = |channel: u8| (f64::from(channel) / 255.0).powf(2.2);
     if 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue) > 0.27 { LIGHT.text } else { WHITE }
 }
 
-pub fn faded(Color(red, green, blue, _): Color, opacity: f64) -> Color {
+pub(crate) fn faded(Color(red, green, blue, _): Color, opacity: f64) -> Color {
     Color(red, green, blue, opacity)
 }
 

@@ -11,7 +11,7 @@ use super::{MARGIN, SWATCH, WIDTH, numeral};
 use crate::chat::chart::Chart;
 use crate::chat::chart::Kind;
 
-pub const MAX_SLICES: usize = 12;
+pub(crate) const MAX_SLICES: usize = 12;
 const RADIUS: f64 = 150.0;
 const HOLE: f64 = 90.0;
 /// Between the circle and the table.
@@ -24,7 +24,7 @@ struct Slice {
     color: Color,
 }
 
-pub fn draw(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
+pub(crate) fn draw(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
     let slices = slices(canvas, chart);
     let values: Vec<_> = slices.iter().map(|slice| slice.value).collect();
     let total: f64 = values.iter().sum();

@@ -29,7 +29,7 @@ const MONTH: f64 = 30.44 * DAY;
 /// 5 January 1970, so that weeks are marked on Mondays.
 const FIRST_MONDAY: f64 = 4.0 * DAY;
 
-pub struct Scale {
+pub(crate) struct Scale {
     pub from: f64,
     pub to: f64,
     /// A label may have two lines.
@@ -37,20 +37,20 @@ pub struct Scale {
 }
 
 /// The first of 1, 2, 5, 10, 20 and so on that is no smaller.
-pub fn round_step(least: f64) -> f64 {
+pub(crate) fn round_step(least: f64) -> f64 {
     let power = 10f64.powi(least.log10().floor() as i32);
     [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power).find(|step| *step >= least * 0.999).unwrap_or(10.0 * power)
 }
 
 impl Scale {
     /// From 0 at the start of the axis to 1 at its end.
-    pub fn share(&self, value: f64) -> f64 {
+    pub(crate) fn share(&self, value: f64) -> f64 {
         (value - self.from) / (self.to - self.from)
     }
 
     /// Widened to the next ticks, unless that would leave most of an interval empty.
     /// `is_whole` keeps ticks off fractions.
-    pub fn rounded(extent: (f64, f64), intervals: usize, is_whole: bool) -> Self {
+    pub(crate) fn rounded(extent: (f64, f64), intervals: usize, is_whole: bool) -> Self {
         let (from, to) = spread(extent);
         let step = step(to - from, intervals, is_whole);
         let outwards = |steps: f64| match steps - steps.floor() {
@@ -61,7 +61,7 @@ impl Scale {
         Self::marked(-outwards(-from / step) * step, outwards(to / step) * step, step)
     }
 
-    pub fn exact(extent: (f64, f64), intervals: usize, is_whole: bool) -> Self {
+    pub(crate) fn exact(extent: (f64, f64), intervals: usize, is_whole: bool) -> Self {
         let (from, to) = spread(extent);
         Self::marked(from, to, step(to - from, intervals, is_whole))
     }
@@ -72,7 +72,7 @@ impl Scale {
     }
 
     /// In multiples of π, if the range was given so.
-    pub fn angles((from, to): (f64, f64), intervals: usize) -> Option<Self> {
+    pub(crate) fn angles((from, to): (f64, f64), intervals: usize) -> Option<Self> {
         let is_angle = |end: f64| {
             (end / FRAC_PI_2 - (end / FRAC_PI_2).round()).abs() < 0.004 && (end == 0.0 || end.fract() != 0.0)
         };
@@ -100,7 +100,7 @@ impl Scale {
     }
 
     /// Ticks are never finer than the data's own times.
-    pub fn times(times: &[f64], (from, to): (f64, f64), intervals: usize) -> Self {
+    pub(crate) fn times(times: &[f64], (from, to): (f64, f64), intervals: usize) -> Self {
         if from == to {
             return Self { from: from - 1.0, to: to + 1.0, ticks: vec![(from, time::texts(&[from]))] };
         }

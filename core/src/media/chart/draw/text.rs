@@ -4,36 +4,36 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::media::svg::{Font, Ruler};
 
-pub const TITLE: Font = Font { size: 18, is_bold: true };
-pub const TOTAL: Font = Font { size: 24, is_bold: true };
-pub const NAME: Font = Font { size: 13, is_bold: false };
-pub const SHARE: Font = Font { size: 13, is_bold: true };
-pub const LABEL: Font = Font { size: 12, is_bold: false };
-pub const VALUE: Font = Font { size: 11, is_bold: false };
+pub(crate) const TITLE: Font = Font { size: 18, is_bold: true };
+pub(crate) const TOTAL: Font = Font { size: 24, is_bold: true };
+pub(crate) const NAME: Font = Font { size: 13, is_bold: false };
+pub(crate) const SHARE: Font = Font { size: 13, is_bold: true };
+pub(crate) const LABEL: Font = Font { size: 12, is_bold: false };
+pub(crate) const VALUE: Font = Font { size: 11, is_bold: false };
 
 /// From here on come the East Asian scripts, which break between any two characters.
 const FIRST_WIDE: char = '\u{2e80}';
 
-pub fn height(font: Font, lines: usize) -> f64 {
+pub(crate) fn height(font: Font, lines: usize) -> f64 {
     (f64::from(font.size) * 1.28).round() * lines as f64
 }
 
-pub struct Wrapped {
+pub(crate) struct Wrapped {
     pub lines: Vec<String>,
     /// No word was split, and nothing left off.
     pub is_whole: bool,
 }
 
 impl Ruler {
-    pub fn widest<'a>(&self, texts: impl IntoIterator<Item = &'a String>, font: Font) -> f64 {
+    pub(crate) fn widest<'a>(&self, texts: impl IntoIterator<Item = &'a String>, font: Font) -> f64 {
         texts.into_iter().map(|text| self.width(text, font)).fold(0.0, f64::max)
     }
 
-    pub fn shorten(&self, text: &str, font: Font, width: f64) -> String {
+    pub(crate) fn shorten(&self, text: &str, font: Font, width: f64) -> String {
         self.wrap(text, font, width, 1).lines.concat()
     }
 
-    pub fn wrap(&self, text: &str, font: Font, width: f64, max_lines: usize) -> Wrapped {
+    pub(crate) fn wrap(&self, text: &str, font: Font, width: f64, max_lines: usize) -> Wrapped {
         let (mut rest, mut lines, mut is_whole) = (text, Vec::new(), true);
         while self.width(rest, font) > width {
             let is_last = lines.len() + 1 >= max_lines;

@@ -9,7 +9,7 @@ use crate::media::chart::spec::{Period, Source};
 use crate::media::chart::{one_line, time};
 use crate::media::table::{Column, quoted};
 
-pub struct Places {
+pub(crate) struct Places {
     pub title: String,
     /// By row, an index into `labels` and `scale`.
     of_row: HashMap<usize, usize>,
@@ -26,7 +26,7 @@ enum Scale {
 }
 
 impl Places {
-    pub fn read(
+    pub(crate) fn read(
         column: Column,
         kind: Kind,
         source: &Source,
@@ -83,19 +83,19 @@ impl Places {
         Ok(Self { title: column.name.into(), of_row: of_row.collect(), labels, scale: Scale::Names })
     }
 
-    pub fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.labels.len()
     }
 
-    pub fn of(&self, row: usize) -> Option<usize> {
+    pub(crate) fn of(&self, row: usize) -> Option<usize> {
         self.of_row.get(&row).copied()
     }
 
-    pub fn labels(&self, order: &[usize]) -> Vec<String> {
+    pub(crate) fn labels(&self, order: &[usize]) -> Vec<String> {
         picked(&self.labels, order)
     }
 
-    pub fn positions(&self, order: &[usize]) -> Positions {
+    pub(crate) fn positions(&self, order: &[usize]) -> Positions {
         match &self.scale {
             Scale::Names => Positions::Names(self.labels(order)),
             Scale::Steps => Positions::Steps(self.labels(order)),

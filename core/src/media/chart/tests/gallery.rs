@@ -168,7 +168,7 @@ fn texts(group: &Group, found: &mut Vec<(String, Rect)>) {
     }
 }
 
-pub fn check_layout(chart: &Chart) {
+pub(crate) fn check_layout(chart: &Chart) {
     let tree = svg::parse(&chart.svg(Theme::Light)).unwrap();
     let mut found = Vec::new();
     texts(tree.root(), &mut found);

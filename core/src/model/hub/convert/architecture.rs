@@ -10,13 +10,13 @@ use super::gguf::{Metadata, Tensor, Value};
 use super::read_json;
 use crate::model::hub::Error;
 
-pub const CONFIG: &str = "config.json";
+pub(crate) const CONFIG: &str = "config.json";
 
 const ARCHITECTURE: &str = "LlamaForCausalLM";
 const DEFAULT_ROPE_THETA: f32 = 10_000.0;
 
 #[derive(Deserialize)]
-pub struct Config {
+pub(crate) struct Config {
     pub vocab_size: NonZeroU32,
     hidden_size: NonZeroU32,
     intermediate_size: NonZeroU32,
@@ -39,7 +39,7 @@ struct Rope {
 }
 
 /// One tensor of the model, as Transformers names it and as llama.cpp wants it.
-pub struct Mapping {
+pub(crate) struct Mapping {
     pub source: String,
     pub target: Tensor,
     /// For queries and keys, the rows of one head. Transformers rotates the two halves of a head against each
@@ -48,7 +48,7 @@ pub struct Mapping {
 }
 
 impl Config {
-    pub fn read(folder: &Path) -> Result<Self, Error> {
+    pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
         let json: Json = read_json(folder, CONFIG)?;
         let name = json["architectures"][0].as_str().or(json["model_type"].as_str()).unwrap_or("unknown");
         if name != ARCHITECTURE {
@@ -75,7 +75,7 @@ impl Config {
         Ok(config)
     }
 
-    pub fn metadata(&self, name: &str) -> Metadata {
+    pub(crate) fn metadata(&self, name: &str) -> Metadata {
         const MOSTLY_Q8_0: u32 = 7;
         let rope_theta = self.rope_parameters.as_ref().map(|rope| rope.rope_theta).or(self.rope_theta);
         vec![
@@ -98,7 +98,7 @@ impl Config {
         ]
     }
 
-    pub fn tensors(&self) -> impl Iterator<Item = Mapping> {
+    pub(crate) fn tensors(&self) -> impl Iterator<Item = Mapping> {
         let (vocabulary, hidden) = (size(self.vocab_size), size(self.hidden_size));
         let output = Mapping::new("lm_head", "output", &[vocabulary, hidden], None);
         [

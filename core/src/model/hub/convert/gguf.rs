@@ -7,9 +7,9 @@ const ALIGNMENT: u64 = 32;
 /// Q8_0 stores this many weights as one scale and a byte each.
 const BLOCK: usize = 32;
 
-pub type Metadata = Vec<(&'static str, Value)>;
+pub(crate) type Metadata = Vec<(&'static str, Value)>;
 
-pub enum Value {
+pub(crate) enum Value {
     U32(u32),
     F32(f32),
     Bool(bool),
@@ -18,7 +18,7 @@ pub enum Value {
     I32s(Vec<i32>),
 }
 
-pub struct Tensor {
+pub(crate) struct Tensor {
     pub name: String,
     /// The outermost dimension first, as in PyTorch.
     pub shape: Vec<usize>,
@@ -30,7 +30,7 @@ enum Encoding {
     Q8_0 = 8,
 }
 
-pub fn header(metadata: &Metadata, tensors: &[&Tensor]) -> Vec<u8> {
+pub(crate) fn header(metadata: &Metadata, tensors: &[&Tensor]) -> Vec<u8> {
     let mut out = b"GGUF".to_vec();
     out.extend(3_u32.to_le_bytes());
     put_count(&mut out, tensors.len());
@@ -53,11 +53,11 @@ pub fn header(metadata: &Metadata, tensors: &[&Tensor]) -> Vec<u8> {
 }
 
 impl Tensor {
-    pub fn row_length(&self) -> usize {
+    pub(crate) fn row_length(&self) -> usize {
         self.shape.last().copied().unwrap_or(1)
     }
 
-    pub fn encode_row(&self, row: &[f32], out: &mut Vec<u8>) {
+    pub(crate) fn encode_row(&self, row: &[f32], out: &mut Vec<u8>) {
         match self.encoding() {
             Encoding::F32 => out.extend(row.iter().flat_map(|weight| weight.to_le_bytes())),
             Encoding::Q8_0 => row.as_chunks().0.iter().for_each(|block| put_block(out, block)),
@@ -65,7 +65,7 @@ impl Tensor {
     }
 
     /// What follows the last row.
-    pub fn padding(&self) -> Vec<u8> {
+    pub(crate) fn padding(&self) -> Vec<u8> {
         padding(self.bytes())
     }
 

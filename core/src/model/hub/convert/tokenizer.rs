@@ -13,10 +13,10 @@ use super::read_json;
 use crate::base::{download, file};
 use crate::model::hub::Error;
 
-pub const TOKENIZER: &str = "tokenizer.json";
-pub const SETTINGS: &str = "tokenizer_config.json";
+pub(crate) const TOKENIZER: &str = "tokenizer.json";
+pub(crate) const SETTINGS: &str = "tokenizer_config.json";
 /// Where newer versions of Transformers keep the template.
-pub const TEMPLATE: &str = "chat_template.jinja";
+pub(crate) const TEMPLATE: &str = "chat_template.jinja";
 
 const MAX_TOKENS: u32 = 1 << 20;
 
@@ -56,7 +56,7 @@ enum TokenKind {
     Unused = 5,
 }
 
-pub fn metadata(folder: &Path, vocabulary_size: NonZeroU32) -> Result<Metadata, Error> {
+pub(crate) fn metadata(folder: &Path, vocabulary_size: NonZeroU32) -> Result<Metadata, Error> {
     let settings: Json = read_json(folder, SETTINGS)?;
     let json: Json = read_json(folder, TOKENIZER)?;
     if !splits_like_smollm(&json) {

@@ -14,7 +14,7 @@ use crate::model::hub::Error;
 
 const MAX_HEADER_BYTES: u64 = 16 << 20;
 
-pub struct Weights(Vec<Shard>);
+pub(crate) struct Weights(Vec<Shard>);
 
 struct Shard {
     path: PathBuf,
@@ -23,7 +23,7 @@ struct Shard {
 }
 
 /// Where a tensor's data is.
-pub struct Stored {
+pub(crate) struct Stored {
     pub path: PathBuf,
     pub bytes: u64,
     start: u64,
@@ -37,24 +37,24 @@ enum Precision {
     F32,
 }
 
-pub struct Reader {
+pub(crate) struct Reader {
     file: BufReader<File>,
     precision: Precision,
     buffer: Vec<u8>,
 }
 
 impl Weights {
-    pub fn open(paths: impl Iterator<Item = PathBuf>) -> Result<Self, Error> {
+    pub(crate) fn open(paths: impl Iterator<Item = PathBuf>) -> Result<Self, Error> {
         paths.map(Shard::open).collect::<Result<_, _>>().map(Self)
     }
 
     /// Every tensor's name and shape, sorted by name.
-    pub fn shapes(&self) -> BTreeMap<String, Vec<usize>> {
+    pub(crate) fn shapes(&self) -> BTreeMap<String, Vec<usize>> {
         let tensors = self.0.iter().flat_map(|shard| shard.tensors.tensors());
         tensors.map(|(name, info)| (name, info.shape.clone())).collect()
     }
 
-    pub fn find(&self, name: &str, shape: &[usize]) -> Result<Stored, Error> {
+    pub(crate) fn find(&self, name: &str, shape: &[usize]) -> Result<Stored, Error> {
         let found = self.0.iter().find_map(|shard| Some((shard, shard.tensors.info(name)?)));
         let (shard, info) = found.ok_or_else(|| Error::unreadable(name, "the tensor is missing"))?;
         if info.shape != shape {
@@ -95,7 +95,7 @@ fn read_header(mut file: File) -> io::Result<(u64, Metadata)> {
 }
 
 impl Stored {
-    pub fn reader(&self) -> io::Result<Reader> {
+    pub(crate) fn reader(&self) -> io::Result<Reader> {
         let mut file = File::open(&self.path)?;
         file.seek(SeekFrom::Start(self.start))?;
         Ok(Reader { file: BufReader::with_capacity(1 << 18, file), precision: self.precision, buffer: Vec::new() })
@@ -104,7 +104,7 @@ impl Stored {
 
 impl Reader {
     /// Replaces `weights` with the next `count`, and returns how many bytes they took.
-    pub fn read(&mut self, count: usize, weights: &mut Vec<f32>) -> io::Result<u64> {
+    pub(crate) fn read(&mut self, count: usize, weights: &mut Vec<f32>) -> io::Result<u64> {
         let width = match self.precision {
             Precision::Bf16 | Precision::F16 => 2,
             Precision::F32 => 4,

@@ -56,7 +56,7 @@ struct Config {
 }
 
 /// Downloads a model and converts it to `output`, in a folder that the caller has claimed.
-pub fn get(repository: &Repository, output: &Path, job: &mut Job) -> Result<(), Error> {
+pub(crate) fn get(repository: &Repository, output: &Path, job: &mut Job) -> Result<(), Error> {
     let files = weight_files(repository);
     if files.is_empty() {
         return Err(Error::unreadable(&repository.id, "there is no model.safetensors"));

@@ -12,7 +12,7 @@ use super::*;
 use crate::base::download::mock::{Mock, Reply, until};
 
 /// A home, and a script for each role.
-pub struct Rig {
+pub(crate) struct Rig {
     folder: PathBuf,
     _temporary: Option<TempDir>,
 }
@@ -62,7 +62,7 @@ fn play_server(arguments: &str) {
 }
 
 impl Rig {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         const SCRIPT: &str = r#"#!/bin/sh
             export ROLE_SCRIPT="$0" ROLE_ARGUMENTS="$(printf '%s\n' "$@")"
             exec "$(dirname "$0")/tests" model::llama::server::tests::role --exact --ignored --nocapture"#;
@@ -75,7 +75,7 @@ impl Rig {
     }
 
     /// Each of these counts as a process of its own.
-    pub fn server(&self) -> Server {
+    pub(crate) fn server(&self) -> Server {
         Server::new(&Home::at(&self.folder), self.folder.join("keeper"))
     }
 

@@ -7,7 +7,7 @@ use crate::model::provider::Stated;
 use crate::model::provider::capabilities::{Effort, ThinkingControls};
 use crate::model::provider::json::Lenient;
 
-pub fn in_list(kind: Kind, entry: &Value) -> Stated {
+pub(crate) fn in_list(kind: Kind, entry: &Value) -> Stated {
     match kind {
         Kind::Anthropic => by_anthropic(entry),
         Kind::Ollama => by_ollama(entry),
@@ -64,7 +64,7 @@ fn by_anthropic(entry: &Value) -> Stated {
 }
 
 /// From `/api/show`, of which the list's entries have a part.
-pub fn by_ollama(shown: &Value) -> Stated {
+pub(crate) fn by_ollama(shown: &Value) -> Stated {
     let (can, info) = (&shown["capabilities"], &shown["model_info"]);
     let maximum = info[format!("{}.context_length", info["general.architecture"].text())].limit();
     let in_modelfile =
@@ -81,7 +81,7 @@ pub fn by_ollama(shown: &Value) -> Stated {
 }
 
 /// From `/props`.
-pub fn by_llama(props: &Value) -> Stated {
+pub(crate) fn by_llama(props: &Value) -> Stated {
     let (template, can) = (props["chat_template"].text(), &props["chat_template_caps"]);
     let thinks = ["<think>", "enable_thinking", "reasoning_effort"].iter().any(|sign| template.contains(sign))
         || !can["reasoning_effort_levels"].items().is_empty();
@@ -96,7 +96,7 @@ pub fn by_llama(props: &Value) -> Stated {
 }
 
 /// From `/api/v1/models`.
-pub fn by_lm_studio(list: &Value, model: &str) -> Option<Stated> {
+pub(crate) fn by_lm_studio(list: &Value, model: &str) -> Option<Stated> {
     let is_it = |entry: &&Value| {
         entry["key"] == model || entry["loaded_instances"].items().iter().any(|loaded| loaded["id"] == model)
     };

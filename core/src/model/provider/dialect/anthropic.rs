@@ -29,7 +29,7 @@ enum Mode {
     Adaptive,
 }
 
-pub fn body(request: &Request) -> Value {
+pub(crate) fn body(request: &Request) -> Value {
     let limit = request.capabilities.output_limit;
     let cap = output_cap(request).unwrap_or(limit.map_or(CAUTIOUS_CAP, |limit| limit.min(GENEROUS_CAP)));
     let mode = mode(request, cap);
@@ -139,7 +139,7 @@ fn source(media_type: &str, data: &[u8]) -> Value {
 }
 
 #[derive(Default)]
-pub struct Events {
+pub(crate) struct Events {
     /// The blocks that have started and not yet stopped, by index.
     open: BTreeMap<u64, Value>,
     layout: Layout,

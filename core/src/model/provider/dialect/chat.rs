@@ -2,7 +2,7 @@
 
 mod chunks;
 
-pub use chunks::Chunks;
+pub(crate) use chunks::Chunks;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -15,14 +15,14 @@ use crate::model::provider::json::{unless_empty, without_nulls};
 use crate::model::provider::request::{Part, Reply, Request, Thinking, Tool, Turn};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Flavour {
+pub(crate) enum Flavour {
     Generic,
     Llama,
     Openrouter,
     Deepseek,
 }
 
-pub fn body(flavour: Flavour, request: &Request) -> Value {
+pub(crate) fn body(flavour: Flavour, request: &Request) -> Value {
     let family = Family::of(&request.model);
     let mut body = json!({
         "model": request.model,

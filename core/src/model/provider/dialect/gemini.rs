@@ -25,14 +25,14 @@ const SMALLEST_BUDGET: u32 = 128;
 /// Every model with a budget takes one in this range.
 const COMMON_BUDGETS: (u32, u32) = (512, 24_576);
 
-pub fn url(address: &Address, model: &str) -> Url {
+pub(crate) fn url(address: &Address, model: &str) -> Url {
     let model = model.strip_prefix("models/").unwrap_or(model);
     let mut url = address.api(&["models", &format!("{model}:streamGenerateContent")]);
     url.query_pairs_mut().append_pair("alt", "sse");
     url
 }
 
-pub fn body(request: &Request) -> Value {
+pub(crate) fn body(request: &Request) -> Value {
     without_nulls(json!({
         "systemInstruction": system(request).map(|text| json!({"parts": [{"text": text}]})),
         "contents": contents(request),
@@ -134,7 +134,7 @@ fn result(result: &ToolOutput, own_ids: &HashSet<String>) -> Value {
 }
 
 #[derive(Default)]
-pub struct Chunks {
+pub(crate) struct Chunks {
     layout: Layout,
 }
 

@@ -13,7 +13,7 @@ use crate::model::provider::{Cause, Failure, Finish};
 /// Ends the inlining of a schema whose references multiply.
 const MOST_REFERENCES: usize = 200;
 
-pub fn body(request: &Request) -> Result<Value, Failure> {
+pub(crate) fn body(request: &Request) -> Result<Value, Failure> {
     Ok(without_nulls(json!({
         "model": request.model,
         "messages": messages(request)?,
@@ -125,7 +125,7 @@ impl<'a> Inliner<'a> {
     }
 }
 
-pub struct Lines;
+pub(crate) struct Lines;
 
 impl Decoder for Lines {
     fn read(&mut self, line: &Value, answer: &mut Answer) -> Result<(), Failure> {

@@ -11,7 +11,7 @@ use crate::model::provider::layout::{self, Layout, Segment, marked};
 use crate::model::provider::request::{Part, Request, Thinking, Tool, Turn};
 use crate::model::provider::{Cause, Failure, Finish};
 
-pub fn body(request: &Request) -> Value {
+pub(crate) fn body(request: &Request) -> Value {
     let mut body = json!({
         "model": request.model,
         "instructions": system(request),
@@ -92,7 +92,7 @@ fn item(segment: Segment) -> Value {
 }
 
 #[derive(Default)]
-pub struct Events {
+pub(crate) struct Events {
     layout: Layout,
     /// The length so far of the message that is being written.
     message_bytes: usize,

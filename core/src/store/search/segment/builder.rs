@@ -17,7 +17,7 @@ const MOST_ENTRIES: u32 = 1024;
 const MOST_PLACES: u32 = 32 << 10;
 
 #[derive(Default)]
-pub struct Builder {
+pub(crate) struct Builder {
     /// Counted from the root.
     entries: u32,
     messages: u32,
@@ -33,7 +33,7 @@ struct Occurrences {
 }
 
 impl Builder {
-    pub fn after(segment: Option<Segment<'_>>) -> Self {
+    pub(crate) fn after(segment: Option<Segment<'_>>) -> Self {
         segment.map_or_else(Self::default, |Segment { header, .. }| Self {
             entries: header.entries.get(),
             messages: header.messages.get(),
@@ -41,7 +41,7 @@ impl Builder {
         })
     }
 
-    pub fn add(&mut self, entry: &Entry) {
+    pub(crate) fn add(&mut self, entry: &Entry) {
         self.messages += u32::from(matches!(entry.body, Body::User(_) | Body::Answer(_)));
         if let Some(text) = text_of(entry) {
             self.add_text(entry.id, &text);
@@ -49,12 +49,12 @@ impl Builder {
         self.entries += 1;
     }
 
-    pub fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.entries.is_multiple_of(MOST_ENTRIES) || self.next_place >= MOST_PLACES
     }
 
     /// Ends a segment after `last` and begins the next. `updated` is the chat's if `last` is its head.
-    pub fn finish(&mut self, last: Id<Entry>, updated: Option<Timestamp>) -> Vec<u8> {
+    pub(crate) fn finish(&mut self, last: Id<Entry>, updated: Option<Timestamp>) -> Vec<u8> {
         let next = Self { entries: self.entries, messages: self.messages, ..Self::default() };
         let Self { entries, messages, rows, words, .. } = std::mem::replace(self, next);
         let mut words: Vec<_> = words.into_iter().collect();

@@ -20,7 +20,7 @@ enum Mount {
     Fresh(&'static str),
 }
 
-pub fn command(policy: &Policy, program: &Path, working: &Path) -> io::Result<Command> {
+pub(crate) fn command(policy: &Policy, program: &Path, working: &Path) -> io::Result<Command> {
     let bwrap = which::which_in("bwrap", Some(SYSTEM_PATH), "/")
         .map_err(|error| io::Error::other(format!("bwrap: {error}")))?;
     let mut command = tree::command(bwrap);

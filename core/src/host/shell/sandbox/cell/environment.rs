@@ -16,7 +16,7 @@ const PASSED_ON: &str = "
 const PROXIES: [&str; 4] = ["http_proxy", "https_proxy", "all_proxy", "no_proxy"];
 
 /// Makes the command's home folder in `private`, and returns its variables.
-pub fn prepare(
+pub(crate) fn prepare(
     host: &Host,
     scope: &Scope,
     toolchains: &Toolchains,

@@ -9,7 +9,7 @@ use crate::host::scope::{Access, GUARDED_IN_GIT, LEADS_TO_GUARDED};
 const MAX_LOCKED: usize = 100;
 const MAX_DEPTH: usize = 12;
 
-pub fn lock(repositories: &[PathBuf], policy: &mut Policy) {
+pub(crate) fn lock(repositories: &[PathBuf], policy: &mut Policy) {
     let mut repositories =
         Vec::from_iter(repositories.iter().filter(|git| policy.access(git) == Some(Access::Writable)));
     repositories.sort_by_key(|path| path.components().count());

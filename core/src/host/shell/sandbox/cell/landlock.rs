@@ -26,7 +26,7 @@ const SHARED_WITH_DESKTOP: [i64; 6] =
     [libc::SYS_shmat, libc::SYS_shmctl, libc::SYS_msgsnd, libc::SYS_msgrcv, libc::SYS_msgctl, libc::SYS_semctl];
 
 #[expect(unsafe_code, reason = "only the child itself can enter the sandbox, between fork and exec")]
-pub fn command(policy: &Policy, program: &Path) -> io::Result<Command> {
+pub(crate) fn command(policy: &Policy, program: &Path) -> io::Result<Command> {
     let mut ruleset = Some(ruleset(policy).map_err(io::Error::other)?);
     let sockets = if policy.network { Sockets::Internet } else { Sockets::None };
     let filter = seccomp::filter(sockets, &SHARED_WITH_DESKTOP)?;

@@ -20,7 +20,7 @@ const SECRETS_IN_HOME: [&str; 3] = [HIDDEN_NAME, ".cargo/credentials", ".cargo/c
 
 /// All paths are free of links.
 #[derive(Default)]
-pub struct Policy {
+pub(crate) struct Policy {
     /// The innermost rule decides, and `None` hides. Outer paths sort first.
     pub rules: BTreeMap<PathBuf, Option<Access>>,
     /// Writable folders that must keep their name, lest what they protect be found unprotected the next time.
@@ -36,7 +36,7 @@ pub struct Policy {
 }
 
 impl Policy {
-    pub fn new(launch: &Launch, host: &Host, toolchains: &Toolchains, network: bool) -> Self {
+    pub(crate) fn new(launch: &Launch, host: &Host, toolchains: &Toolchains, network: bool) -> Self {
         let Launch { scope, landmarks, locked, private, .. } = launch;
         let mut policy =
             Self { sockets: landmarks.sockets.clone(), private: private.clone(), network, ..Self::default() };
@@ -68,7 +68,7 @@ impl Policy {
         policy
     }
 
-    pub fn access(&self, path: &Path) -> Option<Access> {
+    pub(crate) fn access(&self, path: &Path) -> Option<Access> {
         path.ancestors().find_map(|outer| self.rules.get(outer)).copied().flatten()
     }
 

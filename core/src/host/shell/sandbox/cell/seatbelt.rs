@@ -11,7 +11,7 @@ use crate::host::shell::tree;
 const BASE: &str = include_str!("seatbelt.sb");
 const NETWORK: &str = include_str!("seatbelt-network.sb");
 
-pub fn command(policy: &Policy, program: &Path) -> Command {
+pub(crate) fn command(policy: &Policy, program: &Path) -> Command {
     let mut command = tree::command("/usr/bin/sandbox-exec");
     let mut profile = [BASE, if policy.network { NETWORK } else { "" }].concat();
     let mut count = 0;

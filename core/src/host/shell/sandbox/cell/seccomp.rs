@@ -29,13 +29,13 @@ const SOCKET_TYPE_MASK: u64 = 0xf;
 
 /// Which sockets a command may open. Connected pairs, which serve as pipes, are always allowed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sockets {
+pub(crate) enum Sockets {
     None,
     Internet,
     InternetAndUnix,
 }
 
-pub fn filter(sockets: Sockets, also_refused: &[i64]) -> io::Result<BpfProgram> {
+pub(crate) fn filter(sockets: Sockets, also_refused: &[i64]) -> io::Result<BpfProgram> {
     let instruction = |code: u32, k, jf| sock_filter { code: code as u16, jt: 0, jf, k };
     let mut program = vec![
         instruction(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
@@ -47,7 +47,7 @@ pub fn filter(sockets: Sockets, also_refused: &[i64]) -> io::Result<BpfProgram> 
 }
 
 /// As the kernel lays it out.
-pub fn to_bytes(program: &[sock_filter]) -> Vec<u8> {
+pub(crate) fn to_bytes(program: &[sock_filter]) -> Vec<u8> {
     let bytes =
         |step: &sock_filter| [&step.code.to_ne_bytes()[..], &[step.jt, step.jf], &step.k.to_ne_bytes()].concat();
     program.iter().flat_map(bytes).collect()

@@ -35,7 +35,7 @@ const LOCATIONS: [(&str, &str); 9] = [
 const INSTALLATIONS: [&str; 5] = ["JAVA_HOME", "GOROOT", "DOTNET_ROOT", "VIRTUAL_ENV", "CONDA_PREFIX"];
 
 #[derive(Default)]
-pub struct Toolchains {
+pub(crate) struct Toolchains {
     /// All exist. They may lead through links.
     pub paths: Vec<PathBuf>,
     /// Those that programs look for in the home folder: the path from there, and where it really is.
@@ -44,7 +44,7 @@ pub struct Toolchains {
 }
 
 impl Toolchains {
-    pub fn of(host: &Host, network: bool) -> Self {
+    pub(crate) fn of(host: &Host, network: bool) -> Self {
         let mut found = Self::default();
         let (kept, afresh) = if network { ("", DOWNLOADS) } else { (DOWNLOADS, "") };
         for name in IN_HOME.split_whitespace().chain(kept.split_whitespace()) {
@@ -71,7 +71,7 @@ impl Toolchains {
 }
 
 /// Where `name`, usually in the home folder, is for this user.
-pub fn locate(host: &Host, name: &str) -> Option<PathBuf> {
+pub(crate) fn locate(host: &Host, name: &str) -> Option<PathBuf> {
     let moved = LOCATIONS.iter().find_map(|(variable, folder)| {
         let rest = Path::new(name).strip_prefix(folder).ok()?;
         Some(named_by(host, variable)?.components().chain(rest.components()).collect())

@@ -14,7 +14,7 @@ use crate::model::provider::{Cause, Failure, Finish};
 /// How a server sent its reasoning. This is the dialect's opaque data.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Reasoning {
+pub(crate) enum Reasoning {
     /// As `reasoning_content`.
     ContentField,
     /// As `reasoning`.
@@ -24,7 +24,7 @@ pub enum Reasoning {
 }
 
 #[derive(Default)]
-pub struct Chunks {
+pub(crate) struct Chunks {
     reasoning: Option<Reasoning>,
     details: Vec<Value>,
     /// From a delta's `index` to the position of the latest call that had it.
