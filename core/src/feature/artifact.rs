@@ -57,23 +57,21 @@ pub fn collect(branch: &[Entry]) -> Vec<Artifact> {
 
 fn fenced(markdown: &str) -> Vec<Artifact> {
     let arena = comrak::Arena::new();
-    let blocks =
-        comrak::parse_document(&arena, markdown, &waggle_markup::markdown()).descendants().filter_map(|node| {
-            let NodeValue::CodeBlock(code) = &node.data().value else { return None };
-            let (language, source) = (
-                code.info.split_whitespace().next().unwrap_or_default().to_lowercase(),
-                code.literal.trim_end().to_owned(),
-            );
-            let is_svg = source.ends_with("</svg>")
-                && ["<svg", "<?xml"].iter().any(|start| source.trim_start().starts_with(start));
-            (!source.is_empty()).then_some(match language.as_str() {
-                "mermaid" => Artifact::Mermaid(source),
-                "svg" => Artifact::Svg(source),
-                "" | "xml" | "html" if is_svg => Artifact::Svg(source),
-                _ => Artifact::Code { language, source },
-            })
+    let mut artifacts = Vec::new();
+    for node in comrak::parse_document(&arena, markdown, &waggle_markup::markdown()).descendants() {
+        let NodeValue::CodeBlock(code) = &node.data().value else { continue };
+        let language = code.info.split_whitespace().next().unwrap_or_default().to_lowercase();
+        let source = code.literal.trim_end().to_owned();
+        let begins_as_svg = ["<svg", "<?xml"].iter().any(|start| source.trim_start().starts_with(start));
+        artifacts.push(match language.as_str() {
+            _ if source.is_empty() => continue,
+            "mermaid" => Artifact::Mermaid(source),
+            "svg" => Artifact::Svg(source),
+            "" | "xml" | "html" if begins_as_svg && source.ends_with("</svg>") => Artifact::Svg(source),
+            _ => Artifact::Code { language, source },
         });
-    blocks.collect()
+    }
+    artifacts
 }
 
 /// Whether the token stands in a paragraph, where the picture takes its place, and not in code or a table.

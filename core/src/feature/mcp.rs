@@ -24,6 +24,8 @@ pub use servers::Servers;
 
 use std::fmt;
 
+type Object = serde_json::Map<String, serde_json::Value>;
+
 /// A server's key in `mcp.json`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(String);

@@ -110,7 +110,7 @@ pub(crate) fn read(found: &Found, relative: &str) -> Result<String, Fault> {
 
 /// The text of `SKILL.md`, even if it is no working skill.
 pub fn source(found: &Found) -> Result<String, Fault> {
-    main_text(&found.folder, found.origin)
+    Folder::open(&found.folder, found.origin)?.read_main()
 }
 
 /// Replaces `SKILL.md`. A text with a mistake is saved too, and the next scan names the fault.
@@ -148,10 +148,6 @@ pub fn delete(found: &Found) -> Result<(), Fault> {
 
 fn load(folder: PathBuf, origin: Origin) -> Found {
     let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let skill = main_text(&folder, origin).and_then(|text| front_matter::parse(&text));
+    let skill = Folder::open(&folder, origin).and_then(|opened| front_matter::parse(&opened.read_main()?));
     Found { folder, origin, name, skill }
-}
-
-fn main_text(folder: &Path, origin: Origin) -> Result<String, Fault> {
-    Folder::open(folder, origin)?.read_main()
 }

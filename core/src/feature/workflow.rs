@@ -57,13 +57,9 @@ pub fn all(home: &Home, describe: impl Fn(&Example) -> String) -> Vec<Saved> {
 
 /// One that can run, by its name or the path of its file.
 pub fn find(home: &Home, wanted: &str) -> Result<(String, Workflow), Error> {
-    let saved = match Path::new(wanted) {
-        path if is_toml(path) => read(path.into()),
-        _ => all(home, |_| String::new())
-            .into_iter()
-            .find(|saved| saved.name == wanted)
-            .ok_or_else(|| Error::Unknown(wanted.into()))?,
-    };
+    let by_name = || all(home, |_| String::new()).into_iter().find(|saved| saved.name == wanted);
+    let saved = if is_toml(Path::new(wanted)) { Some(read(wanted.into())) } else { by_name() };
+    let saved = saved.ok_or_else(|| Error::Unknown(wanted.into()))?;
     let workflow = saved.workflow?;
     workflow.check()?;
     Ok((saved.name, workflow))

@@ -19,19 +19,15 @@ impl Tool for AskUser {
     const KIND: Kind = Kind::Question;
 
     fn run(self, context: &Context) -> Result<Output, String> {
-        if !(1..=MOST_QUESTIONS).contains(&self.questions.len())
-            || self.questions.iter().any(|question| question.options.len() > MOST_OPTIONS)
-        {
+        let has_too_many_options = self.questions.iter().any(|question| question.options.len() > MOST_OPTIONS);
+        if !(1..=MOST_QUESTIONS).contains(&self.questions.len()) || has_too_many_options {
             return Err(format!("Ask 1 to {MOST_QUESTIONS} questions, each with at most {MOST_OPTIONS} options."));
         }
         let Reply::Answers(answers) = context.turn.ask(Prompt::Questions(self.questions.clone())) else {
             return Err("The user did not answer.".into());
         };
-        let lines = self
-            .questions
-            .iter()
-            .zip(answers)
-            .map(|(asked, answer)| format!("{}\n→ {}", asked.question, answer.join("; ")));
+        let pairs = self.questions.iter().zip(answers);
+        let lines = pairs.map(|(asked, answer)| format!("{}\n→ {}", asked.question, answer.join("; ")));
         Ok(lines.collect::<Vec<_>>().join("\n\n").into())
     }
 }

@@ -105,11 +105,10 @@ impl Context {
         let start = text.floor_char_boundary(start);
         let page = self.page(&text[start..]);
         let end = start + page.len();
-        Ok(if end < text.len() {
-            format!("{page}\n(Read on from offset {end} of {}.)", text.len())
-        } else {
-            page.into()
-        })
+        if end >= text.len() {
+            return Ok(page.into());
+        }
+        Ok(format!("{page}\n(Read on from offset {end} of {}.)", text.len()))
     }
 
     /// The whole branch, with all that has been compressed.
@@ -125,10 +124,8 @@ impl Context {
             }),
             Body::ToolResult(result) => {
                 let blobs = self.blobs(result.full.as_slice())?;
-                result
-                    .full
-                    .and_then(|full| blobs.get(full))
-                    .map_or_else(|| result.text.clone(), |bytes| String::from_utf8_lossy(bytes).into())
+                let full = result.full.and_then(|full| blobs.get(full));
+                full.map_or_else(|| result.text.clone(), |bytes| String::from_utf8_lossy(bytes).into())
             }
             Body::Report(report) => report.text.clone(),
             Body::Lesson(lesson) => lesson.for_model().unwrap_or_default(),
@@ -147,11 +144,8 @@ impl Context {
                 let mut intake = versions.intake(self.chat);
                 intake.add(earlier.as_slice()).and_then(|_| intake.commit()).map_err(|error| error.to_string())?;
             }
-            self.turn.stand_in(ToolResult {
-                text: INTERRUPTED.into(),
-                changes: vec![change.stored.clone()],
-                ..ToolResult::default()
-            })
+            let changes = vec![change.stored.clone()];
+            self.turn.stand_in(ToolResult { text: INTERRUPTED.into(), changes, ..ToolResult::default() })
         })
     }
 

@@ -36,10 +36,6 @@ fn open(name: &str, context: &Context) -> Result<Vec<u8>, String> {
     let Some(document) = branch::documents(&archive).rfind(|document| document.name.eq_ignore_ascii_case(name)) else {
         return Ok(context.files().bytes(name, attachment::MAX_BYTES)?.1);
     };
-    match &document.file {
-        Some(file) => {
-            Ok(context.blobs(&[file.original])?.get(file.original).ok_or("The file is no longer stored.")?.to_vec())
-        }
-        None => Ok(document.text.clone().into_bytes()),
-    }
+    let Some(file) = &document.file else { return Ok(document.text.clone().into_bytes()) };
+    Ok(context.blobs(&[file.original])?.get(file.original).ok_or("The file is no longer stored.")?.to_vec())
 }

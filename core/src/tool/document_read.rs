@@ -35,16 +35,11 @@ impl Tool for DocumentRead {
         let blobs = context.blobs(&Vec::from_iter(document.file.as_ref().map(|file| file.extracted)))?;
         let extracted = document.extracted(&blobs).ok_or("The document is no longer stored.")?;
 
+        if let Some(query) = self.query.filter(|query| !query.trim().is_empty()) {
+            return Ok(extracted.search(&query).into());
+        }
         let first = self.first_page.unwrap_or(1);
-        Ok(match self.query.filter(|query| !query.trim().is_empty()) {
-            Some(query) => extracted.search(&query).into(),
-            None => extracted
-                .read(
-                    first,
-                    self.last_page.unwrap_or(first),
-                    context.limits.usable.clamp(document::TEXT_PAGE_BYTES * 2, MOST_BYTES * 2) / 2,
-                )?
-                .into(),
-        })
+        let max_bytes = context.limits.usable.clamp(document::TEXT_PAGE_BYTES * 2, MOST_BYTES * 2) / 2;
+        Ok(extracted.read(first, self.last_page.unwrap_or(first), max_bytes)?.into())
     }
 }

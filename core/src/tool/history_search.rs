@@ -21,13 +21,10 @@ impl Tool for HistorySearch {
     fn run(self, context: &Context) -> Result<Output, String> {
         let hits = search::find(&context.store, &self.query, Some(context.chat), MOST_HITS)
             .map_err(|error| error.to_string())?;
-        let lines: Vec<String> =
-            hits.iter().map(|hit| format!("{} {}: {}", hit.index, hit.entry, hit.snippet)).collect();
-        Ok(if lines.is_empty() {
-            "Nothing found. Try other words.".to_owned()
-        } else {
-            format!("Index, id and snippet, best first:\n{}", context.page(&lines.join("\n")))
+        if hits.is_empty() {
+            return Ok("Nothing found. Try other words.".to_owned().into());
         }
-        .into())
+        let lines: Vec<_> = hits.iter().map(|hit| format!("{} {}: {}", hit.index, hit.entry, hit.snippet)).collect();
+        Ok(format!("Index, id and snippet, best first:\n{}", context.page(&lines.join("\n"))).into())
     }
 }

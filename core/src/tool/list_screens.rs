@@ -14,13 +14,8 @@ impl Tool for ListScreens {
 
     fn run(self, _context: &Context) -> Result<Output, String> {
         let lines = screen::list().map_err(|error| error.to_string())?.into_iter().map(|screen| {
-            format!(
-                "{}: {}x{}{}",
-                screen.index,
-                screen.width,
-                screen.height,
-                if screen.is_primary { " (primary)" } else { "" }
-            )
+            let primary = if screen.is_primary { " (primary)" } else { "" };
+            format!("{}: {}x{}{primary}", screen.index, screen.width, screen.height)
         });
         Ok(lines.collect::<Vec<_>>().join("\n").into())
     }

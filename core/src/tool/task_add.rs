@@ -23,10 +23,8 @@ impl Tool for TaskAdd {
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let mut tasks = branch::tasks(&context.branch).to_vec();
-        if self.titles.is_empty()
-            || self.titles.iter().any(|title| title.trim().is_empty())
-            || tasks.len() + self.titles.len() > MOST_TASKS
-        {
+        let has_blank_title = self.titles.iter().any(|title| title.trim().is_empty());
+        if self.titles.is_empty() || has_blank_title || tasks.len() + self.titles.len() > MOST_TASKS {
             return Err(format!("Give titles that are not empty, for at most {MOST_TASKS} tasks in all."));
         }
         let parent = self.parent.filter(|parent| *parent > 0);

@@ -20,10 +20,8 @@ impl Tool for TaskUpdate {
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let mut tasks = branch::tasks(&context.branch).to_vec();
-        let task = tasks
-            .iter_mut()
-            .find(|task| task.id == self.id)
-            .ok_or("There is no such task. Each user message clears the list.")?;
+        let task = tasks.iter_mut().find(|task| task.id == self.id);
+        let task = task.ok_or("There is no such task. Each user message clears the list.")?;
         task.status = self.status;
         Ok(Output::of_tasks(tasks))
     }

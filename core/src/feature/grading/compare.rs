@@ -56,12 +56,8 @@ fn part(given: &Part, key: &Part, form: Form) -> Grade {
         (Point(given), Point(key)) => given.len() == key.len(),
         _ => false,
     };
-    let mut pairs = given.terms().iter().zip(key.terms());
-    if is_alike && pairs.all(|(given, key)| given.equals(key)) {
-        right_if(form.holds(given, key))
-    } else {
-        Grade::Wrong
-    }
+    let is_equal = is_alike && given.terms().iter().zip(key.terms()).all(|(given, key)| given.equals(key));
+    if is_equal { right_if(form.holds(given, key)) } else { Grade::Wrong }
 }
 
 fn zero_forms(parts: &[Part]) -> Vec<Option<(char, Term)>> {

@@ -42,7 +42,7 @@ impl<'a> Key<'a> {
     }
 
     fn from_tokens(tokens: &[Token], question: &'a Question) -> Option<Self> {
-        let mut letters = &letters(tokens) | &question.letters();
+        let mut letters = &letters(tokens) | &question.letters;
         let mut unit = Vec::new();
         let is_unit = |name: &Token| matches!(name, Unit(_)) || as_product(name, &letters).is_none();
         let parts =
@@ -98,30 +98,23 @@ impl<'a> Key<'a> {
             return Vec::new();
         }
         let text = latex::plain(given);
-        let mut variants = BTreeSet::new();
+        let mut variants: BTreeSet<Vec<Token>> = BTreeSet::new();
         for notation in Notation::ALL {
             let tokens = lex::tokens(&text, notation);
             let tokens = self.without_subject(trimmed(&tokens));
             // "4!" is more often joy than a factorial.
-            let unexclaimed =
-                trimmed(&tokens[..tokens.iter().rposition(|token| !token.is("!")).map_or(0, |last| last + 1)]);
-            variants.extend(
-                [tokens.to_vec(), unexclaimed.to_vec()].into_iter().chain(self.with_percent_as_unit(unexclaimed)),
-            );
+            let end = tokens.iter().rposition(|token| !token.is("!")).map_or(0, |last| last + 1);
+            let unexclaimed = trimmed(&tokens[..end]);
+            variants.extend([tokens.to_vec(), unexclaimed.to_vec()]);
+            variants.extend(self.with_percent_as_unit(unexclaimed));
         }
         variants.iter().filter_map(|tokens| self.reading(tokens)).collect()
     }
 
     /// "The slope is 2", where the question speaks of a slope.
     fn without_subject<'t>(&self, tokens: &'t [Token]) -> &'t [Token] {
-        match tokens {
-            [Word(article), noun @ Word(_), Symbol('='), rest @ ..]
-                if ARTICLES.contains(&article.as_str()) && self.question.has(noun) =>
-            {
-                rest
-            }
-            _ => tokens,
-        }
+        let [Word(article), noun @ Word(_), Symbol('='), rest @ ..] = tokens else { return tokens };
+        if ARTICLES.contains(&article.as_str()) && self.question.has(noun) { rest } else { tokens }
     }
 
     /// Where the answer is a percentage anyway, `50` and `50%` say the same.
@@ -142,13 +135,12 @@ impl<'a> Key<'a> {
         }
         let parts = answer::read(tokens, |tokens| {
             let value = units::split(tokens).filter(|(_, unit)| self.accepts(unit, &variables));
-            resolved(value.map_or(tokens, |(value, _)| value), |token| {
-                match token {
-                    // Euler's number needs no introduction.
-                    Letter('e') if tokens.len() > 1 => Some(vec![Letter('e')]),
-                    Unit(_) => as_product(token, &variables),
-                    _ => as_product(token, &letters),
-                }
+            let value = value.map_or(tokens, |(value, _)| value);
+            resolved(value, |token| match token {
+                // Euler's number needs no introduction.
+                Letter('e') if tokens.len() > 1 => Some(vec![Letter('e')]),
+                Unit(_) => as_product(token, &variables),
+                _ => as_product(token, &letters),
             })
         })?;
         let is_named = self.parts.iter().any(|part| part.name().is_some());

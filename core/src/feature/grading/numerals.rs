@@ -114,7 +114,6 @@ pub(crate) fn german_fraction(word: &str) -> Option<(Option<u64>, u64, u64)> {
     if let Some(whole) = word.strip_suffix("einhalb").and_then(|whole| german(whole.trim_end_matches("und"))) {
         return Some((Some(whole), 1, 2));
     }
-    ["halb", "drittel", "viertel", "achtel"]
-        .into_iter()
-        .find_map(|parts| Some((None, german(word.strip_suffix(parts)?)?, denominator(parts)?)))
+    let endings = ["halb", "drittel", "viertel", "achtel"];
+    endings.into_iter().find_map(|parts| Some((None, german(word.strip_suffix(parts)?)?, denominator(parts)?)))
 }

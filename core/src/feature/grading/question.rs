@@ -15,6 +15,7 @@ const MAX_LENGTH: usize = 4_000;
 #[derive(Default)]
 pub(crate) struct Question {
     tokens: Vec<Token>,
+    pub letters: BTreeSet<char>,
     /// Each as its sides.
     formulas: Vec<Vec<Vec<Token>>>,
 }
@@ -28,11 +29,7 @@ impl Question {
         if german != tokens {
             formulas.extend(self::formulas(&german, &letters));
         }
-        Self { tokens, formulas }
-    }
-
-    pub(crate) fn letters(&self) -> BTreeSet<char> {
-        letters(&self.tokens)
+        Self { tokens, letters, formulas }
     }
 
     pub(crate) fn has(&self, token: &Token) -> bool {
@@ -83,8 +80,6 @@ fn formulas(tokens: &[Token], letters: &BTreeSet<char>) -> Vec<Vec<Vec<Token>>> 
     let runs = tokens.split(|token| matches!(token, Word(_) | Pause)).flat_map(|run| split(run, ","));
     // Markdown's stars look like operators.
     let side = |side| trim(side, |token| token.is("*^_")).to_vec();
-    runs.map(trimmed)
-        .filter(|run| run.len() > 1)
-        .map(|run| split(run, RELATIONS).into_iter().map(side).collect())
-        .collect()
+    let formulas = runs.map(trimmed).filter(|run| run.len() > 1);
+    formulas.map(|run| split(run, RELATIONS).into_iter().map(side).collect()).collect()
 }

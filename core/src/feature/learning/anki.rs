@@ -25,12 +25,8 @@ pub fn anki(course: &Course) -> String {
 }
 
 fn tag(title: &str) -> String {
-    title
-        .split(|character: char| !character.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .take(8)
-        .collect::<Vec<_>>()
-        .join("_")
+    let words = title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.take(8).collect::<Vec<_>>().join("_")
 }
 
 /// On one line, with formulas in the marks of Anki's MathJax. A model's own HTML and pictures stay text.

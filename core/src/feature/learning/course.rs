@@ -89,10 +89,8 @@ impl Course {
     /// How many cards fall due on each of the coming days. Today has the overdue ones too.
     pub fn load(&self, today: Date, days: i64) -> Vec<(Date, usize)> {
         let dates = || self.deck.cards().iter().filter_map(|card| self.due_date(card));
-        (0..days)
-            .map(|ahead| days_after(today, ahead))
-            .map(|day| (day, dates().filter(|due| today.max(*due) == day).count()))
-            .collect()
+        let coming = (0..days).map(|ahead| days_after(today, ahead));
+        coming.map(|day| (day, dates().filter(|due| today.max(*due) == day).count())).collect()
     }
 
     /// From 0 to 1.

@@ -17,21 +17,15 @@ pub(crate) fn standing(course: &Course, lesson: Option<&Lesson>, today: Date) ->
     let numbers = |topics: &mut dyn Iterator<Item = &Topic>| {
         topics.map(|topic| topic.task.id.to_string()).collect::<Vec<_>>().join(", ")
     };
-    let weak = course
-        .tally()
-        .into_iter()
-        .zip(course.plan.leaves())
-        .filter(|((_, _, missed), topic)| *missed > 0 && course.mastery(topic) != Mastery::Mastered);
+    let tallies = course.tally().into_iter().zip(course.plan.leaves());
+    let weak = tallies.filter(|((_, _, missed), topic)| *missed > 0 && course.mastery(topic) != Mastery::Mastered);
     let weak = weak.map(|((title, recalled, missed), _)| {
         format!("{} ({recalled} of {} unaided)", quote(title), recalled + missed)
     });
     let mistakes = course.deck.reviews().iter().rev().filter(|review| !review.is_right && !review.given.is_empty());
     let mistakes = mistakes.filter_map(|review| {
-        Some(format!(
-            "{} answered with {}",
-            quote(&course.deck.card(review.card)?.exercise.question),
-            quote(&review.given)
-        ))
+        let question = &course.deck.card(review.card)?.exercise.question;
+        Some(format!("{} answered with {}", quote(question), quote(&review.given)))
     });
     let due = course.due(today).count();
 
@@ -46,10 +40,9 @@ pub(crate) fn standing(course: &Course, lesson: Option<&Lesson>, today: Date) ->
     let lines: Vec<_> =
         lines.iter().filter(|(_, facts)| !facts.is_empty()).map(|(label, facts)| format!("{label}: {facts}")).collect();
     if lines.is_empty() {
-        String::new()
-    } else {
-        format!("(The learner's record, kept by the app:\n{})", lines.join("\n"))
+        return String::new();
     }
+    format!("(The learner's record, kept by the app:\n{})", lines.join("\n"))
 }
 
 fn open_exercise(lesson: &Lesson) -> String {

@@ -4,16 +4,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::{fs, io};
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::entry::{ALWAYS_ALLOW, DISABLED, Entry, is_server};
-use super::{Error, Name, Tool};
+use super::{Error, Name, Object, Tool};
 use crate::base::file;
 
 /// Where servers are listed. Of two with one name, the first counts.
 const LISTS: [&str; 2] = ["mcpServers", "servers"];
-
-type Object = Map<String, Value>;
 
 /// Adds the servers of another app's JSON. One that is there already is replaced, and loses its permissions.
 pub fn import(file: &Path, json: &str) -> Result<Vec<Name>, Error> {

@@ -12,12 +12,11 @@ use rmcp::model::{
 use rmcp::service::{ClientInitializeError, NotificationContext, PeerRequestOptions, RunningService};
 use rmcp::transport::IntoTransport;
 use rmcp::{ClientHandler, Peer, RoleClient, ServiceError, ServiceExt};
-use serde_json::{Map, Value};
 use tokio::runtime::Handle;
 use tokio::sync::watch;
 
 use super::schema::{self, Adapted};
-use super::{Called, Error, Name, Tool, naming, remote, result};
+use super::{Called, Error, Name, Object, Tool, naming, remote, result};
 
 const MOST_PAGES: usize = 100;
 const LONGEST_DESCRIPTION: usize = 4096;
@@ -110,12 +109,7 @@ impl Connection {
     }
 
     /// `patience` begins anew whenever the server reports progress.
-    pub(crate) async fn call(
-        &self,
-        tool: &str,
-        arguments: Map<String, Value>,
-        patience: Duration,
-    ) -> Result<Called, Error> {
+    pub(crate) async fn call(&self, tool: &str, arguments: Object, patience: Duration) -> Result<Called, Error> {
         let parameters = CallToolRequestParams::new(tool.to_owned()).with_arguments(self.named_back(tool, arguments));
         let request = ClientRequest::CallToolRequest(CallToolRequest::new(parameters));
         let options =
@@ -138,7 +132,7 @@ impl Connection {
         }
     }
 
-    fn named_back(&self, tool: &str, mut arguments: Map<String, Value>) -> Map<String, Value> {
+    fn named_back(&self, tool: &str, mut arguments: Object) -> Object {
         let list = self.list.borrow();
         for (ours, theirs) in list.tools.iter().filter(|it| it.name == tool).flat_map(|it| &it.arguments.renamed) {
             if let Some(value) = arguments.shift_remove(ours) {
@@ -153,11 +147,8 @@ impl From<rmcp::model::Tool> for Listed {
     fn from(tool: rmcp::model::Tool) -> Self {
         let description = tool.description.as_deref().filter(|text| !text.trim().is_empty());
         let description = description.or(tool.title.as_deref()).unwrap_or(&tool.name);
-        Self {
-            name: tool.name.to_string(),
-            description: description.chars().take(LONGEST_DESCRIPTION).collect(),
-            arguments: schema::adapt(&tool.input_schema),
-        }
+        let description = description.chars().take(LONGEST_DESCRIPTION).collect();
+        Self { name: tool.name.to_string(), description, arguments: schema::adapt(&tool.input_schema) }
     }
 }
 
@@ -171,9 +162,8 @@ impl Drop for Pending<'_> {
     fn drop(&mut self) {
         if let (Some(request), Ok(runtime)) = (self.request.take(), Handle::try_current()) {
             let peer = self.peer.clone();
-            runtime.spawn(
-                async move { peer.notify_cancelled(CancelledNotificationParam::new(Some(request), None)).await },
-            );
+            let cancelled = CancelledNotificationParam::new(Some(request), None);
+            runtime.spawn(async move { peer.notify_cancelled(cancelled).await });
         }
     }
 }

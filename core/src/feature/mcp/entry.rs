@@ -46,11 +46,8 @@ pub(crate) struct Remote {
 impl Entry {
     pub(crate) fn new(entry: &Value) -> Self {
         let allowed = entry[ALWAYS_ALLOW].as_array().into_iter().flatten();
-        Self {
-            launch: launch(entry),
-            enabled: entry[DISABLED] != true,
-            always_allowed: allowed.filter_map(Value::as_str).map(String::from).collect(),
-        }
+        let always_allowed = allowed.filter_map(Value::as_str).map(String::from).collect();
+        Self { launch: launch(entry), enabled: entry[DISABLED] != true, always_allowed }
     }
 
     /// How to start the server, if it is to run.
@@ -95,11 +92,9 @@ fn remote(entry: &Value) -> Result<Remote, Error> {
         value.set_sensitive(true);
         Some((HeaderName::try_from(name).ok()?, value))
     };
-    Ok(Remote {
-        url: url.filter(|url| matches!(url.scheme(), "http" | "https")).ok_or(Error::Entry { key: "url" })?,
-        headers: optional(entry, "headers", |value| texts(value)?.into_iter().map(header).collect())?
-            .unwrap_or_default(),
-    })
+    let url = url.filter(|url| matches!(url.scheme(), "http" | "https")).ok_or(Error::Entry { key: "url" })?;
+    let headers = |value: &Value| -> Option<HeaderMap> { texts(value)?.into_iter().map(header).collect() };
+    Ok(Remote { url, headers: optional(entry, "headers", headers)?.unwrap_or_default() })
 }
 
 /// The error names the key alone, as the value may be a secret.

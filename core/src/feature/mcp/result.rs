@@ -2,7 +2,8 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
+use rmcp::model::ResourceContents::{BlobResourceContents, TextResourceContents};
+use rmcp::model::{CallToolResult, ContentBlock};
 
 use super::Called;
 
@@ -35,12 +36,8 @@ fn part(block: ContentBlock) -> Part {
         ContentBlock::Image(content) => image(&content.data),
         ContentBlock::ResourceLink(link) => Part::Text(format!("[Resource {}: {}]", link.name, link.uri)),
         ContentBlock::Resource(embedded) => match embedded.resource {
-            ResourceContents::TextResourceContents { uri, text, .. } => Part::Text(format!("[{uri}]\n{text}")),
-            ResourceContents::BlobResourceContents { mime_type: Some(kind), blob, .. }
-                if kind.starts_with("image/") =>
-            {
-                image(&blob)
-            }
+            TextResourceContents { uri, text, .. } => Part::Text(format!("[{uri}]\n{text}")),
+            BlobResourceContents { mime_type: Some(kind), blob, .. } if kind.starts_with("image/") => image(&blob),
             _ => Part::Text("[A binary file was left out.]".into()),
         },
         _ => Part::Text("[Content that is neither text nor an image was left out.]".into()),

@@ -32,8 +32,8 @@ pub(crate) fn without_secrets(file: &Path) -> Result<String, Error> {
                 (json!({ "command": program.command, "args": arguments, "env": variables, "cwd": folder }), is_whole)
             }
             Ok(Launch::Remote(remote)) => {
-                let (url, headers) =
-                    (address::shown_url(&remote.url), hidden(remote.headers.keys().map(|it| it.to_string()).collect()));
+                let url = address::shown_url(&remote.url);
+                let headers = hidden(remote.headers.keys().map(|it| it.to_string()).collect());
                 let is_whole = url == remote.url.as_str() && headers.is_empty();
                 (json!({ "type": "http", "url": url, "headers": headers }), is_whole)
             }

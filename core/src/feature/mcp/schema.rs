@@ -2,11 +2,9 @@
 //!
 //! It only ever loosens: the server checks the arguments itself.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::naming;
-
-type Object = Map<String, Value>;
+use super::{Object, naming};
 
 const COMBINATIONS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
 const DEFINITIONS: [&str; 2] = ["$defs", "definitions"];

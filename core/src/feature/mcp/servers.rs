@@ -174,14 +174,9 @@ fn overview(slot: Option<&Slot>, name: Name, entry: &Entry) -> Overview {
         (_, Some(State::Running(connection))) => (Status::Running, connection.tools(&name, &entry.always_allowed)),
         (_, Some(State::Failed(error, _) | State::Ended(error))) => (Status::Failed(error), Vec::new()),
     };
-    Overview {
-        name,
-        address: entry.launch.as_ref().map(address::shown).unwrap_or_default(),
-        enabled: entry.enabled,
-        status,
-        tools,
-        log: run.map(|run| run.log.text()).unwrap_or_default(),
-    }
+    let address = entry.launch.as_ref().map(address::shown).unwrap_or_default();
+    let log = run.map(|run| run.log.text()).unwrap_or_default();
+    Overview { name, address, enabled: entry.enabled, status, tools, log }
 }
 
 #[cfg(test)]

@@ -93,5 +93,6 @@ fn text(file: impl Read) -> Result<String, Fault> {
     if file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
         return Err(Fault::TooLarge);
     }
-    Some(file::decode(&bytes)).filter(|text| !text.contains('\0')).ok_or(Fault::NotText)
+    let text = file::decode(&bytes);
+    if text.contains('\0') { Err(Fault::NotText) } else { Ok(text) }
 }

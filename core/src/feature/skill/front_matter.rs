@@ -22,10 +22,8 @@ pub(crate) fn parse(text: &str) -> Result<Skill, Fault> {
     if description.is_empty() {
         return Err(Fault::NoDescription);
     }
-    Ok(Skill {
-        description: description.chars().take(LONGEST_DESCRIPTION).collect(),
-        body: body.join("\n").trim_start_matches('\n').trim_end().into(),
-    })
+    let body = body.join("\n").trim_start_matches('\n').trim_end().to_owned();
+    Ok(Skill { description: description.chars().take(LONGEST_DESCRIPTION).collect(), body })
 }
 
 /// Only this key is read, so a mistake in another does no harm.

@@ -12,7 +12,7 @@ const DELIVERIES_A_SECOND: u32 = 25;
 /// Records until it is dropped.
 pub(crate) struct Microphone {
     _stream: cpal::Stream,
-    resampler: Resampler,
+    pub resampler: Resampler,
 }
 
 /// The names that the settings' `microphone` may have. Blocks while the system is asked.
@@ -24,7 +24,7 @@ pub fn microphones() -> Vec<String> {
 }
 
 impl Microphone {
-    /// `deliver` runs on the device's thread. What it gets goes through [`Self::resample`] on another.
+    /// `deliver` runs on the device's thread. What it gets goes through [`Self::resampler`] on another.
     pub(crate) fn open(
         wanted: Option<&str>,
         deliver: impl Fn(Result<Vec<f32>, Error>) + Clone + Send + 'static,
@@ -56,10 +56,6 @@ impl Microphone {
         stream.play().map_err(refusal)?;
         Ok(Self { _stream: stream, resampler })
     }
-
-    pub(crate) fn resample(&mut self, delivered: &[f32]) -> Vec<f32> {
-        self.resampler.push(delivered)
-    }
 }
 
 /// PulseAudio's protocol wants a cookie even where the server never looks at it. Its own library makes one on first use.
@@ -79,8 +75,8 @@ fn host() -> cpal::Host {
 #[cfg(target_os = "linux")]
 fn make_cookie() -> Option<()> {
     let user = std::env::home_dir().filter(|user| !user.join(".pulse-cookie").exists())?;
-    let (folder, cookie) =
-        (user.join(".config/pulse"), Vec::from_iter((0..16).flat_map(|_| uuid::Uuid::new_v4().into_bytes())));
+    let folder = user.join(".config/pulse");
+    let cookie = Vec::from_iter((0..16).flat_map(|_| uuid::Uuid::new_v4().into_bytes()));
     crate::base::file::create_private_folder(&folder).ok()?;
     let mut file = tempfile::NamedTempFile::new_in(&folder).ok()?;
     std::io::Write::write_all(&mut file, &cookie).ok()?;

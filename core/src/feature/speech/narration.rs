@@ -11,7 +11,6 @@ use std::collections::VecDeque;
 use whatlang::Detector;
 
 use super::models::VOICES;
-use prose::Prose;
 use splitter::Splitter;
 
 /// Fewer letters than this say little about their language.
@@ -57,11 +56,12 @@ impl Narration {
 
     pub(crate) fn next_sentence(&mut self) -> Option<Sentence> {
         loop {
-            let prose = Prose::parse(&self.sentences.pop_front()?);
-            if let Some(language) = other_language(&prose.without_formulas(), &self.language) {
+            let markdown = self.sentences.pop_front()?;
+            let without_formulas = prose::plain(&markdown, |_| String::new());
+            if let Some(language) = other_language(&without_formulas, &self.language) {
                 self.language = language.into();
             }
-            let text = prose.spoken(&self.language);
+            let text = prose::plain(&markdown, |latex| formula::spoken(latex, &self.language));
             if text.contains(char::is_alphanumeric) {
                 return Some(Sentence { text, language: self.language.clone() });
             }

@@ -20,7 +20,8 @@ pub struct Session {
     inbox: mpsc::Sender<Input>,
 }
 
-enum Command {
+/// All that the session's thread waits for: the calls on [`Session`], and what the devices and models deliver.
+enum Input {
     Finish,
     AnswerBegan,
     AnswerText(String),
@@ -28,11 +29,6 @@ enum Command {
     Question(String),
     Hold(bool),
     Silence,
-}
-
-/// All that the session's thread waits for.
-enum Input {
-    Command(Command),
     Captured(Result<Vec<f32>, Error>),
     Played(Result<Vec<f32>, Error>),
     Recognised(Result<worker::Recognised, Error>),
@@ -58,41 +54,37 @@ impl Session {
 
     /// Closes the microphone. [`Event::Transcript`] follows, even if it is empty, and ends the session.
     pub fn finish(&self) {
-        self.send(Command::Finish);
+        post(&self.inbox, Input::Finish);
     }
 
     /// An answer has begun, or goes on after a question that was answered by hand.
     pub fn answer_began(&self) {
-        self.send(Command::AnswerBegan);
+        post(&self.inbox, Input::AnswerBegan);
     }
 
     /// The next piece of the answer's Markdown.
     pub fn answer_text(&self, text: &str) {
-        self.send(Command::AnswerText(text.into()));
+        post(&self.inbox, Input::AnswerText(text.into()));
     }
 
     pub fn answer_ended(&self) {
-        self.send(Command::AnswerEnded);
+        post(&self.inbox, Input::AnswerEnded);
     }
 
     /// Reads a question aloud. The next [`Event::Utterance`] is its reply, and no [`Event::Interrupt`] comes before it.
     pub fn question_asked(&self, question: &str) {
-        self.send(Command::Question(question.into()));
+        post(&self.inbox, Input::Question(question.into()));
     }
 
     /// For the time that a script runs or a confirmation waits: what the user says neither interrupts nor is handed
     /// over until the hold is lifted or the answer ends.
     pub fn hold(&self, is_held: bool) {
-        self.send(Command::Hold(is_held));
+        post(&self.inbox, Input::Hold(is_held));
     }
 
     /// Stops speaking until the next answer begins.
     pub fn silence(&self) {
-        self.send(Command::Silence);
-    }
-
-    fn send(&self, command: Command) {
-        post(&self.inbox, Input::Command(command));
+        post(&self.inbox, Input::Silence);
     }
 }
 

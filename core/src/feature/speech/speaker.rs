@@ -16,11 +16,8 @@ const BUFFER: u32 = 2048;
 /// Plays until it is dropped.
 pub(crate) struct Speaker {
     sink: MixerDeviceSink,
-    queue: Shared,
+    queue: Arc<Mutex<Queue>>,
 }
-
-#[derive(Clone, Default)]
-struct Shared(Arc<Mutex<Queue>>);
 
 #[derive(Default)]
 struct Queue {
@@ -30,7 +27,7 @@ struct Queue {
 
 /// Endless, with silence where there is nothing to play.
 struct Playback<F> {
-    queue: Shared,
+    queue: Arc<Mutex<Queue>>,
     rate: SampleRate,
     block: std::vec::IntoIter<f32>,
     report: F,
@@ -50,7 +47,7 @@ impl Speaker {
         let mut sink = builder.open_sink_or_fallback().map_err(refusal)?;
         sink.log_on_drop(false);
 
-        let (queue, rate) = (Shared::default(), sink.config().sample_rate());
+        let (queue, rate) = (Arc::new(Mutex::new(Queue::default())), sink.config().sample_rate());
         sink.mixer().add(Playback { queue: queue.clone(), rate, block: Default::default(), report });
         Ok(Self { sink, queue })
     }
@@ -61,26 +58,24 @@ impl Speaker {
     }
 
     pub(crate) fn play(&self, samples: Vec<f32>) {
-        self.queue.lock().samples.extend(samples);
+        lock(&self.queue).samples.extend(samples);
     }
 
     pub(crate) fn set_paused(&self, is_paused: bool) {
-        self.queue.lock().is_paused = is_paused;
+        lock(&self.queue).is_paused = is_paused;
     }
 
     pub(crate) fn clear(&self) {
-        self.queue.lock().samples.clear();
+        lock(&self.queue).samples.clear();
     }
 
     pub(crate) fn queued(&self) -> Duration {
-        Duration::from_secs(self.queue.lock().samples.len() as u64) / self.rate()
+        Duration::from_secs(lock(&self.queue).samples.len() as u64) / self.rate()
     }
 }
 
-impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Queue> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn lock(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
+    queue.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Queue {
@@ -97,7 +92,7 @@ impl<F: Fn(Result<Vec<f32>, Error>)> Iterator for Playback<F> {
 
     fn next(&mut self) -> Option<f32> {
         if self.block.len() == 0 {
-            let block = self.queue.lock().take(self.rate.get() as usize / 100);
+            let block = lock(&self.queue).take(self.rate.get() as usize / 100);
             (self.report)(Ok(block.clone()));
             self.block = block.into_iter();
         }

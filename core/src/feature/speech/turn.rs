@@ -35,9 +35,10 @@ const NOISE_WAIT: Frames = milliseconds(400);
 /// How long a sent message counts as being answered, before the answer is reported to have begun.
 const HANDOVER: Frames = milliseconds(1000);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Conversation(Patience),
+    #[default]
     Dictation,
     /// A dictation that nobody watches, so there are no previews.
     Recording,
@@ -52,14 +53,16 @@ pub(crate) enum Action {
     Report(Event),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Answer {
+    #[default]
     None,
     Running,
     /// It waits for the user's reply to a question.
     Asking,
 }
 
+#[derive(Default)]
 pub(crate) struct Turn {
     purpose: Purpose,
     now: Frames,
@@ -79,6 +82,7 @@ pub(crate) struct Turn {
 }
 
 /// Speech up to a pause that is long enough. A long one is recognised in parts, so that each pass stays quick.
+#[derive(Default)]
 struct Utterance {
     /// The text of the earlier parts.
     settled: String,
@@ -100,20 +104,7 @@ struct Request {
 
 impl Turn {
     pub(crate) fn new(purpose: Purpose) -> Self {
-        Self {
-            purpose,
-            now: 0,
-            recent: 0,
-            utterance: None,
-            used_to: 0,
-            said: String::new(),
-            preview: String::new(),
-            answer: Answer::None,
-            is_held: false,
-            handover_until: 0,
-            echo_until: 0,
-            is_ending: false,
-        }
+        Self { purpose, ..Self::default() }
     }
 
     /// One frame has passed.
@@ -272,31 +263,23 @@ impl Turn {
     }
 
     fn close_utterance(&mut self) {
-        let is_finished = |utterance: &mut Utterance| {
-            utterance.request.is_none() && utterance.is_recognised(self.is_ending.then_some(self.now)) && {
-                let wait = if utterance.has_words() { self.purpose.wait(&utterance.text()) } else { NOISE_WAIT };
-                self.is_ending || self.now - utterance.last_voice >= wait
-            }
-        };
-        if let Some(utterance) = self.utterance.take_if(is_finished) {
+        let Some(utterance) = &self.utterance else { return };
+        if utterance.request.is_some() || !utterance.is_recognised(self.is_ending.then_some(self.now)) {
+            return;
+        }
+        let wait = if utterance.has_words() { self.purpose.wait(&utterance.text()) } else { NOISE_WAIT };
+        if self.is_ending || self.now - utterance.last_voice >= wait {
             self.said = wording::join([&self.said, &utterance.text()]);
             self.used_to = utterance.recognised_to;
+            self.utterance = None;
         }
     }
 }
 
 impl Utterance {
     fn new(start: Frames, now: Frames) -> Self {
-        Self {
-            settled: String::new(),
-            part_start: start,
-            draft: String::new(),
-            recognised_to: start,
-            last_voice: now,
-            next_preview: now + FIRST_PREVIEW,
-            request: None,
-            has_hushed: false,
-        }
+        let next_preview = now + FIRST_PREVIEW;
+        Self { part_start: start, recognised_to: start, last_voice: now, next_preview, ..Self::default() }
     }
 
     fn text(&self) -> String {

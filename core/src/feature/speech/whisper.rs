@@ -31,7 +31,7 @@ pub(crate) struct Whisper {
     context: WhisperContext,
     state: WhisperState,
     /// The setting's, or else the one last heard.
-    language: Option<&'static str>,
+    pub language: Option<&'static str>,
     detects_language: bool,
     has_settled_a_doubt: bool,
 }
@@ -53,19 +53,8 @@ impl Whisper {
         let context = context.map_err(|_| Error::unreadable(path, "it is no Whisper model in ggml format"))?;
         let language = if context.is_multilingual() { language } else { Some("en") };
         let state = context.create_state().map_err(|error| Error::unreadable(path, error))?;
-        Ok(Self {
-            cores,
-            path: path.into(),
-            context,
-            state,
-            language,
-            detects_language: language.is_none(),
-            has_settled_a_doubt: false,
-        })
-    }
-
-    pub(crate) fn language(&self) -> Option<&'static str> {
-        self.language
+        let detects_language = language.is_none();
+        Ok(Self { cores, path: path.into(), context, state, language, detects_language, has_settled_a_doubt: false })
     }
 
     /// Takes up to 30 s. The text is empty if nothing was said.

@@ -65,9 +65,8 @@ pub fn export(store: &Store, chat: Id<Chat>, file: &Path, words: &dyn Words) -> 
             let entries = store.entries(chat.id)?;
             let (mut blobs, versions) = (blobs_of(&entries)?, store.versions());
             let named: HashSet<_> = entries.iter().flat_map(|entry| entry.body.versions()).collect();
-            for (digest, _) in
-                versions.list(chat.id).into_iter().filter(|(it, bytes)| named.contains(it) && *bytes <= MAX_EDITED)
-            {
+            let kept = versions.list(chat.id).into_iter();
+            for (digest, _) in kept.filter(|(it, bytes)| named.contains(it) && *bytes <= MAX_EDITED) {
                 let mut bytes = Vec::new();
                 if versions.open(chat.id, digest).and_then(|mut version| version.read_to_end(&mut bytes)).is_ok() {
                     blobs.add(bytes);

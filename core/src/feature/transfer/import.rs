@@ -69,23 +69,26 @@ pub fn import(
     file: &Path,
     progress: impl FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<Imported, Error> {
-    let mut import = Import {
-        store,
-        batch: Vec::new(),
-        belongings: Vec::new(),
-        batch_bytes: 0,
-        imported: Imported::default(),
-        fault: None,
-    };
+    let mut import = Import { store, batch: Batch::default(), imported: Imported::default(), fault: None };
     let read = import.read(file, progress);
-    import.commit().and(read).and_then(|()| import.finish()).map_err(|fault| fault.at(file))
+    import.commit().and(read).map_err(|fault| fault.at(file))?;
+    // Unreadable chats are only counted, unless there were no others.
+    match (import.imported.first, import.fault) {
+        (None, Some(fault)) => Err(fault.at(file)),
+        _ => Ok(import.imported),
+    }
+}
+
+#[derive(Default)]
+struct Batch {
+    chats: Vec<(Chat, Vec<Entry>)>,
+    belongings: Vec<(Id<Chat>, native::Belongings)>,
+    bytes: usize,
 }
 
 struct Import<'a> {
     store: &'a Store,
-    batch: Vec<(Chat, Vec<Entry>)>,
-    belongings: Vec<(Id<Chat>, native::Belongings)>,
-    batch_bytes: usize,
+    batch: Batch,
     imported: Imported,
     /// Of the first chat that could not be read.
     fault: Option<Fault>,
@@ -116,16 +119,16 @@ impl Import<'_> {
     }
 
     fn add(&mut self, object: Object) -> Result<(), Fault> {
-        self.batch_bytes += object.size();
+        self.batch.bytes += object.size();
         match self.understand(object) {
-            Ok(Some(chat)) => self.batch.push(chat),
+            Ok(Some(chat)) => self.batch.chats.push(chat),
             Ok(None) => self.imported.skipped_chats += 1,
             Err(fault) => {
                 self.imported.skipped_chats += 1;
                 self.fault.get_or_insert(fault);
             }
         }
-        if self.batch_bytes >= BATCH_BYTES { self.commit() } else { Ok(()) }
+        if self.batch.bytes >= BATCH_BYTES { self.commit() } else { Ok(()) }
     }
 
     fn understand(&mut self, object: Object) -> Result<Option<(Chat, Vec<Entry>)>, Fault> {
@@ -134,7 +137,7 @@ impl Import<'_> {
             let (chat, entries, belongings, had_full_access) = native::read(value)?;
             let (cards, files) = (belongings.deck.cards().len(), belongings.blobs.iter().count());
             self.imported.extras.push(Extras { chat: chat.clone(), had_full_access, cards, files });
-            self.belongings.push((chat.id, belongings));
+            self.batch.belongings.push((chat.id, belongings));
             return Ok(Some((chat, entries)));
         }
         let conversation = chatgpt::read(&value).or_else(|| claude::read(&value)).ok_or(Fault::Foreign)?;
@@ -143,11 +146,10 @@ impl Import<'_> {
     }
 
     fn commit(&mut self) -> Result<(), Fault> {
-        self.batch_bytes = 0;
-        let batch = mem::take(&mut self.batch);
-        let Some((first, _)) = batch.first() else { return Ok(()) };
+        let Batch { chats, belongings, .. } = mem::take(&mut self.batch);
+        let Some((first, _)) = chats.first() else { return Ok(()) };
         self.imported.first.get_or_insert(first.id);
-        for ((chat, _), merged) in batch.iter().zip(self.store.merge(&batch).map_err(Fault::Store)?) {
+        for ((chat, _), merged) in chats.iter().zip(self.store.merge(&chats).map_err(Fault::Store)?) {
             self.imported.extras.retain(|extras| extras.chat.id != chat.id || merged == Merged::New);
             match merged {
                 Merged::New => self.imported.new += 1,
@@ -155,20 +157,12 @@ impl Import<'_> {
                 Merged::Known => self.imported.known += 1,
             }
         }
-        for (chat, native::Belongings { blobs, deck }) in self.belongings.drain(..) {
+        for (chat, native::Belongings { blobs, deck }) in belongings {
             self.store.add_blobs(chat, &blobs).map_err(Fault::Store)?;
             if !deck.is_empty() {
                 self.store.edit_deck(chat, |known| known.merge(&deck)).map_err(Fault::Store)?;
             }
         }
         Ok(())
-    }
-
-    /// Unreadable chats are only counted, unless there were no others.
-    fn finish(self) -> Result<Imported, Fault> {
-        match (self.imported.first, self.fault) {
-            (None, Some(fault)) => Err(fault),
-            _ => Ok(self.imported),
-        }
     }
 }

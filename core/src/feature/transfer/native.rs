@@ -30,14 +30,10 @@ pub(crate) struct Belongings {
     pub deck: Deck,
 }
 
-pub(crate) fn write(
-    chat: Chat,
-    mut entries: Vec<Entry>,
-    Belongings { blobs, deck }: Belongings,
-) -> serde_json::Result<String> {
+pub(crate) fn write(chat: Chat, mut entries: Vec<Entry>, belongings: Belongings) -> serde_json::Result<String> {
     entries.sort_by_key(|entry| (entry.at, entry.id));
-    let blobs = blobs.iter().map(|(_, bytes)| BASE64_STANDARD.encode(bytes)).collect();
-    let file = File { format: FORMAT.into(), version: VERSION, chat, entries, blobs, deck };
+    let blobs = belongings.blobs.iter().map(|(_, bytes)| BASE64_STANDARD.encode(bytes)).collect();
+    let file = File { format: FORMAT.into(), version: VERSION, chat, entries, blobs, deck: belongings.deck };
     Ok(serde_json::to_string_pretty(&file)? + "\n")
 }
 

@@ -3,54 +3,30 @@
 use comrak::nodes::NodeValue;
 use comrak::{Arena, parse_document};
 
-use super::formula;
-
 /// In bytes. Code up to this length is a name, without which the sentence would have a hole.
 const LONGEST_NAME: usize = 30;
 
-pub(crate) struct Prose(Vec<Piece>);
-
-enum Piece {
-    Text(String),
-    Formula(String),
-}
-
-impl Prose {
-    pub(crate) fn parse(markdown: &str) -> Self {
-        let options = waggle_markup::markdown_with_math();
-        let arena = Arena::new();
-        // On one line, a displayed formula cannot be taken for a list or a heading.
-        let document = parse_document(&arena, markdown.replace('\n', " ").trim(), &options);
-        let pieces = document.descendants().filter_map(|node| match &node.data().value {
-            NodeValue::Text(text) => Some(Piece::Text(text.to_string())),
-            NodeValue::Code(code) if code.literal.len() <= LONGEST_NAME => Some(Piece::Text(code.literal.clone())),
-            NodeValue::Math(math) => Some(Piece::Formula(math.literal.clone())),
-            NodeValue::HtmlInline(_) => Some(Piece::Text(" ".into())),
-            _ => None,
-        });
-        Self(pieces.collect())
+/// `formula` gives the words for a formula's LaTeX.
+pub(crate) fn plain(markdown: &str, formula: impl Fn(&str) -> String) -> String {
+    let options = waggle_markup::markdown_with_math();
+    let arena = Arena::new();
+    // On one line, a displayed formula cannot be taken for a list or a heading.
+    let document = parse_document(&arena, markdown.replace('\n', " ").trim(), &options);
+    let mut text = String::new();
+    for node in document.descendants() {
+        match &node.data().value {
+            NodeValue::Text(words) => text.push_str(words),
+            NodeValue::Code(code) if code.literal.len() <= LONGEST_NAME => text.push_str(&code.literal),
+            NodeValue::Math(math) => text.push_str(&formula(&math.literal)),
+            NodeValue::HtmlInline(_) => text.push(' '),
+            _ => {}
+        }
     }
-
-    pub(crate) fn without_formulas(&self) -> String {
-        self.text(|_| String::new())
-    }
-
-    pub(crate) fn spoken(&self, language: &str) -> String {
-        self.text(|latex| formula::spoken(latex, language))
-    }
-
-    fn text(&self, formula: impl Fn(&str) -> String) -> String {
-        let piece = |piece: &Piece| match piece {
-            Piece::Text(text) => text.clone(),
-            Piece::Formula(latex) => formula(latex),
-        };
-        let text: String = self.0.iter().map(piece).collect();
-        let cells = text.split('|').map(|cell| {
-            let words = cell.split(|character: char| character.is_whitespace() || character == '_').map(word);
-            words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
-        });
-        cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(", ")
-    }
+    let cells = text.split('|').map(|cell| {
+        let words = cell.split(|character: char| character.is_whitespace() || character == '_').map(word);
+        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    });
+    cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(", ")
 }
 
 /// Of an address only the host is said. Emphasis that spans sentences leaves its marks behind, and a voice would

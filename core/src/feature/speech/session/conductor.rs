@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::mouth::Mouth;
 use super::worker::{self, Recognised};
-use super::{Command, Input, post};
+use super::{Input, post};
 use crate::base::home::Home;
 use crate::feature::speech::listener::{Listener, Meter};
 use crate::feature::speech::microphone::Microphone;
@@ -82,7 +82,34 @@ impl<'a> Conductor<'a> {
 
     fn handle(&mut self, input: Input) -> ControlFlow<()> {
         match input {
-            Input::Command(command) => self.obey(command),
+            Input::Finish => self.stop_listening(),
+            Input::AnswerBegan => {
+                self.turn.set_answer(Answer::Running);
+                self.with_mouth(Mouth::hush);
+            }
+            Input::AnswerText(text) if self.turn.is_answering() => self.with_mouth(|mouth| mouth.narration.push(&text)),
+            Input::AnswerText(_) => {}
+            Input::AnswerEnded => {
+                self.turn.set_answer(Answer::None);
+                self.with_mouth(|mouth| mouth.narration.flush());
+            }
+            Input::Question(question) => {
+                self.turn.set_answer(Answer::Asking);
+                self.with_mouth(|Mouth { narration, .. }| {
+                    narration.flush();
+                    narration.push(&question);
+                    narration.flush();
+                });
+            }
+            Input::Hold(is_held) => {
+                self.turn.hold(is_held);
+                // No more text comes for now, so the sentence that announced the script is whole.
+                self.with_mouth(|mouth| mouth.narration.flush());
+            }
+            Input::Silence => {
+                self.turn.set_answer(Answer::None);
+                self.with_mouth(Mouth::hush);
+            }
             Input::Captured(Ok(samples)) => self.hear(&samples),
             Input::Captured(Err(error)) => self.lose_microphone(error),
             Input::Played(Ok(samples)) => {
@@ -112,45 +139,10 @@ impl<'a> Conductor<'a> {
         Continue(())
     }
 
-    fn obey(&mut self, command: Command) {
-        match command {
-            Command::Finish => self.stop_listening(),
-            Command::AnswerBegan => {
-                self.turn.set_answer(Answer::Running);
-                self.with_mouth(Mouth::hush);
-            }
-            Command::AnswerText(text) if self.turn.is_answering() => {
-                self.with_mouth(|mouth| mouth.narration.push(&text))
-            }
-            Command::AnswerText(_) => {}
-            Command::AnswerEnded => {
-                self.turn.set_answer(Answer::None);
-                self.with_mouth(|mouth| mouth.narration.flush());
-            }
-            Command::Question(question) => {
-                self.turn.set_answer(Answer::Asking);
-                self.with_mouth(|Mouth { narration, .. }| {
-                    narration.flush();
-                    narration.push(&question);
-                    narration.flush();
-                });
-            }
-            Command::Hold(is_held) => {
-                self.turn.hold(is_held);
-                // No more text comes for now, so the sentence that announced the script is whole.
-                self.with_mouth(|mouth| mouth.narration.flush());
-            }
-            Command::Silence => {
-                self.turn.set_answer(Answer::None);
-                self.with_mouth(Mouth::hush);
-            }
-        }
-    }
-
     fn hear(&mut self, captured: &[f32]) {
         let Some(microphone) = &mut self.microphone else { return };
         self.last_sound = Instant::now();
-        let mut samples = microphone.resample(captured);
+        let mut samples = microphone.resampler.push(captured);
         self.with_mouth(|mouth| samples = mouth.canceller.clean(&samples));
         if let Some(level) = self.meter.read(&samples) {
             (self.report)(Event::Level(level));
@@ -174,7 +166,7 @@ impl<'a> Conductor<'a> {
         }
         let is_hearing = self.turn.is_hearing();
         self.with_mouth(|mouth| mouth.advance(is_hearing));
-        let state = self.turn.state(self.mouth.as_ref().is_some_and(Mouth::is_speaking));
+        let state = self.turn.state(self.mouth.as_ref().is_some_and(|mouth| mouth.is_speaking));
         if std::mem::replace(&mut self.state, state) != state {
             (self.report)(Event::State(state));
         }

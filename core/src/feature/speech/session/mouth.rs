@@ -24,7 +24,8 @@ pub(crate) struct Mouth {
     synthesiser: Sender<Sentence>,
     synthesis: Synthesis,
     recent: VecDeque<String>,
-    is_speaking: bool,
+    /// Also between two sentences.
+    pub is_speaking: bool,
 }
 
 #[derive(PartialEq)]
@@ -83,11 +84,6 @@ impl Mouth {
         if self.synthesis == Synthesis::Wanted {
             self.synthesis = Synthesis::Unwanted;
         }
-    }
-
-    /// Also between two sentences.
-    pub(crate) fn is_speaking(&self) -> bool {
-        self.is_speaking
     }
 
     pub(crate) fn said_lately(&self) -> String {

@@ -31,7 +31,7 @@ pub(crate) fn recogniser(model: PathBuf, settings: Speech, inbox: Sender<Input>)
         loop {
             match requests.recv_timeout(LOAD_INTERVAL).map(|sound| whisper.transcribe(&sound)) {
                 Ok(text) => {
-                    let outcome = text.map(|text| Recognised { text, language: whisper.language() });
+                    let outcome = text.map(|text| Recognised { text, language: whisper.language });
                     post(&inbox, Input::Recognised(outcome));
                 }
                 Err(RecvTimeoutError::Timeout) => whisper.cores.measure(),

@@ -53,10 +53,9 @@ struct Inference {
 impl Piper {
     pub(crate) fn load(voice: &PiperVoice, folder: &Path) -> Result<Self, Error> {
         let config = fs::read(folder.join(voice.config_file())).map_err(Error::voice)?;
-        Ok(Self {
-            config: serde_json::from_slice(&config).map_err(Error::voice)?,
-            model: Model::load_file(folder.join(voice.model_file())).map_err(Error::voice)?,
-        })
+        let config = serde_json::from_slice(&config).map_err(Error::voice)?;
+        let model = Model::load_file(folder.join(voice.model_file())).map_err(Error::voice)?;
+        Ok(Self { model, config })
     }
 
     pub(crate) fn speak(&self, text: &str) -> Result<Clip, Error> {

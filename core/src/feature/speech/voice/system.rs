@@ -33,10 +33,8 @@ pub(crate) fn speak(text: &str, language: &str) -> Result<Clip, Error> {
         espeak(text, language, &["--stdout"]).or_else(|_| espeak(text, "en", &["--stdout"]))?
     };
     let mut reader = hound::WavReader::new(&wav[..]).map_err(Error::voice)?;
-    Ok(Clip {
-        samples: audio::read_wav(&mut reader, usize::MAX).map_err(Error::voice)?,
-        rate: reader.spec().sample_rate,
-    })
+    let samples = audio::read_wav(&mut reader, usize::MAX).map_err(Error::voice)?;
+    Ok(Clip { samples, rate: reader.spec().sample_rate })
 }
 
 fn espeak(text: &str, voice: &str, options: &[&str]) -> Result<Vec<u8>, Error> {

@@ -60,11 +60,8 @@ fn section(f: &mut Formatter, turn: &Turn, words: &dyn Words) -> fmt::Result {
                 writeln!(f, "<details><summary>{kind} <code>{name}</code></summary><pre>\n{text}</pre></details>")
             }
             Block::Picture { name, address: Some(address) } => {
-                writeln!(
-                    f,
-                    r#"<figure><img src="{address}" alt=""><figcaption>{}</figcaption></figure>"#,
-                    escaped(name)
-                )
+                let name = escaped(name);
+                writeln!(f, r#"<figure><img src="{address}" alt=""><figcaption>{name}</figcaption></figure>"#)
             }
             Block::Picture { name: text, address: None } | Block::Remark(text) => {
                 writeln!(f, r#"<p class="remark">{}</p>"#, escaped(text))

@@ -25,10 +25,8 @@ fn section(block: &Block, words: &dyn Words) -> String {
         Block::Thoughts(text) => {
             let thoughts = format!("**{}**\n\n{}", inline(&words.label(Label::Thoughts)), closed(text));
             let lines = thoughts.lines().flat_map(|line| line.split('\r'));
-            lines
-                .map(|line| if line.is_empty() { ">".into() } else { format!("> {line}") })
-                .collect::<Vec<_>>()
-                .join("\n")
+            let quoted = lines.map(|line| if line.is_empty() { ">".into() } else { format!("> {line}") });
+            quoted.collect::<Vec<_>>().join("\n")
         }
         Block::Verbatim { label, name, text } => {
             let language = match label {

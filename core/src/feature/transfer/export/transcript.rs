@@ -37,29 +37,22 @@ pub(crate) enum Block<'a> {
 pub(crate) fn turns<'a>(branch: &'a [Entry], blobs: &Blobs, words: &dyn Words) -> Vec<Turn<'a>> {
     let mut turns: Vec<Turn> = Vec::new();
     for entry in branch {
-        let (speaker, blocks) = match &entry.body {
-            Body::User(message) => (Label::You, message_blocks(message, blobs)),
-            Body::Answer(answer) => (Label::Assistant, answer_blocks(answer, words)),
-            Body::ToolResult(result) => (Label::Assistant, result_blocks(result, blobs)),
-            Body::Report(report) => {
-                (Label::Assistant, vec![Block::Verbatim { label: Label::Report, name: "", text: report.text.clone() }])
-            }
+        let speaker = if matches!(entry.body, Body::User(_)) { Label::You } else { Label::Assistant };
+        let blocks = match &entry.body {
+            Body::User(message) => message_blocks(message, blobs),
+            Body::Answer(answer) => answer_blocks(answer, words),
+            Body::ToolResult(result) => result_blocks(result, blobs),
+            Body::Report(report) => vec![Block::Verbatim { label: Label::Report, name: "", text: report.text.clone() }],
             Body::Plan(plan) => {
                 let text = task::listed(plan.topics().iter().map(|topic| &topic.task));
-                (Label::Assistant, vec![Block::Verbatim { label: Label::Plan, name: "", text }])
+                vec![Block::Verbatim { label: Label::Plan, name: "", text }]
             }
-            Body::Lesson(lesson) => {
-                let (heading, text) = words.lesson(lesson);
-                (
-                    Label::Assistant,
-                    [Block::Remark(heading)]
-                        .into_iter()
-                        .chain((!text.is_empty()).then(|| Block::Markdown(text.into())))
-                        .collect(),
-                )
-            }
+            Body::Lesson(lesson) => match words.lesson(lesson) {
+                (heading, text) if text.is_empty() => vec![Block::Remark(heading)],
+                (heading, text) => vec![Block::Remark(heading), Block::Markdown(text.into())],
+            },
             Body::Recap(_) | Body::Reminder(_) => continue,
-            Body::Notice(notice) => (Label::Assistant, vec![Block::Remark(words.notice(notice))]),
+            Body::Notice(notice) => vec![Block::Remark(words.notice(notice))],
         };
         match turns.last_mut() {
             Some(turn) if (turn.speaker, speaker) == (Label::Assistant, Label::Assistant) => turn.blocks.extend(blocks),
@@ -76,11 +69,8 @@ fn message_blocks<'a>(message: &'a Message, blobs: &Blobs) -> Vec<Block<'a>> {
         }
         None => Block::Picture { name: document.name.clone(), address: None },
     });
-    let images = message
-        .images
-        .iter()
-        .map(|image| Block::Picture { name: image.name.clone(), address: image_address(image, blobs) });
-    documents.chain(images).chain(filled(&message.text).map(Block::Plain)).collect()
+    let picture = |image: &Image| Block::Picture { name: image.name.clone(), address: image_address(image, blobs) };
+    documents.chain(message.images.iter().map(picture)).chain(filled(&message.text).map(Block::Plain)).collect()
 }
 
 fn result_blocks<'a>(result: &'a ToolResult, blobs: &Blobs) -> Vec<Block<'a>> {
@@ -99,11 +89,8 @@ fn result_blocks<'a>(result: &'a ToolResult, blobs: &Blobs) -> Vec<Block<'a>> {
         };
         Block::Picture { name: format!("{} {}", art.token(), art.title()), address }
     });
-    [Block::Verbatim { label, name: &result.name, text: result.text.clone() }]
-        .into_iter()
-        .chain(changes)
-        .chain(art)
-        .collect()
+    let text = Block::Verbatim { label, name: &result.name, text: result.text.clone() };
+    [text].into_iter().chain(changes).chain(art).collect()
 }
 
 fn image_address(image: &Image, blobs: &Blobs) -> Option<String> {

@@ -61,11 +61,8 @@ fn part(message: &Value, skipped: &mut usize) -> Option<Part> {
     if metadata["is_visually_hidden_from_conversation"] == true || !matches!(role, "user" | "assistant" | "tool") {
         *skipped += 1;
         // A hidden result still answers its call.
-        return (role == "tool").then(|| Part::Result {
-            tool: String::new(),
-            outcome: Outcome::Ok,
-            text: String::new(),
-        });
+        let result = Part::Result { tool: String::new(), outcome: Outcome::Ok, text: String::new() };
+        return if role == "tool" { Some(result) } else { None };
     }
 
     let (text, lost) = text_of(content);

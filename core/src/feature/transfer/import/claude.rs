@@ -17,11 +17,8 @@ const NO_PARENT: &str = "00000000-0000-4000-8000-000000000000";
 /// `None` if this is not one of Claude's chats.
 pub(crate) fn read(chat: &Value) -> Option<Conversation<'_>> {
     let messages = chat["chat_messages"].as_array()?;
-    let positions: HashMap<_, _> = messages
-        .iter()
-        .zip(0..)
-        .filter_map(|(message, position)| Some((message["uuid"].filled()?, position)))
-        .collect();
+    let keys = messages.iter().map(|message| message["uuid"].filled());
+    let positions: HashMap<_, _> = keys.enumerate().filter_map(|(position, key)| Some((key?, position))).collect();
     let first_parent = messages.first().and_then(|first| first["parent_message_uuid"].filled());
 
     let mut skipped_parts = 0;

@@ -45,10 +45,8 @@ impl Conversation<'_> {
         let updated = self.updated.or_else(|| entries.iter().map(|entry| entry.at).max()).unwrap_or(created);
         let title = title(self.title, &entries);
         let options = Options::default();
-        Some((
-            Chat { id: self.id, title, created, updated, asked: None, pinned: false, head: Some(head), options },
-            entries,
-        ))
+        let chat = Chat { id: self.id, title, created, updated, asked: None, pinned: false, head: Some(head), options };
+        Some((chat, entries))
     }
 
     /// All entries, each after its parent, and the last one of the shown branch.

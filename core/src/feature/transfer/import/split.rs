@@ -72,11 +72,8 @@ impl Splitter {
     }
 
     pub(crate) fn finish(self) -> Result<(), Fault> {
-        if self.place == Place::AfterValue && self.object.is_none() {
-            Ok(())
-        } else {
-            Err(self.unexpected("it ends too early"))
-        }
+        let is_whole = self.place == Place::AfterValue && self.object.is_none();
+        if is_whole { Ok(()) } else { Err(self.unexpected("it ends too early")) }
     }
 
     fn between_objects(&mut self, byte: u8) -> Result<(), Fault> {
