@@ -134,12 +134,8 @@ impl<Message> Widget<Message, Theme, Renderer> for Ellipsis<'_> {
         _cursor: mouse::Cursor,
         viewport: &Rectangle,
     ) {
-        renderer.fill_paragraph(
-            &tree.state.downcast_ref::<State>().paragraph,
-            layout.position(),
-            style.text_color,
-            *viewport,
-        );
+        let paragraph = &tree.state.downcast_ref::<State>().paragraph;
+        renderer.fill_paragraph(paragraph, layout.position(), style.text_color, *viewport);
     }
 }
 

@@ -121,10 +121,8 @@ impl Waggle {
                 Task::none()
             }
             conversation::Action::ShowMenu(at, items) => {
-                self.menu = Some(Menu::new(
-                    at.unwrap_or(self.last_click.get()),
-                    items.into_iter().map(|item| item.map(address)),
-                ));
+                let items = items.into_iter().map(|item| item.map(address));
+                self.menu = Some(Menu::new(at.unwrap_or(self.last_click.get()), items));
                 Task::none()
             }
             conversation::Action::Review => self.review(Some(id)),
@@ -146,9 +144,8 @@ impl Waggle {
             self.context.catalog.note_connection(model.clone(), *capabilities);
         }
         let Some(conversation) = self.conversations.get_mut(chat) else { return Task::none() };
-        conversation
-            .on_turn_event(event, &self.context)
-            .map(move |message| Root::Conversation(Addressed(chat, message)))
+        let task = conversation.on_turn_event(event, &self.context);
+        task.map(move |message| Root::Conversation(Addressed(chat, message)))
     }
 
     pub(super) fn open_search(&mut self) -> Task<Root> {
@@ -193,19 +190,15 @@ impl Waggle {
     pub(super) fn show_chat_menu(&mut self, id: Id<Chat>) -> Task<Root> {
         self.menu = self.sidebar.chat(id).map(|chat| {
             let (icon, label) = if chat.pinned { (Icon::Unpin, t!("unpin")) } else { (Icon::Pin, t!("pin")) };
+            let is_current = id == self.conversations.current().id();
             let items = [
-                Item::new(Icon::Edit, t!("rename"), Message::Rename(id)),
-                Item::new(icon, label, Message::Pin(id, !chat.pinned)),
-                Item::new(Icon::Download, t!("export"), Message::Export(id)),
-                Item::new(Icon::Trash, t!("delete"), Message::Delete(id)),
+                Some(Item::new(Icon::Edit, t!("rename"), Message::Rename(id))),
+                Some(Item::new(icon, label, Message::Pin(id, !chat.pinned))),
+                is_current.then(|| Item::new(Icon::Compress, t!("compress-now"), Message::Compress(id))),
+                Some(Item::new(Icon::Download, t!("export"), Message::Export(id))),
+                Some(Item::new(Icon::Trash, t!("delete"), Message::Delete(id))),
             ];
-            let compress = (id == self.conversations.current().id())
-                .then(|| Item::new(Icon::Compress, t!("compress-now"), Message::Compress(id)));
-            let [rename, pin, export, delete] = items.map(Some);
-            Menu::new(
-                self.last_click.get(),
-                [rename, pin, compress, export, delete].into_iter().flatten().map(|item| item.map(Root::Chats)),
-            )
+            Menu::new(self.last_click.get(), items.into_iter().flatten().map(|item| item.map(Root::Chats)))
         });
         Task::none()
     }
@@ -220,9 +213,9 @@ impl Waggle {
         let engine = self.context.engine.clone();
         Task::future(async move {
             let file = dialog.save_file().await?.path().to_owned();
-            Some(
-                engine.with_store(move |store| transfer::export(store, id, &file, &words::Export).map(|()| file)).await,
-            )
+            let export =
+                engine.with_store(move |store| transfer::export(store, id, &file, &words::Export).map(|()| file));
+            Some(export.await)
         })
         .and_then(|exported| Task::done(Root::Chats(Message::Exported(exported))))
     }

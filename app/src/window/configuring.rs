@@ -5,6 +5,7 @@ use std::sync::Arc;
 use iced::Task;
 use waggle_core::Settings;
 use waggle_core::chat::Options;
+use waggle_core::chat::provider::ModelRef;
 use waggle_core::engine::Command;
 
 use super::{Message, Waggle, catalog, conversation, parts, settings, setup};
@@ -58,10 +59,7 @@ impl Waggle {
                 let first = added.models.first().filter(|_| settings.default_model().is_none());
                 let has_to_choose = first.is_some() && added.models.len() > 1;
                 if let Some(first) = first {
-                    settings.set_default_model(waggle_core::chat::provider::ModelRef {
-                        provider: name.clone(),
-                        model: first.id.clone(),
-                    });
+                    settings.set_default_model(ModelRef { provider: name.clone(), model: first.id.clone() });
                 }
                 let key = added.key.map_or(catalog::KeyChange::Keep, catalog::KeyChange::Set);
                 let saving =

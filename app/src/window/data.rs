@@ -8,7 +8,7 @@ use waggle_core::backup::{self, Grants, Restored};
 use waggle_core::copies::Copies;
 use waggle_core::store::Backup;
 use waggle_core::{Settings, file, guard, settings};
-use waggle_widgets::{Icon, spinner, style, theme};
+use waggle_widgets::{Icon, spinner, theme};
 
 use super::settings::number::Number;
 use super::{Context, parts};
@@ -78,15 +78,13 @@ impl Data {
             Message::PickTarget => {
                 let name = format!("waggle-{}.zip", context.clock.today());
                 let picked = parts::file_dialog(t!("back-up")).set_file_name(name).save_file();
-                return Action::Run(
-                    Task::future(picked).and_then(|file| Task::done(Message::BackUp(file.path().into()))),
-                );
+                let task = Task::future(picked).and_then(|file| Task::done(Message::BackUp(file.path().into())));
+                return Action::Run(task);
             }
             Message::PickSource => {
                 let picked = parts::file_dialog(t!("restore")).add_filter("Waggle", &["zip", "backup"]).pick_file();
-                return Action::Run(
-                    Task::future(picked).and_then(|file| Task::done(Message::Restore(file.path().into()))),
-                );
+                let task = Task::future(picked).and_then(|file| Task::done(Message::Restore(file.path().into())));
+                return Action::Run(task);
             }
             Message::BackUp(_) | Message::Restore(_) if matches!(self.work, Work::Running) => {}
             Message::BackUp(file) => {
@@ -125,10 +123,8 @@ impl Data {
             Message::AskToClear(is_asking) => self.is_asking_to_clear = is_asking,
             Message::Clear => {
                 self.is_asking_to_clear = false;
-                let clear = move |store: &waggle_core::Store| match guard::remove_copies(
-                    &Copies::new(home.copies()),
-                    &store.versions(),
-                ) {
+                let copies = Copies::new(home.copies());
+                let clear = move |store: &waggle_core::Store| match guard::remove_copies(&copies, &store.versions()) {
                     Ok(true) => None,
                     Ok(false) => Some(t!("error-command-running")),
                     Err(error) => Some(words::file_error(&home.copies(), &error.to_string())),
@@ -158,12 +154,10 @@ impl Data {
     fn backups(&self) -> Element<'_, Message> {
         let when_idle = |message| (!matches!(self.work, Work::Running)).then_some(message);
         let typed = (!self.path.trim().is_empty()).then(|| file::typed_path(&self.path));
+        let restore = typed.clone().map_or(Message::PickSource, Message::Restore);
         let controls = row![
             parts::field(&t!("backup-path"), &self.path, Message::PathChanged),
-            parts::secondary(
-                text(t!("restore")),
-                when_idle(typed.clone().map_or(Message::PickSource, Message::Restore))
-            ),
+            parts::secondary(text(t!("restore")), when_idle(restore)),
             parts::primary(text(t!("back-up")), when_idle(typed.map_or(Message::PickTarget, Message::BackUp))),
         ];
         let automatic = self.usage.iter().flat_map(|usage| &usage.backups).map(|backup| {
@@ -197,8 +191,7 @@ impl Data {
             column![parts::body(t!("grants-heading")), parts::verbatim(listed), buttons.spacing(theme::space::S)]
                 .spacing(theme::space::S)
         });
-        let said = parts::with_icon(Icon::Check.view().style(style::text::success), parts::body(said));
-        Some(column![said, question].spacing(theme::space::M).into())
+        Some(column![parts::success(parts::body(said)), question].spacing(theme::space::M).into())
     }
 
     fn disk(&self, data: settings::Data) -> Element<'_, Message> {
@@ -208,27 +201,19 @@ impl Data {
                 .spacing(6)
         };
         let usage = self.usage.as_ref().map(|Usage { undo_bytes, backups }| {
-            column![
-                share(t!("undo-copies"), *undo_bytes, data.room_for_undo()),
-                share(
-                    t!("automatic-backups"),
-                    backups.iter().map(|backup| backup.bytes).sum(),
-                    data.room_for_backups()
-                ),
-            ]
-            .spacing(theme::space::M)
+            let backup_bytes = backups.iter().map(|backup| backup.bytes).sum();
+            let undo = share(t!("undo-copies"), *undo_bytes, data.room_for_undo());
+            column![undo, share(t!("automatic-backups"), backup_bytes, data.room_for_backups())]
+                .spacing(theme::space::M)
         });
         let usual = settings::Data::default().disk_budget_mb.to_string();
-        let budget = self
-            .budget
-            .as_ref()
-            .map(|budget| parts::setting(t!("disk-budget"), None, budget.view(&usual, Message::BudgetChanged)));
+        let budget = self.budget.as_ref().map(|budget| budget.view(&usual, Message::BudgetChanged));
         let clear =
             parts::destructive(t!("clear-copies"), self.is_asking_to_clear, Message::AskToClear, Message::Clear);
         parts::card(column![
             parts::introduction(t!("disk-use"), t!("disk-use-hint")),
             usage,
-            budget,
+            budget.map(|field| parts::setting(t!("disk-budget"), None, field)),
             parts::setting(t!("clear-copies-title"), Some(t!("clear-copies-hint")), clear),
             self.clearing_failure.as_ref().map(parts::failure),
         ])

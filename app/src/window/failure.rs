@@ -1,6 +1,6 @@
 //! The small window that says why Waggle cannot start, for someone who has no terminal to read.
 
-use iced::widget::{center, column, row, scrollable, text};
+use iced::widget::{center, column, row, text};
 use iced::{Element, Task};
 use waggle_core::{Home, blocking, store};
 use waggle_widgets::theme::space;
@@ -60,9 +60,6 @@ impl Failure {
             .then(|| parts::primary(text(t!("salvage")), Some(Message::Salvage)));
         let buttons = row![salvage, parts::secondary(text(t!("quit")), Some(Message::Quit))].spacing(space::S);
         let content = column![parts::with_icon(icon, parts::heading(heading)), parts::body(words), buttons];
-        let content = scrollable(content.spacing(space::L).padding(space::XXL))
-            .direction(style::scrollable::vertical())
-            .style(style::scrollable::slim);
-        center(content).into()
+        center(parts::scrolling(content.spacing(space::L).padding(space::XXL))).into()
     }
 }

@@ -9,7 +9,6 @@ use iced::widget::{Column, column, row, text};
 use waggle_core::Engine;
 use waggle_core::transfer::{self, Imported, Progress};
 use waggle_widgets::theme::space;
-use waggle_widgets::{Icon, style};
 
 use super::job::{Job, Output};
 use super::parts;
@@ -93,14 +92,11 @@ impl Importer {
                 return card.push(parts::progress(t!("importing"), *done, *total, Message::Cancel));
             }
             State::Idle => None,
-            State::Finished(Ok(imported)) => Some(
-                parts::with_icon(Icon::Check.view().style(style::text::success), parts::body(imported.worded())).into(),
-            ),
+            State::Finished(Ok(imported)) => Some(parts::success(parts::body(imported.worded()))),
             State::Finished(Err(error)) => Some(parts::failure(error.worded())),
         };
-        let typed = Some(self.path.trim())
-            .filter(|path| !path.is_empty())
-            .map(|path| Message::Import(waggle_core::file::typed_path(path)));
+        let path = self.path.trim();
+        let typed = (!path.is_empty()).then(|| Message::Import(waggle_core::file::typed_path(path)));
         let path = parts::field(&t!("import-path"), &self.path, Message::PathChanged).on_submit_maybe(typed.clone());
         card.push(row![path, parts::primary(text(t!("import")), typed.or(Some(Message::Browse)))].spacing(space::S))
             .push(outcome)

@@ -119,11 +119,8 @@ impl Learning {
 
 fn due_today<'a>(context: &Context) -> Element<'a, Message> {
     let due = context.due_today();
-    let next = context
-        .courses
-        .iter()
-        .flat_map(|course| course.deck.cards().iter().filter_map(|card| course.due_date(card)))
-        .min();
+    let courses = context.courses.iter();
+    let next = courses.flat_map(|course| course.deck.cards().iter().filter_map(|card| course.due_date(card))).min();
     let about = match next {
         Some(next) if due == 0 => t!("next-review", date = crate::words::date(next)),
         _ => t!("cards-due", count = due),
@@ -145,11 +142,8 @@ fn summary<'a>(course: &'a Course, context: &Context) -> Element<'a, Message> {
         course.plan.current().map(|topic| t!("stopped-at", topic = topic.task.title.as_str())),
         (due > 0).then(|| t!("cards-due", count = due)),
     ];
-    let facts = facts
-        .into_iter()
-        .flatten()
-        .reduce(|facts, fact| format!("{facts} · {fact}"))
-        .unwrap_or_else(|| t!("no-plan-yet"));
+    let facts: Vec<_> = facts.into_iter().flatten().collect();
+    let facts = if facts.is_empty() { t!("no-plan-yet") } else { facts.join(" · ") };
     let heading = row![
         ellipsis(&course.goal.subject).size(size::BODY).font(font::BOLD).width(Fill),
         parts::action(Icon::Chart, t!("progress"), Some(Message::ShowProgress(course.chat))),

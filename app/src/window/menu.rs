@@ -72,21 +72,13 @@ impl<T> Menu<T> {
 
     pub(crate) fn view(&self) -> Element<'_, Message> {
         let items = self.items.iter().enumerate().map(|(index, item)| {
-            let line = parts::line(
-                parts::labelled(item.icon, &item.label),
-                self.highlighted == Some(index),
-                Some(Message::Choose(index)),
-            );
+            let label = parts::labelled(item.icon, &item.label);
+            let line = parts::line(label, self.highlighted == Some(index), Some(Message::Choose(index)));
             mouse_area(line).on_enter(Message::Highlight(index)).into()
         });
         let is_wide = self.items.iter().any(|item| item.label.chars().count() > SHORT_LABEL);
-        popup(
-            container(column(items))
-                .width(if is_wide { 2.0 * WIDTH } else { WIDTH })
-                .padding(space::XS)
-                .style(style::container::card),
-            self.at,
-            Message::Close,
-        )
+        let width = if is_wide { 2.0 * WIDTH } else { WIDTH };
+        let card = container(column(items)).width(width).padding(space::XS).style(style::container::card);
+        popup(card, self.at, Message::Close)
     }
 }

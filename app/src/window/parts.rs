@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use iced::widget::text::{IntoFragment, Wrapping};
 use iced::widget::{
-    Column, Container, Row, Text, TextInput, column, container, progress_bar, row, scrollable, space, text,
+    Column, Container, Row, Scrollable, Text, TextInput, column, container, progress_bar, row, scrollable, space, text,
     text_editor, text_input, tooltip,
 };
 use iced::{Center, Element, Fill, Padding};
@@ -48,6 +48,10 @@ pub(crate) fn with_icon<'a, Message: 'a>(
     row![icon.into(), content.into()].spacing(theme::space::S).align_y(Center)
 }
 
+pub(crate) fn success<'a, Message: 'a>(words: Text<'a>) -> Element<'a, Message> {
+    with_icon(Icon::Check.view().style(style::text::success), words).into()
+}
+
 pub(crate) fn failure<'a, Message: 'a>(reason: impl IntoFragment<'a>) -> Element<'a, Message> {
     let icon = container(Icon::Alert.view().style(style::text::danger)).padding([1, 0]);
     row![icon, body(reason).size(size::SMALL).style(style::text::danger).width(Fill)].spacing(theme::space::S).into()
@@ -71,11 +75,8 @@ pub(crate) fn square<'a, Message: Clone + 'a>(
     content: impl Into<Element<'a, Message>>,
     on_press: Option<Message>,
 ) -> Button<'a, Message> {
-    Button::new(container(content).center(Fill), on_press)
-        .width(CONTROL)
-        .height(CONTROL)
-        .padding(0)
-        .style(style::button::quiet)
+    let content = container(content).center(Fill);
+    Button::new(content, on_press).width(CONTROL).height(CONTROL).padding(0).style(style::button::quiet)
 }
 
 pub(crate) fn icon_button<'a, Message: Clone + 'a>(icon: Icon, tip: String, on_press: Message) -> Element<'a, Message> {
@@ -87,11 +88,8 @@ pub(crate) fn with_tip<'a, Message: 'a>(content: impl Into<Element<'a, Message>>
         .max_width(360)
         .padding([theme::space::XS, theme::space::S])
         .style(style::container::tooltip);
-    tooltip(content, tip, tooltip::Position::Top)
-        .gap(theme::space::XS)
-        .padding(0)
-        .delay(Duration::from_millis(450))
-        .into()
+    let delay = Duration::from_millis(450);
+    tooltip(content, tip, tooltip::Position::Top).gap(theme::space::XS).padding(0).delay(delay).into()
 }
 
 /// A line of a list or menu.
@@ -162,10 +160,8 @@ pub(crate) fn tool_ticks<'a, Message: Clone + 'a>(
     on_toggle: fn(String) -> Message,
 ) -> Element<'a, Message> {
     let names = own.map(|name| -> &str { name }).chain(remote.iter().map(String::as_str));
-    row(names.map(|name| tick(name, !disabled.iter().any(|off| off == name), on_toggle(name.into())).into()))
-        .width(Fill)
-        .wrap()
-        .into()
+    let ticks = names.map(|name| tick(name, !disabled.iter().any(|off| off == name), on_toggle(name.into())).into());
+    row(ticks).width(Fill).wrap().into()
 }
 
 /// A card's heading over its explanation.
@@ -213,9 +209,8 @@ pub(crate) fn choices<'a, T: PartialEq + Copy, Message: Clone + 'a>(
     on_choose: impl Fn(T) -> Message,
 ) -> Row<'a, Message> {
     let option = |(value, label): (T, String)| {
-        primary(text(label).size(size::SMALL), Some(on_choose(value)))
-            .style(style::button::choice(value == chosen))
-            .into()
+        let button = primary(text(label).size(size::SMALL), Some(on_choose(value)));
+        button.style(style::button::choice(value == chosen)).into()
     };
     row(options.into_iter().map(option)).spacing(6)
 }
@@ -237,12 +232,11 @@ pub(crate) fn page<'a, Message: 'a>(content: Column<'a, Message>) -> Element<'a,
     let content = container(content.spacing(theme::space::L).max_width(PAGE_WIDTH))
         .center_x(Fill)
         .padding([theme::space::XXL, theme::space::XL]);
-    scrollable(content)
-        .id(PAGE)
-        .height(Fill)
-        .direction(style::scrollable::vertical())
-        .style(style::scrollable::slim)
-        .into()
+    scrolling(content).id(PAGE).height(Fill).into()
+}
+
+pub(crate) fn scrolling<'a, Message: 'a>(content: impl Into<Element<'a, Message>>) -> Scrollable<'a, Message> {
+    scrollable(content).direction(style::scrollable::vertical()).style(style::scrollable::slim)
 }
 
 /// A page that takes the place of another would keep its scroll position.

@@ -56,17 +56,15 @@ pub(crate) enum Action {
 
 impl Search {
     pub(crate) fn new() -> (Self, Task<Message>) {
-        (
-            Self {
-                query: String::new(),
-                hits: Ok(Vec::new()),
-                highlighted: 0,
-                running: None,
-                is_awaited: false,
-                list: List::new(LINE),
-            },
-            operation::focus(FIELD),
-        )
+        let search = Self {
+            query: String::new(),
+            hits: Ok(Vec::new()),
+            highlighted: 0,
+            running: None,
+            is_awaited: false,
+            list: List::new(LINE),
+        };
+        (search, operation::focus(FIELD))
     }
 
     pub(crate) fn update(&mut self, message: Message, engine: &Engine) -> Action {
@@ -136,25 +134,15 @@ impl Search {
                         .height(LINE)
                         .into()
                 };
-                Some(
-                    container(self.list.view(hits.len(), HEIGHT, line, Message::Scrolled))
-                        .max_height(HEIGHT + space::L)
-                        .padding([space::S, 0.0])
-                        .into(),
-                )
+                let list = self.list.view(hits.len(), HEIGHT, line, Message::Scrolled);
+                Some(container(list).max_height(HEIGHT + space::L).padding([space::S, 0.0]).into())
             }
         };
         let results = results.map(|results| column![parts::divider(), results]);
-        let card = container(column![
-            row![sign, field].spacing(space::XS).padding([space::S, space::L]).align_y(Center),
-            results
-        ])
-        .max_width(640)
-        .style(style::container::card);
-        opaque(
-            mouse_area(center_x(opaque(card)).height(Fill).padding([56.0, space::L]).style(style::container::veil))
-                .on_press(Message::Close),
-        )
+        let query = row![sign, field].spacing(space::XS).padding([space::S, space::L]).align_y(Center);
+        let card = container(column![query, results]).max_width(640).style(style::container::card);
+        let veil = center_x(opaque(card)).height(Fill).padding([56.0, space::L]).style(style::container::veil);
+        opaque(mouse_area(veil).on_press(Message::Close))
     }
 }
 

@@ -103,21 +103,15 @@ impl Sidebar {
         self.chats.get(index).map(|chat| chat.id)
     }
 
-    pub(crate) fn begin_renaming<T>(&mut self, id: Id<Chat>) -> Task<T>
-    where
-        T: Send + 'static,
-    {
+    pub(crate) fn begin_renaming<T: Send + 'static>(&mut self, id: Id<Chat>) -> Task<T> {
         let Some(index) = self.lines.iter().position(|line| matches!(line, Line::Chat(at) if self.chats[*at].id == id))
         else {
             return Task::none();
         };
         self.renaming = self.chat(id).map(|chat| (id, chat.title.clone()));
         self.is_shown = Some(true);
-        Task::batch([
-            self.list.reveal(index, 6.0 * LINE),
-            operation::focus(TITLE_FIELD),
-            operation::select_all(TITLE_FIELD),
-        ])
+        let reveal = self.list.reveal(index, 6.0 * LINE);
+        Task::batch([reveal, operation::focus(TITLE_FIELD), operation::select_all(TITLE_FIELD)])
     }
 
     pub(crate) fn is_renaming(&self) -> bool {
@@ -194,11 +188,10 @@ impl Sidebar {
                 let label = text(period.label()).size(size::CAPTION).font(font::MEDIUM).style(style::text::muted);
                 container(label).padding([theme::space::XS, theme::space::S]).align_bottom(Fill).into()
             }
-            Line::Chat(at) => self.chat_line(
-                &self.chats[at],
-                places.current == Place::Chat && self.chats[at].id == current,
-                activity(self.chats[at].id),
-            ),
+            Line::Chat(at) => {
+                let chat = &self.chats[at];
+                self.chat_line(chat, places.current == Place::Chat && chat.id == current, activity(chat.id))
+            }
         };
         let list: Element<'_, Message> = if self.chats.is_empty() {
             container(parts::hint(t!("no-chats"))).padding(theme::space::L).height(Fill).into()
@@ -210,29 +203,20 @@ impl Sidebar {
             parts::icon_button(Icon::Keyboard, t!("shortcuts"), Message::ShowShortcuts)
         ];
 
-        let content = column![
-            top.spacing(theme::space::S).padding(theme::space::S),
-            list,
-            container(bottom).padding(theme::space::S)
-        ];
+        let top = top.spacing(theme::space::S).padding(theme::space::S);
+        let content = column![top, list, container(bottom).padding(theme::space::S)];
         container(content).width(WIDTH).style(style::container::sidebar).into()
     }
 
     fn chat_line<'a>(&'a self, chat: &'a Chat, is_current: bool, activity: Option<Activity>) -> Element<'a, Message> {
         if let Some((_, title)) = self.renaming.as_ref().filter(|(id, _)| *id == chat.id) {
-            return parts::field("", title, Message::TitleChanged)
-                .id(TITLE_FIELD)
-                .on_submit(Message::SubmitTitle)
-                .padding([6, 8])
-                .into();
+            let field = parts::field("", title, Message::TitleChanged).id(TITLE_FIELD);
+            return field.on_submit(Message::SubmitTitle).padding([6, 8]).into();
         }
         let kind = chat.options.learning.as_ref().map(|_| Icon::Cap.view().size(size::LABEL).style(style::text::muted));
         let title = if chat.title.is_empty() { ellipsis(t!("untitled")) } else { ellipsis(&chat.title) };
-        let line = parts::line(
-            row![kind, title.width(Fill), mark(activity)].spacing(theme::space::S).align_y(Center),
-            is_current,
-            Some(Message::Open(chat.id)),
-        );
+        let content = row![kind, title.width(Fill), mark(activity)].spacing(theme::space::S).align_y(Center);
+        let line = parts::line(content, is_current, Some(Message::Open(chat.id)));
         let more = right_center(parts::square(Icon::More.view(), Some(Message::ShowMenu(chat.id))));
         mouse_area(hover(line, more)).on_right_press(Message::ShowMenu(chat.id)).into()
     }

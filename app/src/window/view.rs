@@ -36,29 +36,19 @@ impl Waggle {
     pub fn view(&self) -> Element<'_, Message> {
         responsive(move |size| {
             let current = self.conversations.current();
-            let shows_sidebar = self.sidebar.is_shown.unwrap_or(
-                size.width
-                    >= if current.has_panel_open() && self.shows_conversation() {
-                        ROOM_FOR_BOTH
-                    } else {
-                        ROOM_FOR_SIDEBAR
-                    },
-            );
+            let shows_panel = current.has_panel_open() && self.shows_conversation();
+            let needed = if shows_panel { ROOM_FOR_BOTH } else { ROOM_FOR_SIDEBAR };
+            let shows_sidebar = self.sidebar.is_shown.unwrap_or(size.width >= needed);
             let title_of = |id| self.sidebar.chat(id).map_or("", |chat| chat.title.as_str());
             let broken_settings = self.context.settings_error.as_ref().map(|error| {
-                container(
-                    container(parts::failure(error.worded())).padding(theme::space::M).style(style::container::error),
-                )
-                .padding(theme::space::S)
+                let note = container(parts::failure(error.worded())).padding(theme::space::M);
+                container(note.style(style::container::error)).padding(theme::space::S)
             });
+            let search = self.search.as_ref().map(|search| search.view(title_of, self.context.display.look.colors));
             let layers = stack![
                 column![parts::slot(broken_settings), self.page(size, shows_sidebar)],
                 parts::slot(current.enlarged().map(|picture| picture.map(Message::Conversation))),
-                parts::slot(
-                    self.search
-                        .as_ref()
-                        .map(|search| search.view(title_of, self.context.display.look.colors).map(Message::Search))
-                ),
+                parts::slot(search.map(|search| search.map(Message::Search))),
                 parts::slot(self.shows_shortcuts.then(|| sheet::view(Message::Shortcut(Shortcut::Sheet(false))))),
                 parts::slot(self.toasts.view(shows_sidebar).map(|toasts| toasts.map(Message::Toast))),
                 parts::slot(self.menu.as_ref().map(|menu| menu.view().map(Message::Menu))),
@@ -148,25 +138,16 @@ impl Waggle {
         let title = container(ellipsis(chat.map_or("", |chat| &chat.title)).font(font::MEDIUM))
             .width(Fill)
             .padding([0.0, theme::space::S]);
+        let tell = |message| Message::Conversation(Addressed(id, message));
         let actions = chat.map(|_| {
             row![
-                parts::icon_button(
-                    Icon::Search,
-                    t!("find"),
-                    Message::Conversation(Addressed(id, conversation::Message::OpenFind))
-                ),
-                parts::icon_button(
-                    Icon::Panel,
-                    t!("toggle-panel"),
-                    Message::Conversation(Addressed(id, conversation::Message::TogglePanel))
-                ),
+                parts::icon_button(Icon::Search, t!("find"), tell(conversation::Message::OpenFind)),
+                parts::icon_button(Icon::Panel, t!("toggle-panel"), tell(conversation::Message::TogglePanel)),
                 parts::icon_button(Icon::More, t!("chat-menu"), Message::Sidebar(sidebar::Message::ShowMenu(id))),
             ]
         });
-        row![in_place_of_sidebar, title, actions, space().height(parts::CONTROL)]
-            .padding(theme::space::S)
-            .align_y(Center)
-            .into()
+        let header = row![in_place_of_sidebar, title, actions, space().height(parts::CONTROL)];
+        header.padding(theme::space::S).align_y(Center).into()
     }
 }
 

@@ -163,11 +163,8 @@ impl Workflows {
         match (&self.page, self.shown_run()) {
             (Page::Editor(editor), _) => editor.view(context).map(Message::Editor),
             (_, Some((run, step))) => {
-                let edited = self
-                    .saved
-                    .iter()
-                    .find(|saved| saved.name == run.name)
-                    .and_then(|saved| saved.workflow.as_ref().ok());
+                let saved = self.saved.iter().find(|saved| saved.name == run.name);
+                let edited = saved.and_then(|saved| saved.workflow.as_ref().ok());
                 run::view(run, step, edited, self.is_confirming_deletion, is_asking)
             }
             _ => self.list(is_asking),
@@ -190,10 +187,8 @@ impl Workflows {
     fn list(&self, is_asking: impl Fn(Id<Chat>) -> bool) -> Element<'_, Message> {
         let new =
             parts::primary(parts::with_icon(Icon::Plus.view(), text(t!("new-workflow"))), Some(Message::Edit(None)));
-        let title = row![
-            column![parts::title(t!("workflows")), parts::hint(t!("workflows-hint"))].spacing(space::XS).width(Fill),
-            new
-        ];
+        let title = column![parts::title(t!("workflows")), parts::hint(t!("workflows-hint"))];
+        let title = row![title.spacing(space::XS).width(Fill), new];
         let saved = self.saved.iter().map(|saved| {
             let (icon, about) = match &saved.workflow {
                 Ok(workflow) if workflow.description.is_empty() => {
@@ -238,14 +233,9 @@ fn diagram<'a, T: Clone + 'a>(
     let node = |index: usize| {
         let (sign, about, on_press) = node(index);
         let about = container(ellipsis(about).size(size::CAPTION)).style(style::container::muted);
-        let content = parts::with_icon(
-            sign,
-            column![ellipsis(&workflow.steps[index].name).font(font::MEDIUM), about].width(Fill),
-        );
-        parts::line(content.padding([0.0, space::XS]), false, Some(on_press))
-            .height(Fill)
-            .style(style::button::choice(index == selected))
-            .into()
+        let words = column![ellipsis(&workflow.steps[index].name).font(font::MEDIUM), about].width(Fill);
+        let content = parts::with_icon(sign, words).padding([0.0, space::XS]);
+        parts::line(content, false, Some(on_press)).height(Fill).style(style::button::choice(index == selected)).into()
     };
     let graph = container(graph::graph(&layers, |index| workflow.needs(index), node)).padding(space::M);
     let both = scrollable::Direction::Both { vertical: style::scrollable::bar(), horizontal: style::scrollable::bar() };

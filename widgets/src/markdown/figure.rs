@@ -10,11 +10,9 @@ pub(crate) fn find(text: &str, known: u32) -> Option<(Range<usize>, u32)> {
     text.match_indices(OPENING).find_map(|(start, _)| {
         let rest = &text[start + OPENING.len()..];
         let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-        let number = rest[..digits]
-            .parse()
-            .ok()
-            .filter(|number| (1..=known).contains(number) && rest[digits..].starts_with(CLOSING))?;
-        Some((start..start + OPENING.len() + digits + CLOSING.len(), number))
+        let number = rest[..digits].parse::<u32>().ok()?;
+        let is_token = (1..=known).contains(&number) && rest[digits..].starts_with(CLOSING);
+        is_token.then_some((start..start + OPENING.len() + digits + CLOSING.len(), number))
     })
 }
 
@@ -24,10 +22,8 @@ pub(crate) fn unfinished(text: &str) -> usize {
         Some(rest) => matches!(rest.trim_start_matches(|character: char| character.is_ascii_digit()), "" | "]"),
         None => OPENING.starts_with(tail),
     };
-    (1..=text.len().min(OPENING.len() + 11))
-        .rev()
-        .find(|length| text.get(text.len() - length..).is_some_and(could_be))
-        .unwrap_or(0)
+    let longest = text.len().min(OPENING.len() + 11);
+    (1..=longest).rev().find(|length| text.get(text.len() - length..).is_some_and(could_be)).unwrap_or(0)
 }
 
 #[cfg(test)]

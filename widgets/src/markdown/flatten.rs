@@ -270,10 +270,8 @@ impl<'a> Walk<'a, '_> {
                     seam = Seam::Line;
                 }
                 let fence = char::from(code.fence_char).to_string().repeat(code.fence_length);
-                Some(Leaf::Fence {
-                    opener: " ".repeat(code.fence_offset) + &fence,
-                    language: self.language(leaf, code),
-                })
+                let opener = " ".repeat(code.fence_offset) + &fence;
+                Some(Leaf::Fence { opener, language: self.language(leaf, code) })
             }
             NodeValue::Table(table) => {
                 if let Seam::InsideLine { cell } = &mut seam {

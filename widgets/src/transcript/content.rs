@@ -174,11 +174,8 @@ impl Content {
 
     /// Scrolls to the first section with one of these keys, and opens and selects it. `false` if there is none.
     pub fn reveal(&mut self, keys: &[Key]) -> bool {
-        let Some((section, _)) =
-            self.sections.iter().find(|(_, section)| section.key.is_some_and(|key| keys.contains(&key)))
-        else {
-            return false;
-        };
+        let found = self.sections.iter().find(|(_, section)| section.key.is_some_and(|key| keys.contains(&key)));
+        let Some((section, _)) = found else { return false };
         let place = |part| Place::start_of(RowId { section, part });
         self.selection.set(Some(Selection { start: place(Part::Head), end: place(Part::Foot) }));
         self.open(section);
@@ -247,14 +244,9 @@ impl Content {
         match step {
             Step::Work => {
                 let (jobs, near): (Vec<Job>, _) = (self.jobs().take(4).collect(), self.figures_near_view());
-                let figures = self
-                    .formula_look()
-                    .map(|look| self.assets.ask_for(near, look))
-                    .filter(|figures| !figures.is_empty());
-                return (
-                    background::on_worker(|| Action(Step::Made(jobs.into_iter().map(Job::run).collect()))),
-                    figures.map(Output::Draw),
-                );
+                let figures = self.formula_look().map(|look| self.assets.ask_for(near, look));
+                let work = background::on_worker(|| Action(Step::Made(jobs.into_iter().map(Job::run).collect())));
+                return (work, figures.filter(|figures| !figures.is_empty()).map(Output::Draw));
             }
             Step::Made(made) => {
                 self.is_working.set(false);
@@ -263,11 +255,8 @@ impl Content {
             }
             Step::Found(search, list, then) if search.ptr_eq(&Arc::downgrade(&self.search)) => {
                 let current = if then == Then::Stay { self.matches.current() } else { None };
-                let bottom = self.viewport.get_mut().placed.last().map(|placed| Place {
-                    row: placed.id,
-                    cell: usize::MAX,
-                    byte: 0,
-                });
+                let last = self.viewport.get_mut().placed.last();
+                let bottom = last.map(|placed| Place { row: placed.id, cell: usize::MAX, byte: 0 });
                 self.matches = Matches::new(list, current.map(|found| found.start).or(bottom));
                 if current.is_none() && (then == Then::Reveal || self.viewport.get_mut().scroll == Scroll::Following) {
                     self.reveal_match();

@@ -141,11 +141,9 @@ impl Handler<'_, '_> {
             return Some(Target::StripThumb(strip.group));
         }
         let placed = viewport.row_at(point.y)?;
-        if let Some(button) =
-            placed.row.buttons.iter().find(|button| {
-                button.press != Press::Nothing && button.bounds.contains(point - viewport.origin(placed))
-            })
-        {
+        let in_row = point - viewport.origin(placed);
+        let mut buttons = placed.row.buttons.iter().filter(|button| button.press != Press::Nothing);
+        if let Some(button) = buttons.find(|button| button.bounds.contains(in_row)) {
             return Some(Target::Button(placed.id, button.press.clone()));
         }
         let (text, point) =
@@ -217,14 +215,9 @@ impl Handler<'_, '_> {
                     return self.scroll_to(Scroll::Following);
                 };
                 self.scroll_to(Scroll::Anchored { row, offset: 0.0 });
-                let height = self
-                    .content
-                    .viewport
-                    .borrow()
-                    .placed
-                    .iter()
-                    .find(|placed| placed.id == row)
-                    .map(|placed| placed.row.height);
+                let viewport = &self.content.viewport;
+                let height =
+                    viewport.borrow().placed.iter().find(|placed| placed.id == row).map(|placed| placed.row.height);
                 self.scroll_by(height.unwrap_or(0.0) * within);
             }
             Some(Drag::Strip { group, grip }) => {
@@ -309,11 +302,8 @@ impl Handler<'_, '_> {
     fn scroll_diff(&self, down: f32) -> bool {
         let mut viewport = self.content.viewport.borrow_mut();
         let is_free = self.state.last_wheel.is_none_or(|last| last.elapsed() > WHEEL_LATCH);
-        let Some((row, most)) =
-            viewport.row_at(self.state.pointer.y).map(|placed| (placed.id, row::hidden_lines(&placed.input)))
-        else {
-            return false;
-        };
+        let Some(placed) = viewport.row_at(self.state.pointer.y) else { return false };
+        let (row, most) = (placed.id, row::hidden_lines(&placed.input));
         let (left, width) = viewport.column();
         if most == 0 || !is_free || !(left..left + width).contains(&self.state.pointer.x) {
             return false;
@@ -333,12 +323,8 @@ impl Handler<'_, '_> {
             (Key::Named(Named::ArrowUp), _) => self.scroll_by(-ARROW_STEP),
             (Key::Named(Named::ArrowDown), _) => self.scroll_by(ARROW_STEP),
             (Key::Named(Named::Home), _) => {
-                self.scroll_to(
-                    self.content
-                        .sections
-                        .first_row()
-                        .map_or(Scroll::Following, |row| Scroll::Anchored { row, offset: 0.0 }),
-                );
+                let first = self.content.sections.first_row();
+                self.scroll_to(first.map_or(Scroll::Following, |row| Scroll::Anchored { row, offset: 0.0 }));
             }
             (Key::Named(Named::End), _) => self.scroll_to(Scroll::Following),
             (_, Some('a')) if modifiers.command() => self.select(Selection::all(&self.content.sections)),

@@ -43,11 +43,8 @@ pub(crate) fn all(renderer: &mut Renderer, content: &Content, state: &State, loo
     });
 
     if let Some(bar) = Bar::of(&viewport, &content.sections) {
-        painter.thumb(
-            renderer,
-            bar.thumb,
-            matches!(state.drag, Some(Drag::Bar { .. })) || state.hovered == Some(Target::Bar),
-        );
+        let is_held = matches!(state.drag, Some(Drag::Bar { .. }));
+        painter.thumb(renderer, bar.thumb, is_held || state.hovered == Some(Target::Bar));
     }
     // Always there, since a layer that comes or goes shifts all later ones and has them repainted.
     let bottom = Rectangle { y: bounds.y + (bounds.height - 56.0).max(0.0), height: bounds.height.min(56.0), ..bounds };
@@ -74,18 +71,11 @@ impl Painter<'_> {
             let at = text.origin + inner;
             let found = self.content.matches.in_row(placed.id).map(|found| {
                 let is_current = self.content.matches.current() == Some(*found);
-                (
-                    *found,
-                    if is_current {
-                        self.colors.accent.scale_alpha(0.75)
-                    } else {
-                        self.colors.selection.scale_alpha(0.6)
-                    },
-                )
+                let Colors { accent, selection, .. } = self.colors;
+                (*found, if is_current { accent.scale_alpha(0.75) } else { selection.scale_alpha(0.6) })
             });
-            for (marked, color) in
-                found.chain(self.content.selection.get().map(|selection| (selection, self.colors.selection)))
-            {
+            let selected = self.content.selection.get().map(|selection| (selection, self.colors.selection));
+            for (marked, color) in found.chain(selected) {
                 for bounds in marked.within(placed.id, text.cell).map(|bytes| text.boxes(&bytes)).unwrap_or_default() {
                     fill_within(renderer, bounds + Vector::new(at.x, at.y), window, color, Border::default());
                 }
@@ -155,11 +145,9 @@ impl Painter<'_> {
             let bounds = Rectangle { x: room.x + space::S, y: room.y + room.height - 30.0, width: 0.0, height: 26.0 };
             let width = (url.chars().count() as f32 * 7.2 + 2.0 * space::S).min(room.width - 2.0 * space::S);
             let fitting = ((width - 2.0 * space::S) / 7.2).round() as usize;
-            let shown = url
-                .chars()
-                .enumerate()
-                .take(fitting)
-                .map(|(at, c)| if at + 1 == fitting && url.chars().count() > fitting { '…' } else { c });
+            let is_cut = url.chars().count() > fitting;
+            let shown = url.chars().take(fitting).enumerate();
+            let shown = shown.map(|(at, c)| if is_cut && at + 1 == fitting { '…' } else { c });
             fill(renderer, Rectangle { width, ..bounds }, self.colors.raised, outline(radius::M));
             let line = Rectangle { x: bounds.x + space::S, y: bounds.y + 5.0, width, height: 16.0 };
             write(renderer, shown.collect(), font::MONO, size::CAPTION, self.colors.muted, line);

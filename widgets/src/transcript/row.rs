@@ -171,19 +171,12 @@ impl<'a> Source<'a> {
         let (is_open, is_streaming) = (section.is_open, section.is_streaming);
         let index = match id.part {
             Part::Head => {
-                return Some(Input::Head {
-                    role: section.role.clone(),
-                    is_open,
-                    controls: keyed(section.key.filter(|key| matches!(key, Key::Note(_)))),
-                });
+                let controls = keyed(section.key.filter(|key| matches!(key, Key::Note(_))));
+                return Some(Input::Head { role: section.role.clone(), is_open, controls });
             }
             Part::Foot => {
-                return Some(Input::Foot {
-                    role: section.role.clone(),
-                    is_open,
-                    is_streaming,
-                    controls: keyed(section.key.filter(|key| !matches!(key, Key::Note(_)))),
-                });
+                let controls = keyed(section.key.filter(|key| !matches!(key, Key::Note(_))));
+                return Some(Input::Foot { role: section.role.clone(), is_open, is_streaming, controls });
             }
             Part::Block(index) => index,
         };
@@ -209,16 +202,8 @@ impl<'a> Source<'a> {
         };
         let (asset, as_text) = (self.assets.get(id, block), views.as_text.contains(&group));
         let first_line = views.first_lines.get(&id).copied().unwrap_or(0);
-        Some(Input::Block(Box::new(BlockInput {
-            block: block.clone(),
-            setting,
-            asset,
-            group,
-            columns,
-            as_text,
-            first_line,
-            controls,
-        })))
+        let input = BlockInput { block: block.clone(), setting, asset, group, columns, as_text, first_line, controls };
+        Some(Input::Block(Box::new(input)))
     }
 
     pub(crate) fn lay_out(&self, id: RowId, input: &Input) -> Row {
@@ -245,6 +230,11 @@ impl Sheet<'_> {
     fn end_at(&mut self, height: f32) -> f32 {
         self.row.height = snap(height, self.look.scale);
         self.row.height
+    }
+
+    fn add_outlined(&mut self, bounds: Rectangle, color: Color, radius: f32) {
+        let border = border::rounded(radius).width(1).color(self.look.colors.border);
+        self.row.panels.push(Patch { bounds, color, border });
     }
 
     /// From the top of the room to the end of the row.

@@ -161,10 +161,8 @@ impl Composer {
 fn binding(press: KeyPress) -> Option<Binding<Message>> {
     let modifiers = press.modifiers;
     let word = |motion, then| Some(Binding::Sequence(vec![Binding::Select(motion), then]));
-    let message = match (
-        &press.key,
-        press.key.to_latin(press.physical_key).filter(|_| modifiers.command() && !modifiers.alt()),
-    ) {
+    let shortcut = press.key.to_latin(press.physical_key).filter(|_| modifiers.command() && !modifiers.alt());
+    let message = match (&press.key, shortcut) {
         _ if !matches!(press.status, Status::Focused { .. }) => return None,
         // These are the conversation's and the transcript's.
         (Key::Named(Named::Escape | Named::PageUp | Named::PageDown), _) => return None,

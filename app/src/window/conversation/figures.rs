@@ -88,10 +88,8 @@ impl Conversation {
             }
             Message::Enlarge(figure) => {
                 let subject = self.subject(figure);
-                Task::perform(
-                    engine.with_store(move |store| enlarged(&subject.open(store)?.1, theme, scale)),
-                    |picture| Message::Enlarged(worded(picture)),
-                )
+                let draw = engine.with_store(move |store| enlarged(&subject.open(store)?.1, theme, scale));
+                Task::perform(draw, |picture| Message::Enlarged(worded(picture)))
             }
             Message::Enlarged(Ok(picture)) => {
                 self.figures.enlarged = Some(picture);
@@ -107,18 +105,16 @@ impl Conversation {
             }
             Message::SaveAs(figure) => {
                 let subject = self.subject(figure);
-                Task::future(
-                    async move { save_as(worded(engine.with_store(move |store| subject.open(store)).await)).await },
-                )
-                .and_then(|saved| Task::done(Message::Done(saved)))
+                let save =
+                    async move { save_as(worded(engine.with_store(move |store| subject.open(store)).await)).await };
+                Task::future(save).and_then(|saved| Task::done(Message::Done(saved)))
             }
             Message::Copy(figure) => {
                 let subject = self.subject(figure);
                 let copy = move |store: &Store| {
-                    let pixels = worded(
-                        subject.open(store).and_then(|(_, drawable)| Ok(picture::read(&drawable.file(Format::Png)?)?)),
-                    )?;
-                    clipboard::write_image(pixels)
+                    let pixels =
+                        subject.open(store).and_then(|(_, drawable)| Ok(picture::read(&drawable.file(Format::Png)?)?));
+                    clipboard::write_image(worded(pixels)?)
                         .map(|()| t!("picture-copied"))
                         .map_err(|error| format!("{}\n{error}", t!("error-clipboard")))
                 };
@@ -134,20 +130,16 @@ impl Conversation {
     }
 
     fn subject(&self, figure: Figure) -> Subject {
-        Subject {
-            chat: self.id,
-            figure,
-            drawing: if let Figure::Drawing(index) = figure { self.panel.artifact(index).cloned() } else { None },
-        }
+        let drawing = if let Figure::Drawing(index) = figure { self.panel.artifact(index).cloned() } else { None };
+        Subject { chat: self.id, figure, drawing }
     }
 }
 
 impl Figures {
     pub(crate) fn enlarge_bytes(&self, bytes: Bytes, context: &Context) -> Task<Message> {
         let (theme, scale) = (context.display.chart_theme(), context.display.look.scale);
-        Task::perform(blocking(move || enlarged(&Drawable::Image(bytes), theme, scale)), |picture| {
-            Message::Enlarged(worded(picture))
-        })
+        let draw = blocking(move || enlarged(&Drawable::Image(bytes), theme, scale));
+        Task::perform(draw, |picture| Message::Enlarged(worded(picture)))
     }
 
     pub(crate) fn controls(&self, figure: Figure) -> Vec<Control<Message>> {
@@ -161,9 +153,8 @@ impl Figures {
 
     pub(crate) fn view(&self) -> Option<Element<'_, Message>> {
         let picture = self.enlarged.as_ref()?.view().width(iced::Shrink).height(iced::Shrink);
-        Some(opaque(
-            mouse_area(center(picture).padding(space::XXL).style(style::container::veil)).on_press(Message::Shrink),
-        ))
+        let veil = center(picture).padding(space::XXL).style(style::container::veil);
+        Some(opaque(mouse_area(veil).on_press(Message::Shrink)))
     }
 }
 
@@ -213,23 +204,20 @@ async fn save_as(opened: Result<(String, Drawable), String>) -> Option<Result<St
         Ok(opened) => opened,
         Err(reason) => return Some(Err(reason)),
     };
-    let dialog = parts::file_dialog(t!("save-as")).set_file_name(format!("{name}.png"));
-    let dialog = drawable
-        .formats()
-        .iter()
-        .fold(dialog, |dialog, format| dialog.add_filter(format.ending().to_uppercase(), &[format.ending()]));
+    let formats = drawable.formats();
+    let mut dialog = parts::file_dialog(t!("save-as")).set_file_name(format!("{name}.png"));
+    for format in formats {
+        dialog = dialog.add_filter(format.ending().to_uppercase(), &[format.ending()]);
+    }
     let path: PathBuf = dialog.save_file().await?.path().into();
 
     let write = move || {
-        let (shown, endings) =
-            (path.display().to_string(), drawable.formats().iter().map(|format| format!(".{}", format.ending())));
-        let format = drawable
-            .formats()
-            .iter()
-            .find(|format| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format.ending())));
-        let format = format.ok_or_else(|| {
-            t!("error-ending", path = shown.as_str(), endings = endings.collect::<Vec<_>>().join(", "))
-        })?;
+        let shown = path.display().to_string();
+        let ending = path.extension().unwrap_or_default();
+        let Some(format) = formats.iter().find(|format| ending.eq_ignore_ascii_case(format.ending())) else {
+            let endings: Vec<_> = formats.iter().map(|format| format!(".{}", format.ending())).collect();
+            return Err(t!("error-ending", path = shown, endings = endings.join(", ")));
+        };
         std::fs::write(&path, worded(drawable.file(*format))?)
             .map_err(|error| words::file_error(&path, &error.to_string()))?;
         Ok(t!("exported", path = shown))

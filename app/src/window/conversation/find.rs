@@ -49,9 +49,8 @@ impl Conversation {
     }
 
     pub(super) fn find_again(&mut self) -> Task<super::Message> {
-        self.find
-            .as_ref()
-            .map_or_else(Task::none, |find| self.log.content.find_again(&find.query).map(reading::main_action))
+        let Some(find) = &self.find else { return Task::none() };
+        self.log.content.find_again(&find.query).map(reading::main_action)
     }
 }
 
@@ -62,11 +61,8 @@ impl Find {
 
     /// A chat is read from its end, so the next match is the one above.
     pub(crate) fn key(&self, press: Press<'_>) -> Option<Message> {
-        (press.named == Some(Named::F3)).then_some(Message::Step(if press.modifiers.shift() {
-            Direction::Down
-        } else {
-            Direction::Up
-        }))
+        let direction = if press.modifiers.shift() { Direction::Down } else { Direction::Up };
+        (press.named == Some(Named::F3)).then_some(Message::Step(direction))
     }
 
     pub(crate) fn view(&self, (current, total): (usize, usize)) -> Element<'_, Message> {

@@ -82,10 +82,8 @@ impl Conversations {
 
     pub(crate) fn begin_lesson(&mut self, goal: Goal, attachments: Vec<Arc<Attachment>>, context: &Context) {
         let message = Outgoing::new(goal.subject.clone(), attachments);
-        self.switch_to(
-            Conversation { options: Options { learning: Some(goal), ..Options::default() }, ..Conversation::default() },
-            context,
-        );
+        let options = Options { learning: Some(goal), ..Options::default() };
+        self.switch_to(Conversation { options, ..Conversation::default() }, context);
         self.current.post(message, context);
     }
 
@@ -100,10 +98,8 @@ impl Conversations {
     /// Makes sure that the events of a workflow's step are not missed.
     pub(crate) fn adopt(&mut self, id: Id<Chat>, options: Options) {
         if self.get_mut(id).is_none() {
-            self.others.insert(
-                0,
-                Conversation { id, stored: Some(jiff::Timestamp::UNIX_EPOCH), options, ..Conversation::default() },
-            );
+            let stored = Some(jiff::Timestamp::UNIX_EPOCH);
+            self.others.insert(0, Conversation { id, stored, options, ..Conversation::default() });
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use iced::widget::{Column, Container, Text, column, container, row, scrollable, space, text};
+use iced::widget::{Column, Container, Text, column, container, row, space, text};
 use iced::{Center, Element, Fill, Task};
 use waggle_core::artifact::{self, Artifact};
 use waggle_core::blocking;
@@ -107,9 +107,8 @@ impl Panel {
             }
         };
         self.selected = selected;
-        self.content = Content::new(
-            selected.and_then(|index| Some(section(index, self.artifacts.get(index)?))).into_iter().collect(),
-        );
+        let shown = selected.and_then(|index| Some(section(index, self.artifacts.get(index)?)));
+        self.content = Content::new(shown.into_iter().collect());
         self.content.show_beginning();
         (self.list.reveal(selected.unwrap_or(0), LIST_HEIGHT), is_overtaken || (self.is_open && !was_open))
     }
@@ -124,20 +123,15 @@ impl Panel {
     ) -> Element<'a, T> {
         let tasks = (!tasks.is_empty()).then(|| {
             let lines = column(tasks.iter().map(task_line)).spacing(6).padding([0.0, theme::space::L]);
-            column![
-                heading(t!("tasks")),
-                scrolling(lines, if self.artifacts.is_empty() { f32::INFINITY } else { 220.0 })
-            ]
+            let tallest = if self.artifacts.is_empty() { f32::INFINITY } else { 220.0 };
+            column![heading(t!("tasks")), scrolling(lines, tallest)]
         });
 
         let line = |index: usize| {
             let (icon, label) = label(&self.artifacts[index]);
-            parts::line(
-                parts::with_icon(icon.view().style(style::text::muted), ellipsis(label).size(size::SMALL).width(Fill)),
-                self.selected == Some(index),
-                Some(Message::Select(index)),
-            )
-            .into()
+            let label = ellipsis(label).size(size::SMALL).width(Fill);
+            let content = parts::with_icon(icon.view().style(style::text::muted), label);
+            parts::line(content, self.selected == Some(index), Some(Message::Select(index))).into()
         };
         let artifacts = match (self.artifacts.is_empty(), &tasks) {
             (true, Some(_)) => column![],
@@ -152,11 +146,8 @@ impl Panel {
             }
         };
         let edge = container(space()).width(1).height(Fill).style(style::container::divider);
-        row![
-            edge,
-            column![parts::slot(plan), parts::slot(tasks), artifacts].width(width).padding([theme::space::S, 0.0])
-        ]
-        .into()
+        let content = column![parts::slot(plan), parts::slot(tasks), artifacts];
+        row![edge, content.width(width).padding([theme::space::S, 0.0])].into()
     }
 }
 
@@ -173,14 +164,8 @@ fn section(index: usize, artifact: &Artifact) -> Section {
 
 fn label(artifact: &Artifact) -> (Icon, String) {
     let first_line = |source: &str| {
-        source
-            .lines()
-            .map(str::trim)
-            .find(|line| !line.is_empty())
-            .unwrap_or_default()
-            .chars()
-            .take(80)
-            .collect::<String>()
+        let line = source.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
+        line.chars().take(80).collect::<String>()
     };
     match artifact {
         Artifact::Code { language, source } if language.is_empty() => (Icon::Code, first_line(source)),
@@ -197,8 +182,7 @@ pub(crate) fn heading<'a, T: 'a>(label: String) -> Container<'a, T> {
 }
 
 pub(crate) fn scrolling<'a, T: 'a>(lines: Column<'a, T>, tallest: f32) -> Container<'a, T> {
-    let lines = scrollable(lines).direction(style::scrollable::vertical()).style(style::scrollable::slim);
-    container(lines).max_height(tallest).padding(iced::padding::bottom(theme::space::M))
+    container(parts::scrolling(lines)).max_height(tallest).padding(iced::padding::bottom(theme::space::M))
 }
 
 pub(crate) fn status(status: Status) -> (Icon, String) {

@@ -1,6 +1,6 @@
 //! The long-term plan in the right panel, and the user's own edits to it.
 
-use iced::widget::{self, Column, column, container, operation, row};
+use iced::widget::{self, column, container, operation, row};
 use iced::{Center, Element, Fill, padding};
 use waggle_core::chat::plan::{Edit, Plan, Topic};
 use waggle_core::chat::task::Status;
@@ -53,14 +53,14 @@ impl Conversation {
                 return Action::ShowMenu(None, menu(&topic).map(|item| item.map(super::Message::Plan)).collect());
             }
             Message::Submit if self.log.is_running() => return Action::None,
-            Message::Submit | Message::Cancel => match self
-                .typing
-                .take()
-                .filter(|typing| matches!(message, Message::Submit) && !typing.title.trim().is_empty())
-            {
-                Some(Typing { purpose: Purpose::Add { parent }, title }) => Edit::Add { title, parent },
-                Some(Typing { purpose: Purpose::Rename(id), title }) => Edit::Rename(id, title),
-                None => return Action::Run(focus()),
+            Message::Submit | Message::Cancel => match self.typing.take() {
+                Some(Typing { purpose, title }) if matches!(message, Message::Submit) && !title.trim().is_empty() => {
+                    match purpose {
+                        Purpose::Add { parent } => Edit::Add { title, parent },
+                        Purpose::Rename(id) => Edit::Rename(id, title),
+                    }
+                }
+                _ => return Action::Run(focus()),
             },
             Message::Edit(edit) => edit,
         };
@@ -73,11 +73,8 @@ impl Conversation {
         let when_idle = |message| (!self.log.is_running() && self.stored.is_some()).then_some(message);
         let field = |purpose| {
             let typing = self.typing.as_ref().filter(|typing| typing.purpose == purpose)?;
-            Some(Element::from(
-                parts::field(&t!("plan-entry"), &typing.title, Message::TitleChanged)
-                    .id(FIELD)
-                    .on_submit(Message::Submit),
-            ))
+            let input = parts::field(&t!("plan-entry"), &typing.title, Message::TitleChanged);
+            Some(Element::from(input.id(FIELD).on_submit(Message::Submit)))
         };
         let line = |topic: &'a Topic| {
             let (task, course) = (&topic.task, context.course(self.id));
@@ -95,10 +92,9 @@ impl Conversation {
             column![line, subtask].padding(padding::left(if task.parent.is_some() { space::XL } else { 0.0 })).into()
         };
         let topics = self.log.standing().plan.as_ref().map_or(&[][..], Plan::topics);
-        let lines = Column::with_children(topics.iter().map(line)).push(field(Purpose::Add { parent: None })).push(
-            (topics.is_empty() && self.typing.is_none())
-                .then(|| container(parts::hint(t!("plan-empty"))).padding([0.0, space::S])),
-        );
+        let is_empty = topics.is_empty() && self.typing.is_none();
+        let hint = is_empty.then(|| container(parts::hint(t!("plan-empty"))).padding([0.0, space::S]));
+        let lines = column(topics.iter().map(line)).push(field(Purpose::Add { parent: None })).push(hint);
 
         let add = parts::square(Icon::Plus.view(), when_idle(begin(Purpose::Add { parent: None }, "")));
         let heading = row![panel::heading(t!("long-term-plan")).width(Fill), parts::with_tip(add, t!("add-entry"))]

@@ -1,6 +1,6 @@
 //! The closable note above the input field.
 
-use iced::widget::{container, row, scrollable, text};
+use iced::widget::{container, row, text};
 use iced::{Center, Element, Fill};
 use waggle_core::engine::Error;
 use waggle_core::provider::{Cause, Failure};
@@ -72,9 +72,7 @@ impl Problem {
             Remedy::InstallServer => Some(button(t!("download-server"), Message::InstallServer)),
             Remedy::Wait => None,
         });
-        let words = scrollable(container(parts::failure(&self.text)).padding(space::S))
-            .direction(style::scrollable::vertical())
-            .style(style::scrollable::slim);
+        let words = parts::scrolling(container(parts::failure(&self.text)).padding(space::S));
         let note = row![
             container(words.width(Fill)).width(Fill).max_height(tallest),
             remedy,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use iced::widget::{self, Column, column, container, operation, row, scrollable, space, text};
+use iced::widget::{self, Column, Row, column, container, operation, row, space, text};
 use iced::{Center, Element, Fill, Task};
 use waggle_core::Settings;
 use waggle_core::chat::Id;
@@ -92,10 +92,8 @@ impl Card {
             Prompt::Questions(questions) => {
                 (index < questions[self.page].options.len()).then_some(Message::Pick(index))
             }
-            Prompt::Confirm(confirmation) => [Message::Allow, Message::Decline]
-                .into_iter()
-                .chain(can_be_for_good(confirmation).then_some(Message::Always))
-                .nth(index),
+            Prompt::Confirm(confirmation) if index == 2 => can_be_for_good(confirmation).then_some(Message::Always),
+            Prompt::Confirm(_) => [Message::Allow, Message::Decline].into_iter().nth(index),
         }
     }
 
@@ -127,9 +125,8 @@ impl Card {
             Message::Next if answer.is_empty() => {}
             Message::Next if self.page + 1 < questions.len() => self.page += 1,
             Message::Next => {
-                return Some(Reply::Answers(
-                    questions.iter().zip(&self.answers).map(|(question, answer)| answer.words(question)).collect(),
-                ));
+                let answers = questions.iter().zip(&self.answers).map(|(question, answer)| answer.words(question));
+                return Some(Reply::Answers(answers.collect()));
             }
             Message::Allow | Message::Always | Message::Decline => {}
         }
@@ -137,20 +134,17 @@ impl Card {
     }
 
     pub(crate) fn view(&self, tallest: f32) -> Element<'_, Message> {
-        let (body, buttons) = match &self.prompt {
-            Prompt::Questions(questions) => self.ask(&questions[self.page]),
-            Prompt::Confirm(confirmation) => confirm(confirmation),
-        };
-        frame(body, buttons, tallest)
+        match &self.prompt {
+            Prompt::Questions(questions) => self.ask(&questions[self.page], tallest),
+            Prompt::Confirm(confirmation) => confirm(confirmation, tallest),
+        }
     }
 
-    fn ask<'a>(&'a self, question: &'a Question) -> (Column<'a, Message>, Element<'a, Message>) {
+    fn ask<'a>(&'a self, question: &'a Question, tallest: f32) -> Element<'a, Message> {
         let (answer, pages) = (&self.answers[self.page], self.answers.len());
-        let options = question
-            .options
-            .iter()
-            .enumerate()
-            .map(|(index, choice)| option(choice, question.multiple, answer.picked.contains(&index), index));
+        let choices = question.options.iter().enumerate();
+        let options =
+            choices.map(|(index, choice)| option(choice, question.multiple, answer.picked.contains(&index), index));
         let count = (pages > 1).then(|| parts::hint(t!("question-count", current = (self.page + 1), total = pages)));
         let heading = column![
             count,
@@ -164,7 +158,7 @@ impl Card {
             parts::slot((self.page > 0).then(|| parts::secondary(text(t!("back")), Some(Message::Back)))),
             parts::primary(text(if self.page + 1 < pages { t!("next") } else { t!("continue") }), next),
         ];
-        (column![heading.spacing(2), column(options).spacing(6)], buttons.spacing(theme::space::S).into())
+        frame(column![heading.spacing(2), column(options).spacing(6)], buttons, tallest)
     }
 }
 
@@ -181,19 +175,15 @@ impl Answer {
 }
 
 /// The buttons stay in view while a long body scrolls.
-pub(crate) fn frame<'a, Message: 'a>(
-    body: Column<'a, Message>,
-    buttons: Element<'a, Message>,
-    tallest: f32,
-) -> Element<'a, Message> {
-    let body = scrollable(body.spacing(theme::space::M).padding([0.0, theme::space::L]).width(Fill))
-        .direction(style::scrollable::vertical())
-        .style(style::scrollable::slim);
-    let content = column![container(body).max_height(tallest), container(buttons).padding([0.0, theme::space::L])];
-    container(content.spacing(theme::space::M))
-        .padding([theme::space::L, 0.0])
-        .style(style::container::attention)
-        .into()
+pub(crate) fn frame<'a, T: 'a>(body: Column<'a, T>, buttons: Row<'a, T>, tallest: f32) -> Element<'a, T> {
+    let body = parts::scrolling(body.spacing(theme::space::M).padding([0.0, theme::space::L]).width(Fill));
+    let buttons = container(buttons.spacing(theme::space::S)).padding([0.0, theme::space::L]);
+    let content = column![container(body).max_height(tallest), buttons].spacing(theme::space::M);
+    container(content).padding([theme::space::L, 0.0]).style(style::container::attention).into()
+}
+
+pub(crate) fn title<'a, T: 'a>(icon: Icon, question: String) -> Row<'a, T> {
+    parts::with_icon(icon.view().style(style::text::accent), parts::heading(question))
 }
 
 fn option(choice: &Choice, is_multiple: bool, is_picked: bool, index: usize) -> Element<'_, Message> {
@@ -218,14 +208,12 @@ fn option(choice: &Choice, is_multiple: bool, is_picked: bool, index: usize) -> 
         .into()
 }
 
-fn confirm<'a>(confirmation: &Confirmation) -> (Column<'a, Message>, Element<'a, Message>) {
+fn confirm<'a>(confirmation: &Confirmation, tallest: f32) -> Element<'a, Message> {
     let (question, details) = words::confirmation(confirmation);
-    let (icon, allow) = if let Confirmation::Delete { .. } = confirmation {
-        (Icon::Trash, t!("delete"))
-    } else if let Confirmation::Remote { .. } = confirmation {
-        (Icon::Blocks, t!("allow-once"))
-    } else {
-        (Icon::Shield, t!("allow"))
+    let (icon, allow) = match confirmation {
+        Confirmation::Delete { .. } => (Icon::Trash, t!("delete")),
+        Confirmation::Remote { .. } => (Icon::Blocks, t!("allow-once")),
+        _ => (Icon::Shield, t!("allow")),
     };
     let always =
         can_be_for_good(confirmation).then(|| parts::secondary(text(t!("always-allow")), Some(Message::Always)));
@@ -235,9 +223,7 @@ fn confirm<'a>(confirmation: &Confirmation) -> (Column<'a, Message>, Element<'a,
         parts::primary(text(allow), Some(Message::Allow)),
         parts::secondary(text(t!("reject")), Some(Message::Decline))
     ];
-    let body = column![parts::with_icon(icon.view().style(style::text::accent), parts::heading(question))]
-        .extend(details.into_iter().map(parts::verbatim));
-    (body, buttons.spacing(theme::space::S).into())
+    frame(column![title(icon, question)].extend(details.into_iter().map(parts::verbatim)), buttons, tallest)
 }
 
 fn can_be_for_good(confirmation: &Confirmation) -> bool {

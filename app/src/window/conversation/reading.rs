@@ -66,10 +66,8 @@ impl Conversation {
                 (_, Some(Output::OpenLink(url))) => open_link(url),
                 (_, Some(Output::LoadImage(url))) => load_image(url, context.display.look.scale),
                 (_, Some(Output::ShowMenu { at, section, link })) => {
-                    return Action::ShowMenu(
-                        Some(at),
-                        menu(content, section, link).map(|item| item.map(address)).collect(),
-                    );
+                    let items = menu(content, section, link).map(|item| item.map(address));
+                    return Action::ShowMenu(Some(at), items.collect());
                 }
                 (_, Some(Output::Enlarge(figure))) => {
                     return self.update_figures(figures::Message::Enlarge(figure), context);
@@ -84,18 +82,12 @@ impl Conversation {
             Message::CopyLink(url) => clipboard::write(url.to_string()),
             Message::ListLinks(section) => {
                 let item = |url: Arc<str>| Item::new(Icon::Link, url.to_string(), address(Message::OpenLink(url)));
-                let items: Vec<_> = content
-                    .links(section)
-                    .into_iter()
-                    .filter(|url| is_safe_to_open(url))
-                    .take(MOST_LINKS)
-                    .map(item)
-                    .collect();
-                return if items.is_empty() {
-                    Action::Toast(t!("no-links"))
-                } else {
-                    Action::ShowMenu(Some(LINKS_AT), items)
-                };
+                let links = content.links(section).into_iter().filter(|url| is_safe_to_open(url));
+                let items: Vec<_> = links.take(MOST_LINKS).map(item).collect();
+                if items.is_empty() {
+                    return Action::Toast(t!("no-links"));
+                }
+                return Action::ShowMenu(Some(LINKS_AT), items);
             }
             Message::OpenLink(url) => open_link(url),
             Message::SelectAll => {
@@ -137,9 +129,8 @@ fn open_link(url: Arc<str>) -> Task<Message> {
         return Task::done(Message::Failed(t!("error-link-refused", url = url.to_string())));
     }
     let open = move || {
-        open::that_detached(&*url)
-            .err()
-            .map(|error| Message::Failed(format!("{}\n{error}", t!("error-link", url = url.to_string()))))
+        let error = open::that_detached(&*url).err()?;
+        Some(Message::Failed(format!("{}\n{error}", t!("error-link", url = url.to_string()))))
     };
     Task::future(blocking(open)).and_then(Task::done)
 }

@@ -9,8 +9,8 @@ use waggle_core::chat::{Entry, Id};
 use waggle_core::engine::{Command, Error, Revised, Revision, turn};
 use waggle_core::store;
 use waggle_core::undo::{Consent, Outcome, Reversal};
+use waggle_widgets::Icon;
 use waggle_widgets::embed::{Control, Key};
-use waggle_widgets::{Icon, style, theme};
 
 use super::undoing::{self, List, Occasion};
 use super::{Action, Conversation, focus, prompt};
@@ -48,9 +48,8 @@ impl Conversation {
         match message {
             Message::Return(entry) => {
                 let read = context.engine.with_store(move |store| Outgoing::of_stored(store, chat, entry));
-                return Action::Run(Task::perform(read, move |message| {
-                    super::Message::Revising(Message::Returning(entry, message))
-                }));
+                let task = Task::perform(read, move |message| Message::Returning(entry, message));
+                return Action::Run(task.map(super::Message::Revising));
             }
             Message::Returning(entry, Ok(message)) => {
                 let task = self.give_back(message, context);
@@ -88,17 +87,13 @@ impl Conversation {
             }
             Message::Revised(Ok(Revised::Reversed(_, Outcome::Done { left }))) => {
                 self.resume_regenerating(context);
-                return Action::Toast(if left.is_empty() {
-                    t!("files-restored")
-                } else {
-                    t!("files-left", count = left.len())
-                });
+                let said = if left.is_empty() { t!("files-restored") } else { t!("files-left", count = left.len()) };
+                return Action::Toast(said);
             }
             Message::Revised(Ok(Revised::Reversed(reversal, Outcome::Listed(items)))) => {
-                let occasion = if self.offer.take().is_some_and(|offer| matches!(offer, Offer::Awaited)) {
-                    Occasion::Rewound
-                } else {
-                    Occasion::Asked
+                let occasion = match self.offer.take() {
+                    Some(Offer::Awaited) => Occasion::Rewound,
+                    _ => Occasion::Asked,
                 };
                 let is_empty = items.is_empty();
                 let list = List::new(reversal, occasion, items);
@@ -148,11 +143,9 @@ impl Conversation {
             'b' => last.message.map(Message::Return),
             'r' => last.answer.map(Message::Regenerate),
             'v' => {
-                let keys = [
-                    last.answer.map(|id| Key::Answer(id.to_bits())),
-                    last.message.map(|id| Key::Message(id.to_bits())),
-                ];
-                let Fork { versions, shown } = keys.into_iter().find_map(|key| self.log.fork(key?))?;
+                let answer = last.answer.map(|id| Key::Answer(id.to_bits()));
+                let message = last.message.map(|id| Key::Message(id.to_bits()));
+                let Fork { versions, shown } = [answer, message].into_iter().find_map(|key| self.log.fork(key?))?;
                 Some(Message::Revise(Revision::ShowVersion(versions[(shown + 1) % versions.len()])))
             }
             'y' => {
@@ -160,11 +153,9 @@ impl Conversation {
                 Some(Message::Revise(Revision::Reverse(Reversal::Redo(notice), Consent::UnlessInDoubt)))
             }
             'u' => {
-                let changes = self
-                    .log
-                    .recapped(last.recap?)
-                    .filter(|changes| !changes.iter().all(|change| self.log.is_undone(*change)))?;
-                Some(Message::Revise(Revision::Reverse(Reversal::Undo(changes.to_vec()), Consent::NotYet)))
+                let changes = self.log.recapped(last.recap?)?;
+                let undo = Revision::Reverse(Reversal::Undo(changes.to_vec()), Consent::NotYet);
+                changes.iter().any(|change| !self.log.is_undone(*change)).then_some(Message::Revise(undo))
             }
             _ => None,
         }
@@ -173,59 +164,50 @@ impl Conversation {
     /// All are greyed while a turn runs.
     pub(super) fn revising_controls(&self, key: Key) -> Vec<Control<Message>> {
         let when_idle = |message| (!self.log.is_running()).then_some(message);
-        let undo =
-            |label, changes: Vec<ChangeRef>, consent| match changes.iter().all(|change| self.log.is_undone(*change)) {
-                true => Control::label(t!("undone")),
-                false => Control::new(
-                    Icon::Undo,
-                    label,
-                    when_idle(Message::Revise(Revision::Reverse(Reversal::Undo(changes), consent))),
-                ),
-            };
+        let undo = |label, changes: Vec<ChangeRef>, consent| {
+            if changes.iter().all(|change| self.log.is_undone(*change)) {
+                return Control::label(t!("undone"));
+            }
+            let revision = Revision::Reverse(Reversal::Undo(changes), consent);
+            Control::new(Icon::Undo, label, when_idle(Message::Revise(revision)))
+        };
         let versions = self.log.fork(key).into_iter().flat_map(|Fork { versions, shown }| {
             let show = |index: Option<usize>| when_idle(Message::Revise(Revision::ShowVersion(*versions.get(index?)?)));
+            let delete = Message::Offer(Some(Offer::DeleteVersion(versions[*shown])));
             [
                 Control::new(Icon::ChevronLeft, String::new(), show(shown.checked_sub(1))),
                 Control::label(format!("{}/{}", shown + 1, versions.len())),
                 Control::new(Icon::ChevronRight, String::new(), show(Some(shown + 1))),
-                Control::new(
-                    Icon::Trash,
-                    String::new(),
-                    when_idle(Message::Offer(Some(Offer::DeleteVersion(versions[*shown])))),
-                ),
+                Control::new(Icon::Trash, String::new(), when_idle(delete)),
             ]
         });
         match key {
             // A run has taken what a step said.
             Key::Message(_) | Key::Answer(_) if self.is_step() => Vec::new(),
             Key::Message(entry) => {
-                [Control::new(Icon::Undo, t!("return"), when_idle(Message::Return(Id::from_bits(entry)))).shy()]
-                    .into_iter()
-                    .chain(versions)
-                    .collect()
+                let back = Control::new(Icon::Undo, t!("return"), when_idle(Message::Return(Id::from_bits(entry))));
+                [back.shy()].into_iter().chain(versions).collect()
             }
             Key::Answer(entry) => {
-                [Control::new(Icon::Refresh, String::new(), when_idle(Message::Regenerate(Id::from_bits(entry))))]
-                    .into_iter()
-                    .chain(versions)
-                    .collect()
+                let regenerate = when_idle(Message::Regenerate(Id::from_bits(entry)));
+                [Control::new(Icon::Refresh, String::new(), regenerate)].into_iter().chain(versions).collect()
             }
             Key::Note(entry) if self.log.can_redo(Id::from_bits(entry)) => {
                 let redo = Revision::Reverse(Reversal::Redo(Id::from_bits(entry)), Consent::UnlessInDoubt);
                 vec![Control::new(Icon::Refresh, t!("redo"), when_idle(Message::Revise(redo)))]
             }
-            Key::Note(entry) => self
-                .log
-                .recapped(Id::from_bits(entry))
-                .map(|changes| undo(t!("undo-all"), changes.to_vec(), Consent::NotYet))
-                .into_iter()
-                .collect(),
-            Key::Diff(entry, index) => {
-                let change =
-                    Some(ChangeRef { entry: Id::from_bits(entry), index }).filter(|change| self.log.can_undo(*change));
-                change.map(|change| undo(t!("undo"), vec![change], Consent::UnlessInDoubt)).into_iter().collect()
+            Key::Note(entry) if let Some(changes) = self.log.recapped(Id::from_bits(entry)) => {
+                vec![undo(t!("undo-all"), changes.to_vec(), Consent::NotYet)]
             }
-            Key::Figure(_) => Vec::new(),
+            Key::Diff(entry, index) => {
+                let change = ChangeRef { entry: Id::from_bits(entry), index };
+                if self.log.can_undo(change) {
+                    vec![undo(t!("undo"), vec![change], Consent::UnlessInDoubt)]
+                } else {
+                    Vec::new()
+                }
+            }
+            Key::Note(_) | Key::Figure(_) => Vec::new(),
         }
     }
 }
@@ -236,16 +218,12 @@ impl Offer {
             Self::Awaited => None,
             Self::Files(list) => Some(list.view(tallest)),
             Self::DeleteVersion(_) => {
-                let question = parts::with_icon(
-                    Icon::Trash.view().style(style::text::accent),
-                    parts::heading(t!("delete-version")),
-                );
                 let buttons = row![
                     space::horizontal(),
                     parts::primary(text(t!("delete")), Some(Message::Accept)),
                     parts::secondary(text(t!("keep")), Some(Message::Offer(None)))
                 ];
-                Some(prompt::frame(column![question], buttons.spacing(theme::space::S).into(), tallest))
+                Some(prompt::frame(column![prompt::title(Icon::Trash, t!("delete-version"))], buttons, tallest))
             }
         }
     }

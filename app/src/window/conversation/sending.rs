@@ -35,10 +35,8 @@ impl Conversation {
             }
             composer::Action::Attach(text) => self.tray.add_text(text, context).map(Message::Tray),
         };
-        Action::Run(Task::batch([
-            task,
-            self.mention.follow(&self.composer.before_cursor(), &self.options, context).map(Message::Mention),
-        ]))
+        let mention = self.mention.follow(&self.composer.before_cursor(), &self.options, context);
+        Action::Run(Task::batch([task, mention.map(Message::Mention)]))
     }
 
     pub(super) fn update_mention(&mut self, message: mention::Message, context: &Context) -> Action {

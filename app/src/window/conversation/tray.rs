@@ -83,11 +83,9 @@ pub(crate) enum Action {
 }
 
 pub(crate) fn browse(kind: Kind) -> Task<PathBuf> {
+    let endings = [IMAGE_ENDINGS.map(str::to_owned), IMAGE_ENDINGS.map(str::to_uppercase)].concat();
     let dialog = match kind {
-        Kind::Image => parts::file_dialog(t!("images")).add_filter(
-            t!("images"),
-            &[IMAGE_ENDINGS.map(str::to_owned), IMAGE_ENDINGS.map(str::to_uppercase)].concat(),
-        ),
+        Kind::Image => parts::file_dialog(t!("images")).add_filter(t!("images"), &endings),
         Kind::Document => parts::file_dialog(t!("documents")),
     };
     parts::pick_files(dialog)
@@ -194,8 +192,9 @@ impl Tray {
                 }));
             }
             Message::Move(id, by) => {
-                if let Some((from, to)) = position(id)
-                    .and_then(|from| Some((from, from.checked_add_signed(by).filter(|to| *to < self.chips.len())?)))
+                if let Some(from) = position(id)
+                    && let Some(to) = from.checked_add_signed(by)
+                    && to < self.chips.len()
                 {
                     self.chips.swap(from, to);
                 }
@@ -212,11 +211,8 @@ impl Tray {
     pub(crate) fn view(&self) -> Option<Element<'_, Message>> {
         let chips = self.chips.iter().enumerate().map(|(index, chip)| {
             let small = |icon: Icon, message| {
-                Button::new(center(icon.view().size(size::CAPTION)), Some(message))
-                    .width(20)
-                    .height(20)
-                    .padding(0)
-                    .style(style::button::badge)
+                let icon = center(icon.view().size(size::CAPTION));
+                Button::new(icon, Some(message)).width(20).height(20).padding(0).style(style::button::badge)
             };
             let moves = row![
                 (index > 0).then(|| small(Icon::ChevronLeft, Message::Move(chip.id, -1))),
@@ -262,11 +258,8 @@ impl Chip {
             (State::Ready(Ready { thumbnail: Some(thumbnail), attachment, .. }), _)
                 if let Content::Image(image) = &attachment.content =>
             {
-                return button(thumbnail.view())
-                    .padding(0)
-                    .style(style::button::quiet)
-                    .on_press(Message::Enlarge(image.data.clone()))
-                    .into();
+                let enlarge = Message::Enlarge(image.data.clone());
+                return button(thumbnail.view()).padding(0).style(style::button::quiet).on_press(enlarge).into();
             }
             (State::Reading { .. }, _) => spinner(),
             (_, Kind::Image) => Icon::Image.view().style(style::text::muted).into(),
@@ -281,11 +274,8 @@ impl Chip {
             State::Failed(_) => t!("unreadable"),
             State::Reading { .. } => String::new(),
         };
-        let words = column![
-            ellipsis(&self.name).size(size::SMALL).font(font::MEDIUM).in_middle(),
-            ellipsis(detail).size(size::CAPTION)
-        ]
-        .width(Fill);
+        let name = ellipsis(&self.name).size(size::SMALL).font(font::MEDIUM).in_middle();
+        let words = column![name, ellipsis(detail).size(size::CAPTION)].width(Fill);
         container(row![sign, words].spacing(theme::space::S).align_y(Center))
             .width(DOCUMENT_WIDTH)
             .center_y(SIDE)

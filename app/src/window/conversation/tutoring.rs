@@ -46,11 +46,8 @@ impl Conversation {
     pub(super) fn overrule_control(&self, entry: Id<Entry>, context: &Context) -> Option<Control<Message>> {
         let review = context.course(self.id)?.deck.review(self.log.review_of(entry)?)?;
         let (icon, label) = exercise::overruling(review.is_right);
-        Some(Control::new(
-            icon,
-            label,
-            (!self.log.is_running()).then_some(Message::Revise(Revision::Overrule(review.id))),
-        ))
+        let overrule = Message::Revise(Revision::Overrule(review.id));
+        Some(Control::new(icon, label, (!self.log.is_running()).then_some(overrule)))
     }
 
     pub(super) fn tutoring_note<'a>(&'a self, context: &'a Context) -> Option<Element<'a, Message>> {
@@ -71,11 +68,7 @@ impl Conversation {
             (due > 0).then(|| parts::secondary(text(t!("review")), Some(Message::Review))),
             parts::primary(text(t!("continue")), Some(Message::Continue)),
         ];
-        Some(
-            container(note.spacing(space::M).align_y(Center))
-                .padding([space::M, space::L])
-                .style(style::container::attention)
-                .into(),
-        )
+        let note = container(note.spacing(space::M).align_y(Center));
+        Some(note.padding([space::M, space::L]).style(style::container::attention).into())
     }
 }

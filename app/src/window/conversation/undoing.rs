@@ -68,7 +68,7 @@ impl List {
         let may_be_own = self.items.iter().any(|(item, _)| item.caveat == Some(Caveat::DuringCommand));
         let lines = self.items.iter().enumerate().skip(self.page * PAGE).take(PAGE);
         let body = column![
-            parts::with_icon(Icon::Undo.view().style(style::text::accent), parts::heading(question)),
+            prompt::title(Icon::Undo, question),
             may_be_own.then(|| parts::hint(t!("undo-may-be-yours"))),
             column(lines.map(|(index, (item, is_ticked))| line(index, item, *is_ticked)))
         ];
@@ -82,7 +82,7 @@ impl List {
             parts::primary(text(label), (count > 0).then_some(Message::Accept)),
             parts::secondary(text(t!("keep")), Some(Message::Offer(None)))
         ];
-        prompt::frame(body, buttons.spacing(theme::space::S).into(), tallest)
+        prompt::frame(body, buttons, tallest)
     }
 
     fn pages(&self) -> usize {

@@ -42,14 +42,10 @@ impl Conversation {
         let suggestions = self.mention.view().map(|list| {
             bottom(in_column(opaque(list.map(Message::Mention)))).padding(padding::bottom(theme::space::XS))
         });
-        let note = self
-            .note(room.height, context)
-            .map(|note| container(note).center_x(Fill).padding(padding::bottom(theme::space::S)));
-        let input = in_column(
-            column![parts::slot(note), (!self.hides_input(room.height)).then(|| self.input(context))]
-                .padding(padding::bottom(theme::space::L))
-                .into(),
-        );
+        let note = self.note(room.height, context);
+        let note = note.map(|note| container(note).center_x(Fill).padding(padding::bottom(theme::space::S)));
+        let input = column![parts::slot(note), (!self.hides_input(room.height)).then(|| self.input(context))];
+        let input = in_column(input.padding(padding::bottom(theme::space::L)).into());
         self.addressed(column![parts::slot(find), stack![page, parts::slot(suggestions)], input].into())
     }
 
@@ -59,13 +55,9 @@ impl Conversation {
                 .id(Pane::Preview.id())
                 .aside()
                 .controls(|key| self.controls(key, context));
-            self.addressed(self.panel.view(
-                (!self.is_step()).then(|| self.plan_view(context).map(Message::Plan)),
-                self.log.tasks(),
-                preview.into(),
-                Message::Panel,
-                panel::WIDTH.min((room * 0.42).round()),
-            ))
+            let plan = (!self.is_step()).then(|| self.plan_view(context).map(Message::Plan));
+            let width = panel::WIDTH.min((room * 0.42).round());
+            self.addressed(self.panel.view(plan, self.log.tasks(), preview.into(), Message::Panel, width))
         })
     }
 
@@ -89,11 +81,8 @@ impl Conversation {
             }
             _ => {
                 let mark = self.log.is_folded(key).then(|| Control::label(t!("is-compressed")));
-                self.revising_controls(key)
-                    .into_iter()
-                    .map(|control| control.map(Message::Revising))
-                    .chain(mark)
-                    .collect()
+                let controls = self.revising_controls(key).into_iter().map(|control| control.map(Message::Revising));
+                controls.chain(mark).collect()
             }
         }
     }
@@ -106,21 +95,18 @@ impl Conversation {
     /// The one thing that most needs the user, between the transcript and the input field.
     fn note<'a>(&'a self, height: f32, context: &'a Context) -> Option<Element<'a, Message>> {
         let button = |icon, label, message| parts::action(icon, label, Some(message)).into();
-        let (resumption, tallest) = (
-            self.log.resumption().filter(|_| !self.is_step()),
-            (height - if self.hides_input(height) { 170.0 } else { 320.0 }).max(64.0),
-        );
+        let resumption = self.log.resumption().filter(|_| !self.is_step());
+        let tallest = (height - if self.hides_input(height) { 170.0 } else { 320.0 }).max(64.0);
         Some(match (&self.card, &self.offer, &self.problem) {
             (Some(card), ..) => card.view(tallest).map(Message::Card),
             (_, Some(offer), _) => offer.view(tallest)?.map(Message::Revising),
             (.., Some(problem)) => problem.view(resumption.is_some(), tallest.min(132.0)),
             _ if self.log.is_running() || self.is_step() => return None,
             _ if !self.options.offered_rules.is_empty() => self.offered_rules(tallest),
-            _ if let Some(version) = self.log.set_aside() => button(
-                Icon::ArrowDown,
-                t!("restore-later"),
-                Message::Revising(revising::Message::Revise(Revision::ShowVersion(version))),
-            ),
+            _ if let Some(version) = self.log.set_aside() => {
+                let restore = revising::Message::Revise(Revision::ShowVersion(version));
+                button(Icon::ArrowDown, t!("restore-later"), Message::Revising(restore))
+            }
             _ if resumption.is_none() => self.tutoring_note(context)?.map(Message::Tutoring),
             _ if resumption == Some(Resumption::Retry) => button(Icon::Refresh, t!("retry"), Message::Resume),
             _ => button(Icon::ChevronRight, t!("continue"), Message::Resume),
@@ -128,16 +114,13 @@ impl Conversation {
     }
 
     fn offered_rules(&self, tallest: f32) -> Element<'_, Message> {
-        let body = column![
-            parts::with_icon(Icon::Shield.view().style(style::text::accent), parts::heading(t!("offered-rules"))),
-            parts::verbatim(&self.options.offered_rules)
-        ];
+        let title = prompt::title(Icon::Shield, t!("offered-rules"));
         let buttons = row![
             space::horizontal(),
             parts::secondary(text(t!("use-rules")), Some(Message::UseOfferedRules)),
             parts::secondary(text(t!("discard-rules")), Some(Message::DiscardOfferedRules))
         ];
-        prompt::frame(body, buttons.spacing(theme::space::S).into(), tallest)
+        prompt::frame(column![title, parts::verbatim(&self.options.offered_rules)], buttons, tallest)
     }
 
     fn input<'a>(&'a self, context: &'a Context) -> Element<'a, Message> {
@@ -165,13 +148,11 @@ impl Conversation {
             self.send_button()
         ];
         let placeholder = if self.open_exercise().is_some() { t!("answer-or-ask") } else { t!("message-placeholder") };
+        let no_vision = || container(parts::failure(t!("error-no-vision"))).padding(theme::space::XS);
         let field = column![
             parts::slot(self.voice.as_ref().map(|voice| voice.view(self.card.as_ref()))),
             parts::slot(self.tray.view().map(|chips| chips.map(Message::Tray))),
-            parts::slot(
-                self.lacks_vision(context)
-                    .then(|| container(parts::failure(t!("error-no-vision"))).padding(theme::space::XS))
-            ),
+            parts::slot(self.lacks_vision(context).then(no_vision)),
             self.composer.view(placeholder).map(Message::Composer),
             controls.spacing(theme::space::S).align_y(Center),
         ];
@@ -219,10 +200,8 @@ impl Conversation {
             parts::with_tip(parts::square(square, Some(Message::Stop)).style(style::button::round), t!("stop"))
         });
         let send = (stop.is_none() || send.is_some()).then(|| {
-            parts::with_tip(
-                parts::square(Icon::ArrowUp.view().size(size::HEADING), send).style(style::button::round),
-                t!("send"),
-            )
+            let arrow = Icon::ArrowUp.view().size(size::HEADING);
+            parts::with_tip(parts::square(arrow, send).style(style::button::round), t!("send"))
         });
         row![stop, send].spacing(theme::space::XS).into()
     }

@@ -123,22 +123,16 @@ impl Conversation {
     pub(super) fn voice_buttons<'a>(&self) -> Element<'a, Message> {
         let running = self.voice.as_ref().map(|voice| voice.mode);
         let button = |mode, icon: Icon, tip| {
-            let button = parts::square(
-                icon.view(),
-                running.is_none_or(|running| running == mode).then_some(Message::Toggle(mode)),
-            );
+            let toggle = running.is_none_or(|running| running == mode).then_some(Message::Toggle(mode));
+            let button = parts::square(icon.view(), toggle);
             if running == Some(mode) {
                 parts::with_tip(button.style(style::button::choice(true)), t!("stop-listening"))
             } else {
                 parts::with_tip(button, tip)
             }
         };
-        row![
-            button(Mode::Dictation, Icon::Mic, t!("dictate")),
-            button(Mode::Conversation, Icon::Speaker, t!("voice-chat"))
-        ]
-        .spacing(2)
-        .into()
+        let dictate = button(Mode::Dictation, Icon::Mic, t!("dictate"));
+        row![dictate, button(Mode::Conversation, Icon::Speaker, t!("voice-chat"))].spacing(2).into()
     }
 }
 

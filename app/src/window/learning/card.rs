@@ -78,10 +78,8 @@ impl Form {
                     Icon::Circle.view()
                 };
                 let field = parts::field("", option, move |typed| Message::Option(index, typed));
-                row![parts::square(mark, Some(Message::MarkRight(index))), field]
-                    .spacing(theme::space::XS)
-                    .align_y(Center)
-                    .into()
+                let mark = parts::square(mark, Some(Message::MarkRight(index)));
+                row![mark, field].spacing(theme::space::XS).align_y(Center).into()
             }))
             .spacing(theme::space::XS)
             .into(),

@@ -76,10 +76,8 @@ impl Form {
                 let target = parse_date(&self.target).filter(|target| *target >= context.clock.today());
                 if target.is_some() || self.target.trim().is_empty() {
                     let Self { subject, level, documents, .. } = std::mem::take(self);
-                    return Action::Begin(
-                        Goal { subject: subject.trim().into(), level: level.trim().into(), target },
-                        documents,
-                    );
+                    let goal = Goal { subject: subject.trim().into(), level: level.trim().into(), target };
+                    return Action::Begin(goal, documents);
                 }
                 self.complaint = Some(t!("error-target-date"));
             }
@@ -97,11 +95,9 @@ impl Form {
                 .width(190),
         ];
         let documents = self.documents.iter().map(|document| {
-            let name = parts::with_icon(
-                Icon::File.view().style(style::text::accent),
-                ellipsis(&document.name).in_middle().width(Fill),
-            );
-            name.push(parts::icon_button(Icon::Close, t!("remove"), Message::Remove(document.clone()))).into()
+            let name = ellipsis(&document.name).in_middle().width(Fill);
+            let line = parts::with_icon(Icon::File.view().style(style::text::accent), name);
+            line.push(parts::icon_button(Icon::Close, t!("remove"), Message::Remove(document.clone()))).into()
         });
         let buttons = row![
             parts::action(Icon::Plus, t!("documents-to-learn"), Some(Message::Browse)),
@@ -109,12 +105,10 @@ impl Form {
             space::horizontal(),
             parts::primary(text(t!("start-learning")), self.can_submit().then_some(Message::Submit)),
         ];
+        let subject = field(t!("subject-placeholder"), &self.subject, Message::SubjectChanged).id(SUBJECT);
         let form = column![
             parts::heading(t!("new-goal")),
-            parts::named(
-                t!("subject"),
-                field(t!("subject-placeholder"), &self.subject, Message::SubjectChanged).id(SUBJECT)
-            ),
+            parts::named(t!("subject"), subject),
             details.spacing(theme::space::M),
             (!self.documents.is_empty()).then(|| column(documents)),
             self.complaint.as_ref().map(parts::failure),

@@ -73,20 +73,15 @@ impl Progress {
                 let Some(chart) = charts(course, context).into_iter().nth(index) else { return run(Task::none()) };
                 let name = name(&t!("progress"));
                 let save = move || {
-                    saving::download(
-                        &name,
-                        Format::Png.ending(),
-                        &Drawable::Chart(chart.into()).file(Format::Png).map_err(|error| error.worded())?,
-                    )
+                    let png = Drawable::Chart(chart.into()).file(Format::Png).map_err(|error| error.worded())?;
+                    saving::download(&name, Format::Png.ending(), &png)
                 };
                 return run(Task::perform(blocking(save), Message::Saved));
             }
             Message::ExportCards => {
                 let (name, course) = (name("Anki"), course.clone());
-                return run(Task::perform(
-                    blocking(move || saving::download(&name, "txt", learning::anki(&course).as_bytes())),
-                    Message::Saved,
-                ));
+                let save = move || saving::download(&name, "txt", learning::anki(&course).as_bytes());
+                return run(Task::perform(blocking(save), Message::Saved));
             }
             Message::Saved(saved) => return Action::Tell(saved),
             Message::Edit(card) => self.editing = Some(card::Form::new(*card)),
@@ -115,11 +110,8 @@ impl Progress {
                 Some(Err(reason)) => parts::failure(reason),
                 None => container(spinner()).center_x(Fill).center_y(240).into(),
             };
-            let save = row![
-                space::horizontal(),
-                parts::action(Icon::Download, t!("save-png"), Some(Message::SaveChart(index)))
-            ];
-            parts::card(column![picture, save]).into()
+            let save = parts::action(Icon::Download, t!("save-png"), Some(Message::SaveChart(index)));
+            parts::card(column![picture, row![space::horizontal(), save]]).into()
         });
         let cards = column![parts::card(standing(course, course.outlook(today)))]
             .extend(charts)
@@ -134,15 +126,12 @@ impl Progress {
             }
             let (icon, tip) =
                 if card.is_suspended { (Icon::Play, t!("resume-card")) } else { (Icon::Pause, t!("suspend")) };
+            let toggled = Card { is_suspended: !card.is_suspended, ..card.clone() };
             let line = row![
                 ellipsis(markdown::plain(&card.exercise.question).replace('\n', " ")).width(Fill),
                 parts::hint(course.due_date(card).map_or_else(|| t!("suspended"), words::short_date)),
                 parts::icon_button(Icon::Edit, t!("edit"), Message::Edit(card.clone().into())),
-                parts::icon_button(
-                    icon,
-                    tip,
-                    Message::Replace(Card { is_suspended: !card.is_suspended, ..card.clone() }.into())
-                ),
+                parts::icon_button(icon, tip, Message::Replace(toggled.into())),
             ];
             line.spacing(theme::space::S).align_y(Center).into()
         });
@@ -156,15 +145,9 @@ impl Progress {
 
 fn standing<'a>(course: &'a Course, outlook: Outlook) -> Column<'a, Message> {
     let (mastered, total) = (course.count(Mastery::Mastered), course.plan.leaves().count());
-    let heading = row![
-        parts::heading(if total == 0 {
-            t!("no-plan-yet")
-        } else {
-            t!("mastered-count", count = mastered, total = total)
-        })
-        .width(Fill),
-        course.goal.target.map(|target| parts::hint(t!("target-on", date = words::date(target)))),
-    ];
+    let summary = if total == 0 { t!("no-plan-yet") } else { t!("mastered-count", count = mastered, total = total) };
+    let target = course.goal.target.map(|target| parts::hint(t!("target-on", date = words::date(target))));
+    let heading = row![parts::heading(summary).width(Fill), target];
     let flag = Icon::Flag.view().style(match outlook {
         Outlook::Behind(_) => style::text::danger,
         Outlook::Reached | Outlook::InReach(_) => style::text::success,
@@ -172,10 +155,8 @@ fn standing<'a>(course: &'a Course, outlook: Outlook) -> Column<'a, Message> {
     });
     let topics = course.plan.topics().iter().filter(|topic| topic.task.status != Status::Discarded).map(|topic| {
         let indent = if topic.task.parent.is_some() { theme::space::XL } else { 0.0 };
-        row![ellipsis(&topic.task.title).width(Fill), exercise::mastery(course.mastery(topic))]
-            .spacing(theme::space::M)
-            .padding(iced::padding::left(indent))
-            .into()
+        let line = row![ellipsis(&topic.task.title).width(Fill), exercise::mastery(course.mastery(topic))];
+        line.spacing(theme::space::M).padding(iced::padding::left(indent)).into()
     });
     column![
         column![heading.align_y(Center), parts::gauge(course.share_done(), Fill)].spacing(theme::space::S),
@@ -188,24 +169,17 @@ fn standing<'a>(course: &'a Course, outlook: Outlook) -> Column<'a, Message> {
 /// Those that have something to show.
 fn charts(course: &Course, context: &Context) -> Vec<Chart> {
     let tally = course.tally();
-    let labels = tally
-        .iter()
-        .zip(course.plan.leaves())
-        .map(|((title, ..), topic)| format!("{title} · {}", course.mastery(topic).worded()));
+    let topics = tally.iter().zip(course.plan.leaves());
+    let labels = topics.map(|((title, ..), topic)| format!("{title} · {}", course.mastery(topic).worded()));
     let answers = [
         (t!("chart-unaided"), tally.iter().map(|(_, recalled, _)| *recalled).collect()),
         (t!("chart-aided"), tally.iter().map(|(.., missed)| *missed).collect()),
     ];
-    let answers = tally
-        .iter()
-        .any(|(_, recalled, missed)| recalled + missed > 0)
-        .then(|| Chart::bars(&t!("chart-answers"), labels.collect(), &answers, true));
+    let has_answers = tally.iter().any(|(_, recalled, missed)| recalled + missed > 0);
+    let answers = has_answers.then(|| Chart::bars(&t!("chart-answers"), labels.collect(), &answers, true));
 
-    let (days, due): (Vec<_>, Vec<_>) = course
-        .load(context.clock.today(), DAYS_AHEAD)
-        .into_iter()
-        .map(|(day, due)| (words::short_date(day), due))
-        .unzip();
+    let coming = course.load(context.clock.today(), DAYS_AHEAD);
+    let (days, due): (Vec<_>, Vec<_>) = coming.into_iter().map(|(day, due)| (words::short_date(day), due)).unzip();
     let load =
         due.iter().any(|due| *due > 0).then(|| Chart::bars(&t!("chart-load"), days, &[(t!("cards"), due)], false));
     answers.into_iter().chain(load).collect()

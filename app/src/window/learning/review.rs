@@ -76,11 +76,8 @@ impl Review {
         let is_text = matches!(sitting.lesson.attempt.exercise.key, Key::Text(_));
         let next = match (message, &sitting.phase) {
             (Message::Transcript(action), _) => {
-                return sitting
-                    .content
-                    .update(action)
-                    .0
-                    .map(|action| super::Message::Review(Message::Transcript(action)));
+                let (task, _) = sitting.content.update(action);
+                return task.map(|action| super::Message::Review(Message::Transcript(action)));
             }
             (Message::AnswerChanged(answer), _) => {
                 sitting.answer = answer;
@@ -167,31 +164,20 @@ impl Review {
         };
         let done = self.total - self.queue.len();
         let subject = context.course(*chat).map_or("", |course| &course.goal.subject);
-        let heading = parts::titled(subject, super::Message::ShowOverview).push(parts::hint(t!(
-            "find-count",
-            current = (done + 1),
-            total = self.total
-        )));
+        let count = parts::hint(t!("find-count", current = (done + 1), total = self.total));
+        let heading = parts::titled(subject, super::Message::ShowOverview).push(count);
         let heading = column![heading, parts::gauge(done as f32 / self.total as f32, Fill)].spacing(space::M);
         let card = Element::from(transcript(&sitting.content, &context.display.look, Message::Transcript));
-        column![
-            in_column(heading.into()),
-            card.map(super::Message::Review),
-            in_column(sitting.controls().map(super::Message::Review))
-        ]
-        .into()
+        let controls = sitting.controls().map(super::Message::Review);
+        column![in_column(heading.into()), card.map(super::Message::Review), in_column(controls)].into()
     }
 }
 
 impl Sitting {
     fn new(card: &Card) -> Self {
         let lesson = Lesson::pose(card.exercise.clone());
-        Self {
-            content: Content::new(vec![exercise::section(&lesson)]),
-            lesson,
-            answer: String::new(),
-            phase: Phase::Answering,
-        }
+        let content = Content::new(vec![exercise::section(&lesson)]);
+        Self { lesson, content, answer: String::new(), phase: Phase::Answering }
     }
 
     fn show_answer(&mut self, given: &str) {
@@ -204,11 +190,8 @@ impl Sitting {
         let buttons = match &self.phase {
             Phase::Judging(_) => {
                 let judge = |icon, label, is_right| parts::action(icon, label, Some(Message::Judge(is_right)));
-                Some(
-                    row![judge(Icon::Check, t!("i-was-right"), true), judge(Icon::Close, t!("i-was-wrong"), false)]
-                        .spacing(6)
-                        .into(),
-                )
+                let right = judge(Icon::Check, t!("i-was-right"), true);
+                Some(row![right, judge(Icon::Close, t!("i-was-wrong"), false)].spacing(6).into())
             }
             _ => is_open.then(|| exercise::buttons(&self.lesson).map(Message::Exercise)),
         };
@@ -219,21 +202,15 @@ impl Sitting {
         let placeholder = if is_open { t!("your-answer") } else { t!("enter-for-next") };
         let field =
             parts::field(&placeholder, &self.answer, Message::AnswerChanged).id(FIELD).on_submit(Message::Submit);
-        let submit = parts::primary(
-            text(if is_open { t!("check") } else { t!("next") }),
-            (!is_open || !self.answer.trim().is_empty()).then_some(Message::Submit),
-        );
+        let label = if is_open { t!("check") } else { t!("next") };
+        let submit =
+            parts::primary(text(label), (!is_open || !self.answer.trim().is_empty()).then_some(Message::Submit));
         let remark = match self.phase {
             Phase::Unreadable => parts::hint(t!("answer-unreadable")).style(style::text::danger),
             Phase::Judging(_) => parts::hint(t!("judge-keys", alt = words::alt(""))),
             Phase::Answering => parts::hint(t!("review-keys", alt = words::alt(""))),
         };
-        column![
-            parts::slot(buttons),
-            row![field, overrule, submit].spacing(space::S).align_y(Center),
-            remark.size(size::CAPTION)
-        ]
-        .spacing(space::S)
-        .into()
+        let answer = row![field, overrule, submit].spacing(space::S).align_y(Center);
+        column![parts::slot(buttons), answer, remark.size(size::CAPTION)].spacing(space::S).into()
     }
 }

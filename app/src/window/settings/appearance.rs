@@ -37,6 +37,7 @@ pub(crate) fn view(settings: &Settings) -> Element<'_, Message> {
     let zoom = row![step(Icon::Minus, appearance.zoom.smaller()), percent, step(Icon::Plus, appearance.zoom.larger())]
         .align_y(Center);
 
+    let send_with = parts::choices(keys, appearance.send_with, Message::SendWith);
     let card = column![
         parts::setting(t!("theme"), None, parts::choices(themes, appearance.theme, Message::Theme)),
         parts::divider(),
@@ -44,11 +45,7 @@ pub(crate) fn view(settings: &Settings) -> Element<'_, Message> {
         parts::divider(),
         parts::setting(t!("language"), None, parts::choices(languages, settings.language, Message::Language)),
         parts::divider(),
-        parts::setting(
-            t!("send-with"),
-            Some(t!("send-with-hint")),
-            parts::choices(keys, appearance.send_with, Message::SendWith)
-        ),
+        parts::setting(t!("send-with"), Some(t!("send-with-hint")), send_with),
     ];
     parts::page(column![parts::title(t!("appearance")), parts::card(card)])
 }

@@ -51,36 +51,22 @@ impl Parameters {
 
     pub(crate) fn view(&self, parameters: &settings::Parameters) -> Element<'_, Message> {
         let (by_model, defaults) = (t!("model-default"), settings::Parameters::default());
+        let output = self.max_output_tokens.view(&by_model, Message::MaxOutputTokens);
+        let temperature = self.temperature.view(&by_model, Message::Temperature);
+        let rounds = self.max_tool_rounds.view(&defaults.max_tool_rounds.to_string(), Message::MaxToolRounds);
+        let reminder =
+            self.failure_reminder.view(&defaults.tool_failure_reminder.to_string(), Message::FailureReminder);
+        let prune = parts::switch(parameters.prune_tool_results, Message::Prune);
         let numbers = column![
-            parts::setting(
-                t!("max-output-tokens"),
-                Some(t!("max-output-tokens-hint")),
-                self.max_output_tokens.view(&by_model, Message::MaxOutputTokens)
-            ),
+            parts::setting(t!("max-output-tokens"), Some(t!("max-output-tokens-hint")), output),
             parts::divider(),
-            parts::setting(
-                t!("temperature"),
-                Some(t!("temperature-hint")),
-                self.temperature.view(&by_model, Message::Temperature)
-            ),
+            parts::setting(t!("temperature"), Some(t!("temperature-hint")), temperature),
             parts::divider(),
-            parts::setting(
-                t!("max-tool-rounds"),
-                Some(t!("max-tool-rounds-hint")),
-                self.max_tool_rounds.view(&defaults.max_tool_rounds.to_string(), Message::MaxToolRounds)
-            ),
+            parts::setting(t!("max-tool-rounds"), Some(t!("max-tool-rounds-hint")), rounds),
             parts::divider(),
-            parts::setting(
-                t!("failure-reminder"),
-                Some(t!("failure-reminder-hint")),
-                self.failure_reminder.view(&defaults.tool_failure_reminder.to_string(), Message::FailureReminder)
-            ),
+            parts::setting(t!("failure-reminder"), Some(t!("failure-reminder-hint")), reminder),
             parts::divider(),
-            parts::setting(
-                t!("prune"),
-                Some(t!("prune-hint")),
-                parts::switch(parameters.prune_tool_results, Message::Prune)
-            ),
+            parts::setting(t!("prune"), Some(t!("prune-hint")), prune),
         ];
         parts::page(column![parts::title(t!("parameters")), parts::card(numbers)])
     }

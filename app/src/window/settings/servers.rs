@@ -58,17 +58,15 @@ impl Servers {
             }
         });
         let (job, task) = Job::start(Task::stream(watch));
-        (
-            Self {
-                overview: Ok(Vec::new()),
-                pasted: Draft::default(),
-                failure: None,
-                unfolded: None,
-                is_confirming_removal: false,
-                _watch: job,
-            },
-            task.map(Message::Listed),
-        )
+        let page = Self {
+            overview: Ok(Vec::new()),
+            pasted: Draft::default(),
+            failure: None,
+            unfolded: None,
+            is_confirming_removal: false,
+            _watch: job,
+        };
+        (page, task.map(Message::Listed))
     }
 
     pub(crate) fn update(&mut self, message: Message, context: &Context) -> Task<Message> {
@@ -147,21 +145,14 @@ impl Servers {
                 parts::hint(if server.enabled { t!("server-stopped") } else { t!("error-mcp-off") }).into()
             }
             Status::Starting => parts::with_icon(spinner(), parts::hint(t!("server-starting"))).into(),
-            Status::Running => parts::with_icon(
-                Icon::Check.view().style(style::text::success),
-                parts::hint(t!("server-running", count = server.tools.len())),
-            )
-            .into(),
+            Status::Running => parts::success(parts::hint(t!("server-running", count = server.tools.len()))),
         };
         let restart = if server.status == Status::Stopped { t!("start") } else { t!("restart") };
+        let fold = if is_unfolded { Icon::ChevronUp } else { Icon::ChevronDown };
         let state = row![
             container(status).width(Fill),
             parts::action(Icon::Refresh, restart, server.enabled.then(|| Message::Restart(name()))),
-            parts::action(
-                if is_unfolded { Icon::ChevronUp } else { Icon::ChevronDown },
-                t!("details"),
-                Some(Message::Unfold((!is_unfolded).then(name)))
-            ),
+            parts::action(fold, t!("details"), Some(Message::Unfold((!is_unfolded).then(name)))),
         ];
         column![
             heading.spacing(theme::space::L).align_y(Center),
@@ -177,11 +168,8 @@ fn details(server: &Overview, is_confirming_removal: bool) -> Column<'_, Message
             tool.always_allowed.then(|| text(t!("always-allowed")).size(size::CAPTION).style(style::text::accent));
         let about =
             container(ellipsis(tool.description.replace('\n', " ")).size(size::SMALL)).style(style::container::muted);
-        column![
-            row![ellipsis(&tool.original).size(size::SMALL).font(font::MONO), allowed].spacing(theme::space::S),
-            about
-        ]
-        .into()
+        let name = ellipsis(&tool.original).size(size::SMALL).font(font::MONO);
+        column![row![name, allowed].spacing(theme::space::S), about].into()
     });
     let log = (!server.log.trim().is_empty()).then(|| {
         let log = scrollable(parts::verbatim(server.log.trim()))
@@ -190,15 +178,11 @@ fn details(server: &Overview, is_confirming_removal: bool) -> Column<'_, Message
             .style(style::scrollable::slim);
         parts::named(t!("doctor-log"), container(log).max_height(180))
     });
+    let remove = Message::Remove(server.name.clone());
     let buttons = row![
         parts::secondary(text(t!("forget-permissions")), Some(Message::ForgetPermissions(server.name.clone()))),
         space::horizontal(),
-        parts::destructive(
-            t!("remove"),
-            is_confirming_removal,
-            Message::AskToRemove,
-            Message::Remove(server.name.clone())
-        ),
+        parts::destructive(t!("remove"), is_confirming_removal, Message::AskToRemove, remove),
     ];
     column![parts::divider(), column(tools).spacing(theme::space::S), log, buttons].spacing(theme::space::M)
 }

@@ -44,19 +44,16 @@ pub enum Message {
 
 impl Skills {
     pub(crate) fn new(chat_rules: &str, context: &Context) -> (Self, Task<Message>) {
-        let (rules, chat_rules) = (Draft::new(&context.settings.rules), Draft::new(chat_rules));
-        (
-            Self {
-                rules,
-                chat_rules,
-                found: None,
-                new_name: String::new(),
-                editing: None,
-                is_confirming_deletion: false,
-                fault: None,
-            },
-            scan(context),
-        )
+        let page = Self {
+            rules: Draft::new(&context.settings.rules),
+            chat_rules: Draft::new(chat_rules),
+            found: None,
+            new_name: String::new(),
+            editing: None,
+            is_confirming_deletion: false,
+            fault: None,
+        };
+        (page, scan(context))
     }
 
     pub(crate) fn update(&mut self, message: Message, mut settings: Box<Settings>, context: &Context) -> Action {
@@ -80,10 +77,8 @@ impl Skills {
                 return run(Task::perform(blocking(move || open(skill::create(&folder, &name)?)), Message::Opened));
             }
             Message::Edit(found) => {
-                return run(self
-                    .leave()
-                    .discard()
-                    .chain(Task::perform(blocking(move || open(found)), Message::Opened)));
+                let saved = self.leave().discard();
+                return run(saved.chain(Task::perform(blocking(move || open(found)), Message::Opened)));
             }
             Message::Opened(Ok((found, source))) => {
                 self.is_confirming_deletion = false;
@@ -92,10 +87,8 @@ impl Skills {
             }
             Message::Source(action) => self.editing.iter_mut().for_each(|(_, source)| source.perform(action.clone())),
             Message::Save => {
-                let Some((found, source)) = self.editing.as_ref().map(|(found, source)| (found.clone(), source.text()))
-                else {
-                    return Action::None;
-                };
+                let Some((found, source)) = &self.editing else { return Action::None };
+                let (found, source) = (found.clone(), source.text());
                 return run(Task::perform(blocking(move || skill::save(&found, &source)), Message::Saved));
             }
             Message::AskToDelete(is_asking) => self.is_confirming_deletion = is_asking,
@@ -114,9 +107,8 @@ impl Skills {
 
     /// Leaving the page saves the skill that is being edited. The task fails with the reason.
     pub(crate) fn leave(&mut self) -> Task<String> {
-        let Some((found, source)) = self.editing.take().map(|(found, source)| (found, source.text())) else {
-            return Task::none();
-        };
+        let Some((found, source)) = self.editing.take() else { return Task::none() };
+        let source = source.text();
         Task::future(blocking(move || skill::save(&found, &source).err().map(|fault| fault.worded())))
             .and_then(Task::done)
     }
@@ -145,10 +137,8 @@ impl Skills {
             Origin::Home => t!("skill-in-home"),
             Origin::Shared => t!("skill-in-shared"),
         };
-        let origin = parts::with_tip(
-            container(text(origin).size(size::CAPTION)).padding([2, 6]).style(style::container::chip),
-            found.folder.display().to_string(),
-        );
+        let origin = container(text(origin).size(size::CAPTION)).padding([2, 6]).style(style::container::chip);
+        let origin = parts::with_tip(origin, found.folder.display().to_string());
         let heading = row![
             container(row![ellipsis(&found.name).font(font::MEDIUM), origin].spacing(theme::space::S).align_y(Center))
                 .width(Fill),
@@ -159,12 +149,8 @@ impl Skills {
             (Some((edited, source)), _) if edited.folder == found.folder => {
                 // Those in other places are other apps' too.
                 let delete = (found.origin == Origin::App).then(|| {
-                    parts::destructive(
-                        t!("delete"),
-                        self.is_confirming_deletion,
-                        Message::AskToDelete,
-                        Message::Delete(found.clone()),
-                    )
+                    let confirm = Message::Delete(found.clone());
+                    parts::destructive(t!("delete"), self.is_confirming_deletion, Message::AskToDelete, confirm)
                 });
                 let buttons = if self.is_confirming_deletion {
                     row![parts::body(t!("delete-skill")).width(Fill), delete].align_y(Center)

@@ -118,10 +118,8 @@ impl Speech {
         let switch = parts::switch(now.enabled, |enabled| {
             Message::Change(settings::Speech { enabled, voice: voice.clone(), ..now.clone() })
         });
-        let main = column![
-            parts::setting(t!("speech-input"), Some(t!("speech-hint")), switch),
-            now.enabled.then(|| self.state())
-        ];
+        let switch = parts::setting(t!("speech-input"), Some(t!("speech-hint")), switch);
+        let main = column![switch, now.enabled.then(|| self.state())];
         let more = now
             .enabled
             .then(|| column![parts::card(self.listening(now)), parts::card(speaking(now))].spacing(space::L));
@@ -130,10 +128,8 @@ impl Speech {
 
     fn state(&self) -> Element<'_, Message> {
         let retry = |note: Element<'static, Message>| {
-            row![container(note).width(Fill), parts::secondary(text(t!("download")), Some(Message::Retry))]
-                .spacing(space::L)
-                .align_y(Center)
-                .into()
+            let download = parts::secondary(text(t!("download")), Some(Message::Retry));
+            row![container(note).width(Fill), download].spacing(space::L).align_y(Center).into()
         };
         match &self.models {
             Models::Getting { progress: None, .. } => parts::with_icon(spinner(), parts::hint(t!("connecting"))).into(),
@@ -147,9 +143,7 @@ impl Speech {
                 );
                 parts::progress(label, *done, *total, Message::Cancel)
             }
-            Models::Ready => {
-                parts::with_icon(Icon::Check.view().style(style::text::success), parts::hint(t!("speech-ready"))).into()
-            }
+            Models::Ready => parts::success(parts::hint(t!("speech-ready"))),
             Models::Missing => retry(parts::hint(t!("error-no-speech-model")).into()),
             Models::Failed(error) => retry(parts::failure(error.worded())),
         }
@@ -181,21 +175,16 @@ impl Speech {
 
         let known = models::WHISPER
             .map(|model| (model.name.to_owned(), format!("{} · {}", model.name, words::bytes(model.download_bytes))));
-        let own = known
-            .iter()
-            .all(|(name, _)| *name != now.model)
-            .then(|| (now.model.clone(), now.model.rsplit(['/', '\\']).next().unwrap_or_default().to_owned()));
+        let is_own = known.iter().all(|(name, _)| *name != now.model);
+        let own =
+            is_own.then(|| (now.model.clone(), now.model.rsplit(['/', '\\']).next().unwrap_or_default().to_owned()));
         let model = parts::select(known.into_iter().chain(own), &now.model, move |model| {
             change(settings::Speech { model, ..now.clone() })
         });
-        let typed = Some(self.own_model.trim())
-            .filter(|typed| !typed.is_empty())
-            .map(|typed| change(settings::Speech { model: typed.into(), ..now.clone() }));
-        let own = row![
-            parts::field(&t!("own-speech-model"), &self.own_model, Message::OwnModelChanged)
-                .on_submit_maybe(typed.clone()),
-            parts::secondary(text(t!("use")), typed)
-        ];
+        let typed = self.own_model.trim();
+        let submit = (!typed.is_empty()).then(|| change(settings::Speech { model: typed.into(), ..now.clone() }));
+        let field = parts::field(&t!("own-speech-model"), &self.own_model, Message::OwnModelChanged);
+        let own = row![field.on_submit_maybe(submit.clone()), parts::secondary(text(t!("use")), submit)];
 
         let patiences = [
             (Patience::Short, t!("patience-short")),

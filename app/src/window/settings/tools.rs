@@ -42,10 +42,8 @@ pub enum Message {
 impl Tools {
     pub(crate) fn new(settings: &Settings) -> (Self, Task<Message>) {
         let script_seconds = Number::new(Some(settings.tools.script_seconds), 0..=86_400);
-        (
-            Self { folder: String::new(), complaint: None, sandbox: None, script_seconds },
-            Task::perform(blocking(Sandbox::probe), Message::Probed),
-        )
+        let page = Self { folder: String::new(), complaint: None, sandbox: None, script_seconds };
+        (page, Task::perform(blocking(Sandbox::probe), Message::Probed))
     }
 
     pub(crate) fn update(&mut self, message: Message, settings: &mut Settings) -> Option<Task<Message>> {
@@ -77,11 +75,10 @@ impl Tools {
             Message::CanDelete(can) => settings.tools.can_delete = can,
             Message::CanCapture(can) => settings.tools.can_capture = can,
             Message::TodoReminder(is_on) => settings.tools.todo_reminder = is_on,
-            Message::ScriptSeconds(text) => self.script_seconds.edit_or(
-                text,
-                &mut settings.tools.script_seconds,
-                Settings::default().tools.script_seconds,
-            ),
+            Message::ScriptSeconds(text) => {
+                let usual = Settings::default().tools.script_seconds;
+                self.script_seconds.edit_or(text, &mut settings.tools.script_seconds, usual);
+            }
         }
         None
     }
@@ -122,40 +119,24 @@ impl Tools {
             [Confinement::On, Confinement::FullAccess].map(|confinement| (confinement, confinement.worded()));
         let seconds =
             self.script_seconds.view(&Settings::default().tools.script_seconds.to_string(), Message::ScriptSeconds);
+        let sandbox = parts::choices(confinements, tools.sandbox, Message::Sandbox);
+        let can_delete = parts::switch(tools.can_delete, Message::CanDelete);
+        let can_capture = parts::switch(tools.can_capture, Message::CanCapture);
+        let reminder = parts::switch(tools.todo_reminder, Message::TodoReminder);
         let rules = column![
-            parts::setting(
-                t!("terminal-sandbox"),
-                Some(t!("terminal-sandbox-hint")),
-                parts::choices(confinements, tools.sandbox, Message::Sandbox)
-            ),
+            parts::setting(t!("terminal-sandbox"), Some(t!("terminal-sandbox-hint")), sandbox),
             state,
             parts::divider(),
             parts::setting(t!("script-seconds"), None, seconds),
             parts::divider(),
-            parts::setting(
-                t!("can-delete"),
-                Some(t!("can-delete-hint")),
-                parts::switch(tools.can_delete, Message::CanDelete)
-            ),
+            parts::setting(t!("can-delete"), Some(t!("can-delete-hint")), can_delete),
             parts::divider(),
-            parts::setting(
-                t!("can-capture"),
-                Some(t!("can-capture-hint")),
-                parts::switch(tools.can_capture, Message::CanCapture)
-            ),
+            parts::setting(t!("can-capture"), Some(t!("can-capture-hint")), can_capture),
             parts::divider(),
-            parts::setting(
-                t!("todo-reminder"),
-                Some(t!("todo-reminder-hint")),
-                parts::switch(tools.todo_reminder, Message::TodoReminder)
-            ),
+            parts::setting(t!("todo-reminder"), Some(t!("todo-reminder-hint")), reminder),
         ];
         let folders = parts::card(folders.push(self.complaint.as_ref().map(parts::failure)));
-        parts::page(column![
-            parts::title(t!("tools-and-security")),
-            folders,
-            parts::card(rules),
-            parts::hint(t!("tool-selection-pointer"))
-        ])
+        let pointer = parts::hint(t!("tool-selection-pointer"));
+        parts::page(column![parts::title(t!("tools-and-security")), folders, parts::card(rules), pointer])
     }
 }

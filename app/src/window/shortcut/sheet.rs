@@ -1,6 +1,6 @@
 //! The list of shortcuts.
 
-use iced::widget::{center, column, container, mouse_area, opaque, row, scrollable, text};
+use iced::widget::{center, column, container, mouse_area, opaque, row, text};
 use iced::{Center, Element, Fill};
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, font, style};
@@ -58,18 +58,14 @@ pub(crate) fn view<'a, Message: Clone + 'a>(on_close: Message) -> Element<'a, Me
         column![group(t!("anywhere"), anywhere), group(t!("workflows"), editor)].spacing(space::L),
         column![group(t!("in-a-chat"), chat), group(t!("learning"), learning)].spacing(space::L),
     ];
-    let body = scrollable(columns.spacing(space::XXL).padding([0.0, space::XL]))
-        .direction(style::scrollable::vertical())
-        .style(style::scrollable::slim);
+    let body = parts::scrolling(columns.spacing(space::XXL).padding([0.0, space::XL]));
     let title =
         row![parts::title(t!("shortcuts")).width(Fill), parts::square(Icon::Close.view(), Some(on_close.clone()))];
     let sheet = container(column![title.align_y(Center).padding([0.0, space::XL]), body].spacing(space::M))
         .max_width(760)
         .padding([space::L, 0.0]);
-    opaque(
-        mouse_area(center(opaque(sheet.style(style::container::card))).padding(space::L).style(style::container::veil))
-            .on_press(on_close),
-    )
+    let veil = center(opaque(sheet.style(style::container::card))).padding(space::L).style(style::container::veil);
+    opaque(mouse_area(veil).on_press(on_close))
 }
 
 fn group<'a, Message: 'a>(name: String, shortcuts: Vec<(String, String)>) -> Element<'a, Message> {

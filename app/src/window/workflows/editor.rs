@@ -59,12 +59,10 @@ pub enum Message {
 
 impl Editor {
     pub(crate) fn new(Saved { name, file, workflow }: Saved, context: &Context) -> (Self, Task<Message>) {
-        let workflow = workflow.unwrap_or_default();
-        let workflow = if workflow.steps.is_empty() {
-            Workflow { steps: vec![new_step(&workflow, None)], ..workflow }
-        } else {
-            workflow
-        };
+        let mut workflow = workflow.unwrap_or_default();
+        if workflow.steps.is_empty() {
+            workflow.steps.push(new_step(&workflow, None));
+        }
         let editor = Self {
             unchanged: (name.clone(), workflow.clone()),
             step: step::Form::new(&workflow, 0),
@@ -121,9 +119,8 @@ impl Editor {
                     Then::Leave => return leave(),
                     Then::Run if let Err(flaw) = workflow.check() => self.complaint = Some(flaw.worded()),
                     Then::Run => {
-                        return Action::Run(Task::done(super::Message::Begin(
-                            Run::new(name, workflow, self.input.text().trim().into()).into(),
-                        )));
+                        let begun = Run::new(name, workflow, self.input.text().trim().into());
+                        return Action::Run(Task::done(super::Message::Begin(begun.into())));
                     }
                 }
             }
@@ -212,9 +209,6 @@ fn new_step(workflow: &Workflow, after: Option<usize>) -> Step {
     let name = (workflow.steps.len() + 1..)
         .map(|number| t!("step-number", number = number))
         .find(|name| workflow.can_name(usize::MAX, name));
-    Step {
-        name: name.unwrap_or_default(),
-        after: after.map(|index| workflow.steps[index].name.clone()).into_iter().collect(),
-        ..Step::default()
-    }
+    let after = after.map(|index| workflow.steps[index].name.clone()).into_iter().collect();
+    Step { name: name.unwrap_or_default(), after, ..Step::default() }
 }

@@ -68,11 +68,8 @@ pub(crate) fn view<'a>(
     };
     let graph = super::diagram(&run.workflow, shown, |index| {
         let (step, is_asking) = (&run.steps[index], is_asking(run.steps[index].chat));
-        (
-            sign(&step.state, is_asking),
-            if is_asking { t!("step-asking") } else { step.state.worded() },
-            Message::ShowRun(run.id, Some(index)),
-        )
+        let about = if is_asking { t!("step-asking") } else { step.state.worded() };
+        (sign(&step.state, is_asking), about, Message::ShowRun(run.id, Some(index)))
     });
     let remark = match run.steps.get(shown).map(|step| &step.state) {
         Some(State::Failed(reason)) => Some(parts::failure(reason)),

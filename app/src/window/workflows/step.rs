@@ -49,14 +49,8 @@ pub(crate) fn focus<T: Send + 'static>() -> Task<T> {
 impl Form {
     pub(crate) fn new(workflow: &Workflow, index: usize) -> Self {
         let step = &workflow.steps[index];
-        Self {
-            index,
-            name: step.name.clone(),
-            prompt: Draft::new(&step.prompt),
-            picker: None,
-            shows_tools: false,
-            cycle: None,
-        }
+        let prompt = Draft::new(&step.prompt);
+        Self { index, name: step.name.clone(), prompt, picker: None, shows_tools: false, cycle: None }
     }
 
     pub(crate) fn is_picking_model(&self) -> bool {
@@ -126,14 +120,10 @@ impl Form {
             parts::field("", &self.name, Message::NameChanged).id(NAME),
             (self.name.trim() != step.name).then(|| parts::failure(workflow::Flaw::Name(self.name.clone()).worded())),
         ];
-        let prompt = column![
-            parts::area(&self.prompt, t!("prompt-placeholder"), 130.0, Message::Prompt),
-            parts::hint(t!(
-                "prompt-hint",
-                input = workflow::placeholder(workflow::INPUT),
-                step = workflow::placeholder(&t!("step-name"))
-            )),
-        ];
+        let input = workflow::placeholder(workflow::INPUT);
+        let hint = t!("prompt-hint", input = input, step = workflow::placeholder(&t!("step-name")));
+        let prompt =
+            column![parts::area(&self.prompt, t!("prompt-placeholder"), 130.0, Message::Prompt), parts::hint(hint)];
         // A step that the prompt names stays linked.
         let links = workflow.steps.iter().filter(|other| other.name != step.name).map(|other| {
             let is_named = step.mentions(&other.name);
@@ -146,22 +136,16 @@ impl Form {
         let links = (workflow.steps.len() > 1).then(|| parts::named(t!("step-after"), row(links).spacing(6).wrap()));
 
         let model = step.model().map_or_else(|| t!("the-default-model"), |model| model.to_string());
-        let model = row![
-            parts::secondary(
-                parts::with_icon(container(ellipsis(model).in_middle()).max_width(280), Icon::ChevronDown.view()),
-                Some(Message::TogglePicker)
-            ),
-            step.model.is_some().then(|| parts::icon_button(
-                Icon::Close,
-                t!("the-default-model"),
-                Message::UseDefaultModel
-            )),
-        ];
+        let model = parts::with_icon(container(ellipsis(model).in_middle()).max_width(280), Icon::ChevronDown.view());
+        let reset = || parts::icon_button(Icon::Close, t!("the-default-model"), Message::UseDefaultModel);
+        let model = row![parts::secondary(model, Some(Message::TogglePicker)), step.model.is_some().then(reset)];
         let picker = self.picker.as_ref().map(|picker| {
             container(picker.view(context, step.model()).map(Message::Picker)).style(style::container::card)
         });
         let reminders = [(None, t!("global-default")), (Some(true), t!("on")), (Some(false), t!("off"))];
-        let fold = if self.shows_tools { Icon::ChevronUp } else { Icon::ChevronDown };
+        let reminder = parts::choices(reminders, step.todo_reminder, Message::TodoReminder);
+        let chevron = if self.shows_tools { Icon::ChevronUp } else { Icon::ChevronDown };
+        let fold = parts::square(chevron.view(), Some(Message::ShowTools(!self.shows_tools)));
         let own = tool::catalog().filter(|name| tool::is_for_steps(name));
         let tools = || parts::tool_ticks(own, remote_tools, &step.disabled_tools, Message::ToggleTool);
 
@@ -173,16 +157,8 @@ impl Form {
             parts::setting(t!("provider-model"), None, model.spacing(space::XS).align_y(Center)),
             picker,
             parts::setting(t!("file-tools"), None, parts::switch(step.file_tools != Some(false), Message::FileTools)),
-            parts::setting(
-                t!("todo-reminder"),
-                None,
-                parts::choices(reminders, step.todo_reminder, Message::TodoReminder)
-            ),
-            parts::setting(
-                t!("single-tools"),
-                None,
-                parts::square(fold.view(), Some(Message::ShowTools(!self.shows_tools)))
-            ),
+            parts::setting(t!("todo-reminder"), None, reminder),
+            parts::setting(t!("single-tools"), None, fold),
             self.shows_tools.then(tools),
         ]
     }

@@ -1,7 +1,7 @@
 //! One block: what it lies in, the lists and quotes around it, and the simpler kinds of content.
 
 use iced::advanced::text::Paragraph as _;
-use iced::{Point, Rectangle, Size, Vector, border};
+use iced::{Point, Rectangle, Size, Vector};
 
 use super::text::Type;
 use super::{BlockInput, Button, Patch, Press, Setting, Sheet, Wide, code, corners, diff, figure, frame, table, tree};
@@ -73,11 +73,8 @@ pub(crate) fn lay_out(sheet: &mut Sheet<'_>, input: &BlockInput, is_first: bool)
                 (Setting::Page, 3) => size::HEADING,
                 _ => sheet.text_size,
             };
-            paragraph(
-                sheet,
-                text,
-                Type { line_height: (size * 1.4).round().max(22.0), ..Type::new(font::BOLD, size, sheet.ink) },
-            );
+            let line_height = (size * 1.4).round().max(22.0);
+            paragraph(sheet, text, Type { line_height, ..Type::new(font::BOLD, size, sheet.ink) });
         }
         (Kind::Code(slice), _) => code::lay_out(sheet, slice, input),
         (Kind::Table(row), _) => table::lay_out(sheet, row, input),
@@ -198,11 +195,7 @@ fn image_card(sheet: &mut Sheet<'_>, url: &std::sync::Arc<str>, alt: &str) {
 
     let colors = sheet.look.colors;
     let bounds = Rectangle { x: sheet.left, y: sheet.top, width: sheet.width.min(440.0), height: HEIGHT };
-    sheet.row.panels.push(Patch {
-        bounds,
-        color: iced::Color::TRANSPARENT,
-        border: border::rounded(radius::M).width(1).color(colors.border),
-    });
+    sheet.add_outlined(bounds, iced::Color::TRANSPARENT, radius::M);
     sheet.add_icon(Icon::Image, colors.muted, Point::new(bounds.x + TEXT_LEFT / 2.0, bounds.center_y()));
 
     let load = &sheet.look.labels.load_image;
@@ -210,12 +203,8 @@ fn image_card(sheet: &mut Sheet<'_>, url: &std::sync::Arc<str>, alt: &str) {
     let room = Size::new(bounds.width - TEXT_LEFT - space::M, 19.0);
     let origin = bounds.position() + Vector::new(TEXT_LEFT, 9.0);
     sheet.add_line(&title, Type::new(font::MEDIUM, size::SMALL, colors.text), origin, room);
-    sheet.add_line(
-        url,
-        Type::new(font::TEXT, size::CAPTION, colors.muted),
-        origin + Vector::new(0.0, room.height),
-        room,
-    );
+    let below = origin + Vector::new(0.0, room.height);
+    sheet.add_line(url, Type::new(font::TEXT, size::CAPTION, colors.muted), below, room);
     sheet.row.buttons.push(Button { bounds, press: Press::LoadImage(url.clone()), icon: None, is_shy: false });
     sheet.end_at(sheet.top + HEIGHT);
 }

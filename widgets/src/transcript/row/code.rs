@@ -79,11 +79,8 @@ pub(crate) fn open_panel(
 pub(crate) fn close_panel(sheet: &mut Sheet<'_>, slice: Slice, group: RowId, end: Point) {
     sheet.end_at(end.y + if slice.is_last { PADDING } else { 0.0 });
     let bounds = sheet.content_bounds();
-    sheet.row.panels.push(Patch::new(
-        bounds,
-        sheet.look.colors.sunken,
-        corners(radius::L, slice.index == 0, slice.is_last),
-    ));
+    let rounding = corners(radius::L, slice.index == 0, slice.is_last);
+    sheet.row.panels.push(Patch::new(bounds, sheet.look.colors.sunken, rounding));
     let window = bounds.shrink([0.0, PADDING]);
     sheet.row.wide = Some(Wide { group, window, content_width: end.x - window.x });
 }

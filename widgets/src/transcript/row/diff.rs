@@ -1,6 +1,6 @@
 //! A diff. Its height is capped, and it scrolls by whole lines, so only those in view are shaped.
 
-use iced::{Color, Point, Rectangle, Size, Vector, border};
+use iced::{Color, Point, Rectangle, Size, Vector};
 
 use super::frame::{self, BUTTON, Edge};
 use super::text::{Run, Text, Type, runs};
@@ -30,19 +30,11 @@ pub(crate) fn lay_out(sheet: &mut Sheet<'_>, diff: &Diff, input: &BlockInput) {
     let header = Rectangle { x: sheet.left, y: sheet.top, width: sheet.width, height: HEADER };
     let is_all = diff.lines.is_empty() && diff.summary.is_none();
     sheet.row.panels.push(Patch::new(header, colors.sunken, corners(radius::M, true, is_all)));
-    let right = frame::add_controls(
-        sheet,
-        &input.controls,
-        Edge::Right(header.x + header.width - space::XS),
-        header.y + space::XS,
-    );
+    let edge = Edge::Right(header.x + header.width - space::XS);
+    let right = frame::add_controls(sheet, &input.controls, edge, header.y + space::XS);
     let title = Point::new(header.x + space::M, header.y);
-    sheet.add_line(
-        &diff.header,
-        Type { color: colors.text, ..small },
-        title,
-        Size::new(right - title.x - space::S, HEADER),
-    );
+    let room = Size::new(right - title.x - space::S, HEADER);
+    sheet.add_line(&diff.header, Type { color: colors.text, ..small }, title, room);
 
     let shown =
         &diff.lines[input.first_line.min(diff.lines.len())..diff.lines.len().min(input.first_line + MOST_LINES)];
@@ -74,17 +66,11 @@ pub(crate) fn lay_out(sheet: &mut Sheet<'_>, diff: &Diff, input: &BlockInput) {
         for line in shown {
             let color = if line.change == Change::Removed { colors.danger } else { colors.success }.scale_alpha(0.16);
             let words = line.marked.iter().flat_map(|word| text.boxes(word));
-            sheet
-                .row
-                .marks
-                .extend(words.map(|bounds| Patch::new(bounds + Vector::new(text.origin.x, text.origin.y), color, 3)));
+            let shift = Vector::new(text.origin.x, text.origin.y);
+            sheet.row.marks.extend(words.map(|bounds| Patch::new(bounds + shift, color, 3)));
         }
-        let window = Rectangle {
-            x: text.origin.x,
-            width: body.width - gutter - space::M,
-            height: body.height + space::S,
-            ..body
-        };
+        let width = body.width - gutter - space::M;
+        let window = Rectangle { x: text.origin.x, width, height: body.height + space::S, ..body };
         sheet.row.wide = Some(Wide { group: input.group, window, content_width: text.size().width });
         sheet.row.texts.push(text);
     }
@@ -98,15 +84,10 @@ pub(crate) fn lay_out(sheet: &mut Sheet<'_>, diff: &Diff, input: &BlockInput) {
 
     let mut bottom = body.y + body.height + if shown.is_empty() { 0.0 } else { space::S };
     if let Some(summary) = &diff.summary {
-        sheet.add_line(
-            summary,
-            Type::new(font::TEXT, size::CAPTION, colors.muted),
-            Point::new(title.x, bottom),
-            Size::new(body.width - space::XL, BUTTON),
-        );
+        let style = Type::new(font::TEXT, size::CAPTION, colors.muted);
+        sheet.add_line(summary, style, Point::new(title.x, bottom), Size::new(body.width - space::XL, BUTTON));
         bottom += BUTTON;
     }
     sheet.end_at(bottom);
-    let outline = border::rounded(radius::M).width(1).color(colors.border);
-    sheet.row.panels.push(Patch { bounds: sheet.content_bounds(), color: Color::TRANSPARENT, border: outline });
+    sheet.add_outlined(sheet.content_bounds(), Color::TRANSPARENT, radius::M);
 }

@@ -1,10 +1,10 @@
 //! The application's pictures: figures on a line of their own, and the chips of a message's attachments.
 
-use iced::{Point, Rectangle, Size, Vector, border};
+use iced::{Point, Rectangle, Size, Vector};
 
 use super::frame::{self, BUTTON, Edge};
 use super::text::Type;
-use super::{BlockInput, Button, Patch, Press, Sheet};
+use super::{BlockInput, Button, Press, Sheet};
 use crate::embed::{Chip, Figure};
 use crate::theme::{radius, size, space};
 use crate::transcript::THUMBNAIL;
@@ -32,18 +32,12 @@ pub(crate) fn lay_out(sheet: &mut Sheet<'_>, figure: Figure, input: &BlockInput)
         }
         Some(Err(reason)) => {
             let style = Type::new(font::TEXT, size::SMALL, colors.muted);
-            card.height = sheet
-                .add_label(reason, style, card.width - space::XL, |_| card.position() + Vector::new(space::M, space::S))
-                .height
-                + space::L;
+            let origin = card.position() + Vector::new(space::M, space::S);
+            card.height = sheet.add_label(reason, style, card.width - space::XL, |_| origin).height + space::L;
             ground = colors.sunken;
         }
     }
-    sheet.row.panels.push(Patch {
-        bounds: card,
-        color: ground,
-        border: border::rounded(radius::L).width(1).color(colors.border),
-    });
+    sheet.add_outlined(card, ground, radius::L);
     frame::add_controls(sheet, &input.controls, Edge::Right(card.x + card.width), card.y + card.height + 2.0);
     sheet.end_at(card.y + card.height + BUTTON + 2.0);
 }
@@ -78,11 +72,7 @@ fn drawn(asset: &Asset) -> impl Iterator<Item = Option<&Drawn>> {
 
 fn thumbnail(sheet: &mut Sheet<'_>, figure: Figure, drawn: Option<&Drawn>, bounds: Rectangle) {
     let colors = sheet.look.colors;
-    sheet.row.panels.push(Patch {
-        bounds,
-        color: colors.sunken,
-        border: border::rounded(radius::M).width(1).color(colors.border),
-    });
+    sheet.add_outlined(bounds, colors.sunken, radius::M);
     match drawn {
         Some(Ok(picture)) => sheet.row.pictures.push((picture.clone(), bounds)),
         Some(Err(_)) | None => sheet.add_icon(Icon::Image, colors.muted, bounds.center()),
@@ -92,18 +82,10 @@ fn thumbnail(sheet: &mut Sheet<'_>, figure: Figure, drawn: Option<&Drawn>, bound
 
 fn file(sheet: &mut Sheet<'_>, name: &str, detail: &str, bounds: Rectangle) {
     let colors = sheet.look.colors;
-    sheet.row.panels.push(Patch {
-        bounds,
-        color: colors.raised,
-        border: border::rounded(radius::M).width(1).color(colors.border),
-    });
+    sheet.add_outlined(bounds, colors.raised, radius::M);
     sheet.add_icon(Icon::File, colors.accent_text, Point::new(bounds.x + 20.0, bounds.center_y()));
     let (origin, room) = (bounds.position() + Vector::new(38.0, space::S), Size::new(bounds.width - 46.0, 18.0));
     sheet.add_line(name, Type::new(font::MEDIUM, size::SMALL, colors.text), origin, room);
-    sheet.add_line(
-        detail,
-        Type::new(font::TEXT, size::CAPTION, colors.muted),
-        origin + Vector::new(0.0, room.height),
-        room,
-    );
+    let below = origin + Vector::new(0.0, room.height);
+    sheet.add_line(detail, Type::new(font::TEXT, size::CAPTION, colors.muted), below, room);
 }

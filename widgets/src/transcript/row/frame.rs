@@ -27,11 +27,8 @@ pub(crate) fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, controls: 
             let title =
                 sheet.add_line(&heading.title, style, Point::new(INDENT, 0.0), Size::new(room - 2.0 * INDENT, BUTTON));
             let chevron = Point::new(title.x + title.width + space::M, BUTTON / 2.0);
-            sheet.add_icon(
-                if is_open { Icon::ChevronDown } else { Icon::ChevronRight },
-                sheet.look.colors.muted,
-                chevron,
-            );
+            let icon = if is_open { Icon::ChevronDown } else { Icon::ChevronRight };
+            sheet.add_icon(icon, sheet.look.colors.muted, chevron);
             let bounds = Rectangle { x: -OVERHANG, y: 0.0, width: chevron.x + space::M + OVERHANG, height: BUTTON };
             sheet.row.buttons.push(Button { bounds, press: Press::ToggleFold, icon: None, is_shy: false });
             BUTTON + space::XS
@@ -39,12 +36,8 @@ pub(crate) fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, controls: 
         Role::Card(heading) => {
             let style = Type { font: font::MEDIUM, ..sign(sheet, heading, Point::new(CARD_PADDING, space::M)) };
             let left = CARD_PADDING + INDENT;
-            sheet.add_line(
-                &heading.title,
-                style,
-                Point::new(left, space::M),
-                Size::new(room - left - CARD_PADDING, BUTTON),
-            );
+            let title_room = Size::new(room - left - CARD_PADDING, BUTTON);
+            sheet.add_line(&heading.title, style, Point::new(left, space::M), title_room);
             let height = sheet.end_at(space::M + BUTTON + space::XS);
             let bounds = Rectangle { x: 0.0, y: space::XS, width: sheet.width, height: height - space::XS };
             sheet.row.panels.push(Patch::new(bounds, sheet.look.colors.sunken, corners(radius::M, true, false)));
@@ -106,11 +99,8 @@ pub(crate) fn add_controls(sheet: &mut Sheet<'_>, Keyed(key, controls): &Keyed, 
     }
     for (index, control) in controls {
         let is_greyed = control.on_press.is_none() && control.icon.is_some();
-        let style = Type::new(
-            font::TEXT,
-            size::CAPTION,
-            sheet.look.colors.muted.scale_alpha(if is_greyed { 0.45 } else { 1.0 }),
-        );
+        let color = sheet.look.colors.muted.scale_alpha(if is_greyed { 0.45 } else { 1.0 });
+        let style = Type::new(font::TEXT, size::CAPTION, color);
         let (before, after) = match (control.icon, control.label.is_empty()) {
             (Some(_), true) => (BUTTON, 0.0),
             (Some(_), false) => (BUTTON, space::S),

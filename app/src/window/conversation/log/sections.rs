@@ -187,10 +187,8 @@ impl Builder {
                 // A file tool's change is stored before it is made, and a command's are found afterwards.
                 let is_announced = result.changes.iter().any(|change| change.author == Author::Waggle);
                 let said = if is_announced { t!("change-interrupted") } else { t!("command-interrupted") };
-                vec![
-                    self.tool_section(id, result).keyed(note),
-                    Section::note(heading(Icon::Alert, said, Tone::Warning)),
-                ]
+                let warning = Section::note(heading(Icon::Alert, said, Tone::Warning));
+                vec![self.tool_section(id, result).keyed(note), warning]
             }
             _ => vec![self.tool_section(id, result).keyed(note)],
         }
@@ -231,11 +229,8 @@ impl Builder {
             None => result.text,
         };
         let mut subjects = HashSet::new();
-        let shown = result
-            .changes
-            .iter()
-            .enumerate()
-            .filter(|(_, change)| !change.is_of_folder() && subjects.insert(change.subject().0));
+        let changes = result.changes.iter().enumerate();
+        let shown = changes.filter(|(_, change)| !change.is_of_folder() && subjects.insert(change.subject().0));
         let diffs = shown.take(MOST_DIFFS).map(|(index, change)| diff(Key::Diff(id.to_bits(), index), change));
         let section = Section::new(role, Syntax::Verbatim, text)
             .with(Vec::new(), diffs.chain(result.art.map(|art| Embed::Figure(Figure::Art(art.number)))).collect());
@@ -293,13 +288,9 @@ fn message_sections(id: Id<Entry>, message: Message) -> Vec<Section> {
         let detail = document.file.map(|file| words::document_detail(file.kind, file.pages, !file.scans.is_empty()))?;
         Some(Chip::File { name: document.name, detail })
     });
-    let chips: Arc<[Chip]> = message
-        .images
-        .iter()
-        .map(|image| Chip::Image(Figure::Thumbnail(image.blob.bytes())))
-        .chain(files)
-        .chain(message.links.into_iter().map(|link| Chip::File { name: link.name, detail: t!("linked") }))
-        .collect();
+    let images = message.images.iter().map(|image| Chip::Image(Figure::Thumbnail(image.blob.bytes())));
+    let links = message.links.into_iter().map(|link| Chip::File { name: link.name, detail: t!("linked") });
+    let chips: Arc<[Chip]> = images.chain(files).chain(links).collect();
     let chips = if chips.is_empty() { Vec::new() } else { vec![Embed::Chips(chips)] };
 
     let own =

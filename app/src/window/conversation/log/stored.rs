@@ -60,11 +60,8 @@ impl Archive {
         let (forks, set_aside) = (forks(&tree, &branch), tree.children(branch.last().map(|head| head.id)).next_back());
         let earlier = before.map(|before| {
             let mut builder = Builder::default();
-            let sections = branch
-                .into_iter()
-                .take_while(|entry| entry.id != before)
-                .flat_map(|entry| builder.sections(entry))
-                .collect();
+            let entries = branch.into_iter().take_while(|entry| entry.id != before);
+            let sections = entries.flat_map(|entry| builder.sections(entry)).collect();
             (before, sections, builder)
         });
         Ok(Self { earlier, forks, set_aside })
@@ -82,9 +79,8 @@ fn forks(tree: &Tree, branch: &[Entry]) -> HashMap<Key, Fork> {
             .take_while(|later| !is_message(later))
             .filter(|later| matches!(&later.body, Body::Answer(answer) if !answer.text.trim().is_empty()));
         let key = worded.last().map(|answer| Key::Answer(answer.id.to_bits()));
-        if let Some(key) =
-            key.or_else(|| branch[..=at].iter().rfind(is_message).map(|message| Key::Message(message.id.to_bits())))
-        {
+        let asked = || branch[..=at].iter().rfind(is_message).map(|message| Key::Message(message.id.to_bits()));
+        if let Some(key) = key.or_else(asked) {
             forks.entry(key).or_insert(fork);
         }
     }
