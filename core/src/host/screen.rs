@@ -34,18 +34,18 @@ pub(crate) enum Error {
 }
 
 /// A monitor as a window system knows it.
-trait Monitor {
-    fn position(&self) -> (i32, i32);
-    fn resolution(&self) -> (u32, u32);
-    fn is_primary(&self) -> bool;
-    fn capture(&self) -> Result<Pixels, Error>;
+struct Monitor {
+    position: (i32, i32),
+    resolution: (u32, u32),
+    is_primary: bool,
+    capture: Box<dyn Fn() -> Result<Pixels, Error>>,
 }
 
 /// Never empty, and exactly one is primary.
 pub(crate) fn list() -> Result<Vec<Screen>, Error> {
     let monitors = monitors()?;
     let primary = primary(&monitors);
-    let screens = monitors.iter().map(|monitor| monitor.resolution()).enumerate();
+    let screens = monitors.iter().map(|monitor| monitor.resolution).enumerate();
     Ok(screens.map(|(index, (width, height))| Screen { index, width, height, is_primary: index == primary }).collect())
 }
 
@@ -54,10 +54,10 @@ pub(crate) fn capture(index: Option<usize>) -> Result<Prepared, Error> {
     let monitors = monitors()?;
     let index = index.unwrap_or_else(|| primary(&monitors));
     let monitor = monitors.get(index).ok_or(Error::NoSuchScreen { index, count: monitors.len() })?;
-    picture::prepare_pixels(monitor.capture()?).map_err(failed)
+    picture::prepare_pixels((monitor.capture)()?).map_err(failed)
 }
 
-fn monitors() -> Result<Vec<Box<dyn Monitor>>, Error> {
+fn monitors() -> Result<Vec<Monitor>, Error> {
     #[cfg(target_os = "linux")]
     let mut monitors = if wayland::is_in_use() { wayland::monitors() } else { native::monitors() }?;
     #[cfg(not(target_os = "linux"))]
@@ -65,12 +65,12 @@ fn monitors() -> Result<Vec<Box<dyn Monitor>>, Error> {
     if monitors.is_empty() {
         return Err(no_display("no monitor is connected"));
     }
-    monitors.sort_by_key(|monitor| monitor.position());
+    monitors.sort_by_key(|monitor| monitor.position);
     Ok(monitors)
 }
 
-fn primary(monitors: &[Box<dyn Monitor>]) -> usize {
-    monitors.iter().position(|monitor| monitor.is_primary()).unwrap_or(0)
+fn primary(monitors: &[Monitor]) -> usize {
+    monitors.iter().position(|monitor| monitor.is_primary).unwrap_or(0)
 }
 
 fn no_display(reason: impl ToString) -> Error {

@@ -65,14 +65,10 @@ impl Chart {
 
     /// Stacked bars of the app's own numbers, with one value for each label in each series.
     pub fn bars(title: &str, labels: Vec<String>, series: &[(String, Vec<usize>)], horizontal: bool) -> Self {
-        let series = series
-            .iter()
-            .map(|(name, values)| Series::new(name, values.iter().map(|value| Some(*value as f64)).collect()));
-        let data = Data {
-            x: Positions::Names(labels.iter().map(|label| one_line(label)).collect()),
-            series: series.collect(),
-            ..Data::default()
-        };
+        let values = |counts: &[usize]| counts.iter().map(|count| Some(*count as f64)).collect();
+        let series = series.iter().map(|(name, counts)| Series::new(name, values(counts))).collect();
+        let x = Positions::Names(labels.iter().map(|label| one_line(label)).collect());
+        let data = Data { x, series, ..Data::default() };
         Self { kind: Kind::Bar, title: one_line(title), stacked: true, horizontal, data }
     }
 
@@ -81,29 +77,19 @@ impl Chart {
         &self.title
     }
 
-    /// For the model: what was drawn, its numbers if they are few, and what was left out.
-    pub(crate) fn summary(&self) -> String {
-        export::summary(self)
-    }
-
-    /// 760 pixels wide, and as tall as it needs to be. Blocks.
-    pub(crate) fn svg(&self, theme: Theme) -> String {
-        draw::svg(self, theme)
-    }
-
     /// On white, at twice the size. Blocks.
     pub(crate) fn png(&self) -> Result<Vec<u8>, svg::Error> {
         svg::png(&self.svg(Theme::Light), PNG_SCALE)
-    }
-
-    pub(crate) fn csv(&self) -> Vec<u8> {
-        export::csv(self)
     }
 }
 
 impl Data {
     fn values(&self) -> impl Iterator<Item = f64> {
         self.series.iter().flat_map(|series| series.values.iter().flatten().copied())
+    }
+
+    fn is_whole(&self) -> bool {
+        self.values().all(|value| value.fract() == 0.0)
     }
 
     fn check(&self, kind: Kind) -> Result<(), String> {

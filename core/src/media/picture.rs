@@ -48,13 +48,8 @@ pub async fn fetch(address: &str, longest_side: u32) -> Result<Pixels, Error> {
     let network = |error: reqwest::Error| Error::Network(http::root_cause(&error));
     let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or(Error::NotWeb)?;
     let request = blocking(move || http::client_for(&url).timeout(TIMEOUT).build().map(|client| client.get(url))).await;
-    let mut chunks = request
-        .map_err(network)?
-        .send()
-        .await
-        .and_then(reqwest::Response::error_for_status)
-        .map_err(network)?
-        .bytes_stream();
+    let response = request.map_err(network)?.send().await.map_err(network)?;
+    let mut chunks = response.error_for_status().map_err(network)?.bytes_stream();
     let mut bytes = Vec::new();
     while let Some(chunk) = chunks.next().await {
         bytes.extend(chunk.map_err(network)?);
@@ -81,16 +76,6 @@ pub(crate) fn as_png(bytes: &[u8]) -> Result<Vec<u8>, Error> {
     let Pixels { width, height, rgba } = read(bytes)?;
     image::write_buffer_with_format(&mut png, &rgba, width, height, image::ColorType::Rgba8, image::ImageFormat::Png)?;
     Ok(png.into_inner())
-}
-
-impl Pixels {
-    pub(crate) fn on_white(mut self) -> Self {
-        for pixel in self.rgba.as_chunks_mut::<4>().0 {
-            let [red, green, blue, alpha] = pixel.map(u16::from);
-            *pixel = [red, green, blue, 255].map(|channel| ((channel * alpha + 255 * (255 - alpha)) / 255) as u8);
-        }
-        self
-    }
 }
 
 pub fn read(bytes: &[u8]) -> Result<Pixels, Error> {
@@ -124,6 +109,14 @@ fn check_size(width: u32, height: u32) -> Result<(), Error> {
 }
 
 impl Pixels {
+    pub(crate) fn on_white(mut self) -> Self {
+        for pixel in self.rgba.as_chunks_mut::<4>().0 {
+            let [red, green, blue, alpha] = pixel.map(u16::from);
+            *pixel = [red, green, blue, 255].map(|channel| ((channel * alpha + 255 * (255 - alpha)) / 255) as u8);
+        }
+        self
+    }
+
     pub(crate) fn fitted(self, max_width: u32, max_height: u32) -> Result<Self, Error> {
         let (width, height) = (f64::from(self.width), f64::from(self.height));
         let scale = (f64::from(max_width) / width).min(f64::from(max_height) / height);

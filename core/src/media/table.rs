@@ -16,18 +16,8 @@ const MAX_COLUMNS: usize = 1_000;
 const MAX_CELLS: usize = 5_000_000;
 /// How far down the header may be.
 const HEAD_ROWS: usize = 50;
-const TOTALS: &[&str] = &[
-    "total",
-    "totals",
-    "grand total",
-    "subtotal",
-    "sum",
-    "summe",
-    "gesamt",
-    "gesamtsumme",
-    "insgesamt",
-    "zwischensumme",
-];
+const ENGLISH_TOTALS: &[&str] = &["total", "totals", "grand total", "subtotal", "sum"];
+const GERMAN_TOTALS: &[&str] = &["summe", "gesamt", "gesamtsumme", "insgesamt", "zwischensumme"];
 
 #[derive(Debug, Clone, PartialEq)]
 enum Cell {
@@ -146,7 +136,10 @@ impl Table {
         }
         table.leave_out("labelled as a total", |row| {
             let label = row.cells.iter().find(|cell| !cell.is_empty()).map(Cell::text).unwrap_or_default();
-            TOTALS.iter().any(|total| label.trim_end_matches(':').eq_ignore_ascii_case(total))
+            ENGLISH_TOTALS
+                .iter()
+                .chain(GERMAN_TOTALS)
+                .any(|total| label.trim_end_matches(':').eq_ignore_ascii_case(total))
         });
         Ok(table)
     }
@@ -188,7 +181,7 @@ impl Table {
 
 /// Columns that have no name, or share one, are told apart by their number.
 fn distinct_names(header: &Row) -> Vec<String> {
-    let names: Vec<_> = header.cells.iter().map(|cell| words(&cell.text())).collect();
+    let names: Vec<_> = header.cells.iter().map(|cell| on_one_line(&cell.text())).collect();
     let distinct = |(number, name): (usize, &String)| match names.iter().filter(|other| *other == name).count() {
         _ if name.is_empty() => format!("column {number}"),
         1 => name.clone(),
@@ -219,7 +212,7 @@ impl<'a> Column<'a> {
     }
 }
 
-fn words(text: &str) -> String {
+pub(crate) fn on_one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -232,7 +225,7 @@ pub(crate) fn is_same(a: &str, b: &str) -> bool {
 /// Short and on one line, since a cell can hold anything.
 pub(crate) fn quoted(text: &str) -> String {
     let end = text.floor_char_boundary(80);
-    format!("\"{}{}\"", words(&text[..end]), if end < text.len() { "…" } else { "" })
+    format!("\"{}{}\"", on_one_line(&text[..end]), if end < text.len() { "…" } else { "" })
 }
 
 pub(crate) fn listed(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {

@@ -18,7 +18,6 @@ use std::ops::Range;
 
 use self::index::Part;
 use self::query::Query;
-use self::snippet::Snippet;
 use crate::chat::entry::Body;
 use crate::chat::learning::{Lesson, Step};
 use crate::chat::{Chat, Entry, Id};
@@ -70,8 +69,8 @@ fn hits(snapshot: &Snapshot<'_>, parts: &[Part<'_>], query: &str, limit: usize) 
     let ranking = rank::rank(parts, &query, limit);
     let hits = ranking.best.iter().map(|&(chat, row)| {
         let entry = snapshot.entry(chat, row.entry())?;
-        let Snippet { text: snippet, marked } =
-            Snippet::of(&text_of(&entry).unwrap_or_default(), row.language(), &query, &ranking.weights);
+        let text = text_of(&entry).unwrap_or_default();
+        let (snippet, marked) = snippet::of(&text, row.language(), &query, &ranking.weights);
         Ok(Hit { chat, entry: entry.id, position: row.position(), index: row.index(), snippet, marked })
     });
     // An entry that was damaged after it was indexed has nothing to show.

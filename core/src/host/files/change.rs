@@ -45,7 +45,6 @@ pub(crate) fn restore<'a>(
 ) -> Vec<(PathBuf, Error)> {
     let mut outer_first = wanted.to_vec();
     outer_first.sort_by_key(|(path, _)| *path);
-    let folders = || outer_first.iter().filter(|(_, snapshot)| matches!(snapshot, Snapshot::Folder { .. }));
     let mut failures = Vec::new();
     let mut note =
         |path: &Path, result: Result<()>| failures.extend(result.err().map(|error| (path.to_owned(), error)));
@@ -62,7 +61,8 @@ pub(crate) fn restore<'a>(
     for (path, snapshot) in &outer_first {
         note(path, put(path, snapshot, &open));
     }
-    for (path, snapshot) in folders().rev() {
+    for (path, snapshot) in outer_first.iter().rev().filter(|(_, snapshot)| matches!(snapshot, Snapshot::Folder { .. }))
+    {
         note(path, set_folder_mode(path, snapshot.mode()));
     }
     failures

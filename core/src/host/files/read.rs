@@ -60,11 +60,10 @@ impl Page {
             let line = file.decode(line.body);
             let (shown, cut) = line.split_at(line.floor_char_boundary(LINE_BYTES));
             let label = if numbered { format!("{number}\t") } else { String::new() };
-            let note = match cut.len() {
-                0 => String::new(),
-                bytes => format!(" [{bytes} more bytes of this line are not shown]"),
+            let row = match cut.len() {
+                0 => format!("{label}{shown}\n"),
+                bytes => format!("{label}{shown} [{bytes} more bytes of this line are not shown]\n"),
             };
-            let row = format!("{label}{shown}{note}\n");
             if page.text.len() + row.len() > budget {
                 break;
             }

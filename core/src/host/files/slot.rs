@@ -137,22 +137,19 @@ impl Slot {
     }
 
     pub(crate) fn link(&self, target: &Path) -> Result<()> {
+        let temporary = format!(".waggle-{}", uuid::Uuid::new_v4().simple());
         #[cfg(unix)]
-        return self.replace(|temporary| self.folder.symlink_contents(target, temporary));
+        let made = self.folder.symlink_contents(target, &temporary);
         #[cfg(not(unix))]
-        return self.replace(|temporary| DirExt::symlink(&*self.folder, target, temporary));
+        let made = DirExt::symlink(&*self.folder, target, &temporary);
+        made.and_then(|()| self.folder.rename(&temporary, &self.folder, self.name())).map_err(|error| {
+            self.folder.remove_file(&temporary).ok();
+            self.failed(&error)
+        })
     }
 
     pub(crate) fn remove(&self) -> Result<()> {
         self.folder.remove_file_or_symlink(self.name()).map_err(|error| self.failed(&error))
-    }
-
-    fn replace(&self, make: impl FnOnce(&str) -> io::Result<()>) -> Result<()> {
-        let temporary = format!(".waggle-{}", uuid::Uuid::new_v4().simple());
-        make(&temporary).and_then(|()| self.folder.rename(&temporary, &self.folder, self.name())).map_err(|error| {
-            self.folder.remove_file(&temporary).ok();
-            self.failed(&error)
-        })
     }
 
     fn open_with(&self, options: &mut OpenOptions) -> io::Result<File> {

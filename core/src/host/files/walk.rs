@@ -19,19 +19,8 @@ const MAX_GITIGNORE_BYTES: u64 = 256 << 10;
 
 pub(crate) const HISTORIES: [&str; 3] = [".git", ".hg", ".svn"];
 /// Made by tools, whether or not a `.gitignore` says so.
-const GENERATED: [&str; 11] = [
-    ".gradle",
-    ".mypy_cache",
-    ".next",
-    ".nuxt",
-    ".pytest_cache",
-    ".ruff_cache",
-    ".tox",
-    ".venv",
-    "__pycache__",
-    "node_modules",
-    "venv",
-];
+const GENERATED: &str =
+    ".gradle .mypy_cache .next .nuxt .pytest_cache .ruff_cache .tox .venv __pycache__ node_modules venv";
 /// People give these names to folders too, so they count as generated only beside their tool's file.
 const GENERATED_BESIDE: [(&str, &[&str]); 3] = [
     ("build", &["CMakeLists.txt", "build.gradle", "build.gradle.kts", "pyproject.toml", "setup.py"]),
@@ -143,7 +132,7 @@ impl Iterator for Walk<'_> {
 pub(crate) fn is_expendable(slot: &Slot) -> bool {
     let name = slot.name();
     let is_beside = |files: &[&str]| files.iter().any(|file| slot.folder.exists(file));
-    GENERATED.iter().any(|generated| name == *generated)
+    GENERATED.split(' ').any(|generated| name == generated)
         || GENERATED_BESIDE.iter().any(|(generated, files)| name == *generated && is_beside(files))
         || slot.folder.exists(Path::new(name).join("CACHEDIR.TAG"))
 }

@@ -3,29 +3,21 @@
 use super::{Error, Monitor, failed, no_display};
 use crate::media::picture::Pixels;
 
-pub(super) fn monitors() -> Result<Vec<Box<dyn Monitor>>, Error> {
-    Ok(screenshots::Screen::all().map_err(no_display)?.into_iter().map(|screen| Box::new(screen) as _).collect())
+pub(super) fn monitors() -> Result<Vec<Monitor>, Error> {
+    Ok(screenshots::Screen::all().map_err(no_display)?.into_iter().map(monitor).collect())
 }
 
-impl Monitor for screenshots::Screen {
-    fn position(&self) -> (i32, i32) {
-        (self.display_info.x, self.display_info.y)
-    }
-
-    fn resolution(&self) -> (u32, u32) {
-        let physical = |logical: u32| (logical as f32 * self.display_info.scale_factor) as u32;
-        (physical(self.display_info.width), physical(self.display_info.height))
-    }
-
-    fn is_primary(&self) -> bool {
-        self.display_info.is_primary
-    }
-
-    fn capture(&self) -> Result<Pixels, Error> {
-        let image = screenshots::Screen::capture(self).map_err(failed)?;
+fn monitor(screen: screenshots::Screen) -> Monitor {
+    let info = &screen.display_info;
+    let physical = |logical: u32| (logical as f32 * info.scale_factor) as u32;
+    let resolution = (physical(info.width), physical(info.height));
+    let (position, is_primary) = ((info.x, info.y), info.is_primary);
+    let capture = move || {
+        let image = screen.capture().map_err(failed)?;
         let (width, height, mut rgba) = (image.width(), image.height(), image.into_raw());
         // A screen is opaque, whatever its buffer holds in the fourth byte.
         rgba.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = u8::MAX);
-        Ok(Pixels { width, height, rgba })
-    }
+        Ok::<_, Error>(Pixels { width, height, rgba })
+    };
+    Monitor { position, resolution, is_primary, capture: Box::new(capture) }
 }

@@ -7,7 +7,7 @@ use wayland_client::protocol::wl_output::{self, Transform, WlOutput};
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
 use wayland_client::{Connection, Dispatch, Proxy, QueueHandle, WEnum, delegate_noop};
 use wayland_protocols::xdg::xdg_output::zv1::client::zxdg_output_manager_v1::ZxdgOutputManagerV1;
-use wayland_protocols::xdg::xdg_output::zv1::client::zxdg_output_v1::{self, ZxdgOutputV1};
+use wayland_protocols::xdg::xdg_output::zv1::client::zxdg_output_v1::{Event as AreaEvent, ZxdgOutputV1};
 
 use super::{Error, Monitor, failed, no_display, tools};
 use crate::media::picture::Pixels;
@@ -29,17 +29,18 @@ struct Output {
     area: Area,
     mode: (u32, u32),
     is_turned: bool,
-    desktop: Area,
 }
 
 struct Outputs(Vec<Output>);
+
+type Handle = QueueHandle<Outputs>;
 
 pub(super) fn is_in_use() -> bool {
     env::var_os("WAYLAND_DISPLAY").is_some_and(|name| !name.is_empty())
         || env::var_os("XDG_SESSION_TYPE").is_some_and(|kind| kind == "wayland")
 }
 
-pub(super) fn monitors() -> Result<Vec<Box<dyn Monitor>>, Error> {
+pub(super) fn monitors() -> Result<Vec<Monitor>, Error> {
     let connection = Connection::connect_to_env().map_err(no_display)?;
     let (globals, mut queue) = registry_queue_init(&connection).map_err(no_display)?;
     let handle = queue.handle();
@@ -54,29 +55,19 @@ pub(super) fn monitors() -> Result<Vec<Box<dyn Monitor>>, Error> {
     queue.roundtrip(&mut outputs).map_err(no_display)?;
     outputs.0.retain(|output| output.area.width > 0 && output.area.height > 0);
     let desktop = outputs.0.iter().map(|output| output.area).reduce(Area::union).unwrap_or_default();
-    Ok(outputs.0.into_iter().map(|output| Box::new(Output { desktop, ..output }) as _).collect())
+    Ok(outputs.0.into_iter().map(|output| monitor(output, desktop)).collect())
 }
 
-impl Monitor for Output {
-    fn position(&self) -> (i32, i32) {
-        (self.area.x, self.area.y)
-    }
-
-    fn resolution(&self) -> (u32, u32) {
-        if self.is_turned { (self.mode.1, self.mode.0) } else { self.mode }
-    }
-
-    /// Wayland knows no primary output, so the one at the origin stands in.
-    fn is_primary(&self) -> bool {
-        self.position() == (0, 0)
-    }
-
-    fn capture(&self) -> Result<Pixels, Error> {
-        let pixels = tools::capture(tools::TOOLS, tools::TIME_LIMIT, |whole| self.area.cut(&whole, self.desktop))?;
+fn monitor(Output { area, mode, is_turned }: Output, desktop: Area) -> Monitor {
+    let position = (area.x, area.y);
+    let (width, height) = if is_turned { (mode.1, mode.0) } else { mode };
+    let capture = move || {
+        let pixels = tools::capture(tools::TOOLS, tools::TIME_LIMIT, |whole| area.cut(&whole, desktop))?;
         // The whole is drawn at the scale of the densest output, which enlarges the others.
-        let (width, height) = self.resolution();
         pixels.fitted(width, height).map_err(failed)
-    }
+    };
+    // Wayland knows no primary output, so the one at the origin stands in.
+    Monitor { position, resolution: (width, height), is_primary: position == (0, 0), capture: Box::new(capture) }
 }
 
 impl Area {
@@ -108,21 +99,12 @@ impl Area {
 }
 
 impl Dispatch<WlOutput, usize> for Outputs {
-    fn event(
-        this: &mut Self,
-        _: &WlOutput,
-        event: wl_output::Event,
-        &index: &usize,
-        _: &Connection,
-        _: &QueueHandle<Self>,
-    ) {
+    fn event(this: &mut Self, _: &WlOutput, event: wl_output::Event, &index: &usize, _: &Connection, _: &Handle) {
         let output = &mut this.0[index];
         match event {
             wl_output::Event::Geometry { transform: WEnum::Value(transform), .. } => {
-                output.is_turned = matches!(
-                    transform,
-                    Transform::_90 | Transform::_270 | Transform::Flipped90 | Transform::Flipped270
-                );
+                use Transform::{_90, _270, Flipped90, Flipped270};
+                output.is_turned = matches!(transform, _90 | _270 | Flipped90 | Flipped270);
             }
             wl_output::Event::Mode { flags: WEnum::Value(flags), width, height, .. }
                 if flags.contains(wl_output::Mode::Current) =>
@@ -135,33 +117,18 @@ impl Dispatch<WlOutput, usize> for Outputs {
 }
 
 impl Dispatch<ZxdgOutputV1, usize> for Outputs {
-    fn event(
-        this: &mut Self,
-        _: &ZxdgOutputV1,
-        event: zxdg_output_v1::Event,
-        &index: &usize,
-        _: &Connection,
-        _: &QueueHandle<Self>,
-    ) {
+    fn event(this: &mut Self, _: &ZxdgOutputV1, event: AreaEvent, &index: &usize, _: &Connection, _: &Handle) {
         let area = &mut this.0[index].area;
         match event {
-            zxdg_output_v1::Event::LogicalPosition { x, y } => (area.x, area.y) = (x, y),
-            zxdg_output_v1::Event::LogicalSize { width, height } => (area.width, area.height) = (width, height),
+            AreaEvent::LogicalPosition { x, y } => (area.x, area.y) = (x, y),
+            AreaEvent::LogicalSize { width, height } => (area.width, area.height) = (width, height),
             _ => {}
         }
     }
 }
 
 impl Dispatch<WlRegistry, GlobalListContents> for Outputs {
-    fn event(
-        _: &mut Self,
-        _: &WlRegistry,
-        _: wl_registry::Event,
-        _: &GlobalListContents,
-        _: &Connection,
-        _: &QueueHandle<Self>,
-    ) {
-    }
+    fn event(_: &mut Self, _: &WlRegistry, _: wl_registry::Event, _: &GlobalListContents, _: &Connection, _: &Handle) {}
 }
 
 delegate_noop!(Outputs: ZxdgOutputManagerV1);

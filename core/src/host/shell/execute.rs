@@ -11,9 +11,8 @@ use tokio_util::sync::CancellationToken;
 use super::host::Host;
 use super::output::Output;
 use super::private::Gauge;
-use super::sandbox::Cell;
 use super::tree::{self, Tree};
-use super::{Confinement, End, Error, Finished, Launch};
+use super::{Confinement, End, Error, Finished, Launch, sandbox};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 /// How long to go on reading from a pipe that a process beyond our reach holds open.
@@ -50,8 +49,7 @@ pub(crate) fn execute(
     let (shell, arguments) = host.shell(&launch.command);
     let mut command = match launch.confinement {
         Confinement::Sandboxed { sandbox, network } => {
-            let cell = Cell::new(sandbox, network, launch, &host).map_err(Error::sandbox)?;
-            cell.command(&shell, working).map_err(Error::sandbox)?
+            sandbox::command(sandbox, network, launch, &host, &shell, working).map_err(Error::sandbox)?
         }
         Confinement::Unconfined => {
             let mut command = tree::command(&shell);

@@ -17,12 +17,14 @@ const LOGIN_TIMEOUT: Duration = Duration::from_secs(3);
 const MARK: &str = "waggle-path:";
 const OTHER_KEY_VARIABLES: [&str; 2] = ["HF_TOKEN", "LLAMA_API_KEY"];
 
+pub(crate) type Variables = BTreeMap<OsString, OsString>;
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Host {
     #[cfg_attr(windows, expect(dead_code, reason = "only a sandbox needs it"))]
     pub home: Option<PathBuf>,
     pub path: OsString,
-    pub variables: BTreeMap<OsString, OsString>,
+    pub variables: Variables,
 }
 
 impl Host {
@@ -62,7 +64,7 @@ impl Host {
 pub(crate) fn login_path() -> &'static OsStr {
     static PATH: LazyLock<OsString> = LazyLock::new(|| {
         let shell = env::var_os("SHELL").unwrap_or_else(|| "/bin/sh".into());
-        let login = cfg!(unix).then(|| ask_for_path(tree::command(shell), LOGIN_TIMEOUT)).flatten();
+        let login = if cfg!(unix) { ask_for_path(tree::command(shell), LOGIN_TIMEOUT) } else { None };
         merge(&env::var_os("PATH").unwrap_or_default(), login.unwrap_or_default().as_ref())
     });
     &PATH
@@ -71,13 +73,8 @@ pub(crate) fn login_path() -> &'static OsStr {
 fn ask_for_path(mut shell: std::process::Command, timeout: Duration) -> Option<String> {
     // Interactive, because version managers add themselves in .bashrc or .zshrc. This line suits fish too.
     shell.args(["-l", "-i", "-c", &format!("printf '\\n%s' {MARK}; printenv PATH")]);
-    let (_, output) = execute::watch(
-        shell,
-        |elapsed| (elapsed >= timeout).then_some(End::TimedOut),
-        &mut drop,
-        &CancellationToken::new(),
-    )
-    .ok()?;
+    let limit = |elapsed: Duration| if elapsed >= timeout { Some(End::TimedOut) } else { None };
+    let (_, output) = execute::watch(shell, limit, &mut drop, &CancellationToken::new()).ok()?;
     output.lines().find_map(|line| line.strip_prefix(MARK)).map(String::from)
 }
 

@@ -30,7 +30,7 @@ impl PrivateFolder {
             // Sandboxes go by paths that are free of links.
             let within = |parent: &Path| builder.tempdir_in(parent.canonicalize()?);
             // On many Linux systems /tmp is memory, and /var/tmp never is.
-            let on_disk = cfg!(target_os = "linux").then(|| within(Path::new("/var/tmp")).ok()).flatten();
+            let on_disk = if cfg!(target_os = "linux") { within(Path::new("/var/tmp")).ok() } else { None };
             on_disk.map_or_else(|| within(&std::env::temp_dir()), Ok)
         };
         #[cfg(windows)]
@@ -83,10 +83,8 @@ fn remove_folder(folder: &Path) -> io::Result<()> {
         let mut closed = vec![folder.to_owned()];
         while let Some(folder) = closed.pop() {
             std::fs::set_permissions(&folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-            let entries = folder.read_dir()?.flatten();
-            closed.extend(
-                entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path()),
-            );
+            let inner = folder.read_dir()?.flatten().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+            closed.extend(inner.map(|entry| entry.path()));
         }
     }
     std::fs::remove_dir_all(folder)

@@ -12,7 +12,7 @@ use super::execute::execute;
 use super::host::Host;
 use super::{Confinement, End, Finished, Launch, MAX_TEMP_BYTES, PrivateFolder};
 use crate::host::scope::{Landmarks, Scope};
-pub(super) use cell::Cell;
+pub(super) use cell::command;
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Where a sandbox's own programs are looked for. The user's PATH may lead into a folder that commands can write.

@@ -23,19 +23,22 @@ const WIDTH: f64 = 760.0;
 const MARGIN: f64 = 24.0;
 const SWATCH: f64 = 11.0;
 
-pub(crate) fn svg(chart: &Chart, theme: Theme) -> String {
-    let mut canvas = Canvas::new(theme);
-    let mut top = title(&mut canvas, &chart.title);
-    if chart.data.series.len() > 1 && line_names::width(&canvas, chart).is_none() {
-        top = legend(&mut canvas, chart, top);
+impl Chart {
+    /// 760 pixels wide, and as tall as it needs to be. Blocks.
+    pub(crate) fn svg(&self, theme: Theme) -> String {
+        let mut canvas = Canvas::new(theme);
+        let mut top = title(&mut canvas, &self.title);
+        if self.data.series.len() > 1 && line_names::width(&canvas, self).is_none() {
+            top = legend(&mut canvas, self, top);
+        }
+        let bottom = match self.kind {
+            Kind::Bar => bars::bars(&mut canvas, self, top),
+            Kind::Histogram => bars::histogram(&mut canvas, self, top),
+            Kind::Line | Kind::Area | Kind::Scatter | Kind::Function => lines::draw(&mut canvas, self, top),
+            Kind::Pie | Kind::Donut => pie::draw(&mut canvas, self, top),
+        };
+        canvas.finish(bottom + MARGIN - 4.0)
     }
-    let bottom = match chart.kind {
-        Kind::Bar => bars::bars(&mut canvas, chart, top),
-        Kind::Histogram => bars::histogram(&mut canvas, chart, top),
-        Kind::Line | Kind::Area | Kind::Scatter | Kind::Function => lines::draw(&mut canvas, chart, top),
-        Kind::Pie | Kind::Donut => pie::draw(&mut canvas, chart, top),
-    };
-    canvas.finish(bottom + MARGIN - 4.0)
 }
 
 /// This and the other parts return where they end.

@@ -9,12 +9,41 @@ const MAX_LISTED: usize = 120;
 /// Without it, Excel takes UTF-8 for the system's legacy encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub(crate) fn csv(chart: &Chart) -> Vec<u8> {
-    let mut writer =
-        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(BYTE_ORDER_MARK));
-    // Rows of one length, written to memory, cannot fail.
-    let written = rows(chart).into_iter().try_for_each(|row| writer.write_record(row.into_iter().map(inert)));
-    written.ok().and(writer.into_inner().ok()).unwrap_or_default()
+impl Chart {
+    pub(crate) fn csv(&self) -> Vec<u8> {
+        let mut writer =
+            csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(BYTE_ORDER_MARK));
+        // Rows of one length, written to memory, cannot fail.
+        let written = rows(self).into_iter().try_for_each(|row| writer.write_record(row.into_iter().map(inert)));
+        written.ok().and(writer.into_inner().ok()).unwrap_or_default()
+    }
+
+    /// For the model: what was drawn, its numbers if they are few, and what was left out.
+    pub(crate) fn summary(&self) -> String {
+        let data = &self.data;
+        let kind = format!("{:?}", self.kind).to_lowercase();
+        let (series, values) = (data.series.len(), data.values().count());
+        let title = if self.title.is_empty() { String::new() } else { format!(" {}", quoted(&self.title)) };
+        let mut lines = vec![format!("Drew the {kind} chart{title}: {series} series, {}.", counted(values, "value"))];
+        lines.extend(data.notes.iter().cloned());
+        if matches!(self.kind, Kind::Pie | Kind::Donut) && values > draw::MAX_SLICES {
+            lines.push(format!("The smallest {} share one slice, \"Other\".", values + 1 - draw::MAX_SLICES));
+        }
+        if data.series.iter().map(|series| series.values.len()).sum::<usize>() <= MAX_LISTED {
+            lines.extend(rows(self).into_iter().map(|row| row.join(" | ")));
+        } else if self.kind != Kind::Function {
+            let labels = labels(self);
+            let cited = |(index, value): (usize, f64)| {
+                format!("{} at {}", number(value), labels.get(index).map_or("", String::as_str))
+            };
+            lines.extend(data.series.iter().filter_map(|series| {
+                let by_value = |a: &(usize, f64), b: &(usize, f64)| a.1.total_cmp(&b.1);
+                let (low, high) = (series.points().min_by(by_value)?, series.points().max_by(by_value)?);
+                Some(format!("{}: lowest {}, highest {}.", quoted(or(&series.name, "y")), cited(low), cited(high)))
+            }));
+        }
+        lines.join("\n")
+    }
 }
 
 /// Keeps a spreadsheet from running text as a formula, also one that splits cells at semicolons.
@@ -27,32 +56,6 @@ fn inert(cell: String) -> String {
         format!("{}{part}", if is_formula { "'" } else { "" })
     };
     cell.split(';').map(guarded).collect::<Vec<_>>().join(";")
-}
-
-pub(crate) fn summary(chart: &Chart) -> String {
-    let data = &chart.data;
-    let kind = format!("{:?}", chart.kind).to_lowercase();
-    let (series, values) = (data.series.len(), data.values().count());
-    let title = if chart.title.is_empty() { String::new() } else { format!(" {}", quoted(&chart.title)) };
-    let mut lines = vec![format!("Drew the {kind} chart{title}: {series} series, {}.", counted(values, "value"))];
-    lines.extend(data.notes.iter().cloned());
-    if matches!(chart.kind, Kind::Pie | Kind::Donut) && values > draw::MAX_SLICES {
-        lines.push(format!("The smallest {} share one slice, \"Other\".", values + 1 - draw::MAX_SLICES));
-    }
-    if data.series.iter().map(|series| series.values.len()).sum::<usize>() <= MAX_LISTED {
-        lines.extend(rows(chart).into_iter().map(|row| row.join(" | ")));
-    } else if chart.kind != Kind::Function {
-        let labels = labels(chart);
-        let cited = |(index, value): (usize, f64)| {
-            format!("{} at {}", number(value), labels.get(index).map_or("", String::as_str))
-        };
-        lines.extend(data.series.iter().filter_map(|series| {
-            let by_value = |a: &(usize, f64), b: &(usize, f64)| a.1.total_cmp(&b.1);
-            let (low, high) = (series.points().min_by(by_value)?, series.points().max_by(by_value)?);
-            Some(format!("{}: lowest {}, highest {}.", quoted(or(&series.name, "y")), cited(low), cited(high)))
-        }));
-    }
-    lines.join("\n")
 }
 
 /// A header, and a row for each position.

@@ -65,9 +65,8 @@ impl<'a> Condition<'a> {
         let bounds: Vec<_> = self.alternatives.iter().map(|text| Bound::of(text)).collect();
         let dates = if bounds.iter().any(|it| it.date.is_some()) { column.dates(hints)? } else { Vec::new() };
         let numbers = if bounds.iter().any(|it| it.number.is_some()) { column.numbers(hints)?.values } else { vec![] };
-        if let (Test::Orders(_), Some(bad)) =
-            (self.test, bounds.iter().find(|it| it.number.is_none() && it.date.is_none()))
-        {
+        let unordered = bounds.iter().find(|it| it.number.is_none() && it.date.is_none());
+        if let (Test::Orders(_), Some(bad)) = (self.test, unordered) {
             return Err(format!("< and > compare with a number or an ISO date, and {} is neither.", quoted(bad.text)));
         }
         let order = |row: usize, bound: &Bound| match (dates.get(row), &bound.date, numbers.get(row), bound.number) {
@@ -86,11 +85,8 @@ impl<'a> Condition<'a> {
         });
         if rows.is_empty() {
             let seen: BTreeSet<_> = before.into_iter().map(|row| column.text(row)).collect();
-            return Err(format!(
-                "No row passes the filter on {}. Among its values: {}.",
-                quoted(column.name),
-                listed(seen)
-            ));
+            let (name, seen) = (quoted(column.name), listed(seen));
+            return Err(format!("No row passes the filter on {name}. Among its values: {seen}."));
         }
         Ok(())
     }

@@ -18,14 +18,14 @@ pub(crate) fn count(mut data: Data, bins: Option<Count>) -> Result<Data, String>
             // Rice's rule, and then a width that is easy to read.
             let wanted = (2.0 * (total as f64).cbrt()).clamp(5.0, 40.0);
             let width = round_step(if is_flat { (high.abs() / 1e3).max(1.0) } else { (high - low) / wanted / 1.4 });
-            let (first, width) = match data.values().all(|value| value.fract() == 0.0) {
-                true if width <= 1.0 => (low - 0.5, 1.0),
-                _ => (tidy(low / width).floor() * width, width),
-            };
+            let is_by_ones = width <= 1.0 && data.is_whole();
+            let (first, width) = if is_by_ones { (low - 0.5, 1.0) } else { (tidy(low / width).floor() * width, width) };
             (first, width, (tidy((high - first) / width).ceil() as usize).max(1))
         }
     };
-    let edges: Vec<_> = (0..=bins).map(|index| first + index as f64 * width).map(|edge| on_grid(edge, width)).collect();
+    // Rounding errors would leave an edge just beside zero.
+    let on_grid = |edge: f64| if edge.abs() < width * 1e-9 { 0.0 } else { tidy(edge) };
+    let edges: Vec<_> = (0..=bins).map(|index| on_grid(first + index as f64 * width)).collect();
     for Series { start, values, .. } in &mut data.series {
         let mut counts = vec![0.0; bins];
         for value in values.iter().flatten() {
@@ -35,9 +35,4 @@ pub(crate) fn count(mut data: Data, bins: Option<Count>) -> Result<Data, String>
     }
     data.notes.push(format!("Counted {}. Only the last bin includes its upper edge.", counted(total, "value")));
     Ok(Data { x: Positions::Numbers(edges), x_title: data.y_title, y_title: "Count".into(), ..data })
-}
-
-/// Rounding errors would leave an edge just beside zero.
-fn on_grid(edge: f64, width: f64) -> f64 {
-    if edge.abs() < width * 1e-9 { 0.0 } else { tidy(edge) }
 }

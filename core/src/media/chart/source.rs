@@ -10,7 +10,7 @@ use crate::chat::chart::Kind;
 use crate::media::table::number::tidy;
 use crate::media::table::{Column, Hints, Table, counted, listed, quoted};
 
-use place::Places;
+use place::{Places, picked};
 
 const BLANK: &str = "(blank)";
 
@@ -172,7 +172,7 @@ fn pointwise(strands: &[Strand], places: Option<&Places>) -> Result<Data, String
 }
 
 fn aggregated(strands: &[Strand], places: &Places, aggregate: Aggregate, top: Option<usize>) -> Result<Data, String> {
-    let mut order: Vec<_> = (0..places.count()).collect();
+    let mut order: Vec<_> = (0..places.labels.len()).collect();
     check_size(strands.len(), top.unwrap_or(usize::MAX).min(order.len()) * strands.len())?;
     let (mut data, mut is_combined) = (Data::default(), false);
     let mut columns = Vec::new();
@@ -200,7 +200,7 @@ fn aggregated(strands: &[Strand], places: &Places, aggregate: Aggregate, top: Op
         Series::new(&strand.name, order.iter().map(|place| column.get(place).copied()).collect())
     };
     data.series = strands.iter().zip(&columns).map(series).collect();
-    data.x = if top.is_some() { Positions::Names(places.labels(&order)) } else { places.positions(&order) };
+    data.x = if top.is_some() { Positions::Names(picked(&places.labels, &order)) } else { places.positions(&order) };
     Ok(data)
 }
 

@@ -75,10 +75,8 @@ impl<'a> Reader<'a> {
         if bytes.len() > MAX_PDF_BYTES {
             return Err(Error::TooLarge);
         }
-        let output = self
-            .run(&Order { job, limits: self.limits }, bytes)
-            .map_err(|error| Error::Reader(format!("{}: {error}", self.program.display())))?
-            .ok_or(Error::Timeout)?;
+        let failed = |error: io::Error| Error::Reader(format!("{}: {error}", self.program.display()));
+        let output = self.run(&Order { job, limits: self.limits }, bytes).map_err(failed)?.ok_or(Error::Timeout)?;
         let answer = output.stdout.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
         serde_json::from_slice(answer).unwrap_or_else(|_| {
             tracing::warn!("the PDF reader ended without an answer ({})", output.status);

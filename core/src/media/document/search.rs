@@ -1,8 +1,7 @@
 //! Finds the pages of one document that a query is about, ranked by BM25.
 
-use std::fmt::Write;
-
 use super::Extracted;
+use crate::media::table::on_one_line;
 
 const MAX_HITS: usize = 10;
 const MAX_TERMS: usize = 24;
@@ -32,20 +31,17 @@ impl Extracted {
         let pages: Vec<Page> = self.numbered().map(|(number, text)| Page::new(number, text, &terms)).collect();
         let weights: Vec<f64> = (0..terms.len()).map(|term| rarity(&pages, term)).collect();
         let mean_length = pages.iter().map(|page| page.text.len()).sum::<usize>() as f64 / pages.len() as f64;
-        let mut hits: Vec<(f64, &Page)> = pages
-            .iter()
-            .map(|page| (page.score(&weights, mean_length), page))
-            .filter(|(score, _)| *score > 0.0)
-            .collect();
+        let scored = pages.iter().map(|page| (page.score(&weights, mean_length), page));
+        let mut hits: Vec<(f64, &Page)> = scored.filter(|(score, _)| *score > 0.0).collect();
         if hits.is_empty() {
             return "No page has any of these words. Try others, or word stems, in the document's language.".into();
         }
         hits.sort_by(|(left, _), (right, _)| right.total_cmp(left));
-        let heading = format!("Matches on {} of {} pages. The best first:", hits.len(), pages.len());
-        hits.iter().take(MAX_HITS).fold(heading, |mut answer, (_, page)| {
-            let _ = write!(answer, "\n\n[Page {}] {}", page.number, page.snippet(&weights));
-            answer
-        })
+        let mut answer = format!("Matches on {} of {} pages. The best first:", hits.len(), pages.len());
+        for (_, page) in hits.iter().take(MAX_HITS) {
+            answer += &format!("\n\n[Page {}] {}", page.number, page.snippet(&weights));
+        }
+        answer
     }
 }
 
@@ -115,10 +111,6 @@ fn offsets(text: &str, term: &str) -> Vec<usize> {
 fn rarity(pages: &[Page], term: usize) -> f64 {
     let with_term = pages.iter().filter(|page| !page.matches[term].is_empty()).count() as f64;
     ((pages.len() as f64 + 1.0) / (with_term + 0.5)).ln()
-}
-
-fn on_one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Lower case with every offset unchanged, so the few letters whose length would change stay as they are.

@@ -91,14 +91,12 @@ impl Function {
     /// The error says how many arguments it takes.
     pub(crate) fn call(&self, first: Expression, others: Vec<Expression>) -> Result<Expression, &'static str> {
         let count = others.len() + 1;
-        let fold = |operation, first, others: Vec<Expression>| {
-            others.into_iter().fold(first, |a: Expression, b| a.with(operation, b))
-        };
+        let fold = |operation: Binary, first: Expression| others.into_iter().fold(first, |a, b| a.with(operation, b));
         match (self, count) {
             (One(operation), 1) => Ok(first.then(*operation)),
             (OneOrTwo(operation, default), 1) => Ok(first.with(*operation, Number::whole(*default))),
-            (Two(operation) | OneOrTwo(operation, _), 2) | (Many(operation), _) => Ok(fold(*operation, first, others)),
-            (Mean, _) => Ok(fold(add, first, others).with(divide, Number::whole(count))),
+            (Two(operation) | OneOrTwo(operation, _), 2) | (Many(operation), _) => Ok(fold(*operation, first)),
+            (Mean, _) => Ok(fold(add, first).with(divide, Number::whole(count))),
             (One(_), _) => Err("one argument"),
             (Two(_), _) => Err("two arguments"),
             (OneOrTwo(..), _) => Err("one or two arguments"),

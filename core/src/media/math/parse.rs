@@ -180,12 +180,12 @@ impl<'a> Parser<'a> {
     /// A word does not match the beginning of a longer one.
     fn eat(&mut self, token: &str) -> bool {
         let is_letter = |c: char| c.is_ascii_alphabetic();
-        let rest = self
-            .ahead()
-            .strip_prefix(token)
-            .filter(|rest| !(token.ends_with(is_letter) && rest.starts_with(is_letter)));
-        self.rest = rest.unwrap_or(self.rest);
-        rest.is_some()
+        let Some(rest) = self.ahead().strip_prefix(token) else { return false };
+        if token.ends_with(is_letter) && rest.starts_with(is_letter) {
+            return false;
+        }
+        self.rest = rest;
+        true
     }
 
     fn take(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {

@@ -21,13 +21,6 @@ pub(crate) struct Prepared {
     pub height: u32,
 }
 
-#[derive(Clone, Copy)]
-enum Encoding {
-    PngWithAlpha,
-    Png,
-    Jpeg,
-}
-
 pub(crate) fn prepare(bytes: &[u8]) -> Result<Prepared, Error> {
     prepare_pixels(read(bytes)?)
 }
@@ -37,11 +30,19 @@ pub(crate) fn prepare_pixels(pixels: Pixels) -> Result<Prepared, Error> {
     if pixels.rgba.len() != pixels.width as usize * pixels.height as usize * 4 {
         return Err(unreadable("its size does not match its pixels"));
     }
-    let encodings = suitable_encodings(&pixels);
+    let has_alpha = !pixels.is_opaque();
+    // The best first.
+    let formats: &[ImageFormat] = if has_alpha {
+        &[ImageFormat::Png]
+    } else if is_drawn(&pixels) {
+        &[ImageFormat::Png, ImageFormat::Jpeg]
+    } else {
+        &[ImageFormat::Jpeg]
+    };
     let mut pixels = pixels.fitted(MAX_SIDE, MAX_SIDE)?;
     loop {
-        for encoding in encodings {
-            let prepared = encoding.encode(&pixels)?;
+        for &format in formats {
+            let prepared = encode(&pixels, format, has_alpha)?;
             if prepared.data.len() <= MAX_PREPARED_BYTES {
                 return Ok(prepared);
             }
@@ -51,48 +52,30 @@ pub(crate) fn prepare_pixels(pixels: Pixels) -> Result<Prepared, Error> {
     }
 }
 
-/// The best first.
-fn suitable_encodings(pixels: &Pixels) -> &'static [Encoding] {
-    if !pixels.is_opaque() {
-        &[Encoding::PngWithAlpha]
-    } else if is_drawn(pixels) {
-        &[Encoding::Png, Encoding::Jpeg]
-    } else {
-        &[Encoding::Jpeg]
-    }
-}
-
 /// In screenshots and drawings most pixels equal their neighbour. In photos, noise keeps them apart.
 fn is_drawn(pixels: &Pixels) -> bool {
     let colors = pixels.colors();
     colors.chunk_by(|left, right| left == right).count() * 2 <= colors.len()
 }
 
-impl Encoding {
-    fn encode(self, pixels: &Pixels) -> Result<Prepared, Error> {
-        let (width, height, colors) = (pixels.width, pixels.height, pixels.colors().iter());
-        let (samples, layout) = match self {
-            // What was erased from a picture may live on under its transparent pixels. Some servers ignore alpha.
-            Self::PngWithAlpha => {
-                let blanked = colors.map(|&color| if color[3] == 0 { [255, 255, 255, 0] } else { color });
-                (blanked.collect::<Vec<_>>().into_flattened(), ExtendedColorType::Rgba8)
-            }
-            Self::Png | Self::Jpeg => {
-                (colors.map(|&[rgb @ .., _]| rgb).collect::<Vec<_>>().into_flattened(), ExtendedColorType::Rgb8)
-            }
-        };
-        let mut data = Vec::new();
-        let format = match self {
-            Self::PngWithAlpha | Self::Png => {
-                PngEncoder::new_with_quality(&mut data, CompressionType::Default, FilterType::Adaptive)
-                    .write_image(&samples, width, height, layout)?;
-                ImageFormat::Png
-            }
-            Self::Jpeg => {
-                JpegEncoder::new_with_quality(&mut data, JPEG_QUALITY).write_image(&samples, width, height, layout)?;
-                ImageFormat::Jpeg
-            }
-        };
-        Ok(Prepared { format, data, width, height })
+fn encode(pixels: &Pixels, format: ImageFormat, has_alpha: bool) -> Result<Prepared, Error> {
+    let (width, height, colors) = (pixels.width, pixels.height, pixels.colors().iter());
+    let (samples, layout) = if has_alpha {
+        // What was erased from a picture may live on under its transparent pixels. Some servers ignore alpha.
+        let blanked = colors.map(|&color| if color[3] == 0 { [255, 255, 255, 0] } else { color });
+        (blanked.collect::<Vec<_>>().into_flattened(), ExtendedColorType::Rgba8)
+    } else {
+        (colors.map(|&[rgb @ .., _]| rgb).collect::<Vec<_>>().into_flattened(), ExtendedColorType::Rgb8)
+    };
+    let mut data = Vec::new();
+    match format {
+        ImageFormat::Png => {
+            let encoder = PngEncoder::new_with_quality(&mut data, CompressionType::Default, FilterType::Adaptive);
+            encoder.write_image(&samples, width, height, layout)?;
+        }
+        ImageFormat::Jpeg => {
+            JpegEncoder::new_with_quality(&mut data, JPEG_QUALITY).write_image(&samples, width, height, layout)?;
+        }
     }
+    Ok(Prepared { format, data, width, height })
 }

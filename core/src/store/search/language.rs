@@ -33,13 +33,6 @@ pub(crate) enum Language {
     German,
 }
 
-/// Tells a text's language by its stop words.
-#[derive(Default)]
-pub(crate) struct Tally {
-    english: usize,
-    german: usize,
-}
-
 #[derive(Debug, PartialEq)]
 pub(crate) struct Stems {
     english: String,
@@ -54,21 +47,14 @@ impl Language {
     pub(crate) fn overlaps(self, other: Self) -> bool {
         self == other || self == Self::Either || other == Self::Either
     }
-}
 
-impl Tally {
-    pub(crate) fn add(&mut self, stop_word: Language) {
-        self.english += usize::from(stop_word == Language::English);
-        self.german += usize::from(stop_word == Language::German);
-    }
-
-    /// A text that mixes the two, or gives no sign, is stemmed both ways.
-    pub(crate) fn language(&self) -> Language {
+    /// By how many stop words of each it has. A text that mixes the two, or gives no sign, is stemmed both ways.
+    pub(crate) fn of_text(english: usize, german: usize) -> Self {
         const CLEAR_MAJORITY: usize = 4;
 
-        if self.english > CLEAR_MAJORITY * self.german {
+        if english > CLEAR_MAJORITY * german {
             Language::English
-        } else if self.german > CLEAR_MAJORITY * self.english {
+        } else if german > CLEAR_MAJORITY * english {
             Language::German
         } else {
             Language::Either

@@ -55,7 +55,10 @@ pub(crate) fn rank<'a>(parts: &[Part<'a>], query: &Query, limit: usize) -> Ranki
             Some(earlier) => weights[earlier],
             None => {
                 let mut forms = Forms::of(term);
-                scores.add(&count(parts, |segment, counts| forms.add_counts(segment, counts)), term.role)
+                let counts = count(parts, |segment, counts| {
+                    forms.visit(segment, |row, count| counts[row] = counts[row].saturating_add(count));
+                });
+                scores.add(&counts, term.role)
             }
         });
     }
@@ -63,7 +66,9 @@ pub(crate) fn rank<'a>(parts: &[Part<'a>], query: &Query, limit: usize) -> Ranki
         scores.add(&count_phrase(parts, &query.terms[compound.clone()]), Role::Key);
     }
     for phrase in &query.phrases {
-        scores.add_phrase(&count_phrase(parts, &query.terms[phrase.clone()]));
+        for (held, count) in scores.phrases.iter_mut().zip(count_phrase(parts, &query.terms[phrase.clone()])) {
+            *held += u8::from(count > 0);
+        }
     }
     Ranking { best: scores.best(&rows, limit).map(|at| rows[at]).collect(), weights }
 }
@@ -122,10 +127,6 @@ impl<'a> Forms<'a> {
         Self { term, judged: HashMap::new() }
     }
 
-    fn add_counts(&mut self, segment: &Segment<'a>, counts: &mut [u32]) {
-        self.visit(segment, |row, count| counts[row] = counts[row].saturating_add(count));
-    }
-
     /// Calls `found` with a row and a count, for each form in each row.
     fn visit(&mut self, segment: &Segment<'a>, mut found: impl FnMut(usize, u32)) {
         let term = self.term;
@@ -176,10 +177,6 @@ impl Scores {
             self.has_key.iter_mut().zip(counts).for_each(|(has_key, &count)| *has_key |= count > 0);
         }
         weight
-    }
-
-    fn add_phrase(&mut self, counts: &[u32]) {
-        self.phrases.iter_mut().zip(counts).for_each(|(phrases, &count)| *phrases += u8::from(count > 0));
     }
 
     /// Of equals, the newest comes first.

@@ -13,11 +13,6 @@ const LENGTH: usize = 200;
 const LEAD: usize = 40;
 const ELLIPSIS: &str = "…";
 
-pub(crate) struct Snippet {
-    pub text: String,
-    pub marked: Vec<Range<usize>>,
-}
-
 struct Match {
     range: Range<usize>,
     /// Characters before it.
@@ -27,25 +22,24 @@ struct Match {
     chained: Terms,
 }
 
-impl Snippet {
-    pub(crate) fn of(text: &str, language: Language, query: &Query, weights: &[f32]) -> Self {
-        let pieces = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
-        let line = pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ");
-        let matches = matches(&line, language, query);
-        let shown = surround(&line, best_passage(&matches, weights));
+/// The snippet, and the bytes of it that matched.
+pub(crate) fn of(text: &str, language: Language, query: &Query, weights: &[f32]) -> (String, Vec<Range<usize>>) {
+    let pieces = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
+    let line = pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ");
+    let matches = matches(&line, language, query);
+    let shown = surround(&line, best_passage(&matches, weights));
 
-        let before = if shown.start > 0 { ELLIPSIS } else { "" };
-        let after = if shown.end < line.len() { ELLIPSIS } else { "" };
-        let shift = |at: usize| at.min(shown.end) - shown.start + before.len();
-        let mut marked: Vec<Range<usize>> = Vec::new();
-        for Match { range, .. } in matches.iter().filter(|found| shown.contains(&found.range.start)) {
-            match marked.last_mut() {
-                Some(last) if last.end >= shift(range.start) => last.end = last.end.max(shift(range.end)),
-                _ => marked.push(shift(range.start)..shift(range.end)),
-            }
+    let before = if shown.start > 0 { ELLIPSIS } else { "" };
+    let after = if shown.end < line.len() { ELLIPSIS } else { "" };
+    let shift = |at: usize| at.min(shown.end) - shown.start + before.len();
+    let mut marked: Vec<Range<usize>> = Vec::new();
+    for Match { range, .. } in matches.iter().filter(|found| shown.contains(&found.range.start)) {
+        match marked.last_mut() {
+            Some(last) if last.end >= shift(range.start) => last.end = last.end.max(shift(range.end)),
+            _ => marked.push(shift(range.start)..shift(range.end)),
         }
-        Self { text: [before, &line[shown], after].concat(), marked }
     }
+    ([before, &line[shown], after].concat(), marked)
 }
 
 /// Keys wherever they stand, and fillers only beside a word that they also stand beside in the query.

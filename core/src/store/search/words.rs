@@ -21,7 +21,8 @@ pub(crate) struct Word<'a> {
 pub(crate) fn split(text: &str) -> impl Iterator<Item = Word<'_>> {
     let mut at = 0;
     std::iter::from_fn(move || {
-        let joins = text[..at].ends_with(is_spaced) && text[at..].strip_prefix('_').is_some_and(begins_spaced);
+        let after_underscore = text[at..].strip_prefix('_').unwrap_or_default();
+        let joins = text[..at].ends_with(is_spaced) && after_underscore.starts_with(is_spaced);
         let start = if joins { at } else { at + text[at..].find(char::is_alphanumeric)? };
         let rest = &text[start..];
         let first = rest.chars().next()?;
@@ -53,10 +54,6 @@ fn is_spaced(letter: char) -> bool {
     } else {
         (letter.is_alphanumeric() || is_combining_mark(letter)) && !is_unspaced(letter)
     }
-}
-
-fn begins_spaced(text: &str) -> bool {
-    text.starts_with(is_spaced)
 }
 
 /// Without case, accents and width.

@@ -20,7 +20,7 @@ pub(crate) struct Disk<'a> {
     /// Folders that the command makes on its way.
     made: HashSet<PathBuf>,
     /// After a move, a name that is free now may hold one of the user's files.
-    has_moved: bool,
+    pub has_moved: bool,
     edits: BTreeSet<PathBuf>,
     deletes: BTreeSet<String>,
 }
@@ -32,10 +32,6 @@ impl<'a> Disk<'a> {
 
     pub(crate) fn into_intent(self) -> Intent {
         Intent { edits: self.edits.into_iter().collect(), deletes: self.deletes.into_iter().collect() }
-    }
-
-    pub(crate) fn note_move(&mut self) {
-        self.has_moved = true;
     }
 
     pub(crate) fn make_folder(&mut self, folder: Option<&Path>, name: &Value) {

@@ -76,9 +76,8 @@ impl Reader<'_> {
         let here = [Value::Text(".".into())];
         let (mut paths, mut is_complete) = (Vec::new(), true);
         for root in if roots.is_empty() { &here } else { roots } {
-            let Some((name, real)) =
-                root.text().and_then(|name| Some((name, self.disk.resolve(self.shell.folder.as_deref(), name)?)))
-            else {
+            let real = root.text().and_then(|name| self.disk.resolve(self.shell.folder.as_deref(), name));
+            let (Some(name), Some(real)) = (root.text(), real) else {
                 is_complete = false;
                 continue;
             };

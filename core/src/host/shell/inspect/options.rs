@@ -52,20 +52,18 @@ impl Valued {
                 return Some(after);
             }
             None if word.starts_with("--") => vec![(word.into(), "")],
-            _ => word
-                .char_indices()
-                .skip(1)
-                .map(|(at, letter)| (format!("-{letter}"), &word[at + letter.len_utf8()..]))
-                .collect(),
+            _ => {
+                let letters = word.char_indices().skip(1);
+                letters.map(|(at, letter)| (format!("-{letter}"), &word[at + letter.len_utf8()..])).collect()
+            }
         };
         for (name, attached) in names {
             if is_listed(&name) && attached.is_empty() {
                 options.given.push((name, after.first().cloned()));
                 return Some(after.get(1..).unwrap_or_default());
             } else if is_listed(&name) || is_listed(&format!("{name}?")) {
-                options
-                    .given
-                    .push((name, Some(attached).filter(|text| !text.is_empty()).map(|text| Value::Text(text.into()))));
+                let value = if attached.is_empty() { None } else { Some(Value::Text(attached.into())) };
+                options.given.push((name, value));
                 break;
             }
             options.given.push((name, None));

@@ -69,7 +69,7 @@ impl Reader<'_> {
                 self.enter(if let [target] = targets[..] { Some(target) } else { None });
             }
             "mkdir" => operands("-m").iter().for_each(|made| self.disk.make_folder(self.shell.folder.as_deref(), made)),
-            "mv" => self.disk.note_move(),
+            "mv" => self.disk.has_moved = true,
             "read" => {
                 let input = if call.input.is_empty() { call.unknown() } else { lines(call.input) };
                 for variable in operands("-d -n -p -t -u") {
@@ -126,11 +126,8 @@ impl Reader<'_> {
             "xargs" => self.xargs(arguments, call),
             "find" => self.find(arguments, call),
             "eval" | "trap" => {
-                self.script(&arguments.iter().map(as_script).collect::<Vec<_>>().join(if name == "eval" {
-                    " "
-                } else {
-                    "\n"
-                }));
+                let separator = if name == "eval" { " " } else { "\n" };
+                self.script(&arguments.iter().map(as_script).collect::<Vec<_>>().join(separator));
                 call.unknown()
             }
             "sh" | "bash" | "dash" | "zsh" | "ksh" => {
@@ -202,9 +199,8 @@ impl Reader<'_> {
     }
 
     fn is_file(&self, name: &Value) -> bool {
-        name.text()
-            .and_then(|name| self.disk.resolve(self.shell.folder.as_deref(), name))
-            .is_some_and(|path| path.is_file())
+        let path = name.text().and_then(|name| self.disk.resolve(self.shell.folder.as_deref(), name));
+        path.is_some_and(|path| path.is_file())
     }
 
     fn grep(&self, name: &str, arguments: &[Value], call: Call) -> Option<Vec<Value>> {
@@ -226,10 +222,8 @@ fn rewritten(name: &str, arguments: &[Value]) -> Vec<Value> {
         "tee" | "sponge" => return parse("").operands.into_iter().cloned().collect(),
         "truncate" => return parse("-s -r --size --reference").operands.into_iter().cloned().collect(),
         "dd" => {
-            return arguments
-                .iter()
-                .filter_map(|word| Some(Value::Text(word.text()?.strip_prefix("of=")?.into())))
-                .collect();
+            let outputs = arguments.iter().filter_map(|word| word.text()?.strip_prefix("of="));
+            return outputs.map(|file| Value::Text(file.into())).collect();
         }
         "sed" | "gsed" => (parse("-e -f -l -i? --expression --file"), "-e -f --expression --file"),
         "perl" | "ruby" => {
@@ -248,7 +242,7 @@ fn rewritten(name: &str, arguments: &[Value]) -> Vec<Value> {
     };
     // Unless an option gives the program, it is the first operand.
     let files = options.operands.iter().skip(usize::from(!options.has(program_options)));
-    files.filter(|_| is_in_place).copied().cloned().collect()
+    if is_in_place { files.copied().cloned().collect() } else { Vec::new() }
 }
 
 /// A script with unknown parts is read as it was written.

@@ -188,9 +188,8 @@ impl<'a> Reader<'a> {
     }
 
     fn command(&mut self, node: Node, script: &str, streams: &Streams) -> Vec<Value> {
-        for inner in
-            children(node).into_iter().filter(|child| matches!(child.kind(), "variable_assignment" | "subshell"))
-        {
+        let is_inner = |child: &Node| matches!(child.kind(), "variable_assignment" | "subshell");
+        for inner in children(node).into_iter().filter(is_inner) {
             self.in_subshell(|reader| reader.walk(inner, script, &streams.input));
         }
         let words = [field(node, "name"), field(node, "argument"), streams.arguments.clone()].concat();

@@ -12,8 +12,6 @@ mod seatbelt;
 mod seccomp;
 mod toolchains;
 
-use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 use std::process::Command;
@@ -23,35 +21,30 @@ use crate::host::shell::{Launch, Sandbox};
 use policy::Policy;
 use toolchains::Toolchains;
 
-pub(crate) struct Cell {
+/// Runs `program` inside. Further arguments are the program's.
+pub(crate) fn command(
     sandbox: Sandbox,
-    policy: Policy,
-    variables: BTreeMap<OsString, OsString>,
-}
-
-impl Cell {
-    pub(crate) fn new(sandbox: Sandbox, network: bool, launch: &Launch, host: &Host) -> io::Result<Self> {
-        let toolchains = Toolchains::of(host, network);
-        let variables = environment::prepare(host, &launch.scope, &toolchains, network, &launch.private)?;
-        let mut policy = Policy::new(launch, host, &toolchains, network);
-        if sandbox.can_lock_files() {
-            git::lock(&launch.landmarks.repositories, &mut policy);
-        }
-        Ok(Self { sandbox, policy, variables })
+    network: bool,
+    launch: &Launch,
+    host: &Host,
+    program: &Path,
+    working: &Path,
+) -> io::Result<Command> {
+    let toolchains = Toolchains::of(host, network);
+    let variables = environment::prepare(host, launch, &toolchains, network)?;
+    let mut policy = Policy::new(launch, host, &toolchains, network);
+    if sandbox.can_lock_files() {
+        git::lock(&launch.landmarks.repositories, &mut policy);
     }
-
-    /// Runs `program` inside. Further arguments are the program's.
-    pub(crate) fn command(&self, program: &Path, working: &Path) -> io::Result<Command> {
-        let mut command = match self.sandbox {
-            #[cfg(target_os = "linux")]
-            Sandbox::Bubblewrap => bubblewrap::command(&self.policy, program, working)?,
-            #[cfg(target_os = "linux")]
-            Sandbox::Landlock => landlock::command(&self.policy, program)?,
-            #[cfg(not(target_os = "linux"))]
-            Sandbox::Bubblewrap | Sandbox::Landlock => return Err(io::ErrorKind::Unsupported.into()),
-            Sandbox::Seatbelt => seatbelt::command(&self.policy, program),
-        };
-        command.env_clear().envs(&self.variables).env("PWD", working);
-        Ok(command)
-    }
+    let mut command = match sandbox {
+        #[cfg(target_os = "linux")]
+        Sandbox::Bubblewrap => bubblewrap::command(&policy, program, working)?,
+        #[cfg(target_os = "linux")]
+        Sandbox::Landlock => landlock::command(&policy, program)?,
+        #[cfg(not(target_os = "linux"))]
+        Sandbox::Bubblewrap | Sandbox::Landlock => return Err(io::ErrorKind::Unsupported.into()),
+        Sandbox::Seatbelt => seatbelt::command(&policy, program),
+    };
+    command.env_clear().envs(variables).env("PWD", working);
+    Ok(command)
 }

@@ -7,14 +7,6 @@ use std::process::Command;
 use crate::host::shell::host::Host;
 use crate::host::shell::{Launch, Sandbox};
 
-pub(crate) enum Cell {}
-
-impl Cell {
-    pub(crate) fn new(_: Sandbox, _: bool, _: &Launch, _: &Host) -> io::Result<Self> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
-
-    pub(crate) fn command(&self, _: &Path, _: &Path) -> io::Result<Command> {
-        match *self {}
-    }
+pub(crate) fn command(_: Sandbox, _: bool, _: &Launch, _: &Host, _: &Path, _: &Path) -> io::Result<Command> {
+    Err(io::ErrorKind::Unsupported.into())
 }

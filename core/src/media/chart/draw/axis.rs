@@ -53,7 +53,7 @@ impl Plot {
 
     /// At zero, or along the bottom if the scale has none.
     pub(crate) fn baseline(self, canvas: &mut Canvas, scale: &Scale) {
-        let y = self.y(Some(scale.share(0.0)).filter(|share| (0.0..=1.0).contains(share)).unwrap_or(0.0));
+        let y = self.y(if (0.0..=1.0).contains(&scale.share(0.0)) { scale.share(0.0) } else { 0.0 });
         canvas.rule((self.left, y), (self.right, y), canvas.palette.axis);
     }
 
@@ -80,10 +80,8 @@ impl Plot {
     pub(crate) fn fitting_scale(self, canvas: &Canvas, scale: impl Fn(usize) -> Scale) -> Scale {
         let has_room = |scale: &Scale| {
             let widest = canvas.ruler.widest(scale.ticks.iter().flat_map(|(_, lines)| lines), LABEL);
-            scale
-                .ticks
-                .array_windows()
-                .all(|[a, b]| (scale.share(b.0) - scale.share(a.0)) * self.width() > widest + 16.0)
+            let distance = |from: f64, to: f64| (scale.share(to) - scale.share(from)) * self.width();
+            scale.ticks.array_windows().all(|[a, b]| distance(a.0, b.0) > widest + 16.0)
         };
         (3..=12).rev().map(&scale).find(has_room).unwrap_or_else(|| scale(2))
     }
@@ -116,13 +114,8 @@ impl Plot {
             Fit::Upright => {
                 let labels: Vec<_> = labels.iter().map(|label| canvas.ruler.shorten(label, LABEL, 220.0)).collect();
                 for (index, label) in labels.iter().enumerate() {
-                    canvas.text(
-                        label,
-                        (place(index), self.bottom + GAP),
-                        Anchor::UprightEnd,
-                        LABEL,
-                        canvas.palette.muted,
-                    );
+                    let at = (place(index), self.bottom + GAP);
+                    canvas.text(label, at, Anchor::UprightEnd, LABEL, canvas.palette.muted);
                 }
                 self.bottom + GAP + canvas.ruler.widest(&labels, LABEL)
             }

@@ -17,6 +17,7 @@ const MAX_NAME_WIDTH: f64 = 260.0;
 /// More bars than this carry no numbers.
 const MAX_NUMBERED: usize = 150;
 
+#[derive(Clone, Copy)]
 struct Bar {
     series: usize,
     category: usize,
@@ -31,8 +32,8 @@ struct Bars<'a> {
     labels: Vec<String>,
     lanes: usize,
     bars: Vec<Bar>,
-    /// The index of a bar, and what to write at its end.
-    numbers: Vec<(usize, String)>,
+    /// A bar, and what to write at its end.
+    numbers: Vec<(Bar, String)>,
 }
 
 pub(crate) fn bars(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
@@ -41,8 +42,8 @@ pub(crate) fn bars(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
     if chart.horizontal && may_lie {
         return bars.lying(canvas, top);
     }
-    let scale =
-        Scale::rounded(bars.extent(if bars.numbers.is_empty() { 0.0 } else { 0.06 }), VALUE_INTERVALS, is_whole(chart));
+    let spare = if bars.numbers.is_empty() { 0.0 } else { 0.06 };
+    let scale = Scale::rounded(bars.extent(spare), VALUE_INTERVALS, chart.data.is_whole());
     let plot = Plot::beside(canvas, top, &scale, &chart.data.y_title);
     let (labels, pitch) = (&bars.labels, plot.width() / bars.labels.len() as f64);
     let fit = match chart.data.x {
@@ -53,10 +54,6 @@ pub(crate) fn bars(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
         },
     };
     bars.standing(canvas, plot, &scale, fit.unwrap_or_else(|| Fit::thinned(canvas, labels, pitch)))
-}
-
-fn is_whole(chart: &Chart) -> bool {
-    chart.data.values().all(|value| value.fract() == 0.0)
 }
 
 impl<'a> Bars<'a> {
@@ -73,10 +70,10 @@ impl<'a> Bars<'a> {
         let is_mixed = chart.stacked && chart.data.values().any(|value| value < 0.0);
         let mut ends = std::collections::BTreeMap::new();
         if labels.len() * lanes <= MAX_NUMBERED && !is_mixed {
-            ends.extend(bars.iter().enumerate().map(|(index, bar)| ((bar.category, bar.lane), (index, bar.to))));
+            ends.extend(bars.iter().map(|bar| ((bar.category, bar.lane), (*bar, bar.to))));
         }
-        let (indices, values): (Vec<_>, Vec<_>) = ends.into_values().unzip();
-        Self { chart, labels, lanes, bars, numbers: indices.into_iter().zip(numeral::values(&values)).collect() }
+        let (numbered, values): (Vec<_>, Vec<_>) = ends.into_values().unzip();
+        Self { chart, labels, lanes, bars, numbers: numbered.into_iter().zip(numeral::values(&values)).collect() }
     }
 
     /// With zero, and a share of the whole to spare beyond the ends of the bars.
@@ -107,16 +104,9 @@ impl<'a> Bars<'a> {
         }
         for bar in self.bars.iter().filter(|bar| bar.from != 0.0 && thickness > 6.0) {
             let middle = self.middle(bar, pitch);
-            canvas.line(
-                vec![point(middle - half, bar.from), point(middle + half, bar.from)],
-                0.8,
-                canvas.palette.ground,
-            );
+            let seam = vec![point(middle - half, bar.from), point(middle + half, bar.from)];
+            canvas.line(seam, 0.8, canvas.palette.ground);
         }
-    }
-
-    fn numbered(&self) -> impl Iterator<Item = (&Bar, &String)> {
-        self.numbers.iter().filter_map(|(index, number)| Some((self.bars.get(*index)?, number)))
     }
 
     fn standing(&self, canvas: &mut Canvas, plot: Plot, scale: &Scale, fit: Fit) -> f64 {
@@ -124,8 +114,8 @@ impl<'a> Bars<'a> {
         let point = |along: f64, value: f64| (plot.left + along, plot.y(scale.share(value)));
         plot.value_axis(canvas, scale, &self.chart.data.y_title);
         let room = if self.lanes > 1 { self.thickness(pitch) - 2.0 } else { pitch - 6.0 };
-        if self.numbered().all(|(_, number)| canvas.ruler.width(number, VALUE) <= room) {
-            for (bar, number) in self.numbered() {
+        if self.numbers.iter().all(|(_, number)| canvas.ruler.width(number, VALUE) <= room) {
+            for (bar, number) in &self.numbers {
                 let (x, y) = point(self.middle(bar, pitch), bar.to);
                 write_number(canvas, number, (x, y + if bar.to < 0.0 { 10.0 } else { -9.0 }));
             }
@@ -153,14 +143,15 @@ impl<'a> Bars<'a> {
         let plot = Plot { left, top, right: RIGHT, bottom: top + height };
 
         let has_numbers = self.thickness(pitch) >= 14.0;
-        let widest = if has_numbers { canvas.ruler.widest(self.numbered().map(|it| it.1), VALUE) + 10.0 } else { 0.0 };
+        let numbers = if has_numbers { self.numbers.as_slice() } else { &[] };
+        let widest = if has_numbers { canvas.ruler.widest(numbers.iter().map(|it| &it.1), VALUE) + 10.0 } else { 0.0 };
         let spare = widest / (plot.width() - 2.0 * widest);
-        let is_whole = is_whole(self.chart);
+        let is_whole = data.is_whole();
         let scale =
             plot.fitting_scale(canvas, |intervals| Scale::rounded(self.extent(spare), intervals.min(8), is_whole));
         let point = |along: f64, value: f64| (plot.x(scale.share(value)), plot.top + along);
         plot.upright_grid(canvas, &scale);
-        for (bar, number) in self.numbered().filter(|_| has_numbers) {
+        for (bar, number) in numbers {
             let (x, y) = point(self.middle(bar, pitch), bar.to);
             let reach = 5.0 + canvas.ruler.width(number, VALUE) / 2.0;
             write_number(canvas, number, (x + if bar.to < 0.0 { -reach } else { reach }, y));
@@ -168,13 +159,8 @@ impl<'a> Bars<'a> {
         self.paint(canvas, pitch, point);
         canvas.rule(point(0.0, 0.0), point(height, 0.0), canvas.palette.axis);
         for (index, lines) in names.iter().enumerate() {
-            canvas.lines(
-                lines,
-                (left - GAP, top + (index as f64 + 0.5) * pitch),
-                Anchor::End,
-                LABEL,
-                canvas.palette.text,
-            );
+            let at = (left - GAP, top + (index as f64 + 0.5) * pitch);
+            canvas.lines(lines, at, Anchor::End, LABEL, canvas.palette.text);
         }
         plot.side_title(canvas, &data.x_title);
         let bottom = plot.tick_labels(canvas, &scale, Marks::None);
@@ -197,8 +183,8 @@ pub(crate) fn histogram(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
     // One bin for each whole number has its edges at the halves.
     let is_whole =
         edges.iter().all(|edge| (edge * 2.0).fract() == 0.0) && edges.array_windows().all(|[a, b]| b - a >= 1.0);
-    let scale =
-        plot.fitting_scale(canvas, |intervals| Scale::exact(extent(edges.iter().copied()), intervals, is_whole));
+    let range = extent(edges.iter().copied());
+    let scale = plot.fitting_scale(canvas, |intervals| Scale::exact(range, intervals, is_whole));
     plot.value_axis(canvas, &counts, &chart.data.y_title);
     let inset = if edges.len() > 100 { 0.0 } else { 0.5 };
     for bar in &bars.bars {

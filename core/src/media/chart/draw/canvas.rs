@@ -5,7 +5,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color as _, FontDesc, FontStyle, FontTransform, RGBAColor as Color};
 
 use super::WIDTH;
-use super::palette::Palette;
+use super::palette::{DARK, LIGHT, Palette};
 use super::text;
 use crate::media::chart::Theme;
 use crate::media::svg::{FAMILY, Font, Ruler};
@@ -44,7 +44,8 @@ pub(crate) struct Canvas {
 
 impl Canvas {
     pub(crate) fn new(theme: Theme) -> Self {
-        Self { palette: Palette::of(theme), ruler: Ruler::default(), shapes: Vec::new() }
+        let palette = if theme == Theme::Dark { &DARK } else { &LIGHT };
+        Self { palette, ruler: Ruler::default(), shapes: Vec::new() }
     }
 
     /// Between any two opposite corners.

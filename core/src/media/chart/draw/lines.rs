@@ -45,8 +45,7 @@ pub(crate) fn draw(canvas: &mut Canvas, chart: &Chart, top: f64) -> f64 {
             continue;
         }
         for run in points.split(Option::is_none).filter(|run| !run.is_empty()) {
-            let (floor, line) = run.iter().flatten().map(|[floor, point]| (*floor, *point)).unzip();
-            stretch(canvas, chart, plot, index, (thinned(floor), thinned(line)), points.len());
+            stretch(canvas, chart, plot, index, run, points.len());
         }
     }
     if names_width.is_some() {
@@ -60,7 +59,7 @@ fn value_scale(chart: &Chart, (low, high): (f64, f64)) -> Scale {
     // A line far from zero shows its changes better without it.
     let is_near_zero = low.abs().min(high.abs()) < (high - low) / 2.0 || low == high;
     let extent = if chart.kind == Kind::Area || is_near_zero { (low.min(0.0), high.max(0.0)) } else { (low, high) };
-    Scale::rounded(extent, VALUE_INTERVALS, chart.data.values().all(|value| value.fract() == 0.0))
+    Scale::rounded(extent, VALUE_INTERVALS, chart.data.is_whole())
 }
 
 /// Draws the x axis. Returns the x of each position, and where the axis ends.
@@ -125,16 +124,11 @@ fn scatter(canvas: &mut Canvas, series: usize, points: impl Iterator<Item = Poin
 }
 
 /// An unbroken part of a series that has `count` points in all.
-fn stretch(
-    canvas: &mut Canvas,
-    chart: &Chart,
-    plot: Plot,
-    series: usize,
-    (floor, line): (Vec<Point>, Vec<Point>),
-    count: usize,
-) {
+fn stretch(canvas: &mut Canvas, chart: &Chart, plot: Plot, series: usize, run: &[Option<[Point; 2]>], count: usize) {
+    let line = thinned(run.iter().flatten().map(|[_, point]| *point).collect());
     let color = canvas.palette.series(series);
     if chart.kind == Kind::Area {
+        let floor = thinned(run.iter().flatten().map(|[floor, _]| *floor).collect());
         let outline = line.iter().copied().chain(floor.into_iter().rev()).collect();
         canvas.polygon(outline, faded(color, if chart.stacked { 0.9 } else { 0.2 }));
     }

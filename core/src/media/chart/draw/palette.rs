@@ -2,8 +2,6 @@
 
 use plotters::style::RGBAColor as Color;
 
-use crate::media::chart::Theme;
-
 pub(crate) struct Palette {
     pub ground: Color,
     pub text: Color,
@@ -17,7 +15,7 @@ pub(crate) struct Palette {
 
 const WHITE: Color = rgb(0xffffff);
 
-const LIGHT: Palette = Palette {
+pub(crate) const LIGHT: Palette = Palette {
     ground: WHITE,
     text: rgb(0x1f1d1a),
     muted: rgb(0x57524a),
@@ -30,7 +28,7 @@ const LIGHT: Palette = Palette {
     ],
 };
 
-const DARK: Palette = Palette {
+pub(crate) const DARK: Palette = Palette {
     ground: rgb(0x272522),
     text: rgb(0xece9e3),
     muted: rgb(0xb8b2a7),
@@ -44,17 +42,10 @@ const DARK: Palette = Palette {
 };
 
 impl Palette {
-    pub(crate) fn of(theme: Theme) -> &'static Self {
-        match theme {
-            Theme::Light => &LIGHT,
-            Theme::Dark => &DARK,
-        }
-    }
-
     /// After the twelve, the same again, paler.
     pub(crate) fn series(&self, index: usize) -> Color {
         let color = rgb(self.series[index % self.series.len()]);
-        if index < self.series.len() { color } else { mixed(color, WHITE, 0.45) }
+        if index < self.series.len() { color } else { paler(color, 0.45) }
     }
 }
 
@@ -68,9 +59,9 @@ pub(crate) fn faded(Color(red, green, blue, _): Color, opacity: f64) -> Color {
     Color(red, green, blue, opacity)
 }
 
-fn mixed(a: Color, b: Color, share: f64) -> Color {
-    let mix = |a: u8, b: u8| (f64::from(a) * (1.0 - share) + f64::from(b) * share).round() as u8;
-    Color(mix(a.0, b.0), mix(a.1, b.1), mix(a.2, b.2), 1.0)
+fn paler(Color(red, green, blue, _): Color, share: f64) -> Color {
+    let mix = |channel: u8| (f64::from(channel) * (1.0 - share) + 255.0 * share).round() as u8;
+    Color(mix(red), mix(green), mix(blue), 1.0)
 }
 
 const fn rgb(hex: u32) -> Color {

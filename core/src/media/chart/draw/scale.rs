@@ -8,23 +8,9 @@ use super::numeral::Numerals;
 use crate::media::chart::time::{self, DAY};
 
 const HOUR: f64 = 3_600.0;
-const CLOCK_STEPS: [f64; 15] = [
-    1.0,
-    5.0,
-    15.0,
-    30.0,
-    60.0,
-    300.0,
-    900.0,
-    1_800.0,
-    HOUR,
-    3.0 * HOUR,
-    6.0 * HOUR,
-    12.0 * HOUR,
-    DAY,
-    2.0 * DAY,
-    7.0 * DAY,
-];
+const CLOCK_STEPS: [f64; 12] =
+    [1.0, 5.0, 15.0, 30.0, 60.0, 300.0, 900.0, 1_800.0, HOUR, 3.0 * HOUR, 6.0 * HOUR, 12.0 * HOUR];
+const DAY_STEPS: [f64; 4] = [DAY, 2.0 * DAY, 7.0 * DAY, 14.0 * DAY];
 const MONTH: f64 = 30.44 * DAY;
 /// 5 January 1970, so that weeks are marked on Mondays.
 const FIRST_MONDAY: f64 = 4.0 * DAY;
@@ -79,9 +65,8 @@ impl Scale {
         if !(is_angle(from) && is_angle(to) && to - from > 1.0 && from.abs() < 100.0) {
             return None;
         }
-        let step = (0..8)
-            .map(|power| PI / 4.0 * f64::from(1 << power))
-            .find(|step| (to - from) / step <= intervals as f64 + 0.1)?;
+        let mut steps = (0..8).map(|power| PI / 4.0 * f64::from(1 << power));
+        let step = steps.find(|step| (to - from) / step <= intervals as f64 + 0.1)?;
         let label = |angle: f64| {
             let quarters = (angle / PI * 4.0).round() as i32;
             let (count, below) = [(4, ""), (2, "/2")]
@@ -112,7 +97,7 @@ impl Scale {
             _ => DAY,
         };
         let least = ((to - from) / intervals as f64).max(finest);
-        let places: Vec<_> = match CLOCK_STEPS.into_iter().chain([14.0 * DAY]).find(|step| *step >= least) {
+        let places: Vec<_> = match CLOCK_STEPS.into_iter().chain(DAY_STEPS).find(|step| *step >= least) {
             Some(step) => multiples(from - FIRST_MONDAY, to - FIRST_MONDAY, step).map(|it| it + FIRST_MONDAY).collect(),
             None => {
                 let months = [1.0, 2.0, 3.0, 6.0].into_iter().find(|months| months * MONTH >= least);

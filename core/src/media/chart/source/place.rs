@@ -14,15 +14,8 @@ pub(crate) struct Places {
     /// By row, an index into `labels` and `scale`.
     of_row: HashMap<usize, usize>,
     /// Distinct: numbers and dates in their order, names as they first appear.
-    labels: Vec<String>,
-    scale: Scale,
-}
-
-enum Scale {
-    Names,
-    Steps,
-    Numbers(Vec<f64>),
-    Times(Vec<f64>),
+    pub labels: Vec<String>,
+    scale: Positions,
 }
 
 impl Places {
@@ -47,12 +40,12 @@ impl Places {
         let times = Measure { name: column.name.into(), values: dates.collect() };
         if holds(&times) {
             let (of_row, times) = ranked(column, "date", &times, rows);
-            let labels = match source.period {
+            let labels: Vec<String> = match source.period {
                 Some(period) => times.iter().map(|start| period.label(time::civil(*start))).collect(),
                 None => time::texts(&times),
             };
-            let scale =
-                if is_scaled && source.period != Some(Period::Quarter) { Scale::Times(times) } else { Scale::Steps };
+            let is_scaled = is_scaled && source.period != Some(Period::Quarter);
+            let scale = if is_scaled { Positions::Times(times) } else { Positions::Steps(labels.clone()) };
             return Ok(Self { title: column.name.into(), of_row, labels, scale });
         }
         if source.period.is_some() {
@@ -68,7 +61,7 @@ impl Places {
             for (row, place) in rows.kept.iter().rev().filter_map(|row| Some((*row, *of_row.get(row)?))) {
                 labels[place] = one_line(&column.text(row));
             }
-            let scale = if is_scaled { Scale::Numbers(values) } else { Scale::Steps };
+            let scale = if is_scaled { Positions::Numbers(values) } else { Positions::Steps(labels.clone()) };
             return Ok(Self { title: numbers.name, of_row, labels, scale });
         }
 
@@ -80,32 +73,25 @@ impl Places {
             });
             (row, *place)
         });
-        Ok(Self { title: column.name.into(), of_row: of_row.collect(), labels, scale: Scale::Names })
-    }
-
-    pub(crate) fn count(&self) -> usize {
-        self.labels.len()
+        let of_row = of_row.collect();
+        Ok(Self { title: column.name.into(), of_row, scale: Positions::Names(labels.clone()), labels })
     }
 
     pub(crate) fn of(&self, row: usize) -> Option<usize> {
         self.of_row.get(&row).copied()
     }
 
-    pub(crate) fn labels(&self, order: &[usize]) -> Vec<String> {
-        picked(&self.labels, order)
-    }
-
     pub(crate) fn positions(&self, order: &[usize]) -> Positions {
         match &self.scale {
-            Scale::Names => Positions::Names(self.labels(order)),
-            Scale::Steps => Positions::Steps(self.labels(order)),
-            Scale::Numbers(numbers) => Positions::Numbers(picked(numbers, order)),
-            Scale::Times(times) => Positions::Times(picked(times, order)),
+            Positions::Names(labels) => Positions::Names(picked(labels, order)),
+            Positions::Steps(labels) => Positions::Steps(picked(labels, order)),
+            Positions::Numbers(numbers) => Positions::Numbers(picked(numbers, order)),
+            Positions::Times(times) => Positions::Times(picked(times, order)),
         }
     }
 }
 
-fn picked<T: Clone>(items: &[T], order: &[usize]) -> Vec<T> {
+pub(crate) fn picked<T: Clone>(items: &[T], order: &[usize]) -> Vec<T> {
     order.iter().filter_map(|index| items.get(*index).cloned()).collect()
 }
 

@@ -9,7 +9,7 @@ use zerocopy::IntoBytes;
 use super::{Header, Row, SEALED, Segment, Slot, VERSION, initials};
 use crate::chat::entry::Body;
 use crate::chat::{Entry, Id};
-use crate::store::search::language::{Language, Tally};
+use crate::store::search::language::Language;
 use crate::store::search::{text_of, words};
 
 // A new message rebuilds its chat's last segment, while a query looks into every segment.
@@ -34,11 +34,8 @@ struct Occurrences {
 
 impl Builder {
     pub(crate) fn after(segment: Option<Segment<'_>>) -> Self {
-        segment.map_or_else(Self::default, |Segment { header, .. }| Self {
-            entries: header.entries.get(),
-            messages: header.messages.get(),
-            ..Self::default()
-        })
+        let Some(Segment { header, .. }) = segment else { return Self::default() };
+        Self { entries: header.entries.get(), messages: header.messages.get(), ..Self::default() }
     }
 
     pub(crate) fn add(&mut self, entry: &Entry) {
@@ -82,14 +79,15 @@ impl Builder {
 
     fn add_text(&mut self, entry: Id<Entry>, text: &str) {
         let (row, first_place) = (self.rows.len() as u32, self.next_place);
-        let mut tally = Tally::default();
+        let (mut english, mut german) = (0, 0);
         for word in words::split(text) {
             let occurrences = match self.words.get_mut(&*word.folded) {
                 Some(known) => known,
                 None => self.words.entry(word.folded.into_owned()).or_insert_with_key(|word| Occurrences::of(word)),
             };
             occurrences.list.push((row, self.next_place));
-            occurrences.stop_word.into_iter().for_each(|language| tally.add(language));
+            english += usize::from(occurrences.stop_word == Some(Language::English));
+            german += usize::from(occurrences.stop_word == Some(Language::German));
             self.next_place += 1;
         }
         self.rows.push(Row {
@@ -98,7 +96,7 @@ impl Builder {
             index: self.messages.saturating_sub(1).into(),
             first_place: first_place.into(),
             words: (self.next_place - first_place).into(),
-            language: tally.language() as u8,
+            language: Language::of_text(english, german) as u8,
         });
         self.next_place += 1;
     }

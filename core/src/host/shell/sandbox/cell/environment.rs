@@ -1,13 +1,13 @@
 //! The variables and the home folder that a sandboxed command gets.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::toolchains::Toolchains;
 use crate::host::scope::Scope;
-use crate::host::shell::host::Host;
+use crate::host::shell::Launch;
+use crate::host::shell::host::{Host, Variables};
 
 const PASSED_ON: &str = "
     LANG LANGUAGE TZ USER LOGNAME RUSTUP_TOOLCHAIN PYENV_VERSION DEVELOPER_DIR SDKROOT
@@ -15,14 +15,8 @@ const PASSED_ON: &str = "
 /// Passed on with the network, in either case, unless they hold a password.
 const PROXIES: [&str; 4] = ["http_proxy", "https_proxy", "all_proxy", "no_proxy"];
 
-/// Makes the command's home folder in `private`, and returns its variables.
-pub(crate) fn prepare(
-    host: &Host,
-    scope: &Scope,
-    toolchains: &Toolchains,
-    network: bool,
-    private: &Path,
-) -> io::Result<BTreeMap<OsString, OsString>> {
+/// Makes the command's home folder in its private one, and returns its variables.
+pub(crate) fn prepare(host: &Host, launch: &Launch, toolchains: &Toolchains, network: bool) -> io::Result<Variables> {
     let mut variables = host.variables.clone();
     variables.retain(|name, value| {
         let is_proxy = PROXIES.iter().any(|proxy| name.eq_ignore_ascii_case(proxy));
@@ -31,7 +25,7 @@ pub(crate) fn prepare(
             || (network && is_proxy && !value.as_encoded_bytes().contains(&b'@'))
     });
     variables.extend(toolchains.variables.iter().map(|(name, path)| (name.into(), path.into())));
-    variables.insert("HOME".into(), home(host, scope, toolchains, private)?.into());
+    variables.insert("HOME".into(), home(host, &launch.scope, toolchains, &launch.private)?.into());
     Ok(variables)
 }
 
