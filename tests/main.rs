@@ -9,6 +9,7 @@ mod extensions;
 mod format;
 mod layers;
 mod learning;
+mod odd_servers;
 mod providers;
 mod real;
 mod recovery;

@@ -17,6 +17,7 @@ mod job;
 mod launch;
 mod learning;
 mod menu;
+mod models;
 mod parts;
 mod picker;
 mod places;
@@ -52,6 +53,7 @@ use self::importer::Importer;
 use self::job::{Job, Output};
 use self::learning::Learning;
 use self::menu::Menu;
+use self::models::Models;
 use self::places::Place;
 use self::search::Search;
 use self::settings::speech::Speech;
@@ -71,6 +73,7 @@ pub struct Waggle {
     sidebar: Sidebar,
     conversations: Conversations,
     setup: Setup,
+    models: Models,
     importer: Importer,
     data: Data,
     speech: Speech,
@@ -98,6 +101,7 @@ pub enum Message {
     Importer(importer::Message),
     Learning(learning::Message),
     Menu(menu::Message),
+    Models(models::Message),
     Search(search::Message),
     Settings(settings::Message),
     Setup(setup::Message),
@@ -138,6 +142,7 @@ impl Waggle {
             sidebar: Sidebar::new(chats),
             conversations,
             setup: Setup::new(candidates),
+            models: Models::default(),
             importer: Importer::default(),
             data: Data::default(),
             speech: Speech::default(),
@@ -187,6 +192,7 @@ impl Waggle {
             Message::Menu(message) => {
                 Menu::update(&mut self.menu, message).map_or_else(Task::none, |chosen| self.update(chosen))
             }
+            Message::Models(message) => self.update_models(message),
             Message::Learning(message) => self.update_learning(message),
             Message::Workflows(message) => self.update_workflows(message),
             Message::Speech(message) => self.speech.update(message).map_or_else(Task::none, |speech| {
@@ -285,12 +291,23 @@ impl Waggle {
         ])
     }
 
+    /// Also where all providers have answered with an empty list, unless the user is typing a name for one of them.
+    fn has_no_model(&self) -> bool {
+        let Context { settings, catalog, .. } = &self.context;
+        let is_empty = |name| catalog.listing(name).is_some_and(catalog::Listing::is_empty);
+        settings.providers.is_empty()
+            || (settings.default_model().is_none()
+                && settings.providers.keys().all(is_empty)
+                && self.conversations.current().options().model.is_none()
+                && !self.conversations.current().has_menu_open())
+    }
+
     fn shows_setup(&self) -> bool {
         match &self.settings {
             Some(screen) => screen.page() == settings::Page::Setup,
             None => {
                 self.place == Place::Chat
-                    && self.context.settings.providers.is_empty()
+                    && self.has_no_model()
                     && self.context.settings_error.is_none()
                     && self.conversations.is_on_blank()
             }

@@ -18,6 +18,7 @@ use waggle_core::chat::media::DocumentKind;
 use waggle_core::chat::provider::Kind;
 use waggle_core::download::Stage;
 use waggle_core::keys::Storage;
+use waggle_core::llama;
 use waggle_core::recovery::{RETRIES, Reason, Wait};
 use waggle_core::settings::Language;
 use waggle_core::shell::Sandbox;
@@ -36,6 +37,9 @@ impl Worded for Notice {
         match self {
             Self::ToolsDisabled => t!("notice-tools-disabled"),
             Self::ToolsUnsupported { model } => t!("notice-tools-unsupported", model = model.as_str()),
+            Self::FewerTools { count } => t!("notice-fewer-tools", count = count),
+            Self::OutputCapped { tokens } => t!("notice-output-capped", tokens = tokens),
+            Self::Simplified => t!("notice-simplified"),
             Self::ToolFallback => t!("notice-tool-fallback"),
             Self::ReasoningRetry(Rung::LimitedThinking) => t!("notice-retry-limited"),
             Self::ReasoningRetry(Rung::NoThinking) => t!("notice-retry-without"),
@@ -70,6 +74,15 @@ impl Worded for Notice {
             Self::Trimmed { .. } => t!("notice-trimmed"),
             Self::Pruned { .. } => t!("notice-pruned"),
             Self::MediaDropped => t!("notice-media-dropped"),
+        }
+    }
+}
+
+impl Worded for llama::Device {
+    fn worded(&self) -> String {
+        match self {
+            Self::Cpu => t!("device-cpu"),
+            Self::Gpu { name, .. } => t!("device-gpu", name = name.as_str()),
         }
     }
 }

@@ -12,7 +12,7 @@ pub mod turn;
 
 pub use error::Error;
 pub use interrupted::settle as settle_interrupted;
-pub use providers::Providers;
+pub use providers::{Library, Providers};
 pub use revise::{Revised, Revision};
 pub(crate) use runs::Wording;
 
@@ -46,6 +46,8 @@ pub enum Command {
         message: Outgoing,
         options: Box<Options>,
     },
+    /// A message is being typed. If Waggle runs its model, it is got ready meanwhile.
+    WarmUp(Box<Options>),
     /// Begins a turn with no new message: after a failure, or at the limit of tool rounds.
     Resume(Id<Chat>),
     Compress(Id<Chat>),

@@ -230,6 +230,16 @@ impl Settings {
         provider
     }
 
+    /// Of a model that has been deleted.
+    pub fn forget_model(&mut self, model: &ModelRef) {
+        if self.default_model().as_ref() == Some(model) {
+            self.model = None;
+        }
+        if let Some(provider) = self.providers.get_mut(&model.provider) {
+            provider.favorites.retain(|favorite| *favorite != model.model);
+        }
+    }
+
     /// The provider that runs downloaded models, which is added if there is none.
     pub fn local_provider(&mut self) -> provider::Name {
         match self.providers.iter().find(|(_, provider)| provider.is_managed()) {

@@ -29,6 +29,7 @@ mod skill_read;
 mod task_add;
 mod task_update;
 mod tool_result_read;
+mod unquote;
 
 pub(crate) use context::{Context, Memory, Turn, scope};
 pub use looks::{Icon, Kind};
@@ -40,10 +41,12 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
 
+use self::unquote::unquoted;
 use crate::chat::entry::ToolCall;
 use crate::feature::mcp;
 use crate::model::provider::request;
 
+/// Those that only some chats have come last, so that a server can keep what it has read of the others.
 const ALL: &[Registered] = &[
     Registered::of::<local_read_file::ReadFile>(),
     Registered::of::<local_edit_file::EditFile>(),
@@ -54,7 +57,6 @@ const ALL: &[Registered] = &[
     Registered::of::<run_script::RunScript>(),
     Registered::of::<math_resolve::MathResolve>(),
     Registered::of::<create_chart::CreateChart>(),
-    Registered::of::<document_read::DocumentRead>(),
     Registered::of::<list_screens::ListScreens>(),
     Registered::of::<capture_screenshot::CaptureScreenshot>(),
     Registered::of::<ask_user::AskUser>(),
@@ -62,13 +64,14 @@ const ALL: &[Registered] = &[
     Registered::of::<task_update::TaskUpdate>(),
     Registered::of::<plan_add::PlanAdd>(),
     Registered::of::<plan_update::PlanUpdate>(),
-    Registered::of::<give_exercise::GiveExercise>(),
-    Registered::of::<grade_answer::GradeAnswer>(),
     Registered::of::<skill_read::SkillRead>(),
     Registered::of::<history_overview::HistoryOverview>(),
     Registered::of::<history_search::HistorySearch>(),
     Registered::of::<history_read::HistoryRead>(),
     Registered::of::<tool_result_read::ToolResultRead>(),
+    Registered::of::<document_read::DocumentRead>(),
+    Registered::of::<give_exercise::GiveExercise>(),
+    Registered::of::<grade_answer::GradeAnswer>(),
 ];
 
 /// Implemented by a tool's arguments, whose doc comments describe them to the model.
@@ -193,9 +196,9 @@ impl Toolbox {
     /// Does the work of one call. Blocks.
     pub(crate) fn run(&self, call: &ToolCall, context: &Context) -> Output {
         let done = if let Some(tool) = self.tools().find(|tool| tool.name == call.name) {
-            (tool.run)(&call.arguments, context)
+            (tool.run)(&unquoted(&call.arguments, &(tool.offer)().parameters), context)
         } else if let Some(tool) = self.remote().find(|tool| tool.name == call.name) {
-            remote::run(tool, &call.arguments, context)
+            remote::run(tool, &unquoted(&call.arguments, &tool.schema), context)
         } else {
             Err(format!(
                 "There is no tool named {}. The tools are: {}.",

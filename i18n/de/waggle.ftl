@@ -157,6 +157,43 @@ connecting = Verbinden …
 ## Settings
 
 back-to-chat = Zurück zum Chat
+local-models = Lokale Modelle
+installed-models = Auf diesem Rechner
+installed-size = Sie belegen { $size } auf dem Datenträger.
+none-installed = Noch kein Modell. Suche unten nach einem.
+get-models = Mehr von Hugging Face
+search-hub = Name eines Modells oder owner/repo
+downloads = { $count ->
+    [one] ein Download
+   *[other] { $count } Downloads
+ }
+variant-usual = Empfohlen
+variant-too-large = Größer als der Arbeitsspeicher dieses Rechners
+model-needs = { $disk } · braucht mit einem Fenster von { $window } Tokens etwa { $memory } Arbeitsspeicher
+fits-well = Passt in den Speicher
+fits-barely = Lässt anderen Programmen wenig Speicher
+fits-not = Zu groß für den Speicher. Ein kleineres Fenster braucht weniger.
+load = Laden
+unload = Entladen
+loaded-on = Geladen auf { $device }
+is-default = Für neue Chats gewählt
+delete-model = Dateien löschen?
+device-cpu = CPU
+device-gpu = { $name }
+runs-on = Modelle laufen auf { $device }, mit { $memory } Speicher.
+server-missing = Es führt die Modelle aus, fehlt aber oder startet nicht.
+get-gpu-build = GPU-Version holen
+error-llama-in-use = Das Modell ist in Gebrauch. Warte auf seine Antwort oder stoppe sie.
+reading-prompt = Der Prompt wird gelesen
+tokens-per-second = { $count } Tokens/s
+no-models-listed = Keine gelistet. Tippe einen Modellnamen.
+provider-empty = { $name } hat keine Modelle
+provider-empty-hint = Lade dort eines und suche erneut, oder hole ein Modell auf einem der Wege unten.
+name-model = Modellnamen eintippen
+notice-fewer-tools = Der Anbieter nimmt nur { $count } Werkzeuge an, daher bekommt das Modell die letzten nicht. Schalte ab, was du nicht brauchst.
+notice-output-capped = Dein Guthaben reicht nur für eine kurze Antwort, daher ist diese auf { $tokens } Tokens begrenzt.
+notice-simplified = Der Anbieter hat die Anfrage abgelehnt. Sie geht noch einmal hinaus, ohne frühere Bilder, Dateien und Gedanken.
+error-request-too-large = Die Anfrage hat mehr Bytes, als der Anbieter annimmt. Sende weniger oder kleinere Anhänge.
 providers-and-models = Anbieter & Modelle
 add-provider = Anbieter hinzufügen
 started-by-waggle = von Waggle gestartet

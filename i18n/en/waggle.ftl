@@ -157,6 +157,43 @@ connecting = Connecting…
 ## Settings
 
 back-to-chat = Back to the chat
+local-models = Local Models
+installed-models = On this machine
+installed-size = They take { $size } of the disk.
+none-installed = No model yet. Search for one below.
+get-models = More from Hugging Face
+search-hub = A model’s name, or owner/repo
+downloads = { $count ->
+    [one] one download
+   *[other] { $count } downloads
+ }
+variant-usual = Recommended
+variant-too-large = Larger than this machine’s memory
+model-needs = { $disk } · needs about { $memory } of memory with a window of { $window } tokens
+fits-well = Fits in memory
+fits-barely = Leaves little memory for other programs
+fits-not = Too large for the memory. A smaller window needs less.
+load = Load
+unload = Unload
+loaded-on = Loaded on { $device }
+is-default = Used for new chats
+delete-model = Delete its files?
+device-cpu = the CPU
+device-gpu = { $name }
+runs-on = Models run on { $device }, with { $memory } of memory.
+server-missing = It runs the models, and is missing or does not start.
+get-gpu-build = Get the GPU build
+error-llama-in-use = The model is in use. Wait for its answer, or stop it.
+reading-prompt = Reading the prompt
+tokens-per-second = { $count } tokens/s
+no-models-listed = None listed. Type a model’s name.
+provider-empty = { $name } has no models
+provider-empty-hint = Load one there and look again, or get a model in one of the ways below.
+name-model = Type a model’s name
+notice-fewer-tools = The provider takes only { $count } tools, so the model does not get the last ones. Turn off those that you do not need.
+notice-output-capped = Your balance covers only a short answer, so this one is limited to { $tokens } tokens.
+notice-simplified = The provider refused the request, so it is sent again without earlier pictures, files and reasoning.
+error-request-too-large = The request has more bytes than the provider takes. Send fewer or smaller attachments.
 providers-and-models = Providers & Models
 add-provider = Add a provider
 started-by-waggle = started by Waggle

@@ -125,3 +125,64 @@ fn a_broken_settings_file_is_reported_and_kept_until_it_is_mended() {
     window.see("main · m");
     assert!(window.find("line 2").is_none());
 }
+
+fn add_by_address(site: &Site) -> Driver {
+    let mut window = Driver::open(site, None);
+    window.see("No Ollama");
+    window.click("http://127.0.0.1:1234/v1");
+    window.send(&site.provider.url);
+    window
+}
+
+#[test]
+fn the_first_model_that_the_user_picks_is_kept_for_the_next_chat() {
+    let site = Site::empty([Reply::say("Hello.")]);
+    site.provider.record().models = vec!["retired".into(), "current".into()];
+    let mut window = add_by_address(&site);
+    window.click("current");
+    window.send("Hi");
+    window.see("Hello.");
+    window.command("n");
+    window.see(" · current");
+    window.quit();
+    assert!(site.settings().contains("model = \"current\""));
+}
+
+#[test]
+fn a_provider_without_models_leaves_the_other_ways_open_and_takes_a_typed_name() {
+    let site = Site::empty([Reply::say("Hello.")]);
+    site.provider.record().models.clear();
+    let mut window = add_by_address(&site);
+    window.see("has no models");
+    window.see("SmolLM2");
+    window.click("Type a model’s name");
+    window.see("None listed");
+    window.send("unlisted");
+    window.send("Hi");
+    window.see("Hello.");
+    assert_eq!(site.provider.requests()[0]["model"], "unlisted");
+}
+
+#[test]
+fn a_download_is_listed_and_deleted_only_after_a_question() {
+    let site = Site::empty([]);
+    site.write_settings("model = 'tiny'\n[providers.local]\nkind = 'llama'\nauto_start = true\nllama_server = 'none'");
+    let file = site.home().models().join("owner/repo/tiny.gguf");
+    std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+    std::fs::write(&file, "GGUF").unwrap();
+    std::fs::write(file.with_file_name("mtp-tiny.gguf"), "GGUF").unwrap();
+    let mut window = Driver::open(&site, None);
+    window.click("Settings");
+    window.click("Local Models");
+    window.see("Used for new chats");
+    assert!(window.find("mtp-").is_none());
+    window.click("Delete");
+    window.see("Delete its files?");
+    assert!(file.exists());
+
+    let button = window.texts().into_iter().find(|(text, _)| text == "Delete").unwrap().1;
+    window.click_at(button.center(), iced::mouse::Button::Left);
+    window.see("No model yet");
+    window.quit();
+    assert!(!file.exists() && !site.settings().contains("tiny"));
+}

@@ -144,6 +144,7 @@ fn lines(event: turn::Event) -> Vec<Value> {
             vec![json!({ "type": "usage", "input_tokens": usage.input_tokens, "output_tokens": usage.output_tokens })]
         }
         turn::Event::Phase(Phase::LoadingModel) => vec![notice("loading", t!("loading-model"))],
+        turn::Event::Phase(Phase::Reading { percent }) => vec![json!({ "type": "reading", "percent": percent })],
         turn::Event::Phase(Phase::Waiting(wait)) => {
             let kind = match wait.reason {
                 Reason::RateLimit => "rate_limit",
@@ -174,7 +175,11 @@ fn lines(event: turn::Event) -> Vec<Value> {
                     End::Refused => Some("refused"),
                     _ => None,
                 };
-                calls.chain(kind.zip(words::end(answer.end)).map(|(kind, text)| notice(kind, text))).collect()
+                let end = kind.zip(words::end(answer.end)).map(|(kind, text)| notice(kind, text));
+                let speed = answer
+                    .tokens_per_second
+                    .map(|speed| json!({ "type": "speed", "tokens_per_second": speed.round() as u32 }));
+                calls.chain(end).chain(speed).collect()
             }
             Body::Report(report) => vec![notice("compressed", words::compressed(report))],
             Body::Lesson(lesson) => {
@@ -205,6 +210,9 @@ fn kind_of(notice: &Notice) -> &'static str {
     match notice {
         Notice::ToolsDisabled => "tools_disabled",
         Notice::ToolsUnsupported { .. } => "tools_unsupported",
+        Notice::FewerTools { .. } => "fewer_tools",
+        Notice::OutputCapped { .. } => "output_capped",
+        Notice::Simplified => "simplified",
         Notice::ToolFallback => "tool_fallback",
         Notice::ReasoningRetry(_) => "reasoning_retry",
         Notice::OutputBudget => "output_budget",

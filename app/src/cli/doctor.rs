@@ -93,7 +93,10 @@ fn llama_server(home: &Home, settings: &Settings) -> Finding {
     let finding = match llama::locate(home, managed.and_then(|provider| provider.llama_server.as_deref()))
         .filter(|path| path.is_file())
     {
-        Some(path) => Ok(path.display().to_string()),
+        Some(path) => match llama::device(&path) {
+            Some(device) => Ok(format!("{} · {}", path.display(), device.worded())),
+            None => Ok(path.display().to_string()),
+        },
         None if managed.is_some() => Err(llama::Error::NotInstalled.worded()),
         None => Ok(t!("doctor-not-needed")),
     };

@@ -64,6 +64,7 @@ pub enum Message {
     Listed(Name, Output<Result<Arc<[Model]>, Error>>),
     Described(ModelRef, Output<Stated>),
     KeySaved(Name, Result<(), Error>),
+    Refresh,
 }
 
 impl Catalog {
@@ -78,6 +79,7 @@ impl Catalog {
             Message::Described(model, stated) => {
                 self.described.extend(stated.current().map(|stated| (model, Description::Known(stated))));
             }
+            Message::Refresh => self.refresh(|_| true),
             Message::KeySaved(name, saved) => {
                 self.forget(&name);
                 return saved.err();
@@ -176,6 +178,11 @@ impl Catalog {
 impl Listing {
     fn failed(error: Error) -> Self {
         Self { models: Arc::default(), state: State::Failed(error) }
+    }
+
+    /// The provider has answered, and has no model.
+    pub(crate) fn is_empty(&self) -> bool {
+        matches!(self.state, State::Loaded) && self.models.is_empty()
     }
 
     pub(crate) fn is_loading(&self) -> bool {

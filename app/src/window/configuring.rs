@@ -7,8 +7,9 @@ use waggle_core::Settings;
 use waggle_core::chat::Options;
 use waggle_core::chat::provider::ModelRef;
 use waggle_core::engine::Command;
+use waggle_core::settings::Provider;
 
-use super::{Message, Waggle, catalog, conversation, parts, settings, setup};
+use super::{Message, Waggle, catalog, conversation, models, parts, settings, setup};
 use crate::i18n;
 
 impl Waggle {
@@ -47,8 +48,9 @@ impl Waggle {
                     let provider = settings.adopt_download(&model);
                     self.context.catalog.refresh(|listed| *listed == provider);
                 }
+                let rescan = self.models.scan(&self.context).map(Message::Models);
                 let ready = self.toasts.show(i18n::t!("download-ready")).map(Message::Toast);
-                Task::batch([self.configure(settings), ready, self.leave_setup()])
+                Task::batch([self.configure(settings), ready, rescan, self.leave_setup()])
             }
             setup::Action::UseOwnFiles => {
                 let name = settings.local_provider();
@@ -56,21 +58,36 @@ impl Waggle {
             }
             setup::Action::Add(added) => {
                 let name = settings.add_provider(&added.name, added.provider);
-                let first = added.models.first().filter(|_| settings.default_model().is_none());
-                let has_to_choose = first.is_some() && added.models.len() > 1;
-                if let Some(first) = first {
-                    settings.set_default_model(ModelRef { provider: name.clone(), model: first.id.clone() });
+                // Of several, the first may well be a retired one, so the user's first choice becomes the default.
+                if let [only] = &added.models[..]
+                    && settings.default_model().is_none()
+                {
+                    settings.set_default_model(ModelRef { provider: name.clone(), model: only.id.clone() });
                 }
+                let has_to_choose = settings.default_model().is_none();
                 let key = added.key.map_or(catalog::KeyChange::Keep, catalog::KeyChange::Set);
                 let saving =
                     self.context.catalog.replace_key(&self.context.engine, name.clone(), key).map(Message::Catalog);
                 let configured = self.configure(settings);
                 let next = match &self.settings {
                     Some(_) => self.open_settings(settings::Page::Provider(name)),
-                    None if has_to_choose => self.tell_current(conversation::Message::ChooseModel),
+                    None if has_to_choose && !added.models.is_empty() => {
+                        self.tell_current(conversation::Message::ChooseModel)
+                    }
                     None => conversation::focus(),
                 };
                 Task::batch([saving, configured, next])
+            }
+        }
+    }
+
+    pub(super) fn update_models(&mut self, message: models::Message) -> Task<Message> {
+        match self.models.update(message, &self.context) {
+            models::Action::Run(task) => task.map(Message::Models),
+            models::Action::Setup(message) => self.update_setup(message),
+            models::Action::Configure(settings) => {
+                self.context.catalog.refresh(|name| settings.providers.get(name).is_some_and(Provider::is_managed));
+                Task::batch([self.configure(*settings), self.models.scan(&self.context).map(Message::Models)])
             }
         }
     }
@@ -86,11 +103,15 @@ impl Waggle {
 
     pub(super) fn open_settings(&mut self, page: settings::Page) -> Task<Message> {
         self.conversations.current().stop_listening();
-        let data = if page == settings::Page::Data { self.data.show(&self.context) } else { Task::none() };
+        let measured = match page {
+            settings::Page::Data => self.data.show(&self.context).map(Message::Data),
+            settings::Page::Models => self.models.scan(&self.context).map(Message::Models),
+            _ => Task::none(),
+        };
         let (screen, task) = settings::Screen::new(page, self.conversations.current().options(), &self.context);
         let left = self.leave_settings();
         self.settings = Some(screen);
-        Task::batch([left.chain(task.map(Message::Settings)), data.map(Message::Data)])
+        Task::batch([left.chain(task.map(Message::Settings)), measured])
     }
 
     pub(super) fn close_settings(&mut self) -> Task<Message> {

@@ -85,6 +85,8 @@ pub(crate) struct Conversation {
     is_regenerating: bool,
     /// The head, since the forks were last looked for.
     has_moved: bool,
+    /// The model that has been got ready for the message that is being typed.
+    warmed_up: Option<ModelRef>,
     reading_archive: Option<Job>,
     reloading: Option<Job>,
 }
@@ -173,6 +175,10 @@ impl Conversation {
 
     pub(crate) fn begin_voice_chat() -> Message {
         Message::Voice(voice::Message::Toggle(speech::Mode::Conversation))
+    }
+
+    pub(crate) fn has_menu_open(&self) -> bool {
+        self.plus.is_some()
     }
 
     pub(crate) fn has_panel_open(&self) -> bool {
@@ -276,9 +282,14 @@ impl Conversation {
 
     pub(crate) fn wanted(&self, context: &Context) -> Wanted {
         let shows_models = self.plus.as_ref().is_some_and(Plus::shows_models);
+        let lacks_model = self.model(context).is_none();
         let depends_on_model = self.plus.is_some() || self.tray.has_images() || self.options.thinking.is_some();
         Wanted {
-            lists: context.settings.providers.keys().filter(|_| shows_models).cloned().collect(),
+            lists: if shows_models || lacks_model {
+                context.settings.providers.keys().cloned().collect()
+            } else {
+                Vec::new()
+            },
             model: self.model(context).filter(|_| depends_on_model),
         }
     }

@@ -159,14 +159,17 @@ impl Picker {
         Pattern::new(&words.join(" "), CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy)
     }
 
-    fn lines<'a>(&self, context: &'a Context) -> Vec<Line<'a>> {
+    fn lines<'a>(&'a self, context: &'a Context) -> Vec<Line<'a>> {
         let mut matcher = self.has_query().then(Matcher::default);
         let (mut favorites, mut rest) = (Vec::new(), Vec::new());
 
         for (provider, starred, listing) in self.providers(context) {
             let mut ids: Vec<&str> =
                 listing.iter().flat_map(|listing| listing.models.iter()).map(|model| model.id.as_str()).collect();
-            if let Some(matcher) = &mut matcher {
+            // Some servers answer to models that they do not list.
+            if takes_any_name(provider, listing, context) && !self.query.trim().is_empty() {
+                ids.push(self.query.trim());
+            } else if let Some(matcher) = &mut matcher {
                 ids = self.pattern(provider).match_list(ids, matcher).into_iter().map(|(id, _)| id).collect();
             }
             let (liked, others): (Vec<&str>, Vec<&str>) =
@@ -174,6 +177,9 @@ impl Picker {
             let remark = match listing.map(|listing| (&listing.state, listing.models.is_empty())) {
                 _ if self.only.is_some() || self.has_query() => None,
                 Some((State::Failed(error), _)) => Some(error.worded()),
+                Some((State::Loaded, true)) if takes_any_name(provider, listing, context) => {
+                    Some(t!("no-models-listed"))
+                }
                 Some((State::Loaded, true)) => Some(t!("no-models")),
                 _ => None,
             };
@@ -190,10 +196,16 @@ impl Picker {
         }
 
         let heading = (self.only.is_none() && !favorites.is_empty()).then(|| Line::Heading(t!("favorites")));
-        let nothing =
-            (self.has_query() && favorites.is_empty() && rest.is_empty()).then(|| Line::Remark(t!("no-matches")));
-        heading.into_iter().chain(favorites).chain(rest).chain(nothing).collect()
+        if self.has_query() && favorites.is_empty() && rest.is_empty() {
+            rest.push(Line::Remark(t!("no-matches")));
+        }
+        heading.into_iter().chain(favorites).chain(rest).collect()
     }
+}
+
+fn takes_any_name(provider: &Name, listing: Option<&Listing>, context: &Context) -> bool {
+    listing.is_some_and(Listing::is_empty)
+        && context.settings.providers.get(provider).is_some_and(|provider| !provider.is_managed())
 }
 
 impl<'a> Line<'a> {

@@ -30,6 +30,7 @@ pub enum Page {
     Providers,
     Provider(Name),
     Setup,
+    Models,
     Parameters,
     Tools,
     Skills,
@@ -43,6 +44,7 @@ enum Shown {
     Providers,
     Provider(Box<provider::Form>),
     Setup,
+    Models,
     Parameters(Box<Parameters>),
     Tools(tools::Tools),
     Skills(Box<skills::Skills>),
@@ -98,6 +100,7 @@ impl Screen {
                 let (form, task) = servers::Servers::new(context);
                 return (Self(Shown::Servers(form.into())), task.map(Message::Servers));
             }
+            Page::Models => Shown::Models,
             Page::Speech => Shown::Speech,
             Page::Appearance => Shown::Appearance,
             Page::Data => Shown::Data,
@@ -114,6 +117,7 @@ impl Screen {
             Shown::Tools(_) => Page::Tools,
             Shown::Skills(_) => Page::Skills,
             Shown::Servers(_) => Page::Servers,
+            Shown::Models => Page::Models,
             Shown::Speech => Page::Speech,
             Shown::Appearance => Page::Appearance,
             Shown::Data => Page::Data,
@@ -179,6 +183,7 @@ impl Screen {
         };
         let pages = [
             (Icon::Plug, t!("providers-and-models"), Page::Providers),
+            (Icon::Cpu, t!("local-models"), Page::Models),
             (Icon::Sliders, t!("parameters"), Page::Parameters),
             (Icon::Shield, t!("tools-and-security"), Page::Tools),
             (Icon::Sparkles, t!("rules-and-skills"), Page::Skills),
@@ -210,7 +215,7 @@ impl Screen {
             Shown::Appearance => appearance::view(&context.settings).map(Message::Appearance),
             Shown::Skills(form) => form.view(&context.settings).map(Message::Skills),
             Shown::Servers(form) => form.view().map(Message::Servers),
-            Shown::Setup | Shown::Speech | Shown::Data => return None,
+            Shown::Setup | Shown::Models | Shown::Speech | Shown::Data => return None,
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Getting a first model, or one more provider: a server that was found, a download, or an address and a key.
 
-mod download;
+pub(crate) mod download;
 mod view;
 
 use iced::Task;
@@ -97,6 +97,10 @@ impl Setup {
             key,
             connection: Connection::Idle,
         }
+    }
+
+    pub(crate) fn download(&self) -> &Download {
+        &self.download
     }
 
     pub(crate) fn discover_once(&mut self) -> Task<Message> {

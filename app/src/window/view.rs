@@ -5,6 +5,7 @@ use iced::{Center, Element, Fill, Size, Theme};
 use waggle_widgets::keys::Keys;
 use waggle_widgets::{Icon, ellipsis, font, style, theme};
 
+use super::catalog;
 use super::conversation::{self, Activity, Addressed};
 use super::places::Place;
 use super::settings::Page;
@@ -70,6 +71,7 @@ impl Waggle {
             let page = match (screen.view(&self.context), screen.page()) {
                 (Some(page), _) => page.map(Message::Settings),
                 (None, Page::Setup) => parts::page(column![parts::title(t!("add-provider")), setup()]),
+                (None, Page::Models) => self.models.view(self.setup.download(), &self.context).map(Message::Models),
                 (None, Page::Speech) => self.speech.view(&self.context.settings.speech).map(Message::Speech),
                 (None, _) => self.data_page(),
             };
@@ -92,7 +94,9 @@ impl Waggle {
         let conversation = |room| current.view(&self.context, room).map(Message::Conversation);
         let header = (!shows_sidebar).then(|| self.header(false));
         let main = match self.place {
-            Place::Chat if self.shows_setup() => column![header, parts::page(column![welcome(), setup()])],
+            Place::Chat if self.shows_setup() => {
+                column![header, parts::page(column![welcome(), self.empty_providers(), setup()])]
+            }
             Place::Chat => column![self.header(shows_sidebar), conversation(size)],
             Place::Learning => column![parts::slot(header), self.learning.view(&self.context).map(Message::Learning)],
             Place::Workflows => column![
@@ -104,6 +108,22 @@ impl Waggle {
         let panel = current.panel(&self.context, size.width).filter(|_| self.shows_conversation());
         row![parts::slot(sidebar), main.width(Fill), parts::slot(panel.map(|panel| panel.map(Message::Conversation)))]
             .into()
+    }
+
+    /// On the first page, those that were added and have no model.
+    fn empty_providers(&self) -> Option<Element<'_, Message>> {
+        let providers = self.context.settings.providers.iter().filter(|(_, provider)| !provider.is_managed());
+        let names = Vec::from_iter(providers.map(|(name, _)| name.to_string()));
+        if names.is_empty() {
+            return None;
+        }
+        let choose = conversation::Addressed(self.conversations.current().id(), conversation::Message::ChooseModel);
+        let buttons = row![
+            parts::action(Icon::Edit, t!("name-model"), Some(Message::Conversation(choose))),
+            parts::action(Icon::Refresh, t!("search-again"), Some(Message::Catalog(catalog::Message::Refresh))),
+        ];
+        let explanation = parts::introduction(t!("provider-empty", name = names.join(", ")), t!("provider-empty-hint"));
+        Some(parts::card(column![explanation, buttons.spacing(theme::space::S)]).into())
     }
 
     fn data_page(&self) -> Element<'_, Message> {

@@ -50,13 +50,16 @@ impl Worded for Failure {
             Cause::RateLimit { wait: Some(wait) } => t!("error-rate-limit-wait", seconds = seconds(*wait)),
             Cause::RateLimit { wait: None } => t!("error-rate-limit"),
             Cause::Overloaded { .. } => t!("error-overloaded"),
-            Cause::NoCredit => t!("error-no-credit"),
+            Cause::NoCredit | Cause::OutputUnaffordable { .. } => t!("error-no-credit"),
             Cause::ContextOverflow { .. } => t!("error-overflow"),
+            Cause::TooLarge => t!("error-request-too-large"),
             Cause::MediaUnsupported => t!("error-media"),
             Cause::Stalled => t!("error-stalled"),
             Cause::Cut => t!("error-cut"),
             Cause::Endless => t!("error-endless"),
             Cause::ToolsUnsupported
+            | Cause::TooManyTools { .. }
+            | Cause::BadCall
             | Cause::ThinkingUnsupported
             | Cause::UsageUnsupported
             | Cause::StaleReasoning
@@ -99,6 +102,7 @@ impl Worded for llama::Error {
             Self::NotInstalled => t!("error-llama-missing"),
             Self::NoRelease { platform } => t!("error-llama-no-release", platform = platform.as_str()),
             Self::UnknownModel(model) => t!("error-llama-unknown-model", model = model.as_str()),
+            Self::InUse => t!("error-llama-in-use"),
             Self::FailedToLoad { log } => with_details(t!("error-llama-load"), log),
             Self::Crashed { log } => with_details(t!("error-llama-crashed"), log),
             Self::File { path, cause } => file(path, cause),

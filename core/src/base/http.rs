@@ -1,5 +1,7 @@
 //! HTTP clients. They follow the system's proxy settings and trust its certificates.
 
+mod trust;
+
 use std::error::Error;
 use std::time::Duration;
 
@@ -10,17 +12,24 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// A client for `url`, which the caller gives its redirect policy. Building one may read the system's certificates
 /// from disk, so it is kept, and never built on the UI thread.
 pub(crate) fn client_for(url: &Url) -> reqwest::ClientBuilder {
-    // Fails only when the provider is installed already.
     #[expect(deprecated, reason = "the alternative, aws-lc, is a large C build on every platform")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let builder = reqwest::Client::builder()
+    let crypto = rustls::crypto::ring::default_provider();
+    // Fails only when the provider is installed already.
+    let _ = crypto.clone().install_default();
+    let mut builder = reqwest::Client::builder()
         .user_agent(concat!("Waggle/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(CONNECT_TIMEOUT);
-    match (is_loopback(url), url.scheme()) {
+    if is_loopback(url) {
         // A proxy cannot reach this machine's servers, and plain HTTP needs no certificates.
-        (true, "http") => builder.no_proxy().tls_certs_only([]),
-        (true, _) => builder.no_proxy(),
-        (false, _) => builder,
+        builder = builder.no_proxy();
+        if url.scheme() == "http" {
+            return builder.tls_certs_only([]);
+        }
+    }
+    match trust::config(crypto.into()) {
+        Ok(config) => builder.tls_backend_preconfigured(config),
+        // Building it then reports the same fault.
+        Err(_) => builder,
     }
 }
 

@@ -68,6 +68,9 @@ pub struct Answer {
     pub opaque: Option<Opaque>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub usage: Option<Usage>,
+    /// As the server has measured it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tokens_per_second: Option<f32>,
     /// Our estimate of the request's tokens, which `usage` calibrates.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub estimate: Option<usize>,
@@ -204,6 +207,16 @@ pub enum Notice {
     },
     /// The request went out again without tools.
     ToolFallback,
+    /// The provider takes only this many tools, so the last ones were left out.
+    FewerTools {
+        count: usize,
+    },
+    /// The account's balance pays for no longer an answer.
+    OutputCapped {
+        tokens: u32,
+    },
+    /// After a refusal with no known cause, the request went out again without earlier pictures and reasoning.
+    Simplified,
     /// The output budget went into thinking, so the request went out again.
     ReasoningRetry(Rung),
     /// Even the last rung brought no answer.

@@ -8,6 +8,7 @@ mod preamble;
 mod tests;
 
 pub(crate) use media::blobs_for;
+pub(crate) use preamble::paragraphs;
 
 use self::history::History;
 use self::media::Media;
@@ -44,8 +45,7 @@ pub(crate) struct Inputs<'a> {
     pub kind: Kind,
     pub capabilities: Capabilities,
     pub parameters: &'a Parameters,
-    /// Added to the system message: the tutor's role, rules and skills.
-    pub briefing: String,
+    pub briefing: Instructions,
     /// If any of the tools reaches the shared folders.
     pub scope: Option<&'a Scope>,
     /// Those that [`needed_blobs`] names.
@@ -53,6 +53,17 @@ pub(crate) struct Inputs<'a> {
     pub tools: Vec<Tool>,
     pub thinking: Thinking,
     pub ask_for_usage: bool,
+    /// Below the user's own.
+    pub output_cap: Option<u32>,
+    /// Leaves out all reasoning, and the pictures and files of earlier messages.
+    pub is_simplified: bool,
+}
+
+/// The tutor's role, rules and skills.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Instructions {
+    pub for_all_chats: String,
+    pub for_this_chat: String,
 }
 
 pub(crate) struct Builder<'a> {
@@ -89,6 +100,9 @@ impl<'a> Builder<'a> {
             }
             signatures_from = at;
         }
+        if inputs.is_simplified {
+            (signatures_from, media_from) = (branch.len(), branch::newest_message(branch).unwrap_or(0));
+        }
         let (limits, verbatim) = (Budget::empty(inputs.capabilities, max_output_tokens(&inputs)), Verbatim::of(branch));
         let builder =
             Self { branch, inputs, limits, verbatim, squeezes: Vec::new(), signatures_from, media_from, results_from };
@@ -98,6 +112,9 @@ impl<'a> Builder<'a> {
 
     pub(crate) fn request(&self) -> Request {
         let (mut history, mut day) = (History::default(), self.first_day());
+        if self.is_system_shared() {
+            history.add_text(self.chats_own_preamble());
+        }
         self.add_handover(&mut history);
         for at in self.verbatim.sent(self.branch) {
             if let Body::User(Message { day: Some(today), .. }) = self.branch[at].body
@@ -112,6 +129,7 @@ impl<'a> Builder<'a> {
             model: inputs.model.model.clone(),
             capabilities: inputs.capabilities,
             system: self.system_message(),
+            is_system_shared: self.is_system_shared(),
             turns: history.finish(),
             tools: inputs.tools.clone(),
             max_output_tokens: max_output_tokens(inputs),
@@ -248,7 +266,8 @@ impl<'a> Builder<'a> {
 
 fn max_output_tokens(inputs: &Inputs<'_>) -> Option<u32> {
     let limit = inputs.capabilities.output_limit.unwrap_or(u32::MAX);
-    inputs.parameters.max_output_tokens.filter(|tokens| *tokens > 0).map(|tokens| tokens.min(limit))
+    let caps = [inputs.parameters.max_output_tokens.filter(|tokens| *tokens > 0), inputs.output_cap];
+    caps.into_iter().flatten().min().map(|tokens| tokens.min(limit))
 }
 
 /// An answer that broke off stays in the chat, but its retry takes its place for the model.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::chat::Switch;
 use crate::chat::entry::{Notice, Rung};
 use crate::model::provider::Cause;
-use crate::model::provider::request::{Request, Thinking};
+use crate::model::provider::request::{Part, Request, Thinking, Turn};
 
 pub const RETRIES: u8 = 3;
 /// Nobody watches a longer countdown. The error names the time instead.
@@ -28,7 +28,14 @@ pub(crate) enum Trouble<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Approach {
     pub tools: bool,
+    pub most_tools: Option<usize>,
+    pub output_cap: Option<u32>,
     pub ask_for_usage: bool,
+    /// Earlier pictures, files and reasoning are left out.
+    pub is_simplified: bool,
+    pub sent: Sent,
+    has_dropped_media: bool,
+    has_retried_call: bool,
     thinking: Option<Switch>,
     thinking_refused: bool,
     rung: Option<Rung>,
@@ -36,6 +43,15 @@ pub(crate) struct Approach {
     is_first_message: bool,
     has_compressed: bool,
     waits: u8,
+}
+
+/// What the last request held that a provider may refuse, and would then refuse in every later one too.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Sent {
+    tools: usize,
+    has_calls: bool,
+    has_reasoning: bool,
+    has_earlier_media: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -62,11 +78,37 @@ pub enum Reason {
     Connection,
 }
 
+impl Sent {
+    pub(crate) fn of(request: &Request) -> Self {
+        let replies = || {
+            request.turns.iter().filter_map(|turn| if let Turn::Assistant(reply) = turn { Some(reply) } else { None })
+        };
+        let newest_message = request.turns.iter().rposition(|turn| matches!(turn, Turn::User(_))).unwrap_or(0);
+        let has_media = |turn: &Turn| match turn {
+            Turn::User(parts) => parts.iter().any(|part| !matches!(part, Part::Text(_))),
+            Turn::Results(outputs) => outputs.iter().any(|output| !output.images.is_empty()),
+            Turn::Assistant(_) => false,
+        };
+        Self {
+            tools: request.tools.len(),
+            has_calls: replies().any(|reply| !reply.calls.is_empty()),
+            has_reasoning: replies().any(|reply| reply.opaque.is_some()),
+            has_earlier_media: request.turns[..newest_message].iter().any(has_media),
+        }
+    }
+}
+
 impl Approach {
     pub(crate) fn new(thinking: Option<Switch>, is_first_message: bool) -> Self {
         Self {
             tools: true,
+            most_tools: None,
+            output_cap: None,
             ask_for_usage: true,
+            is_simplified: false,
+            sent: Sent::default(),
+            has_dropped_media: false,
+            has_retried_call: false,
             thinking,
             thinking_refused: false,
             rung: None,
@@ -99,6 +141,7 @@ impl Approach {
     /// A request got through, so the next one has its own retries.
     pub(crate) fn succeeded(&mut self) {
         (self.waits, self.is_first_message, self.has_compressed) = (0, false, false);
+        self.has_retried_call = false;
     }
 
     /// Every step but giving up uses something up, so a turn always ends.
@@ -112,11 +155,34 @@ impl Approach {
             Failed(Cause::ContextOverflow { .. }) if self.tools && self.is_first_message => {
                 self.drop_tools(Notice::ToolsDisabled)
             }
-            Failed(Cause::ContextOverflow { .. }) if !self.is_first_message && !self.has_compressed => {
+            Failed(Cause::TooLarge) if self.sent.has_earlier_media && !self.has_dropped_media => {
+                self.has_dropped_media = true;
+                Step::Resend(Some(Notice::MediaDropped))
+            }
+            Failed(Cause::ContextOverflow { .. } | Cause::TooLarge)
+                if !self.is_first_message && !self.has_compressed =>
+            {
                 self.has_compressed = true;
                 Step::Compress
             }
-            Failed(Cause::ToolsUnsupported) | Empty if self.tools => self.drop_tools(Notice::ToolFallback),
+            Failed(Cause::TooManyTools { most })
+                if self.most_tools.is_none() && (1..self.sent.tools).contains(most) =>
+            {
+                self.most_tools = Some(*most);
+                Step::Resend(Some(Notice::FewerTools { count: *most }))
+            }
+            Failed(Cause::BadCall) if !self.has_retried_call => {
+                self.has_retried_call = true;
+                Step::Resend(None)
+            }
+            Failed(Cause::ToolsUnsupported | Cause::TooManyTools { .. } | Cause::BadCall) | Empty if self.tools => {
+                self.drop_tools(Notice::ToolFallback)
+            }
+            Failed(Cause::OutputUnaffordable { tokens }) if self.output_cap.is_none_or(|cap| cap > *tokens) => {
+                let tokens = tokens - tokens / 10;
+                self.output_cap = Some(tokens);
+                Step::Resend(Some(Notice::OutputCapped { tokens }))
+            }
             Failed(Cause::UsageUnsupported) if self.ask_for_usage => {
                 self.ask_for_usage = false;
                 Step::Resend(None)
@@ -133,6 +199,18 @@ impl Approach {
             Failed(Cause::ThinkingUnsupported) if self.thinking(None) != Thinking::Default => {
                 self.thinking_refused = true;
                 Step::Resend(None)
+            }
+            // Whatever in the history is at fault, the chat has to be able to go on without it.
+            Failed(Cause::Rejected | Cause::MediaUnsupported | Cause::StaleReasoning)
+                if !self.is_simplified && (self.sent.has_earlier_media || self.sent.has_reasoning) =>
+            {
+                self.is_simplified = true;
+                Step::Resend(Some(Notice::Simplified))
+            }
+            Failed(Cause::Rejected | Cause::StaleReasoning | Cause::ThinkingUnsupported)
+                if self.tools && self.sent.has_calls =>
+            {
+                self.drop_tools(Notice::ToolFallback)
             }
             OnlyThought => self.climb(),
             Failed(_) | BrokeOff | Empty => Step::GiveUp(None),
@@ -190,6 +268,25 @@ mod tests {
 
     fn wait(reason: Reason, seconds: u64, attempt: u8) -> Step {
         Step::Wait(Wait { reason, duration: Duration::from_secs(seconds), attempt })
+    }
+
+    #[test]
+    fn a_refusal_of_the_history_is_answered_by_leaving_out_more_and_more_of_it() {
+        let mut approach = Approach::new(None, false);
+        approach.sent = Sent { tools: 200, has_calls: true, has_reasoning: true, has_earlier_media: true };
+        let (resend, end) = (|notice| Step::Resend(Some(notice)), Step::GiveUp(None));
+        for (cause, expected) in [
+            (Cause::Rejected, [resend(Notice::Simplified), resend(Notice::ToolFallback)]),
+            (Cause::TooLarge, [resend(Notice::MediaDropped), Step::Compress]),
+            (
+                Cause::TooManyTools { most: 128 },
+                [resend(Notice::FewerTools { count: 128 }), resend(Notice::ToolFallback)],
+            ),
+            (Cause::BadCall, [Step::Resend(None), resend(Notice::ToolFallback)]),
+        ] {
+            assert_eq!(steps(approach, &Failed(&cause)), [&expected[..], std::slice::from_ref(&end)].concat());
+        }
+        check(Failed(&Cause::OutputUnaffordable { tokens: 1000 }), &[resend(Notice::OutputCapped { tokens: 900 })]);
     }
 
     #[test]

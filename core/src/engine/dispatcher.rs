@@ -6,14 +6,16 @@ use std::time::Duration;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, Interval, MissedTickBehavior};
+use tokio_util::task::AbortOnDropHandle;
 
 use super::mailbox::{Mailbox, News, Order};
-use super::turn::Opening;
+use super::turn::{self, Opening};
 use super::{Command, Context, Error, Event, interrupted, runs};
 use crate::base::blocking;
 use crate::chat::workflow::Run;
-use crate::chat::{Chat, Id};
+use crate::chat::{Chat, Id, Options};
 use crate::context::attachment;
+use crate::settings::Provider;
 use crate::store::{self, Store};
 
 /// How often [`Command::Watch`] looks for the work of other processes.
@@ -38,13 +40,15 @@ pub(crate) struct Dispatcher {
     /// The store when the chats were last listed, and the number of turns that were running then.
     listed: Option<(store::Revision, usize)>,
     backup: Option<JoinHandle<()>>,
+    warming_up: Option<AbortOnDropHandle<()>>,
 }
 
 impl Dispatcher {
     pub(crate) async fn run(context: Context, mut mail: mpsc::UnboundedReceiver<Mail>) {
         let (news, mut heard) = mpsc::unbounded_channel();
         let (runs, mailboxes) = Default::default();
-        let mut this = Self { context, runs, mailboxes, news, is_watching: false, listed: None, backup: None };
+        let mut this =
+            Self { context, runs, mailboxes, news, is_watching: false, listed: None, backup: None, warming_up: None };
         let (mut looks, mut backups) =
             (every(WATCH_INTERVAL, Duration::ZERO), every(BACKUP_INTERVAL, FIRST_BACKUP_DELAY));
         let done = loop {
@@ -79,6 +83,7 @@ impl Dispatcher {
     async fn obey(&mut self, command: Command) -> Result<(), Error> {
         match command {
             Command::Send { chat, message, options } => self.begin(chat, Opening::Message(message, options)),
+            Command::WarmUp(options) => self.warm_up(*options),
             Command::Resume(chat) => self.begin(chat, Opening::Resume),
             Command::Compress(chat) => self.begin(chat, Opening::Compress),
             Command::Stop(chat) => self.post(chat, Order::Stop),
@@ -117,7 +122,22 @@ impl Dispatcher {
     }
 
     pub(crate) fn begin(&mut self, chat: Id<Chat>, opening: Opening) {
+        // The turn goes on from where that has got to, and shows its progress.
+        self.warming_up = None;
         self.post(chat, Order::Begin(opening, self.context.settings.clone()));
+    }
+
+    fn warm_up(&mut self, options: Options) {
+        let context = self.context.clone();
+        let Some(model) = options.model.clone().or_else(|| context.settings.default_model()) else { return };
+        if context.settings.providers.get(&model.provider).is_some_and(Provider::is_managed) {
+            self.warming_up = Some(AbortOnDropHandle::new(tokio::spawn(async move {
+                // The turn will meet the same fault, and report it.
+                if let Err(error) = turn::warm_up(&context, &options).await {
+                    tracing::info!("no warming up: {error}");
+                }
+            })));
+        }
     }
 
     fn write(
@@ -188,6 +208,7 @@ impl Dispatcher {
     }
 
     async fn close(self) {
+        drop(self.warming_up);
         futures::future::join_all(self.mailboxes.into_values().map(Mailbox::close).chain(self.backup)).await;
         self.context.servers.shut_down().await;
         blocking(move || self.context.store.close()).await;

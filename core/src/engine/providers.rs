@@ -1,5 +1,9 @@
 //! From a provider's settings to a live connection, and what has been learnt about it during this run.
 
+mod local;
+
+pub use local::Library;
+
 use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
@@ -11,6 +15,7 @@ use crate::base::home::Home;
 use crate::base::keys::{self, Key, Keys};
 use crate::chat::provider::{Kind, ModelRef, Name};
 use crate::model::llama;
+use crate::model::provider::request::Request;
 use crate::model::provider::{Capabilities, Endpoint, Model, Stated};
 use crate::settings::{Provider, Settings};
 
@@ -40,6 +45,14 @@ pub(super) struct Connection {
     pub refuses_usage: bool,
     /// Keeps the model loaded, if Waggle runs its server.
     pub lease: Option<llama::Lease>,
+}
+
+impl Connection {
+    pub(super) async fn read_prefix(&self, request: &Request, progress: impl Fn(u8)) {
+        if let Some(lease) = &self.lease {
+            lease.read_prefix(&self.endpoint, request, progress).await;
+        }
+    }
 }
 
 impl Providers {
@@ -190,10 +203,13 @@ impl Providers {
     async fn launch(&self, model: &ModelRef, provider: &Provider) -> Result<llama::Launch, llama::Error> {
         let local = self.scan(provider).await.into_iter().find(|local| local.id == model.model);
         let (home, configured) = (self.home.clone(), provider.llama_server.clone());
-        let program = blocking(move || llama::locate(&home, configured.as_deref())).await;
+        let locate = move || [llama::locate, llama::locate_for_cpu].map(|locate| locate(&home, configured.as_deref()));
+        let local = local.ok_or_else(|| llama::Error::UnknownModel(model.model.clone()))?;
+        let [Some(program), cpu_program] = blocking(locate).await else { return Err(llama::Error::NotInstalled) };
         Ok(llama::Launch {
-            model: local.ok_or_else(|| llama::Error::UnknownModel(model.model.clone()))?,
-            program: program.ok_or(llama::Error::NotInstalled)?,
+            model: local,
+            cpu_program: cpu_program.unwrap_or_else(|| program.clone()),
+            program,
             context_window: provider.overrides(&model.model).context_window,
         })
     }

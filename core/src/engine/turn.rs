@@ -7,36 +7,35 @@ mod call;
 mod compress;
 mod event;
 mod exchange;
+mod outfit;
 mod prelude;
 mod record;
 mod tools;
 
 pub use event::{Ending, Event, Phase};
+pub(super) use outfit::warm_up;
 pub(super) use record::Record;
 pub(super) use tools::recap;
 
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 
-use self::briefing::Briefing;
 use self::exchange::Exchanged;
-use super::providers::Connection;
-use super::{Context, Error};
-use crate::base::blocking;
+use self::outfit::Outfit;
+use super::Error;
 use crate::chat::entry::{Body, End, Notice, ToolCall};
 use crate::chat::learning::Step as LessonStep;
 use crate::chat::{Id, Options, branch};
 use crate::context::attachment::Outgoing;
 use crate::context::budget::Budget;
-use crate::context::builder::{self, Builder, Inputs};
+use crate::context::builder::{self, Builder};
 use crate::context::compression::{Pressure, Reach};
-use crate::context::recovery::{Approach, Step, Trouble, Wait};
+use crate::context::recovery::{Sent, Step, Trouble, Wait};
 use crate::feature::mcp;
-use crate::host::scope::Scope;
 use crate::model::provider::request::Request;
 use crate::model::provider::{Cause, Failure};
+use crate::tool::Kind;
 use crate::tool::prompt::{Prompt, Reply};
-use crate::tool::{self, Kind, Need, Toolbox};
 
 pub(super) enum Opening {
     Message(Outgoing, Box<Options>),
@@ -55,12 +54,7 @@ pub(super) struct Controls {
 struct Turn<'a> {
     record: &'a mut Record,
     controls: &'a Controls,
-    partner: Connection,
-    /// As the system message tells of it.
-    scope: Scope,
-    toolbox: Toolbox,
-    briefing: Briefing,
-    approach: Approach,
+    outfit: Outfit,
 }
 
 impl Default for Controls {
@@ -108,43 +102,12 @@ async fn work(record: &mut Record, opening: &Opening, controls: &Controls) -> Re
 impl<'a> Turn<'a> {
     /// Waits for all that the first request needs.
     async fn prepare(record: &'a mut Record, controls: &'a Controls) -> Result<Self, Error> {
-        let (Context { home, settings, providers, servers, .. }, options) =
-            (record.context.clone(), record.options().clone());
-        let model = match options.model.clone() {
-            Some(model) => model,
-            None => providers.default_model(&settings).await?,
-        };
-        let provider =
-            settings.providers.get(&model.provider).ok_or_else(|| Error::UnknownProvider(model.provider.clone()))?;
-        let partner = providers.connect(model, provider, || record.emit(Event::Phase(Phase::LoadingModel))).await?;
-        let can = partner.capabilities;
-        record.emit(Event::Connected(partner.model.clone(), can));
+        let loading = || record.emit(Event::Phase(Phase::LoadingModel));
+        let outfit = Outfit::gather(&record.context, record.options(), record.branch(), loading).await?;
+        let can = outfit.partner.capabilities;
+        record.emit(Event::Connected(outfit.partner.model.clone(), can));
         record.load_blobs(builder::needed_blobs(record.branch(), can)).await?;
-        let remote = if can.tools { servers.tools().await } else { Vec::new() };
-        let gather = move || (Briefing::gather(&home, &settings, &options), tool::scope(&home, &settings, &options));
-        let (briefing, scope) = blocking(gather).await;
-
-        let (branch, options) = (record.branch(), record.options());
-        let has_documents = branch::documents(branch).next().is_some()
-            || branch::carried(branch).is_some_and(|it| !it.documents.is_empty());
-        let needs = [
-            (Need::Folder, !scope.folders.is_empty()),
-            (Need::Vision, can.vision),
-            (Need::Document, has_documents),
-            (Need::Plan, options.run.is_none()),
-            (Need::Learning, options.learning.is_some()),
-            (Need::Skill, briefing.has_skills),
-        ];
-        let met = needs.into_iter().filter(|(_, is_met)| *is_met).map(|(need, _)| need).collect();
-        let disabled = [record.settings().disabled_tools(&partner.model), &options.disabled_tools].concat();
-        let toolbox = Toolbox { met, disabled, remote };
-
-        let is_first_message =
-            branch::carried(branch).is_none() && !branch.iter().any(|entry| matches!(entry.body, Body::Answer(_)));
-        let mut approach = Approach::new(if can.thinking { options.thinking } else { None }, is_first_message);
-        approach.tools = can.tools && !toolbox.is_empty();
-        approach.ask_for_usage = !partner.refuses_usage;
-        Ok(Self { record, controls, partner, scope, toolbox, briefing, approach })
+        Ok(Self { record, controls, outfit })
     }
 
     async fn converse(&mut self) -> Result<Ending, Error> {
@@ -171,13 +134,13 @@ impl<'a> Turn<'a> {
 
     /// Tools and attachments that this model does not get.
     async fn tell_what_is_missing(&mut self) -> Result<(), Error> {
-        if self.record.options().learning.is_some() && !self.has_tool(Kind::Exercise) {
+        if self.record.options().learning.is_some() && !self.outfit.has_tool(Kind::Exercise) {
             self.record.add_once(Notice::TutorWithoutTools).await?;
-        } else if !self.partner.capabilities.tools {
-            self.record.add_once(Notice::ToolsUnsupported { model: self.partner.model.model.clone() }).await?;
+        } else if !self.outfit.partner.capabilities.tools {
+            self.record.add_once(Notice::ToolsUnsupported { model: self.outfit.partner.model.model.clone() }).await?;
         }
         for server in self.record.context.servers.overview().await.unwrap_or_default() {
-            if self.approach.tools && server.enabled && matches!(server.status, mcp::Status::Failed(_)) {
+            if self.outfit.approach.tools && server.enabled && matches!(server.status, mcp::Status::Failed(_)) {
                 self.record.add_once(Notice::ServerFailed { name: server.name.to_string() }).await?;
             }
         }
@@ -201,9 +164,12 @@ impl<'a> Turn<'a> {
                 "budget: {usable} usable, history {messages}, tools {tools}"
             );
             self.record.emit(Event::Phase(Phase::Requesting));
+            self.outfit.approach.sent = Sent::of(&request);
+            let progress = |percent| self.record.emit(Event::Phase(Phase::Reading { percent }));
+            self.controls.unless_stopped(self.outfit.partner.read_prefix(&request, progress)).await?;
 
             let Exchanged { answer, failure } =
-                exchange::run(self.record, &self.partner, request, estimate, &self.controls.stop).await?;
+                exchange::run(self.record, &self.outfit.partner, request, estimate, &self.controls.stop).await?;
             let (trouble, error) = match (&failure, answer.end) {
                 (Some(failure), _) => {
                     self.learn_from(failure).await?;
@@ -215,7 +181,7 @@ impl<'a> Turn<'a> {
                 }
                 (None, End::Stopped) => return Err(Error::Stopped),
                 (None, _) if !answer.text.trim().is_empty() || !answer.calls.is_empty() => {
-                    self.approach.succeeded();
+                    self.outfit.approach.succeeded();
                     return Ok(answer.calls);
                 }
                 (None, End::Refused) => return Err(Error::Declined),
@@ -223,7 +189,7 @@ impl<'a> Turn<'a> {
                 (None, _) => (Trouble::Empty, Error::Empty),
             };
 
-            let step = self.approach.next(trouble);
+            let step = self.outfit.approach.next(trouble);
             tracing::warn!("{error}, so: {step:?}");
             if let Step::Resend(Some(notice)) | Step::GiveUp(Some(notice)) = &step {
                 self.record.add(notice.clone()).await?;
@@ -258,7 +224,7 @@ impl<'a> Turn<'a> {
     }
 
     async fn disable_tools(&mut self) -> Result<(), Error> {
-        self.approach.tools = false;
+        self.outfit.approach.tools = false;
         self.record.add_once(Notice::ToolsDisabled).await
     }
 
@@ -270,7 +236,7 @@ impl<'a> Turn<'a> {
 
     /// Fails if the real cause is that the local server died.
     async fn learn_from(&mut self, failure: &Failure) -> Result<(), Error> {
-        let (providers, partner) = (&self.record.context.providers, &mut self.partner);
+        let (providers, partner) = (&self.record.context.providers, &mut self.outfit.partner);
         match (&failure.cause, &partner.lease) {
             (Cause::ContextOverflow { window: Some(window) }, _) => {
                 providers.note_window(&partner.model, *window);
@@ -288,26 +254,7 @@ impl<'a> Turn<'a> {
     }
 
     fn builder(&self) -> Builder<'_> {
-        let parameters = &self.record.settings().parameters;
-        let has_folders = self.approach.tools && self.toolbox.has_any_for(Need::Folder);
-        let inputs = Inputs {
-            chat: self.record.chat(),
-            model: &self.partner.model,
-            kind: self.partner.kind,
-            capabilities: self.partner.capabilities,
-            parameters,
-            briefing: self.briefing.text(|kind| self.has_tool(kind)),
-            scope: has_folders.then_some(&self.scope),
-            blobs: self.record.blobs(),
-            tools: if self.approach.tools { self.toolbox.offered() } else { Vec::new() },
-            thinking: self.approach.thinking(parameters.max_output_tokens),
-            ask_for_usage: self.approach.ask_for_usage,
-        };
-        Builder::new(self.record.branch(), inputs)
-    }
-
-    fn has_tool(&self, kind: Kind) -> bool {
-        self.approach.tools && self.toolbox.has(kind)
+        self.outfit.builder(self.record.chat(), self.record.branch(), self.record.blobs())
     }
 
     /// Of the request as it would be sent now.
@@ -316,6 +263,6 @@ impl<'a> Turn<'a> {
     }
 
     fn budget_of(&self, request: &Request) -> Budget {
-        Budget::of(request, self.record.branch(), &self.partner.model)
+        Budget::of(request, self.record.branch(), &self.outfit.partner.model)
     }
 }

@@ -1,5 +1,6 @@
 //! Getting models from Hugging Face, or from a mirror of it.
 
+mod browse;
 mod choice;
 mod convert;
 mod offer;
@@ -9,13 +10,16 @@ mod speech;
 mod tests;
 mod wanted;
 
+pub use browse::{Hit, Variant};
 pub use offer::{Offer, machine_memory, recommended, starter};
 pub(crate) use speech::{PiperVoice, whisper_file};
 pub use wanted::Wanted;
 
 use std::path::{Path, PathBuf};
 
-use crate::base::download::{self, Job, Progress};
+use url::Url;
+
+use crate::base::download::{self, Job, Progress, Source};
 use crate::base::keys::Key;
 use crate::model::llama::{self, LocalModel};
 use choice::Choice;
@@ -82,6 +86,13 @@ impl Hub {
             llama::scan(&[folder]).into_iter().find(is_fetched).ok_or_else(|| Error::NoModel(wanted.to_string()))
         })
         .await
+    }
+
+    fn source(&self) -> Result<(Url, Source), Error> {
+        let endpoint = Url::parse(&self.endpoint).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let endpoint = endpoint.ok_or_else(|| Error::BadEndpoint(self.endpoint.clone()))?;
+        let source = Source::new(&endpoint, self.token.clone())?;
+        Ok((endpoint, source))
     }
 
     fn fetch(&self, wanted: &Wanted, folder: &Path, job: &mut Job) -> Result<PathBuf, Error> {

@@ -1,16 +1,23 @@
 //! Models on this machine, and the llama-server that Waggle runs them with.
 
+mod device;
 mod header;
+mod installed;
 mod keeper;
 pub(crate) mod name;
+mod prefix;
 mod program;
 mod scan;
 mod server;
 mod shared;
 
+pub use device::{Device, device};
+pub use installed::{Fit, Installed};
 pub use keeper::{KEEPER_COMMAND, keep};
-pub use program::{install, locate};
+pub(crate) use program::locate_for_cpu;
+pub use program::{install, locate, may_use_gpu};
 pub(crate) use scan::scan;
+pub use server::Loaded;
 #[cfg(all(test, unix))]
 pub(crate) use server::tests::Rig;
 pub(crate) use server::{Launch, Lease, Server};
@@ -42,6 +49,8 @@ pub enum Error {
     NoRelease { platform: String },
     #[error("no GGUF folder holds the model {0}")]
     UnknownModel(String),
+    #[error("the model is answering")]
+    InUse,
     /// `log` is the last lines of the server's log.
     #[error("llama-server could not load the model:\n{log}")]
     FailedToLoad { log: String },
@@ -57,7 +66,7 @@ impl LocalModel {
     /// The window that this model is served with: the configured one, else its trained one up to 32k. Blocks.
     pub(crate) fn context_window(&self, configured: Option<u32>) -> u32 {
         // What is wrong with a file that cannot be read is for llama-server to say.
-        let trained = || u32::try_from(header::trained_window(&self.path).ok()?).ok().filter(|window| *window > 0);
+        let trained = || header::Dimensions::read(&self.path).ok()?.trained_window();
         configured
             .filter(|window| *window > 0)
             .unwrap_or_else(|| trained().map_or(DEFAULT_WINDOW, |window| window.min(DEFAULT_WINDOW)))

@@ -2,6 +2,7 @@
 //!
 //! An [`Endpoint`] does the HTTP. On the way out, `history` makes the turns acceptable and a `dialect` writes the body.
 //! On the way in, `stream` reads `frames`, the dialect decodes them into an `answer`, and `refusal` explains errors.
+//! `written_calls` then picks up the calls that a server has left in the text.
 
 mod address;
 mod answer;
@@ -18,10 +19,12 @@ mod json;
 mod layout;
 mod refusal;
 pub(crate) mod request;
+pub(crate) mod slots;
 pub(crate) mod stream;
 #[cfg(test)]
 mod testing;
 mod think_tags;
+mod written_calls;
 
 pub use capabilities::{Capabilities, Stated};
 pub(crate) use endpoint::Endpoint;
@@ -41,12 +44,16 @@ pub struct Model {
 /// One that breaks off ends in a [`Failure`] instead.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Piece {
+    /// How many percent of a long prompt the server has read.
+    Reading(u8),
     Text(String),
     Thinking(String),
     /// A lone `</think>` showed that all the text so far was thinking.
     TextWasThinking,
     /// Never sent for a response that was cut by the limit or refused.
     Call(ToolCall),
+    /// In tokens a second, as the server has measured it. At most once.
+    Speed(f32),
     /// At most once.
     Opaque(serde_json::Value),
     /// At most once.

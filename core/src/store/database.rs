@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 use super::key::Key;
 use super::pages::Pages;
-use super::sealed::{self, Moment};
+use super::sealed::{self, Checked, Moment};
 use super::{Error, Result};
 
 pub(crate) const FILE: &str = "data.mdb";
@@ -31,6 +31,7 @@ pub(crate) struct Database {
     format: Format,
     /// Transactions share the lock. Resizing and closing need it alone.
     open: RwLock<Option<(Env<WithoutTls>, Table)>>,
+    checked: Checked,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,6 +63,7 @@ struct Attempt<'a> {
     folder: &'a Path,
     format: Format,
     table: Table,
+    checked: &'a Checked,
     outgrown: Cell<bool>,
 }
 
@@ -130,7 +132,12 @@ impl Database {
         };
         match open().map_err(|error| Error::database(folder, error))? {
             None => Err(Error::damaged(folder, "the table is missing")),
-            open => Ok(Self { folder: folder.into(), format: Format::Sealed, open: RwLock::new(open) }),
+            open => Ok(Self {
+                folder: folder.into(),
+                format: Format::Sealed,
+                open: RwLock::new(open),
+                checked: Checked::default(),
+            }),
         }
     }
 
@@ -216,8 +223,13 @@ impl Database {
                 return Err(Error::io(&self.folder, &std::io::ErrorKind::NotConnected.into()));
             };
             let size = env.info().map_size;
-            let attempt =
-                Attempt { folder: &self.folder, format: self.format, table: *table, outgrown: Cell::new(false) };
+            let attempt = Attempt {
+                folder: &self.folder,
+                format: self.format,
+                table: *table,
+                checked: &self.checked,
+                outgrown: Cell::new(false),
+            };
             let result = run(env, &attempt);
             if !attempt.outgrown.get() {
                 return result;
@@ -292,6 +304,14 @@ impl Reader<'_> {
     /// With `None` for each damaged one.
     pub(crate) fn all_raw(&self, prefix: &Key) -> Result<Vec<Option<&[u8]>>> {
         self.each(prefix, |key, value| self.attempt.format.payload(key, value))
+    }
+
+    /// The same, for large records that are read again and again.
+    pub(crate) fn all_raw_checked_once(&self, prefix: &Key) -> Result<Vec<Option<&[u8]>>> {
+        self.each(prefix, |key, value| match self.attempt.format {
+            Format::Bare => Some(value),
+            Format::Sealed => self.attempt.checked.payload(key, value),
+        })
     }
 
     /// Of sound and damaged records.

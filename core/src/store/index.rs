@@ -59,7 +59,7 @@ impl Snapshot<'_> {
 
     /// Up to the first damaged one.
     pub(crate) fn segments(&self, chat: Id<Chat>) -> Result<Vec<&[u8]>> {
-        Ok(self.0.all_raw(&Key::segments(chat))?.into_iter().map_while(|segment| segment).collect())
+        Ok(self.0.all_raw_checked_once(&Key::segments(chat))?.into_iter().map_while(|segment| segment).collect())
     }
 
     pub(crate) fn entry(&self, chat: Id<Chat>, id: Id<Entry>) -> Result<Entry> {

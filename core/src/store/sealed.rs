@@ -3,7 +3,9 @@
 //! The header lets a record be found and checked among any bytes, with no help from LMDB. So the same form serves in
 //! the table, in a backup, and for salvage.
 
+use std::collections::HashMap;
 use std::io::{self, Read};
+use std::sync::{Mutex, PoisonError};
 
 use zerocopy::little_endian::{I64, U32};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
@@ -35,6 +37,22 @@ pub(crate) struct Sealed<'a> {
     pub written: Moment,
     /// `None` if it is damaged.
     pub payload: Option<&'a [u8]>,
+}
+
+/// For each key, the header's checksum of the record whose payload was last found sound.
+#[derive(Debug, Default)]
+pub(crate) struct Checked(Mutex<HashMap<Vec<u8>, u32>>);
+
+impl Checked {
+    pub(crate) fn payload<'a>(&self, wanted: &[u8], bytes: &'a [u8]) -> Option<&'a [u8]> {
+        let (header, key, rest) = split(bytes).filter(|(_, key, _)| *key == wanted)?;
+        let mut checked = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if checked.get(key) != Some(&header.own_checksum.get()) {
+            unseal(bytes)?.payload?;
+            checked.insert(key.into(), header.own_checksum.get());
+        }
+        rest.get(..header.payload_length.get() as usize)
+    }
 }
 
 pub(crate) fn now() -> Moment {

@@ -9,13 +9,12 @@ const PREVIEW: usize = 80;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct HistoryOverview {
-    /// The first index to list.
     offset: Option<usize>,
 }
 
 impl Tool for HistoryOverview {
     const NAME: &str = "history_overview";
-    const DESCRIPTION: &str = "Lists all messages of this chat, compressed ones too, with index, id and preview.";
+    const DESCRIPTION: &str = "Lists all messages of this chat, compressed ones too.";
     const KIND: Kind = Kind::Recall;
 
     fn run(self, context: &Context) -> Result<Output, String> {

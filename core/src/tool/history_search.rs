@@ -14,7 +14,7 @@ pub(super) struct HistorySearch {
 
 impl Tool for HistorySearch {
     const NAME: &str = "history_search";
-    const DESCRIPTION: &str = "Finds messages of this chat, compressed ones too, by keywords or a question.";
+    const DESCRIPTION: &str = "Finds messages of this chat, compressed ones too.";
     const KIND: Kind = Kind::Recall;
     const SUBJECT: &[&str] = &["query"];
 

@@ -10,7 +10,7 @@ pub(super) struct DeleteFile {
 
 impl Tool for DeleteFile {
     const NAME: &str = "local_delete_file";
-    const DESCRIPTION: &str = "Deletes a file. The user may be asked first.";
+    const DESCRIPTION: &str = "Deletes a file.";
     const NEEDS: Need = Need::Folder;
     const SUBJECT: &[&str] = &["path"];
 

@@ -15,7 +15,7 @@ pub(super) struct EditFile {
 
 impl Tool for EditFile {
     const NAME: &str = "local_edit_file";
-    const DESCRIPTION: &str = "The only way to change part of a file: replaces lines startLine to endLine (from 1, inclusive) \
+    const DESCRIPTION: &str = "Changes part of a file: replaces lines startLine to endLine (from 1, inclusive) \
         with newContent. Empty newContent removes them. Read the file numbered again before each edit.";
     const NEEDS: Need = Need::Folder;
     const SUBJECT: &[&str] = &["path"];

@@ -14,7 +14,6 @@ const ECHO_LENGTH: usize = 80;
 pub(super) struct MathResolve {
     /// Such as "2^10 / 3 + sin(30°)".
     expression: Option<String>,
-    /// Several at once.
     expressions: Option<Vec<String>>,
 }
 

@@ -7,7 +7,7 @@ use crate::chat::plan::Edit;
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct PlanAdd {
     titles: Vec<String>,
-    /// Makes them subtasks of this id.
+    /// An id, for subtasks.
     parent: Option<usize>,
 }
 

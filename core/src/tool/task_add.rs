@@ -10,7 +10,7 @@ const MOST_TASKS: usize = 100;
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct TaskAdd {
     titles: Vec<String>,
-    /// Makes them subtasks of this id.
+    /// An id, for subtasks.
     parent: Option<usize>,
 }
 

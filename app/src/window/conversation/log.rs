@@ -199,6 +199,7 @@ impl Log {
                     turn.tool = Some(section);
                 }
             }
+            Event::Phase(Phase::Reading { percent: 100 }) => self.set_status(Some(Phase::Requesting)),
             Event::Phase(Phase::Copying { percent: 100 }) => self.set_status(None),
             Event::Phase(phase) => self.set_status(Some(phase)),
             Event::ToolOutput(text) => {
@@ -248,6 +249,7 @@ impl Log {
             Phase::Compressing { percent } => {
                 busy(format!("{} {}", t!("compressing"), t!("percent", amount = percent)))
             }
+            Phase::Reading { percent } => busy(format!("{} {}", t!("reading-prompt"), t!("percent", amount = percent))),
             Phase::Copying { percent } => busy(format!("{} {}", t!("copying"), t!("percent", amount = percent))),
             Phase::Waiting(wait) => heading(
                 Icon::Clock,

@@ -16,7 +16,10 @@ impl Conversation {
     pub(super) fn update_composer(&mut self, message: composer::Message, context: &Context) -> Action {
         self.plus.take_if(|_| !matches!(message, composer::Message::SaveDue));
         let task = match self.composer.update(message, context.settings.appearance.send_with) {
-            composer::Action::Run(task) => task.map(Message::Composer),
+            composer::Action::Run(task) => {
+                self.warm_up(context);
+                task.map(Message::Composer)
+            }
             composer::Action::Send if let Some(voice) = self.voice.as_mut().filter(|voice| voice.is_dictating()) => {
                 voice.finish_and_send();
                 return Action::None;
@@ -150,7 +153,16 @@ impl Conversation {
 
     pub(super) fn post(&mut self, message: Outgoing, context: &Context) {
         self.log.content.follow();
+        self.warmed_up = None;
         context.engine.send(Command::Send { chat: self.id, message, options: self.options.clone().into() });
+    }
+
+    fn warm_up(&mut self, context: &Context) {
+        let model = self.model(context);
+        if model != self.warmed_up && !self.composer.is_blank() && !self.log.is_running() {
+            self.warmed_up = model;
+            context.engine.send(Command::WarmUp(self.options.clone().into()));
+        }
     }
 
     /// Says why not.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use iced::widget::{Column, column, container, row, scrollable, space, text, text_editor};
+use iced::widget::{Column, column, container, row, space, text, text_editor};
 use iced::{Center, Element, Fill, Task};
 use waggle_core::mcp::{self, Name, Overview, Status};
 use waggle_core::{blocking, file};
@@ -172,10 +172,7 @@ fn details(server: &Overview, is_confirming_removal: bool) -> Column<'_, Message
         column![row![name, allowed].spacing(theme::space::S), about].into()
     });
     let log = (!server.log.trim().is_empty()).then(|| {
-        let log = scrollable(parts::verbatim(server.log.trim()))
-            .anchor_bottom()
-            .direction(style::scrollable::vertical())
-            .style(style::scrollable::slim);
+        let log = parts::scrolling(parts::verbatim(server.log.trim())).anchor_bottom();
         parts::named(t!("doctor-log"), container(log).max_height(180))
     });
     let remove = Message::Remove(server.name.clone());

@@ -1,14 +1,15 @@
-//! Downloading a model, and llama-server first if there is none.
+//! Downloading a model, and llama-server first if there is none. Without a model it gets the server in any case.
 
 use futures::channel::mpsc;
-use iced::Task;
+use iced::{Element, Task};
 use waggle_core::download::Progress;
 use waggle_core::hub::{Hub, Wanted};
 use waggle_core::{Home, blocking, llama};
 
-use crate::window::Context;
+use crate::i18n::t;
 use crate::window::job::{Job, Output};
-use crate::words::Worded;
+use crate::window::{Context, parts};
+use crate::words::{self, Worded};
 
 const SERVER: &str = "llama.cpp";
 
@@ -59,6 +60,17 @@ impl Download {
         task.map(Message::Reported)
     }
 
+    /// While it runs.
+    pub(crate) fn progress(&self) -> Option<Element<'_, Message>> {
+        let Self::Running { name, progress, .. } = self else { return None };
+        let Some(Progress { stage, done, total }) = *progress else {
+            return Some(parts::progress(t!("download-starting", name = name.as_str()), 0, 0, Message::Cancel));
+        };
+        let (stage, so_far, all) = (stage.worded(), words::bytes(done), words::bytes(total));
+        let label = t!("download-progress", name = name.as_str(), stage = stage, done = so_far, total = all);
+        Some(parts::progress(label, done, total, Message::Cancel))
+    }
+
     pub(crate) fn update(&mut self, message: Message) -> Option<Done> {
         let report = match message {
             Message::Reported(report) => report,
@@ -91,7 +103,7 @@ async fn get(
         move |progress| drop(reports.unbounded_send(Update::Progressed(name.clone(), progress)))
     };
     let searched = home.clone();
-    if blocking(move || llama::locate(&searched, server.as_deref())).await.is_none() {
+    if model.is_none() || blocking(move || llama::locate(&searched, server.as_deref())).await.is_none() {
         llama::install(&home, report(SERVER.into())).await.map_err(|error| error.worded())?;
     }
     let Some(wanted) = model else { return Ok(Done { model: None }) };

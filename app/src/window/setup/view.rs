@@ -4,7 +4,7 @@ use waggle_core::chat::provider::Kind;
 use waggle_core::hub::{self, Offer};
 use waggle_widgets::{Icon, spinner, style, theme};
 
-use super::download::{self, Download};
+use super::download::Download;
 use super::{Connection, Findings, Message, Search, Setup};
 use crate::i18n::t;
 use crate::window::parts;
@@ -19,21 +19,8 @@ impl Setup {
 
     fn local(&self, findings: Option<&Findings>) -> Column<'_, Message> {
         let card = column![heading(Icon::Cpu, t!("setup-local"))];
-        if let Download::Running { name, progress, .. } = &self.download {
-            let (done, total) = progress.map_or((0, 0), |progress| (progress.done, progress.total));
-            let label = progress.map_or_else(
-                || t!("download-starting", name = name.as_str()),
-                |progress| {
-                    t!(
-                        "download-progress",
-                        name = name.as_str(),
-                        stage = progress.stage.worded(),
-                        done = words::bytes(done),
-                        total = words::bytes(total)
-                    )
-                },
-            );
-            return card.push(parts::progress(label, done, total, Message::Download(download::Message::Cancel)));
+        if let Some(progress) = self.download.progress() {
+            return card.push(progress.map(Message::Download));
         }
 
         let offer = |offer: &Offer, about: String, is_recommended: bool| {

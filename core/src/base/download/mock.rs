@@ -59,11 +59,14 @@ impl Mock {
 
 impl Request {
     fn read(stream: &TcpStream) -> Option<Self> {
-        let lines = BufReader::new(stream).lines().map_while(Result::ok);
+        let mut reader = BufReader::new(stream);
+        let lines = (&mut reader).lines().map_while(Result::ok);
         let lines: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
         let after = |start: &str| lines.iter().find_map(|line| line.strip_prefix(start));
+        let length = after("content-length: ").map_or(0, |length| length.parse().unwrap());
+        std::io::Read::read_exact(&mut reader, &mut vec![0; length]).ok()?;
         Some(Self {
-            path: after("GET ")?.split(' ').next()?.to_owned(),
+            path: after("GET ").or(after("POST "))?.split(' ').next()?.to_owned(),
             offset: after("range: bytes=").map_or(0, |range| range.trim_end_matches('-').parse().unwrap()),
             authorization: after("authorization: ").map(str::to_owned),
         })

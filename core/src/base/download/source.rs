@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use bytes::Bytes;
-use reqwest::header::RANGE;
+use reqwest::header::{HeaderMap, RANGE, RETRY_AFTER};
+use reqwest::{Response, StatusCode};
 use url::{Origin, Url};
 
 use super::{Error, Job};
@@ -11,6 +12,12 @@ use crate::base::http;
 use crate::base::keys::Key;
 
 const STALL_TIMEOUT: Duration = Duration::from_secs(60);
+/// Before each further try, as in Hugging Face's own client.
+const PAUSES: [u32; 5] = [1, 2, 4, 8, 8];
+const PASSING_STATUSES: [u16; 6] = [408, 429, 500, 502, 503, 504];
+const SECOND: Duration = if cfg!(test) { Duration::from_millis(1) } else { Duration::from_secs(1) };
+/// The hub counts requests over five minutes.
+const LONGEST_NAMED_PAUSE: u32 = 300;
 
 pub(crate) struct Source {
     client: reqwest::Client,
@@ -27,7 +34,32 @@ impl Source {
     }
 
     /// Asks for the bytes from `offset` on. A server may send them all instead.
-    pub(crate) fn get(&self, job: &Job, url: &Url, offset: u64) -> Result<reqwest::Response, Error> {
+    pub(crate) fn get(&self, job: &Job, url: &Url, offset: u64) -> Result<Response, Error> {
+        let mut pauses = PAUSES.into_iter();
+        loop {
+            let (error, named) = match self.send(job, url, offset) {
+                Ok(response) if response.status().is_success() => return Ok(response),
+                Ok(response) => {
+                    let status = response.status();
+                    let refused = Error::Refused { host: host(url), status: status.as_u16() };
+                    if !PASSING_STATUSES.contains(&status.as_u16()) {
+                        return Err(refused);
+                    }
+                    (refused, named_pause(status, response.headers()))
+                }
+                Err(error @ Error::Network { .. }) => (error, None),
+                Err(error) => return Err(error),
+            };
+            let seconds = match (pauses.next(), named) {
+                (None, _) | (_, Some(LONGEST_NAMED_PAUSE..)) => return Err(error),
+                (Some(usual), named) => named.map_or(usual, |named| named + 1),
+            };
+            tracing::info!(%error, seconds, "trying a download again");
+            job.wait(async { tokio::time::sleep(SECOND * seconds).await })?;
+        }
+    }
+
+    fn send(&self, job: &Job, url: &Url, offset: u64) -> Result<Response, Error> {
         let mut request = self.client.get(url.clone());
         if let Some(token) = self.token.as_ref().filter(|_| url.origin() == self.origin) {
             request = request.bearer_auth(token.expose());
@@ -35,14 +67,10 @@ impl Source {
         if offset > 0 {
             request = request.header(RANGE, format!("bytes={offset}-"));
         }
-        let response = self.wait(job, url, request.send())?;
-        if !response.status().is_success() {
-            return Err(Error::Refused { host: host(url), status: response.status().as_u16() });
-        }
-        Ok(response)
+        self.wait(job, url, request.send())
     }
 
-    pub(crate) fn next_chunk(&self, job: &Job, response: &mut reqwest::Response) -> Result<Option<Bytes>, Error> {
+    pub(crate) fn next_chunk(&self, job: &Job, response: &mut Response) -> Result<Option<Bytes>, Error> {
         let url = response.url().clone();
         self.wait(job, &url, response.chunk())
     }
@@ -58,6 +86,16 @@ impl Source {
 impl Error {
     fn network(url: &Url, error: &reqwest::Error) -> Self {
         Self::Network { host: host(url), cause: http::root_cause(error) }
+    }
+}
+
+/// In seconds. `RateLimit: "api";r=0;t=55` says that no request is left for 55 of them.
+fn named_pause(status: StatusCode, headers: &HeaderMap) -> Option<u32> {
+    let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let limit = |key: &str| header("ratelimit").split(';').find_map(|part| part.trim().strip_prefix(key)?.parse().ok());
+    match (status, limit("r="), limit("t=")) {
+        (StatusCode::TOO_MANY_REQUESTS, Some(0), Some(seconds)) => Some(seconds),
+        _ => header(RETRY_AFTER.as_str()).trim().parse().ok(),
     }
 }
 

@@ -160,3 +160,12 @@ async fn the_token_does_not_follow_redirects_to_another_server() {
     assert_eq!(seen(&case.server), [(Some("Bearer secret".into()), 4)]);
     assert_eq!(seen(&storage), [(None, 4), (None, 4)]);
 }
+
+#[tokio::test]
+async fn a_busy_server_is_tried_six_times_and_a_refusing_one_once() {
+    for (status, wait, tries) in [(503, "0", 6), (429, "2", 6), (429, "3600", 1), (403, "0", 1)] {
+        let case = Case::new(move |_| Reply::new(status, "").header("ratelimit", &format!("\"api\";r=0;t={wait}")));
+        assert!(matches!(case.fetch().await, Err(Error::Refused { .. })));
+        assert_eq!(case.server.requests().len(), tries, "{status}");
+    }
+}

@@ -5,6 +5,7 @@ use jiff::civil::Date;
 use super::Builder;
 use super::history::History;
 use crate::chat::branch;
+use crate::chat::provider::Kind;
 use crate::context::compression;
 use crate::host::scope::{Access, Scope};
 
@@ -18,17 +19,26 @@ const FIRST_MESSAGE_SHARE: f64 = 0.08;
 const NAMES_SHARE: f64 = 0.03;
 
 impl Builder<'_> {
-    /// The system message names this day, since it must never change. Later days are told with their messages.
+    /// The preamble names this day, since it must never change. Later days are told with their messages.
     pub(super) fn first_day(&self) -> Option<Date> {
         branch::carried(self.branch)
             .map_or_else(|| branch::messages(self.branch).next()?.day, |carried| carried.first_day)
     }
 
+    /// Most templates put the tools after the system message. So that llama-server need not read them again for
+    /// each chat, all that differs between chats opens the first message instead.
+    pub(super) fn is_system_shared(&self) -> bool {
+        self.inputs.kind == Kind::Llama && !self.inputs.tools.is_empty()
+    }
+
     pub(super) fn system_message(&self) -> String {
-        let (folders, day) =
-            (self.inputs.scope.map(folders).unwrap_or_default(), self.first_day().map(today_is).unwrap_or_default());
-        let parts = [SYSTEM, &folders, &self.inputs.briefing, &day].map(str::trim);
-        Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n\n")
+        let own = if self.is_system_shared() { String::new() } else { self.chats_own_preamble() };
+        let folders = self.inputs.scope.map(folders).unwrap_or_default();
+        paragraphs([SYSTEM, &folders, &self.inputs.briefing.for_all_chats, &own])
+    }
+
+    pub(super) fn chats_own_preamble(&self) -> String {
+        paragraphs([&self.inputs.briefing.for_this_chat, &self.first_day().map(today_is).unwrap_or_default()])
     }
 
     /// Each part is capped, or it could leave the next compression nothing to free.
@@ -67,6 +77,11 @@ impl Builder<'_> {
 
 pub(crate) fn today_is(day: Date) -> String {
     format!("Today is {}.", day.strftime("%A, %Y-%m-%d"))
+}
+
+pub(crate) fn paragraphs(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let parts = parts.into_iter().map(|part| part.as_ref().trim().to_owned());
+    Vec::from_iter(parts.filter(|part| !part.is_empty())).join("\n\n")
 }
 
 fn folders(scope: &Scope) -> String {

@@ -71,7 +71,9 @@ impl Chat {
             kind: self.kind,
             capabilities: Capabilities { context_window: self.window, tools: true, ..Capabilities::default() },
             parameters: &parameters,
-            briefing: String::new(),
+            briefing: Default::default(),
+            output_cap: None,
+            is_simplified: false,
             scope: None,
             blobs: &Blobs::default(),
             tools: vec![Tool {

@@ -3,6 +3,7 @@
 use crate::base::home::Home;
 use crate::chat::Options;
 use crate::chat::learning::Goal;
+use crate::context::builder::{Instructions, paragraphs};
 use crate::feature::skill::{self, Found};
 use crate::settings::Settings;
 use crate::tool;
@@ -13,7 +14,8 @@ const SKILLS: &str = include_str!("../../../prompts/skills.md");
 
 pub(crate) struct Briefing {
     goal: Option<String>,
-    /// Rules, and the skills that the user chose for this chat.
+    general_rules: String,
+    /// The chat's rules, and the skills that the user chose for it.
     standing: Vec<String>,
     /// A line for each of the other skills.
     on_demand: Vec<String>,
@@ -33,21 +35,23 @@ impl Briefing {
         };
         Self {
             goal: options.learning.as_ref().map(goal),
-            standing: [settings.rules.clone(), options.rules.clone()].into_iter().chain(chosen).collect(),
+            general_rules: settings.rules.clone(),
+            standing: [options.rules.clone()].into_iter().chain(chosen).collect(),
             on_demand: others.into_iter().filter_map(line).collect(),
             has_skills: !skills.is_empty(),
         }
     }
 
     /// It speaks of no tool that the model does not have.
-    pub(crate) fn text(&self, has_tool: impl Fn(tool::Kind) -> bool) -> String {
+    pub(crate) fn instructions(&self, has_tool: impl Fn(tool::Kind) -> bool) -> Instructions {
         let role = if has_tool(tool::Kind::Exercise) { TUTOR } else { TUTOR_WITHOUT_TOOLS };
-        let mut parts = Vec::from_iter(self.goal.as_ref().map(|goal| role.replace("{goal}", goal)));
-        parts.extend(self.standing.iter().cloned());
-        if has_tool(tool::Kind::Skill) && !self.on_demand.is_empty() {
-            parts.push(SKILLS.to_owned() + &self.on_demand.join("\n"));
+        let role = self.goal.as_ref().map(|goal| role.replace("{goal}", goal));
+        let offers_skills = has_tool(tool::Kind::Skill) && !self.on_demand.is_empty();
+        let skills = if offers_skills { SKILLS.to_owned() + &self.on_demand.join("\n") } else { String::new() };
+        Instructions {
+            for_all_chats: paragraphs([&self.general_rules, &skills]),
+            for_this_chat: paragraphs(role.iter().chain(&self.standing)),
         }
-        Vec::from_iter(parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty())).join("\n\n")
     }
 }
 

@@ -31,10 +31,10 @@ impl Turn<'_> {
         let (place, (sender, mut from_tool)) =
             (self.record.next(Body::ToolResult(ToolResult::default())), mpsc::unbounded_channel());
         let context = self.tool_context(place.id, Line { sender, controls: self.controls.clone() }, limits).await?;
-        let mut toolbox = self.toolbox.clone();
-        toolbox
-            .disabled
-            .extend([context.settings.disabled_tools(&self.partner.model), &context.options.disabled_tools].concat());
+        let mut toolbox = self.outfit.toolbox.clone();
+        toolbox.disabled.extend(
+            [context.settings.disabled_tools(&self.outfit.partner.model), &context.options.disabled_tools].concat(),
+        );
         toolbox.met.retain(|need| *need != Need::Folder || !context.scope.folders.is_empty());
 
         let ToolCall { id, name, .. } = call.clone();

@@ -62,7 +62,7 @@ impl Turn<'_> {
         let earlier =
             branch.get(Verbatim::of(branch).start..branch::newest_message(branch).unwrap_or(0)).unwrap_or_default();
         let undropped = branch::after_last(earlier, |body| *body == Body::Notice(Notice::MediaDropped));
-        if undropped.iter().any(|entry| !builder::blobs_for(&entry.body, self.partner.capabilities).is_empty()) {
+        if undropped.iter().any(|entry| !builder::blobs_for(&entry.body, self.outfit.partner.capabilities).is_empty()) {
             self.record.add(Notice::MediaDropped).await?;
         }
         Ok(())
@@ -101,7 +101,8 @@ impl Turn<'_> {
         loop {
             self.record.emit(Event::Phase(Phase::Compressing { percent }));
             (request.thinking, request.ask_for_usage) = (approach.thinking(None), approach.ask_for_usage);
-            let (mut pieces, mut text) = (self.partner.endpoint.stream(&request), String::new());
+            request.max_output_tokens = approach.output_cap.into_iter().chain(request.max_output_tokens).min();
+            let (mut pieces, mut text) = (self.outfit.partner.endpoint.stream(&request), String::new());
             let failure = loop {
                 match pieces.next().await {
                     Some(Ok(Piece::Text(piece))) => text.push_str(&piece),

@@ -39,6 +39,10 @@ pub enum Event {
 pub enum Phase {
     LoadingModel,
     Requesting,
+    /// A local server, a long prompt.
+    Reading {
+        percent: u8,
+    },
     Waiting(Wait),
     Calling(ToolCall),
     Compressing {

@@ -6,8 +6,8 @@ use futures::StreamExt;
 use tokio::time::{Instant, MissedTickBehavior};
 use tokio_util::sync::CancellationToken;
 
-use super::Event;
 use super::record::Record;
+use super::{Event, Phase};
 use crate::chat::entry::{Answer, Body, End, Opaque};
 use crate::chat::{Blobs, Entry, branch};
 use crate::engine::Error;
@@ -98,6 +98,8 @@ impl Exchange<'_> {
                 answer.thinking += &std::mem::take(&mut answer.text);
                 record.emit(Event::TextWasThinking);
             }
+            Piece::Reading(percent) => record.emit(Event::Phase(Phase::Reading { percent })),
+            Piece::Speed(speed) => answer.tokens_per_second = Some(speed),
             Piece::Call(call) => answer.calls.push(call),
             Piece::Opaque(data) => answer.opaque = Some(Opaque { kind: partner.kind, data }),
             Piece::Usage(usage) => {

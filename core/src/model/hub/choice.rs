@@ -33,6 +33,21 @@ impl<'a> Choice<'a> {
         Ok(models.into_iter().min_by_key(Self::rank).map(|model| model.with_projector(&named)))
     }
 
+    /// One for each quantisation, as its name picks it, with the bytes of all its files. The smallest first.
+    pub(crate) fn variants(files: &'a [Listed]) -> Vec<(String, u64)> {
+        let named: Vec<_> = files.iter().filter_map(|file| Some((Name::parse(file.name())?, file))).collect();
+        let labels = BTreeSet::from_iter(
+            named.iter().filter_map(|(name, file)| Some(Self::complete(*name, file, &named)?.label())),
+        );
+        let sized = |label: String| {
+            let files = Self::among(files, Some(&label)).ok()??.files();
+            Some((label, files.iter().fold(0, |bytes: u64, file| bytes.saturating_add(file.size))))
+        };
+        let mut variants = Vec::from_iter(labels.into_iter().filter_map(sized));
+        variants.sort_by_key(|(_, bytes)| *bytes);
+        variants
+    }
+
     /// The first shard comes last, so that the model is not listed before all of it is there.
     pub(crate) fn files(&self) -> Vec<&'a Listed> {
         self.projector.into_iter().chain(self.shards.iter().rev().copied()).collect()
@@ -61,7 +76,7 @@ impl<'a> Choice<'a> {
     }
 
     /// What a user would put after the colon to get this model.
-    fn label(&self) -> String {
+    pub(crate) fn label(&self) -> String {
         quantisation(self.name.stem).unwrap_or_else(|| self.first.name().to_owned())
     }
 

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use reqwest::Response;
 use reqwest::header::LINK;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use url::Url;
 
 use super::wanted::is_plain_name;
@@ -52,9 +54,7 @@ impl Repository {
 
     /// Lists only what is in `folder`, which is empty or starts with a slash.
     pub(crate) fn open_below(hub: &Hub, id: &str, folder: &str, job: &Job) -> Result<Self, Error> {
-        let endpoint = Url::parse(&hub.endpoint).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let endpoint = endpoint.ok_or_else(|| Error::BadEndpoint(hub.endpoint.clone()))?;
-        let source = Source::new(&endpoint, hub.token.clone())?;
+        let (endpoint, source) = hub.source()?;
         let mut repository = Self { id: id.to_owned(), files: Vec::new(), endpoint, source };
 
         let mut page = repository.url(&format!("api/models/{id}/tree/main{folder}"));
@@ -98,14 +98,7 @@ impl Repository {
             download::Error::Refused { status: 401 | 404, .. } => Error::NotFound(self.id.clone()),
             error => error.into(),
         })?;
-        let mut body = Vec::new();
-        while let Some(chunk) = self.source.next_chunk(job, &mut response)? {
-            body.extend_from_slice(&chunk);
-            if body.len() > MAX_PAGE_BYTES {
-                return Err(Error::unreadable(&self.id, "too many files"));
-            }
-        }
-        let listed: Vec<Listed> = serde_json::from_slice(&body).map_err(|error| Error::unreadable(&self.id, error))?;
+        let listed: Vec<Listed> = read_json(&self.source, &mut response, &self.id, job)?;
         let is_usable = |file: &Listed| file.kind == Kind::File && file.path.split('/').all(is_plain_name);
         self.files.extend(listed.into_iter().filter(is_usable));
 
@@ -115,10 +108,31 @@ impl Repository {
     }
 
     fn url(&self, path: &str) -> Url {
-        let mut url = self.endpoint.clone();
-        url.set_path(&format!("{}/{path}", self.endpoint.path().trim_end_matches('/')));
-        url
+        below(&self.endpoint, path)
     }
+}
+
+pub(super) fn below(endpoint: &Url, path: &str) -> Url {
+    let mut url = endpoint.clone();
+    url.set_path(&format!("{}/{path}", endpoint.path().trim_end_matches('/')));
+    url
+}
+
+/// `name` is what an error calls it.
+pub(super) fn read_json<T: DeserializeOwned>(
+    source: &Source,
+    response: &mut Response,
+    name: &str,
+    job: &Job,
+) -> Result<T, Error> {
+    let mut body = Vec::new();
+    while let Some(chunk) = source.next_chunk(job, response)? {
+        body.extend_from_slice(&chunk);
+        if body.len() > MAX_PAGE_BYTES {
+            return Err(Error::unreadable(name, "the list is too long"));
+        }
+    }
+    serde_json::from_slice(&body).map_err(|error| Error::unreadable(name, error))
 }
 
 impl Listed {

@@ -146,7 +146,8 @@ async fn a_converted_model_knows_the_capital_of_france() {
     let model = Hub::from_environment().get(&wanted, folder.path(), drop).await.unwrap();
 
     let rig = llama::Rig::new();
-    let launch = llama::Launch { program: which::which("llama-server").unwrap(), model, context_window: None };
+    let program = which::which("llama-server").unwrap();
+    let launch = llama::Launch { cpu_program: program.clone(), program, model, context_window: None };
     let lease = rig.server().lease(launch, || ()).await.unwrap();
 
     let url = format!("{}/v1/chat/completions", lease.url).parse().unwrap();
@@ -156,4 +157,33 @@ async fn a_converted_model_knows_the_capital_of_france() {
     assert_eq!(request.try_clone().unwrap().send().await.unwrap().status(), 401);
     let answer = request.bearer_auth(lease.key.expose()).send().await.unwrap().text().await.unwrap();
     assert!(answer.contains("Paris"), "{answer}");
+}
+
+#[tokio::test]
+async fn a_repository_offers_each_quantisation_once_and_no_draft_or_helper() {
+    let files = [
+        "m-Q4_K_M.gguf",
+        "long-m-Q8_0.gguf",
+        "mtp-m-Q4_0.gguf",
+        "eagle3-m-BF16.gguf",
+        "mmproj-m-F16.gguf",
+        "m.imatrix.gguf",
+    ];
+    let fixture = Fixture::of(&files);
+    let variants = fixture.hub().variants("owner/repo".parse().unwrap()).await.unwrap();
+    let variants = Vec::from_iter(variants.iter().map(|variant| (variant.wanted.to_string(), variant.is_usual)));
+    assert_eq!(variants, [("owner/repo:Q4_K_M".into(), true), ("owner/repo:Q8_0".into(), false)]);
+}
+
+#[tokio::test]
+async fn a_search_lists_the_chat_models_that_have_usable_names() {
+    let listed = json!([
+        { "id": "a/chat", "downloads": 7, "pipeline_tag": "text-generation" },
+        { "id": "a/embed", "pipeline_tag": "feature-extraction" },
+        { "id": "../out" },
+    ]);
+    let server = Mock::start(move |_| Reply::new(200, listed.to_string()));
+    let hits = Hub::at(&server.url).search("tiny &chat".into()).await.unwrap();
+    assert_eq!(hits, [Hit { repository: "a/chat".parse().unwrap(), downloads: Some(7) }]);
+    assert!(server.requests()[0].path.contains("api/models?search=tiny+%26chat&filter=gguf"));
 }

@@ -57,8 +57,8 @@ fn serve(shared: &Shared) -> io::Result<()> {
 
 /// Runs the server until it ends or has to. Returns the users' lock if the last user is gone.
 fn watch(shared: &Shared, order: &Order) -> io::Result<Option<File>> {
-    let program = &order.setup.program;
-    let mut server = Running(server_command(order).spawn().map_err(|error| naming(program, &error))?);
+    let program = order.program();
+    let mut server = Running(server_command(shared, order).spawn().map_err(|error| naming(program, &error))?);
     while shared.order()?.as_ref() == Some(order) {
         if let Some(status) = server.0.try_wait()? {
             return Err(io::Error::other(format!("{} ended ({status})", program.display())));
@@ -71,14 +71,23 @@ fn watch(shared: &Shared, order: &Order) -> io::Result<Option<File>> {
     Ok(None)
 }
 
-fn server_command(Order { setup, port, key }: &Order) -> Command {
-    let mut command = Command::new(&setup.program);
+fn server_command(shared: &Shared, order: &Order) -> Command {
+    let Order { setup, port, key, cpu_program } = order;
+    let mut command = Command::new(order.program());
     command.arg("--model").arg(&setup.model);
     if let Some(mmproj) = &setup.mmproj {
         command.arg("--mmproj").arg(mmproj);
     }
     command.args(["--host", &Ipv4Addr::LOCALHOST.to_string(), "--port", &port.to_string()]);
     command.args(["--ctx-size", &setup.context_window.to_string(), "--jinja"]);
+    command.arg("--slot-save-path").arg(shared.prefixes());
+    if cpu_program.is_some() {
+        command.args(["--device", "none"]);
+    }
+    // It reports progress, and notices a Stop, only between batches. It computes no more than this at once anyway.
+    if std::env::var_os("LLAMA_ARG_BATCH").or(std::env::var_os("LLAMA_ARG_UBATCH")).is_none() {
+        command.env("LLAMA_ARG_BATCH", "512");
+    }
     // Other users can read a process's arguments, but not its environment.
     command.env("LLAMA_API_KEY", key);
     #[cfg(target_os = "linux")]
@@ -121,7 +130,7 @@ fn die_with_keeper(command: &mut Command) {
 }
 
 /// Keeps a terminal's Ctrl+C from reaching the process, and on Windows gives it no console window.
-fn detach(command: &mut Command) -> &mut Command {
+pub(super) fn detach(command: &mut Command) -> &mut Command {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     #[cfg(windows)]

@@ -3,6 +3,9 @@
 /// The parts that may follow a quantisation's first word, as in `Q4_K_M` and `IQ2_XXS`.
 const QUANTISATION_SUFFIXES: [&str; 12] = ["0", "1", "4", "8", "K", "S", "M", "L", "XL", "XS", "XXS", "NL"];
 
+/// Of the small models that only guess ahead for a large one. As in llama.cpp, only in lower case.
+const DRAFT_MARKS: [&str; 4] = ["mtp-", "dflash-", "eagle3-", "dspark-"];
+
 /// Words that do not tell one model from another.
 const FILLERS: [&str; 5] = ["MMPROJ", "MODEL", "GGML", "UD", "I1"];
 
@@ -33,7 +36,8 @@ impl<'a> Name<'a> {
 
     /// Whether llama-server can be started on this file.
     pub(crate) fn is_model(self) -> bool {
-        self.shard == 1 && !self.is_projector() && words(self.stem).last().is_some_and(|word| word != "IMATRIX")
+        let is_helper = self.is_projector() || DRAFT_MARKS.iter().any(|mark| self.stem.contains(mark));
+        self.shard == 1 && !is_helper && words(self.stem).last().is_some_and(|word| word != "IMATRIX")
     }
 
     pub(crate) fn is_shard_of(self, model: Self) -> bool {

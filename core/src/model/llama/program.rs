@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use url::Url;
 use walkdir::WalkDir;
 
-use super::{Error, expand_home};
+use super::{Device, Error, device, expand_home};
 use crate::base::download::{self, Checksum, Download, Job, Progress, Source, Stage};
 use crate::base::file;
 use crate::base::home::Home;
@@ -21,6 +21,7 @@ const RELEASES: &str = "https://github.com/ggml-org/llama.cpp/releases/download"
 
 /// The build that llama.cpp released as v0.3.0. With the checksums fixed here, a changed file is refused.
 const BUILD: &str = "b10621";
+const VULKAN_FOLDER: &str = "b10621-vulkan";
 const ARCHIVES: [Archive; 6] = [
     Archive {
         platform: ("linux", "x86_64"),
@@ -60,6 +61,28 @@ const ARCHIVES: [Archive; 6] = [
     },
 ];
 
+/// A Mac's only build uses its GPU anyway.
+const VULKAN_ARCHIVES: [Archive; 3] = [
+    Archive {
+        platform: ("linux", "x86_64"),
+        ending: "ubuntu-vulkan-x64.tar.gz",
+        bytes: 32_914_916,
+        sha256: "3db8e4411033ef4531072be43377e859bcdbf9640c7bb36f9656e538eabd0978",
+    },
+    Archive {
+        platform: ("linux", "aarch64"),
+        ending: "ubuntu-vulkan-arm64.tar.gz",
+        bytes: 26_774_470,
+        sha256: "1267a0e918c37be5ef568b37f9a5de377e47cbe1ea77d4d42e38a20dfff1b358",
+    },
+    Archive {
+        platform: ("windows", "x86_64"),
+        ending: "win-vulkan-x64.zip",
+        bytes: 34_403_304,
+        sha256: "2672d85bf87c8280d94dee01eb6a86280046878f70a07d786a93637fa9081163",
+    },
+];
+
 struct Archive {
     platform: (&'static str, &'static str),
     ending: &'static str,
@@ -67,37 +90,78 @@ struct Archive {
     sha256: &'static str,
 }
 
-/// The configured program, else the one beside Waggle, on `PATH`, or from [`install`]. Blocks.
+/// The configured program, else the GPU build from [`install`], else one for the CPU. Blocks.
 ///
 /// A configured program that is missing is still the answer: starting it then names the mistake.
 pub fn locate(home: &Home, configured: Option<&Path>) -> Option<PathBuf> {
-    if let Some(configured) = configured.filter(|path| !path.as_os_str().is_empty()).map(expand_home) {
-        return Some(which::which(&configured).unwrap_or(configured));
-    }
-    let beside_waggle = || which::which(std::env::current_exe().ok()?.with_file_name(PROGRAM)).ok();
-    beside_waggle().or_else(|| file::find_program(PROGRAM)).or_else(|| find_in(&home.llama().join(BUILD)))
+    let own = named(configured).or_else(|| find_in(&home.llama().join(VULKAN_FOLDER)));
+    own.or_else(|| locate_for_cpu(home, None))
 }
 
-/// Downloads llama.cpp for this platform, unless that is done already, and returns its llama-server.
+/// The configured program, else the one beside Waggle, on `PATH`, or from [`install`]. Blocks.
+pub(crate) fn locate_for_cpu(home: &Home, configured: Option<&Path>) -> Option<PathBuf> {
+    let beside_waggle = || which::which(std::env::current_exe().ok()?.with_file_name(PROGRAM)).ok();
+    let found = named(configured).or_else(beside_waggle).or_else(|| file::find_program(PROGRAM));
+    found.or_else(|| find_in(&home.llama().join(BUILD)))
+}
+
+/// Whether [`install`] would try a build for the GPU. Blocks.
+pub fn may_use_gpu() -> bool {
+    download(&VULKAN_ARCHIVES, Path::new("")).is_some() && device::has_gpu()
+}
+
+/// Downloads llama.cpp for this machine, unless that is done already, and returns its llama-server.
 pub async fn install(home: &Home, progress: impl Fn(Progress) + Send + 'static) -> Result<PathBuf, Error> {
-    let no_release = || Error::NoRelease { platform: format!("{OS} {ARCH}") };
-    let archive = ARCHIVES.iter().find(|archive| archive.platform == (OS, ARCH)).ok_or_else(no_release)?;
+    let folder = home.llama();
+    let for_cpu = download(&ARCHIVES, &folder).ok_or_else(|| Error::NoRelease { platform: format!("{OS} {ARCH}") })?;
+    Job::run(progress, move |job| {
+        let for_gpu = if may_use_gpu() { download(&VULKAN_ARCHIVES, &folder) } else { None };
+        install_best(&folder, for_gpu.as_ref(), &for_cpu, job)
+    })
+    .await
+}
+
+fn named(configured: Option<&Path>) -> Option<PathBuf> {
+    let configured = expand_home(configured.filter(|path| !path.as_os_str().is_empty())?);
+    Some(which::which(&configured).unwrap_or(configured))
+}
+
+fn download(archives: &[Archive], folder: &Path) -> Option<Download> {
+    let archive = archives.iter().find(|archive| archive.platform == (OS, ARCH))?;
     let name = format!("llama-{BUILD}-bin-{}", archive.ending);
-    let download = Download {
-        url: Url::parse(&format!("{RELEASES}/{BUILD}/{name}")).map_err(|_| no_release())?,
-        path: home.llama().join(name),
+    Some(Download {
+        url: Url::parse(&format!("{RELEASES}/{BUILD}/{name}")).ok()?,
+        path: folder.join(name),
         bytes: archive.bytes,
         checksum: Checksum::Sha256(archive.sha256.into()),
-    };
-    let folder = home.llama();
-    Job::run(progress, move |job| install_in(&folder, &download, job)).await
+    })
 }
 
-fn install_in(folder: &Path, archive: &Download, job: &mut Job) -> Result<PathBuf, Error> {
+/// The build for the CPU is installed in any case, since a GPU's driver can fail later.
+fn install_best(
+    folder: &Path,
+    for_gpu: Option<&Download>,
+    for_cpu: &Download,
+    job: &mut Job,
+) -> Result<PathBuf, Error> {
+    let cpu_program = install_in(folder, BUILD, for_cpu, job)?;
+    let Some(for_gpu) = for_gpu else { return Ok(cpu_program) };
+    match install_in(folder, VULKAN_FOLDER, for_gpu, job) {
+        Ok(program) if matches!(device(&program), Some(Device::Gpu { .. })) => return Ok(program),
+        Ok(_) => {
+            let useless = folder.join(VULKAN_FOLDER);
+            fs::remove_dir_all(&useless).map_err(download::Error::at(&useless))?;
+        }
+        Err(error) => tracing::warn!("the build for the GPU could not be had: {error}"),
+    }
+    Ok(cpu_program)
+}
+
+fn install_in(folder: &Path, name: &str, archive: &Download, job: &mut Job) -> Result<PathBuf, Error> {
     let at = download::Error::at;
     file::create_private_folder(folder).map_err(at(folder))?;
     let _claim = job.claim(folder)?;
-    let installed = folder.join(BUILD);
+    let installed = folder.join(name);
     if let Some(program) = find_in(&installed) {
         return Ok(program);
     }

@@ -16,12 +16,15 @@ use url::Url;
 use uuid::Uuid;
 
 use super::shared::{Lock, Order, Setup, Shared};
-use super::{Error, LocalModel, keeper};
+use super::{Device, Error, LocalModel, device, keeper, prefix};
 use crate::base::home::Home;
 use crate::base::keys::Key;
 use crate::base::{blocking, file, http};
+use crate::model::provider::Endpoint;
+use crate::model::provider::request::Request;
+use crate::model::provider::slots::Slots;
 
-const POLL_INTERVAL: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(2);
 /// A request fails a moment before the keeper has seen the server end.
 const CRASH_GRACE: Duration = Duration::from_secs(3);
@@ -35,6 +38,8 @@ pub(crate) struct Server(Arc<User>);
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Launch {
     pub program: PathBuf,
+    /// For when `program` fails on the GPU. It may be the same.
+    pub cpu_program: PathBuf,
     pub model: LocalModel,
     /// See [`LocalModel::context_window`].
     pub context_window: Option<u32>,
@@ -51,6 +56,13 @@ pub(crate) struct Lease {
     _leases: File,
 }
 
+/// The model that the server has, or is loading.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Loaded {
+    pub model: PathBuf,
+    pub device: Device,
+}
+
 #[derive(Debug)]
 struct User {
     shared: Shared,
@@ -62,6 +74,7 @@ struct User {
 #[derive(Debug)]
 struct Run {
     user: Arc<User>,
+    setup: Setup,
     key: Key,
     log: Mutex<File>,
 }
@@ -75,30 +88,80 @@ impl Server {
     /// Waits until the model is loaded, and calls `loading` once if it is not yet. Dropping the future leaves a load
     /// running, for the next lease to use or to replace.
     pub(crate) async fn lease(&self, launch: Launch, loading: impl Fn() + Send) -> Result<Lease, Error> {
-        let mut loading = Some(loading);
+        let (cpu_program, mut loading) = (launch.cpu_program.clone(), Some(loading));
+        let setup = blocking(move || launch.into_setup()).await;
+        let first = self.lease_on(&setup, None, &mut loading).await;
+        let Err(Error::FailedToLoad { log }) = &first else { return first };
+        let program = setup.program.clone();
+        if cpu_program == program && !matches!(blocking(move || device(&program)).await, Some(Device::Gpu { .. })) {
+            return first;
+        }
+        tracing::warn!("llama-server failed on the GPU, so it runs on the CPU:\n{log}");
+        self.lease_on(&setup, Some(cpu_program), &mut loading).await
+    }
+
+    /// Blocks.
+    pub(crate) fn loaded(&self) -> Option<Loaded> {
+        let order = self.0.shared.order().ok()??;
+        if !self.0.shared.has_keeper().ok()? {
+            return None;
+        }
+        let device = if order.cpu_program.is_some() { None } else { device(&order.setup.program) };
+        Some(Loaded { model: order.setup.model, device: device.unwrap_or(Device::Cpu) })
+    }
+
+    /// Ends the server if it has this model. Blocks until its memory is free.
+    pub(crate) fn unload(&self, model: &Path) -> Result<(), Error> {
+        let shared = &self.0.shared;
+        let unload = || {
+            file::create_private_folder(shared.folder())?;
+            let _decision = shared.wait_for(Lock::Decision)?;
+            if shared.order()?.is_none_or(|order| order.setup.model != model) {
+                return Ok(true);
+            }
+            let Some(_leases) = shared.try_exclusive(Lock::Leases)? else { return Ok(false) };
+            shared.withdraw()?;
+            shared.wait_for(Lock::Keeper).map(|_| true)
+        };
+        if unload().map_err(|error| self.failed(&error))? { Ok(()) } else { Err(Error::InUse) }
+    }
+
+    /// Before the model is deleted. Blocks.
+    pub(crate) fn forget(&self, model: &Path) -> Result<(), Error> {
+        self.unload(model)?;
+        prefix::forget(&self.0.shared, model).map_err(|error| self.failed(&error))
+    }
+
+    async fn lease_on(
+        &self,
+        setup: &Setup,
+        cpu_program: Option<PathBuf>,
+        loading: &mut Option<impl Fn() + Send>,
+    ) -> Result<Lease, Error> {
         let mut pause = move || {
             if let Some(loading) = loading.take() {
                 loading();
             }
             sleep(POLL_INTERVAL)
         };
-        let failed = |error: io::Error| Error::File { path: self.0.shared.folder().into(), cause: error.to_string() };
-
-        let setup = blocking(move || launch.into_setup()).await;
         let lease = loop {
-            let (user, setup) = (self.0.clone(), setup.clone());
-            match blocking(move || user.try_lease(setup)).await.map_err(failed)? {
+            let (user, setup, cpu_program) = (self.0.clone(), setup.clone(), cpu_program.clone());
+            match blocking(move || user.try_lease(setup, cpu_program)).await.map_err(|error| self.failed(&error))? {
                 Some(lease) => break lease,
                 None => pause().await,
             }
         };
         while !lease.is_healthy().await {
-            if let Some(log) = lease.last_words().await.map_err(failed)? {
+            if let Some(log) = lease.last_words().await.map_err(|error| self.failed(&error))? {
                 return Err(Error::FailedToLoad { log });
             }
             pause().await;
         }
         Ok(lease)
+    }
+
+    fn failed(&self, error: &io::Error) -> Error {
+        Error::File { path: self.0.shared.folder().into(), cause: error.to_string() }
     }
 }
 
@@ -111,7 +174,7 @@ impl Launch {
 
 impl User {
     /// `None` while another server is in the way.
-    fn try_lease(self: Arc<Self>, setup: Setup) -> io::Result<Option<Lease>> {
+    fn try_lease(self: Arc<Self>, setup: Setup, cpu_program: Option<PathBuf>) -> io::Result<Option<Lease>> {
         let shared = &self.shared;
         file::create_private_folder(shared.folder())?;
         let _decision = shared.wait_for(Lock::Decision)?;
@@ -128,7 +191,7 @@ impl User {
             };
             order
         } else {
-            let order = Order { setup, port: free_port()?, key: Uuid::new_v4().simple().to_string() };
+            let order = Order { setup, port: free_port()?, key: Uuid::new_v4().simple().to_string(), cpu_program };
             tracing::info!(model = %order.setup.model.display(), order.port, "starting llama-server");
             keeper::start(&self.keeper, shared, &order)?;
             order
@@ -148,9 +211,20 @@ impl Lease {
             url,
             key: key.clone(),
             client: client.map_err(io::Error::other)?,
-            run: Arc::new(Run { user, key, log }),
+            run: Arc::new(Run { user, setup: order.setup.clone(), key, log }),
             _leases: leases,
         })
+    }
+
+    /// Gets the server to where it has read all that this request has in common with other chats'. If that fails, the
+    /// request is only slower.
+    pub(crate) async fn read_prefix(&self, endpoint: &Endpoint, request: &Request, progress: impl Fn(u8)) {
+        let Run { user, setup, .. } = &*self.run;
+        if request.is_system_shared
+            && let Err(error) = prefix::read(&user.shared, setup, Slots(endpoint), request, progress).await
+        {
+            tracing::warn!("the prefix was not kept: {error}");
+        }
     }
 
     /// After a failed request: the crash that was behind it, if there was one. The next lease starts a new server.

@@ -25,10 +25,12 @@ pub(crate) enum Lock {
     Leases,
     /// Exclusive, held by the keeper for as long as its server lives.
     Keeper,
+    /// Exclusive, while the server reads or restores a prefix.
+    Prefix,
 }
 
 /// What tells one server from another. A process that wants the same setup shares the running server.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Setup {
     pub program: PathBuf,
     pub model: PathBuf,
@@ -42,6 +44,14 @@ pub(crate) struct Order {
     pub setup: Setup,
     pub port: u16,
     pub key: String,
+    /// Runs in the place of the setup's program, which has failed on the GPU.
+    pub cpu_program: Option<PathBuf>,
+}
+
+impl Order {
+    pub(crate) fn program(&self) -> &Path {
+        self.cpu_program.as_ref().unwrap_or(&self.setup.program)
+    }
 }
 
 impl Shared {
@@ -55,6 +65,15 @@ impl Shared {
 
     pub(crate) fn log(&self) -> PathBuf {
         self.folder.join("server.log")
+    }
+
+    pub(crate) fn prefixes(&self) -> PathBuf {
+        self.folder.join("prefixes")
+    }
+
+    /// Has a file for each prefix that the running server has read.
+    pub(crate) fn receipts(&self) -> PathBuf {
+        self.folder.join("read")
     }
 
     pub(crate) fn wait_for(&self, lock: Lock) -> io::Result<File> {
@@ -83,6 +102,8 @@ impl Shared {
     pub(crate) fn place(&self, order: &Order) -> io::Result<File> {
         // An existing file would keep its permissions, and this one holds the key.
         self.withdraw()?;
+        if_present(fs::remove_dir_all(self.receipts()))?;
+        [self.receipts(), self.prefixes()].iter().try_for_each(|folder| file::create_private_folder(folder))?;
         file::write_atomically(&self.order_file(), &serde_json::to_vec(order)?)?;
         if_present(fs::remove_file(self.log()))?;
         File::options().create(true).append(true).open(self.log())
@@ -111,6 +132,7 @@ impl Shared {
             Lock::Users => "users.lock",
             Lock::Leases => "leases.lock",
             Lock::Keeper => "keeper.lock",
+            Lock::Prefix => "prefix.lock",
         }))
     }
 }

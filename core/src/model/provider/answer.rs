@@ -11,6 +11,7 @@ use crate::chat::entry::{ToolCall, Usage};
 /// Of text, thinking and calls together: about a million tokens.
 pub(crate) const MAX_ANSWER_BYTES: usize = 4_000_000;
 const MAX_CALLS: usize = 1000;
+const LEAST_TIMED_TOKENS: u64 = 5;
 
 #[derive(Default)]
 pub(crate) struct Answer {
@@ -18,6 +19,7 @@ pub(crate) struct Answer {
     pub calls: Vec<ToolCall>,
     pub usage: Option<Usage>,
     pub finish: Option<Finish>,
+    tokens_per_second: Option<f32>,
     tags: ThinkTags,
     ready: Vec<Piece>,
     written: usize,
@@ -42,6 +44,17 @@ impl Answer {
         if !text.is_empty() {
             self.tags.stand_down();
             self.ready.push(Piece::Thinking(text.to_owned()));
+        }
+    }
+
+    pub(crate) fn reading(&mut self, percent: Option<u8>) {
+        self.ready.extend(percent.map(Piece::Reading));
+    }
+
+    /// The server's own measure of the writing. That of a few tokens says nothing.
+    pub(crate) fn timed(&mut self, tokens: u64, seconds: f64) {
+        if tokens >= LEAST_TIMED_TOKENS && seconds > 0.0 {
+            self.tokens_per_second = Some((tokens as f64 / seconds) as f32);
         }
     }
 
@@ -70,6 +83,7 @@ impl Answer {
         if finish == Finish::Complete {
             self.ready.extend(runnable(self.calls).map(Piece::Call));
         }
+        self.ready.extend(self.tokens_per_second.map(Piece::Speed));
         self.ready.extend(opaque.map(Piece::Opaque));
         self.ready.extend(self.usage.map(Piece::Usage));
         self.ready.push(Piece::Finish(finish));
@@ -86,7 +100,7 @@ pub(crate) fn arguments_text(arguments: &Value) -> String {
     }
 }
 
-fn runnable(calls: Vec<ToolCall>) -> impl Iterator<Item = ToolCall> {
+pub(super) fn runnable(calls: Vec<ToolCall>) -> impl Iterator<Item = ToolCall> {
     let mut taken = HashSet::new();
     calls.into_iter().filter(|call| !call.name.is_empty()).map(move |mut call| {
         if call.id.is_empty() || !taken.insert(call.id.clone()) {

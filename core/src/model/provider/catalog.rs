@@ -49,7 +49,8 @@ pub(crate) async fn describe(endpoint: &Endpoint, model: &str) -> Result<Stated,
         Kind::Openai => return Ok(Stated::default()),
         Kind::Ollama => {
             let details = endpoint.post(endpoint.address.api(&["show"]), &json!({"model": model})).await;
-            return Ok(stated::by_ollama(&if_served(details)?.unwrap_or_default()));
+            let is_in_cloud = stated::has_cloud_tag(model) || endpoint.address.base().host_str() == Some("ollama.com");
+            return Ok(stated::by_ollama(&if_served(details)?.unwrap_or_default(), is_in_cloud));
         }
         _ => {}
     }

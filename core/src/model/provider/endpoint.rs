@@ -14,6 +14,7 @@ use url::Url;
 
 use super::address::{Address, shown};
 use super::stream::Patience;
+use super::written_calls::WrittenCalls;
 use super::{Cause, Failure, Kind, Model, Piece, Stated, catalog, dialect, refusal, stream};
 use crate::base::http;
 use crate::base::keys::Key;
@@ -58,13 +59,21 @@ impl Endpoint {
         let url = dialect::url(self.kind, &self.address, &request.model);
         let post = dialect::body(self.kind, request).map(|body| self.client.post(url.clone()).json(&body));
         let (kind, patience) = (self.kind, Patience::with(self.kind));
+        // The other APIs parse calls themselves, and sign the text as it came.
+        let can_leave_calls = !matches!(kind, Kind::Openai | Kind::Anthropic | Kind::Gemini);
+        let written =
+            if can_leave_calls && !request.tools.is_empty() { Some(WrittenCalls::new(request)) } else { None };
         let pieces = async move {
             let response = within(patience.before_output, send(post?, &url)).await?;
             let body = response.bytes_stream().map_err(|error| io::Error::other(http::root_cause(&error)));
             Ok(stream::pieces(body, dialect::decoder(kind), patience, shown(&url)))
         };
         let endpoint = self.clone();
-        pieces.try_flatten_stream().map_err(move |failure| endpoint.presentable(failure)).boxed()
+        let pieces = pieces.try_flatten_stream().map_err(move |failure| endpoint.presentable(failure));
+        match written {
+            Some(mut written) => pieces.flat_map(move |piece| futures::stream::iter(written.pass(piece))).boxed(),
+            None => pieces.boxed(),
+        }
     }
 
     /// The models to chat with. A wrong key fails here wherever the API can tell, so this is also the connection test.
@@ -84,6 +93,11 @@ impl Endpoint {
 
     pub(super) async fn post(&self, url: Url, body: &Value) -> Result<Value, Failure> {
         document(self.client.post(url.clone()).json(body), &url).await
+    }
+
+    /// For an answer that is read as it comes.
+    pub(super) async fn open(&self, url: Url, body: &Value) -> Result<Response, Failure> {
+        send(self.client.post(url.clone()).json(body), &url).await
     }
 
     /// Takes the key out, and only then shortens the message, so that no part of the key is left.

@@ -41,7 +41,18 @@ pub enum Cause {
     ContextOverflow {
         window: Option<u32>,
     },
+    /// The money that is left pays for an answer of no more than this.
+    OutputUnaffordable {
+        tokens: u32,
+    },
+    /// In bytes, which pictures and PDFs reach long before the window is full.
+    TooLarge,
     ToolsUnsupported,
+    TooManyTools {
+        most: usize,
+    },
+    /// The provider has checked the model's call, and found it malformed.
+    BadCall,
     MediaUnsupported,
     /// The thinking parameter is refused.
     ThinkingUnsupported,
@@ -64,7 +75,11 @@ impl Cause {
     pub(crate) fn is_about_the_request(&self) -> bool {
         matches!(
             self,
-            Self::ContextOverflow { .. } | Self::Rejected | Self::ThinkingUnsupported | Self::ToolsUnsupported
+            Self::ContextOverflow { .. }
+                | Self::TooLarge
+                | Self::Rejected
+                | Self::ThinkingUnsupported
+                | Self::ToolsUnsupported
         )
     }
     pub(super) fn saying(self, message: impl Into<String>) -> Failure {

@@ -63,6 +63,10 @@ impl Family {
         self.version(line).is_some_and(|own| own < version)
     }
 
+    pub(crate) fn is_at_least(&self, line: &str, version: Version) -> bool {
+        self.version(line).is_some_and(|own| own >= version)
+    }
+
     fn version(&self, line: &str) -> Option<Version> {
         let mut words = self.0.strip_prefix(line)?.split(['-', '.']);
         let major = words.find_map(|word| word.trim_end_matches('o').parse().ok())?;
@@ -118,7 +122,7 @@ impl Family {
             Kind::Anthropic => ThinkingControls {
                 budget: self.predates("claude-", (4, 7)),
                 adaptive: !self.predates("claude-", (4, 6)),
-                ..stoppable
+                least: if self.mentions(&["fable", "mythos"]) { Effort::Low } else { Effort::None },
             },
             Kind::Gemini if self.predates("gemini-", (3, 0)) => {
                 let least = if self.mentions(&["-pro"]) { Effort::Minimal } else { Effort::None };

@@ -34,13 +34,51 @@ const OVERFLOW: &[&str] = &[
     "prompt is too long",
     "prompt too long",
     "input token count",
+    "fit in context",
+    "context length of",
+    "cannot truncate prompt",
 ];
 
 /// What stands right before the window's size in an overflow error.
-const BEFORE_WINDOW: &[&str] = &["context length is ", "context size (", "context length of only ", "allowed (", " > "];
+const BEFORE_WINDOW: &[&str] = &[
+    "context length is ",
+    "context size (",
+    "context length of only ",
+    "context length of ",
+    "only supports ",
+    "n_ctx (",
+    "n_ctx: ",
+    "allowed (",
+    " > ",
+];
+
+/// A sentence with one of each refuses tools, in whichever words.
+const TOOL_USE: &[&str] = &["tool", "function call", "function_call", "functions"];
+const NOT_POSSIBLE: &[&str] = &[
+    "not support",
+    "n't support",
+    "unsupported",
+    "not enabled",
+    "not available",
+    "not allowed",
+    "not permitted",
+    "unrecognized",
+    "unknown field",
+];
+const TOO_MANY: &[&str] = &["array too long", "maximum number of", "too many", "at most", "cannot have more than"];
+const BEFORE_MOST_TOOLS: &[&str] =
+    &["maximum length ", "items is ", "at most ", "more than ", "maximum of ", "maximum is "];
+const USUAL_MOST_TOOLS: usize = 128;
+/// A shorter answer is of no use.
+const LEAST_AFFORDABLE_TOKENS: u32 = 100;
 
 /// Refusals of one part of the request. The first match counts.
 const REFUSED_PARTS: &[(Cause, &[&str])] = &[
+    (
+        Cause::BadCall,
+        &["tool_use_failed", "failed to call a function", "tool call validation failed", "error parsing tool call"],
+    ),
+    (Cause::TooLarge, &["request_too_large", "request exceeds the maximum size", "payload size exceeds"]),
     (
         Cause::StaleReasoning,
         &[
@@ -55,17 +93,7 @@ const REFUSED_PARTS: &[(Cause, &[&str])] = &[
     ),
     (
         Cause::ToolsUnsupported,
-        &[
-            "function tools with reasoning_effort",
-            "support tool",
-            "support function calling",
-            "tools param requires",
-            "tool choice requires",
-            "tools is not supported",
-            "tools are not supported",
-            "tool calling is not supported",
-            "function calling is not enabled",
-        ],
+        &["function tools with reasoning_effort", "tools param requires", "tool choice requires"],
     ),
     (
         Cause::MediaUnsupported,
@@ -170,10 +198,23 @@ impl<'a> Refusal<'a> {
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
         let refused_part = REFUSED_PARTS.iter().find(|(_, phrases)| says(phrases));
         let wait = wait.or_else(|| self.wait_in_body(&words));
+        let said_of_tools = |phrases: &[&str]| {
+            let has = |sentence: &str, phrases: &[&str]| phrases.iter().any(|phrase| sentence.contains(phrase));
+            words
+                .lines()
+                .flat_map(|line| line.split(". "))
+                .any(|sentence| has(sentence, TOOL_USE) && has(sentence, phrases))
+        };
+        let affordable = first_number(&words, &["can only afford "]);
         match self.status {
+            _ if let Some(tokens @ LEAST_AFFORDABLE_TOKENS..) = affordable => Cause::OutputUnaffordable { tokens },
             _ if says(NO_CREDIT) || self.quota_is_spent() => Cause::NoCredit,
             _ if says(OVERFLOW) => Cause::ContextOverflow { window: self.window(&words) },
             _ if let Some((cause, _)) = refused_part => cause.clone(),
+            Some(400 | 422) | None if said_of_tools(TOO_MANY) => Cause::TooManyTools {
+                most: first_number(&words, BEFORE_MOST_TOOLS).map_or(USUAL_MOST_TOOLS, |most| most as usize),
+            },
+            _ if said_of_tools(NOT_POSSIBLE) || says(&["support tool"]) => Cause::ToolsUnsupported,
             _ if says(BAD_KEY) => Cause::Unauthorized,
             _ if says(NO_MODEL) => Cause::UnknownModel,
             _ if says(LASTING) => Cause::Rejected,
@@ -182,6 +223,7 @@ impl<'a> Refusal<'a> {
             Some(402) => Cause::NoCredit,
             Some(404) if !self.error.is_null() && says(&["model", "no endpoints"]) => Cause::UnknownModel,
             Some(404 | 405 | 501) => Cause::NotAnApi { url: url.to_owned() },
+            Some(413) => Cause::TooLarge,
             Some(429) => Cause::RateLimit { wait },
             Some(408 | 409 | 500..600) => Cause::Overloaded { wait },
             Some(400..500) => Cause::Rejected,
@@ -211,8 +253,7 @@ impl<'a> Refusal<'a> {
     }
 
     fn window(&self, words: &str) -> Option<u32> {
-        let written = || BEFORE_WINDOW.iter().find_map(|lead| number_after(words, lead)?.0.parse().ok());
-        self.error["n_ctx"].limit().or_else(written).filter(|window| *window > 0)
+        self.error["n_ctx"].limit().or_else(|| first_number(words, BEFORE_WINDOW)).filter(|window| *window > 0)
     }
 
     fn wait_in_body(&self, words: &str) -> Option<Duration> {
@@ -236,6 +277,10 @@ fn message_of(error: &Value) -> String {
         "" => unwrapped(own),
         raw => format!("{own}: {}", unwrapped(raw)),
     }
+}
+
+fn first_number(text: &str, leads: &[&str]) -> Option<u32> {
+    leads.iter().find_map(|lead| number_after(text, lead)?.0.parse().ok())
 }
 
 /// The number that follows `lead`, and the text after it.

@@ -12,6 +12,8 @@ pub(crate) struct Request {
     pub capabilities: Capabilities,
     /// The one system message.
     pub system: String,
+    /// Whether the system message holds nothing of this chat, so that it may be kept for others.
+    pub is_system_shared: bool,
     /// Starts with the user and never ends with the assistant. No two neighbours are of one variant, and an
     /// assistant turn with calls is followed by one result for each. With no `tools` there are no calls either.
     pub turns: Vec<Turn>,

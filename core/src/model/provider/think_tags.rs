@@ -1,9 +1,26 @@
-//! Tells thinking from answer where a server leaves `<think>` tags in the text.
+//! Tells thinking from answer where a server leaves the model's tags in the text.
 
 use super::Piece;
 
 const OPEN: &str = "<think>";
+/// The only one that counts by itself, since templates write its opening tag.
 const CLOSE: &str = "</think>";
+/// Those that count at the very start of an answer.
+const PAIRS: [(&str, &str); 10] = [
+    (OPEN, CLOSE),
+    ("<thinking>", "</thinking>"),
+    ("<thought>", "</thought>"),
+    ("<reasoning>", "</reasoning>"),
+    // Hermes
+    ("<scratch_pad>", "</scratch_pad>"),
+    // Mistral
+    ("[THINK]", "[/THINK]"),
+    // Gemma
+    ("<|channel>thought", "<channel|>"),
+    ("<unused94>thought", "<unused95>"),
+    ("<|begin_of_thought|>", "<|end_of_thought|>"),
+    ("◁think▷", "◁/think▷"),
+];
 
 #[derive(Default)]
 pub(crate) struct ThinkTags {
@@ -16,7 +33,8 @@ pub(crate) struct ThinkTags {
 enum State {
     #[default]
     Start,
-    Thinking,
+    /// Until this tag.
+    Thinking(&'static str),
     /// No tag came first, but the template may have written it. Only a closing tag would tell.
     Unsure(Context),
     /// The blank lines between the thinking and the answer.
@@ -47,23 +65,27 @@ impl ThinkTags {
     }
 
     pub(crate) fn flush(&mut self, pieces: &mut Vec<Piece>) {
-        let piece = if matches!(self.state, State::Thinking) { Piece::Thinking } else { Piece::Text };
+        let piece = if matches!(self.state, State::Thinking(_)) { Piece::Thinking } else { Piece::Text };
         self.release(self.held.len(), piece, pieces);
     }
 
     /// Releases what is certain, and returns the next state if this one is over.
     fn advance(&mut self, pieces: &mut Vec<Piece>) -> Option<State> {
         match self.state {
-            State::Start => match self.held.trim_start().strip_prefix(OPEN) {
-                Some(rest) => {
-                    self.held = rest.to_owned();
-                    Some(State::Thinking)
+            State::Start => {
+                let start = self.held.trim_start();
+                if let Some((open, close)) = PAIRS.iter().find(|(open, _)| start.starts_with(open)) {
+                    self.held = start[open.len()..].to_owned();
+                    Some(State::Thinking(close))
+                } else if PAIRS.iter().any(|(open, _)| open.starts_with(start)) {
+                    None
+                } else {
+                    Some(State::Unsure(Context::default()))
                 }
-                None => (!OPEN.starts_with(self.held.trim_start())).then(|| State::Unsure(Context::default())),
-            },
-            State::Thinking => {
-                self.release(self.before(&[CLOSE]), Piece::Thinking, pieces);
-                self.take_closing_tag()
+            }
+            State::Thinking(close) => {
+                self.release(self.before(&[close]), Piece::Thinking, pieces);
+                self.take_closing_tag(close)
             }
             State::Unsure(context) => {
                 let certain = self.before(&[OPEN, CLOSE]);
@@ -73,7 +95,7 @@ impl ThinkTags {
                 if self.held.starts_with(OPEN) || (self.held.starts_with(CLOSE) && context.quotes()) {
                     return Some(State::Answer);
                 }
-                self.take_closing_tag().inspect(|_| pieces.push(Piece::TextWasThinking))
+                self.take_closing_tag(CLOSE).inspect(|_| pieces.push(Piece::TextWasThinking))
             }
             State::Gap => {
                 self.held = self.held.trim_start().to_owned();
@@ -89,12 +111,12 @@ impl ThinkTags {
     /// The length of the held text before the first of the tags, whole or begun.
     fn before(&self, tags: &[&str]) -> usize {
         let could_be_tag = |rest: &str| tags.iter().any(|tag| rest.starts_with(tag) || tag.starts_with(rest));
-        let mut starts = self.held.match_indices('<').map(|(at, _)| at);
+        let mut starts = self.held.match_indices(['<', '[', '◁']).map(|(at, _)| at);
         starts.find(|at| could_be_tag(&self.held[*at..])).unwrap_or(self.held.len())
     }
 
-    fn take_closing_tag(&mut self) -> Option<State> {
-        self.held = self.held.strip_prefix(CLOSE)?.to_owned();
+    fn take_closing_tag(&mut self, tag: &str) -> Option<State> {
+        self.held = self.held.strip_prefix(tag)?.to_owned();
         Some(State::Gap)
     }
 
@@ -138,6 +160,16 @@ mod tests {
         check("<think>Hm, ä < ö.</think>\n\nYes.", "Hm, ä < ö.", "Yes.");
         check("\n<think></think>Yes, </think> too.", "", "Yes, </think> too.");
         check("<think>Never done</thi", "Never done</thi", "");
+    }
+
+    #[test]
+    fn each_familys_tags_mark_thinking_at_the_start_and_nowhere_else() {
+        for (open, close) in &PAIRS[1..] {
+            check(&format!("{open}Hm [1] <b>.{close}\nYes."), "Hm [1] <b>.", "Yes.");
+            let written_about = format!("Write {open}x{close}.");
+            check(&written_about, "", &written_about);
+        }
+        check("[T]he link", "", "[T]he link");
     }
 
     #[test]

@@ -354,7 +354,9 @@ fn tool_icon(result: &ToolResult) -> Icon {
 }
 
 pub(crate) fn answer_role(answer: &Answer) -> Role {
-    Role::Answer { caption: answer.model.as_ref().map(|model| model.model.clone()).unwrap_or_default() }
+    let model = answer.model.as_ref().map(|model| model.model.clone());
+    let speed = answer.tokens_per_second.map(|speed| t!("tokens-per-second", count = (speed.round().max(1.0) as u32)));
+    Role::Answer { caption: Vec::from_iter(model.into_iter().chain(speed)).join(" · ") }
 }
 
 /// An attempt that only thought is explained by the notice after it.

@@ -42,7 +42,7 @@ async fn install_from(home: &Home, name: &str, served: Vec<u8>, expected: &[u8])
         checksum: Checksum::Sha256(sha256(expected)),
     };
     let folder = home.llama();
-    Job::run(drop, move |job| install_in(&folder, &archive, job)).await
+    Job::run(drop, move |job| install_in(&folder, BUILD, &archive, job)).await
 }
 
 #[tokio::test]
@@ -86,4 +86,32 @@ fn a_configured_program_is_not_replaced_by_another() {
     let folder = TempDir::new().unwrap();
     let mistyped = folder.path().join("lama-server");
     assert_eq!(locate(&Home::at(folder.path()), Some(&mistyped)), Some(mistyped));
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn the_gpu_build_stays_only_if_it_starts_and_finds_a_gpu() {
+    let archive = |home: &Home, name: &str, script: &str| {
+        let mut zip = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
+        zip.start_file(PROGRAM, zip::write::SimpleFileOptions::default().unix_permissions(0o755)).unwrap();
+        write!(zip, "#!/bin/sh\n{script}").unwrap();
+        let served = zip.finish().unwrap().into_inner();
+        let (bytes, checksum) = (served.len() as u64, Checksum::Sha256(sha256(&served)));
+        Download {
+            url: Mock::start(move |request| Reply::file(request, &served)).url,
+            path: home.llama().join(name),
+            bytes,
+            checksum,
+        }
+    };
+    let radeon = "echo 'Available devices:'; echo '  Vulkan0: Radeon (8176 MiB, 7000 MiB free)'";
+    for (script, chosen) in [(radeon, VULKAN_FOLDER), ("echo '  (none)'", BUILD), ("exit 127", BUILD)] {
+        let temporary = TempDir::new().unwrap();
+        let home = Home::at(temporary.path());
+        let (folder, for_gpu, for_cpu) =
+            (home.llama(), archive(&home, "gpu.zip", script), archive(&home, "cpu.zip", ""));
+        let installed = Job::run(drop, move |job| install_best(&folder, Some(&for_gpu), &for_cpu, job)).await;
+        assert_eq!(installed, Ok(home.llama().join(chosen).join(PROGRAM)));
+        assert_eq!(home.llama().join(VULKAN_FOLDER).exists(), chosen == VULKAN_FOLDER);
+    }
 }

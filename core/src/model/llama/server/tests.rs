@@ -37,9 +37,12 @@ fn role() {
 
 /// The model's name says how it behaves.
 fn play_server(arguments: &str) {
+    if arguments == "--list-devices" {
+        return println!("\n  Vulkan0: Radeon (8176 MiB, 7000 MiB free)");
+    }
     let option = |name: &str| arguments.lines().skip_while(|argument| *argument != name).nth(1).unwrap().to_owned();
     let model = option("--model");
-    if model == "broken" {
+    if model == "broken" || (model == "too-large-for-the-gpu" && !arguments.contains("--device\nnone")) {
         eprintln!("\x1b[31minvalid magic");
         process::exit(1);
     }
@@ -81,7 +84,8 @@ impl Rig {
 
     fn launch(&self, model: &str) -> Launch {
         let model = LocalModel { id: model.into(), path: model.into(), mmproj: Some("eyes".into()), bytes: 0 };
-        Launch { program: self.folder.join("llama-server"), model, context_window: None }
+        let program = self.folder.join("llama-server");
+        Launch { cpu_program: program.clone(), program, model, context_window: None }
     }
 
     async fn lease(&self, server: &Server, model: &str) -> Lease {
@@ -103,7 +107,8 @@ async fn the_key_is_kept_from_other_users() {
     let lease = rig.lease(&rig.server(), "a").await;
     let port = lease.url.rsplit_once(':').unwrap().1;
     let arguments = format!("--model a --mmproj eyes --host 127.0.0.1 --port {port} --ctx-size 32768 --jinja");
-    assert_eq!(get(&lease, "/").await.unwrap(), arguments);
+    let prefixes = rig.folder.join("llama/prefixes");
+    assert_eq!(get(&lease, "/").await.unwrap(), format!("{arguments} --slot-save-path {}", prefixes.display()));
     assert_eq!(fs::metadata(rig.folder.join("llama/server.json")).unwrap().permissions().mode() & 0o077, 0);
 }
 
@@ -155,7 +160,8 @@ async fn an_abandoned_load_is_in_nobodys_way() {
 async fn a_failed_start_is_explained() {
     let rig = Rig::new();
     let server = rig.server();
-    let missing = Launch { program: rig.folder.join("mistyped"), ..rig.launch("a") };
+    let missing =
+        Launch { program: rig.folder.join("mistyped"), cpu_program: rig.folder.join("mistyped"), ..rig.launch("a") };
     for (launch, words) in [(rig.launch("broken"), ["invalid magic", "status: 1"]), (missing, ["mistyped", "No such"])]
     {
         let Err(Error::FailedToLoad { log }) = server.lease(launch, || ()).await else { panic!("{words:?}") };
@@ -203,4 +209,28 @@ async fn the_server_ends_when_its_keeper_is_killed() {
     until_gone(&lease.url).await;
     until(|| !Shared::new(Home::at(&rig.folder).llama()).has_keeper().unwrap()).await;
     assert_ne!(rig.lease(&server, "a").await.key, lease.key);
+}
+
+#[tokio::test]
+async fn a_model_that_fails_on_the_gpu_runs_on_the_cpu_and_is_not_tried_there_again_meanwhile() {
+    let rig = Rig::new();
+    let server = rig.server();
+    drop(rig.lease(&server, "a").await);
+    assert!(matches!(server.loaded().unwrap().device, Device::Gpu { .. }));
+
+    let key = rig.lease(&server, "too-large-for-the-gpu").await.key;
+    assert_eq!(server.loaded(), Some(Loaded { model: "too-large-for-the-gpu".into(), device: Device::Cpu }));
+    assert_eq!(rig.lease(&server, "too-large-for-the-gpu").await.key, key);
+}
+
+#[tokio::test]
+async fn a_model_is_unloaded_only_while_nothing_uses_it() {
+    let rig = Rig::new();
+    let server = rig.server();
+    let lease = rig.lease(&server, "a").await;
+    assert_eq!((server.unload(Path::new("other")), server.unload(Path::new("a"))), (Ok(()), Err(Error::InUse)));
+    drop(lease);
+    // A child that another test is just starting may still have the lease's file open.
+    until(|| server.unload(Path::new("a")).is_ok()).await;
+    assert_eq!(server.loaded(), None);
 }

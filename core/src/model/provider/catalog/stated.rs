@@ -10,7 +10,7 @@ use crate::model::provider::json::Lenient;
 pub(crate) fn in_list(kind: Kind, entry: &Value) -> Stated {
     match kind {
         Kind::Anthropic => by_anthropic(entry),
-        Kind::Ollama => by_ollama(entry),
+        Kind::Ollama => by_ollama(entry, has_cloud_tag(entry["name"].text())),
         Kind::Gemini => Stated {
             thinking: entry["thinking"].as_bool(),
             context_window: entry["inputTokenLimit"].limit(),
@@ -23,7 +23,8 @@ pub(crate) fn in_list(kind: Kind, entry: &Value) -> Stated {
 
 /// The fields that OpenRouter, vLLM, llama-server and others add to OpenAI's bare entries.
 fn by_extras(entry: &Value) -> Stated {
-    let (inputs, parameters) = (&entry["architecture"]["input_modalities"], &entry["supported_parameters"]);
+    let inputs = entry.get("input_modalities").unwrap_or(&entry["architecture"]["input_modalities"]);
+    let parameters = &entry["supported_parameters"];
     let windows = ["/context_length", "/context_window", "/max_model_len", "/max_context_length", "/meta/n_ctx"];
     let reasoning = &entry["reasoning"];
     let accepts = |effort: &Effort| reasoning["supported_efforts"].items().contains(&json!(effort));
@@ -34,7 +35,7 @@ fn by_extras(entry: &Value) -> Stated {
         tools: parameters.lists("tools"),
         thinking: parameters.lists("reasoning"),
         context_window: windows.into_iter().find_map(|pointer| entry.pointer(pointer)?.limit()),
-        output_limit: entry["top_provider"]["max_completion_tokens"].limit(),
+        output_limit: entry["top_provider"]["max_completion_tokens"].limit().or(entry["max_output_tokens"].limit()),
         trained_window: entry["meta"]["n_ctx_train"].limit(),
         thinking_controls: reasoning.is_object().then(|| ThinkingControls {
             least: if reasoning["mandatory"] == true { least.unwrap_or(Effort::Low) } else { Effort::None },
@@ -63,8 +64,12 @@ fn by_anthropic(entry: &Value) -> Stated {
     }
 }
 
+pub(crate) fn has_cloud_tag(model: &str) -> bool {
+    model.to_lowercase().rsplit_once(':').is_some_and(|(_, tag)| tag == "cloud" || tag.ends_with("-cloud"))
+}
+
 /// From `/api/show`, of which the list's entries have a part.
-pub(crate) fn by_ollama(shown: &Value) -> Stated {
+pub(crate) fn by_ollama(shown: &Value, is_in_cloud: bool) -> Stated {
     let (can, info) = (&shown["capabilities"], &shown["model_info"]);
     let maximum = info[format!("{}.context_length", info["general.architecture"].text())].limit();
     let in_modelfile =
@@ -73,8 +78,8 @@ pub(crate) fn by_ollama(shown: &Value) -> Stated {
         vision: can.lists("vision"),
         tools: can.lists("tools"),
         thinking: can.lists("thinking"),
-        // A cloud model takes none of this machine's memory.
-        context_window: in_modelfile.or(maximum.filter(|_| shown["remote_host"].is_string())),
+        // A cloud model takes none of this machine's memory, and always runs at its maximum.
+        context_window: if is_in_cloud || shown["remote_host"].is_string() { maximum } else { in_modelfile },
         trained_window: maximum,
         ..Stated::default()
     }
@@ -83,8 +88,9 @@ pub(crate) fn by_ollama(shown: &Value) -> Stated {
 /// From `/props`.
 pub(crate) fn by_llama(props: &Value) -> Stated {
     let (template, can) = (props["chat_template"].text(), &props["chat_template_caps"]);
-    let thinks = ["<think>", "enable_thinking", "reasoning_effort"].iter().any(|sign| template.contains(sign))
-        || !can["reasoning_effort_levels"].items().is_empty();
+    let thinks =
+        ["<think>", "[THINK]", "enable_thinking", "reasoning_effort"].iter().any(|sign| template.contains(sign))
+            || !can["reasoning_effort_levels"].items().is_empty();
     Stated {
         vision: props["modalities"]["vision"].as_bool(),
         tools: can["supports_tools"].as_bool(),

@@ -20,6 +20,8 @@ const CAUTIOUS_CAP: u32 = 8192;
 /// Older models count the whole cap against the window, so their full limit would crowd out the chat.
 const GENEROUS_CAP: u32 = 32_000;
 const SMALLEST_BUDGET: u32 = 1024;
+/// A failed result without content is refused.
+const FAILED_IN_SILENCE: &str = "(It failed, and gave no reason.)";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
@@ -78,6 +80,7 @@ fn mode(request: &Request, cap: u32) -> Mode {
         _ if !request.capabilities.thinking => None,
         // Such a model thinks in any case, but shows it only when asked.
         Thinking::Default | Thinking::Off if !controls.can_stop() => adaptive,
+        Thinking::Default if Family::of(&request.model).is_at_least("claude-", (5, 0)) => adaptive,
         Thinking::Default => None,
         Thinking::On => adaptive.or(budget(cap / 2)),
         Thinking::Limited(tokens) => budget(tokens).or(adaptive),
@@ -93,7 +96,11 @@ fn tool(tool: &Tool) -> Value {
 fn message(turn: &Turn, mode: Mode) -> Value {
     let (role, content): (_, Value) = match turn {
         Turn::User(parts) => ("user", parts.iter().filter_map(part).collect()),
-        Turn::Results(results) => ("user", results.iter().map(result).collect()),
+        Turn::Results(results) => {
+            // A failed result may hold only text, so its pictures follow the results.
+            let failed = results.iter().filter(|result| result.outcome != Outcome::Ok);
+            ("user", results.iter().map(result).chain(failed.flat_map(|result| &result.images).map(image)).collect())
+        }
         Turn::Assistant(reply) => {
             let blocks = layout::segments(reply).into_iter().filter_map(|segment| match segment {
                 Segment::Reasoning(block) => (mode != Mode::Disabled).then_some(block),
@@ -117,12 +124,14 @@ fn part(part: &Part) -> Option<Value> {
 }
 
 fn result(result: &ToolOutput) -> Value {
-    without_nulls(json!({
-        "type": "tool_result",
-        "tool_use_id": result.call,
-        "content": unless_empty(text(&result.text).into_iter().chain(result.images.iter().map(image))),
-        "is_error": result.outcome != Outcome::Ok,
-    }))
+    let is_error = result.outcome != Outcome::Ok;
+    let content = if is_error {
+        Vec::from_iter(text(&result.text).or_else(|| text(FAILED_IN_SILENCE)))
+    } else {
+        text(&result.text).into_iter().chain(result.images.iter().map(image)).collect()
+    };
+    let content = unless_empty(content.into_iter());
+    without_nulls(json!({"type": "tool_result", "tool_use_id": result.call, "content": content, "is_error": is_error}))
 }
 
 /// A blank block is refused.

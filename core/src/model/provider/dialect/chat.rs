@@ -39,6 +39,9 @@ pub(crate) fn body(flavour: Flavour, request: &Request) -> Value {
         body["temperature"] = json!(request.temperature);
         steer_thinking(flavour, request, &mut body);
     }
+    if flavour == Flavour::Llama {
+        body["return_progress"] = true.into();
+    }
     // The other makers' models are cached unasked.
     if flavour == Flavour::Openrouter && family.mentions(&["claude"]) {
         body["cache_control"] = json!({"type": "ephemeral"});
@@ -88,7 +91,7 @@ fn messages(flavour: Flavour, request: &Request) -> Vec<Value> {
     for turn in move_tool_images_to_user(portable_turns(request)) {
         match turn {
             Turn::User(parts) => messages.push(json!({"role": "user", "content": content(&parts)})),
-            Turn::Assistant(reply) => messages.push(assistant(flavour, &reply)),
+            Turn::Assistant(reply) => messages.push(assistant(flavour, &Family::of(&request.model), &reply)),
             Turn::Results(results) => messages.extend(
                 results
                     .iter()
@@ -116,7 +119,7 @@ fn content(parts: &[Part]) -> Value {
     parts.iter().map(part).collect()
 }
 
-fn assistant(flavour: Flavour, reply: &Reply) -> Value {
+fn assistant(flavour: Flavour, family: &Family, reply: &Reply) -> Value {
     let calls = reply.calls.iter().map(
         |call| json!({"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}),
     );
@@ -128,6 +131,18 @@ fn assistant(flavour: Flavour, reply: &Reply) -> Value {
         Some(Reasoning::Details(details)) => message["reasoning_details"] = details.into(),
         Some(Reasoning::ContentField) => message["reasoning_content"] = json!(reply.thinking),
         Some(Reasoning::PlainField) => message["reasoning"] = json!(reply.thinking),
+        Some(Reasoning::CallExtras(extras)) => {
+            for (call, extra) in message["tool_calls"].as_array_mut().into_iter().flatten().zip(extras) {
+                if extra.is_object() {
+                    call["extra_content"] = extra;
+                }
+            }
+        }
+        // From 3 on, Gemini takes a call that it has not signed only with this in the signature's place.
+        None if flavour == Flavour::Generic && family.is_at_least("gemini-", (3, 0)) && !reply.calls.is_empty() => {
+            message["tool_calls"][0]["extra_content"] =
+                json!({"google": {"thought_signature": "skip_thought_signature_validator"}});
+        }
         None => {}
     }
     without_nulls(message)

@@ -139,6 +139,7 @@ impl Decoder for Lines {
             let usage =
                 Usage { input_tokens: line["prompt_eval_count"].count(), output_tokens: line["eval_count"].count() };
             answer.usage = Some(usage).filter(|usage| *usage != Usage::default());
+            answer.timed(usage.output_tokens, line["eval_duration"].count() as f64 / 1e9);
             answer.finish = Some(if line["done_reason"] == "length" { Finish::OutputLimit } else { Finish::Complete });
         }
         Ok(())

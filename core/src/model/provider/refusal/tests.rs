@@ -116,3 +116,49 @@ fn a_server_can_forbid_a_retry() {
     let failure = of_response(StatusCode::INTERNAL_SERVER_ERROR, &headers("x-should-retry", "false"), b"", "");
     assert_eq!(failure.cause, Cause::Rejected);
 }
+
+#[test]
+fn tools_are_refused_in_many_words() {
+    for message in [
+        "`tool calling` is not supported with this model",
+        "This model doesn't support function calling.",
+        "Tool use is unsupported for this endpoint",
+        "Unrecognized request argument supplied: tools",
+        "registry.ollama.ai/library/gemma:2b does not support tools",
+    ] {
+        check(400, message, Cause::ToolsUnsupported);
+    }
+    check(400, "Your tools are fine. This temperature is not supported.", Cause::Rejected);
+    check(400, "'tools' : maximum number of items is 128", Cause::TooManyTools { most: 128 });
+    let too_long = "Invalid 'tools': array too long. Expected an array with maximum length 64, but got 133.";
+    check(400, too_long, Cause::TooManyTools { most: 64 });
+    check(400, "Failed to call a function. Please adjust your prompt.", Cause::BadCall);
+}
+
+#[test]
+fn a_small_balance_names_what_it_pays_for() {
+    check(
+        402,
+        "You requested up to 65536 tokens, but can only afford 1500.",
+        Cause::OutputUnaffordable { tokens: 1500 },
+    );
+    check(402, "You requested up to 65536 tokens, but can only afford 0.", Cause::NoCredit);
+}
+
+#[test]
+fn too_many_bytes_are_not_too_many_tokens() {
+    check(413, "Request exceeds the maximum size", Cause::TooLarge);
+    assert_eq!(explain(413, "<html>nginx</html>").cause, Cause::TooLarge);
+}
+
+#[test]
+fn lm_studios_overflow_comes_in_a_stream_and_in_many_words() {
+    for message in [
+        "Input does not fit in context length. The input has 9000 tokens, but the context length only supports 4096 tokens.",
+        "Cannot truncate prompt with n_keep (9000) >= n_ctx (4096)",
+        "Reached context length of 4096 tokens, but this model does not support mid-generation context overflow",
+    ] {
+        let failure = check_event(&json!({"error": {"message": message}}), "here").unwrap_err();
+        assert_eq!(failure.cause, Cause::ContextOverflow { window: Some(4096) });
+    }
+}

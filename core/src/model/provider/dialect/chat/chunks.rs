@@ -9,7 +9,7 @@ use crate::chat::entry::{ToolCall, Usage};
 use crate::model::provider::answer::{Answer, arguments_text};
 use crate::model::provider::dialect::Decoder;
 use crate::model::provider::json::{Lenient, append};
-use crate::model::provider::{Cause, Failure, Finish};
+use crate::model::provider::{Cause, Failure, Finish, slots};
 
 /// How a server sent its reasoning. This is the dialect's opaque data.
 #[derive(Serialize, Deserialize)]
@@ -21,12 +21,16 @@ pub(crate) enum Reasoning {
     PlainField,
     /// As OpenRouter's `reasoning_details`.
     Details(Vec<Value>),
+    /// As each call's `extra_content`, which is how Gemini signs it.
+    CallExtras(Vec<Value>),
 }
 
 #[derive(Default)]
 pub(crate) struct Chunks {
     reasoning: Option<Reasoning>,
     details: Vec<Value>,
+    /// For each call. Null where it has none.
+    extras: Vec<Value>,
     /// From a delta's `index` to the position of the latest call that had it.
     positions: HashMap<u64, usize>,
     has_refused: bool,
@@ -43,6 +47,10 @@ impl Decoder for Chunks {
         self.has_refused |= !delta["refusal"].text().is_empty();
         for call in delta["tool_calls"].items() {
             self.read_call(call, answer);
+        }
+        answer.reading(slots::percent_read(chunk));
+        if let Some(milliseconds) = chunk["timings"]["predicted_ms"].as_f64() {
+            answer.timed(chunk["timings"]["predicted_n"].count(), milliseconds / 1e3);
         }
         if let Some(input_tokens) = chunk["usage"]["prompt_tokens"].as_u64() {
             answer.usage = Some(Usage { input_tokens, output_tokens: chunk["usage"]["completion_tokens"].count() });
@@ -63,6 +71,9 @@ impl Decoder for Chunks {
 
     fn opaque(&self, finish: Finish) -> Option<Value> {
         match finish {
+            Finish::Complete if self.extras.iter().any(Value::is_object) => {
+                serde_json::to_value(Reasoning::CallExtras(self.extras.clone())).ok()
+            }
             _ if self.details.is_empty() => serde_json::to_value(self.reasoning.as_ref()?).ok(),
             Finish::Complete => serde_json::to_value(Reasoning::Details(self.details.clone())).ok(),
             // The signature comes last, and details without it are refused.
@@ -116,6 +127,7 @@ impl Chunks {
             Some(index) => self.positions.get(&index).copied(),
             None => answer.calls.iter().rposition(|call| more.id.is_empty() || call.id == more.id),
         };
+        let known = answer.calls.len();
         match position.and_then(|position| answer.calls.get_mut(position)) {
             // Some servers repeat the whole call at the end.
             Some(call) if *call == more && !call.id.is_empty() => {}
@@ -129,6 +141,11 @@ impl Chunks {
                 self.positions.extend(index.map(|index| (index, answer.calls.len())));
                 answer.calls.push(more);
             }
+        }
+        self.extras.resize(answer.calls.len(), Value::Null);
+        let position = if answer.calls.len() > known { Some(known) } else { position };
+        if let (Some(position), Some(extra)) = (position, delta["extra_content"].as_object()) {
+            self.extras[position] = extra.clone().into();
         }
     }
 }

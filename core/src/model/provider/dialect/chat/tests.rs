@@ -144,9 +144,11 @@ fn deepseek_gets_reasoning_content_with_every_turn() {
 #[test]
 fn nothing_is_sent_that_the_user_did_not_set() {
     let messages = json!([{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Hi"}]);
-    for kind in [GENERIC, Kind::Llama, Kind::Openrouter, Kind::Deepseek] {
+    for kind in [GENERIC, Kind::Openrouter, Kind::Deepseek] {
         assert_eq!(ask(kind, "m").body(), json!({"model": "m", "messages": messages, "stream": true}));
     }
+    let with_progress = json!({"model": "m", "messages": messages, "stream": true, "return_progress": true});
+    assert_eq!(ask(Kind::Llama, "m").body(), with_progress);
 }
 
 #[test]
