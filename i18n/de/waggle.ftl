@@ -159,14 +159,11 @@ connecting = Verbinden …
 back-to-chat = Zurück zum Chat
 local-models = Lokale Modelle
 installed-models = Auf diesem Rechner
-installed-size = Sie belegen { $size } auf dem Datenträger.
+installed-size = { $size } auf dem Datenträger.
 none-installed = Noch kein Modell. Suche unten nach einem.
 get-models = Mehr von Hugging Face
 search-hub = Name eines Modells oder owner/repo
-downloads = { $count ->
-    [one] ein Download
-   *[other] { $count } Downloads
- }
+downloads = Downloads: { $amount }
 variant-usual = Empfohlen
 variant-too-large = Größer als der Arbeitsspeicher dieses Rechners
 model-needs = { $disk } · braucht mit einem Fenster von { $window } Tokens etwa { $memory } Arbeitsspeicher

@@ -159,14 +159,11 @@ connecting = Connecting…
 back-to-chat = Back to the chat
 local-models = Local Models
 installed-models = On this machine
-installed-size = They take { $size } of the disk.
+installed-size = { $size } on disk.
 none-installed = No model yet. Search for one below.
 get-models = More from Hugging Face
 search-hub = A model’s name, or owner/repo
-downloads = { $count ->
-    [one] one download
-   *[other] { $count } downloads
- }
+downloads = Downloads: { $amount }
 variant-usual = Recommended
 variant-too-large = Larger than this machine’s memory
 model-needs = { $disk } · needs about { $memory } of memory with a window of { $window } tokens

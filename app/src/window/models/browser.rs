@@ -69,17 +69,17 @@ impl Browser {
         Task::none()
     }
 
-    pub(super) fn view<'a>(&'a self, library: &'a Library, can_download: bool) -> Element<'a, Message> {
+    pub(super) fn view<'a>(&'a self, library: &'a Library) -> Element<'a, Message> {
         let field = parts::field(&t!("search-hub"), &self.query, Message::QueryChanged).on_submit(Message::Search);
         let search = row![field, parts::secondary(text(t!("search-chats")), Some(Message::Search))].spacing(space::S);
         let hit = |hit: &'a Hit| {
             let opened = self.opened.as_ref().filter(|(opened, _)| *opened == hit.repository);
             let arrow = if opened.is_some() { Icon::ChevronDown } else { Icon::ChevronRight };
-            let downloads = hit.downloads.map(|count| parts::hint(t!("downloads", count = count)));
+            let downloads = hit.downloads.map(|count| parts::hint(t!("downloads", amount = words::tokens(count))));
             let name = row![arrow.view(), ellipsis(hit.repository.to_string()).in_middle().width(Fill), downloads];
             let toggle = Some(Message::Toggle(hit.repository.clone()));
             let variants = opened.map(|(_, variants)| {
-                let lines = variants.view(|it| variant(it, library, can_download)).spacing(space::S);
+                let lines = variants.view(|it| variant(it, library)).spacing(space::S);
                 container(lines).padding(Padding::new(space::S).left(space::XXL))
             });
             column![parts::line(name.spacing(space::S).align_y(Center), opened.is_some(), toggle), variants].into()
@@ -99,7 +99,7 @@ impl<T> Fetched<T> {
     }
 }
 
-fn variant<'a>(variant: &Variant, library: &Library, can_download: bool) -> Element<'a, Message> {
+fn variant<'a>(variant: &Variant, library: &Library) -> Element<'a, Message> {
     // What its window takes shows only in the file, so a fit cannot be promised yet.
     let remark = match Fit::of(variant.download_bytes, library.memory_bytes) {
         Fit::Not if library.memory_bytes > 0 => Some(t!("variant-too-large")),
@@ -108,7 +108,7 @@ fn variant<'a>(variant: &Variant, library: &Library, can_download: bool) -> Elem
         _ => None,
     };
     let label = text(t!("download-size", size = words::bytes(variant.download_bytes)));
-    let get = can_download.then(|| Message::Download(variant.wanted.clone()));
+    let get = Some(Message::Download(variant.wanted.clone()));
     let button = if variant.is_usual { parts::primary(label, get) } else { parts::secondary(label, get) };
     parts::setting(variant.quantisation.clone(), remark, button)
 }

@@ -18,12 +18,13 @@ impl Models {
         let progress = download.progress().map(|progress| progress.map(setup::Message::Download).map(Message::Setup));
         let is_free = progress.is_none();
         let failure = if let Download::Failed(reason) = download { Some(parts::failure(reason)) } else { None };
-        let browser = self.browser.view(library, is_free).map(Message::Browser);
+        // Below a long list, the progress would be out of view.
+        let browser = progress.unwrap_or_else(|| self.browser.view(library).map(Message::Browser));
         parts::page(column![
             title,
             parts::card(column![server(library, is_free)]),
             parts::card(self.installed(library, context)),
-            parts::card(column![parts::heading(t!("get-models")), parts::slot(progress.or(failure)), browser]),
+            parts::card(column![parts::heading(t!("get-models")), failure, browser]),
         ])
     }
 
