@@ -32,7 +32,11 @@ fn a_chat_that_reads_a_slow_pdf_holds_up_neither_another_chat_nor_stop() {
     fs::remove_file(hold).unwrap();
 
     assert_eq!(site.provider.requests().len(), 1);
-    assert_eq!(session.store.branch(slow).unwrap()[0].body.message().unwrap().text, "Read @slow.pdf");
+    let branch = session.store.branch(slow).unwrap();
+    assert_eq!(branch[0].body.message().unwrap().text, "Read @slow.pdf");
+    assert_eq!(branch[1].body, waggle_core::chat::entry::Notice::Unreadable { name: "slow.pdf".into() }.into());
+    session.say(slow, "Well?", &Options::default());
+    assert!(site.provider.last_sent().contains("interrupted before it was read"));
 }
 
 /// The clock is read when a message is stored, before the request, and by `grade_answer`. Each reading panics in turn.

@@ -43,6 +43,25 @@ fn a_refusal_that_names_a_limit_is_answered_with_a_request_within_it() {
 }
 
 #[test]
+fn an_overflow_that_names_no_window_still_shortens_the_chat() {
+    let site = Site::new([Reply::say("Noted.")]);
+    let chat = site.ask(&[&"first ".repeat(3000)]).chat().to_owned();
+    site.ask(&["--chat", &chat, &"second ".repeat(1500)]);
+    site.provider.script([Reply::refuse(400, "Context size has been exceeded."), Reply::say("Here.")]);
+    let turn = site.ask(&["--chat", &chat, "Go on."]);
+    assert!(turn.joined("text") == "Here." && site.provider.last_sent().len() < 25_000, "{:?}", turn.notices());
+}
+
+#[test]
+fn a_window_that_is_too_small_for_the_tools_gets_every_message_without_them() {
+    let refusal = || Reply::refuse(400, "Cannot truncate prompt with n_keep (2500) >= n_ctx (2048)");
+    let site = Site::new([refusal(), Reply::say("One."), refusal(), Reply::say("Two.")]);
+    let chat = site.ask(&["Hello."]).chat().to_owned();
+    assert_eq!(site.ask(&["--chat", &chat, "Again."]).joined("text"), "Two.");
+    assert!(site.provider.requests()[3].get("tools").is_none());
+}
+
+#[test]
 fn a_chat_whose_calls_a_provider_refuses_for_no_known_reason_goes_on() {
     let call = Reply::call("math_resolve", json!({ "expression": "6*7" }));
     let site = Site::new([call, Reply::refuse(400, "Invalid message at index 2"), Reply::say("42.")]);

@@ -43,6 +43,7 @@ impl Worded for Failure {
         let advice = match &self.cause {
             Cause::BadAddress { url } => t!("error-bad-address", url = url.as_str()),
             Cause::Unreachable { url } => t!("error-unreachable", url = url.as_str()),
+            Cause::Untrusted { url } => t!("error-untrusted", url = url.as_str()),
             Cause::Redirected { to } => t!("error-redirected", url = to.as_str()),
             Cause::NotAnApi { url } => t!("error-not-an-api", url = url.as_str()),
             Cause::Unauthorized => t!("error-unauthorized"),
@@ -192,6 +193,7 @@ impl Worded for Unreadable {
             Self::TooLarge => t!("error-document-too-large"),
             Self::NotText => t!("error-not-text"),
             Self::Timeout => t!("error-pdf-timeout"),
+            Self::Interrupted => t!("error-reading-interrupted"),
             Self::LibraryMissing => t!("error-no-pdfium"),
         }
     }

@@ -50,6 +50,8 @@ pub enum Unreadable {
     NotText,
     #[error("reading the PDF took too long")]
     Timeout,
+    #[error("the user interrupted before it was read")]
+    Interrupted,
     #[error("the PDFium library, which reads PDFs, is missing")]
     LibraryMissing,
     #[error("the PDF reader could not be run: {0}")]

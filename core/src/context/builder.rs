@@ -7,11 +7,10 @@ mod preamble;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use media::blobs_for;
 pub(crate) use preamble::paragraphs;
 
 use self::history::History;
-use self::media::Media;
+use self::media::{Media, blobs_for};
 use crate::chat::entry::{Answer, Body, End, Message, Notice, Outcome, Rung, ToolCall};
 use crate::chat::provider::{Kind, ModelRef};
 use crate::chat::{Blobs, Chat, Digest, Entry, Id, branch};
@@ -155,6 +154,13 @@ impl<'a> Builder<'a> {
             }
             _ => 0,
         }
+    }
+
+    /// Whether pictures or files from before the newest message are sent.
+    pub(crate) fn has_earlier_media(&self) -> bool {
+        let earlier = self.media_from..branch::newest_message(self.branch).unwrap_or(0);
+        let has_media = |at: usize| !blobs_for(&self.branch[at].body, self.inputs.capabilities).is_empty();
+        self.verbatim.sent(self.branch).any(|at| earlier.contains(&at) && has_media(at))
     }
 
     /// What the user has to be told about the newest message's attachments.

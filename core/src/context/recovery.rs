@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::chat::Switch;
 use crate::chat::entry::{Notice, Rung};
 use crate::model::provider::Cause;
-use crate::model::provider::request::{Part, Request, Thinking, Turn};
+use crate::model::provider::request::{Request, Thinking, Turn};
 
 pub const RETRIES: u8 = 3;
 /// Nobody watches a longer countdown. The error names the time instead.
@@ -79,21 +79,15 @@ pub enum Reason {
 }
 
 impl Sent {
-    pub(crate) fn of(request: &Request) -> Self {
+    pub(crate) fn of(request: &Request, has_earlier_media: bool) -> Self {
         let replies = || {
             request.turns.iter().filter_map(|turn| if let Turn::Assistant(reply) = turn { Some(reply) } else { None })
-        };
-        let newest_message = request.turns.iter().rposition(|turn| matches!(turn, Turn::User(_))).unwrap_or(0);
-        let has_media = |turn: &Turn| match turn {
-            Turn::User(parts) => parts.iter().any(|part| !matches!(part, Part::Text(_))),
-            Turn::Results(outputs) => outputs.iter().any(|output| !output.images.is_empty()),
-            Turn::Assistant(_) => false,
         };
         Self {
             tools: request.tools.len(),
             has_calls: replies().any(|reply| !reply.calls.is_empty()),
             has_reasoning: replies().any(|reply| reply.opaque.is_some()),
-            has_earlier_media: request.turns[..newest_message].iter().any(has_media),
+            has_earlier_media,
         }
     }
 }

@@ -154,17 +154,17 @@ impl<'a> Turn<'a> {
 
     /// Asks until the model answers, and returns its calls.
     async fn get_answer(&mut self) -> Result<Vec<ToolCall>, Error> {
-        self.fit().await?;
+        self.fit(Pressure::None).await?;
         loop {
             let request = self.builder().request();
-            let Budget { usable, messages, tools, estimate, .. } = self.budget_of(&request);
+            let Budget { usable, messages, tools, total, estimate, .. } = self.budget_of(&request);
             tracing::info!(
                 chat = request.cache_key,
                 model = request.model,
                 "budget: {usable} usable, history {messages}, tools {tools}"
             );
             self.record.emit(Event::Phase(Phase::Requesting));
-            self.outfit.approach.sent = Sent::of(&request);
+            self.outfit.approach.sent = Sent::of(&request, self.builder().has_earlier_media());
             let progress = |percent| self.record.emit(Event::Phase(Phase::Reading { percent }));
             self.controls.unless_stopped(self.outfit.partner.read_prefix(&request, progress)).await?;
 
@@ -199,24 +199,29 @@ impl<'a> Turn<'a> {
                 Step::GiveUp(_) => return Err(error),
                 Step::Wait(wait) => self.wait(wait).await?,
                 Step::Compress => {
+                    // Where the provider names no window, all that is known is that this request did not fit.
+                    if !matches!(failure, Some(Failure { cause: Cause::ContextOverflow { window: Some(_) }, .. })) {
+                        let window = &mut self.outfit.partner.capabilities.context_window;
+                        *window = u32::try_from(total).unwrap_or(u32::MAX).min(*window);
+                    }
                     self.drop_older_media().await?;
-                    self.make_room(Pressure::Refused).await?;
+                    self.fit(Pressure::Refused).await?;
                 }
             }
         }
     }
 
     /// Compresses if that is due, and gives the tools up if it is they that do not fit.
-    async fn fit(&mut self) -> Result<(), Error> {
+    async fn fit(&mut self, at_least: Pressure) -> Result<(), Error> {
         let budget = self.budget();
-        if Pressure::of(budget) == Pressure::None {
+        if Pressure::of(budget).max(at_least) == Pressure::None {
             return Ok(());
         }
         // With schemas that large, no compression would last.
         if budget.is_crowded_by_tools() && budget.tools > budget.usable / 2 {
             self.disable_tools().await?;
         }
-        self.make_room(Pressure::None).await?;
+        self.make_room(at_least).await?;
         if self.budget().is_crowded_by_tools() {
             self.disable_tools().await?;
         }

@@ -3,9 +3,7 @@
 use futures::StreamExt;
 
 use super::{Event, Phase, Turn};
-use crate::chat::branch;
 use crate::chat::entry::{Body, Flaw, Notice};
-use crate::context::builder;
 use crate::context::compression::{self, Pressure, Reach, Summary, Verbatim};
 use crate::context::recovery::{Approach, Step, Trouble};
 use crate::engine::Error;
@@ -58,11 +56,7 @@ impl Turn<'_> {
 
     /// Pictures and files of earlier messages are the first to go when the provider finds a request too long.
     pub(super) async fn drop_older_media(&mut self) -> Result<(), Error> {
-        let branch = self.record.branch();
-        let earlier =
-            branch.get(Verbatim::of(branch).start..branch::newest_message(branch).unwrap_or(0)).unwrap_or_default();
-        let undropped = branch::after_last(earlier, |body| *body == Body::Notice(Notice::MediaDropped));
-        if undropped.iter().any(|entry| !builder::blobs_for(&entry.body, self.outfit.partner.capabilities).is_empty()) {
+        if self.builder().has_earlier_media() {
             self.record.add(Notice::MediaDropped).await?;
         }
         Ok(())

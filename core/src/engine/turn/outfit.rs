@@ -2,7 +2,6 @@
 
 use super::briefing::Briefing;
 use crate::base::blocking;
-use crate::chat::entry::Body;
 use crate::chat::{Blobs, Chat, Entry, Id, Options, branch};
 use crate::context::budget::Budget;
 use crate::context::builder::{Builder, Inputs};
@@ -61,8 +60,9 @@ impl Outfit {
         let disabled = [settings.disabled_tools(&partner.model), &options.disabled_tools].concat();
         let toolbox = Toolbox { met, disabled, remote };
 
-        let is_first_message =
-            branch::carried(branch).is_none() && !branch.iter().any(|entry| matches!(entry.body, Body::Answer(_)));
+        let is_first_message = branch::carried(branch).is_none()
+            && branch::messages(branch).count() == 1
+            && branch::answers(branch).next().is_none();
         let mut approach = Approach::new(if can.thinking { options.thinking } else { None }, is_first_message);
         approach.tools = can.tools && !toolbox.is_empty();
         approach.ask_for_usage = !partner.refuses_usage;

@@ -1,10 +1,11 @@
 //! What the app does about a new message before any model sees it: it reads the files that it links, grades it,
 //! and recalls the plan.
 
-use super::{Controls, Event, Record};
-use crate::chat::entry::Body;
+use super::{Controls, Record};
+use crate::chat::entry::{Body, Notice};
 use crate::chat::learning::{Lesson, Step};
-use crate::chat::{Entry, Id, branch, task};
+use crate::chat::media::{Document, Unreadable};
+use crate::chat::{Blobs, Entry, Id, branch, task};
 use crate::context::attachment;
 use crate::engine::Error;
 use crate::feature::learning::{self, Course, Move};
@@ -25,12 +26,22 @@ pub(crate) async fn read_linked_files(record: &mut Record, controls: &Controls) 
     }
     let Some(entry) = record.branch().last().cloned() else { return Ok(()) };
     let mut message = entry.body.message().cloned().unwrap_or_default();
+    let (mut unread, names) = (message.clone(), Vec::from_iter(links.iter().map(|link| link.name.clone())));
     let reading = record
         .with_linkable_files(move |files| (attachment::read_linked(&mut message, links, files, &program), message));
-    let (blobs, message) = controls.unless_stopped(reading).await?;
-    let entry = record.save(Entry { body: Body::User(message), ..entry }, blobs).await?;
-    record.emit(Event::Amended(entry.into()));
-    Ok(())
+    if let Ok((blobs, message)) = controls.unless_stopped(reading).await {
+        return record.amend(Entry { body: Body::User(message), ..entry }, blobs).await;
+    }
+
+    // A later turn sends this message too, so the model and the user have to know what it lacks.
+    let missing =
+        |name: &String| Document { name: name.clone(), fault: Some(Unreadable::Interrupted), ..Document::default() };
+    unread.documents.extend(names.iter().map(missing));
+    record.amend(Entry { body: Body::User(unread), ..entry }, Blobs::default()).await?;
+    for name in names {
+        record.add(Notice::Unreadable { name }).await?;
+    }
+    Err(Error::Stopped)
 }
 
 /// A turn that resumes finds it done already.

@@ -115,6 +115,12 @@ impl Record {
         Ok(())
     }
 
+    pub(crate) async fn amend(&mut self, head: Entry, blobs: Blobs) -> Result<(), Error> {
+        let head = self.save(head, blobs).await?;
+        self.emit(Event::Amended(head.into()));
+        Ok(())
+    }
+
     /// Stores the next entry, or a newer state of the head.
     pub(crate) async fn save(&mut self, entry: Entry, blobs: Blobs) -> Result<Entry, Error> {
         let chat = self.chat.clone();

@@ -103,8 +103,8 @@ impl Dispatch<WlOutput, usize> for Outputs {
         let output = &mut this.0[index];
         match event {
             wl_output::Event::Geometry { transform: WEnum::Value(transform), .. } => {
-                use Transform::{_90, _270, Flipped90, Flipped270};
-                output.is_turned = matches!(transform, _90 | _270 | Flipped90 | Flipped270);
+                use Transform::{Flipped90, Flipped270};
+                output.is_turned = matches!(transform, Transform::_90 | Transform::_270 | Flipped90 | Flipped270);
             }
             wl_output::Event::Mode { flags: WEnum::Value(flags), width, height, .. }
                 if flags.contains(wl_output::Mode::Current) =>

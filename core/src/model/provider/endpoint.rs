@@ -178,7 +178,10 @@ async fn read_up_to(limit: usize, response: &mut Response) -> Result<Vec<u8>, Fa
 }
 
 fn unreachable(url: &Url, error: &reqwest::Error) -> Failure {
-    Cause::Unreachable { url: url.origin().ascii_serialization() }.saying(http::root_cause(error))
+    let (url, reason) = (url.origin().ascii_serialization(), http::root_cause(error));
+    // rustls's error reaches us only as the text of an I/O error.
+    if reason.contains("invalid peer certificate") { Cause::Untrusted { url } } else { Cause::Unreachable { url } }
+        .saying(reason)
 }
 
 #[cfg(test)]

@@ -18,6 +18,10 @@ pub enum Cause {
     Unreachable {
         url: String,
     },
+    /// The server's certificate is not accepted.
+    Untrusted {
+        url: String,
+    },
     /// The server redirects to another one, which must not get the key or the chat.
     Redirected {
         to: String,
@@ -45,7 +49,7 @@ pub enum Cause {
     OutputUnaffordable {
         tokens: u32,
     },
-    /// In bytes, which pictures and PDFs reach long before the window is full.
+    /// For a limit beside the window: bytes, which pictures and PDFs reach first, or an account's tokens a minute.
     TooLarge,
     ToolsUnsupported,
     TooManyTools {

@@ -65,7 +65,7 @@ const NOT_POSSIBLE: &[&str] = &[
     "unrecognized",
     "unknown field",
 ];
-const TOO_MANY: &[&str] = &["array too long", "maximum number of", "too many", "at most", "cannot have more than"];
+const TOO_MANY: &[&str] = &["array too long", "maximum number of", "too many", "at most", "more than", "maximum is"];
 const BEFORE_MOST_TOOLS: &[&str] =
     &["maximum length ", "items is ", "at most ", "more than ", "maximum of ", "maximum is "];
 const USUAL_MOST_TOOLS: usize = 128;
@@ -78,7 +78,10 @@ const REFUSED_PARTS: &[(Cause, &[&str])] = &[
         Cause::BadCall,
         &["tool_use_failed", "failed to call a function", "tool call validation failed", "error parsing tool call"],
     ),
-    (Cause::TooLarge, &["request_too_large", "request exceeds the maximum size", "payload size exceeds"]),
+    (
+        Cause::TooLarge,
+        &["request_too_large", "request too large", "request exceeds the maximum size", "payload size exceeds"],
+    ),
     (
         Cause::StaleReasoning,
         &[
@@ -139,7 +142,7 @@ const NO_MODEL: &[&str] = &["model_not_found", "not a valid model", "model not e
 const PASSING: &[&str] = &["overloaded", "server_error", "api_error", "timeout_error", "unavailable"];
 
 /// These look passing by their status, or like a bad key, and are neither.
-const LASTING: &[&str] = &["jinja exception", "requires more system memory", "request too large", "was flagged"];
+const LASTING: &[&str] = &["jinja exception", "requires more system memory", "was flagged"];
 
 /// Explains a response whose status is not success.
 pub(crate) fn of_response(status: StatusCode, headers: &HeaderMap, body: &[u8], url: &str) -> Failure {
@@ -226,6 +229,10 @@ impl<'a> Refusal<'a> {
             Some(413) => Cause::TooLarge,
             Some(429) => Cause::RateLimit { wait },
             Some(408 | 409 | 500..600) => Cause::Overloaded { wait },
+            // Whatever it dislikes about the tools, it may answer without them.
+            Some(400 | 422) if says(&["tools[", "tools.", "'tools'", "`tools`", "\"tools\""]) => {
+                Cause::ToolsUnsupported
+            }
             Some(400..500) => Cause::Rejected,
             _ if says(&["rate_limit", "rate limit"]) => Cause::RateLimit { wait },
             _ if says(PASSING) => Cause::Overloaded { wait },

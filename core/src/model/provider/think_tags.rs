@@ -6,7 +6,7 @@ const OPEN: &str = "<think>";
 /// The only one that counts by itself, since templates write its opening tag.
 const CLOSE: &str = "</think>";
 /// Those that count at the very start of an answer.
-const PAIRS: [(&str, &str); 10] = [
+const PAIRS: [(&str, &str); 11] = [
     (OPEN, CLOSE),
     ("<thinking>", "</thinking>"),
     ("<thought>", "</thought>"),
@@ -19,6 +19,7 @@ const PAIRS: [(&str, &str); 10] = [
     ("<|channel>thought", "<channel|>"),
     ("<unused94>thought", "<unused95>"),
     ("<|begin_of_thought|>", "<|end_of_thought|>"),
+    ("<seed:think>", "</seed:think>"),
     ("◁think▷", "◁/think▷"),
 ];
 

@@ -8,11 +8,11 @@ mod forms;
 mod tests;
 
 use self::forms::OPENERS;
-use super::request::{Part, Request, Turn};
+use super::request::{Part, Request, Tool, Turn};
 use super::{Failure, Finish, Piece, answer};
 
-/// Beside an opener, these show that a text holds a call.
-const CALL_KEYS: [&str; 2] = ["\"arguments", "\"parameters"];
+/// How far from a tool's name the rest of a call is looked for.
+const CALL_BYTES: usize = 200;
 
 pub(super) struct WrittenCalls {
     /// Those that are offered, and of which the request shows no call in a user's text or a result.
@@ -36,11 +36,9 @@ struct Shown {
 
 impl WrittenCalls {
     pub(super) fn new(request: &Request) -> Self {
-        let mut tools = Vec::from_iter(request.tools.iter().map(|tool| tool.name.clone()));
-        for text in request.turns.iter().flat_map(foreign_texts) {
-            let has_markup = OPENERS.iter().chain(&CALL_KEYS).any(|mark| text.contains(mark));
-            tools.retain(|tool| !if has_markup { text.contains(tool) } else { text.contains(&format!("{tool}(")) });
-        }
+        let texts = Vec::from_iter(request.turns.iter().flat_map(foreign_texts));
+        let unshown = request.tools.iter().filter(|tool| !texts.iter().any(|text| shows_call(text, tool)));
+        let tools = unshown.map(|tool| tool.name.clone()).collect();
         let (held, before, last_pieces) = Default::default();
         Self { tools, held, is_holding_call: false, before, has_real_calls: false, last_pieces }
     }
@@ -131,6 +129,21 @@ impl Shown {
         let has_open_quote = ['`', '"'].iter().any(|mark| line.matches(*mark).count() % 2 == 1);
         !is_indented_code && !has_open_quote && !words.starts_with('>')
     }
+}
+
+/// Goes by the tool's name and what follows it, which survive any form of call and any way of escaping it.
+fn shows_call(text: &str, tool: &Tool) -> bool {
+    let parameters = Vec::from_iter(tool.parameters["properties"].as_object().into_iter().flat_map(|all| all.keys()));
+    text.match_indices(&tool.name).any(|(at, name)| {
+        let after = &text[at + name.len()..];
+        let after = &after[..after.floor_char_boundary(CALL_BYTES)];
+        let is_marked_up =
+            after.starts_with(['"', '\'', '\\', '&', '%', '>', '[']) || after.trim_start().starts_with(['(', '{']);
+        let has_argument = parameters.is_empty() || parameters.iter().any(|parameter| after.contains(*parameter));
+        let around = &text[text.floor_char_boundary(at.saturating_sub(CALL_BYTES))..at + name.len() + after.len()];
+        OPENERS.iter().any(|mark| around.contains(mark))
+            || (is_marked_up && (has_argument || around.contains("arguments")))
+    })
 }
 
 /// All that the model has read and not written itself.

@@ -16,7 +16,7 @@ pub(super) const OPENERS: [&str; 7] = [
 ];
 
 /// What stands around and between calls. Servers swallow some of these, so none is required.
-const PUNCTUATION: [&str; 14] = [
+const PUNCTUATION: [&str; 20] = [
     "<tool_call>",
     "</tool_call>",
     "[TOOL_CALLS]",
@@ -24,6 +24,12 @@ const PUNCTUATION: [&str; 14] = [
     "<|python_start|>",
     "<|python_end|>",
     "<|eom_id|>",
+    "<|eot_id|>",
+    "<|im_end|>",
+    "</s>",
+    "<end_of_turn>",
+    "<|tool_response>",
+    "<start_function_response>",
     "<|tool_call>",
     "<tool_call|>",
     "<start_function_call>",

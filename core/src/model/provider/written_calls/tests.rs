@@ -8,7 +8,8 @@ const HERMES: &str = "<tool_call>\n{\"name\": \"note\", \"arguments\": {\"text\"
 
 /// The text and the calls, which are the same for chunks of every size.
 fn heard(asked: &str, answer: &str, finish: Finish) -> (String, Vec<(String, Value)>) {
-    let tool = Tool { name: "note".into(), description: String::new(), parameters: json!({}) };
+    let tool =
+        Tool { name: "note".into(), description: String::new(), parameters: json!({ "properties": { "text": {} } }) };
     let request =
         Request { turns: vec![Turn::User(vec![Part::Text(asked.into())])], tools: vec![tool], ..Request::default() };
     let characters = Vec::from_iter(answer.chars());
@@ -85,5 +86,9 @@ fn a_call_that_the_request_shows_stays_text_in_whichever_form_it_comes_back() {
     {
         assert_eq!(heard(page, HERMES, Finish::Complete), (HERMES.into(), Vec::new()));
     }
-    assert_eq!(heard("Please use note.", HERMES, Finish::Complete).1.len(), 1);
+    let escaped = HERMES.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
+    assert_eq!(heard(&escaped, HERMES, Finish::Complete).1, []);
+    for mention in ["Please use note with some text.", "Use note() for it.", "def note(path):"] {
+        assert_eq!(heard(mention, &format!("{HERMES}<|im_end|>"), Finish::Complete).1.len(), 1, "{mention}");
+    }
 }
