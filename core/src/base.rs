@@ -6,6 +6,7 @@ pub mod file;
 pub(crate) mod home;
 pub(crate) mod http;
 pub mod keys;
+pub(crate) mod language;
 
 /// Runs work that blocks on a thread of its own, and passes a panic on. It runs to its end even if the future
 /// is dropped.

@@ -3,6 +3,7 @@
 mod file;
 mod speech;
 
+pub use crate::base::language::Language;
 pub(crate) use file::load_keys;
 pub use file::{Error, load, save};
 pub use speech::{Patience, Speech};
@@ -97,14 +98,6 @@ pub struct Appearance {
     pub theme: Theme,
     pub zoom: Zoom,
     pub send_with: SendKey,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Language {
-    #[serde(rename = "en")]
-    English,
-    #[serde(rename = "de")]
-    German,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

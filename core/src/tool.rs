@@ -26,6 +26,8 @@ pub mod prompt;
 mod remote;
 mod run_script;
 mod skill_read;
+mod table_query;
+mod tables;
 mod task_add;
 mod task_update;
 mod tool_result_read;
@@ -57,6 +59,7 @@ const ALL: &[Registered] = &[
     Registered::of::<run_script::RunScript>(),
     Registered::of::<math_resolve::MathResolve>(),
     Registered::of::<create_chart::CreateChart>(),
+    Registered::of::<table_query::TableQuery>(),
     Registered::of::<list_screens::ListScreens>(),
     Registered::of::<capture_screenshot::CaptureScreenshot>(),
     Registered::of::<ask_user::AskUser>(),
@@ -95,6 +98,8 @@ pub(crate) enum Need {
     Folder,
     Vision,
     Document,
+    /// A shared folder or a document.
+    Table,
     /// Any chat but a workflow's step.
     Plan,
     Learning,
@@ -253,7 +258,7 @@ mod tests {
 
     fn full() -> Toolbox {
         Toolbox {
-            met: vec![Need::Folder, Need::Vision, Need::Document, Need::Plan, Need::Learning, Need::Skill],
+            met: vec![Need::Folder, Need::Vision, Need::Document, Need::Table, Need::Plan, Need::Learning, Need::Skill],
             ..Toolbox::default()
         }
     }

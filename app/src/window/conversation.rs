@@ -1,5 +1,6 @@
 //! One open chat: its transcript, its input field, and the turn that runs in it.
 
+mod chart_editor;
 mod composer;
 mod figures;
 mod find;

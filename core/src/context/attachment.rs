@@ -12,7 +12,7 @@ use crate::chat::{Blobs, Chat, Entry, Id};
 use crate::host::files::{self, Files, Linked};
 use crate::media::document;
 use crate::media::picture::{self, Pixels, Prepared};
-use crate::media::table::Table;
+use crate::media::table::{Hints, Table};
 use crate::model::provider::request;
 use crate::store::{self, Store};
 
@@ -69,8 +69,8 @@ impl Attachment {
             return Ok(Self { name, content: Content::Image(picture::prepare(&bytes)?.into()) });
         }
         let extracted = match document::extract(&bytes, program) {
-            Err(Error::NotText) if bytes.starts_with(b"PK") => {
-                Extracted::of_text(&Table::read(&bytes, None, &[]).or(Err(Error::NotText))?.to_text())
+            Err(Error::NotText) => {
+                Extracted::of_text(&Table::read(&bytes, &Hints::default()).or(Err(Error::NotText))?.to_text())
             }
             extracted => extracted?,
         };

@@ -5,7 +5,7 @@ use comrak::nodes::NodeValue;
 use crate::chat::chart::Chart;
 use crate::chat::entry::Body;
 use crate::chat::media::{Art, Artwork};
-use crate::chat::{Chat, Entry, Id, branch};
+use crate::chat::{Blobs, Chat, Entry, Id, branch};
 use crate::media::picture::{self, Pixels};
 use crate::media::{chart, svg};
 use crate::store::{self, Store};
@@ -87,6 +87,23 @@ pub(crate) fn prose_mentions(markdown: &str, token: &str) -> bool {
 /// Blocks, as all of [`Drawable`] does.
 pub fn find_art(store: &Store, chat: Id<Chat>, number: u32) -> Result<Art, Error> {
     branch::arts(&store.branch(chat)?).find(|art| art.number == number).cloned().ok_or(Error::Missing)
+}
+
+/// Stores what the user has made of a chart in its place.
+pub fn replace_chart(store: &Store, chat: Id<Chat>, number: u32, chart: &Chart) -> Result<(), Error> {
+    let mut blobs = Blobs::default();
+    let art = Art { number, work: Artwork::Chart { title: chart.title.clone(), blob: blobs.add_json(chart) } };
+    for mut entry in store.branch(chat)? {
+        if let Body::ToolResult(result) = &mut entry.body
+            && result.art.as_ref().is_some_and(|old| old.number == number)
+        {
+            result.art = Some(art);
+            store.add_blobs(chat, &blobs)?;
+            store.put(chat, &entry)?;
+            return Ok(());
+        }
+    }
+    Err(Error::Missing)
 }
 
 impl Drawable {

@@ -1,26 +1,38 @@
 //! Charts. A model's [`Spec`] is resolved once into a [`Chart`], which holds the numbers and is drawn on demand.
 
 mod draw;
+mod edit;
 mod export;
 mod filter;
 mod function;
 mod histogram;
 mod literal;
+mod options;
+mod quartiles;
 mod source;
 mod spec;
 #[cfg(test)]
 mod tests;
 mod time;
+mod words;
 
+pub use draw::{Drawing, Spot};
+pub(crate) use spec::{Reading, Spec};
+
+use std::sync::Arc;
+
+use self::spec::Text;
+use self::words::Words;
+use crate::base::language::Language;
+use crate::chat::chart::{Chart, Data, Kind, Positions, Reason, Series, Skipped};
 use crate::media::svg;
-
-pub(crate) use spec::Spec;
-
-use crate::chat::chart::{Chart, Data, Kind, Positions, Series};
+use crate::media::table::{Hints, Table, number, quoted};
 
 const MAX_POINTS: usize = 100_000;
 const MAX_BARS: usize = 10_000;
 const MAX_SERIES: usize = 24;
+/// Boxes, and the rows of a heat map, need no colour each.
+const MAX_UNCOLORED_SERIES: usize = 100;
 /// Leaves room for stacking values and rounding an axis outwards.
 const MAX_MAGNITUDE: f64 = 1e300;
 const MIN_MAGNITUDE: f64 = 1e-250;
@@ -36,31 +48,44 @@ pub enum Theme {
 }
 
 impl Chart {
-    /// `open` gives the bytes of a shared or attached file. An error tells the model what to do differently. Blocks.
-    pub(crate) fn new(spec: Spec, open: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Self, String> {
-        let kind = if literal::is_binned_already(&spec) { Kind::Bar } else { spec.kind };
-        // Some models fill in every argument, with blanks.
-        let mut data = match spec.source.as_ref().filter(|source| !source.file.is_empty()) {
-            _ if kind == Kind::Function => function::sample(&spec)?,
-            Some(source) => source::read(spec.kind, source, &open(&source.file)?)?,
-            None => literal::read(kind, &spec)?,
+    /// `open` reads a shared or attached table. An error tells the model what to do differently. Blocks.
+    pub(crate) fn new(
+        spec: &Spec,
+        usual_language: Language,
+        open: impl Fn(&str, &Hints) -> Result<Arc<Table>, String>,
+    ) -> Result<Self, String> {
+        let (asked_language, mut unused) = (Text::given(&spec.language), spec.unknown());
+        if let Some(other) = asked_language.filter(|name| Language::named(name).is_none()) {
+            unused.push(format!("the language {}, since there are only en and de", quoted(other)));
+        }
+        let words = Words(Some(asked_language.and_then(Language::named).unwrap_or(usual_language)));
+        let kind = if literal::is_binned_already(spec) { Kind::Bar } else { spec.kind };
+        let mut data = match spec.given_source() {
+            Some(source) => source::read(spec.kind, source, words, |hints| open(&source.file, hints))?,
+            None if kind == Kind::Function => function::sample(spec)?,
+            None => literal::read(kind, spec, words)?,
         };
+        if matches!(kind, Kind::Pie | Kind::Donut) && data.values().all(|value| value <= 0.0) {
+            data.series.iter_mut().flat_map(|series| series.values.iter_mut().flatten()).for_each(|it| *it = it.abs());
+            data.notes.push("All values are negative, so their sizes are shown.".into());
+        }
         data.check(kind)?;
-        if kind == Kind::Histogram {
-            data = histogram::count(data, spec.bins)?;
-        } else if kind != spec.kind {
-            data.notes.push("The labels were taken as bins, and the values as their counts.".into());
+        match kind {
+            Kind::Histogram => data = histogram::count(data, spec.bins, words)?,
+            Kind::Box => data = quartiles::boxes(data),
+            _ if kind != spec.kind => {
+                data.notes.push("The labels were taken as bins, and the values as their counts.".into())
+            }
+            _ => {}
         }
-        for (title, given) in [(&mut data.x_title, &spec.x_title), (&mut data.y_title, &spec.y_title)] {
-            *title = one_line(given.as_ref().filter(|given| !given.is_empty()).unwrap_or(title));
+
+        let mut chart = Self { kind, language: words.0, data, ..Self::default() };
+        unused.extend(chart.apply(spec)?);
+        chart.data.check(kind)?;
+        if !unused.is_empty() {
+            chart.data.notes.push(format!("Not used, as unknown or unfit for this chart: {}.", unused.join("; ")));
         }
-        Ok(Self {
-            kind,
-            title: one_line(spec.title.as_deref().unwrap_or_default()),
-            stacked: spec.stacked == Some(true) && matches!(kind, Kind::Bar | Kind::Area | Kind::Histogram),
-            horizontal: spec.horizontal == Some(true) && kind == Kind::Bar,
-            data,
-        })
+        Ok(chart)
     }
 
     /// Stacked bars of the app's own numbers, with one value for each label in each series.
@@ -69,7 +94,7 @@ impl Chart {
         let series = series.iter().map(|(name, counts)| Series::new(name, values(counts))).collect();
         let x = Positions::Names(labels.iter().map(|label| one_line(label)).collect());
         let data = Data { x, series, ..Data::default() };
-        Self { kind: Kind::Bar, title: one_line(title), stacked: true, horizontal, data }
+        Self { kind: Kind::Bar, title: one_line(title), stacked: true, horizontal, data, ..Self::default() }
     }
 
     /// Empty if the model gave none.
@@ -101,16 +126,30 @@ impl Data {
             "A number is beyond 1e300. Use a larger unit, or logarithms."
         } else if (0.0f64.next_up()..MIN_MAGNITUDE).contains(&extent(self.values().map(f64::abs)).1) {
             "All numbers are below 1e-250. Use a smaller unit, or logarithms."
-        } else if kind == Kind::Bar && self.values().count() > MAX_BARS {
-            &format!("There are more than {MAX_BARS} bars. Use a line, a histogram or source.top.")
+        } else if matches!(kind, Kind::Bar | Kind::Heatmap) && self.values().count() > MAX_BARS {
+            &format!("There are more than {MAX_BARS} bars or cells. Use a line, a histogram or source.top.")
+        } else if kind == Kind::Bubble && (self.sizes.is_empty() || self.sizes.iter().any(|size| *size < 0.0)) {
+            "Bubbles need sizes that are not negative, from source.size or each series' sizes."
         } else if is_round && self.series.len() > 1 {
             "A pie or donut shows one series. Use stacked bars, or one chart for each series."
         } else if is_round && (self.values().any(|it| it < 0.0) || self.values().all(|it| it == 0.0)) {
-            "A pie or donut cannot show negative values, or only zeros. Use a bar chart."
+            "A pie or donut cannot mix negative and positive values, or show only zeros. Filter by sign, or use bars."
         } else {
             return Ok(());
         };
-        Err([&[problem.into()], self.notes.as_slice()].concat().join(" "))
+        Err([problem.into()].into_iter().chain(self.remarks()).collect::<Vec<_>>().join(" "))
+    }
+
+    /// For the model.
+    fn remarks(&self) -> impl Iterator<Item = String> {
+        self.notes.iter().cloned().chain(self.skipped.iter().map(Skipped::to_string))
+    }
+}
+
+impl Skipped {
+    /// For what has no first row to show.
+    fn some(reason: Reason, count: usize) -> Option<Self> {
+        (count > 0).then(|| Self { reason, count, first_row: 0, cell: String::new() })
     }
 }
 
@@ -124,7 +163,7 @@ impl Positions {
     fn texts(&self) -> Vec<String> {
         match self {
             Self::Names(labels) | Self::Steps(labels) => labels.clone(),
-            Self::Numbers(numbers) => numbers.iter().copied().map(export::number).collect(),
+            Self::Numbers(numbers) => numbers.iter().copied().map(number::written).collect(),
             Self::Times(times) => time::texts(times),
         }
     }
@@ -132,7 +171,7 @@ impl Positions {
 
 impl Series {
     fn new(name: &str, values: Vec<Option<f64>>) -> Self {
-        Self { name: one_line(name), start: 0, values }
+        Self { name: one_line(name), values, ..Self::default() }
     }
 
     /// Each value with the index of its position.
@@ -141,9 +180,10 @@ impl Series {
     }
 }
 
-fn check_size(series: usize, points: usize) -> Result<(), String> {
-    if series > MAX_SERIES {
-        Err(format!("There are more than {MAX_SERIES} series. Filter them, or group by something coarser."))
+fn check_size(kind: Kind, series: usize, points: usize) -> Result<(), String> {
+    let most_series = if matches!(kind, Kind::Box | Kind::Heatmap) { MAX_UNCOLORED_SERIES } else { MAX_SERIES };
+    if series > most_series {
+        Err(format!("There are more than {most_series} series. Filter them, or group by something coarser."))
     } else if points > MAX_POINTS {
         Err(format!("There are more than {MAX_POINTS} points. Filter them, or aggregate them, as by source.period."))
     } else {

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use tokio_util::sync::CancellationToken;
 
 use super::prompt::{Confirmation, Prompt, Reply};
+use super::tables::Tables;
 use crate::base::clock::Clock;
 use crate::base::home::Home;
 use crate::chat::entry::{Body, ToolResult};
@@ -50,6 +51,7 @@ pub(crate) struct Context {
 /// What tools remember for as long as the program runs.
 pub(crate) struct Memory {
     pub copies: Copies,
+    pub(super) tables: Tables,
     /// What the user has said of the files without a copy in each shared folder.
     pub(super) uncopied: Mutex<HashMap<Id<Chat>, HashMap<PathBuf, Answer>>>,
     /// Not stored with the chat, or an imported one could bring the permission along.
@@ -82,7 +84,12 @@ pub(crate) fn scope(home: &Home, settings: &Settings, options: &Options) -> Scop
 
 impl Memory {
     pub(crate) fn new(home: &Home) -> Self {
-        Self { copies: Copies::new(home.copies()), uncopied: Mutex::default(), may_capture: Mutex::default() }
+        Self {
+            copies: Copies::new(home.copies()),
+            tables: Tables::default(),
+            uncopied: Mutex::default(),
+            may_capture: Mutex::default(),
+        }
     }
 }
 

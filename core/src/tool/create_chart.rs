@@ -2,10 +2,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Context, Icon, Output, Tool};
+use crate::base::language::Language;
 use crate::chat::branch;
 use crate::chat::chart::Chart;
 use crate::chat::media::{Art, Artwork};
-use crate::context::attachment;
 use crate::media::chart::Spec;
 
 #[derive(Deserialize, JsonSchema)]
@@ -20,7 +20,8 @@ impl Tool for CreateChart {
     const SUBJECT: &[&str] = &["title"];
 
     fn run(self, context: &Context) -> Result<Output, String> {
-        let chart = Chart::new(self.0, |name| open(name, context))?;
+        let language = context.settings.language.unwrap_or_else(Language::of_system);
+        let chart = Chart::new(&self.0, language, |name, hints| context.table(name, hints))?;
         let mut output = Output::default();
         let work = Artwork::Chart { title: chart.title().into(), blob: output.blobs.add_json(&chart) };
         let art = Art { number: branch::art_count(&context.branch) + 1, work };
@@ -29,13 +30,4 @@ impl Tool for CreateChart {
         output.result.art = Some(art);
         Ok(output)
     }
-}
-
-fn open(name: &str, context: &Context) -> Result<Vec<u8>, String> {
-    let archive = context.archive()?;
-    let Some(document) = branch::documents(&archive).rfind(|document| document.name.eq_ignore_ascii_case(name)) else {
-        return Ok(context.files().bytes(name, attachment::MAX_BYTES)?.1);
-    };
-    let Some(file) = &document.file else { return Ok(document.text.clone().into_bytes()) };
-    Ok(context.blobs(&[file.original])?.get(file.original).ok_or("The file is no longer stored.")?.to_vec())
 }

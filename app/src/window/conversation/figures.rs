@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use bytes::Bytes;
+use iced::advanced::widget::operation::focusable::unfocus;
 use iced::widget::{center, mouse_area, opaque};
 use iced::{Element, Task};
 use waggle_core::artifact::{self, Artifact, Drawable, Format};
+use waggle_core::chat::media::Art;
 use waggle_core::chat::{Chat, Digest, Id};
 use waggle_core::picture::{self, Pixels};
 use waggle_core::svg::{self, Fit};
@@ -16,6 +18,7 @@ use waggle_widgets::theme::{COLUMN, radius, space};
 use waggle_widgets::transcript::THUMBNAIL;
 use waggle_widgets::{Icon, Picture, style};
 
+use super::chart_editor::{self, Editor, Opened};
 use super::reading::Pane;
 use super::{Action, Conversation, panel};
 use crate::i18n::t;
@@ -32,6 +35,7 @@ pub(crate) struct Figures {
     /// Of those that have been drawn.
     formats: HashMap<Figure, &'static [Format]>,
     pub enlarged: Option<Picture>,
+    pub editor: Option<Editor>,
 }
 
 #[derive(Debug, Clone)]
@@ -40,6 +44,10 @@ pub enum Message {
     Enlarge(Figure),
     Enlarged(Result<Picture, String>),
     Shrink,
+    Opened(Result<Opened, String>),
+    Editor(chart_editor::Message),
+    /// A chart has been stored anew.
+    Changed(Result<(), String>),
     Download(Figure),
     SaveAs(Figure),
     Copy(Figure),
@@ -86,6 +94,22 @@ impl Conversation {
                 self.content_mut(pane).set_figure(figure, drawn.map(|(picture, _)| picture));
                 Task::none()
             }
+            Message::Enlarge(figure) if self.figures.is_chart(figure) => {
+                let subject = self.subject(figure);
+                let open = engine.with_store(move |store| subject.open_chart(store));
+                Task::perform(open, |opened| Message::Opened(worded(opened)))
+            }
+            Message::Opened(Ok(opened)) => {
+                let (editor, task) = Editor::open(opened, context);
+                self.figures.editor = Some(editor);
+                Task::batch([task.map(Message::Editor), iced::advanced::widget::operate(unfocus())])
+            }
+            Message::Editor(message) => self.update_editor(message, context),
+            Message::Changed(Ok(())) => {
+                let charts =
+                    Vec::from_iter(self.figures.formats.keys().copied().filter(|it| self.figures.is_chart(*it)));
+                Task::batch([Pane::Main, Pane::Preview].map(|pane| self.draw(pane, charts.clone(), context)))
+            }
             Message::Enlarge(figure) => {
                 let subject = self.subject(figure);
                 let draw = engine.with_store(move |store| enlarged(&subject.open(store)?.1, theme, scale));
@@ -121,12 +145,44 @@ impl Conversation {
                 Task::perform(engine.with_store(copy), Message::Done)
             }
             Message::Done(Ok(said)) => return Action::Toast(said),
-            Message::Done(Err(reason)) | Message::Enlarged(Err(reason)) => {
+            Message::Done(Err(reason))
+            | Message::Enlarged(Err(reason))
+            | Message::Opened(Err(reason))
+            | Message::Changed(Err(reason)) => {
                 self.show_error(reason);
                 Task::none()
             }
         };
         Action::Run(task.map(super::Message::Figures))
+    }
+
+    fn update_editor(&mut self, message: chart_editor::Message, context: &Context) -> Task<Message> {
+        let Some(editor) = &mut self.figures.editor else { return Task::none() };
+        match editor.update(message, context) {
+            chart_editor::Action::Run(task) => task.map(Message::Editor),
+            chart_editor::Action::SavePng => {
+                let chart = editor.chart();
+                let named = (file::stem_for(&chart.title, &t!("chart")), Drawable::Chart(chart.into()));
+                Task::batch([
+                    Task::perform(blocking(move || download(named)), Message::Done),
+                    self.store_chart(context),
+                ])
+            }
+            chart_editor::Action::Close => {
+                let storing = self.store_chart(context);
+                self.figures.editor = None;
+                Task::batch([storing, super::focus()])
+            }
+        }
+    }
+
+    fn store_chart(&mut self, context: &Context) -> Task<Message> {
+        let Some((number, chart)) = self.figures.editor.as_mut().and_then(Editor::take_change) else {
+            return Task::none();
+        };
+        let chat = self.id;
+        let storing = context.engine.with_store(move |store| artifact::replace_chart(store, chat, number, &chart));
+        Task::perform(storing, |stored| Message::Changed(worded(stored)))
     }
 
     fn subject(&self, figure: Figure) -> Subject {
@@ -144,14 +200,25 @@ impl Figures {
 
     pub(crate) fn controls(&self, figure: Figure) -> Vec<Control<Message>> {
         let when_drawn = |message| self.formats.contains_key(&figure).then_some(message);
-        vec![
+        let edit = Control::new(Icon::Sliders, t!("chart-edit"), Some(Message::Enlarge(figure)));
+        let mut controls = vec![
             Control::new(Icon::Download, t!("save-png"), when_drawn(Message::Download(figure))),
             Control::new(Icon::Folder, t!("save-as"), when_drawn(Message::SaveAs(figure))),
             Control::new(Icon::Copy, String::new(), when_drawn(Message::Copy(figure))),
-        ]
+        ];
+        controls.extend(self.is_chart(figure).then_some(edit));
+        controls
+    }
+
+    /// Only a chart has data to save.
+    fn is_chart(&self, figure: Figure) -> bool {
+        self.formats.get(&figure).is_some_and(|formats| formats.contains(&Format::Csv))
     }
 
     pub(crate) fn view(&self) -> Option<Element<'_, Message>> {
+        if let Some(editor) = &self.editor {
+            return Some(editor.view().map(Message::Editor));
+        }
         let picture = self.enlarged.as_ref()?.view().width(iced::Shrink).height(iced::Shrink);
         let veil = center(picture).padding(space::XXL).style(style::container::veil);
         Some(opaque(mouse_area(veil).on_press(Message::Shrink)))
@@ -167,11 +234,27 @@ impl Subject {
             }
             (_, Some(Artifact::Svg(source))) => return Ok((t!("drawing"), Drawable::Svg(source.clone()))),
             (_, Some(Artifact::Mermaid(source))) => return Ok((t!("diagram"), Drawable::Svg(svg::mermaid(source)?))),
-            (_, Some(Artifact::Art(art))) => art.clone(),
-            (Figure::Art(number), _) => artifact::find_art(store, self.chat, number)?,
-            (Figure::Drawing(_), _) => return Err(artifact::Error::Missing),
+            _ => self.art(store)?,
         };
         Ok((file::stem_for(art.title(), &t!("chart")), Drawable::of_art(store, self.chat, &art)?))
+    }
+
+    fn open_chart(&self, store: &Store) -> Result<Opened, artifact::Error> {
+        let art = self.art(store)?;
+        match Drawable::of_art(store, self.chat, &art)? {
+            Drawable::Chart(chart) => Ok(Opened::new(art.number, *chart)),
+            _ => Err(artifact::Error::Missing),
+        }
+    }
+
+    /// From the store, since the user may have changed it.
+    fn art(&self, store: &Store) -> Result<Art, artifact::Error> {
+        match (self.figure, &self.drawing) {
+            (Figure::Art(number), _) | (_, &Some(Artifact::Art(Art { number, .. }))) => {
+                artifact::find_art(store, self.chat, number)
+            }
+            _ => Err(artifact::Error::Missing),
+        }
     }
 }
 

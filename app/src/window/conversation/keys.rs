@@ -4,7 +4,7 @@ use iced::keyboard::key::Named;
 use waggle_widgets::keys::Press;
 
 use super::reading;
-use super::{Addressed, Conversation, Message, composer, figures, find};
+use super::{Addressed, Conversation, Message, chart_editor, composer, figures, find};
 use super::{plan, tutoring, voice};
 use crate::window::exercise;
 use waggle_core::engine::Revision;
@@ -15,6 +15,14 @@ impl Conversation {
     pub(crate) fn key_first(&self, press: Press<'_>) -> Option<Addressed> {
         let is_escape = press.named == Some(Named::Escape);
         let message = match (press.letter.filter(|_| press.modifiers.command()), &self.plus) {
+            _ if self.figures.editor.is_some() => {
+                let message = match press.alt_letter() {
+                    Some('p') => chart_editor::Message::SavePng,
+                    _ if is_escape => chart_editor::Message::Close,
+                    _ => return None,
+                };
+                Message::Figures(figures::Message::Editor(message))
+            }
             _ if self.figures.enlarged.is_some() => Message::Figures(figures::Message::Shrink),
             _ if self.is_step() => Message::Card(self.card.as_ref()?.key(press)?),
             (Some('m'), _) => Message::TogglePlus,

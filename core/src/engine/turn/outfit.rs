@@ -52,6 +52,7 @@ impl Outfit {
             (Need::Folder, !scope.folders.is_empty()),
             (Need::Vision, can.vision),
             (Need::Document, has_documents),
+            (Need::Table, has_documents || !scope.folders.is_empty()),
             (Need::Plan, options.run.is_none()),
             (Need::Learning, options.learning.is_some()),
             (Need::Skill, briefing.has_skills),

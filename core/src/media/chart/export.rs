@@ -2,6 +2,7 @@
 
 use super::{Chart, Positions, draw};
 use crate::chat::chart::Kind;
+use crate::media::table::number::written as number;
 use crate::media::table::{counted, quoted};
 
 /// Up to so many values, the summary lists them all.
@@ -10,11 +11,29 @@ const MAX_LISTED: usize = 120;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 impl Chart {
+    /// A header, and a row for each position.
+    pub fn rows(&self) -> Vec<Vec<String>> {
+        let data = &self.data;
+        let mut header = vec![or(&data.x_title, "x")];
+        header.extend(data.series.iter().map(|series| or(&series.name, "y")));
+        header.extend(data.sizes.first().map(|_| or(&data.size_title, "size")));
+        header.extend(data.point_names.first().map(|_| ""));
+        let rows = labels(self).into_iter().enumerate().map(|(index, label)| {
+            let values = data.series.iter().map(|series| *series.values.get(index.checked_sub(series.start)?)?);
+            let mut row = vec![label];
+            row.extend(values.map(|value| value.map(number).unwrap_or_default()));
+            row.extend(data.sizes.get(index).copied().map(number));
+            row.extend(data.point_names.get(index).cloned());
+            row
+        });
+        [header.into_iter().map(String::from).collect()].into_iter().chain(rows).collect()
+    }
+
     pub(crate) fn csv(&self) -> Vec<u8> {
         let mut writer =
             csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(BYTE_ORDER_MARK));
         // Rows of one length, written to memory, cannot fail.
-        let written = rows(self).into_iter().try_for_each(|row| writer.write_record(row.into_iter().map(inert)));
+        let written = self.rows().into_iter().try_for_each(|row| writer.write_record(row.into_iter().map(inert)));
         written.ok().and(writer.into_inner().ok()).unwrap_or_default()
     }
 
@@ -25,12 +44,12 @@ impl Chart {
         let (series, values) = (data.series.len(), data.values().count());
         let title = if self.title.is_empty() { String::new() } else { format!(" {}", quoted(&self.title)) };
         let mut lines = vec![format!("Drew the {kind} chart{title}: {series} series, {}.", counted(values, "value"))];
-        lines.extend(data.notes.iter().cloned());
+        lines.extend(data.remarks());
         if matches!(self.kind, Kind::Pie | Kind::Donut) && values > draw::MAX_SLICES {
             lines.push(format!("The smallest {} share one slice, \"Other\".", values + 1 - draw::MAX_SLICES));
         }
         if data.series.iter().map(|series| series.values.len()).sum::<usize>() <= MAX_LISTED {
-            lines.extend(rows(self).into_iter().map(|row| row.join(" | ")));
+            lines.extend(self.rows().into_iter().map(|row| row.join(" | ")));
         } else if self.kind != Kind::Function {
             let labels = labels(self);
             let cited = |(index, value): (usize, f64)| {
@@ -58,19 +77,21 @@ fn inert(cell: String) -> String {
     cell.split(';').map(guarded).collect::<Vec<_>>().join(";")
 }
 
-/// A header, and a row for each position.
-fn rows(chart: &Chart) -> Vec<Vec<String>> {
-    let data = &chart.data;
-    let header = [or(&data.x_title, "x")].into_iter().chain(data.series.iter().map(|series| or(&series.name, "y")));
-    let rows = labels(chart).into_iter().enumerate().map(|(index, label)| {
-        let values = data.series.iter().map(|series| *series.values.get(index.checked_sub(series.start)?)?);
-        [label].into_iter().chain(values.map(|value| value.map(number).unwrap_or_default())).collect()
-    });
-    [header.map(String::from).collect()].into_iter().chain(rows).collect()
-}
-
 fn or<'a>(name: &'a str, default: &'a str) -> &'a str {
     if name.is_empty() { default } else { name }
+}
+
+pub(super) fn label(chart: &Chart, position: usize) -> Option<String> {
+    match (chart.kind, &chart.data.x) {
+        (Kind::Histogram, _) => labels(chart).into_iter().nth(position),
+        (_, Positions::Names(labels) | Positions::Steps(labels)) => labels.get(position).cloned(),
+        (_, Positions::Numbers(numbers)) => numbers.get(position).copied().map(number),
+        // Its neighbour shows whether the first of a month stands for the month.
+        (_, Positions::Times(times)) => {
+            let neighbour = times.get(position + 1).or(times.get(position.saturating_sub(1)));
+            super::time::texts(&[*times.get(position)?, *neighbour?]).into_iter().next()
+        }
+    }
 }
 
 fn labels(chart: &Chart) -> Vec<String> {
@@ -80,9 +101,4 @@ fn labels(chart: &Chart) -> Vec<String> {
         }
         (_, positions) => positions.texts(),
     }
-}
-
-/// In full, but without hundreds of zeros.
-pub(crate) fn number(value: f64) -> String {
-    if value == 0.0 || (1e-6..1e16).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
 }

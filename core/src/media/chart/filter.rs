@@ -1,20 +1,18 @@
-//! Conditions on a table's rows, such as `Year >= 2020`.
+//! Turns conditions such as `Year >= 2020` into SQL.
 
-use std::cmp::Ordering::{self, Equal, Greater, Less};
-use std::collections::BTreeSet;
-
-use crate::media::table::{Hints, Table, date, is_same, listed, number, quoted};
+use crate::media::table::query::literal;
+use crate::media::table::{Column, date, folded, number, quoted};
 
 /// Longer spellings come before their parts.
 const OPERATORS: &[(&str, Test)] = &[
     ("!=", Test::IsNot),
     ("<>", Test::IsNot),
-    ("<=", Test::Orders(&[Less, Equal])),
-    (">=", Test::Orders(&[Greater, Equal])),
+    ("<=", Test::Orders("<=")),
+    (">=", Test::Orders(">=")),
     ("==", Test::Is),
     ("=", Test::Is),
-    ("<", Test::Orders(&[Less])),
-    (">", Test::Orders(&[Greater])),
+    ("<", Test::Orders("<")),
+    (">", Test::Orders(">")),
     (" contains ", Test::Contains),
 ];
 const MAX_CONDITIONS: usize = 20;
@@ -25,7 +23,7 @@ enum Test {
     Is,
     IsNot,
     Contains,
-    Orders(&'static [Ordering]),
+    Orders(&'static str),
 }
 
 pub(crate) struct Condition<'a> {
@@ -59,55 +57,41 @@ impl<'a> Condition<'a> {
         Some(Self { column: bare(column), test, alternatives: value.split('|').map(bare).collect() })
     }
 
-    /// Keeps the rows that meet the condition. Keeping none is an error.
-    pub(crate) fn apply(&self, table: &Table, hints: Hints, rows: &mut Vec<usize>) -> Result<(), String> {
-        let column = table.column(self.column)?;
-        let bounds: Vec<_> = self.alternatives.iter().map(|text| Bound::of(text)).collect();
-        let dates = if bounds.iter().any(|it| it.date.is_some()) { column.dates(hints)? } else { Vec::new() };
-        let numbers = if bounds.iter().any(|it| it.number.is_some()) { column.numbers(hints)?.values } else { vec![] };
-        let unordered = bounds.iter().find(|it| it.number.is_none() && it.date.is_none());
-        if let (Test::Orders(_), Some(bad)) = (self.test, unordered) {
-            return Err(format!("< and > compare with a number or an ISO date, and {} is neither.", quoted(bad.text)));
-        }
-        let order = |row: usize, bound: &Bound| match (dates.get(row), &bound.date, numbers.get(row), bound.number) {
-            (Some(Some(date)), Some(start), ..) => Some(date.to_string().get(..start.len())?.cmp(start)),
-            (.., Some(Some(number)), Some(bound)) => number.partial_cmp(&bound),
-            _ => is_same(&column.text(row), bound.text).then_some(Equal),
+    /// The values that it asks for or against, as SQL writes them.
+    pub(crate) fn literals(&self) -> String {
+        self.alternatives.iter().map(|text| literal(text)).collect()
+    }
+
+    /// For a view in which the column's dates or numbers are `value`, and its cells as they were written are `text`.
+    pub(crate) fn sql(&self, column: &Column) -> Result<String, String> {
+        let as_text = |text: &str| literal(&folded(text));
+        let one = |text: &&str| match (self.test, comparison(column, text)) {
+            (Test::Contains, _) => Ok(format!("instr(fold(text), {}) > 0", as_text(text))),
+            (Test::Orders(operator), Some((left, right))) => Ok(format!("{left} {operator} {right}")),
+            (Test::Orders(_), None) => Err(format!(
+                "< and > compare with a number or an ISO date, and {} is not what the column holds.",
+                quoted(text)
+            )),
+            (Test::Is | Test::IsNot, Some((left, right))) => Ok(format!("{left} IS {right}")),
+            (Test::Is | Test::IsNot, None) => Ok(format!("fold(text) = {}", as_text(text))),
         };
-        let is_any =
-            |row, wanted: &[Ordering]| bounds.iter().filter_map(|it| order(row, it)).any(|it| wanted.contains(&it));
-        let before = rows.clone();
-        rows.retain(|&row| match self.test {
-            Test::Is => is_any(row, &[Equal]),
-            Test::IsNot => !is_any(row, &[Equal]),
-            Test::Orders(wanted) => is_any(row, wanted),
-            Test::Contains => bounds.iter().any(|it| column.text(row).to_lowercase().contains(&it.text.to_lowercase())),
-        });
-        if rows.is_empty() {
-            let seen: BTreeSet<_> = before.into_iter().map(|row| column.text(row)).collect();
-            let (name, seen) = (quoted(column.name), listed(seen));
-            return Err(format!("No row passes the filter on {name}. Among its values: {seen}."));
-        }
-        Ok(())
+        let any = self.alternatives.iter().map(one).collect::<Result<Vec<_>, _>>()?.join(" OR ");
+        Ok(if let Test::IsNot = self.test { format!("NOT ({any})") } else { any })
     }
 }
 
-struct Bound<'a> {
-    text: &'a str,
-    number: Option<f64>,
-    /// The start of an ISO time, as long as was given, so that `= 2024` means all of that year.
-    date: Option<String>,
-}
-
-impl<'a> Bound<'a> {
-    fn of(text: &'a str) -> Self {
-        let length = match text.split(|c: char| !c.is_alphanumeric() || c == 'T').filter(|it| !it.is_empty()).count() {
-            2 => "2024-01".len(),
-            3 => "2024-01-01".len(),
-            _ => "2024-01-01T00:00:00".len(),
-        };
-        let is_year = text.len() == 4 && text.bytes().all(|byte| byte.is_ascii_digit());
-        let date = date::Reading::of(text).certain().map(|date| date.to_string().chars().take(length).collect());
-        Self { text, number: number::Reading::of(text).value(), date: date.or(is_year.then(|| text.into())) }
+/// The two sides of a comparison by value. A date counts as far as it is given, so `= 2024` means all of that year.
+fn comparison(column: &Column, text: &str) -> Option<(String, String)> {
+    if !column.is_temporal() {
+        return Some(("value".into(), format!("{:?}", number::Reading::of(text).value()?)));
     }
+    let is_year = text.len() == 4 && text.bytes().all(|byte| byte.is_ascii_digit());
+    let iso = if is_year { text.into() } else { date::Reading::of(text).certain()?.to_string().replace('T', " ") };
+    let length = match text.split(|c: char| !c.is_alphanumeric() || c == 'T').filter(|it| !it.is_empty()).count() {
+        1 => "2024".len(),
+        2 => "2024-01".len(),
+        3 => "2024-01-01".len(),
+        _ => "2024-01-01 00:00:00".len(),
+    };
+    Some((format!("substr(datetime(value), 1, {length})"), literal(iso.get(..length)?)))
 }

@@ -2,13 +2,14 @@
 
 use super::draw::round_step;
 use super::spec::Count;
+use super::words::Words;
 use super::{Data, Positions, Series, extent};
 use crate::media::table::counted;
 use crate::media::table::number::tidy;
 
 const MAX_BINS: usize = 200;
 
-pub(crate) fn count(mut data: Data, bins: Option<Count>) -> Result<Data, String> {
+pub(crate) fn count(mut data: Data, bins: Option<Count>, words: Words) -> Result<Data, String> {
     let (total, (low, high)) = (data.values().count(), extent(data.values()));
     let is_flat = high - low <= (high.abs() * 1e-9).max(1e-290);
     let (first, width, bins) = match Count::given(bins) {
@@ -34,5 +35,11 @@ pub(crate) fn count(mut data: Data, bins: Option<Count>) -> Result<Data, String>
         (*start, *values) = (0, counts.into_iter().map(Some).collect());
     }
     data.notes.push(format!("Counted {}. Only the last bin includes its upper edge.", counted(total, "value")));
-    Ok(Data { x: Positions::Numbers(edges), x_title: data.y_title, y_title: "Count".into(), ..data })
+    Ok(Data {
+        x: Positions::Numbers(edges),
+        x_title: data.y_title,
+        y_title: words.get("count"),
+        unit: String::new(),
+        ..data
+    })
 }

@@ -1,233 +1,162 @@
-//! Data from a table: its rows are filtered, placed by x, split into groups and aggregated.
+//! Data from a table. The fields of `source` become queries, and their results are laid out as series.
 
-mod place;
+mod axis;
+mod pivot;
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use self::axis::Axis;
 use super::spec::{Aggregate, Count, List, Source, Text};
-use super::{Data, MAX_SERIES, Positions, Series, check_size, filter};
-use crate::chat::chart::Kind;
-use crate::media::table::number::tidy;
-use crate::media::table::{Column, Hints, Table, counted, listed, quoted};
+use super::words::Words;
+use super::{Data, Positions, check_size, filter};
+use crate::chat::chart::{Kind, Reason, Skipped};
+use crate::media::table::{Column, Hints, Table, View, counted, listed, quoted};
 
-use place::{Places, picked};
+/// The columns that a chart is made of, and the rows that are still in play.
+struct Selection {
+    x: Option<Axis>,
+    group: Option<Arc<Column>>,
+    /// None means that rows are counted.
+    measures: Vec<Arc<Column>>,
+    size: Option<Arc<Column>>,
+    label: Option<Arc<Column>>,
+    rows: Arc<[u32]>,
+    words: Words,
+}
 
-const BLANK: &str = "(blank)";
+/// What the model and the user are told beside the numbers.
+#[derive(Default)]
+struct Account {
+    notes: Vec<String>,
+    skipped: Vec<Skipped>,
+}
 
-pub(crate) fn read(kind: Kind, source: &Source, bytes: &[u8]) -> Result<Data, String> {
-    let (mut x, mut y, group) = (Text::given(&source.x), List::filled(&source.y), Text::given(&source.group));
-    if kind == Kind::Histogram
-        && let Some(name) = x.take()
-        && y.is_empty()
-    {
-        y.push(name);
+/// `open` reads the source's file.
+pub(super) fn read(
+    kind: Kind,
+    source: &Source,
+    words: Words,
+    open: impl Fn(&Hints) -> Result<Arc<Table>, String>,
+) -> Result<Data, String> {
+    let (mut x, mut y) = (Text::given(&source.x), List::filled(&source.y));
+    if y.is_empty() && matches!(kind, Kind::Histogram | Kind::Box) {
+        y.extend(x.take());
+    } else if kind == Kind::Histogram {
+        x = None;
     }
-    check_size(y.len(), 0)?;
+    check_size(kind, y.len(), 0)?;
     let filters = List::filled(&source.filter);
     let conditions = filter::parse(&filters)?;
-    let wanted: Vec<_> =
-        x.into_iter().chain(y.clone()).chain(group).chain(conditions.iter().map(|it| it.column)).collect();
-    let table = Table::read(bytes, Text::given(&source.sheet), &wanted)?;
-    if x.is_none() && (kind != Kind::Histogram || y.is_empty()) {
-        return Err(format!("Name a column in source.x. {}", table.describe()));
-    }
-    let [x, group] = [x, group].map(|name| name.map(|name| table.column(name)).transpose());
-    let (x, group) = (x?, group?);
+    let [group, size, label] = [&source.group, &source.size, &source.label].map(Text::given);
+    let wanted = [x, group, size, label].into_iter().flatten().chain(y.clone());
+    let wanted = Vec::from_iter(wanted.chain(conditions.iter().map(|it| it.column)).map(String::from));
 
-    let hints = Hints { decimal_comma: source.decimal_comma, day_first: source.day_first };
-    let mut rows = Rows { kept: (0..table.row_count()).collect(), hints, notes: table.notes.clone() };
-    for condition in &conditions {
-        condition.apply(&table, hints, &mut rows.kept)?;
+    let mut account = Account::default();
+    let table = table(source, wanted, open, &mut account)?;
+    if x.is_none() && (y.is_empty() || !matches!(kind, Kind::Histogram | Kind::Box)) {
+        return Err(format!("Name a column in source.x. {}", table.list_columns()));
     }
-    let passed =
-        if conditions.is_empty() { String::new() } else { format!(", of which {} pass the filter", rows.kept.len()) };
-    rows.notes.insert(0, format!("{} has {}{passed}.", quoted(&source.file), counted(table.row_count(), "row")));
+    let (view, skipped) = table.view(&String::from_iter(conditions.iter().map(filter::Condition::literals)));
+    account.skipped.extend(skipped);
+    let mut rows = filtered(&table, view.rows, &conditions, &mut account)?;
 
-    let aggregate = match kind {
-        _ if y.is_empty() => Some(Aggregate::Count),
-        Kind::Histogram => None,
-        Kind::Scatter => source.aggregate,
-        _ => source.aggregate.or(Some(Aggregate::Sum)),
+    let is_counted = source.aggregate == Some(Aggregate::Count) && !matches!(kind, Kind::Histogram | Kind::Box);
+    let mut measure = |name: &str, is_counted: bool| {
+        let column = table.column(name)?;
+        account.using(if is_counted { Arc::new(column.as_written()) } else { numbers(column) }, &rows)
     };
-    let measures = match y.as_slice() {
-        [] => vec![Measure { name: "Count".into(), values: vec![Some(1.0); table.row_count()] }],
-        names => names.iter().map(|name| rows.measure(table.column(name)?, aggregate)).collect::<Result<_, _>>()?,
-    };
-    let places = x.map(|x| Places::read(x, kind, source, &measures, &mut rows)).transpose()?;
-    let strands = strands(&rows.kept, group, &measures)?;
-    let mut data = match (aggregate, &places) {
-        (Some(aggregate), Some(places)) => aggregated(&strands, places, aggregate, Count::given(source.top))?,
-        _ => pointwise(&strands, places.as_ref())?,
-    };
-    data.bridged = group.is_some() && matches!(data.x, Positions::Numbers(_) | Positions::Times(_));
-    data.x_title = places.map(|places| places.title).unwrap_or_default();
-    if let [only] = measures.as_slice() {
-        data.y_title.clone_from(&only.name);
+    let measures = y.iter().map(|name| measure(name, is_counted)).collect::<Result<Vec<_>, _>>()?;
+    let size = size.filter(|_| kind == Kind::Bubble).map(|name| measure(name, false)).transpose()?;
+    if !measures.is_empty() {
+        // A row with no value has no say in what x holds.
+        rows = rows.iter().copied().filter(|row| measures.iter().any(|it| it.value(*row).is_some())).collect();
     }
-    data.notes.splice(..0, rows.notes);
+    let written = |name: &str| table.column(name).map(|column| Arc::new(column.as_written()));
+    let (group, label) = (group.map(written).transpose()?, label.map(written).transpose()?);
+    account.notes.extend(group.as_ref().and_then(|group| group.note_on_blanks(&rows)));
+    let x = x.map(|name| Axis::of(table.column(name)?, kind, source.period, &mut rows, &mut account)).transpose()?;
+    let selection = Selection { x, group, measures, size, label, rows, words };
+
+    let mut data = match (kind, source.aggregate) {
+        (Kind::Histogram | Kind::Box, _) => selection.samples(kind)?,
+        (Kind::Scatter | Kind::Bubble, None) if !y.is_empty() => selection.points(kind)?,
+        (Kind::Bubble, _) => return Err("Each bubble is a row. Name y, and aggregate with source.sql.".into()),
+        (_, aggregate) => selection.aggregated(kind, aggregate.unwrap_or(Aggregate::Sum), Count::given(source.top))?,
+    };
+    data.bridged |= selection.group.is_some() && matches!(data.x, Positions::Numbers(_) | Positions::Times(_));
+    data.notes.splice(..0, account.notes);
+    data.skipped.splice(..0, account.skipped);
     Ok(data)
 }
 
-/// The rows that are still in play, and an account of the others.
-struct Rows {
-    kept: Vec<usize>,
-    hints: Hints,
-    notes: Vec<String>,
-}
-
-/// A column of values, one for each row of the table.
-struct Measure {
-    name: String,
-    values: Vec<Option<f64>>,
-}
-
-impl Rows {
-    fn measure(&mut self, column: Column, aggregate: Option<Aggregate>) -> Result<Measure, String> {
-        let measure = if aggregate == Some(Aggregate::Count) {
-            let end = self.kept.last().map_or(0, |last| last + 1);
-            let values = (0..end).map(|row| (!column.text(row).is_empty()).then_some(1.0)).collect();
-            Measure { name: format!("{} (count)", column.name), values }
-        } else {
-            self.numbers(column)?
-        };
-        self.note_skipped(column, "number", |row| measure.at(row).is_none());
-        Ok(measure)
-    }
-
-    fn numbers(&mut self, column: Column) -> Result<Measure, String> {
-        let numbers = column.numbers(self.hints)?;
-        self.notes.extend(numbers.note);
-        let name = match Vec::from_iter(numbers.units).as_slice() {
-            [unit] if !column.name.contains(unit) => format!("{} ({unit})", column.name),
-            [] | [_] => column.name.into(),
-            units => {
-                self.notes.push(format!("{} mixes {}, which were not converted.", quoted(column.name), listed(units)));
-                column.name.into()
-            }
-        };
-        Ok(Measure { name, values: numbers.values })
-    }
-
-    fn note_skipped(&mut self, column: Column, expected: &str, is_skipped: impl Fn(usize) -> bool) {
-        let skipped = self.kept.iter().copied().filter(|row| is_skipped(*row));
-        let (empty, other): (Vec<_>, Vec<_>) = skipped.partition(|row| column.text(*row).is_empty());
-        for (rows, reason) in [(empty, "empty".into()), (other, format!("not a {expected}"))] {
-            if let Some(&first) = rows.first() {
-                let (count, name, cell) = (counted(rows.len(), "row"), quoted(column.name), column.cite(first));
-                self.notes.push(format!("Skipped {count} where {name} is {reason} (first: {cell})."));
-            }
+/// The file's table, or what `source.sql` makes of it.
+fn table(
+    source: &Source,
+    wanted: Vec<String>,
+    open: impl Fn(&Hints) -> Result<Arc<Table>, String>,
+    account: &mut Account,
+) -> Result<Arc<Table>, String> {
+    let (hints, sql) = (source.reading.hints(), Text::given(&source.sql));
+    let mut table = open(&hints)?;
+    let has_all = |table: &Table| wanted.iter().all(|name| table.column(name).is_ok());
+    if sql.is_none() && !has_all(&table) {
+        // They may be on another sheet, or in another row.
+        let other = open(&Hints { wanted: wanted.clone(), ..hints })?;
+        if has_all(&other) {
+            table = other;
         }
     }
-}
-
-impl Measure {
-    fn at(&self, row: usize) -> Option<f64> {
-        *self.values.get(row)?
-    }
-}
-
-/// What becomes one series: a measure, in the rows of one group.
-struct Strand<'a> {
-    name: String,
-    measure: &'a Measure,
-    rows: Vec<usize>,
-}
-
-fn strands<'a>(rows: &[usize], group: Option<Column>, measures: &'a [Measure]) -> Result<Vec<Strand<'a>>, String> {
-    let mut strands = Vec::new();
-    for measure in measures {
-        let Some(group) = group else {
-            strands.push(Strand { name: measure.name.clone(), measure, rows: rows.into() });
-            continue;
-        };
-        let mut known = HashMap::new();
-        for &row in rows.iter().filter(|row| measure.at(**row).is_some()) {
-            let index = *known.entry(group.text(row)).or_insert_with_key(|name| {
-                let name = if name.is_empty() { BLANK } else { name };
-                let name = if measures.len() > 1 { format!("{name}: {}", measure.name) } else { name.into() };
-                strands.push(Strand { name, measure, rows: Vec::new() });
-                strands.len() - 1
-            });
-            strands[index].rows.push(row);
-            if strands.len() > MAX_SERIES {
-                break;
-            }
-        }
-    }
-    check_size(strands.len(), 0).map(|()| strands)
-}
-
-/// Each row is a point of its own.
-fn pointwise(strands: &[Strand], places: Option<&Places>) -> Result<Data, String> {
-    let (mut data, mut order) = (Data::default(), Vec::new());
-    for Strand { name, measure, rows } in strands {
-        let rows = rows.iter().copied().filter(|row| measure.at(*row).is_some());
-        let values = rows.clone().map(|row| measure.at(row)).collect();
-        data.series.push(Series { start: order.len(), ..Series::new(name, values) });
-        order.extend(rows.filter_map(|row| places?.of(row)));
-    }
-    check_size(strands.len(), order.len())?;
-    data.x = places.map(|places| places.positions(&order)).unwrap_or_default();
-    Ok(data)
-}
-
-fn aggregated(strands: &[Strand], places: &Places, aggregate: Aggregate, top: Option<usize>) -> Result<Data, String> {
-    let mut order: Vec<_> = (0..places.labels.len()).collect();
-    check_size(strands.len(), top.unwrap_or(usize::MAX).min(order.len()) * strands.len())?;
-    let (mut data, mut is_combined) = (Data::default(), false);
-    let mut columns = Vec::new();
-    for Strand { measure, rows, .. } in strands {
-        let mut buckets = HashMap::<_, Vec<_>>::new();
-        for (place, value) in rows.iter().filter_map(|row| places.of(*row).zip(measure.at(*row))) {
-            buckets.entry(place).or_default().push(value);
-        }
-        is_combined |= buckets.values().any(|values| values.len() > 1);
-        columns
-            .push(HashMap::<_, _>::from_iter(buckets.into_iter().map(|(place, values)| (place, aggregate.of(values)))));
-    }
-    if is_combined {
-        data.notes.push(format!("Each value is the {} of its rows.", format!("{aggregate:?}").to_lowercase()));
-    }
-    if let Some(top) = top {
-        let total = |place: &usize| columns.iter().filter_map(|column| column.get(place)).sum::<f64>();
-        order.sort_by(|a, b| total(b).total_cmp(&total(a)));
-        if order.len() > top {
-            data.notes.push(format!("Only the largest {top} of {} are shown.", order.len()));
-        }
-        order.truncate(top);
-    }
-    let series = |(strand, column): (&Strand, &HashMap<usize, f64>)| {
-        Series::new(&strand.name, order.iter().map(|place| column.get(place).copied()).collect())
+    account.notes.push(format!("{} has {}.", quoted(&source.file), counted(table.row_count(), "row")));
+    let Some(sql) = sql else {
+        account.notes.extend_from_slice(table.notes());
+        return Ok(table);
     };
-    data.series = strands.iter().zip(&columns).map(series).collect();
-    data.x = if top.is_some() { Positions::Names(picked(&places.labels, &order)) } else { places.positions(&order) };
-    Ok(data)
-}
-
-impl Aggregate {
-    /// Of at least one value.
-    fn of(self, mut values: Vec<f64>) -> f64 {
-        values.sort_by(f64::total_cmp);
-        let count = values.len();
-        let chosen = match self {
-            Self::Sum | Self::Count | Self::Mean => &values[..],
-            Self::Median => &values[(count - 1) / 2..=count / 2],
-            Self::Min => &values[..1],
-            Self::Max => &values[count - 1..],
-        };
-        match (self, chosen) {
-            (_, [only]) => *only,
-            (Self::Sum | Self::Count, _) => tidy(sum(chosen)),
-            _ => tidy(sum(chosen) / chosen.len() as f64),
-        }
+    let answer = table.query(sql)?;
+    if answer.table.row_count() == 0 {
+        return Err([&["The query gives no rows.".into()], &answer.notes[..]].concat().join(" "));
     }
+    account.notes.extend(answer.notes);
+    account.skipped.extend(answer.skipped);
+    Ok(Arc::new(answer.table))
 }
 
-/// Kahan's, so that the cents of many rows add up.
-fn sum(values: &[f64]) -> f64 {
-    let add = |(total, lost): (f64, f64), value: &f64| {
-        let next = total + (value - lost);
-        (next, (next - total) - (value - lost))
-    };
-    values.iter().fold((0.0, 0.0), add).0
+fn filtered(
+    table: &Table,
+    mut rows: Arc<[u32]>,
+    conditions: &[filter::Condition<'_>],
+    account: &mut Account,
+) -> Result<Arc<[u32]>, String> {
+    let before = rows.len();
+    for condition in conditions {
+        let column = table.column(condition.column)?;
+        let value = if column.is_temporal() { column.clone() } else { numbers(column) };
+        let columns = vec![("value".into(), value), ("text".into(), Arc::new(column.as_written()))];
+        let view = View { columns, rows };
+        let passing = view.select(&format!("SELECT rowid FROM t WHERE {}", condition.sql(column)?))?;
+        if passing.is_empty() {
+            let seen = listed(BTreeSet::from_iter(view.rows.iter().map(|row| column.text(*row))));
+            return Err(format!("No row passes the filter on {}. Among its values: {seen}.", quoted(&column.name)));
+        }
+        rows = passing.into_iter().map(|(row, _)| row).collect();
+    }
+    account.skipped.extend(Skipped::some(Reason::Filtered, before - rows.len()));
+    Ok(rows)
+}
+
+/// Also of a column in which few cells are numbers. The others are then accounted for.
+fn numbers(column: &Arc<Column>) -> Arc<Column> {
+    if column.is_numeric() { column.clone() } else { Arc::new(column.as_numbers()) }
+}
+
+impl Account {
+    /// Fails if the column's values are in doubt.
+    fn using(&mut self, column: Arc<Column>, rows: &[u32]) -> Result<Arc<Column>, String> {
+        if let Some(doubt) = &column.doubt {
+            return Err(doubt.clone());
+        }
+        self.notes.extend(column.note.clone());
+        self.skipped.extend(column.lacking(rows));
+        Ok(column)
+    }
 }

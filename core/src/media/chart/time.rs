@@ -1,20 +1,10 @@
-//! Times on an axis: seconds since 1970 on a clock without zones, written the ISO way, which suits every language.
+//! Times on an axis, as seconds since 1970, and their ISO text.
 
-use jiff::civil::{self, Date, DateTime};
-use jiff::{SignedDuration, ToSpan};
+use jiff::ToSpan;
+use jiff::civil::{Date, DateTime};
 
 use super::spec::Period;
-
-pub(crate) const DAY: f64 = 86_400.0;
-const EPOCH: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);
-
-pub(crate) fn seconds(time: DateTime) -> f64 {
-    time.duration_since(EPOCH).as_secs_f64()
-}
-
-pub(crate) fn civil(seconds: f64) -> DateTime {
-    EPOCH.saturating_add(SignedDuration::from_secs(seconds as i64))
-}
+use crate::media::table::date::civil;
 
 /// With no more detail than one of them needs.
 pub(crate) fn texts(times: &[f64]) -> Vec<String> {
@@ -42,6 +32,17 @@ impl Period {
             Self::Quarter => date.first_of_month().saturating_sub(((date.month() - 1) % 3).months()),
             Self::Year => date.first_of_year(),
         }
+    }
+
+    /// The start of the next one.
+    pub(crate) fn after(self, start: Date) -> Date {
+        start.saturating_add(match self {
+            Self::Day => 1.day(),
+            Self::Week => 1.week(),
+            Self::Month => 1.month(),
+            Self::Quarter => 3.months(),
+            Self::Year => 1.year(),
+        })
     }
 
     pub(crate) fn label(self, start: DateTime) -> String {

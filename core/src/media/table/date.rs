@@ -1,8 +1,10 @@
 //! Dates as people write them: `2024-03-01`, `1.3.2024 14:00`, `3/1/24`, `Mar 1, 2024`, `März 2024`.
 
+use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time};
 
-use super::{Column, Hints, quoted};
+pub(crate) const DAY: f64 = 86_400.0;
+const EPOCH: DateTime = jiff::civil::datetime(1970, 1, 1, 0, 0, 0, 0);
 
 const MONTHS: [&[&str]; 12] = [
     &["january", "januar"],
@@ -29,6 +31,9 @@ pub(crate) struct Reading {
 impl Reading {
     /// A time keeps the clock that it is written in; an offset after it is ignored.
     pub(crate) fn of(text: &str) -> Self {
+        if !text.bytes().any(|byte| byte.is_ascii_digit()) || text.len() > 40 {
+            return Self::default();
+        }
         let clock = text.find(':').and_then(|colon| text[..colon].rfind([' ', 'T']));
         let (day, time) = match clock {
             Some(start) => (&text[..start], time(&text[start + 1..])),
@@ -43,16 +48,29 @@ impl Reading {
         self.day_first.or(self.month_first).filter(|_| !self.is_ambiguous())
     }
 
-    fn is_ambiguous(self) -> bool {
+    pub(super) fn in_order(self, is_day_first: bool) -> Option<DateTime> {
+        if is_day_first { self.day_first } else { self.month_first }.or(self.certain())
+    }
+
+    /// `None` if it could have either order.
+    pub(super) fn shows_day_first(self) -> Option<bool> {
+        (self.day_first.is_some() != self.month_first.is_some()).then_some(self.day_first.is_some())
+    }
+
+    pub(super) fn is_ambiguous(self) -> bool {
         self.day_first.zip(self.month_first).is_some_and(|(a, b)| a != b)
     }
 }
 
 fn dates(text: &str) -> [Option<Date>; 2] {
-    let fields: Vec<_> = text.split([' ', '-', '/', '.', ',']).filter(|field| !field.is_empty()).take(4).collect();
+    let (mut fields, mut count) = ([""; 4], 0);
+    for (slot, field) in fields.iter_mut().zip(text.split([' ', '-', '/', '.', ',']).filter(|field| !field.is_empty()))
+    {
+        (*slot, count) = (field, count + 1);
+    }
     let is_year = |field: &str| field.len() == 4 && field.bytes().all(|byte| byte.is_ascii_digit());
     let is_name = |field: &str| field.starts_with(char::is_alphabetic);
-    let only = match *fields.as_slice() {
+    let only = match fields[..count] {
         // With a point, these two would be decimal numbers.
         [year, month] | [month, year] if is_year(year) && (is_name(month) || !text.contains(['.', ','])) => {
             date(year, month, "1")
@@ -92,23 +110,17 @@ fn time(text: &str) -> Option<Time> {
     Time::new(hour, minute, second, 0).ok()
 }
 
-impl Column<'_> {
-    /// One for each row. Whether `01/02/2024` is in January follows from the rest of the column.
-    pub(crate) fn dates(self, hints: Hints) -> Result<Vec<Option<DateTime>>, String> {
-        let readings: Vec<_> = (0..self.table.row_count()).map(|row| Reading::of(&self.text(row))).collect();
-        let mut is_day_first = true;
-        if let Some(row) = readings.iter().position(|reading| reading.is_ambiguous()) {
-            let telling = readings.iter().filter(|it| it.day_first.is_some() != it.month_first.is_some());
-            let mut telling = telling.map(|it| it.day_first.is_some());
-            let shown = telling.next().filter(|first| telling.all(|other| other == *first));
-            is_day_first = shown.or(hints.day_first).ok_or_else(|| {
-                let (name, cell) = (quoted(self.name), self.cite(row));
-                format!(
-                    "In {name}, the order of day and month is unclear ({cell}). Set source.day_first to true or false."
-                )
-            })?;
-        }
-        let date = |it: &Reading| if is_day_first { it.day_first } else { it.month_first }.or(it.certain());
-        Ok(readings.iter().map(date).collect())
-    }
+/// Two years in a row, as in `2009/10`, which could be taken for a month.
+pub(crate) fn is_season(text: &str) -> bool {
+    let Some((first, second)) = text.split_once(['/', '-', '–']) else { return false };
+    first.len() == 4 && first.parse::<u16>().is_ok_and(|first| second == format!("{:02}", (first + 1) % 100))
+}
+
+/// Since 1970, on a clock without zones.
+pub(crate) fn seconds(time: DateTime) -> f64 {
+    time.duration_since(EPOCH).as_secs_f64()
+}
+
+pub(crate) fn civil(seconds: f64) -> DateTime {
+    EPOCH.saturating_add(SignedDuration::from_secs(seconds as i64))
 }

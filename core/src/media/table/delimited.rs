@@ -1,49 +1,74 @@
 //! CSV and its relatives.
 
-use super::{Cell, Grid, HEAD_ROWS, MAX_COLUMNS, Origin, Row, too_large};
-use crate::base::file;
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::grid::Grid;
+use super::number::Reading;
+use super::{MAX_COLUMNS, Origin, too_large};
 
 /// Of two that fit equally the later wins: a comma may well be part of a number.
 const DELIMITERS: [u8; 4] = *b",|;\t";
+const SAMPLED_ROWS: usize = 100;
 
-pub(crate) fn read(bytes: &[u8], wanted: &[&str]) -> Result<(Grid, Origin), String> {
-    let text = file::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+pub(super) fn read(text: &str) -> Result<(Grid, Origin), String> {
+    let text =
+        if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { Cow::from(text) };
     if text.trim_end_matches('\0').contains('\0') {
-        return Err("The file is neither CSV text nor an .xlsx workbook.".into());
+        return Err("The file is neither CSV or JSON text nor a workbook.".into());
     }
-    let delimiter = DELIMITERS.into_iter().max_by_key(|delimiter| fitness(&text, *delimiter, wanted)).unwrap_or(b',');
-    Ok((grid(&text, delimiter, usize::MAX)?, Origin::Text { delimiter }))
+    let text = text.trim_end_matches(['\0', '\u{1a}']);
+    let delimiter = DELIMITERS.into_iter().max_by_key(|delimiter| fitness(text, *delimiter)).unwrap_or(b',');
+    let grid = grid(text, delimiter, usize::MAX)?;
+    // Such a quote makes one cell of the rest of the file.
+    if let Some(last) = grid.rows().last()
+        && grid.texts(last).last().is_some_and(|cell| cell.contains('\n'))
+        && text.matches('"').count() % 2 == 1
+    {
+        return Err(format!("A quotation mark in row {} is never closed.", grid.line(last)));
+    }
+    Ok((grid, Origin::Text { delimiter }))
 }
 
-/// A delimiter is right if it brings out the wanted columns, and rows as long as their header.
-fn fitness(text: &str, delimiter: u8, wanted: &[&str]) -> Option<(usize, bool, usize)> {
+/// A delimiter is right if it splits many rows, and into as many cells as each other.
+fn fitness(text: &str, delimiter: u8) -> usize {
     // Too many columns are a likelier truth than a single one.
-    let Ok(head) = grid(text, delimiter, 2 * HEAD_ROWS) else { return Some((0, true, 0)) };
-    let (_, header, named) = head.header(wanted)?;
-    let width = header.cells.len();
-    Some((named, width > 1, head.rows.iter().filter(|row| row.cells.len() == width).count()))
+    let Ok(head) = grid(text, delimiter, SAMPLED_ROWS) else { return 1 };
+    let is_number = |row: u32| Reading::of(&Vec::from_iter(head.texts(row)).join(",")).value().is_some();
+    let split = Vec::from_iter(head.rows().filter(|row| head.width(*row) > 1));
+    let is_one_column = delimiter == b',' && split.first() > Some(&0) && split.iter().all(|row| is_number(*row));
+    if is_one_column {
+        return 0;
+    }
+    let mut rows_of_width = HashMap::<_, usize>::new();
+    for row in &split {
+        *rows_of_width.entry(head.width(*row)).or_default() += 1;
+    }
+    split.len() + 2 * rows_of_width.into_values().max().unwrap_or(0)
 }
 
 fn grid(text: &str, delimiter: u8, rows: usize) -> Result<Grid, String> {
     let mut reader =
         csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let (mut grid, mut record) = (Grid::default(), csv::StringRecord::new());
-    while grid.rows.len() < rows && reader.read_record(&mut record).map_err(|error| error.to_string())? {
+    while grid.len() < rows && reader.read_record(&mut record).map_err(|error| error.to_string())? {
         if record.len() > MAX_COLUMNS {
             return Err(too_large());
         }
         // A record's position lies before the blank lines that lead up to it.
         let line = record.position().map_or(0, |start| {
-            start.line() as usize + text.bytes().skip(start.byte() as usize).take_while(|byte| *byte == b'\n').count()
+            let rest = text.as_bytes().get(start.byte() as usize..).unwrap_or_default();
+            start.line() as usize + rest.iter().take_while(|byte| **byte == b'\n').count()
         });
-        let cells = record.iter().map(|field| Cell::Text(unwrapped(field.trim()).into())).collect();
-        grid.push(Row { line, cells })?;
+        record.iter().for_each(|field| grid.push_text(unwrapped(field)));
+        grid.end_row(line)?;
     }
     Ok(grid)
 }
 
 /// Quotes that follow a space, or the `="007"` with which exports keep a spreadsheet from seeing a number.
 fn unwrapped(field: &str) -> &str {
+    let field = field.trim_ascii();
     let inner = field.strip_prefix('=').unwrap_or(field).strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     inner.filter(|inner| !inner.contains('"')).unwrap_or(field)
 }

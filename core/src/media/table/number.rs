@@ -1,8 +1,4 @@
-//! Numbers as people write them: `1.234,50 €`, `$1,234.50`, `(12)`, `3 %`.
-
-use std::collections::BTreeSet;
-
-use super::{Cell, Column, HEAD_ROWS, Hints, Origin, quoted};
+//! Numbers as people write them: `1.234,50 €`, `$1,234.50`, `(12)`, `3 %`, `45,00 S`, `7:30`.
 
 /// Longer ones come before their parts.
 const UNITS: &[&str] = &[
@@ -10,6 +6,13 @@ const UNITS: &[&str] = &[
     "JPY", "CNY", "CAD", "AUD", "INR", "SEK", "NOK", "DKK", "PLN",
 ];
 const MINUS: [char; 3] = ['-', '−', '–'];
+/// After an amount on a statement, with the number of minus signs that each stands for.
+const BOOKINGS: [(&str, usize); 4] = [(" S", 1), (" H", 0), (" DR", 1), (" CR", 0)];
+/// What is written where there is no value. In any case.
+const GAPS: &[&str] =
+    &["", "-", "–", "—", ".", "..", "...", "…", "?", "null", "none", "nan", "na", "n/a", "#n/a", "k.a.", "k. a."];
+/// The unit of a duration.
+pub(crate) const HOURS: &str = "h";
 const GROUP_MARKS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 
 /// What a text is worth with each decimal mark.
@@ -17,17 +20,33 @@ const GROUP_MARKS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '�
 pub(crate) struct Reading {
     with_point: Option<f64>,
     with_comma: Option<f64>,
-    unit: Option<&'static str>,
+    pub unit: Option<&'static str>,
 }
 
 impl Reading {
     pub(crate) fn of(text: &str) -> Self {
-        let mut rest = text.trim().trim_start_matches('\'');
-        let (mut unit, mut signs) = (None, 0);
+        if let Some(reading) = Self::plain(text) {
+            return reading;
+        }
+        if !text.bytes().any(|byte| byte.is_ascii_digit()) {
+            return Self::default();
+        }
+        let text = text.trim().trim_start_matches('\'');
+        if text.contains(':') {
+            let hours = hours(text);
+            return Self { with_point: hours, with_comma: hours, unit: Some(HOURS) };
+        }
+        let booked = BOOKINGS.iter().find_map(|(mark, signs)| Some((text.strip_suffix(mark)?, *signs)));
+        let ((mut rest, mut signs), mut unit) = (booked.unwrap_or((text, 0)), None);
         // Signs, brackets and units come in any order.
-        for _ in 0..3 {
+        for _ in 0..4 {
             let bracketed = rest.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-            if let Some(inner) = bracketed.or(rest.strip_prefix(MINUS)).or(rest.strip_suffix(MINUS)) {
+            // In `12,-` the dash stands for the cents.
+            if let Some(whole) =
+                rest.strip_suffix(MINUS).and_then(|it| it.trim_end_matches(MINUS).strip_suffix([',', '.']))
+            {
+                rest = whole;
+            } else if let Some(inner) = bracketed.or(rest.strip_prefix(MINUS)).or(rest.strip_suffix(MINUS)) {
                 (rest, signs) = (inner.trim(), signs + 1);
             } else if rest.starts_with(|c: char| c.is_ascii_digit()) && rest.ends_with(|c: char| c.is_ascii_digit()) {
                 break;
@@ -44,12 +63,50 @@ impl Reading {
         Self { with_point: value('.', ','), with_comma: value(',', '.'), unit }
     }
 
+    /// Digits with at most one mark, which cannot set off thousands. Most cells are so, and this is much faster.
+    fn plain(text: &str) -> Option<Self> {
+        let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
+        let (mut whole, mut mark) = (0_u64, None);
+        for (at, byte) in digits.iter().enumerate().take(16) {
+            match byte {
+                b'0'..=b'9' => whole = whole * 10 + u64::from(byte - b'0'),
+                b'.' | b',' if mark.is_none() => mark = Some((*byte, digits.len() - at - 1)),
+                _ => return None,
+            }
+        }
+        if !(1..=15).contains(&digits.len()) || matches!(mark, Some((_, 0 | 3))) {
+            return None;
+        }
+        // Both are exact in a float, so their quotient is rounded once, as parsing would round it.
+        let size = whole as f64 / 10_u64.pow(mark.map_or(0, |(_, decimals)| decimals as u32)) as f64;
+        let value = Some(if text.starts_with('-') { -size } else { size });
+        Some(match mark {
+            None => Self { with_point: value, with_comma: value, unit: None },
+            Some((b'.', _)) => Self { with_point: value, ..Self::default() },
+            Some(_) => Self { with_comma: value, ..Self::default() },
+        })
+    }
+
+    /// Of a number that is known to be written with a decimal point.
+    pub(super) fn settled(self) -> Self {
+        Self { with_comma: self.with_point, ..self }
+    }
+
+    pub(super) fn with_mark(self, has_comma: bool) -> Option<f64> {
+        if has_comma { self.with_comma.or(self.with_point) } else { self.value() }
+    }
+
+    /// `None` if it could have either mark.
+    pub(super) fn shows_comma(self) -> Option<bool> {
+        (self.with_point.is_some() != self.with_comma.is_some()).then_some(self.with_comma.is_some())
+    }
+
     /// With a decimal point, if it can be read so.
     pub(crate) fn value(self) -> Option<f64> {
         self.with_point.or(self.with_comma)
     }
 
-    fn is_ambiguous(self) -> bool {
+    pub(super) fn is_ambiguous(self) -> bool {
         self.with_point.zip(self.with_comma).is_some_and(|(a, b)| a != b)
     }
 }
@@ -73,63 +130,36 @@ fn unsigned(text: &str, decimal: char, group: char) -> Option<f64> {
     plain.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
+/// Of `h:mm` or `h:mm:ss`.
+fn hours(text: &str) -> Option<f64> {
+    let (sign, text) = text.strip_prefix(MINUS).map_or((1.0, text), |rest| (-1.0, rest));
+    let mut fields = text.trim_end_matches([' ', 'h']).split(':');
+    let sixtieths = |field: &str| field.parse::<u8>().ok().filter(|count| field.len() == 2 && *count < 60);
+    let (hours, minutes) = (fields.next()?.parse::<u32>().ok()?, sixtieths(fields.next()?)?);
+    let seconds = fields.next().map_or(Some(0), sixtieths)?;
+    let total = f64::from(hours) + f64::from(minutes) / 60.0 + f64::from(seconds) / 3_600.0;
+    fields.next().is_none().then_some(sign * total)
+}
+
+pub(crate) fn is_gap(text: &str) -> bool {
+    GAPS.iter().any(|gap| text.eq_ignore_ascii_case(gap))
+}
+
+pub(super) fn is_year(text: &str) -> bool {
+    text.len() == 4 && text.parse().is_ok_and(|year: u16| (1700..2200).contains(&year))
+}
+
+/// Digits that a number would change: a postcode with its leading zero, or more than a float holds.
+pub(super) fn is_code(text: &str) -> bool {
+    (text.len() > 15 || text.len() > 1 && text.starts_with('0')) && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// In full, but without hundreds of zeros.
+pub(crate) fn written(value: f64) -> String {
+    if value == 0.0 || (1e-6..1e16).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
+}
+
 /// Without the noise that arithmetic leaves in a float's last digits.
 pub(crate) fn tidy(value: f64) -> f64 {
     if value.fract() == 0.0 { value + 0.0 } else { format!("{value:.12e}").parse().unwrap_or(value) }
-}
-
-pub(crate) struct Numbers {
-    /// One for each row.
-    pub values: Vec<Option<f64>>,
-    pub units: BTreeSet<&'static str>,
-    /// What had to be assumed.
-    pub note: Option<String>,
-}
-
-impl Column<'_> {
-    /// Whether `1.234` is about one or about a thousand follows from the rest of the column, or else of the table.
-    pub(crate) fn numbers(self, hints: Hints) -> Result<Numbers, String> {
-        let readings: Vec<_> = self.readings().collect();
-        let (mut has_comma, mut note) = (false, None);
-        if let Some(row) = readings.iter().position(|reading| reading.is_ambiguous()) {
-            let table = || self.table.columns().flat_map(|column| column.readings().take(4 * HEAD_ROWS));
-            let doubt = format!("In {}, the decimal mark is unclear ({}).", quoted(self.name), self.cite(row));
-            match shows_comma(readings.iter().copied()).or(hints.decimal_comma).or_else(|| shows_comma(table())) {
-                Some(shown) => has_comma = shown,
-                None if matches!(self.table.origin, Origin::Text { delimiter: b',' }) => {
-                    note = Some(format!("{doubt} It was taken to be a point; if not, set source.decimal_comma."));
-                }
-                None => return Err(format!("{doubt} Set source.decimal_comma to true or false.")),
-            }
-        }
-        let value = |it: &Reading| if has_comma { it.with_comma.or(it.with_point) } else { it.value() };
-        let units = readings.iter().filter(|it| it.value().is_some()).filter_map(|it| it.unit).collect();
-        Ok(Numbers { values: readings.iter().map(value).collect(), units, note })
-    }
-
-    pub(crate) fn is_mostly_numbers(self) -> bool {
-        let filled = self.cells().flatten().filter(|cell| !cell.is_empty()).count();
-        2 * self.readings().filter(|reading| reading.value().is_some()).count() >= filled
-    }
-
-    fn readings(self) -> impl Iterator<Item = Reading> {
-        let certain = |value: f64, unit| {
-            let value = value.is_finite().then_some(value);
-            Reading { with_point: value, with_comma: value, unit }
-        };
-        self.cells().map(move |cell| match cell {
-            Some(Cell::Text(text)) => Reading::of(text),
-            Some(Cell::Number(value)) => certain(*value, None),
-            Some(Cell::Percent(value)) => certain(*value, Some("%")),
-            None => Reading::default(),
-        })
-    }
-}
-
-/// `None` if no number settles it, or if they disagree.
-fn shows_comma(readings: impl Iterator<Item = Reading>) -> Option<bool> {
-    let mut telling =
-        readings.filter(|it| it.with_point.is_some() != it.with_comma.is_some()).map(|it| it.with_comma.is_some());
-    let first = telling.next()?;
-    telling.all(|other| other == first).then_some(first)
 }

@@ -2,11 +2,28 @@ use std::io::{Cursor, Write};
 
 use super::*;
 
-/// The columns `A` and `B`, as text and as numbers.
+/// The columns `A` and `B` without the totals, as text and as numbers.
 fn read(bytes: &[u8], hints: Hints) -> Result<Vec<(String, Option<f64>)>, String> {
-    let table = Table::read(bytes, None, &["A", "B"])?;
-    let (a, b) = (table.column("A")?, table.column("B")?.numbers(hints)?);
-    Ok(b.values.into_iter().enumerate().map(|(row, value)| (a.text(row).into(), value)).collect())
+    let table = Table::read(bytes, &hints)?;
+    let (a, b) = (table.column("A")?, table.column("B")?);
+    let rows = table.view("").0.rows;
+    b.doubt.clone().map_or(Ok(rows.iter().map(|row| (a.text(*row).into(), b.value(*row))).collect()), Err)
+}
+
+/// The result and all that is said about it, or the error.
+fn ask(bytes: impl AsRef<[u8]>, sql: &str) -> String {
+    let answer = match Table::read(bytes.as_ref(), &Hints::default()).and_then(|table| table.query(sql)) {
+        Ok(answer) => answer,
+        Err(error) => return format!("Error: {error}"),
+    };
+    let remarks = answer.notes.iter().cloned().chain(answer.skipped.iter().map(ToString::to_string));
+    Vec::from_iter(answer.table.lines("|").chain(remarks)).join("\n") + "\n"
+}
+
+#[track_caller]
+fn check_answer(bytes: impl AsRef<[u8]>, sql: &str, phrases: &[&str]) {
+    let said = ask(bytes, sql);
+    assert!(phrases.iter().all(|phrase| said.contains(phrase)), "{said}");
 }
 
 #[track_caller]
@@ -22,6 +39,10 @@ fn check_refused(bytes: impl AsRef<[u8]>, phrase: &str) {
 }
 
 fn workbook(sheets: &[&str]) -> Vec<u8> {
+    merged_workbook(sheets, "")
+}
+
+fn merged_workbook(sheets: &[&str], merged: &str) -> Vec<u8> {
     let each = |entry: &dyn Fn(usize) -> String| (1..=sheets.len()).map(entry).collect::<String>();
     let schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let relation =
@@ -40,8 +61,15 @@ fn workbook(sheets: &[&str]) -> Vec<u8> {
         ("xl/styles.xml".into(), styles.into()),
     ];
     for (n, rows) in (1..).zip(sheets) {
-        files.push((format!("xl/worksheets/{n}.xml"), format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")));
+        files.push((
+            format!("xl/worksheets/{n}.xml"),
+            format!("<worksheet><sheetData>{rows}</sheetData>{merged}</worksheet>"),
+        ));
     }
+    zipped(files)
+}
+
+fn zipped(files: Vec<(String, String)>) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in files {
         archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -67,8 +95,142 @@ fn delimiters_titles_and_encodings() {
 
 #[test]
 fn a_row_with_a_stray_delimiter_is_skipped_aloud() {
-    let table = Table::read(b"A,B\nx,1\n\ny,1,200\n", None, &["A", "B"]).unwrap();
-    assert_eq!(table.notes, ["Skipped 1 row with more cells than the header (first: row 4)."]);
+    check_answer(
+        "A,B\nx,1\n\ny,1,200\nz,2\n",
+        "select sum(B) from t",
+        &["\n3\n", "more cells than the header (first: row 4"],
+    );
+    check_refused("A,B\nx,1\n\"y,2\nz,3\n", "row 3 is never closed");
+}
+
+#[test]
+fn a_header_is_found_joined_or_known_to_be_missing() {
+    let cases = [
+        ("03.05.2024;Bäcker;-4,50\n09.05.2024;Miete;-800,00\n", "column1|column2|column3\n2024-05-03|Bäcker|-4.5\n"),
+        (
+            "Konto:;1234\nSaldo:;5,00\n\nTag;Wer;Betrag\n13.05.2024;Kino;12,00 S\n",
+            "Tag|Wer|Betrag\n2024-05-13|Kino|-12\n",
+        ),
+        ("Town,People,\n,men,women\nAsh,10,12\nElm,3,4\n", "Town|People men|People women\nAsh|10|12\n"),
+        (
+            "Town,2023,,2024,\n,in,out,in,out\nAsh,1,2,3,4\nElm,5,6,7,8\n",
+            "Town|2023 in|2023 out|2024 in|2024 out\nAsh|",
+        ),
+        ("Land,2019,2020\nChad,4,5\nPeru,6,7\n", "Land|2019|2020\nChad|4|5\n"),
+        ("Betrag\n1,5\n2,25\n", "Betrag\n1.5\n2.25\n"),
+        ("A,B\nx,1\nA,B\ny,2\n\nSource: us\n", "A|B\nx|1\ny|2\nSkipped"),
+        (r#"{"rows": [{"a": "x", "b": {"c": 1.125}}, {"a": "y"}]}"#, "a|b.c\nx|1.125\ny|\n"),
+        ("{\"a\": 1}\n{\"a\": 2}\n", "a\n1\n2\n"),
+    ];
+    for (text, expected) in cases {
+        check_answer(text, "select * from t", &[expected]);
+    }
+}
+
+#[test]
+fn labels_stay_as_they_were_written() {
+    let text = "Zip,Season,Card,Time\n01067,2009/10,1234567890123456789,7:30\n10115,2010/11,2,30:00\n";
+    check_answer(text, "select * from t", &["01067|2009/10|1234567890123456789|7.5\n10115|2010/11|2|30\n"]);
+    let sizes = "Size,N\n1,1\n2,1\n3,1\n4,1\n5+,1\n";
+    check_answer(
+        sizes,
+        "select avg(Size) from t",
+        &["\n2.5\n", "\"Size\" is not a number (first: row 6, \"5+\")", "Size (text)"],
+    );
+}
+
+#[test]
+fn a_row_is_a_total_only_if_other_rows_add_up_to_it() {
+    let cases = [
+        ("T,S,N\nAsh,m,10\nAsh,f,5\nAsh,Total,15\nElm,m,1\nElm,f,2\nElm,Total,3\nTotal,Total,18", 18, "Skipped 3 rows"),
+        (
+            "E,Y,N\nAll kinds,1990,3\nAll kinds,1991,7\nFire,1990,1\nFire,1991,3\nFlood,1990,2\nFlood,1991,4",
+            10,
+            "Skipped 2 rows",
+        ),
+        ("W,N\nAll Saints,4\nMill,5\nPark,6\nGesamt,15", 15, "Skipped 1 row"),
+        ("W,N\na,4\nb,5\n,9", 9, "Skipped 1 row"),
+        ("Payee,N\nBaker,4\nTotal,60\nKiosk,2", 66, "Kept 1 row called a total"),
+        ("Land,N\nWorld,12\na,3\nb,4\nc,5", 24, "equals the sum of all others"),
+    ];
+    for (text, sum, remark) in cases {
+        check_answer(text, "select sum(N) from t", &[&format!("\n{sum}\n"), remark]);
+    }
+    check_answer(cases[0].0, "select N from t where S = 'Total' and T = 'Ash'", &["N\n15\n"]);
+}
+
+#[test]
+fn a_merged_label_covers_its_rows_and_a_merged_amount_counts_once() {
+    let number = |place: &str, value: u8| format!(r#"<c r="{place}"><v>{value}</v></c>"#);
+    let rows = [
+        [text_cell("A1", "A"), text_cell("B1", "B"), text_cell("C1", "C")].concat(),
+        [text_cell("A2", "North"), number("B2", 1), number("C2", 5)].concat(),
+        number("B3", 2),
+    ];
+    let merged = r#"<mergeCells><mergeCell ref="A2:A3"/><mergeCell ref="C2:C3"/></mergeCells>"#;
+    let book = merged_workbook(&[&rows.map(|row| format!("<row>{row}</row>")).concat()], merged);
+    check_answer(book, "select A, sum(B), sum(C) from t group by A", &["\nNorth|3|5\n"]);
+
+    let word = |text: &str, more: &str| {
+        format!(r#"<table:table-cell office:value-type="string" {more}><text:p>{text}</text:p></table:table-cell>"#)
+    };
+    let share = r#"<table:table-cell office:value-type="percentage" office:value="0.07"/>"#;
+    let rows = [
+        word("A", "") + &word("B", ""),
+        word("North", r#"table:number-rows-spanned="2""#) + share,
+        format!("<table:covered-table-cell/>{share}"),
+    ];
+    let rows = rows.map(|row| format!("<table:table-row>{row}</table:table-row>")).concat();
+    let files = [
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet".into()),
+        ("META-INF/manifest.xml", "<manifest:manifest/>".into()),
+        (
+            "content.xml",
+            format!(
+                r#"<office:document-content><table:table table:name="S">{rows}</table:table></office:document-content>"#
+            ),
+        ),
+    ];
+    check(zipped(files.map(|(name, text)| (name.into(), text)).into()), &[("North", 7.0), ("North", 7.0)]);
+
+    let saved_as_text = "A,B\nNorth,1\n,2\nSouth,4";
+    check_answer(saved_as_text, "select A from t", &["set fill_down"]);
+    assert_eq!(read(saved_as_text.as_bytes(), Hints { fill_down: true, ..Hints::default() }).unwrap()[1].0, "North");
+}
+
+#[test]
+fn a_query_groups_divides_and_sorts_as_people_expect() {
+    let text = "Day,Who,In,Out\n2024-02-01,b,7,2\n2023-01-05,a,1,2\n2024-03-01,,4,\n2024-01-09,a,3,4\n";
+    check_answer(text, r#"select Who, sum("In") / sum(Out) from t group by Who"#, &["\na|0.6666666666667\nb|3.5\n"]);
+    check_answer(
+        text,
+        r#"select median("In"), sqrt(max(Out)) from t where strftime('%Y', Day) = '2024'"#,
+        &["\n4|2\n"],
+    );
+    check_answer(text, "select Day from t order by Who, Day", &["2024-03-01\n2023-01-05\n2024-01-09\n2024-02-01\n"]);
+    check_answer(text, r#"select "Woh" from t"#, &["Error", "no such column", "\"Who\""]);
+}
+
+#[test]
+fn a_query_can_only_read_and_has_limits() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("x.db").display().to_string();
+    let endless = "with recursive n(x) as (select 1 union all select x + 1 from n)";
+    let cases = [
+        (format!("attach '{file}' as x"), "Only one SELECT"),
+        (format!("vacuum into '{file}'"), "Only one SELECT"),
+        ("pragma temp_store = file".into(), "Only one SELECT"),
+        ("select 1; select 2".into(), "Only one SELECT"),
+        ("create table u(a)".into(), "Only one SELECT"),
+        ("select load_extension('x')".into(), "not authorized"),
+        ("select zeroblob(1e9)".into(), "too long"),
+        (format!("{endless} select count(*) from n"), "seconds"),
+        (format!("{endless} select x from n"), "Error"),
+    ];
+    for (sql, phrase) in cases {
+        check_answer("a,b\nx,2", &sql, &["Error", phrase]);
+    }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
 #[test]
@@ -85,6 +247,11 @@ fn numbers() {
         ("1,23,456", 123_456.0),
         ("1.5E-3", 0.0015),
         (".5", 0.5),
+        ("12,- €", 12.0),
+        ("-12,–", -12.0),
+        ("1.200,50 S", -1200.5),
+        ("45.10 CR", 45.1),
+        ("-1:15", -1.25),
     ];
     for (text, value) in good {
         assert_eq!(number::Reading::of(text).value(), Some(value), "{text}");
@@ -98,7 +265,7 @@ fn numbers() {
 fn an_unclear_decimal_mark_is_settled_by_the_table_or_asked_for() {
     check("A;B;C\nx;1.234;0,5", &[("x", 1234.0)]);
     check("A;B;C\nx;1.234;0.5", &[("x", 1.234)]);
-    check_refused("A;B\nx;1.234", "(row 2, \"1.234\"). Set source.decimal_comma");
+    check_refused("A;B\nx;1.234", "(row 2, \"1.234\"). Set decimal_comma");
     let hints = Hints { decimal_comma: Some(true), ..Hints::default() };
     assert_eq!(read(b"A;B\nx;1.234", hints).unwrap()[0].1, Some(1234.0));
 }
@@ -106,8 +273,10 @@ fn an_unclear_decimal_mark_is_settled_by_the_table_or_asked_for() {
 #[test]
 fn dates() {
     let first = |cells: &str, day_first| {
-        let table = Table::read(format!("A\n{cells}").as_bytes(), None, &["A"]).unwrap();
-        Ok::<_, String>(table.column("A")?.dates(Hints { day_first, ..Hints::default() })?[0].map(|it| it.to_string()))
+        let table = Table::read(format!("A\tB\n{cells}\tx").as_bytes(), &Hints { day_first, ..Hints::default() })?;
+        let column = table.column("A")?;
+        let first = column.value(0).filter(|_| column.is_temporal()).map(|it| date::civil(it).to_string());
+        column.doubt.clone().map_or(Ok(first), Err)
     };
     let march =
         ["2024-03-01", "2024/3/1", "2024-03", "1.3.24", "1-Mar-2024", "Mar 1, 2024", "März 2024", "3/1/24\n3/13/24"];
@@ -133,7 +302,12 @@ fn a_workbook_yields_the_sheet_with_the_columns() {
     );
     let bytes = workbook(&[&cover, &data]);
     check(&bytes, &[("2024-03-01", 7.0)]);
-    assert!(Table::read(&bytes, Some("S3"), &[]).err().unwrap().contains("\"S1\", \"S2\""));
+    assert!(
+        Table::read(&bytes, &Hints { sheet: Some("S3".into()), ..Hints::default() })
+            .err()
+            .unwrap()
+            .contains("\"S1\", \"S2\"")
+    );
 }
 
 #[test]

@@ -1,35 +1,65 @@
-//! Excel's .xlsx, read cell by cell: a whole range would take memory for every empty cell up to the farthest one.
+//! Workbooks: .xlsx, .xls and .ods. Their dates become ISO text, and their durations `h:mm:ss`.
 
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, Xlsx};
 
-use super::{Cell, Grid, HEAD_ROWS, MAX_COLUMNS, Origin, Row, is_same, listed, number, quoted, too_large};
+use super::grid::Grid;
+use super::header::{self, HEAD_ROWS};
+use super::open_document::Layout;
+use super::{Hints, is_same, listed, number, quoted};
 
 const MAX_UNPACKED: u64 = 200 << 20;
+const ZIP: &[u8] = b"PK\x03\x04";
+const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 
-type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
+type Bytes<'a> = Cursor<&'a [u8]>;
 
-pub(crate) fn read(bytes: &[u8], sheet: Option<&str>, wanted: &[&str]) -> Result<(Grid, Origin), String> {
-    check_unpacked_size(bytes)?;
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
+pub(super) fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
+}
+
+/// Unless a sheet is named, the first that has the wanted columns, or else the first that looks like a table.
+pub(super) fn read(bytes: &[u8], hints: &Hints, notes: &mut Vec<String>) -> Result<Grid, String> {
+    if bytes.starts_with(ZIP) {
+        check_unpacked_size(bytes)?;
+    }
+    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes))
+        .map_err(|_| unreadable("it is damaged, protected by a password, or another kind of document"))?;
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
     sheets.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
-    let mut others: Vec<_> = sheets.into_iter().map(|sheet| sheet.name).collect();
-    let name = match sheet {
-        Some(sheet) => others
-            .iter()
-            .find(|name| is_same(name, sheet))
+    let mut others = Vec::from_iter(sheets.into_iter().map(|sheet| sheet.name));
+    let mut fitness = |name: &String| {
+        let head = cells(&mut workbook, name, HEAD_ROWS, &Layout::default()).ok()?;
+        let named = head.rows().map(|row| header::named(&head, row, &hints.wanted)).max()?;
+        Some((named, head.rows().filter(|row| head.filled(*row) > 1).count() > 1))
+    };
+    let name = match &hints.sheet {
+        Some(sheet) => (others.iter().find(|name| is_same(name, sheet)))
             .ok_or_else(|| format!("There is no sheet {}. The sheets are: {}.", quoted(sheet), listed(&others)))?,
-        None => (others.iter().rev())
-            .max_by_key(|name| Some(grid(&mut workbook, name, HEAD_ROWS).ok()?.header(wanted)?.2))
-            .ok_or("The workbook has no sheet with cells.")?,
+        None => others.iter().rev().max_by_key(|name| fitness(name)).ok_or("The workbook has no sheet with cells.")?,
     }
     .clone();
     others.retain(|other| *other != name);
-    Ok((grid(&mut workbook, &name, usize::MAX)?, Origin::Sheet { name, others }))
+    if !others.is_empty() {
+        notes.push(format!("Read the sheet {}; the others are {}.", quoted(&name), listed(&others)));
+    }
+
+    let mut layout = Layout::default();
+    let place = workbook.sheet_names().iter().position(|sheet| *sheet == name).unwrap_or(0);
+    match &mut workbook {
+        Sheets::Xlsx(workbook) => layout.merged = workbook.merge_cells_by_sheet_name(&name).map_err(unreadable)?,
+        Sheets::Xls(workbook) => layout.merged = workbook.merge_cells_by_sheet_name(&name).map_err(unreadable)?,
+        Sheets::Ods(_) => layout = Layout::read(bytes, place)?,
+        _ => {}
+    }
+    let mut grid = cells(&mut workbook, &name, usize::MAX, &layout)?;
+    for merged in layout.merged {
+        grid.unmerge(merged.start.1 as usize, merged.start.0 as usize + 1, merged.end.0 as usize + 1);
+    }
+    Ok(grid)
 }
 
 /// By unpacking, since the sizes that an archive states can be false.
@@ -48,33 +78,45 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), String> {
     Ok(())
 }
 
-fn grid(workbook: &mut Workbook, sheet: &str, rows: usize) -> Result<Grid, String> {
+fn cells(workbook: &mut Sheets<Bytes<'_>>, sheet: &str, rows: usize, layout: &Layout) -> Result<Grid, String> {
+    if let Sheets::Xlsx(workbook) = workbook {
+        return streamed(workbook, sheet, rows);
+    }
+    let (range, mut grid) = (workbook.worksheet_range(sheet).map_err(unreadable)?, Grid::default());
+    let (top, left) = range.start().unwrap_or_default();
+    for (row, values) in (top..).zip(range.rows()) {
+        for (column, value) in (left..).zip(values).filter(|(_, value)| **value != Data::Empty) {
+            grid.skip_to(column as usize)?;
+            push(&mut grid, value, layout.is_percentage(row, column));
+        }
+        grid.end_row(row as usize + 1)?;
+        if grid.len() >= rows {
+            break;
+        }
+    }
+    Ok(grid)
+}
+
+/// Cell by cell, since a whole range would take memory for every empty cell up to the farthest one.
+fn streamed(workbook: &mut Xlsx<Bytes<'_>>, sheet: &str, rows: usize) -> Result<Grid, String> {
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(unreadable)?;
-    let (mut grid, mut row) = (Grid::default(), Row { line: 0, cells: Vec::new() });
-    // Thousands of cells can share one long text.
-    let mut text_left = MAX_UNPACKED as usize;
-    while grid.rows.len() < rows
-        && let Some((found, style)) = reader.next_cell_with_style_id().map_err(unreadable)?
+    let (mut grid, mut line) = (Grid::default(), 0);
+    while grid.len() < rows
+        && let Some((cell, style)) = reader.next_cell_with_style_id().map_err(unreadable)?
     {
-        let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
-        let cell = cell(found.get_value(), format.is_some_and(|format| is_percent(&format.format_code)));
-        if cell.is_empty() {
+        let ((row, column), value) = (cell.get_position(), Data::from(cell.get_value().clone()));
+        if value == Data::Empty {
             continue;
         }
-        let (line, column) = (found.get_position().0 as usize + 1, found.get_position().1 as usize);
-        if let Cell::Text(text) = &cell {
-            text_left = text_left.checked_sub(text.len()).ok_or_else(too_large)?;
+        if row as usize + 1 != line {
+            grid.end_row(line)?;
+            line = row as usize + 1;
         }
-        if column >= MAX_COLUMNS {
-            return Err(too_large());
-        }
-        if line != row.line {
-            grid.push(std::mem::replace(&mut row, Row { line, cells: Vec::new() }))?;
-        }
-        row.cells.resize(column, Cell::Text("".into()));
-        row.cells.push(cell);
+        let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
+        grid.skip_to(column as usize)?;
+        push(&mut grid, &value, format.is_some_and(|format| is_percent(&format.format_code)));
     }
-    grid.push(row)?;
+    grid.end_row(line)?;
     Ok(grid)
 }
 
@@ -83,29 +125,32 @@ fn is_percent(format: &str) -> bool {
     format.split('"').step_by(2).any(|code| code.contains('%') && !code.contains("\\%"))
 }
 
-fn cell(value: &DataRef, is_percent: bool) -> Cell {
-    let number = |value: f64| if is_percent { Cell::Percent(number::tidy(value * 100.0)) } else { Cell::Number(value) };
-    let text = |text: &str| Cell::Text(text.trim().into());
+fn push(grid: &mut Grid, value: &Data, is_percent: bool) {
+    let (scale, unit) = if is_percent { (100.0, "%") } else { (1.0, "") };
     match value {
-        DataRef::Int(value) => number(*value as f64),
-        DataRef::Float(value) => number(*value),
-        DataRef::String(value) | DataRef::DateTimeIso(value) | DataRef::DurationIso(value) => text(value),
-        DataRef::SharedString(value) => text(value),
-        DataRef::Bool(value) => text(&value.to_string()),
-        DataRef::DateTime(value) if value.is_duration() || value.as_f64() < 1.0 => {
-            let seconds = (value.as_f64() * 86_400.0).round() as u64;
-            text(&format!("{:02}:{:02}:{:02}", seconds / 3_600, seconds / 60 % 60, seconds % 60))
+        Data::Int(value) => grid.push_number(*value as f64 * scale, unit),
+        Data::Float(value) => grid.push_number(number::tidy(value * scale), unit),
+        Data::DateTimeIso(time) => grid.push_text(time.trim_end_matches("T00:00:00")),
+        Data::DurationIso(text) if let Ok(duration) = text.parse::<jiff::SignedDuration>() => {
+            grid.push_text(&clock(duration.as_secs_f64()));
         }
-        DataRef::DateTime(value) => {
+        Data::DateTime(value) if value.is_duration() || value.as_f64() < 1.0 => {
+            grid.push_text(&clock(value.as_f64() * 86_400.0));
+        }
+        Data::DateTime(value) => {
             let (year, month, day, hour, minute, second, _) = value.to_ymd_hms_milli();
             let written = format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}");
-            text(written.trim_end_matches(" 00:00:00"))
+            grid.push_text(written.trim_end_matches(" 00:00:00"));
         }
-        DataRef::Error(error) => text(&error.to_string()),
-        DataRef::Empty => text(""),
+        other => grid.push_text(&other.to_string()),
     }
 }
 
-fn unreadable(error: impl Display) -> String {
-    format!("The file cannot be read as an .xlsx workbook: {error}")
+fn clock(seconds: f64) -> String {
+    let (sign, seconds) = (if seconds < 0.0 { "-" } else { "" }, seconds.abs().round() as u64);
+    format!("{sign}{:02}:{:02}:{:02}", seconds / 3_600, seconds / 60 % 60, seconds % 60)
+}
+
+pub(super) fn unreadable(error: impl Display) -> String {
+    format!("The file cannot be read as a workbook: {error}")
 }

@@ -1,15 +1,14 @@
 //! The frame of a plot: its grid, and the labels and titles along its sides.
 
+use super::MARGIN;
 use super::canvas::{Anchor, Canvas};
 use super::scale::Scale;
 use super::text::{self, LABEL, NAME};
-use super::{MARGIN, WIDTH};
 
-const HEIGHT: f64 = 320.0;
 /// Between the plot and its labels.
 pub(crate) const GAP: f64 = 8.0;
 /// Leaves room for half of the last label.
-pub(crate) const RIGHT: f64 = WIDTH - MARGIN - 8.0;
+pub(crate) const RIGHT_MARGIN: f64 = MARGIN + 8.0;
 pub(crate) const VALUE_INTERVALS: usize = 8;
 /// The least distance of labels that stand upright.
 const UPRIGHT_PITCH: f64 = 15.0;
@@ -24,10 +23,10 @@ pub(crate) struct Plot {
 
 impl Plot {
     /// With room on its left for a scale of values.
-    pub(crate) fn beside(canvas: &Canvas, top: f64, scale: &Scale, title: &str) -> Self {
+    pub(super) fn beside(canvas: &Canvas, top: f64, scale: &Scale, title: &str) -> Self {
         let labels = canvas.ruler.widest(scale.ticks.iter().flat_map(|(_, lines)| lines), LABEL);
-        let left = (MARGIN + side_title_width(canvas, title, HEIGHT) + labels + GAP).ceil();
-        Self { left, top: top + 14.0, right: RIGHT, bottom: top + 14.0 + HEIGHT }
+        let left = (MARGIN + side_title_width(canvas, title, canvas.plot_height) + labels + GAP).ceil();
+        Self { left, top: top + 14.0, right: canvas.width - RIGHT_MARGIN, bottom: top + 14.0 + canvas.plot_height }
     }
 
     pub(crate) fn width(self) -> f64 {
@@ -42,7 +41,7 @@ impl Plot {
         self.bottom - share * (self.bottom - self.top)
     }
 
-    pub(crate) fn value_axis(self, canvas: &mut Canvas, scale: &Scale, title: &str) {
+    pub(super) fn value_axis(self, canvas: &mut Canvas, scale: &Scale, title: &str) {
         for (value, lines) in &scale.ticks {
             let y = self.y(scale.share(*value));
             canvas.rule((self.left, y), (self.right, y), canvas.palette.grid);
@@ -52,21 +51,25 @@ impl Plot {
     }
 
     /// At zero, or along the bottom if the scale has none.
-    pub(crate) fn baseline(self, canvas: &mut Canvas, scale: &Scale) {
+    pub(super) fn baseline(self, canvas: &mut Canvas, scale: &Scale) {
         let y = self.y(if (0.0..=1.0).contains(&scale.share(0.0)) { scale.share(0.0) } else { 0.0 });
         canvas.rule((self.left, y), (self.right, y), canvas.palette.axis);
     }
 
-    pub(crate) fn side_title(self, canvas: &mut Canvas, title: &str) {
+    pub(super) fn side_title(self, canvas: &mut Canvas, title: &str) {
+        self.upright_title(canvas, title, MARGIN);
+    }
+
+    pub(super) fn upright_title(self, canvas: &mut Canvas, title: &str, left: f64) {
         let lines = canvas.ruler.wrap(title, NAME, self.bottom - self.top, 2).lines;
         for (index, line) in lines.iter().enumerate() {
-            let at = (MARGIN + 6.0 + text::height(NAME, index), self.y(0.5));
+            let at = (left + 6.0 + text::height(NAME, index), self.y(0.5));
             canvas.text(line, at, Anchor::UprightMiddle, NAME, canvas.palette.muted);
         }
     }
 
     /// Returns where it ends, as the other parts under the plot do.
-    pub(crate) fn bottom_title(self, canvas: &mut Canvas, title: &str, top: f64) -> f64 {
+    pub(super) fn bottom_title(self, canvas: &mut Canvas, title: &str, top: f64) -> f64 {
         if title.is_empty() {
             return top;
         }
@@ -77,7 +80,7 @@ impl Plot {
     }
 
     /// The finest scale whose labels keep their distance.
-    pub(crate) fn fitting_scale(self, canvas: &Canvas, scale: impl Fn(usize) -> Scale) -> Scale {
+    pub(super) fn fitting_scale(self, canvas: &Canvas, scale: impl Fn(usize) -> Scale) -> Scale {
         let has_room = |scale: &Scale| {
             let widest = canvas.ruler.widest(scale.ticks.iter().flat_map(|(_, lines)| lines), LABEL);
             let distance = |from: f64, to: f64| (scale.share(to) - scale.share(from)) * self.width();
@@ -86,19 +89,19 @@ impl Plot {
         (3..=12).rev().map(&scale).find(has_room).unwrap_or_else(|| scale(2))
     }
 
-    pub(crate) fn upright_grid(self, canvas: &mut Canvas, scale: &Scale) {
+    pub(super) fn upright_grid(self, canvas: &mut Canvas, scale: &Scale) {
         for x in scale.ticks.iter().map(|(value, _)| self.x(scale.share(*value))) {
             canvas.rule((x, self.top), (x, self.bottom), canvas.palette.grid);
         }
     }
 
-    pub(crate) fn tick_labels(self, canvas: &mut Canvas, scale: &Scale, marks: Marks) -> f64 {
+    pub(super) fn tick_labels(self, canvas: &mut Canvas, scale: &Scale, marks: Marks) -> f64 {
         let labels = scale.ticks.iter().map(|(value, lines)| (self.x(scale.share(*value)), lines.clone()));
         self.level_labels(canvas, labels.collect(), marks)
     }
 
     /// `place` gives the x of a label by its index.
-    pub(crate) fn category_labels(
+    pub(super) fn category_labels(
         self,
         canvas: &mut Canvas,
         labels: &[String],
@@ -127,7 +130,7 @@ impl Plot {
         for (x, lines) in labels {
             let (half, height) = (canvas.ruler.widest(&lines, LABEL) / 2.0, text::height(LABEL, lines.len()));
             // A label at the very edge moves inwards.
-            let middle = x.min(WIDTH - 6.0 - half).max(6.0 + half);
+            let middle = x.min(canvas.width - 6.0 - half).max(6.0 + half);
             if middle - half < taken + 2.0 {
                 continue;
             }
@@ -147,7 +150,7 @@ pub(crate) enum Marks {
     None,
 }
 
-pub(crate) fn side_title_width(canvas: &Canvas, title: &str, room: f64) -> f64 {
+pub(super) fn side_title_width(canvas: &Canvas, title: &str, room: f64) -> f64 {
     if title.is_empty() { 0.0 } else { text::height(NAME, canvas.ruler.wrap(title, NAME, room, 2).lines.len()) + GAP }
 }
 
@@ -160,7 +163,7 @@ pub(crate) enum Fit {
 
 impl Fit {
     /// All labels, level and in whole words, if `pitch` apart leaves room for that.
-    pub(crate) fn whole(canvas: &Canvas, labels: &[String], pitch: f64, max_lines: usize) -> Option<Self> {
+    pub(super) fn whole(canvas: &Canvas, labels: &[String], pitch: f64, max_lines: usize) -> Option<Self> {
         let width = pitch - 8.0;
         let fits = |label: &String| canvas.ruler.wrap(label, LABEL, width, max_lines).is_whole;
         (pitch >= UPRIGHT_PITCH && labels.iter().all(fits)).then_some(Self::Level { every: 1, width })
@@ -170,7 +173,7 @@ impl Fit {
         (pitch >= UPRIGHT_PITCH).then_some(Self::Upright)
     }
 
-    pub(crate) fn thinned(canvas: &Canvas, labels: &[String], pitch: f64) -> Self {
+    pub(super) fn thinned(canvas: &Canvas, labels: &[String], pitch: f64) -> Self {
         let samples = labels.iter().rev().step_by(labels.len().div_ceil(24).max(1));
         let least = ((canvas.ruler.widest(samples, LABEL).min(110.0) + 18.0) / pitch).ceil();
         // Small steps suit months and quarters, larger ones counting.

@@ -4,10 +4,14 @@ use plotters::prelude::{DrawingBackend, SVGBackend};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color as _, FontDesc, FontStyle, FontTransform, RGBAColor as Color};
 
-use super::WIDTH;
+use super::axis::Plot;
+use super::palette::faded;
 use super::palette::{DARK, LIGHT, Palette};
-use super::text;
+use super::spots::{Area, Drawing, Spot};
+use super::text::{self, VALUE};
+use crate::chat::chart::{Chart, Positions};
 use crate::media::chart::Theme;
+use crate::media::chart::words::Words;
 use crate::media::svg::{FAMILY, Font, Ruler};
 
 /// plotters has whole coordinates only, which would make curves jagged. So it draws large, and the view box shrinks it.
@@ -36,16 +40,83 @@ enum Shape {
     Text(String, Point, Anchor, Font),
 }
 
-pub(crate) struct Canvas {
+pub(super) struct Canvas {
     pub palette: &'static Palette,
     pub ruler: Ruler,
+    pub words: Words,
+    pub width: f64,
+    /// Of a plot whose data does not need more.
+    pub plot_height: f64,
+    /// Of each series.
+    colors: Vec<Color>,
     shapes: Vec<(Shape, Color)>,
+    /// What tags must not cover.
+    taken: Vec<Area>,
+    spots: Vec<(Area, Spot)>,
 }
 
 impl Canvas {
-    pub(crate) fn new(theme: Theme) -> Self {
+    pub(super) fn new(chart: &Chart, theme: Theme, width: f64, plot_height: f64) -> Self {
         let palette = if theme == Theme::Dark { &DARK } else { &LIGHT };
-        Self { palette, ruler: Ruler::default(), shapes: Vec::new() }
+        let chosen =
+            chart.data.series.iter().map(|series| series.color.map(|[red, green, blue]| Color(red, green, blue, 1.0)));
+        let colors = chosen.enumerate().map(|(index, color)| color.unwrap_or(palette.series(index))).collect();
+        let (ruler, shapes, taken, spots) = Default::default();
+        Self { palette, ruler, words: Words(chart.language), width, plot_height, colors, shapes, taken, spots }
+    }
+
+    pub(super) fn color(&self, series: usize) -> Color {
+        self.colors[series]
+    }
+
+    pub(super) fn labels(&self, positions: &Positions) -> Vec<String> {
+        let are_seasons = positions.texts().iter().all(|text| crate::media::table::date::is_season(text));
+        positions.texts().into_iter().map(|text| if are_seasons { text } else { self.words.date(&text) }).collect()
+    }
+
+    /// Where the pointer shows the values of a position.
+    pub(super) fn spot(&mut self, a: Point, b: Point, position: usize, series: Option<usize>) {
+        self.spots.push((Area::between(a, b), Spot { position, series }));
+    }
+
+    pub(super) fn dashes(&mut self, from: Point, to: Point, width: f64, color: Color) {
+        let count = ((to.0 - from.0).hypot(to.1 - from.1) / 10.0).clamp(1.0, 400.0).round();
+        let at = |dash: f64| (from.0 + (to.0 - from.0) * dash / count, from.1 + (to.1 - from.1) * dash / count);
+        for dash in (0..count as u32).map(f64::from) {
+            self.line(vec![at(dash), at(dash + 0.55)], width, color);
+        }
+    }
+
+    /// A small label above, below or beside a point, where it covers no other. Returns whether there was room.
+    pub(super) fn tag(&mut self, words: &str, (x, y): Point, distance: f64, plot: Plot) -> bool {
+        let words = self.ruler.shorten(words, VALUE, plot.width() / 3.0);
+        let half = self.ruler.width(&words, VALUE) / 2.0 + 2.0;
+        let (upwards, sideways) = (distance + 8.0, distance + half + 2.0);
+        let inside = x.min(plot.right - half).max(plot.left + half);
+        let area = |(x, y): Point| Area::between((x - half, y - 6.5), (x + half, y + 6.5));
+        let is_free = |middle: &Point| {
+            let Area { from, to } = area(*middle);
+            let is_inside = from.0 >= plot.left - 0.5
+                && to.0 <= plot.right + 0.5
+                && from.1 >= plot.top - 14.0
+                && to.1 <= plot.bottom;
+            is_inside && !self.taken.iter().any(|other| other.meets(area(*middle)))
+        };
+        let places = [(inside, y - upwards), (inside, y + upwards), (x + sideways, y), (x - sideways, y)];
+        let Some(middle) = places.into_iter().find(is_free).filter(|_| !words.is_empty()) else { return false };
+        self.rectangle(area(middle).from, area(middle).to, faded(self.palette.ground, 0.75));
+        self.text(&words, middle, Anchor::Middle, VALUE, self.palette.text);
+        self.reserve(area(middle).from, area(middle).to);
+        true
+    }
+
+    /// As far from the point as it has to be.
+    pub(super) fn insist_on_tag(&mut self, words: &str, at: Point, distance: f64, plot: Plot) {
+        (0..12).any(|step| self.tag(words, at, distance + 7.0 * f64::from(step), plot));
+    }
+
+    pub(super) fn reserve(&mut self, a: Point, b: Point) {
+        self.taken.push(Area::between(a, b));
     }
 
     /// Between any two opposite corners.
@@ -85,12 +156,12 @@ impl Canvas {
         }
     }
 
-    pub(crate) fn finish(self, height: f64) -> String {
-        let height = height.ceil();
-        let (right, bottom) = units((WIDTH, height));
+    pub(crate) fn finish(self, height: f64) -> Drawing {
+        let (width, height) = (self.width, height.ceil());
+        let (right, bottom) = units((width, height));
         let mut written = String::new();
         let mut backend = SVGBackend::with_string(&mut written, (right as u32, bottom as u32));
-        let ground = (Shape::Rectangle((0.0, 0.0), (WIDTH, height)), self.palette.ground);
+        let ground = (Shape::Rectangle((0.0, 0.0), (width, height)), self.palette.ground);
         for (shape, color) in [ground].into_iter().chain(self.shapes) {
             let drawn = match shape {
                 Shape::Rectangle(from, to) => backend.draw_rect(units(from), units(to), &color, true),
@@ -121,11 +192,12 @@ impl Canvas {
         let body = written.split_once('\n').map_or("", |(_, body)| body);
         let body = body.replace(r#" dy="0.5ex""#, r#" dy="0.36em""#).replace(r#" opacity="1""#, "");
         let body = body.replace(r#"<polyline fill="none" opacity="#, r#"<polyline fill="none" stroke-opacity="#);
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" \
+        let svg = format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {right} {bottom}\" stroke-linejoin=\"round\" stroke-linecap=\"round\">\n{}",
             body.replace(r#" opacity=""#, r#" fill-opacity=""#)
-        )
+        );
+        Drawing { svg, width, height, areas: self.spots }
     }
 }
 

@@ -45,7 +45,7 @@ impl Palette {
     /// After the twelve, the same again, paler.
     pub(crate) fn series(&self, index: usize) -> Color {
         let color = rgb(self.series[index % self.series.len()]);
-        if index < self.series.len() { color } else { paler(color, 0.45) }
+        if index < self.series.len() { color } else { mixed(color, WHITE, 0.45) }
     }
 }
 
@@ -59,9 +59,10 @@ pub(crate) fn faded(Color(red, green, blue, _): Color, opacity: f64) -> Color {
     Color(red, green, blue, opacity)
 }
 
-fn paler(Color(red, green, blue, _): Color, share: f64) -> Color {
-    let mix = |channel: u8| (f64::from(channel) * (1.0 - share) + 255.0 * share).round() as u8;
-    Color(mix(red), mix(green), mix(blue), 1.0)
+/// With this share of the second colour.
+pub(crate) fn mixed(from: Color, to: Color, share: f64) -> Color {
+    let mix = |from: u8, to: u8| (f64::from(from) * (1.0 - share) + f64::from(to) * share).round() as u8;
+    Color(mix(from.0, to.0), mix(from.1, to.1), mix(from.2, to.2), 1.0)
 }
 
 const fn rgb(hex: u32) -> Color {

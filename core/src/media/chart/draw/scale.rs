@@ -4,8 +4,13 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use jiff::civil::Date;
 
-use super::numeral::Numerals;
-use crate::media::chart::time::{self, DAY};
+use plotters::coord::combinators::{IntoLogRange, LogCoord};
+use plotters::coord::ranged1d::Ranged;
+
+use super::numeral::{self, Numerals};
+use crate::media::chart::time;
+use crate::media::chart::words::Words;
+use crate::media::table::date::{self, DAY};
 
 const HOUR: f64 = 3_600.0;
 const CLOCK_STEPS: [f64; 12] =
@@ -18,6 +23,7 @@ const FIRST_MONDAY: f64 = 4.0 * DAY;
 pub(crate) struct Scale {
     pub from: f64,
     pub to: f64,
+    is_log: bool,
     /// A label may have two lines.
     pub ticks: Vec<(f64, Vec<String>)>,
 }
@@ -31,7 +37,40 @@ pub(crate) fn round_step(least: f64) -> f64 {
 impl Scale {
     /// From 0 at the start of the axis to 1 at its end.
     pub(crate) fn share(&self, value: f64) -> f64 {
-        (value - self.from) / (self.to - self.from)
+        if self.is_log {
+            (value.max(self.from) / self.from).ln() / (self.to / self.from).ln()
+        } else {
+            (value - self.from) / (self.to - self.from)
+        }
+    }
+
+    /// Of values above zero.
+    pub(crate) fn logarithmic((from, to): (f64, f64), intervals: usize) -> Self {
+        let (from, to) = (from.max(1e-100), to.max(from * 1.1).max(1e-99));
+        // plotters gives the powers of ten, and as many of the values between them as there is room for.
+        let mut places = LogCoord::from((from..to).log_scale()).key_points(intervals);
+        if places.len() < 4 {
+            let powers = from.log10().floor() as i32..=to.log10().ceil() as i32;
+            places = powers.flat_map(|power| [1.0, 2.0, 5.0].map(|factor| factor * 10f64.powi(power))).collect();
+        }
+        places.retain(|place| (from..=to).contains(place));
+        if places.len() < 2 {
+            return Self { is_log: true, ..Self::exact((from, to), intervals.min(5), false) };
+        }
+        let places = places.iter().step_by(places.len().div_ceil(intervals + 2));
+        Self { from, to, is_log: true, ticks: places.map(|place| (*place, numeral::values(&[*place]))).collect() }
+    }
+
+    /// For a scale of numbers.
+    pub(super) fn worded(mut self, words: Words, unit: &str) -> Self {
+        self.ticks.iter_mut().flat_map(|(_, lines)| lines).for_each(|line| *line = words.number(line, unit));
+        self
+    }
+
+    /// For a scale of times.
+    pub(super) fn dated(mut self, words: Words) -> Self {
+        self.ticks.iter_mut().flat_map(|(_, lines)| lines).for_each(|line| *line = words.date(line));
+        self
     }
 
     /// Widened to the next ticks, unless that would leave most of an interval empty.
@@ -54,7 +93,12 @@ impl Scale {
 
     fn marked(from: f64, to: f64, step: f64) -> Self {
         let numerals = Numerals::for_ticks(from.abs().max(to.abs()), step);
-        Self { from, to, ticks: multiples(from, to, step).map(|tick| (tick, vec![numerals.write(tick)])).collect() }
+        Self {
+            is_log: false,
+            from,
+            to,
+            ticks: multiples(from, to, step).map(|tick| (tick, vec![numerals.write(tick)])).collect(),
+        }
     }
 
     /// In multiples of π, if the range was given so.
@@ -81,16 +125,16 @@ impl Scale {
             }
         };
         let ticks = multiples(from - 0.007, to + 0.007, step).map(|tick| (tick, vec![label(tick)])).collect();
-        Some(Self { from, to, ticks })
+        Some(Self { is_log: false, from, to, ticks })
     }
 
     /// Ticks are never finer than the data's own times.
     pub(crate) fn times(times: &[f64], (from, to): (f64, f64), intervals: usize) -> Self {
         if from == to {
-            return Self { from: from - 1.0, to: to + 1.0, ticks: vec![(from, time::texts(&[from]))] };
+            return Self { is_log: false, from: from - 1.0, to: to + 1.0, ticks: vec![(from, time::texts(&[from]))] };
         }
         let is_daily = times.iter().all(|time| time % DAY == 0.0);
-        let finest = match times.iter().map(|time| time::civil(*time)) {
+        let finest = match times.iter().map(|time| date::civil(*time)) {
             _ if !is_daily => 1.0,
             dates if dates.clone().all(|date| date.day_of_year() == 1) => 12.0 * MONTH,
             dates if dates.clone().all(|date| date.day() == 1) => MONTH,
@@ -102,11 +146,11 @@ impl Scale {
             None => {
                 let months = [1.0, 2.0, 3.0, 6.0].into_iter().find(|months| months * MONTH >= least);
                 let month =
-                    |time: f64| f64::from(time::civil(time).year()) * 12.0 + f64::from(time::civil(time).month() - 1);
+                    |time: f64| f64::from(date::civil(time).year()) * 12.0 + f64::from(date::civil(time).month() - 1);
                 let start = |month: f64| Date::new((month / 12.0) as i16, (month % 12.0) as i8 + 1, 1).ok();
                 let step = months.unwrap_or_else(|| 12.0 * round_step(least / MONTH / 12.0).max(1.0));
                 let starts = multiples(month(from), month(to), step).filter_map(start);
-                starts.map(|date| time::seconds(date.into())).filter(|time| *time >= from).collect()
+                starts.map(|date| date::seconds(date.into())).filter(|time| *time >= from).collect()
             }
         };
         // Under a time of day goes its date, once.
@@ -116,7 +160,7 @@ impl Scale {
             Some((date, clock)) => vec![clock.into(), date.into()],
             None => vec![text],
         });
-        Self { from, to, ticks: places.iter().copied().zip(lines).collect() }
+        Self { is_log: false, from, to, ticks: places.iter().copied().zip(lines).collect() }
     }
 }
 

@@ -33,6 +33,22 @@ fn gallery() -> Vec<Chart> {
     let mut level = 100.0;
     let specs = [
         json!({
+            "type": "bar", "title": "Bars with a line", "subtitle": "On two axes", "caption": "Source: made up",
+            "labels": months, "series": series(&["Sales", "Margin"], 12, |s, i| [900.0, 8.0][s] * (2.0 + (i as f64).sin())),
+            "styles": [{"series": "Margin", "right": true, "color": "crimson"}], "unit": "€", "y2_unit": "%",
+            "marks": [{"y": 2000, "label": "Target"}, {"x": "Jul", "label": "Launch"}],
+        }),
+        json!({
+            "type": "bar", "title": "Shares", "percent": true, "labels": quarters, "language": "de",
+            "series": series(&regions, 4, |s, i| (5 + s * i) as f64),
+        }),
+        json!({"type": "heatmap", "title": "Heat", "labels": months, "series": series(&names, 12, |_, _| 9.0 * noise())}),
+        json!({"type": "box", "title": "Boxes", "series": series(&regions, 200, |s, _| 5.0 * s as f64 + 9.0 * noise())}),
+        json!({
+            "type": "bubble", "title": "Bubbles", "labels": quarters, "log": "both", "trend": true,
+            "series": [{"x": [1, 30, 400, 9000], "values": [2, 50, 70, 4000], "sizes": [1, 40, 9, 100]}],
+        }),
+        json!({
             "type": "bar", "title": "Harvest <Apples> & Pears", "labels": ["Spring", "Summer", "Autumn"],
             "series": [{"name": "Tonnes", "values": [3, -1, 12.5]}],
         }),
