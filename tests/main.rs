@@ -16,5 +16,6 @@ mod recovery;
 mod safety;
 mod storage;
 mod support;
+mod tables;
 mod window;
 mod workflows;

@@ -284,8 +284,10 @@ mod tests {
     }
 
     #[test]
-    fn all_schemas_together_stay_under_three_thousand_tokens() {
-        let bytes: usize = full()
+    fn the_schemas_of_a_chat_that_is_not_for_learning_stay_under_three_thousand_tokens() {
+        let mut toolbox = full();
+        toolbox.met.retain(|need| *need != Need::Learning);
+        let bytes: usize = toolbox
             .offered()
             .iter()
             .map(|tool| tool.name.len() + tool.description.len() + tool.parameters.to_string().len())

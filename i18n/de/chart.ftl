@@ -5,6 +5,7 @@ count = Anzahl
 count-of = { $column } (Anzahl)
 blank = (leer)
 series = Reihe { $number }
+share = Anteil
 trend = Trend
 months = Jan. Feb. März Apr. Mai Juni Juli Aug. Sept. Okt. Nov. Dez.
 month = { $month } { $year }

@@ -5,6 +5,7 @@ count = Count
 count-of = { $column } (count)
 blank = (blank)
 series = Series { $number }
+share = Share
 trend = Trend
 months = Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec
 month = { $month } { $year }

@@ -54,6 +54,7 @@ impl Chart {
         }
         if is_percent {
             self.data.turn_into_shares()?;
+            self.data.y_title = super::Words(self.language).get("share");
         }
         if has_marks {
             for mark in List::items(&spec.marks) {

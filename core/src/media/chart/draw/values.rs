@@ -5,7 +5,7 @@ use super::canvas::{Anchor, Canvas};
 use super::scale::Scale;
 use super::text::LABEL;
 use super::{MARGIN, numeral};
-use crate::chat::chart::{Chart, Role, Series};
+use crate::chat::chart::{Chart, Kind, Role, Series};
 use crate::media::chart::extent;
 
 /// A plot with its scales of values.
@@ -23,7 +23,7 @@ pub(super) fn scale(canvas: &Canvas, chart: &Chart, (low, high): (f64, f64), int
         let outliers = chart.data.outliers.iter().map(|(_, value)| *value);
         let values = series.flat_map(Series::points).map(|(_, value)| value).chain(outliers).chain(marks);
         let (least, most) = extent(values.filter(|value| *value > 0.0));
-        Scale::logarithmic((least / 1.5, most * 1.5), intervals)
+        Scale::logarithmic((least / 1.5, most * if chart.kind == Kind::Bar { 2.5 } else { 1.5 }), intervals)
     } else {
         Scale::rounded(extent(marks.chain([low, high])), intervals, chart.data.is_whole())
     };
