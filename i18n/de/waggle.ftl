@@ -498,6 +498,7 @@ skipped-total = als Summe anderer Zeilen
 skipped-too-long = mit mehr Zellen als die Kopfzeile
 skipped-header = als Wiederholung der Kopfzeile
 skipped-footnote = mit Anmerkungen unter der Tabelle
+skipped-other-table = aus einer anderen Tabelle weiter unten
 skipped-empty = ohne Wert in „{ $column }“
 skipped-not-number = ohne Zahl in „{ $column }“
 skipped-not-date = ohne Datum in „{ $column }“

@@ -498,6 +498,7 @@ skipped-total = as the sum of other rows
 skipped-too-long = with more cells than the header
 skipped-header = repeating the header
 skipped-footnote = of notes below the table
+skipped-other-table = of another table further down
 skipped-empty = where “{ $column }” is empty
 skipped-not-number = where “{ $column }” is not a number
 skipped-not-date = where “{ $column }” is not a date

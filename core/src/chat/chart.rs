@@ -147,6 +147,7 @@ pub enum Reason {
     TooLong,
     Header,
     Footnote,
+    OtherTable,
     /// These three name the column.
     Empty(String),
     NotNumber(String),

@@ -115,12 +115,12 @@ impl Table {
         self.grid.len()
     }
 
-    /// All but the totals. Those that the `request`, a query or a filter, names are wanted, and stay.
+    /// All but the totals. Those that the `request`, a query or a filter, compares with are wanted, and stay.
     pub(crate) fn view(&self, request: &str) -> (View, Vec<Skipped>) {
         let request = request.to_lowercase();
         let is_named = |label: &str| {
             let label = label.to_lowercase().replace('\'', "''");
-            !label.is_empty() && request.contains(&format!("'{label}'"))
+            !label.is_empty() && request.match_indices(&format!("'{label}'")).any(|(at, _)| compares(&request[..at]))
         };
         let left_out = Vec::from_iter(self.totals.iter().filter(|(_, label)| !is_named(label)));
         let mut is_kept = vec![true; self.row_count()];
@@ -155,6 +155,14 @@ impl Table {
         let missing = || format!("There is no column {}. {}", quoted(name), self.list_columns());
         exact.or_else(alike).or(by_ending).ok_or_else(missing)
     }
+}
+
+/// Whether the value that follows this SQL is compared with something, and is not just a label for the result.
+fn compares(sql: &str) -> bool {
+    let is_listed = sql.rsplit_once('(').is_some_and(|(before, list)| {
+        before.trim_end().ends_with(" in") && !list.contains(')') && !list.contains("select")
+    });
+    is_listed || ["=", " like", " is"].iter().any(|operator| sql.trim_end().ends_with(operator))
 }
 
 pub(crate) fn on_one_line(text: &str) -> String {

@@ -57,9 +57,9 @@ impl<'a> Condition<'a> {
         Some(Self { column: bare(column), test, alternatives: value.split('|').map(bare).collect() })
     }
 
-    /// The values that it asks for or against, as SQL writes them.
+    /// The values that it asks for or against, as SQL compares with them.
     pub(crate) fn literals(&self) -> String {
-        self.alternatives.iter().map(|text| literal(text)).collect()
+        self.alternatives.iter().map(|text| format!("= {}", literal(text))).collect()
     }
 
     /// For a view in which the column's dates or numbers are `value`, and its cells as they were written are `text`.
@@ -73,7 +73,7 @@ impl<'a> Condition<'a> {
                 quoted(text)
             )),
             (Test::Is | Test::IsNot, Some((left, right))) => Ok(format!("{left} IS {right}")),
-            (Test::Is | Test::IsNot, None) => Ok(format!("fold(text) = {}", as_text(text))),
+            (Test::Is | Test::IsNot, None) => Ok(format!("fold(ifnull(text, '')) = {}", as_text(text))),
         };
         let any = self.alternatives.iter().map(one).collect::<Result<Vec<_>, _>>()?.join(" OR ");
         Ok(if let Test::IsNot = self.test { format!("NOT ({any})") } else { any })

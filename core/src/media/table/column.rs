@@ -78,7 +78,9 @@ impl Column {
         let is_usual = |test: &dyn Fn(&str) -> bool| {
             !sample.is_empty() && 4 * sample.iter().filter(|text| test(text)).count() >= 3 * sample.len()
         };
-        if is_usual(&|text| number::Reading::of(text).value().is_some()) && !filled.any(number::is_code) {
+        if !sample.is_empty() && sample.iter().all(|text| date::is_dotted_month(text)) {
+            self.as_dates(day_first)
+        } else if is_usual(&|text| number::Reading::of(text).value().is_some()) && !filled.any(number::is_code) {
             let holds = if sample.iter().all(|text| number::is_year(text)) { Type::Year } else { Type::Number };
             Self { holds, ..self.as_numbers() }
         } else if is_usual(&|text| date::Reading::of(text).in_order(true).is_some()) && !is_usual(&date::is_season) {
@@ -91,10 +93,12 @@ impl Column {
     /// Whether `1.234` is about one or about a thousand follows from the rest of the column, or else of the table.
     pub(crate) fn as_numbers(&self) -> Self {
         let (mut marks, mut units, mut unclear) = (Evidence::default(), BTreeSet::new(), Vec::new());
+        let mut has_bare = false;
         let read = |row| {
             let reading = self.grid.number(row, self.index);
             marks.add(reading.shows_comma());
             units.extend(reading.value().and(reading.unit));
+            has_bare |= reading.unit.is_none() && reading.value().is_some_and(|value| value != 0.0);
             if reading.is_ambiguous() {
                 unclear.push(row);
             }
@@ -118,8 +122,12 @@ impl Column {
         }
         if units.len() > 1 {
             note = Some(format!("{name} mixes {}, which were not converted.", listed(&units)));
+        } else if has_bare && units.contains("%") {
+            note = Some(format!("{name} mixes percentages and plain numbers: 7% is read as 7, and 0.07 as 0.07."));
         } else if units.contains(number::HOURS) {
-            note = Some(format!("{name} is in hours: 1:30 is read as 1.5."));
+            note = Some(format!(
+                "{name} is in hours: 1:30 is read as 1.5. That is wrong if it means minutes and seconds."
+            ));
         }
         let unit = if units.len() == 1 { units.pop_first() } else { None };
         Self { unit, note, doubt, ..self.with_values(Type::Number, values) }
@@ -157,7 +165,16 @@ impl Column {
             }
         }
         let has_clock = values.iter().flatten().any(|seconds| *seconds as i64 % date::DAY as i64 != 0);
-        Self { doubt, ..self.with_values(if has_clock { Type::DateTime } else { Type::Date }, values) }
+        let latest = self.grid.rows().max_by_key(|row| values[*row as usize].map(|seconds| seconds as i64));
+        let note = latest.and_then(|row| {
+            let year = date::civil(values[row as usize]?).year();
+            let is_guessed = year > date::civil(jiff::Timestamp::now().as_second() as f64).year() + 1
+                && !self.text(row).contains(&year.to_string());
+            is_guessed.then(|| {
+                format!("In {}, the century is a guess: {} is read as {year}.", quoted(&self.name), self.cite(row))
+            })
+        });
+        Self { doubt, note, ..self.with_values(if has_clock { Type::DateTime } else { Type::Date }, values) }
     }
 
     /// With each value changed, as a date is to the start of its month.

@@ -75,6 +75,7 @@ fn dates(text: &str) -> [Option<Date>; 2] {
         [year, month] | [month, year] if is_year(year) && (is_name(month) || !text.contains(['.', ','])) => {
             date(year, month, "1")
         }
+        [month, year] if is_dotted_month(text) => date(year, month, "1"),
         [year, month, day] if is_year(year) => date(year, month, day),
         [month, day, year] if is_name(month) => date(year, month, day),
         [day, month, year] if is_name(month) || text.contains('.') => date(year, month, day),
@@ -108,6 +109,12 @@ fn time(text: &str) -> Option<Time> {
         _ => hour,
     };
     Time::new(hour, minute, second, 0).ok()
+}
+
+/// As in `03.2024`, which could be taken for a decimal number.
+pub(super) fn is_dotted_month(text: &str) -> bool {
+    let Some((month, year)) = text.split_once('.') else { return false };
+    month.len() == 2 && month.parse().is_ok_and(|month: u8| (1..=12).contains(&month)) && super::number::is_year(year)
 }
 
 /// Two years in a row, as in `2009/10`, which could be taken for a month.

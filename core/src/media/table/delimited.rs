@@ -18,12 +18,15 @@ pub(super) fn read(text: &str) -> Result<(Grid, Origin), String> {
         return Err("The file is neither CSV or JSON text nor a workbook.".into());
     }
     let text = text.trim_end_matches(['\0', '\u{1a}']);
-    let delimiter = DELIMITERS.into_iter().max_by_key(|delimiter| fitness(text, *delimiter)).unwrap_or(b',');
+    // A quotation mark that is never closed would make the right delimiter look bad.
+    let has_lone_quote = memchr::memchr_iter(b'"', text.as_bytes()).count() % 2 == 1;
+    let sample = if has_lone_quote { text.replace('"', "").into() } else { Cow::from(text) };
+    let delimiter = DELIMITERS.into_iter().max_by_key(|delimiter| fitness(&sample, *delimiter)).unwrap_or(b',');
     let grid = grid(text, delimiter, usize::MAX)?;
     // Such a quote makes one cell of the rest of the file.
     if let Some(last) = grid.rows().last()
         && grid.texts(last).last().is_some_and(|cell| cell.contains('\n'))
-        && text.matches('"').count() % 2 == 1
+        && has_lone_quote
     {
         return Err(format!("A quotation mark in row {} is never closed.", grid.line(last)));
     }

@@ -58,7 +58,7 @@ impl Column {
         let different = Vec::from_iter(texts.filter(|text| seen.insert(*text)));
         match different.len() {
             0 => "empty".into(),
-            ..=MOST_LISTED => format!("text, one of {}", listed(different)),
+            1..=MOST_LISTED => format!("text, one of {}", listed(different)),
             count => format!("text, {count} different, such as {}", listed(&different[..3])),
         }
     }
@@ -99,6 +99,7 @@ impl fmt::Display for Skipped {
             Reason::TooLong => "with more cells than the header".into(),
             Reason::Header => "repeating the header".into(),
             Reason::Footnote => "of notes below the table".into(),
+            Reason::OtherTable => "of another table, which header_row can choose".into(),
             Reason::Empty(column) => format!("where {} is empty", quoted(column)),
             Reason::NotNumber(column) => format!("where {} is not a number", quoted(column)),
             Reason::NotDate(column) => format!("where {} is not a date", quoted(column)),

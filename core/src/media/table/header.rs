@@ -84,9 +84,24 @@ impl Header {
         Self { names: distinct((0..width).map(name).collect()), note, row: Some(row), first_data_row: row + 1 }
     }
 
+    /// After a blank row, a header of its own, perhaps with a title above it.
+    fn next_table(&self, grid: &Grid) -> Option<u32> {
+        let (own, body) = (self.row?, Body::of(grid));
+        let is_header = |row: u32| {
+            body.has(row + 1)
+                && body.names_columns(row)
+                && body.is_data(row + 1)
+                && !grid.texts(own).eq(grid.texts(row))
+        };
+        let mut after_gaps =
+            (self.first_data_row + 1..grid.len() as u32).filter(|row| grid.line(*row) > grid.line(row - 1) + 1);
+        after_gaps.find(|row| is_header(*row) || (grid.filled(*row) == 1 && is_header(row + 1)))
+    }
+
     /// Removes the header and all above it, its repetitions, rows that do not fit it, and notes below the table.
     pub(super) fn leave_only_data(&self, grid: &mut Grid, origin: Origin) -> Vec<Skipped> {
         let width = self.names.len();
+        let next_table = if origin == Origin::Records { None } else { self.next_table(grid) };
         let is_lone_text = |row: &u32| {
             let is_word = |text: &str| !text.is_empty() && !is_value(text);
             width > 1 && origin != Origin::Records && grid.filled(*row) == 1 && grid.texts(*row).any(is_word)
@@ -99,7 +114,9 @@ impl Header {
 
         let mut skipped = Vec::<Skipped>::new();
         let mut is_data = |row: u32| {
-            let reason = if row >= first_note {
+            let reason = if next_table.is_some_and(|next| row >= next) {
+                Reason::OtherTable
+            } else if row >= first_note {
                 Reason::Footnote
             } else if (width..grid.width(row)).any(|column| !grid.text(row, column).is_empty()) {
                 Reason::TooLong

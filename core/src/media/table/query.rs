@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rusqlite::functions::FunctionFlags;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
-use rusqlite::types::ValueRef;
+use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, ErrorCode, Row};
 
 use super::grid::Grid;
@@ -29,6 +29,9 @@ pub(crate) struct Answer {
     pub notes: Vec<String>,
 }
 
+/// A row of the table, and the numbers that a query gives for it.
+type Found = (u32, Vec<Option<f64>>);
+
 enum Error {
     Sqlite(rusqlite::Error),
     Said(String),
@@ -48,7 +51,7 @@ impl Table {
         let ((view, mut skipped), mut grid) = (self.view(sql), Grid::default());
         let outcome = view.run(sql, |row| {
             if grid.len() == 0 {
-                row.as_ref().column_names().into_iter().for_each(|name| grid.push_text(name));
+                row.as_ref().column_names().for_each(|name| grid.push_text(name));
                 grid.end_row(0)?;
             }
             for index in 0..row.as_ref().column_count() {
@@ -91,7 +94,7 @@ impl Table {
 
 impl View {
     /// A query that we wrote, whose first column is a `rowid` and whose others are numbers.
-    pub(crate) fn select(&self, sql: &str) -> Result<Vec<(u32, Vec<Option<f64>>)>, String> {
+    pub(crate) fn select(&self, sql: &str) -> Result<Vec<Found>, String> {
         let mut found = Vec::new();
         let collect = |row: &Row<'_>| {
             let numbers = (1..row.as_ref().column_count()).map(|index| row.get(index));
@@ -109,10 +112,16 @@ impl View {
         connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, LONGEST_VALUE)?;
         connection.set_limit(Limit::SQLITE_LIMIT_SQL_LENGTH, LONGEST_QUERY)?;
         connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
-        // SQLite's own `lower` knows only ASCII.
-        connection.create_scalar_function(c"fold", 1, FunctionFlags::SQLITE_DETERMINISTIC, |call| {
-            Ok(call.get_raw(0).as_str().map(folded).unwrap_or_default())
-        })?;
+        // SQLite's own `lower` and `upper` know only ASCII.
+        let changes = [folded, str::to_lowercase, str::to_uppercase];
+        for (name, change) in [c"fold", c"lower", c"upper"].into_iter().zip(changes) {
+            connection.create_scalar_function(name, 1, FunctionFlags::SQLITE_DETERMINISTIC, move |call| {
+                Ok(match call.get::<Value>(0)? {
+                    Value::Text(text) => Value::Text(change(&text)),
+                    other => other,
+                })
+            })?;
+        }
         virtual_table::show(&connection, self)?;
         // Declaring the table's columns counts as writing, so it has to happen first.
         connection.prepare("SELECT 1 FROM t")?;

@@ -101,6 +101,7 @@ fn a_row_with_a_stray_delimiter_is_skipped_aloud() {
         &["\n3\n", "more cells than the header (first: row 4"],
     );
     check_refused("A,B\nx,1\n\"y,2\nz,3\n", "row 3 is never closed");
+    check_refused("A;B\nx;1,0\n\"y;2,0\nz;3,0\nw;4,0\n", "row 3 is never closed");
 }
 
 #[test]
@@ -131,6 +132,13 @@ fn a_header_is_found_joined_or_known_to_be_missing() {
 fn labels_stay_as_they_were_written() {
     let text = "Zip,Season,Card,Time\n01067,2009/10,1234567890123456789,7:30\n10115,2010/11,2,30:00\n";
     check_answer(text, "select * from t", &["01067|2009/10|1234567890123456789|7.5\n10115|2010/11|2|30\n"]);
+    check_answer("Monat;N\n01.2024;5\n10.2020;7", "select Monat from t", &["2024-01-01\n2020-10-01"]);
+    check_answer("Ort;N\nMÜNCHEN;5", "select lower(Ort) from t", &["münchen"]);
+    check_answer(
+        "Born,Share\n15.03.68,7%\n20.07.72,0.08",
+        "select * from t",
+        &["century is a guess", "mixes percentages"],
+    );
     let sizes = "Size,N\n1,1\n2,1\n3,1\n4,1\n5+,1\n";
     check_answer(
         sizes,
@@ -151,11 +159,17 @@ fn a_row_is_a_total_only_if_other_rows_add_up_to_it() {
         ("W,N\nAll Saints,4\nMill,5\nPark,6\nGesamt,15", 15, "Skipped 1 row"),
         ("W,N\na,4\nb,5\n,9", 9, "Skipped 1 row"),
         ("Payee,N\nBaker,4\nTotal,60\nKiosk,2", 66, "Kept 1 row called a total"),
+        ("P;N\nA;10\nB;20\nZwischensumme;30\nC;5\nD;7\nZwischensumme;12\nGesamtbetrag;42", 42, "Skipped 3 rows"),
+        ("W,N\nA,10\nB,20\nC,5\nTotal,35\nAverage,11.67", 35, "Skipped 2 rows"),
+        ("W,N\nA,10\nB,20\nAll Saints,30\nD,41", 101, ""),
+        ("L;N\nWest;30\nHE;10\nBY;20\nOst;12\nSN;5\nTH;7\nBund;42", 126, "may hold subtotals"),
+        ("City,N\nA,300\nB,100\n\nCity,Area\nA,8\nB,3", 400, "3 rows of another table"),
         ("Land,N\nWorld,12\na,3\nb,4\nc,5", 24, "equals the sum of all others"),
     ];
     for (text, sum, remark) in cases {
         check_answer(text, "select sum(N) from t", &[&format!("\n{sum}\n"), remark]);
     }
+    check_answer(cases[0].0, "select 'Total', sum(N) from t", &["\nTotal|18\n"]);
     check_answer(cases[0].0, "select N from t where S = 'Total' and T = 'Ash'", &["N\n15\n"]);
 }
 

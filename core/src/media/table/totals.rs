@@ -7,23 +7,9 @@ use foldhash::HashMap;
 
 use super::{Column, Type, counted, number};
 
-const WORDS: &[&str] = &[
-    "total",
-    "totals",
-    "subtotal",
-    "sum",
-    "all",
-    "overall",
-    "summe",
-    "gesamt",
-    "gesamtsumme",
-    "insgesamt",
-    "zwischensumme",
-    "gesamtergebnis",
-    "ergebnis",
-    "alle",
-    "zusammen",
-];
+const WORDS: &[&str] =
+    &["total", "totals", "subtotal", "sum", "all", "overall", "summe", "insgesamt", "ergebnis", "alle", "zusammen"];
+const MEANS: &[&str] = &["average", "mean", "durchschnitt", "mittelwert"];
 /// These are mostly part of a name.
 const WEAK_WORDS: &[&str] = &["all", "alle", "ergebnis", "zusammen"];
 /// A total of numbers that were rounded afterwards is a little off.
@@ -57,7 +43,12 @@ pub(super) fn is_only_word(text: &str) -> bool {
 
 fn is_word(word: &str) -> bool {
     let word = word.trim_end_matches(':');
-    WORDS.iter().any(|known| word.eq_ignore_ascii_case(known))
+    let begins_so = word.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("gesamt"));
+    begins_so || word.ends_with("summe") || WORDS.iter().chain(MEANS).any(|known| word.eq_ignore_ascii_case(known))
+}
+
+fn names(words: &[&str], label: &str) -> bool {
+    end_words(label).iter().any(|word| words.iter().any(|known| word.trim_end_matches(':').eq_ignore_ascii_case(known)))
 }
 
 fn end_words(text: &str) -> [&str; 2] {
@@ -104,8 +95,7 @@ pub(super) fn find(columns: &[Arc<Column>], notes: &mut Vec<String>) -> Vec<(u32
     }
 
     let (totals, kept): (Vec<_>, Vec<_>) = suspects.iter().zip(is_total).partition(|(_, is_total)| *is_total);
-    let is_weak = |word: &str| WEAK_WORDS.iter().any(|weak| word.eq_ignore_ascii_case(weak));
-    let is_worded = |label: &str| is_only_word(label) || end_words(label).iter().any(|it| is_word(it) && !is_weak(it));
+    let is_worded = |label: &str| has_word(label) && (is_only_word(label) || !names(WEAK_WORDS, label));
     let doubtful = Vec::from_iter(kept.iter().map(|(suspect, _)| suspect).filter(|it| is_worded(it.label())));
     if let Some(first) = doubtful.first() {
         notes.push(format!(
@@ -113,8 +103,9 @@ pub(super) fn find(columns: &[Arc<Column>], notes: &mut Vec<String>) -> Vec<(u32
             counted(doubtful.len(), "row"),
             first.column.cite(first.row)
         ));
-    } else if suspects.is_empty() {
-        notes.extend(unlabelled(measures, labels.first().unwrap_or(first_measure)));
+    } else {
+        let known = Vec::from_iter(totals.iter().map(|(suspect, _)| suspect.row));
+        notes.extend(unlabelled(measures, labels.first().unwrap_or(first_measure), &known));
     }
     totals.into_iter().map(|(suspect, _)| (suspect.row, suspect.label().to_owned())).collect()
 }
@@ -148,6 +139,9 @@ fn judge(suspects: &[Suspect<'_>], apart: &[u32], measures: &[&Column], labels: 
                 });
                 sums.extend(groups.get(&key_of(suspect.row)));
             }
+            if names(MEANS, suspect.label()) {
+                sums.iter_mut().for_each(|sum| sum.total /= sum.count.max(1) as f64);
+            }
             *proof = sums.into_iter().map(|sum| sum.proves(value)).fold(*proof, Proof::max);
         }
     }
@@ -159,21 +153,39 @@ fn judge(suspects: &[Suspect<'_>], apart: &[u32], measures: &[&Column], labels: 
         let is_proved = proof == Proof::AddsUp || (proof == Proof::Repeats && (has_sums || is_last));
         *votes.entry(suspect.label()).or_default() += if is_proved { 1 } else { -1 };
     }
-    suspects.iter().map(|suspect| votes[suspect.label()] > 0).collect()
+    // In the middle of a table, "All Saints" can be a sum once by chance.
+    let needed = |it: &Suspect<'_>| {
+        let is_inside = it.row > 0 && it.column.rows().last() != Some(it.row);
+        if is_inside && names(WEAK_WORDS, it.label()) && !is_only_word(it.label()) { 2 } else { 1 }
+    };
+    suspects.iter().map(|suspect| votes[suspect.label()] >= needed(suspect)).collect()
 }
 
-/// A first or last row such as "World" may be the sum of the rest, or be that by chance.
-fn unlabelled(measures: &[&Column], label: &Column) -> Option<String> {
-    let is_sum = |row: &u32| {
-        measures.iter().any(|measure| {
-            let mut rest = Sum::default();
-            measure.rows().filter(|other| other != row).for_each(|other| rest.add(measure.value(other)));
-            let value = measure.value(*row).unwrap_or(0.0);
-            rest.count > 2 && value != 0.0 && (rest.total - value).abs() <= value.abs() * 1e-6
-        })
-    };
-    let row = [0, label.rows().last()?].into_iter().find(is_sum)?;
-    Some(format!("One row ({}) equals the sum of all others. If it is a total, filter it out.", label.cite(row)))
+/// A first or last row such as "World" may be the sum of the rest, or be that by chance. If the rest is twice as much,
+/// it holds sums too, as of continents.
+fn unlabelled(measures: &[&Column], label: &Column, totals: &[u32]) -> Option<String> {
+    let mut rows = label.rows().filter(|row| totals.binary_search(row).is_err());
+    let all = rows.clone();
+    let ends = [rows.next()?, rows.next_back()?];
+    for measure in measures {
+        let mut sum = Sum::default();
+        all.clone().for_each(|row| sum.add(measure.value(row)));
+        for (row, value) in ends.into_iter().filter_map(|row| Some((row, measure.value(row)?))) {
+            let is_times = |times: f64| value != 0.0 && (sum.total - times * value).abs() <= value.abs() * 1e-6;
+            if sum.count > 3 && is_times(2.0) {
+                return Some(format!(
+                    "One row ({}) equals the sum of all others. If it is a total, filter it out.",
+                    label.cite(row)
+                ));
+            } else if sum.count > 6 && is_times(3.0) {
+                return Some(format!(
+                    "One row ({}) is half the sum of all others, so they may hold subtotals too.",
+                    label.cite(row)
+                ));
+            }
+        }
+    }
+    None
 }
 
 impl Suspect<'_> {

@@ -87,7 +87,7 @@ fn cells(workbook: &mut Sheets<Bytes<'_>>, sheet: &str, rows: usize, layout: &La
     for (row, values) in (top..).zip(range.rows()) {
         for (column, value) in (left..).zip(values).filter(|(_, value)| **value != Data::Empty) {
             grid.skip_to(column as usize)?;
-            push(&mut grid, value, layout.is_percentage(row, column));
+            push(&mut grid, value, if layout.is_percentage(row, column) { "%" } else { "" });
         }
         grid.end_row(row as usize + 1)?;
         if grid.len() >= rows {
@@ -114,22 +114,30 @@ fn streamed(workbook: &mut Xlsx<Bytes<'_>>, sheet: &str, rows: usize) -> Result<
         }
         let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
         grid.skip_to(column as usize)?;
-        push(&mut grid, &value, format.is_some_and(|format| is_percent(&format.format_code)));
+        push(&mut grid, &value, format.map_or("", |format| unit(&format.format_code)));
     }
     grid.end_row(line)?;
     Ok(grid)
 }
 
-/// A percent sign that is quoted or escaped does not scale the number.
-fn is_percent(format: &str) -> bool {
-    format.split('"').step_by(2).any(|code| code.contains('%') && !code.contains("\\%"))
+/// That a number format shows. A percent sign that is quoted or escaped does not scale the number.
+fn unit(format: &str) -> &'static str {
+    if format.split('"').step_by(2).any(|code| code.contains('%') && !code.contains("\\%")) {
+        return "%";
+    }
+    // `[$` only opens the name of a currency or a language.
+    ["€", "£", "¥", "CHF", "$"]
+        .into_iter()
+        .find(|sign| format.split("[$").any(|part| part.contains(sign)))
+        .unwrap_or("")
 }
 
-fn push(grid: &mut Grid, value: &Data, is_percent: bool) {
-    let (scale, unit) = if is_percent { (100.0, "%") } else { (1.0, "") };
+fn push(grid: &mut Grid, value: &Data, unit: &str) {
+    let scale = if unit == "%" { 100.0 } else { 1.0 };
     match value {
         Data::Int(value) => grid.push_number(*value as f64 * scale, unit),
-        Data::Float(value) => grid.push_number(number::tidy(value * scale), unit),
+        Data::Float(value) if unit == "%" => grid.push_number(number::tidy(value * scale), unit),
+        Data::Float(value) => grid.push_number(*value, unit),
         Data::DateTimeIso(time) => grid.push_text(time.trim_end_matches("T00:00:00")),
         Data::DurationIso(text) if let Ok(duration) = text.parse::<jiff::SignedDuration>() => {
             grid.push_text(&clock(duration.as_secs_f64()));

@@ -124,6 +124,7 @@ fn worded(Skipped { reason, count, first_row, cell }: &Skipped) -> String {
         Reason::TooLong => t!("skipped-too-long"),
         Reason::Header => t!("skipped-header"),
         Reason::Footnote => t!("skipped-footnote"),
+        Reason::OtherTable => t!("skipped-other-table"),
         Reason::Empty(column) => t!("skipped-empty", column = column.as_str()),
         Reason::NotNumber(column) => t!("skipped-not-number", column = column.as_str()),
         Reason::NotDate(column) => t!("skipped-not-date", column = column.as_str()),
