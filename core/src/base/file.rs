@@ -59,6 +59,10 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// The likeliest encoding of text that has no byte order mark.
 pub(crate) fn guess_encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
+    // The detector would say the same, but it reads only about 6 MB a second.
+    if str::from_utf8(bytes).is_ok() {
+        return encoding_rs::UTF_8;
+    }
     let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     detector.guess(None, chardetng::Utf8Detection::Allow)
