@@ -31,3 +31,13 @@ fn what_the_user_makes_of_a_chart_takes_its_place_in_the_store_and_in_exports() 
     assert_eq!(stored(), Drawable::Chart(chart));
     assert!(site.export(turn.chat(), "chat.json").contains("Final"));
 }
+
+#[test]
+fn a_query_that_needs_too_much_memory_is_ended() {
+    let sql = "with recursive n(i) as (select 1 union all select i + 1 from n limit 900) \
+               select max(length(b)) from (select distinct zeroblob(900000) || i as b from n)";
+    let site = Site::new([Reply::call("table_query", json!({ "file": "a.txt", "sql": sql })), Reply::say("Done.")]);
+    site.share("A,B\nx,1\n");
+    let said = site.ask(&["Go."]).joined("tool_result");
+    assert!(said.contains("more than 500 MB of memory"), "{said}");
+}

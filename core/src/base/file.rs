@@ -59,13 +59,14 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// The likeliest encoding of text that has no byte order mark.
 pub(crate) fn guess_encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    // The detector would say the same, but it reads only about 6 MB a second.
+    // The detector reads only about 6 MB a second, so it gets no UTF-8, and of other text only a sample.
     if str::from_utf8(bytes).is_ok() {
         return encoding_rs::UTF_8;
     }
     let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, chardetng::Utf8Detection::Allow)
+    let sample = bytes.get(..encoding_rs::Encoding::ascii_valid_up_to(bytes) + 300_000);
+    detector.feed(sample.unwrap_or(bytes), sample.is_none());
+    detector.guess(None, chardetng::Utf8Detection::Deny)
 }
 
 /// A path as people type or paste it: perhaps in quotes, perhaps from `~`.

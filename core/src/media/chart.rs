@@ -21,6 +21,8 @@ pub(crate) use spec::{Reading, Spec};
 
 use std::sync::Arc;
 
+use tokio_util::sync::CancellationToken;
+
 use self::spec::Text;
 use self::words::Words;
 use crate::base::language::Language;
@@ -53,6 +55,7 @@ impl Chart {
         spec: &Spec,
         usual_language: Language,
         open: impl Fn(&str, &Hints) -> Result<Arc<Table>, String>,
+        stop: &CancellationToken,
     ) -> Result<Self, String> {
         let (asked_language, mut unused) = (Text::given(&spec.language), spec.unknown());
         if let Some(other) = asked_language.filter(|name| Language::named(name).is_none()) {
@@ -61,7 +64,7 @@ impl Chart {
         let words = Words(Some(asked_language.and_then(Language::named).unwrap_or(usual_language)));
         let kind = if literal::is_binned_already(spec) { Kind::Bar } else { spec.kind };
         let mut data = match spec.given_source() {
-            Some(source) => source::read(spec.kind, source, words, |hints| open(&source.file, hints))?,
+            Some(source) => source::read(spec.kind, source, words, |hints| open(&source.file, hints), stop)?,
             None if kind == Kind::Function => function::sample(spec)?,
             None => literal::read(kind, spec, words)?,
         };

@@ -7,6 +7,7 @@ mod column;
 pub(crate) mod date;
 mod delimited;
 mod describe;
+mod functions;
 mod grid;
 mod header;
 pub(crate) mod number;
@@ -136,8 +137,8 @@ impl Table {
         });
 
         let mut columns = Vec::from_iter(self.columns.iter().map(|column| (column.name.clone(), column.clone())));
-        let with_misfits = self.columns.iter().filter(|column| column.has_misfits());
-        columns.extend(with_misfits.map(|column| (column.name_as_written(), Arc::new(column.as_written()))));
+        let changed = self.columns.iter().filter(|column| column.has_misfits() || column.has_twins());
+        columns.extend(changed.map(|column| (column.name_as_written(), column.as_written())));
         (View { columns, rows }, self.skipped.iter().cloned().chain(totals).collect())
     }
 

@@ -21,7 +21,7 @@ impl Tool for CreateChart {
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let language = context.settings.language.unwrap_or_else(Language::of_system);
-        let chart = Chart::new(&self.0, language, |name, hints| context.table(name, hints))?;
+        let chart = Chart::new(&self.0, language, |name, hints| context.table(name, hints), &context.stop)?;
         let mut output = Output::default();
         let work = Artwork::Chart { title: chart.title().into(), blob: output.blobs.add_json(&chart) };
         let art = Art { number: branch::art_count(&context.branch) + 1, work };

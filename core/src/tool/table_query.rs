@@ -28,7 +28,7 @@ impl Tool for TableQuery {
     fn run(self, context: &Context) -> Result<Output, String> {
         let table = context.table(&self.file, &self.reading.hints())?;
         let Some(sql) = self.sql.filter(|sql| !sql.trim().is_empty()) else { return Ok(table.describe().into()) };
-        let answer = table.query(&sql)?;
+        let answer = table.query(&sql, &context.stop)?;
         let mut lines = match answer.table.row_count() {
             0 => vec!["No rows, or only NULL. Text is compared exactly, and strftime gives text.".into()],
             _ => Vec::from_iter(answer.table.lines(" | ").take(1 + MOST_SHOWN_ROWS)),

@@ -65,6 +65,7 @@ impl<'a> Condition<'a> {
     /// For a view in which the column's dates or numbers are `value`, and its cells as they were written are `text`.
     pub(crate) fn sql(&self, column: &Column) -> Result<String, String> {
         let as_text = |text: &str| literal(&folded(text));
+        let is_label = |text: &str| column.has_twins() && column.rows().any(|row| column.text(row) == text);
         let one = |text: &&str| match (self.test, comparison(column, text)) {
             (Test::Contains, _) => Ok(format!("instr(fold(text), {}) > 0", as_text(text))),
             (Test::Orders(operator), Some((left, right))) => Ok(format!("{left} {operator} {right}")),
@@ -72,8 +73,8 @@ impl<'a> Condition<'a> {
                 "< and > compare with a number or an ISO date, and {} is not what the column holds.",
                 quoted(text)
             )),
-            (Test::Is | Test::IsNot, Some((left, right))) => Ok(format!("{left} IS {right}")),
-            (Test::Is | Test::IsNot, None) => Ok(format!("fold(ifnull(text, '')) = {}", as_text(text))),
+            (Test::Is | Test::IsNot, Some((left, right))) if !is_label(text) => Ok(format!("{left} IS {right}")),
+            (Test::Is | Test::IsNot, _) => Ok(format!("fold(ifnull(text, '')) = {}", as_text(text))),
         };
         let any = self.alternatives.iter().map(one).collect::<Result<Vec<_>, _>>()?.join(" OR ");
         Ok(if let Test::IsNot = self.test { format!("NOT ({any})") } else { any })

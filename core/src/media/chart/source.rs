@@ -6,6 +6,8 @@ mod pivot;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use tokio_util::sync::CancellationToken;
+
 use self::axis::Axis;
 use super::spec::{Aggregate, Count, List, Source, Text};
 use super::words::Words;
@@ -38,6 +40,7 @@ pub(super) fn read(
     source: &Source,
     words: Words,
     open: impl Fn(&Hints) -> Result<Arc<Table>, String>,
+    stop: &CancellationToken,
 ) -> Result<Data, String> {
     let (mut x, mut y) = (Text::given(&source.x), List::filled(&source.y));
     if y.is_empty() && matches!(kind, Kind::Histogram | Kind::Box) {
@@ -53,7 +56,7 @@ pub(super) fn read(
     let wanted = Vec::from_iter(wanted.chain(conditions.iter().map(|it| it.column)).map(String::from));
 
     let mut account = Account::default();
-    let table = table(source, wanted, open, &mut account)?;
+    let table = table(source, wanted, open, stop, &mut account)?;
     if x.is_none() && (y.is_empty() || !matches!(kind, Kind::Histogram | Kind::Box)) {
         return Err(format!("Name a column in source.x. {}", table.list_columns()));
     }
@@ -64,7 +67,7 @@ pub(super) fn read(
     let is_counted = source.aggregate == Some(Aggregate::Count) && !matches!(kind, Kind::Histogram | Kind::Box);
     let mut measure = |name: &str, is_counted: bool| {
         let column = table.column(name)?;
-        account.using(if is_counted { Arc::new(column.as_written()) } else { numbers(column) }, &rows)
+        account.using(if is_counted { column.as_written() } else { numbers(column) }, &rows)
     };
     let measures = y.iter().map(|name| measure(name, is_counted)).collect::<Result<Vec<_>, _>>()?;
     let size = size.filter(|_| kind == Kind::Bubble).map(|name| measure(name, false)).transpose()?;
@@ -72,7 +75,7 @@ pub(super) fn read(
         // A row with no value has no say in what x holds.
         rows = rows.iter().copied().filter(|row| measures.iter().any(|it| it.value(*row).is_some())).collect();
     }
-    let written = |name: &str| table.column(name).map(|column| Arc::new(column.as_written()));
+    let written = |name: &str| table.column(name).map(Column::as_written);
     let (group, label) = (group.map(written).transpose()?, label.map(written).transpose()?);
     account.notes.extend(group.as_ref().and_then(|group| group.note_on_blanks(&rows)));
     let x = x.map(|name| Axis::of(table.column(name)?, kind, source.period, &mut rows, &mut account)).transpose()?;
@@ -95,6 +98,7 @@ fn table(
     source: &Source,
     wanted: Vec<String>,
     open: impl Fn(&Hints) -> Result<Arc<Table>, String>,
+    stop: &CancellationToken,
     account: &mut Account,
 ) -> Result<Arc<Table>, String> {
     let (hints, sql) = (source.reading.hints(), Text::given(&source.sql));
@@ -112,7 +116,7 @@ fn table(
         account.notes.extend_from_slice(table.notes());
         return Ok(table);
     };
-    let answer = table.query(sql)?;
+    let answer = table.query(sql, stop)?;
     if answer.table.row_count() == 0 {
         return Err([&["The query gives no rows.".into()], &answer.notes[..]].concat().join(" "));
     }
@@ -131,7 +135,7 @@ fn filtered(
     for condition in conditions {
         let column = table.column(condition.column)?;
         let value = if column.is_temporal() { column.clone() } else { numbers(column) };
-        let columns = vec![("value".into(), value), ("text".into(), Arc::new(column.as_written()))];
+        let columns = vec![("value".into(), value), ("text".into(), column.as_written())];
         let view = View { columns, rows };
         let passing = view.select(&format!("SELECT rowid FROM t WHERE {}", condition.sql(column)?))?;
         if passing.is_empty() {

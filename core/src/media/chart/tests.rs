@@ -24,7 +24,12 @@ fn sales(rows: usize) -> Vec<u8> {
 
 fn chart(spec: Value) -> Result<Chart, String> {
     let spec = serde_json::from_value(spec).map_err(|error| error.to_string())?;
-    Chart::new(&spec, Language::English, |name, hints| Table::read(&file(name)?, hints).map(Arc::new))
+    Chart::new(
+        &spec,
+        Language::English,
+        |name, hints| Table::read(&file(name)?, hints).map(Arc::new),
+        &Default::default(),
+    )
 }
 
 fn file(file: &str) -> Result<Vec<u8>, String> {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::grid::Grid;
 use super::{Hints, Origin, date, listed, number, quoted, shortened, totals};
@@ -13,6 +14,8 @@ use crate::chat::chart::{Reason, Skipped};
 const SAMPLED_ROWS: usize = 200;
 /// Dates repeat, so each is read once. Past so many they evidently do not.
 const MOST_REMEMBERED_DATES: usize = 50_000;
+const SIDES: [[&str; 2]; 6] =
+    [["S", "H"], ["Soll", "Haben"], ["D", "C"], ["DR", "CR"], ["Debit", "Credit"], ["DBIT", "CRDT"]];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Type {
@@ -35,11 +38,21 @@ pub(crate) struct Column {
     pub doubt: Option<String>,
     grid: Arc<Grid>,
     index: usize,
-    /// For each row: a number, a date's seconds, or a text's rank, which is found only when it is needed.
-    values: OnceLock<Vec<Option<f64>>>,
+    /// A text's are found only when they are needed.
+    values: OnceLock<Values>,
     has_misfits: bool,
+    /// Two cells differ only in a last zero, as the sections 1.1 and 1.10 do.
+    has_twins: bool,
     decimal_comma: Option<bool>,
     origin: Origin,
+}
+
+#[derive(Clone, Default)]
+struct Values {
+    /// A number, a date's seconds, or a text's rank. NaN, which takes half the room of an `Option`, where there is none.
+    of_row: Vec<f64>,
+    /// For each rank, a row that has it.
+    examples: Vec<u32>,
 }
 
 /// Counts the cells that speak for one way of reading, and those that speak for the other.
@@ -62,25 +75,53 @@ pub(super) fn read_all(grid: &Arc<Grid>, names: Vec<String>, origin: Origin, hin
             index,
             values: OnceLock::new(),
             has_misfits: false,
+            has_twins: false,
             decimal_comma: hints.decimal_comma.or(marks.verdict()),
             origin,
         };
-        Arc::new(text.typed(hints.day_first))
+        text.typed(hints.day_first)
     };
-    names.into_iter().enumerate().map(read).collect()
+    let mut columns: Vec<_> = names.into_par_iter().enumerate().map(read).collect();
+    note_bookings(&mut columns);
+    columns.into_iter().map(Arc::new).collect()
+}
+
+/// A statement may have no signs, and say in a column of its own which amounts are debits.
+fn note_bookings(columns: &mut [Column]) {
+    let holds_sides = |column: &&Column| {
+        let texts = column.rows().map(|row| column.text(row)).filter(|text| !text.is_empty());
+        let has_only = |sides: &[&str; 2]| {
+            let is = |text: &str, side: &str| text.eq_ignore_ascii_case(side);
+            texts.clone().all(|text| sides.iter().any(|side| is(text, side)))
+                && sides.iter().all(|side| texts.clone().any(|text| is(text, side)))
+        };
+        SIDES.iter().any(has_only)
+    };
+    let Some(sides) = columns.iter().find(holds_sides).map(|column| quoted(&column.name)) else { return };
+    for column in columns.iter_mut().filter(|column| column.holds == Type::Number && column.note.is_none()) {
+        if !column.values().iter().any(|value| *value < 0.0) {
+            let name = quoted(&column.name);
+            column.note = Some(format!(
+                "{name} has no minus signs, and {sides} seems to tell debits from credits. If so, a plain sum adds both."
+            ));
+        }
+    }
 }
 
 impl Column {
     fn typed(self, day_first: Option<bool>) -> Self {
-        let mut filled = self.grid.rows().map(|row| self.text(row)).filter(|text| !self.is_left_blank(text));
-        let count = filled.clone().count();
-        let sample = Vec::from_iter(filled.clone().step_by(count / SAMPLED_ROWS + 1));
+        let mut texts = self.rows().map(|row| self.text(row));
+        let filled = |step| texts.clone().step_by(step).filter(|text| !self.is_left_blank(text));
+        let mut sample = Vec::from_iter(filled(self.grid.len() / SAMPLED_ROWS + 1));
+        if sample.len() < SAMPLED_ROWS / 4 {
+            sample = filled(1).step_by(filled(1).count() / SAMPLED_ROWS + 1).collect();
+        }
         let is_usual = |test: &dyn Fn(&str) -> bool| {
             !sample.is_empty() && 4 * sample.iter().filter(|text| test(text)).count() >= 3 * sample.len()
         };
         if !sample.is_empty() && sample.iter().all(|text| date::is_dotted_month(text)) {
             self.as_dates(day_first)
-        } else if is_usual(&|text| number::Reading::of(text).value().is_some()) && !filled.any(number::is_code) {
+        } else if is_usual(&|text| number::Reading::of(text).value().is_some()) && !texts.any(number::is_code) {
             let holds = if sample.iter().all(|text| number::is_year(text)) { Type::Year } else { Type::Number };
             Self { holds, ..self.as_numbers() }
         } else if is_usual(&|text| date::Reading::of(text).in_order(true).is_some()) && !is_usual(&date::is_season) {
@@ -129,8 +170,24 @@ impl Column {
                 "{name} is in hours: 1:30 is read as 1.5. That is wrong if it means minutes and seconds."
             ));
         }
+        let twins = self.twins();
+        if let Some((short, long)) = twins {
+            let as_written = quoted(&self.name_as_written());
+            note.get_or_insert(format!(
+                "In {name}, {short} and {long} are one number. If they are labels, query {as_written} instead."
+            ));
+        }
         let unit = if units.len() == 1 { units.pop_first() } else { None };
-        Self { unit, note, doubt, ..self.with_values(Type::Number, values) }
+        Self { unit, note, doubt, has_twins: twins.is_some(), ..self.with_values(Type::Number, values) }
+    }
+
+    fn twins(&self) -> Option<(&str, &str)> {
+        let texts = self.rows().map(|row| self.text(row));
+        let short = foldhash::HashSet::from_iter(texts.clone().filter(|text| matches!(text.as_bytes(), [.., b'.', _])));
+        if short.is_empty() {
+            return None;
+        }
+        texts.into_iter().find_map(|long| Some((*short.get(long.strip_suffix('0')?)?, long)))
     }
 
     /// Whether `01/02/2024` is in January follows from the rest of the column.
@@ -179,16 +236,20 @@ impl Column {
 
     /// With each value changed, as a date is to the start of its month.
     pub(crate) fn mapped(&self, holds: Type, mut change: impl FnMut(f64) -> f64) -> Self {
-        self.with_values(holds, self.values().iter().map(|value| value.map(&mut change)).collect())
+        self.with_values(holds, self.rows().map(|row| self.value(row).map(&mut change)).collect())
     }
 
-    pub(crate) fn as_written(&self) -> Self {
-        Self {
-            holds: Type::Text,
-            values: OnceLock::new(),
-            has_misfits: false,
-            ..self.with_values(Type::Text, Vec::new())
+    pub(crate) fn as_written(self: &Arc<Self>) -> Arc<Self> {
+        if self.holds == Type::Text {
+            return self.clone();
         }
+        Arc::new(Self { values: OnceLock::new(), ..self.with_values(Type::Text, Vec::new()) })
+    }
+
+    /// Numbers that are equal where its cells are. SQL groups by them much faster than by text.
+    pub(crate) fn as_keys(&self) -> Self {
+        let values = Values { of_row: self.values().to_vec(), examples: Vec::new() };
+        Self { values: values.into(), ..self.with_values(Type::Number, Vec::new()) }
     }
 
     /// Under which a query finds the cells that are not of the column's type.
@@ -199,7 +260,9 @@ impl Column {
     fn with_values(&self, holds: Type, values: Vec<Option<f64>>) -> Self {
         let has_misfits = (0..).zip(&values).any(|(row, value)| value.is_none() && !self.is_left_blank(self.text(row)));
         let (name, grid) = (self.name.clone(), self.grid.clone());
-        Self { name, holds, unit: None, note: None, doubt: None, grid, values: values.into(), has_misfits, ..*self }
+        let of_row = values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect();
+        let values = Values { of_row, examples: Vec::new() }.into();
+        Self { name, holds, unit: None, note: None, doubt: None, grid, values, has_misfits, has_twins: false, ..*self }
     }
 
     fn is_left_blank(&self, text: &str) -> bool {
@@ -220,13 +283,17 @@ impl Column {
         self.has_misfits
     }
 
+    pub(crate) fn has_twins(&self) -> bool {
+        self.has_twins
+    }
+
     /// Whether only blanks come before it in the rows in which it is blank.
     pub(super) fn is_leading(&self) -> bool {
         let mut blank_rows = self.rows().filter(|row| self.text(*row).is_empty());
         blank_rows.all(|row| self.grid.texts(row).take(self.index).all(str::is_empty))
     }
 
-    pub(super) fn rows(&self) -> std::ops::Range<u32> {
+    pub(crate) fn rows(&self) -> std::ops::Range<u32> {
         self.grid.rows()
     }
 
@@ -235,25 +302,35 @@ impl Column {
     }
 
     pub(crate) fn value(&self, row: u32) -> Option<f64> {
-        self.values()[row as usize]
+        let value = self.values()[row as usize];
+        if value.is_nan() { None } else { Some(value) }
     }
 
-    /// They sort as SQL sorts the column.
-    pub(super) fn values(&self) -> &[Option<f64>] {
+    /// They sort as SQL sorts the column. NaN where there is none.
+    pub(super) fn values(&self) -> &[f64] {
+        &self.ranked().of_row
+    }
+
+    /// The text that has this value.
+    pub(super) fn text_of(&self, rank: f64) -> &str {
+        self.text(self.ranked().examples[rank as usize])
+    }
+
+    fn ranked(&self) -> &Values {
         self.values.get_or_init(|| {
-            let mut codes = HashMap::default();
-            let code = |row| {
-                let next = codes.len();
-                *codes.entry(self.text(row)).or_insert(next)
-            };
-            let of_row = Vec::from_iter(self.grid.rows().map(code));
-            let mut sorted = Vec::from_iter(codes);
+            let mut first_rows = HashMap::default();
+            let alike = Vec::from_iter(self.rows().map(|row| *first_rows.entry(self.text(row)).or_insert(row)));
+            let mut sorted = Vec::from_iter(first_rows.into_iter().filter(|(text, _)| !text.is_empty()));
             sorted.sort_unstable();
-            let mut ranks = vec![None; sorted.len()];
-            for (rank, (_, code)) in sorted.into_iter().enumerate().filter(|(_, (text, _))| !text.is_empty()) {
-                ranks[code] = Some(rank as f64);
+            let examples = Vec::from_iter(sorted.into_iter().map(|(_, row)| row));
+            let mut of_row = vec![f64::NAN; alike.len()];
+            for (rank, row) in examples.iter().enumerate() {
+                of_row[*row as usize] = rank as f64;
             }
-            of_row.into_iter().map(|code| ranks[code]).collect()
+            for (row, first) in alike.into_iter().enumerate() {
+                of_row[row] = of_row[first as usize];
+            }
+            Values { of_row, examples }
         })
     }
 
@@ -265,7 +342,7 @@ impl Column {
     /// An account of those among the rows that have no value.
     pub(crate) fn lacking(&self, rows: &[u32]) -> Vec<Skipped> {
         let values = self.values();
-        let lacking = rows.iter().copied().filter(|row| values[*row as usize].is_none());
+        let lacking = rows.iter().copied().filter(|row| values[*row as usize].is_nan());
         let (empty, other): (Vec<_>, Vec<_>) = lacking.partition(|row| number::is_gap(self.text(*row)));
         let misfit = if self.is_temporal() { Reason::NotDate } else { Reason::NotNumber };
         let accounts = [(empty, Reason::Empty(self.name.clone())), (other, misfit(self.name.clone()))];

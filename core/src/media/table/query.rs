@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use rusqlite::functions::FunctionFlags;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
-use rusqlite::types::{Value, ValueRef};
+use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, Row};
+use tokio_util::sync::CancellationToken;
 
 use super::grid::Grid;
-use super::{Hints, Origin, Table, View, folded, number, quoted, virtual_table};
+use super::{Hints, Origin, Table, View, functions, number, quoted, virtual_table};
 use crate::chat::chart::{Reason, Skipped};
 
 const TIME_LIMIT: Duration = Duration::from_secs(if cfg!(test) { 3 } else { 10 });
@@ -47,9 +47,9 @@ pub(crate) fn literal(text: &str) -> String {
 
 impl Table {
     /// A query that a model wrote.
-    pub(crate) fn query(&self, sql: &str) -> Result<Answer, String> {
+    pub(crate) fn query(&self, sql: &str, stop: &CancellationToken) -> Result<Answer, String> {
         let ((view, mut skipped), mut grid) = (self.view(sql), Grid::default());
-        let outcome = view.run(sql, |row| {
+        let outcome = view.run(sql, stop.clone(), |row| {
             if grid.len() == 0 {
                 row.as_ref().column_names().for_each(|name| grid.push_text(name));
                 grid.end_row(0)?;
@@ -66,6 +66,7 @@ impl Table {
             grid.end_row(line).map_err(|said| format!("{said} Use GROUP BY or LIMIT for a smaller result.").into())
         });
         let used = outcome.map_err(|error| match error.worded() {
+            _ if stop.is_cancelled() => "The user stopped the query.".into(),
             said if said.contains("no such") => format!("{said}\nThe table is t. {}", self.list_columns()),
             said => said,
         })?;
@@ -101,33 +102,30 @@ impl View {
             found.push((row.get::<_, u32>(0)? - 1, numbers.collect::<Result<_, _>>()?));
             Ok(())
         };
-        self.run(sql, collect).map_err(Error::worded)?;
+        self.run(sql, CancellationToken::new(), collect).map_err(Error::worded)?;
         Ok(found)
     }
 
     /// Returns the names of the columns that it read.
-    fn run(&self, sql: &str, mut each: impl FnMut(&Row<'_>) -> Result<(), Error>) -> Result<BTreeSet<String>, Error> {
+    fn run(
+        &self,
+        sql: &str,
+        stop: CancellationToken,
+        mut each: impl FnMut(&Row<'_>) -> Result<(), Error>,
+    ) -> Result<BTreeSet<String>, Error> {
         let (mut connection, used) = (Connection::open_in_memory()?, Arc::new(Mutex::new(BTreeSet::new())));
         connection.execute_batch(&format!("PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = {MEMORY_LIMIT};"))?;
         connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, LONGEST_VALUE)?;
         connection.set_limit(Limit::SQLITE_LIMIT_SQL_LENGTH, LONGEST_QUERY)?;
         connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
-        // SQLite's own `lower` and `upper` know only ASCII.
-        let changes = [folded, str::to_lowercase, str::to_uppercase];
-        for (name, change) in [c"fold", c"lower", c"upper"].into_iter().zip(changes) {
-            connection.create_scalar_function(name, 1, FunctionFlags::SQLITE_DETERMINISTIC, move |call| {
-                Ok(match call.get::<Value>(0)? {
-                    Value::Text(text) => Value::Text(change(&text)),
-                    other => other,
-                })
-            })?;
-        }
+        functions::add(&connection)?;
         virtual_table::show(&connection, self)?;
         // Declaring the table's columns counts as writing, so it has to happen first.
         connection.prepare("SELECT 1 FROM t")?;
 
         let (deadline, reading) = (Instant::now() + TIME_LIMIT, used.clone());
-        connection.progress_handler(STEPS_BETWEEN_CHECKS, Some(move || Instant::now() > deadline))?;
+        connection
+            .progress_handler(STEPS_BETWEEN_CHECKS, Some(move || stop.is_cancelled() || Instant::now() > deadline))?;
         connection.authorizer(Some(move |request: AuthContext<'_>| match request.action {
             AuthAction::Read { column_name, .. } => {
                 reading.lock().unwrap_or_else(PoisonError::into_inner).insert(column_name.to_owned());

@@ -12,10 +12,11 @@ fn read(bytes: &[u8], hints: Hints) -> Result<Vec<(String, Option<f64>)>, String
 
 /// The result and all that is said about it, or the error.
 fn ask(bytes: impl AsRef<[u8]>, sql: &str) -> String {
-    let answer = match Table::read(bytes.as_ref(), &Hints::default()).and_then(|table| table.query(sql)) {
-        Ok(answer) => answer,
-        Err(error) => return format!("Error: {error}"),
-    };
+    let answer =
+        match Table::read(bytes.as_ref(), &Hints::default()).and_then(|table| table.query(sql, &Default::default())) {
+            Ok(answer) => answer,
+            Err(error) => return format!("Error: {error}"),
+        };
     let remarks = answer.notes.iter().cloned().chain(answer.skipped.iter().map(ToString::to_string));
     Vec::from_iter(answer.table.lines("|").chain(remarks)).join("\n") + "\n"
 }
@@ -338,4 +339,45 @@ fn what_is_no_table_or_too_large_is_refused() {
     let entry = bomb.array_windows().position(|bytes| bytes == b"PK\x01\x02").unwrap();
     bomb[entry + 24..entry + 28].copy_from_slice(&(1u32 << 30).to_le_bytes());
     check_refused(bomb, "unpacks to");
+}
+
+#[test]
+fn labels_that_are_one_number_can_be_told_apart() {
+    let outline = "Section,Pages\n1.1,3\n1.2,4\n1.10,5";
+    check_answer(outline, "select Pages from t where Section = 1.1", &["1.1 and 1.10", "Section (text)"]);
+    check_answer(outline, r#"select Pages from t where "Section (text)" = '1.10'"#, &["Pages\n5\n"]);
+}
+
+#[test]
+fn a_column_of_debits_and_credits_is_pointed_out_unless_the_amounts_have_signs() {
+    let sum = "select sum(Betrag) from t";
+    check_answer("Text;Betrag;S/H\nMiete;700,00;S\nLohn;2100,00;H", sum, &[r#""S/H" seems to tell debits"#]);
+    assert_eq!(ask("Text;Betrag;S/H\nMiete;-700,00;S\nLohn;2100,00;H", sum), "sum(Betrag)\n1400\n");
+}
+
+#[test]
+fn like_ignores_the_case_of_every_letter() {
+    let found = |pattern: &str| {
+        let sql = format!("select count(*) n from t where A like '{pattern}'");
+        ask("A,B\nÄRZTE Köln,1\nArzt,2\n,3", &sql).trim()[2..].to_owned()
+    };
+    assert_eq!(
+        ["ärzte%", "%KÖLN", "_rzt%", "%z%l_", "arz", "%", "arzt%t"].map(found),
+        ["1", "1", "2", "1", "0", "2", "0"]
+    );
+}
+
+#[test]
+fn sorted_rows_keep_their_texts_and_blanks() {
+    let table = "A,B,C\nb,1,x\n,2,y\na,,\nb,4,z";
+    assert!(ask(table, "select A, B, C from t order by A, B").starts_with("A|B|C\n|2|y\na||\nb|1|x\nb|4|z\n"));
+}
+
+#[test]
+fn a_stop_ends_a_query() {
+    let (table, stop) =
+        (Table::read(b"A,B\nx,1", &Hints::default()).unwrap(), tokio_util::sync::CancellationToken::new());
+    stop.cancel();
+    let endless = "with recursive n(i) as (select 1 union all select i + 1 from n) select max(i) from n";
+    assert_eq!(table.query(endless, &stop).err().unwrap(), "The user stopped the query.");
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::{Column, Type, counted, number};
 
@@ -38,13 +39,14 @@ struct Sum {
 }
 
 pub(super) fn is_only_word(text: &str) -> bool {
-    is_word(text.trim_start_matches("Grand ").trim_start_matches("grand "))
+    is_word(text.strip_prefix("Grand ").or(text.strip_prefix("grand ")).unwrap_or(text))
 }
 
 fn is_word(word: &str) -> bool {
     let word = word.trim_end_matches(':');
     let begins_so = word.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("gesamt"));
-    begins_so || word.ends_with("summe") || WORDS.iter().chain(MEANS).any(|known| word.eq_ignore_ascii_case(known))
+    let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
+    begins_so || word.ends_with("summe") || is_among(WORDS) || is_among(MEANS)
 }
 
 fn names(words: &[&str], label: &str) -> bool {
@@ -58,7 +60,8 @@ fn end_words(text: &str) -> [&str; 2] {
 }
 
 fn has_word(text: &str) -> bool {
-    end_words(text).into_iter().any(is_word)
+    let [first, last] = end_words(text);
+    is_word(first) || (first.len() < text.len() && is_word(last))
 }
 
 /// The totals with their labels. A row that may be one stays, and gets a note.
@@ -70,7 +73,7 @@ pub(super) fn find(columns: &[Arc<Column>], notes: &mut Vec<String>) -> Vec<(u32
     for column in columns {
         let is_suspect =
             |row: &u32| (column.holds == Type::Text || column.value(*row).is_none()) && has_word(column.text(*row));
-        for row in column.rows().filter(is_suspect) {
+        for row in column.rows().into_par_iter().filter(is_suspect).collect::<Vec<_>>() {
             suspects.entry(row).or_insert(Suspect { row, column });
         }
     }

@@ -6,28 +6,35 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::ffi::{CStr, CString, c_int};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use rayon::prelude::*;
 use rusqlite::types::Null;
 use rusqlite::vtab::{Context, Filters, IndexInfo, Module, VTab, VTabConnection, VTabCursor};
 use rusqlite::{Connection, Error, Result, ffi};
 
 use super::query::identifier;
-use super::{Type, View, date};
+use super::{Column, Type, View, date};
 
 #[repr(C)]
 struct Rows {
     base: ffi::sqlite3_vtab,
     view: View,
     /// By the columns that they are sorted by. A subquery asks for the same order again and again.
-    sorted: Mutex<HashMap<String, Arc<[u32]>>>,
+    sorted: Mutex<HashMap<String, Arc<Sorted>>>,
+}
+
+struct Sorted {
+    rows: Vec<u32>,
+    /// Of each column that is read, in that order. Fetching them one by one would wait for memory at every row.
+    values: Vec<OnceLock<Vec<f64>>>,
 }
 
 #[repr(C)]
 struct Cursor<'a> {
     base: ffi::sqlite3_vtab_cursor,
     table: &'a Rows,
-    rows: Arc<[u32]>,
+    sorted: Option<Arc<Sorted>>,
     at: usize,
 }
 
@@ -78,33 +85,47 @@ unsafe impl VTab for Rows {
     }
 
     fn open(&self) -> Result<Cursor<'_>> {
-        Ok(Cursor { base: ffi::sqlite3_vtab_cursor::default(), table: self, rows: self.view.rows.clone(), at: 0 })
+        Ok(Cursor { base: ffi::sqlite3_vtab_cursor::default(), table: self, sorted: None, at: 0 })
     }
 }
 
 impl Rows {
-    fn sorted_by(&self, columns: &str) -> Arc<[u32]> {
+    fn sorted_by(&self, columns: &str) -> Arc<Sorted> {
         let sort = || {
             let mut keyed = Vec::from_iter(self.view.rows.iter().map(|row| (f64::NEG_INFINITY, *row)));
-            // The sort is stable, so the first column goes last.
+            // The sort is stable, so the first column goes last. `max` puts a missing value first, as SQL does.
             for (_, column) in columns.rsplit(' ').filter_map(|at| self.view.columns.get(at.parse::<usize>().ok()?)) {
                 let values = column.values();
-                keyed.iter_mut().for_each(|(key, row)| *key = values[*row as usize].unwrap_or(f64::NEG_INFINITY));
-                keyed.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal));
+                keyed.iter_mut().for_each(|(key, row)| *key = values[*row as usize].max(f64::NEG_INFINITY));
+                keyed.par_sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal));
             }
-            keyed.into_iter().map(|(_, row)| row).collect()
+            let rows = keyed.into_iter().map(|(_, row)| row).collect();
+            Arc::new(Sorted { rows, values: vec![OnceLock::new(); self.view.columns.len()] })
         };
         self.sorted.lock().unwrap_or_else(PoisonError::into_inner).entry(columns.into()).or_insert_with(sort).clone()
+    }
+}
+
+impl Cursor<'_> {
+    fn row(&self) -> u32 {
+        self.sorted.as_ref().map_or(&*self.table.view.rows, |sorted| &sorted.rows)[self.at]
+    }
+
+    fn value(&self, index: usize, column: &Column) -> Option<f64> {
+        let Some(sorted) = &self.sorted else { return column.value(self.row()) };
+        let gather = || {
+            let values = column.values();
+            sorted.rows.iter().map(|row| values[*row as usize]).collect()
+        };
+        let value = sorted.values[index].get_or_init(gather)[self.at];
+        if value.is_nan() { None } else { Some(value) }
     }
 }
 
 // SAFETY: the struct is `repr(C)`, and begins with the base that SQLite expects.
 unsafe impl VTabCursor for Cursor<'_> {
     fn filter(&mut self, _: c_int, order: Option<&CStr>, _: &Filters<'_>) -> Result<()> {
-        self.rows = match order {
-            Some(columns) => self.table.sorted_by(&columns.to_string_lossy()),
-            None => self.table.view.rows.clone(),
-        };
+        self.sorted = order.map(|columns| self.table.sorted_by(&columns.to_string_lossy()));
         self.at = 0;
         Ok(())
     }
@@ -115,19 +136,19 @@ unsafe impl VTabCursor for Cursor<'_> {
     }
 
     fn eof(&self) -> bool {
-        self.at >= self.rows.len()
+        self.at >= self.table.view.rows.len()
     }
 
     fn column(&self, result: &mut Context, index: c_int) -> Result<()> {
-        let ((_, column), row) = (&self.table.view.columns[index as usize], self.rows[self.at]);
-        let time = || column.value(row).map(date::civil);
+        let (_, column) = &self.table.view.columns[index as usize];
+        let value = || self.value(index as usize, column);
+        let time = || value().map(date::civil);
         match column.holds {
-            Type::Text if column.text(row).is_empty() => result.set_result(Null),
-            Type::Text => result.set_result(column.text(row)),
-            Type::Year if let Some(year) = column.value(row).filter(|year| year.fract() == 0.0) => {
-                result.set_result(year as i64)
-            }
-            Type::Number | Type::Year => result.set_result(column.value(row)),
+            Type::Text if self.sorted.is_some() => result.set_result(value().map(|rank| column.text_of(rank))),
+            Type::Text if column.text(self.row()).is_empty() => result.set_result(Null),
+            Type::Text => result.set_result(column.text(self.row())),
+            Type::Year if let Some(year) = value().filter(|year| year.fract() == 0.0) => result.set_result(year as i64),
+            Type::Number | Type::Year => result.set_result(value()),
             Type::Date => result.set_result(time().map(|time| time.date().to_string())),
             Type::DateTime => result.set_result(time().map(|time| format!("{} {}", time.date(), time.time()))),
         }
@@ -135,6 +156,6 @@ unsafe impl VTabCursor for Cursor<'_> {
 
     /// From 1.
     fn rowid(&self) -> Result<i64> {
-        Ok(i64::from(self.rows[self.at]) + 1)
+        Ok(i64::from(self.row()) + 1)
     }
 }

@@ -59,7 +59,14 @@ pub(super) fn read(bytes: &[u8], hints: &Hints, notes: &mut Vec<String>) -> Resu
     for merged in layout.merged {
         grid.unmerge(merged.start.1 as usize, merged.start.0 as usize + 1, merged.end.0 as usize + 1);
     }
+    if matches!(workbook, Sheets::Xls(_)) && has_fractions(&grid) {
+        notes.push("Percent signs are not read from an .xls file, so a cell that is shown as 7% is 0.07.".into());
+    }
     Ok(grid)
+}
+
+fn has_fractions(grid: &Grid) -> bool {
+    grid.rows().flat_map(|row| grid.texts(row)).any(|text| text.trim_start_matches('-').starts_with("0."))
 }
 
 /// By unpacking, since the sizes that an archive states can be false.

@@ -70,8 +70,9 @@ impl Canvas {
     }
 
     pub(super) fn labels(&self, positions: &Positions) -> Vec<String> {
-        let are_seasons = positions.texts().iter().all(|text| crate::media::table::date::is_season(text));
-        positions.texts().into_iter().map(|text| if are_seasons { text } else { self.words.date(&text) }).collect()
+        let texts = positions.texts();
+        let are_seasons = texts.iter().all(|text| crate::media::table::date::is_season(text));
+        texts.into_iter().map(|text| if are_seasons { text } else { self.words.date(&text) }).collect()
     }
 
     /// Where the pointer shows the values of a position.

@@ -43,7 +43,6 @@ impl Axis {
         account: &mut Account,
     ) -> Result<Self, String> {
         let is_scaled = matches!(kind, Kind::Line | Kind::Area | Kind::Scatter | Kind::Bubble);
-        let written = || Arc::new(column.as_written());
         account.notes.extend(column.note_on_blanks(rows));
         if period.is_some() && !column.is_temporal() {
             account.notes.push(format!("The period was ignored, since {} does not hold dates.", quoted(&column.name)));
@@ -51,14 +50,14 @@ impl Axis {
         // A scale is worth skipping a few odd rows for. A bar can simply carry their text.
         let may_skip = is_scaled || (period.is_some() && column.is_temporal());
         if column.holds == Type::Text || !(may_skip || rows.iter().all(|row| column.value(*row).is_some())) {
-            return Ok(Self { column: written(), order: Order::Names, is_scaled: false });
+            return Ok(Self { column: column.as_written(), order: Order::Names, is_scaled: false });
         }
         account.using(column.clone(), rows)?;
         *rows = rows.iter().copied().filter(|row| column.value(*row).is_some()).collect();
 
         if column.is_numeric() {
             let order = Order::Numbers(column.clone());
-            return Ok(Self { column: if is_scaled { column.clone() } else { written() }, order, is_scaled });
+            return Ok(Self { column: if is_scaled { column.clone() } else { column.as_written() }, order, is_scaled });
         }
         let Some(period) = period else {
             return Ok(Self { column: column.clone(), order: Order::Dates(None), is_scaled });

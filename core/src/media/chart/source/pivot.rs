@@ -1,6 +1,7 @@
 //! Lays rows out as series: one for each measure in each group.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::Selection;
 use super::axis::{Axis, Place};
@@ -114,9 +115,13 @@ impl Selection {
             data.x_title = x.title();
         }
         check_size(kind, parts.len() * groups.len() * self.measures.len(), 0)?;
+        let mut rows_of = foldhash::HashMap::<_, Vec<u32>>::default();
+        for row in self.rows.iter().copied() {
+            rows_of.entry((key(row), self.group_of(row))).or_default().push(row);
+        }
         for (part, label) in &parts {
             for (measure, group) in self.measures.iter().flat_map(|it| groups.iter().map(move |group| (it, group))) {
-                let rows = self.rows.iter().filter(|row| key(**row) == *part && self.group_of(**row) == *group);
+                let rows = rows_of.get(&(*part, *group)).into_iter().flatten();
                 let name = match self.series_name(&titled(measure), group) {
                     name if label.is_empty() => name,
                     _ if self.group.is_none() && self.measures.len() == 1 => label.clone(),
@@ -129,8 +134,8 @@ impl Selection {
     }
 
     fn view(&self, x: &Axis) -> View {
-        let mut columns = vec![("x".to_owned(), x.column.clone())];
-        columns.extend(self.group.iter().map(|group| ("g".into(), group.clone())));
+        let mut columns = vec![("x".to_owned(), Arc::new(x.column.as_keys()))];
+        columns.extend(self.group.iter().map(|group| ("g".into(), Arc::new(group.as_keys()))));
         columns.extend(self.measures.iter().enumerate().map(|(at, measure)| (format!("y{at}"), measure.clone())));
         View { columns, rows: self.rows.clone() }
     }
