@@ -4,6 +4,7 @@
 
 mod ask;
 mod compression;
+mod documents;
 mod engine;
 mod extensions;
 mod format;
@@ -17,5 +18,6 @@ mod safety;
 mod storage;
 mod support;
 mod tables;
+mod web;
 mod window;
 mod workflows;

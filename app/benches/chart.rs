@@ -7,10 +7,9 @@ mod support;
 
 use std::fmt::Write;
 use std::process::Command;
-use std::time::{Duration, Instant};
 
 use serde_json::json;
-use support::{Reply, Site};
+use support::{Reply, Site, timed};
 
 const ROWS: usize = 500_000;
 const RUNS: usize = 7;
@@ -57,11 +56,4 @@ fn main() {
     });
     println!("Waggle: {one:.2?}, and {:.2?} more for a second chart", two.saturating_sub(one));
     println!("pandas with matplotlib: {peer:.2?}");
-}
-
-fn timed(mut command: Command) -> Duration {
-    let began = Instant::now();
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    began.elapsed()
 }

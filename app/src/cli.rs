@@ -9,6 +9,7 @@ mod models;
 mod output;
 mod prompt;
 mod run;
+mod sign_in;
 mod undo;
 
 use std::path::PathBuf;
@@ -16,7 +17,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use waggle_core::chat::{Chat, Id};
-use waggle_core::{Home, document, llama, settings, speech};
+use waggle_core::reader;
+use waggle_core::{Home, llama, settings, speech};
 
 use crate::i18n::{self, t};
 use crate::words::Worded;
@@ -51,7 +53,10 @@ enum Command {
         json: bool,
     },
     #[command(about = t!("cli-import"))]
-    Import { file: PathBuf },
+    Import {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
     #[command(about = t!("cli-export"))]
     Export { id: String, file: PathBuf },
     #[command(about = t!("cli-undo"))]
@@ -78,6 +83,8 @@ enum Command {
     Transcribe { file: PathBuf },
     #[command(about = t!("cli-run"))]
     Run(run::Arguments),
+    #[command(about = t!("cli-sign-in"))]
+    SignIn { server: String },
     #[command(about = t!("cli-doctor"))]
     Doctor,
     #[command(about = t!("cli-completions"))]
@@ -95,7 +102,7 @@ pub fn main() -> ExitCode {
     let mut words = std::env::args_os().skip(1);
     match words.next() {
         Some(word) if word == llama::KEEPER_COMMAND => return llama::keep(words),
-        Some(word) if word == document::READER_COMMAND => return document::serve(words),
+        Some(word) if word == reader::COMMAND => return reader::serve(words),
         _ => {}
     }
     match run() {
@@ -135,13 +142,14 @@ fn run() -> Outcome {
         Some(Command::Search { query, chat, json }) => {
             chats::search(&home, &query, chat.as_deref().map(chat_id).transpose()?, json)
         }
-        Some(Command::Import { file }) => chats::import(&home, &file),
+        Some(Command::Import { files }) => chats::import(&home, &files),
         Some(Command::Export { id, file }) => chats::export(&home, chat_id(&id)?, &file),
         Some(Command::Undo(arguments)) => block_on(undo::run(&home, settings?, arguments)),
         Some(Command::Backup { file }) => data::back_up(&home, &file),
         Some(Command::Restore { file, yes }) => data::restore(&home, &file, yes),
         Some(Command::Salvage) => data::salvage(&home),
         Some(Command::Models { command }) => block_on(models::run(&home, settings?, command)),
+        Some(Command::SignIn { server }) => block_on(sign_in::run(&home, server.as_str().into())),
         Some(Command::Doctor) => block_on(doctor::run(&home, settings)),
     }
 }

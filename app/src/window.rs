@@ -215,7 +215,7 @@ impl Waggle {
             Message::FileDropped(file)
                 if self.settings.as_ref().is_some_and(|screen| screen.page() == settings::Page::Data) =>
             {
-                self.update(Message::Importer(importer::Message::Import(file)))
+                self.update(Message::Importer(importer::Message::Import(vec![file])))
             }
             Message::FileDropped(_) => Task::none(),
             Message::Quit => {

@@ -191,6 +191,7 @@ pub(crate) fn confirmation(confirmation: &Confirmation) -> (String, Vec<String>)
         Confirmation::Remote { server, tool, arguments } => {
             (t!("confirm-remote", server = server.as_str(), tool = tool.as_str()), vec![arguments.clone()])
         }
+        Confirmation::Fetch(address) => (t!("confirm-fetch"), vec![address.clone()]),
         Confirmation::Screenshot => (t!("confirm-screenshot"), Vec::new()),
     }
 }
@@ -201,8 +202,11 @@ pub(crate) fn compressed(report: &Report) -> String {
 
 pub(crate) fn document_detail(kind: DocumentKind, pages: usize, is_scan: bool) -> String {
     match kind {
-        DocumentKind::Pdf if is_scan => t!("detail-scan", pages = pages),
+        _ if is_scan => t!("detail-scan", pages = pages),
         DocumentKind::Pdf => t!("detail-pdf", pages = pages),
+        DocumentKind::Pages => t!("detail-pages", pages = pages),
+        DocumentKind::Slides => t!("detail-slides", pages = pages),
+        DocumentKind::Parts => t!("detail-document"),
         DocumentKind::Text => t!("detail-text", pages = pages),
     }
 }
@@ -262,6 +266,7 @@ impl transfer::Words for Export {
             Label::ToolError => t!("export-tool-error"),
             Label::Attachment => t!("export-attachment"),
             Label::Change => t!("export-change"),
+            Label::Sources => t!("sources"),
             Label::Plan => t!("long-term-plan"),
             Label::Report => t!("export-report"),
         }

@@ -5,6 +5,7 @@ pub mod download;
 pub mod file;
 pub(crate) mod home;
 pub(crate) mod http;
+pub(crate) mod json;
 pub mod keys;
 pub(crate) mod language;
 

@@ -12,6 +12,7 @@ pub mod learning;
 pub mod media;
 pub mod plan;
 pub mod provider;
+pub mod source;
 pub mod task;
 pub mod tree;
 pub mod workflow;
@@ -60,6 +61,8 @@ pub struct Options {
     pub working_folder: Option<PathBuf>,
     /// Those that reach shared folders, the shell included. By default they are on, except in learning mode.
     pub file_tools: Option<Switch>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub web: Option<Switch>,
     /// Beside those that are off for the model.
     pub disabled_tools: Vec<String>,
     /// Beside the global ones.

@@ -126,7 +126,7 @@ impl Engine {
     pub fn start(home: &Home, store: Store, settings: Arc<Settings>, program: PathBuf, clock: Clock) -> (Self, Events) {
         let (inbox, mail) = mpsc::unbounded_channel();
         let (events, receiver) = mpsc::unbounded_channel();
-        let (providers, servers) = (Providers::new(home, program.clone()), mcp::Servers::new(home.mcp()));
+        let (providers, servers) = (Providers::new(home, program.clone()), mcp::Servers::new(home));
         let engine = Self { inbox, store: store.clone(), providers: providers.clone(), servers: servers.clone() };
         let live_settings = Arc::new(LiveSettings::new(home.settings(), settings.clone()));
         let (home, memory) = (home.clone(), Arc::new(tool::Memory::new(home)));

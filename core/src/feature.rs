@@ -11,4 +11,5 @@ pub mod skill;
 pub mod speech;
 pub mod transfer;
 pub mod undo;
+pub mod web;
 pub mod workflow;

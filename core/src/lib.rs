@@ -33,8 +33,10 @@ pub use base::{blocking, clock, download, file, keys};
 pub use chat::Chat;
 pub use context::{attachment, compression, recovery};
 pub use engine::Engine;
-pub use feature::{artifact, backup, copies, grading, guard, learning, mcp, skill, speech, transfer, undo, workflow};
-pub use host::{files, scope, shell};
+pub use feature::{
+    artifact, backup, copies, grading, guard, learning, mcp, skill, speech, transfer, undo, web, workflow,
+};
+pub use host::{files, reader, scope, shell};
 pub use media::{chart, document, picture, svg};
 pub use model::{hub, llama, provider};
 pub use settings::Settings;

@@ -2,11 +2,13 @@
 
 mod file;
 mod speech;
+mod web;
 
 pub use crate::base::language::Language;
 pub(crate) use file::load_keys;
 pub use file::{Error, load, save};
 pub use speech::{Patience, Speech};
+pub use web::{SearchService, Web};
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -38,6 +40,7 @@ pub struct Settings {
     pub speech: Speech,
     pub skills: Skills,
     pub data: Data,
+    pub web: Web,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -165,6 +168,12 @@ impl Settings {
     /// Blocks.
     pub fn scope(&self, home: &Home, working: Option<&Path>) -> Scope {
         Scope::new(home, self.folders(), working)
+    }
+
+    /// The variables that hold keys, beyond the providers' usual ones.
+    pub(crate) fn key_variables(&self) -> Vec<String> {
+        let named = self.providers.values().map(|provider| &provider.key_env).chain([&self.web.key_env]).flatten();
+        named.cloned().chain(SearchService::ALL.map(SearchService::key_variable)).collect()
     }
 
     pub fn set_default_model(&mut self, model: ModelRef) {

@@ -32,6 +32,8 @@ mod task_add;
 mod task_update;
 mod tool_result_read;
 mod unquote;
+mod web_fetch;
+mod web_search;
 
 pub(crate) use context::{Context, Memory, Turn, scope};
 pub use looks::{Icon, Kind};
@@ -44,6 +46,7 @@ use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
 
 use self::unquote::unquoted;
+use crate::base::json;
 use crate::chat::entry::ToolCall;
 use crate::feature::mcp;
 use crate::model::provider::request;
@@ -73,6 +76,8 @@ const ALL: &[Registered] = &[
     Registered::of::<history_read::HistoryRead>(),
     Registered::of::<tool_result_read::ToolResultRead>(),
     Registered::of::<document_read::DocumentRead>(),
+    Registered::of::<web_search::WebSearch>(),
+    Registered::of::<web_fetch::WebFetch>(),
     Registered::of::<give_exercise::GiveExercise>(),
     Registered::of::<grade_answer::GradeAnswer>(),
 ];
@@ -104,6 +109,9 @@ pub(crate) enum Need {
     Plan,
     Learning,
     Skill,
+    Web,
+    /// The web, and a search service.
+    WebSearch,
 }
 
 /// The tools that one model has in one chat.
@@ -200,10 +208,11 @@ impl Toolbox {
 
     /// Does the work of one call. Blocks.
     pub(crate) fn run(&self, call: &ToolCall, context: &Context) -> Output {
+        let arguments = json::mended(&call.arguments);
         let done = if let Some(tool) = self.tools().find(|tool| tool.name == call.name) {
-            (tool.run)(&unquoted(&call.arguments, &(tool.offer)().parameters), context)
+            (tool.run)(&unquoted(&arguments, &(tool.offer)().parameters), context)
         } else if let Some(tool) = self.remote().find(|tool| tool.name == call.name) {
-            remote::run(tool, &unquoted(&call.arguments, &tool.schema), context)
+            remote::run(tool, &unquoted(&arguments, &tool.schema), context)
         } else {
             Err(format!(
                 "There is no tool named {}. The tools are: {}.",
@@ -257,10 +266,7 @@ mod tests {
     use super::*;
 
     fn full() -> Toolbox {
-        Toolbox {
-            met: vec![Need::Folder, Need::Vision, Need::Document, Need::Table, Need::Plan, Need::Learning, Need::Skill],
-            ..Toolbox::default()
-        }
+        Toolbox { met: ALL.iter().map(|tool| tool.needs).collect(), ..Toolbox::default() }
     }
 
     #[test]
@@ -284,9 +290,9 @@ mod tests {
     }
 
     #[test]
-    fn the_schemas_of_a_chat_that_is_not_for_learning_stay_under_three_thousand_tokens() {
+    fn the_schemas_of_a_chat_without_learning_and_the_web_stay_under_three_thousand_tokens() {
         let mut toolbox = full();
-        toolbox.met.retain(|need| *need != Need::Learning);
+        toolbox.met.retain(|need| !matches!(need, Need::Learning | Need::Web | Need::WebSearch));
         let bytes: usize = toolbox
             .offered()
             .iter()

@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     fs::write(&file, input).expect("a file");
     let store = Store::open(&Home::at(folder.path())).expect("a store");
 
-    let imported = transfer::import(&store, &file, |_| ControlFlow::Continue(()));
+    let imported = transfer::import(&store, &[&file], |_| ControlFlow::Continue(()));
     let chats = store.chats().expect("the list of chats");
     assert!(imported.is_err() || imported.is_ok_and(|imported| imported.new == chats.len()));
     for chat in chats {

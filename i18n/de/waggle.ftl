@@ -247,7 +247,7 @@ data-places = Wo was liegt
 ## Import and export
 
 import-title = Import
-import-hint = Nimmt einen Export von ChatGPT oder Claude als Zip oder JSON, oder einen Chat, den Waggle als JSON exportiert hat. Was schon da ist, kommt nicht doppelt hinzu.
+import-hint = Nimmt einen Export von ChatGPT oder Claude als Zip oder JSON, auch in mehreren Teilen, oder einen Chat, den Waggle als JSON exportiert hat. Was schon da ist, kommt nicht doppelt hinzu.
 import = Chats importieren …
 import-path = Pfad einer Datei, oder mit der Schaltfläche wählen
 importing = Importieren
@@ -270,6 +270,7 @@ cli-go-on = In diesem Chat weitermachen statt in einem neuen
 cli-json = Ein JSON-Objekt pro Zeile ausgeben
 cli-chats = Die Chats auflisten
 cli-import = Einen Export von ChatGPT, Claude oder Waggle importieren
+cli-sign-in = Bei einem MCP-Server anmelden
 cli-export = Einen Chat in eine .md-, .html- oder .json-Datei schreiben
 cli-models = Die Modelle aller Anbieter auflisten oder eines herunterladen
 cli-models-get = Ein Modell von Hugging Face herunterladen
@@ -354,6 +355,7 @@ error-hub-architecture = Waggle kann die Architektur { $name } nicht umwandeln. 
 error-hub-tokenizer = Waggle kann den Tokenizer { $name } nicht umwandeln. Suche nach einer GGUF-Fassung dieses Modells.
 error-hub-no-template = Dieses Modell hat keine Chatvorlage. Suche nach seiner Instruct-Fassung.
 error-not-an-export = { $path } ist kein Export von ChatGPT, Claude oder Waggle.
+error-manifest = { $path } enthält keine Chats, nur Links. Öffne die Datei, lade { $zips } in dem Browser herunter, in dem du bei Claude angemeldet bist, und importiere das. Jeder Link gilt nur einmal.
 error-export-damaged = { $path } ist beschädigt oder unvollständig.
 error-too-large = { $path } ist zu groß für den Import.
 error-unknown-ending = { $path } muss auf .md, .html oder .json enden.
@@ -513,9 +515,9 @@ detail-pdf = { $pages ->
    *[other] PDF, { $pages } Seiten
  }
 detail-scan = { $pages ->
-    [one] PDF ohne Text
-   *[other] PDF ohne Text, { $pages } Seiten
- }
+    [one] Scan, eine Seite
+   *[other] Scan, { $pages } Seiten
+}
 detail-text = { $pages ->
     [one] Text
    *[other] Text, { $pages } Seiten
@@ -529,12 +531,20 @@ cli-attach = Ein Bild oder Dokument mitsenden
 cli-images = Diagramme und Bildschirmfotos hier als art-N.png speichern
 error-attachment = { $name } lässt sich nicht anhängen. { $reason }
 error-no-vision = Dieses Modell kann keine Bilder sehen. Entferne sie oder wähle ein Modell, das es kann.
-error-password = Es ist durch ein Passwort geschützt.
-error-pdf-damaged = Das PDF ist beschädigt.
+error-password = Es ist durch ein Passwort oder DRM geschützt.
+error-document-damaged = Es ist beschädigt.
+error-document-timeout = Das Lesen hat zu lange gedauert.
+error-format = Waggle kann { $format }-Dateien nicht lesen. Speichere sie als PDF, Word, JPEG oder Text.
+error-not-exported = Der Export enthielt diese Datei nicht.
+detail-pages = { $pages } Seiten
+detail-slides = { $pages ->
+    [one] Eine Folie
+   *[other] { $pages } Folien
+}
+detail-document = Dokument
 error-reading-interrupted = Das Lesen wurde unterbrochen. Verlinke die Datei noch einmal.
 error-document-too-large = Es ist zu groß.
-error-not-text = Es ist weder Bild noch PDF, .xlsx-Mappe oder Text.
-error-pdf-timeout = Das Lesen hat zu lange gedauert.
+error-not-text = Es ist weder Bild noch Dokument oder Text.
 error-no-pdfium = libpdfium, das PDFs liest, ist nicht neben Waggle installiert.
 error-picture-missing = Dieses Bild ist nicht mit dem Chat gespeichert.
 error-drawing = Das lässt sich nicht zeichnen.
@@ -835,7 +845,15 @@ error-mcp-no-servers = Das JSON nennt keinen Server mit Befehl oder URL.
 error-mcp-entry = Sein „{ $key }“ fehlt, ist falsch oder wird nicht unterstützt.
 error-mcp-off = Der Server ist aus.
 error-mcp-program = Das Programm { $program } wurde nicht gefunden.
-error-mcp-unauthorized = Der Server nimmt die Zugangsdaten nicht an.
+error-mcp-unauthorized = Der Server verlangt eine Anmeldung oder nimmt die Zugangsdaten nicht an.
+error-mcp-input = Der Server braucht von dir: { $what }
+error-mcp-no-folder = Der Eintrag nennt einen Arbeitsordner. Gib unter „Werkzeuge & Sicherheit“ einen frei.
+error-sign-in = Die Anmeldung ist fehlgeschlagen.
+error-keyring = Der Schlüsselbund ist nicht nutzbar.
+sign-in = Anmelden
+sign-out = Anmeldung vergessen
+sign-in-waiting = Mach im Browser weiter.
+sign-in-farewell = Du kannst diese Seite schließen und zu Waggle zurückkehren.
 error-mcp-ended = Der Server wurde unerwartet beendet. Sein Protokoll steht unter „Details“.
 error-mcp-timeout = Der Server hat nicht rechtzeitig geantwortet.
 error-mcp-unreachable = Der Server ist nicht erreichbar.
@@ -1002,6 +1020,7 @@ grants-withheld = Nichts davon wurde erlaubt. Stelle dazu noch einmal mit --yes 
 grant-folder = { $path } lesen und ändern
 grant-read-only-folder = { $path } lesen
 grant-skill = Den Skill in { $path }
+grant-web = Das Web nutzen: { $how }
 grant-program = { $path } für { $provider } starten
 grant-server = Den MCP-Server { $name }: { $address }
 grant-server-off = Den MCP-Server { $name }, ausgeschaltet, bis du seine Zugangsdaten einträgst: { $address }
@@ -1046,3 +1065,27 @@ cli-backup = Alle Chats, Workflows, Skills und Einstellungen sichern, aber keine
 cli-restore = Fehlendes aus einer Sicherung ergänzen
 cli-restore-yes = Auch ihre freigegebenen Ordner, Berechtigungen und MCP-Server übernehmen
 cli-salvage = Alles Lesbare aus einem beschädigten Speicher retten
+
+web = Web
+sources = Quellen
+web-in-every-chat = Das Web in jedem Chat nutzen
+web-in-every-chat-hint = Lässt das Modell suchen und Seiten lesen. Für einen einzelnen Chat gibt es „Web“ in dessen „+“-Menü.
+web-addresses-hint = Eine Adresse, die du getippt hast oder die eine Suche fand, wird sofort gelesen. Vor jeder anderen fragt Waggle dich.
+search-service = Suchdienst
+search-service-hint = Wähle, wer die Suchwörter des Modells bekommt. Ohne Suchdienst kann es nur Adressen lesen.
+search-key = API-Schlüssel
+search-keyless = { $name } beantwortet ohne Schlüssel einige Suchen am Tag, mit Schlüssel mehr.
+search-needs-key = { $name } braucht einen Schlüssel aus deinem Konto dort.
+search-searxng = Die Adresse deiner eigenen Instanz. Sie muss das Format json erlauben.
+try-search = Testen
+search-works = { $count ->
+    [one] Es klappt: eine Seite gefunden.
+   *[other] Es klappt: { $count } Seiten gefunden.
+}
+confirm-fetch = Diese Adresse öffnen? Sie stammt weder von dir noch aus einer Suche, und was darin steht, erfährt diese Website.
+error-search-address = Gib die Adresse des Suchdienstes ein.
+error-search-key = Dieser Dienst braucht einen Schlüssel.
+error-search-refused = Der Suchdienst lehnt ab.
+error-search-limit = Das Limit des Suchdienstes ist erreicht.
+error-search-json = Diese Instanz antwortet nicht in JSON. Ihre Einstellungen müssen json unter search.formats nennen.
+error-not-a-search = Was dort antwortet, ist kein Suchdienst.

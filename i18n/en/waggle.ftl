@@ -247,7 +247,7 @@ data-places = Where things are kept
 ## Import and export
 
 import-title = Import
-import-hint = Takes an export of ChatGPT or Claude, as zip or JSON, or a chat that Waggle exported as JSON. What is here already is not added twice.
+import-hint = Takes an export of ChatGPT or Claude, as zip or JSON and in one part or several, or a chat that Waggle exported as JSON. What is here already is not added twice.
 import = Import chats…
 import-path = A file’s path, or choose one with the button
 importing = Importing
@@ -270,6 +270,7 @@ cli-go-on = Go on in this chat instead of a new one
 cli-json = Print one JSON object a line
 cli-chats = List the chats
 cli-import = Import an export of ChatGPT, Claude or Waggle
+cli-sign-in = Sign in to an MCP server
 cli-export = Write a chat to a .md, .html or .json file
 cli-models = List the models of all providers, or download one
 cli-models-get = Download a model from Hugging Face
@@ -354,6 +355,7 @@ error-hub-architecture = Waggle cannot convert the architecture { $name }. Look 
 error-hub-tokenizer = Waggle cannot convert the tokenizer { $name }. Look for a GGUF version of this model.
 error-hub-no-template = This model has no chat template. Look for its instruct version.
 error-not-an-export = { $path } is not an export of ChatGPT, Claude or Waggle.
+error-manifest = { $path } holds no chats, only links. Open it, download { $zips } in the browser in which you are signed in to Claude, and import that. Each link works once.
 error-export-damaged = { $path } is damaged or incomplete.
 error-too-large = { $path } is too large to import.
 error-unknown-ending = { $path } must end in .md, .html or .json.
@@ -513,9 +515,9 @@ detail-pdf = { $pages ->
    *[other] PDF, { $pages } pages
  }
 detail-scan = { $pages ->
-    [one] PDF with no text
-   *[other] PDF with no text, { $pages } pages
- }
+    [one] Scan, one page
+   *[other] Scan, { $pages } pages
+}
 detail-text = { $pages ->
     [one] Text
    *[other] Text, { $pages } pages
@@ -529,12 +531,20 @@ cli-attach = Send an image or a document along
 cli-images = Save charts and screenshots here as art-N.png
 error-attachment = { $name } cannot be attached. { $reason }
 error-no-vision = This model cannot see images. Remove them, or choose a model that can.
-error-password = It is protected by a password.
-error-pdf-damaged = The PDF is damaged.
+error-password = It is protected by a password or by DRM.
+error-document-damaged = It is damaged.
+error-document-timeout = Reading it took too long.
+error-format = Waggle cannot read { $format } files. Save it as PDF, Word, JPEG or text.
+error-not-exported = The export did not hold this file.
+detail-pages = { $pages } pages
+detail-slides = { $pages ->
+    [one] One slide
+   *[other] { $pages } slides
+}
+detail-document = Document
 error-reading-interrupted = Reading it was interrupted. Link it again.
 error-document-too-large = It is too large.
-error-not-text = It is not an image, a PDF, an .xlsx workbook or text.
-error-pdf-timeout = Reading it took too long.
+error-not-text = It is not a picture, a document or text.
 error-no-pdfium = libpdfium, which reads PDFs, is not installed beside Waggle.
 error-picture-missing = This picture is not stored with the chat.
 error-drawing = This cannot be drawn.
@@ -757,7 +767,15 @@ error-mcp-no-servers = The JSON names no server with a command or a URL.
 error-mcp-entry = Its “{ $key }” is missing, wrong or not supported.
 error-mcp-off = The server is off.
 error-mcp-program = The program { $program } was not found.
-error-mcp-unauthorized = The server does not accept the credentials.
+error-mcp-unauthorized = The server wants you to sign in, or does not accept the credentials.
+error-mcp-input = The server needs this from you: { $what }
+error-mcp-no-folder = The entry names a workspace folder. Share one under Tools & Security.
+error-sign-in = Signing in failed.
+error-keyring = The keyring cannot be used.
+sign-in = Sign in
+sign-out = Forget sign-in
+sign-in-waiting = Go on in your browser.
+sign-in-farewell = You can close this page and go back to Waggle.
 error-mcp-ended = The server has ended unexpectedly. Its log is under Details.
 error-mcp-timeout = The server did not answer in time.
 error-mcp-unreachable = The server cannot be reached.
@@ -924,6 +942,7 @@ grants-withheld = None of that was allowed. To allow it, restore again with --ye
 grant-folder = Reading and changing { $path }
 grant-read-only-folder = Reading { $path }
 grant-skill = The skill in { $path }
+grant-web = Using the web: { $how }
 grant-program = Starting { $path } for { $provider }
 grant-server = The MCP server { $name }: { $address }
 grant-server-off = The MCP server { $name }, switched off until you fill in its secrets: { $address }
@@ -968,3 +987,27 @@ cli-backup = Save all chats, workflows, skills and settings, but no keys
 cli-restore = Add what is missing from a backup
 cli-restore-yes = Also take on its shared folders, permissions and MCP servers
 cli-salvage = Copy all that can be read out of a damaged store
+
+web = Web
+sources = Sources
+web-in-every-chat = Use the web in every chat
+web-in-every-chat-hint = Lets the model search and read pages. For a single chat, use Web in its “+” menu.
+web-addresses-hint = An address that you typed or that a search found is read at once. Before any other, Waggle asks you.
+search-service = Search service
+search-service-hint = Choose who gets the model’s search words. Without one, it can only read addresses.
+search-key = API key
+search-keyless = { $name } answers a few searches a day without a key, and more with one.
+search-needs-key = { $name } needs a key from your account there.
+search-searxng = The address of your own instance, which has to allow the format json.
+try-search = Test
+search-works = { $count ->
+    [one] It works, and found one page.
+   *[other] It works, and found { $count } pages.
+}
+confirm-fetch = Open this address? Neither you nor a search gave it, and whatever is in it reaches that site.
+error-search-address = Enter the search service’s address.
+error-search-key = This service needs a key.
+error-search-refused = The search service refuses.
+error-search-limit = The search service’s limit is reached.
+error-search-json = This instance does not answer in JSON. Its settings have to list json under search.formats.
+error-not-a-search = What answers there is no search service.

@@ -21,3 +21,22 @@ pub fn markdown_with_math() -> comrak::Options<'static> {
     options.extension.math_latex_block = true;
     options
 }
+
+/// A Markdown code block that `text` cannot close early.
+pub fn fenced(language: &str, text: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}", text.trim_end_matches('\n'))
+}
+
+/// On one line, with no markup. comrak's own escaping also takes every full stop and hyphen, which is hard to read.
+pub fn literal(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.trim().chars() {
+        if r"\`*_[]<&#~$".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(if c.is_control() { ' ' } else { c });
+    }
+    escaped
+}

@@ -20,3 +20,12 @@ pub(crate) fn wait_for(what: &str, mut condition: impl FnMut() -> bool) {
         std::thread::sleep(Duration::from_millis(5));
     }
 }
+
+/// For benchmarks.
+#[allow(dead_code, reason = "no test is timed")]
+pub(crate) fn timed(mut command: std::process::Command) -> Duration {
+    let began = Instant::now();
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    began.elapsed()
+}

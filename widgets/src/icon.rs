@@ -46,6 +46,7 @@ pub enum Icon {
     File = 0xe0cc,
     Flag = 0xe0d1,
     Folder = 0xe0d7,
+    Globe = 0xe0e8,
     Hexagon = 0xe0f3,
     Image = 0xe0f6,
     Info = 0xe0f9,

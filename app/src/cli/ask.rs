@@ -115,11 +115,13 @@ async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, 
 
 fn save_art(store: &Store, chat: Id<Chat>, entry: &Entry, folder: &Path) -> Outcome {
     let Body::ToolResult(result) = &entry.body else { return Ok(()) };
-    let Some(art) = &result.art else { return Ok(()) };
-    let (png, file) =
-        (Drawable::of_art(store, chat, art)?.file(Format::Png)?, folder.join(format!("art-{}.png", art.number)));
-    let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&file, png));
-    written.map_err(|error| Failure(words::file_error(&file, &error.to_string())))
+    for art in &result.arts {
+        let (png, file) =
+            (Drawable::of_art(store, chat, art)?.file(Format::Png)?, folder.join(format!("art-{}.png", art.number)));
+        let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&file, png));
+        written.map_err(|error| Failure(words::file_error(&file, &error.to_string())))?;
+    }
+    Ok(())
 }
 
 /// `-` is standard input.
@@ -188,7 +190,11 @@ fn lines(event: turn::Event) -> Vec<Value> {
                     json!({ "type": "lesson", "step": step_of(lesson), "text": format!("{heading}\n{text}").trim_end() }),
                 ]
             }
-            Body::User(_) | Body::Recap(_) | Body::Plan(_) | Body::Reminder(_) => Vec::new(),
+            Body::Recap(recap) => Vec::from_iter(
+                (recap.sources.iter())
+                    .map(|it| json!({ "type": "source", "number": it.number, "title": it.title, "url": it.address })),
+            ),
+            Body::User(_) | Body::Plan(_) | Body::Reminder(_) => Vec::new(),
         },
         _ => Vec::new(),
     }
@@ -250,6 +256,15 @@ impl Printer {
             "lesson" => {
                 self.end_line()?;
                 return output::line(field("text"));
+            }
+            "source" => {
+                self.end_line()?;
+                return output::line(format!(
+                    "[{}] {} <{}>",
+                    line["number"],
+                    field("title").replace(char::is_control, " "),
+                    field("url")
+                ));
             }
             "notice" => field("text").to_owned(),
             "tool_call" => format!("{} · {}", field("name"), t!("status-running")),

@@ -1,7 +1,7 @@
 //! `waggle chats`, `search`, `import` and `export`.
 
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use waggle_core::chat::{Chat, Id};
@@ -33,10 +33,10 @@ pub(crate) fn search(home: &Home, query: &str, chat: Option<Id<Chat>>, json: boo
     })
 }
 
-pub(crate) fn import(home: &Home, file: &Path) -> Outcome {
+pub(crate) fn import(home: &Home, files: &[PathBuf]) -> Outcome {
     let bar = output::progress_bar().with_message(t!("importing"));
     let store = crate::start::open_store(home)?;
-    let imported = transfer::import(&store, file, |progress| {
+    let imported = transfer::import(&store, files, |progress| {
         bar.set_length(progress.total);
         bar.set_position(progress.done);
         ControlFlow::Continue(())

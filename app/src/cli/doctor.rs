@@ -57,7 +57,7 @@ pub(crate) async fn run(home: &Home, loaded: LoadedSettings) -> Outcome {
 }
 
 async fn mcp_servers(home: &Home) -> Vec<Finding> {
-    let servers = mcp::Servers::new(home.mcp());
+    let servers = mcp::Servers::new(home);
     servers.tools().await;
     let overview = servers.overview().await;
     servers.shut_down().await;

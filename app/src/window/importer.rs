@@ -19,6 +19,8 @@ use crate::words::Worded;
 pub(crate) struct Importer {
     path: String,
     state: State,
+    /// Files that are dropped together arrive one by one, and the import begins anew with each.
+    files: Vec<PathBuf>,
 }
 
 #[derive(Default)]
@@ -38,7 +40,7 @@ enum State {
 pub enum Message {
     Browse,
     PathChanged(String),
-    Import(PathBuf),
+    Import(Vec<PathBuf>),
     Reported(Output<Update>),
     Cancel,
 }
@@ -54,12 +56,18 @@ impl Importer {
         match message {
             Message::Browse => {
                 let dialog = parts::file_dialog(t!("import")).add_filter("ChatGPT, Claude, Waggle", &["zip", "json"]);
-                return Task::future(dialog.pick_file())
-                    .and_then(|file| Task::done(Message::Import(file.path().into())));
+                return Task::future(dialog.pick_files()).and_then(|files| {
+                    Task::done(Message::Import(files.iter().map(|file| file.path().into()).collect()))
+                });
             }
             Message::PathChanged(path) => self.path = path,
-            Message::Import(_) if matches!(self.state, State::Running { .. }) => {}
-            Message::Import(file) => return self.start(file, engine),
+            Message::Import(files) => {
+                if !matches!(self.state, State::Running { .. }) {
+                    self.files.clear();
+                }
+                self.files.extend(files);
+                return self.start(self.files.clone(), engine);
+            }
             Message::Reported(report) => match (report.current(), &mut self.state) {
                 (Some(Update::Progressed(now)), State::Running { done, total, .. }) => {
                     (*done, *total) = (now.done, now.total)
@@ -72,13 +80,13 @@ impl Importer {
         Task::none()
     }
 
-    fn start(&mut self, file: PathBuf, engine: &Engine) -> Task<Message> {
+    fn start(&mut self, files: Vec<PathBuf>, engine: &Engine) -> Task<Message> {
         let (reports, progress) = mpsc::unbounded();
         let report = move |progress| match reports.unbounded_send(progress) {
             Ok(()) => ControlFlow::Continue(()),
             Err(_) => ControlFlow::Break(()),
         };
-        let import = engine.with_store(move |store| transfer::import(store, &file, report));
+        let import = engine.with_store(move |store| transfer::import(store, &files, report));
         let (job, task) =
             Job::start(Task::batch([Task::run(progress, Update::Progressed), Task::perform(import, Update::Finished)]));
         self.state = State::Running { done: 0, total: 0, _job: job };
@@ -96,7 +104,7 @@ impl Importer {
             State::Finished(Err(error)) => Some(parts::failure(error.worded())),
         };
         let path = self.path.trim();
-        let typed = (!path.is_empty()).then(|| Message::Import(waggle_core::file::typed_path(path)));
+        let typed = (!path.is_empty()).then(|| Message::Import(vec![waggle_core::file::typed_path(path)]));
         let path = parts::field(&t!("import-path"), &self.path, Message::PathChanged).on_submit_maybe(typed.clone());
         card.push(row![path, parts::primary(text(t!("import")), typed.or(Some(Message::Browse)))].spacing(space::S))
             .push(outcome)

@@ -9,6 +9,7 @@ mod servers;
 mod skills;
 pub(crate) mod speech;
 mod tools;
+mod web;
 
 use iced::widget::{column, container, row, space, text};
 use iced::{Center, Element, Fill, Task};
@@ -33,6 +34,7 @@ pub enum Page {
     Models,
     Parameters,
     Tools,
+    Web,
     Skills,
     Servers,
     Speech,
@@ -47,6 +49,7 @@ enum Shown {
     Models,
     Parameters(Box<Parameters>),
     Tools(tools::Tools),
+    Web(web::Form),
     Skills(Box<skills::Skills>),
     Servers(Box<servers::Servers>),
     Speech,
@@ -60,6 +63,7 @@ pub enum Message {
     Provider(provider::Message),
     Parameters(parameters::Message),
     Tools(tools::Message),
+    Web(web::Message),
     Skills(skills::Message),
     Servers(servers::Message),
     Appearance(appearance::Message),
@@ -100,6 +104,7 @@ impl Screen {
                 let (form, task) = servers::Servers::new(context);
                 return (Self(Shown::Servers(form.into())), task.map(Message::Servers));
             }
+            Page::Web => Shown::Web(web::Form::default()),
             Page::Models => Shown::Models,
             Page::Speech => Shown::Speech,
             Page::Appearance => Shown::Appearance,
@@ -115,6 +120,7 @@ impl Screen {
             Shown::Setup => Page::Setup,
             Shown::Parameters(_) => Page::Parameters,
             Shown::Tools(_) => Page::Tools,
+            Shown::Web(_) => Page::Web,
             Shown::Skills(_) => Page::Skills,
             Shown::Servers(_) => Page::Servers,
             Shown::Models => Page::Models,
@@ -150,6 +156,11 @@ impl Screen {
                     return Action::Run(task.map(Message::Tools));
                 }
             }
+            (Message::Web(message), Shown::Web(form)) => {
+                if let Some(task) = form.update(message, &mut settings.web, &context.home) {
+                    return Action::Run(task.map(Message::Web));
+                }
+            }
             (Message::Skills(message), Shown::Skills(form)) => return form.update(message, settings, context),
             (Message::Servers(message), Shown::Servers(form)) => {
                 return Action::Run(form.update(message, context).map(Message::Servers));
@@ -160,6 +171,7 @@ impl Screen {
                 Message::Provider(_)
                 | Message::Parameters(_)
                 | Message::Tools(_)
+                | Message::Web(_)
                 | Message::Skills(_)
                 | Message::Servers(_),
                 _,
@@ -186,6 +198,7 @@ impl Screen {
             (Icon::Cpu, t!("local-models"), Page::Models),
             (Icon::Sliders, t!("parameters"), Page::Parameters),
             (Icon::Shield, t!("tools-and-security"), Page::Tools),
+            (Icon::Globe, t!("web"), Page::Web),
             (Icon::Sparkles, t!("rules-and-skills"), Page::Skills),
             (Icon::Blocks, t!("mcp-servers"), Page::Servers),
             (Icon::Mic, t!("speech"), Page::Speech),
@@ -212,6 +225,7 @@ impl Screen {
             Shown::Provider(form) => form.view(context),
             Shown::Parameters(form) => form.view(&context.settings.parameters).map(Message::Parameters),
             Shown::Tools(form) => form.view(&context.settings).map(Message::Tools),
+            Shown::Web(form) => form.view(&context.settings.web).map(Message::Web),
             Shown::Appearance => appearance::view(&context.settings).map(Message::Appearance),
             Shown::Skills(form) => form.view(&context.settings).map(Message::Skills),
             Shown::Servers(form) => form.view().map(Message::Servers),

@@ -150,6 +150,7 @@ impl Worded for transfer::Error {
     fn worded(&self) -> String {
         match self {
             Self::Read { path, message } | Self::Write { path, message } => file(path, message),
+            Self::Manifest { path, zips } => t!("error-manifest", path = shown(path), zips = zips.join(", ")),
             Self::NotAnExport { path } => t!("error-not-an-export", path = shown(path)),
             Self::Damaged { path, message } => with_details(t!("error-export-damaged", path = shown(path)), message),
             Self::TooLarge { path } => t!("error-too-large", path = shown(path)),
@@ -189,10 +190,12 @@ impl Worded for Unreadable {
             Self::Picture(reason) => with_details(t!("error-image"), reason),
             Self::PictureTooLarge => t!("error-image-too-large"),
             Self::Password => t!("error-password"),
-            Self::Damaged => t!("error-pdf-damaged"),
+            Self::Damaged => t!("error-document-damaged"),
             Self::TooLarge => t!("error-document-too-large"),
+            Self::Format(format) => t!("error-format", format = format.as_str()),
+            Self::NotExported => t!("error-not-exported"),
             Self::NotText => t!("error-not-text"),
-            Self::Timeout => t!("error-pdf-timeout"),
+            Self::Timeout => t!("error-document-timeout"),
             Self::Interrupted => t!("error-reading-interrupted"),
             Self::LibraryMissing => t!("error-no-pdfium"),
         }

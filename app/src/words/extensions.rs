@@ -1,7 +1,7 @@
-//! The errors of speech, skills, MCP servers and workflows.
+//! The errors of speech, skills, MCP servers, the web and workflows.
 
 use waggle_core::chat;
-use waggle_core::{mcp, skill, speech, workflow};
+use waggle_core::{mcp, skill, speech, web, workflow};
 
 use super::Worded;
 use super::errors::{file, with_details};
@@ -49,11 +49,31 @@ impl Worded for mcp::Error {
             Self::Entry { key } => t!("error-mcp-entry", key = key.to_string()),
             Self::Off => t!("error-mcp-off"),
             Self::NoProgram(program) => t!("error-mcp-program", program = program.as_str()),
-            Self::Unauthorized => t!("error-mcp-unauthorized"),
+            Self::Unauthorized { .. } => t!("error-mcp-unauthorized"),
+            Self::SignIn(reason) => with_details(t!("error-sign-in"), reason),
+            Self::Input(input) => t!("error-mcp-input", what = input.description.as_str()),
+            Self::NoFolder => t!("error-mcp-no-folder"),
+            Self::Keyring(reason) => with_details(t!("error-keyring"), reason),
             Self::Ended => t!("error-mcp-ended"),
             Self::TimedOut => t!("error-mcp-timeout"),
             Self::Unreachable(reason) => with_details(t!("error-mcp-unreachable"), reason),
             Self::Answer(reason) => with_details(t!("error-mcp-answer"), reason),
+        }
+    }
+}
+
+impl Worded for web::Error {
+    fn worded(&self) -> String {
+        match self {
+            Self::NotSetUp | Self::NotWeb(_) => t!("error-search-address"),
+            Self::NoKey => t!("error-search-key"),
+            Self::Refused(said) | Self::Status(said) => with_details(t!("error-search-refused"), said),
+            Self::Limit(said) => with_details(t!("error-search-limit"), said),
+            Self::NoJson => t!("error-search-json"),
+            Self::NotASearch | Self::Private(_) | Self::Redirects | Self::TooLarge => t!("error-not-a-search"),
+            Self::Timeout => t!("error-mcp-timeout"),
+            Self::Unreachable(reason) => with_details(t!("error-mcp-unreachable"), reason),
+            Self::Keyring(reason) => with_details(t!("error-keyring"), reason),
         }
     }
 }

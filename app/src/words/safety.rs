@@ -90,6 +90,12 @@ impl Worded for Grant {
             Self::Folder(folder) => t!("grant-read-only-folder", path = shown(&folder.path)),
             Self::FullAccess => t!("full-access"),
             Self::Deleting => t!("can-delete"),
+            Self::Web(web) => {
+                let service = web.search.map(|service| service.name().to_owned());
+                let everywhere = web.enabled.then(|| t!("web-in-every-chat"));
+                let how = [everywhere, service, web.url.clone(), web.key_env.clone()].into_iter().flatten();
+                t!("grant-web", how = Vec::from_iter(how).join(" · "))
+            }
             Self::Screenshots => t!("can-capture"),
             Self::Skill(folder) => t!("grant-skill", path = shown(folder)),
             Self::Program(provider, program) => {

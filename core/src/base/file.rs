@@ -66,7 +66,8 @@ pub(crate) fn guess_encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
     let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
     let sample = bytes.get(..encoding_rs::Encoding::ascii_valid_up_to(bytes) + 300_000);
     detector.feed(sample.unwrap_or(bytes), sample.is_none());
-    detector.guess(None, chardetng::Utf8Detection::Deny)
+    // Where little speaks for another, as in a list of £ amounts, a western domain tips it to Windows-1252.
+    detector.guess(Some(b"uk"), chardetng::Utf8Detection::Deny)
 }
 
 /// A path as people type or paste it: perhaps in quotes, perhaps from `~`.

@@ -8,6 +8,7 @@ use super::entry::{Answer, Body, Carried, Message, Notice, Report, ToolResult};
 use super::learning::Lesson;
 use super::media::{Art, Document};
 use super::plan::Plan;
+use super::source::Source;
 use super::task::Task;
 use super::{Entry, Id};
 
@@ -58,7 +59,11 @@ pub fn ungraded(branch: &[Entry]) -> Option<(Id<Entry>, &Message)> {
 }
 
 pub(crate) fn arts(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Art> {
-    results(branch).filter_map(|result| result.art.as_ref())
+    results(branch).flat_map(|result| &result.arts)
+}
+
+pub(crate) fn sources(branch: &[Entry]) -> impl DoubleEndedIterator<Item = &Source> {
+    results(branch).flat_map(|result| &result.sources)
 }
 
 pub(crate) fn art_count(branch: &[Entry]) -> u32 {

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use super::Digest;
 use super::Id;
@@ -11,6 +12,7 @@ use super::learning::Lesson;
 use super::media::{Art, Artwork, Document, DocumentFile, Image, Link};
 use super::plan::Plan;
 use super::provider::{Kind, ModelRef};
+use super::source::Source;
 use super::task::Task;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -50,6 +52,9 @@ pub struct Message {
     pub images: Vec<Image>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<Link>,
+    /// Those that the user has typed, which a model may fetch without asking.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub addresses: Vec<Url>,
 }
 
 /// What a model produced for one request.
@@ -137,8 +142,10 @@ pub struct ToolResult {
     pub changes: Vec<FileChange>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seen: Option<Seen>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub art: Option<Art>,
+    #[serde(rename = "art", with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
+    pub arts: Vec<Art>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Source>,
     /// The whole list, as this call left it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tasks: Option<Vec<Task>>,
@@ -153,6 +160,8 @@ pub struct Recap {
     pub changes: Vec<ChangeRef>,
     /// The numbers of the charts that no answer placed.
     pub unplaced: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Source>,
 }
 
 /// Takes the place of all before `kept_from`, earlier reports included.
@@ -405,7 +414,7 @@ impl Body {
     pub(crate) fn attached_blobs(&self) -> Vec<Digest> {
         let mut blobs = Vec::from_iter(self.files().flat_map(|file| [file.original, file.extracted]));
         match self {
-            Self::ToolResult(result) => blobs.extend(result.full.into_iter().chain(result.art.as_ref().map(Art::blob))),
+            Self::ToolResult(result) => blobs.extend(result.full.into_iter().chain(result.arts.iter().map(Art::blob))),
             _ => blobs.extend(self.images().map(|image| image.blob)),
         }
         blobs
@@ -417,9 +426,11 @@ impl Body {
 
     /// Those that a model can be shown.
     pub(crate) fn images(&self) -> impl Iterator<Item = &Image> {
-        let screenshot = if let Self::ToolResult(result) = self { result.screenshot() } else { None };
+        let result = if let Self::ToolResult(result) = self { Some(result) } else { None };
         let attached = self.message().into_iter().flat_map(|message| &message.images);
-        attached.chain(self.files().flat_map(|file| &file.scans)).chain(screenshot)
+        attached
+            .chain(self.files().flat_map(|file| &file.scans))
+            .chain(result.into_iter().flat_map(ToolResult::pictures))
     }
 
     /// For a model to read.
@@ -435,14 +446,40 @@ impl Body {
 }
 
 impl ToolResult {
-    pub fn screenshot(&self) -> Option<&Image> {
-        if let Artwork::Screenshot(image) = &self.art.as_ref()?.work { Some(image) } else { None }
+    /// All of its art but charts.
+    pub fn pictures(&self) -> impl Iterator<Item = &Image> {
+        self.arts.iter().filter_map(|art| if let Artwork::Screenshot(image) = &art.work { Some(image) } else { None })
+    }
+}
+
+/// A single one is stored bare, as in format 1.
+mod one_or_many {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Art;
+
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Stored {
+        Many(Vec<Art>),
+        One(Art),
+    }
+
+    pub(super) fn serialize<S: Serializer>(arts: &[Art], serializer: S) -> Result<S::Ok, S::Error> {
+        if let [only] = arts { only.serialize(serializer) } else { arts.serialize(serializer) }
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Art>, D::Error> {
+        Ok(match Stored::deserialize(deserializer)? {
+            Stored::Many(arts) => arts,
+            Stored::One(art) => vec![art],
+        })
     }
 }
 
 impl ToolCall {
     /// The arguments as an object, which is empty if the model wrote anything else.
     pub fn object(&self) -> serde_json::Map<String, serde_json::Value> {
-        serde_json::from_str(&self.arguments).unwrap_or_default()
+        crate::base::json::parse(&self.arguments).unwrap_or_default()
     }
 }

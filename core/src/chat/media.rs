@@ -29,7 +29,7 @@ pub struct Document {
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<DocumentFile>,
-    /// Of one that was named by `@`.
+    /// Of one that was named by `@`, or by an export.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Unreadable>,
     /// In format 1, `text` says what is wrong with it.
@@ -40,21 +40,26 @@ pub struct Document {
 /// Why a file cannot go into a message. The text here is for the model.
 #[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize)]
 pub enum Unreadable {
-    #[error("the PDF is protected by a password")]
+    #[error("the file is protected by a password or by DRM")]
     Password,
-    #[error("the PDF is damaged")]
+    #[error("the file is damaged")]
     Damaged,
     #[error("the document is too large")]
     TooLarge,
-    #[error("the file is neither a PDF nor text")]
+    #[error("the file is neither a document, a picture nor text")]
     NotText,
-    #[error("reading the PDF took too long")]
+    /// By its usual ending, in capitals.
+    #[error("{0} files cannot be read")]
+    Format(String),
+    #[error("reading the file took too long")]
     Timeout,
     #[error("the user interrupted before it was read")]
     Interrupted,
+    #[error("the export that this chat came from did not hold it")]
+    NotExported,
     #[error("the PDFium library, which reads PDFs, is missing")]
     LibraryMissing,
-    #[error("the PDF reader could not be run: {0}")]
+    #[error("the reader could not be run: {0}")]
     Reader(String),
     #[error("the picture is too large")]
     PictureTooLarge,
@@ -72,7 +77,7 @@ pub struct DocumentFile {
     pub original: Digest,
     /// An [`Extracted`] as JSON.
     pub extracted: Digest,
-    /// The first pages of a PDF that has no text.
+    /// The first pages of a PDF that has no text, or of a TIFF.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scans: Vec<Image>,
 }
@@ -82,6 +87,11 @@ pub struct DocumentFile {
 pub enum DocumentKind {
     Pdf,
     Text,
+    /// As its own program breaks them.
+    Pages,
+    Slides,
+    /// Markdown that has no pages, and was cut by us.
+    Parts,
 }
 
 /// Page numbers count from 1.
@@ -90,6 +100,9 @@ pub struct Extracted {
     pub kind: DocumentKind,
     /// Those of a text file add up to exactly its text.
     pub pages: Vec<String>,
+    /// Of parts: the chapter, section or sheet that each is in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub headings: Vec<String>,
 }
 
 /// A text file that a message names with `@`, as it was then.

@@ -5,20 +5,21 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bytes::Bytes;
+use linkify::{LinkFinder, LinkKind};
+use url::Url;
 
 use crate::chat::entry::Message;
-use crate::chat::media::{Document, DocumentFile, DocumentKind, Extracted, Image, Link, Unreadable as Error};
+use crate::chat::media::{Document, DocumentFile, Extracted, Image, Link, Unreadable as Error};
 use crate::chat::{Blobs, Chat, Entry, Id};
 use crate::host::files::{self, Files, Linked};
-use crate::media::document;
+use crate::host::reader;
+use crate::media::document::{self, Converted, Format};
 use crate::media::picture::{self, Pixels, Prepared};
-use crate::media::table::{Hints, Table};
 use crate::model::provider::request;
 use crate::store::{self, Store};
 
-pub(crate) const MAX_BYTES: u64 = document::MAX_PDF_BYTES as u64;
-/// Of a PDF without text, for a model with vision.
-const SCANNED_PAGES: usize = 8;
+pub(crate) const MAX_BYTES: u64 = document::MAX_BYTES as u64;
+const MOST_ADDRESSES: usize = 200;
 
 #[derive(Debug)]
 pub struct Attachment {
@@ -51,7 +52,7 @@ pub enum Typed {
 }
 
 impl Attachment {
-    /// `program` is the Waggle executable, which reads PDFs in a process of their own.
+    /// `program` is the Waggle executable, which reads documents in a process of their own.
     pub fn read(path: &Path, program: &Path) -> Result<Self, Error> {
         let unreadable = |error: std::io::Error| Error::File(error.to_string());
         let file = std::fs::File::open(path).map_err(unreadable)?;
@@ -68,14 +69,11 @@ impl Attachment {
         if picture::is_image(&bytes) {
             return Ok(Self { name, content: Content::Image(picture::prepare(&bytes)?.into()) });
         }
-        let extracted = match document::extract(&bytes, program) {
-            Err(Error::NotText) => {
-                Extracted::of_text(&Table::read(&bytes, &Hints::default()).or(Err(Error::NotText))?.to_text())
-            }
-            extracted => extracted?,
-        };
-        let is_scan = extracted.kind == DocumentKind::Pdf && !extracted.has_text();
-        let scans = if is_scan { document::render_pages(&bytes, program, SCANNED_PAGES)? } else { Vec::new() };
+        let format = Format::of(&name, &bytes)?;
+        let Converted { extracted, mut scans } = reader::read(&bytes, format.clone(), program)?;
+        if format == Format::Tiff && scans.len() == 1 {
+            return Ok(Self { name, content: Content::Image(scans.remove(0).into()) });
+        }
         Ok(Self {
             name,
             content: Content::Document {
@@ -88,16 +86,6 @@ impl Attachment {
 
     pub fn of_pixels(name: String, pixels: Pixels) -> Result<Self, Error> {
         Ok(Self { name, content: Content::Image(picture::prepare_pixels(pixels)?.into()) })
-    }
-}
-
-impl From<picture::Error> for Error {
-    fn from(error: picture::Error) -> Self {
-        match error {
-            picture::Error::TooLarge => Self::PictureTooLarge,
-            picture::Error::NotWeb => Self::Picture(String::new()),
-            picture::Error::Network(reason) | picture::Error::Unreadable(reason) => Self::Picture(reason),
-        }
     }
 }
 
@@ -162,6 +150,7 @@ impl Outgoing {
             Typed::Nothing => "",
             Typed::Only(typed) => typed,
         };
+        message.addresses = addresses(typed);
         for link in files::links(typed, files) {
             match link.content {
                 // As after a Rewind.
@@ -172,6 +161,17 @@ impl Outgoing {
         }
         (message, blobs, unread)
     }
+}
+
+/// One without a scheme stands for both.
+fn addresses(typed: &str) -> Vec<Url> {
+    let mut finder = LinkFinder::new();
+    let links = finder.kinds(&[LinkKind::Url]).url_must_have_scheme(false).links(typed).map(|link| link.as_str());
+    let spelled = links.flat_map(|link| {
+        if link.contains("://") { vec![link.into()] } else { vec![format!("https://{link}"), format!("http://{link}")] }
+    });
+    // A file's name can look like a site's, so some of these lead nowhere.
+    spelled.filter_map(|link| Url::parse(&link).ok()).take(MOST_ADDRESSES).collect()
 }
 
 /// Attaches the files to the message, and returns their blobs. One that cannot be read is there with its fault.

@@ -150,7 +150,7 @@ impl<'a> Builder<'a> {
             Body::Answer(answer) => budget::reply_tokens(&answer.text, &answer.calls),
             Body::ToolResult(result) if at >= self.results_from => {
                 let text = budget::estimate(&result.text).min(self.share(at, ROUND_SHARE));
-                2 * budget::TOKENS_PER_TURN + text + result.screenshot().map_or(0, |_| budget::TOKENS_PER_PICTURE)
+                2 * budget::TOKENS_PER_TURN + text + result.pictures().count() * budget::TOKENS_PER_PICTURE
             }
             _ => 0,
         }
@@ -259,7 +259,7 @@ impl<'a> Builder<'a> {
                     let kept = self.limits.beginning(&result.text, if at < self.results_from { 0 } else { tokens });
                     let text =
                         budget::offloaded(&result.text, kept.len(), entry.id).unwrap_or_else(|| result.text.clone());
-                    let images = Vec::from_iter(result.screenshot().and_then(|image| self.media(at).image(image)));
+                    let images = Vec::from_iter(result.pictures().filter_map(|image| self.media(at).image(image)));
                     return ToolOutput { outcome: result.outcome, text, images, ..missing };
                 }
                 Body::User(_) | Body::Answer(_) => break,

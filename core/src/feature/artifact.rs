@@ -49,7 +49,7 @@ pub enum Error {
 pub fn collect(branch: &[Entry]) -> Vec<Artifact> {
     let of_entry = |entry: &Entry| match &entry.body {
         Body::Answer(answer) if answer.text.contains("```") || answer.text.contains("~~~") => fenced(&answer.text),
-        Body::ToolResult(result) => result.art.iter().cloned().map(Artifact::Art).collect(),
+        Body::ToolResult(result) => result.arts.iter().cloned().map(Artifact::Art).collect(),
         _ => Vec::new(),
     };
     branch.iter().flat_map(of_entry).collect()
@@ -95,9 +95,9 @@ pub fn replace_chart(store: &Store, chat: Id<Chat>, number: u32, chart: &Chart) 
     let art = Art { number, work: Artwork::Chart { title: chart.title.clone(), blob: blobs.add_json(chart) } };
     for mut entry in store.branch(chat)? {
         if let Body::ToolResult(result) = &mut entry.body
-            && result.art.as_ref().is_some_and(|old| old.number == number)
+            && let Some(old) = result.arts.iter_mut().find(|old| old.number == number)
         {
-            result.art = Some(art);
+            *old = art;
             store.add_blobs(chat, &blobs)?;
             store.put(chat, &entry)?;
             return Ok(());

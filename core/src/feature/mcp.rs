@@ -4,7 +4,9 @@ mod address;
 mod config;
 mod connection;
 mod entry;
+mod http_client;
 mod naming;
+mod placeholders;
 mod process;
 #[cfg(test)]
 #[cfg(unix)]
@@ -15,9 +17,13 @@ mod run;
 mod saved;
 mod schema;
 mod servers;
+mod sign_in;
+mod tokens;
 
 pub(crate) use config::{allow_always, is_always_allowed};
 pub use config::{forget_permissions, import, remove, set_enabled};
+pub use placeholders::Input;
+pub(crate) use remote::call_once;
 pub use saved::Saved;
 pub(crate) use saved::{missing, without_secrets};
 pub use servers::Servers;
@@ -107,8 +113,17 @@ pub enum Error {
     Off,
     #[error("the program {0} was not found")]
     NoProgram(String),
-    #[error("the server does not accept the credentials")]
-    Unauthorized,
+    /// With its `WWW-Authenticate` header, which says how to sign in and for what.
+    #[error("the server wants the user to sign in, or other credentials")]
+    Unauthorized { challenge: Option<String> },
+    #[error("signing in failed: {0}")]
+    SignIn(String),
+    #[error("the user has yet to enter \"{}\" in the settings", .0.id)]
+    Input(Input),
+    #[error("the entry uses ${{workspaceFolder}}, and no folder is shared")]
+    NoFolder,
+    #[error("the keyring cannot be used: {0}")]
+    Keyring(String),
     #[error("the server has ended unexpectedly")]
     Ended,
     #[error("the server did not answer in time")]
@@ -118,6 +133,12 @@ pub enum Error {
     /// It answered, but with an error or with something that cannot be used.
     #[error("the server answered with an error: {0}")]
     Answer(String),
+}
+
+impl From<crate::base::keys::Error> for Error {
+    fn from(error: crate::base::keys::Error) -> Self {
+        Self::Keyring(error.0)
+    }
 }
 
 /// Keeps blocking work off the runtime's threads.

@@ -3,8 +3,7 @@
 
 mod error;
 mod export;
-pub mod fence;
-mod import;
+pub mod import;
 mod native;
 #[cfg(test)]
 mod tests;

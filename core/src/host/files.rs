@@ -25,6 +25,7 @@ pub(crate) use error::{Error, Result};
 pub use index::Index;
 pub(crate) use link::{Link, Linked, links};
 pub use link::{link_text, mention_at};
+pub(crate) use read::{Read, page_of};
 pub(crate) use resolve::name;
 pub(crate) use write::Done;
 

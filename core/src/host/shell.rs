@@ -26,6 +26,9 @@ pub(crate) use inspect::inspect;
 pub(crate) use private::{MAX_TEMP_BYTES, PrivateFolder};
 pub use sandbox::Sandbox;
 
+/// In a command's private folder. A sandbox keeps it read-only.
+pub(crate) const ATTACHMENTS: &str = "attachments";
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Launch {
     pub command: String,

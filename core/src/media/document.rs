@@ -1,25 +1,43 @@
-//! Attached documents: their text by page, and the parts of it that a model gets. Extracting and rendering block.
+//! Documents: their text by page, and the parts of it that a model gets.
+//!
+//! All but plain text is read by [`convert`], which runs only in the reader process.
 
+mod format;
+mod mail;
+mod marks;
+mod notebook;
+mod office;
+mod parts;
 mod pdf;
-mod reader;
 mod search;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tiff;
+mod web_page;
 
-pub use reader::{READER_COMMAND, find_library, serve};
+pub(crate) use format::Format;
+pub use pdf::find_library;
 
-use std::path::Path;
+use serde::{Deserialize, Serialize};
 
 use crate::chat::media::{DocumentKind as Kind, Extracted, Unreadable as Error};
 use crate::media::picture::Prepared;
-use reader::Reader;
 
-pub(crate) const MAX_PDF_BYTES: usize = 200_000_000;
-pub(crate) const MAX_PDF_PAGES: usize = 10_000;
-/// Of a text file, and of the text in a PDF.
+pub(crate) const MAX_BYTES: usize = 200_000_000;
+pub(crate) const MAX_PAGES: usize = 10_000;
 pub(crate) const MAX_TEXT_BYTES: usize = 32_000_000;
+/// Of the text in any other file.
+const MAX_CONVERTED_BYTES: usize = 64_000_000;
 pub(crate) const TEXT_PAGE_BYTES: usize = 4000;
+/// Of a document without text, for a model with vision.
+const SCANNED_PAGES: usize = 8;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Converted {
+    pub extracted: Extracted,
+    pub scans: Vec<Prepared>,
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Excerpt {
@@ -27,31 +45,42 @@ pub(crate) struct Excerpt {
     pub pages_shown: usize,
 }
 
-/// The content decides what a file is. `program` is Waggle's executable.
-pub(crate) fn extract(bytes: &[u8], program: &Path) -> Result<Extracted, Error> {
-    if is_pdf(bytes) {
-        Ok(Extracted { kind: Kind::Pdf, pages: Reader::new(program).text(bytes)? })
-    } else {
-        Ok(Extracted { kind: Kind::Text, pages: text::pages(bytes)? })
+/// Blocks.
+pub(crate) fn convert(bytes: &[u8], format: &Format) -> Result<Converted, Error> {
+    let converted = match format {
+        Format::Text => Extracted::of_text(&text::read(bytes)?).into(),
+        Format::Pdf => pdf::read(bytes)?,
+        Format::Tiff => tiff::read(bytes)?,
+        Format::Office { ending } => office::read(bytes, ending)?.into(),
+        Format::Mail => parts::cut(&mail::markdown(bytes)?).into(),
+        Format::Notebook => parts::cut(&notebook::markdown(bytes)?).into(),
+        Format::SavedPage => parts::cut(&web_page::whole(&text::read(bytes)?)?).into(),
+        Format::Article(address) => parts::cut(&web_page::main_text(&text::read(bytes)?, address)?).into(),
+    };
+    let length: usize = converted.extracted.pages.iter().map(String::len).sum();
+    if length > MAX_CONVERTED_BYTES { Err(Error::TooLarge) } else { Ok(converted) }
+}
+
+impl From<Extracted> for Converted {
+    fn from(extracted: Extracted) -> Self {
+        Self { extracted, scans: Vec::new() }
     }
-}
-
-/// The first `count` pages of a PDF, or all if it has fewer.
-pub(crate) fn render_pages(bytes: &[u8], program: &Path, count: usize) -> Result<Vec<Prepared>, Error> {
-    Reader::new(program).pictures(bytes, count)
-}
-
-fn is_pdf(bytes: &[u8]) -> bool {
-    const HEADER: &[u8] = b"%PDF-";
-    // A PDF may have junk before its header, but a text may also speak of that header.
-    let has_late_header = bytes.windows(HEADER.len()).take(1024).any(|window| window == HEADER);
-    bytes.starts_with(HEADER) || has_late_header && bytes.trim_ascii_end().ends_with(b"%%EOF")
 }
 
 impl Extracted {
-    pub(crate) fn of_text(text: &str) -> Self {
-        Self { kind: Kind::Text, pages: text::cut(text) }
+    pub(crate) fn new(kind: Kind, pages: Vec<String>) -> Self {
+        Self { kind, pages, headings: Vec::new() }
     }
+
+    pub(crate) fn of_text(text: &str) -> Self {
+        Self::new(Kind::Text, text::cut(text))
+    }
+
+    /// With the numbers of its pages or slides.
+    pub(crate) fn whole(&self) -> String {
+        self.excerpt(usize::MAX).text
+    }
+
     pub(crate) fn has_text(&self) -> bool {
         self.pages.iter().any(|page| !page.trim().is_empty())
     }
@@ -59,8 +88,8 @@ impl Extracted {
     /// As many whole pages from the beginning as fit, which may be none.
     pub(crate) fn excerpt(&self, max_bytes: usize) -> Excerpt {
         let pages = self.numbered().map(|(number, page)| match self.kind {
-            Kind::Pdf => marked(number, page),
-            Kind::Text => page.to_owned(),
+            Kind::Pdf | Kind::Pages | Kind::Slides => self.marked(number, page),
+            Kind::Text | Kind::Parts => page.to_owned(),
         });
         fitting(pages, max_bytes)
     }
@@ -75,7 +104,7 @@ impl Extracted {
         if last < first {
             return Err(format!("The last page ({last}) must not come before the first ({first})."));
         }
-        let pages = || self.numbered().take(last).skip(first - 1).map(|(number, page)| marked(number, page));
+        let pages = || self.numbered().take(last).skip(first - 1).map(|(number, page)| self.marked(number, page));
         let all = fitting(pages(), max_bytes);
         if first + all.pages_shown > last.min(count) {
             return Ok(all.text);
@@ -86,7 +115,7 @@ impl Extracted {
             return Ok(some.text + &read_on(first + some.pages_shown));
         }
         let note = format!("\n[The rest of page {first} does not fit. Search to find a passage in it.]");
-        let mut start = marked(first, first_page);
+        let mut start = self.marked(first, first_page);
         start.truncate(start.floor_char_boundary(max_bytes.saturating_sub(note.len())));
         Ok(start + &note)
     }
@@ -94,12 +123,22 @@ impl Extracted {
     fn numbered(&self) -> impl Iterator<Item = (usize, &str)> {
         (1..).zip(self.pages.iter().map(String::as_str))
     }
-}
 
-fn marked(number: usize, page: &str) -> String {
-    match page.trim_end() {
-        "" => format!("[Page {number} has no text]\n\n"),
-        text => format!("[Page {number}]\n{text}\n\n"),
+    /// What a model cites.
+    fn place(&self, number: usize) -> String {
+        match (self.kind, self.headings.get(number - 1).filter(|heading| !heading.is_empty())) {
+            (Kind::Slides, _) => format!("Slide {number}"),
+            (Kind::Parts, Some(heading)) => format!("Part {number}, in \"{heading}\""),
+            (Kind::Parts, None) => format!("Part {number}"),
+            (Kind::Pdf | Kind::Pages | Kind::Text, _) => format!("Page {number}"),
+        }
+    }
+
+    fn marked(&self, number: usize, page: &str) -> String {
+        match page.trim_end() {
+            "" => format!("[{} has no text]\n\n", self.place(number)),
+            text => format!("[{}]\n{text}\n\n", self.place(number)),
+        }
     }
 }
 

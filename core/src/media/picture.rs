@@ -11,11 +11,11 @@ use std::time::Duration;
 
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{PixelType, ResizeOptions, Resizer};
-use futures::StreamExt;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use url::Url;
 
 use crate::base::{blocking, http};
+use crate::chat::media::Unreadable;
 
 /// Above the 108 megapixels of many phone cameras.
 pub(crate) const MAX_PIXELS: u64 = 120_000_000;
@@ -49,14 +49,8 @@ pub async fn fetch(address: &str, longest_side: u32) -> Result<Pixels, Error> {
     let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or(Error::NotWeb)?;
     let request = blocking(move || http::client_for(&url).timeout(TIMEOUT).build().map(|client| client.get(url))).await;
     let response = request.map_err(network)?.send().await.map_err(network)?;
-    let mut chunks = response.error_for_status().map_err(network)?.bytes_stream();
-    let mut bytes = Vec::new();
-    while let Some(chunk) = chunks.next().await {
-        bytes.extend(chunk.map_err(network)?);
-        if bytes.len() > MAX_BYTES {
-            return Err(Error::TooLarge);
-        }
-    }
+    let bytes = http::body(response.error_for_status().map_err(network)?, MAX_BYTES).await.map_err(network)?;
+    let bytes = bytes.ok_or(Error::TooLarge)?;
     blocking(move || scaled(&bytes, longest_side, longest_side)).await
 }
 
@@ -154,6 +148,16 @@ impl From<ImageError> for Error {
         match error {
             ImageError::Limits(_) => Self::TooLarge,
             error => unreadable(error),
+        }
+    }
+}
+
+impl From<Error> for Unreadable {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::TooLarge => Self::PictureTooLarge,
+            Error::NotWeb => Self::Picture(String::new()),
+            Error::Network(reason) | Error::Unreadable(reason) => Self::Picture(reason),
         }
     }
 }

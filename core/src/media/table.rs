@@ -3,6 +3,7 @@
 //! A file becomes a [`Grid`] of cells as they were written. Then its header is found, each column gets a type, and
 //! the rows that are sums of others are marked.
 
+mod cautions;
 mod column;
 pub(crate) mod date;
 mod delimited;
@@ -14,6 +15,7 @@ pub(crate) mod number;
 mod open_document;
 pub(crate) mod query;
 mod records;
+mod sheets;
 #[cfg(test)]
 mod tests;
 mod totals;
@@ -21,6 +23,7 @@ mod virtual_table;
 mod workbook;
 
 pub(crate) use column::{Column, Type};
+pub(crate) use sheets::{SheetsError, sheets_as_markdown};
 
 use std::sync::Arc;
 
@@ -76,8 +79,9 @@ pub(crate) struct View {
 
 fn too_large() -> String {
     format!(
-        "The table is too large. The limits are {} MB, {MAX_ROWS} rows, {MAX_COLUMNS} columns and {MAX_CELLS} cells.",
-        MAX_BYTES >> 20
+        "The table is too large. The limits are {} MB ({} MB unpacked), {MAX_ROWS} rows, {MAX_COLUMNS} columns and {MAX_CELLS} cells.",
+        MAX_BYTES >> 20,
+        workbook::MAX_UNPACKED >> 20
     )
 }
 
@@ -109,6 +113,7 @@ impl Table {
         let grid = Arc::new(grid);
         let columns = column::read_all(&grid, header.names, origin, hints);
         let totals = if origin == Origin::Records { Vec::new() } else { totals::find(&columns, &mut notes) };
+        notes.extend(cautions::undated(&columns, &totals));
         Ok(Self { grid, columns, totals, skipped, notes })
     }
 

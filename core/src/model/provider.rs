@@ -22,7 +22,7 @@ pub(crate) mod request;
 pub(crate) mod slots;
 pub(crate) mod stream;
 #[cfg(test)]
-mod testing;
+pub(crate) mod testing;
 mod think_tags;
 mod written_calls;
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use tokio_util::sync::CancellationToken;
 
+use super::local_read_file::LastDocument;
 use super::prompt::{Confirmation, Prompt, Reply};
 use super::tables::Tables;
 use crate::base::clock::Clock;
@@ -40,6 +41,8 @@ pub(crate) struct Context {
     pub scope: Scope,
     pub store: Store,
     pub home: Home,
+    /// Waggle's executable.
+    pub program: PathBuf,
     pub servers: mcp::Servers,
     pub clock: Clock,
     pub memory: Arc<Memory>,
@@ -52,6 +55,7 @@ pub(crate) struct Context {
 pub(crate) struct Memory {
     pub copies: Copies,
     pub(super) tables: Tables,
+    pub(super) last_document: LastDocument,
     /// What the user has said of the files without a copy in each shared folder.
     pub(super) uncopied: Mutex<HashMap<Id<Chat>, HashMap<PathBuf, Answer>>>,
     /// Not stored with the chat, or an imported one could bring the permission along.
@@ -87,6 +91,7 @@ impl Memory {
         Self {
             copies: Copies::new(home.copies()),
             tables: Tables::default(),
+            last_document: LastDocument::default(),
             uncopied: Mutex::default(),
             may_capture: Mutex::default(),
         }
@@ -158,6 +163,12 @@ impl Context {
 
     pub(super) fn blobs(&self, digests: &[Digest]) -> Result<Blobs, String> {
         self.store.blobs(self.chat, digests).map_err(|error| error.to_string())
+    }
+
+    /// Until it is done, or the user stops the turn.
+    pub(super) fn wait_for<T>(&self, work: impl Future<Output = Result<T, impl ToString>>) -> Result<T, String> {
+        let done = tokio::runtime::Handle::current().block_on(self.stop.run_until_cancelled(work));
+        done.ok_or("The user stopped the call.")?.map_err(|error| error.to_string())
     }
 
     pub(super) fn confirm(&self, confirmation: Confirmation) -> Result<(), String> {

@@ -27,7 +27,7 @@ impl Tool for CreateChart {
         let art = Art { number: branch::art_count(&context.branch) + 1, work };
         output.result.text =
             format!("{}\nWrite {} in your answer where it should appear.", chart.summary(), art.token());
-        output.result.art = Some(art);
+        output.result.arts.push(art);
         Ok(output)
     }
 }

@@ -2,8 +2,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Context, Need, Output, Tool};
+use crate::base::file;
 use crate::chat::branch;
-use crate::media::document;
+use crate::chat::media::{Document, Extracted};
+use crate::media::document::{self, Format};
 
 const MOST_BYTES: usize = 16_000;
 
@@ -15,11 +17,14 @@ pub(super) struct DocumentRead {
     query: Option<String>,
     first_page: Option<usize>,
     last_page: Option<usize>,
+    /// HTML source.
+    raw: Option<bool>,
 }
 
 impl Tool for DocumentRead {
     const NAME: &str = "document_read";
-    const DESCRIPTION: &str = "Searches an attached document with query, or reads its pages. Cite page numbers.";
+    const DESCRIPTION: &str =
+        "Searches an attached document with query, or reads its pages or parts. Cite pages, slides or headings.";
     const NEEDS: Need = Need::Document;
     const SUBJECT: &[&str] = &["query", "name"];
 
@@ -32,8 +37,7 @@ impl Tool for DocumentRead {
             let names: Vec<&str> = branch::documents(&archive).map(|document| document.name.as_str()).collect();
             format!("No document has that name. Attached are: {}.", names.join(", "))
         })?;
-        let blobs = context.blobs(&Vec::from_iter(document.file.as_ref().map(|file| file.extracted)))?;
-        let extracted = document.extracted(&blobs).ok_or("The document is no longer stored.")?;
+        let extracted = self.content(document, context)?.ok_or("The document is no longer stored.")?;
 
         if let Some(query) = self.query.filter(|query| !query.trim().is_empty()) {
             return Ok(extracted.search(&query).into());
@@ -41,5 +45,17 @@ impl Tool for DocumentRead {
         let first = self.first_page.unwrap_or(1);
         let max_bytes = context.limits.usable.clamp(document::TEXT_PAGE_BYTES * 2, MOST_BYTES * 2) / 2;
         Ok(extracted.read(first, self.last_page.unwrap_or(first), max_bytes)?.into())
+    }
+}
+
+impl DocumentRead {
+    fn content(&self, document: &Document, context: &Context) -> Result<Option<Extracted>, String> {
+        if let Some(stored) = document.file.as_ref().filter(|_| self.raw == Some(true))
+            && let Some(bytes) = context.blobs(&[stored.original])?.get(stored.original)
+            && Format::of(&document.name, bytes).is_ok_and(|format| format.is_text(bytes))
+        {
+            return Ok(Some(Extracted::of_text(&file::decode(bytes))));
+        }
+        Ok(document.extracted(&context.blobs(&Vec::from_iter(document.file.as_ref().map(|file| file.extracted)))?))
     }
 }

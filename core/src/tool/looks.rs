@@ -27,4 +27,5 @@ pub enum Icon {
     Plan,
     Tasks,
     Skill,
+    Web,
 }

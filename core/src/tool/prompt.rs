@@ -53,6 +53,8 @@ pub enum Confirmation {
         command: String,
     },
     Screenshot,
+    /// An address that neither the user nor a search has given.
+    Fetch(String),
     /// A call to an MCP server.
     Remote {
         server: crate::feature::mcp::Name,

@@ -1,3 +1,4 @@
+mod attachments;
 mod summary;
 
 pub(crate) use summary::add_aftermath;
@@ -46,9 +47,10 @@ enum Barrier {
 impl Tool for RunScript {
     const NAME: &str = "run_script";
     const DESCRIPTION: &str = if cfg!(windows) {
-        "Runs a PowerShell command in the working folder. Not for editing text files."
+        "Runs a PowerShell command in the working folder. Not for editing text files. Attached files are in $env:ATTACHMENTS."
     } else {
-        "Runs a bash command in the working folder, as a rule sandboxed and offline. Not for editing text files."
+        "Runs a bash command in the working folder, as a rule sandboxed and offline. Not for editing text files. \
+         Attached files are in $ATTACHMENTS."
     };
     const NEEDS: Need = Need::Folder;
     const KIND: Kind = Kind::Command;
@@ -95,12 +97,13 @@ impl Tool for RunScript {
             timeout: Duration::from_secs(
                 NonZero::new(settings.tools.script_seconds).map_or(u32::MAX, NonZero::get).into(),
             ),
-            secret_variables: settings.providers.values().filter_map(|provider| provider.key_env.clone()).collect(),
+            secret_variables: settings.key_variables(),
         };
-        let mut output = match execute(launch, &guard, context) {
-            Ok(finished) => summary::of(finished, &locked),
-            Err(error) => Output::failure(error.to_string()),
-        };
+        let mut output =
+            match attachments::lay_out(&launch.private, context).and_then(|()| execute(launch, &guard, context)) {
+                Ok(finished) => summary::of(finished, &locked),
+                Err(error) => Output::failure(error.to_string()),
+            };
         match guard.settle(&context.store.versions()) {
             Ok(aftermath) => add_aftermath(&mut output.result, aftermath),
             Err(error) => return Err(format!("{}\n(Its changes could not be noted yet: {error})", output.result.text)),

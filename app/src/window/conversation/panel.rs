@@ -9,7 +9,7 @@ use waggle_core::blocking;
 use waggle_core::chat::media::Artwork;
 use waggle_core::chat::task::{self, Status};
 use waggle_core::chat::{Chat, Entry, Id};
-use waggle_core::transfer::fence::fenced;
+use waggle_markup::fenced;
 use waggle_widgets::embed::{Embed, Figure};
 use waggle_widgets::list::{List, Scrolled};
 use waggle_widgets::markdown::Syntax;

@@ -45,6 +45,7 @@ pub enum Entry {
     Skills,
     Images,
     Documents,
+    Web,
     Model,
     Sandbox,
     TodoReminder,
@@ -84,10 +85,11 @@ pub(crate) enum Action {
 }
 
 impl Entry {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 10] = [
         Self::Skills,
         Self::Images,
         Self::Documents,
+        Self::Web,
         Self::Model,
         Self::Sandbox,
         Self::TodoReminder,
@@ -102,6 +104,7 @@ impl Entry {
             Self::FileTools => (Icon::Terminal, t!("file-tools")),
             Self::Images => (Icon::Image, t!("images")),
             Self::Documents => (Icon::File, t!("documents")),
+            Self::Web => (Icon::Globe, t!("web")),
             Self::Model => (Icon::Cpu, t!("provider-model")),
             Self::Sandbox => (Icon::Shield, t!("terminal-sandbox")),
             Self::TodoReminder => (Icon::Tasks, t!("todo-reminder")),
@@ -127,6 +130,9 @@ impl Entry {
                 .collect(),
             Self::FileTools => switches(if options.learning.is_some() { t!("default-off") } else { t!("default-on") })
                 .map(|(label, file_tools)| (label, Options { file_tools, ..same() }))
+                .into(),
+            Self::Web => switches(if context.settings.web.enabled { t!("default-on") } else { t!("default-off") })
+                .map(|(label, web)| (label, Options { web, ..same() }))
                 .into(),
             Self::Thinking => {
                 switches(t!("model-default")).map(|(label, thinking)| (label, Options { thinking, ..same() })).into()
@@ -169,7 +175,7 @@ impl Entry {
             Self::FileTools | Self::WorkingFolder => {
                 about.context.settings.folders().next().is_none().then(|| t!("none-shared"))
             }
-            Self::Documents | Self::Model | Self::Sandbox | Self::TodoReminder => None,
+            Self::Documents | Self::Web | Self::Model | Self::Sandbox | Self::TodoReminder => None,
         }
     }
 }

@@ -1,9 +1,11 @@
 //! From the input field, its attachments and its menu to a message on its way.
 
+use crate::window::settings;
 use iced::Task;
 use iced::keyboard::{Modifiers, key::Named};
 use waggle_core::Settings;
 use waggle_core::attachment::Outgoing;
+use waggle_core::chat::Switch;
 use waggle_core::engine::{self, Command, Edit};
 
 use super::reading::{self, Pane};
@@ -90,7 +92,12 @@ impl Conversation {
             plus::Action::Browse(kind) => Task::batch([focus(), tray::browse(kind).map(Message::Attach)]),
             plus::Action::Close => focus(),
             plus::Action::Set(options) => {
+                let turns_web_on = options.web == Some(Switch::On) && self.options.web != options.web;
                 self.set_options(*options, context);
+                if turns_web_on && context.settings.web.search.is_none() {
+                    self.plus = None;
+                    return Action::OpenSettings(settings::Page::Web);
+                }
                 self.problem.take_if(|problem| problem.wants_model());
                 focus()
             }

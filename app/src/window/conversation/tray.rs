@@ -1,6 +1,6 @@
 //! The chips of the files that will go with the next message. Each is read once, in the background.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -23,7 +23,7 @@ use waggle_widgets::focus::Button;
 
 const SIDE: f32 = 60.0;
 const DOCUMENT_WIDTH: f32 = 200.0;
-const IMAGE_ENDINGS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "gif", "bmp"];
+const IMAGE_ENDINGS: [&str; 8] = ["png", "jpg", "jpeg", "webp", "gif", "bmp", "tif", "tiff"];
 
 #[derive(Default)]
 pub(crate) struct Tray {
@@ -144,8 +144,9 @@ impl Tray {
 
     pub(crate) fn add_text(&mut self, text: String, context: &Context) -> Task<Message> {
         let name = format!("{}-{}.txt", t!("pasted"), self.count + 1);
+        let program = context.program.clone();
         self.add(name.clone(), Kind::Document, context, move || {
-            Attachment::of(name, text.into_bytes(), Path::new("")).map(Arc::new)
+            Attachment::of(name, text.into_bytes(), &program).map(Arc::new)
         })
     }
 

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use iced::widget::{Column, column, container, row, space, text, text_editor};
+use iced::widget::{Column, Row, column, container, row, space, text, text_editor};
 use iced::{Center, Element, Fill, Task};
+use waggle_core::keys::Key;
 use waggle_core::mcp::{self, Name, Overview, Status};
 use waggle_core::{blocking, file};
 use waggle_widgets::editor::Draft;
@@ -26,6 +27,12 @@ pub(crate) struct Servers {
     /// The one whose tools and log show.
     unfolded: Option<Name>,
     is_confirming_removal: bool,
+    /// Of the server that waits for it.
+    input: (Option<Name>, String),
+    /// Dropping the job gives up.
+    signing_in: Option<(Name, Job)>,
+    /// Of signing in, or of the keyring.
+    refusal: Option<(Name, mcp::Error)>,
     _watch: Job,
 }
 
@@ -43,6 +50,13 @@ pub enum Message {
     AskToRemove(bool),
     Remove(Name),
     Failed(mcp::Error),
+    SignIn(Name),
+    SignedIn(Name, Output<Result<(), mcp::Error>>),
+    CancelSignIn,
+    SignOut(Name),
+    InputChanged(Name, String),
+    Enter(Name, String),
+    Refused(Name, mcp::Error),
     Unfold(Option<Name>),
 }
 
@@ -64,6 +78,9 @@ impl Servers {
             failure: None,
             unfolded: None,
             is_confirming_removal: false,
+            input: (None, String::new()),
+            signing_in: None,
+            refusal: None,
             _watch: job,
         };
         (page, task.map(Message::Listed))
@@ -71,7 +88,7 @@ impl Servers {
 
     pub(crate) fn update(&mut self, message: Message, context: &Context) -> Task<Message> {
         let (path, servers) = (context.home.mcp(), context.engine.servers().clone());
-        let restart = move |name: Name| {
+        let restart = |name: Name| {
             let servers = servers.clone();
             Task::future(async move { servers.restart(&name).await }).discard()
         };
@@ -101,7 +118,31 @@ impl Servers {
             Message::Imported(Err(error)) | Message::Failed(error) => self.failure = Some(error),
             Message::Enable(name, is_on) => return edit(path, move |path| mcp::set_enabled(path, &name, is_on)),
             Message::ForgetPermissions(name) => return edit(path, move |path| mcp::forget_permissions(path, &name)),
-            Message::Remove(name) => return edit(path, move |path| mcp::remove(path, &name)),
+            Message::Remove(name) => {
+                let removed = name.clone();
+                let remove = edit(path, move |path| mcp::remove(path, &removed));
+                return account(name, |name| async move { servers.sign_out(&name).await }).chain(remove);
+            }
+            Message::SignIn(name) => {
+                let (server, farewell) = (name.clone(), t!("sign-in-farewell"));
+                let (job, task) = Job::start(Task::future(sign_in(servers, server, farewell)));
+                (self.signing_in, self.refusal) = (Some((name.clone(), job)), None);
+                return task.map(move |outcome| Message::SignedIn(name.clone(), outcome));
+            }
+            Message::SignedIn(name, outcome) => {
+                if let Some(outcome) = outcome.current() {
+                    (self.signing_in, self.refusal) = (None, outcome.err().map(|error| (name, error)));
+                }
+            }
+            Message::CancelSignIn => self.signing_in = None,
+            Message::SignOut(name) => return account(name, |name| async move { servers.sign_out(&name).await }),
+            Message::InputChanged(name, value) => self.input = (Some(name), value),
+            Message::Enter(name, id) => {
+                if let Some(value) = Key::new(&std::mem::take(&mut self.input).1) {
+                    return account(name, |name| async move { servers.enter(&name, &id, value).await });
+                }
+            }
+            Message::Refused(name, error) => self.refusal = Some((name, error)),
             Message::Restart(name) => return restart(name),
             Message::Unfold(name) => (self.unfolded, self.is_confirming_removal) = (name, false),
             Message::AskToRemove(is_asking) => self.is_confirming_removal = is_asking,
@@ -130,7 +171,7 @@ impl Servers {
         parts::page(column![parts::title(t!("mcp-servers")), servers, parts::card(add)])
     }
 
-    fn server<'a>(&self, server: &'a Overview) -> Column<'a, Message> {
+    fn server<'a>(&'a self, server: &'a Overview) -> Column<'a, Message> {
         let name = || server.name.clone();
         let is_unfolded = self.unfolded.as_ref() == Some(&server.name);
         let address = container(ellipsis(&server.address).size(size::CAPTION).font(font::MONO).in_middle())
@@ -157,9 +198,61 @@ impl Servers {
         column![
             heading.spacing(theme::space::L).align_y(Center),
             state.spacing(6).align_y(Center),
+            self.wanted(server),
+            self.refusal
+                .as_ref()
+                .filter(|(name, _)| *name == server.name)
+                .map(|(_, error)| parts::failure(error.worded())),
             is_unfolded.then(|| details(server, self.is_confirming_removal))
         ]
     }
+
+    /// What the server needs of the user before it can run.
+    fn wanted<'a>(&'a self, server: &'a Overview) -> Option<Row<'a, Message>> {
+        let name = || server.name.clone();
+        let controls = match &server.status {
+            _ if self.signing_in.as_ref().is_some_and(|(name, _)| *name == server.name) => row![
+                container(parts::with_icon(spinner(), parts::hint(t!("sign-in-waiting")))).width(Fill),
+                parts::secondary(text(t!("cancel")), Some(Message::CancelSignIn)),
+            ],
+            Status::Failed(mcp::Error::Unauthorized { .. }) => {
+                row![parts::primary(text(t!("sign-in")), Some(Message::SignIn(name())))]
+            }
+            Status::Failed(mcp::Error::Input(input)) => {
+                let value = if self.input.0.as_ref() == Some(&server.name) { self.input.1.as_str() } else { "" };
+                let enter = (!value.trim().is_empty()).then(|| Message::Enter(name(), input.id.clone()));
+                let field =
+                    parts::field(&input.description, value, |value| Message::InputChanged(server.name.clone(), value));
+                row![
+                    field.secure(input.is_secret).on_submit_maybe(enter.clone()),
+                    parts::primary(text(t!("save")), enter)
+                ]
+            }
+            _ => return None,
+        };
+        Some(controls.spacing(theme::space::S).align_y(Center))
+    }
+}
+
+async fn sign_in(servers: mcp::Servers, name: Name, farewell: String) -> Result<(), mcp::Error> {
+    let (failures, failed) = futures::channel::oneshot::channel();
+    let browse = |address: String| {
+        if let Err(error) = open::that_detached(address) {
+            let _ = failures.send(mcp::Error::SignIn(error.to_string()));
+        }
+    };
+    tokio::select! {
+        outcome = servers.sign_in(&name, browse, &farewell) => outcome,
+        Ok(error) = failed => Err(error),
+    }
+}
+
+fn account<F>(name: Name, work: impl FnOnce(Name) -> F) -> Task<Message>
+where
+    F: Future<Output = Result<(), mcp::Error>> + Send + 'static,
+{
+    let done = work(name.clone());
+    Task::future(async move { done.await.err().map(|error| Message::Refused(name, error)) }).and_then(Task::done)
 }
 
 fn details(server: &Overview, is_confirming_removal: bool) -> Column<'_, Message> {
@@ -178,10 +271,12 @@ fn details(server: &Overview, is_confirming_removal: bool) -> Column<'_, Message
     let remove = Message::Remove(server.name.clone());
     let buttons = row![
         parts::secondary(text(t!("forget-permissions")), Some(Message::ForgetPermissions(server.name.clone()))),
+        parts::secondary(text(t!("sign-out")), Some(Message::SignOut(server.name.clone()))),
         space::horizontal(),
         parts::destructive(t!("remove"), is_confirming_removal, Message::AskToRemove, remove),
     ];
-    column![parts::divider(), column(tools).spacing(theme::space::S), log, buttons].spacing(theme::space::M)
+    column![parts::divider(), column(tools).spacing(theme::space::S), log, buttons.spacing(theme::space::S)]
+        .spacing(theme::space::M)
 }
 
 fn edit(file: PathBuf, change: impl FnOnce(&Path) -> Result<(), mcp::Error> + Send + 'static) -> Task<Message> {

@@ -86,12 +86,12 @@ impl Media<'_> {
             parts.push(Part::Pdf { name, data: data.clone(), pages: file.pages });
             return None;
         }
-        if let Some(file) = pdf.filter(|file| !file.scans.is_empty()) {
+        if let Some(file) = document.file.as_ref().filter(|file| !file.scans.is_empty()) {
             let fitting = (tokens as usize / TOKENS_PER_PICTURE).max(1);
             let scans: Vec<Image> = file.scans.iter().take(fitting).filter_map(|scan| self.image(scan)).collect();
             let shown = scans.len();
             parts.push(framed(&format!(
-                "(A PDF of {} pages with no text. {shown} of them follow as pictures.)",
+                "(A scan of {} pages with no text. {shown} of them follow as pictures.)",
                 file.pages
             )));
             parts.extend(scans.into_iter().map(Part::Image));

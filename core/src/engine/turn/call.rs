@@ -35,7 +35,11 @@ impl Turn<'_> {
         toolbox.disabled.extend(
             [context.settings.disabled_tools(&self.outfit.partner.model), &context.options.disabled_tools].concat(),
         );
-        toolbox.met.retain(|need| *need != Need::Folder || !context.scope.folders.is_empty());
+        toolbox.met.retain(|need| match need {
+            Need::Folder => !context.scope.folders.is_empty(),
+            Need::Web | Need::WebSearch => context.settings.web.is_on_for(&context.options),
+            _ => true,
+        });
 
         let ToolCall { id, name, .. } = call.clone();
         let is_recalled = tool::kind(&name) == tool::Kind::Recall;
@@ -60,7 +64,7 @@ impl Turn<'_> {
 
     /// With the permissions of this moment, which the user may have changed since the turn began.
     async fn tool_context(&self, entry: Id<Entry>, line: Line, limits: Budget) -> Result<tool::Context, Error> {
-        let Context { home, servers, clock, live_settings, memory, .. } = self.record.context.clone();
+        let Context { home, program, servers, clock, live_settings, memory, .. } = self.record.context.clone();
         let (chat, branch, stop) = (self.record.chat(), self.record.branch().clone(), self.controls.stop.clone());
         let gather = move |store: &Store| {
             let (settings, options, store, turn) =
@@ -75,6 +79,7 @@ impl Turn<'_> {
                 scope,
                 store,
                 home,
+                program,
                 servers,
                 clock,
                 memory,

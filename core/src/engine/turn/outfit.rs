@@ -56,6 +56,8 @@ impl Outfit {
             (Need::Plan, options.run.is_none()),
             (Need::Learning, options.learning.is_some()),
             (Need::Skill, briefing.has_skills),
+            (Need::Web, settings.web.is_on_for(options)),
+            (Need::WebSearch, settings.web.is_on_for(options) && settings.web.search.is_some()),
         ];
         let met = needs.into_iter().filter(|(_, is_met)| *is_met).map(|(need, _)| need).collect();
         let disabled = [settings.disabled_tools(&partner.model), &options.disabled_tools].concat();

@@ -107,7 +107,7 @@ impl Record {
     }
 
     pub(crate) async fn add_entry(&mut self, entry: Entry, blobs: Blobs) -> Result<(), Error> {
-        if matches!(&entry.body, Body::ToolResult(result) if result.screenshot().is_some()) {
+        if matches!(&entry.body, Body::ToolResult(result) if result.pictures().next().is_some()) {
             self.blobs.extend(blobs.clone());
         }
         let entry = self.save(entry, blobs).await?;

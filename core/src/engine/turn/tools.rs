@@ -6,6 +6,7 @@ use super::Turn;
 use crate::chat::entry::{Body, Notice, Outcome, Recap, ToolCall};
 use crate::chat::learning::{Lesson, Step};
 use crate::chat::media::Artwork;
+use crate::chat::source::Source;
 use crate::chat::{Entry, Switch, branch, change};
 use crate::engine::Error;
 use crate::feature::artifact;
@@ -89,6 +90,20 @@ pub(crate) fn recap(branch: &[Entry]) -> Option<Recap> {
         files: change::names(changes.iter().map(|(_, change)| *change)).len(),
         changes: if can_be_undone { changes.iter().map(|(made, _)| *made).collect() } else { Vec::new() },
         unplaced: unplaced.map(|art| art.number).collect(),
+        sources: sources(branch, recent),
     };
-    (recap.calls > 1 || recap.files > 0 || !recap.unplaced.is_empty()).then_some(recap)
+    (recap.calls > 1 || recap.files > 0 || !recap.unplaced.is_empty() || !recap.sources.is_empty()).then_some(recap)
+}
+
+/// Those that were just read or are cited. Where there are none, all that was just found.
+fn sources(branch: &[Entry], recent: &[Entry]) -> Vec<Source> {
+    let is_cited = |source: &&Source| branch::answers(recent).any(|answer| source.is_cited_in(&answer.text));
+    let read = branch::sources(recent).filter(|source| source.was_read);
+    let mut used = Vec::from_iter(read.chain(branch::sources(branch).filter(is_cited)).cloned());
+    if used.is_empty() {
+        used.extend(branch::sources(recent).cloned());
+    }
+    used.sort_by_key(|source| source.number);
+    used.dedup_by_key(|source| source.number);
+    used
 }

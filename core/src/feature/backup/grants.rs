@@ -19,6 +19,7 @@ pub enum Grant {
     FullAccess,
     Deleting,
     Screenshots,
+    Web(settings::Web),
     /// One in a shared folder.
     Skill(PathBuf),
     /// The program that a provider starts as its llama-server.
@@ -36,6 +37,7 @@ impl Grants {
                 Grant::FullAccess => new.tools.sandbox = Confinement::FullAccess,
                 Grant::Deleting => new.tools.can_delete = true,
                 Grant::Screenshots => new.tools.can_capture = true,
+                Grant::Web(web) => new.web = web.clone(),
                 Grant::Skill(folder) => new.skills.enabled.push(folder.clone()),
                 Grant::Program(name, program) => {
                     if let Some(provider) = new.providers.get_mut(name) {
@@ -65,6 +67,11 @@ pub(super) fn withhold(merged: &mut Settings, local: &Settings, saved: &Settings
     for (name, provider) in merged.providers.iter_mut().filter(|(name, _)| !local.providers.contains_key(name)) {
         grants.extend(provider.llama_server.take().map(|program| Grant::Program(name.clone(), program)));
     }
+    // It comes whole or not at all, or its address would get the key of the local service.
+    if local.web == settings::Web::default() && saved.web != local.web {
+        grants.push(Grant::Web(saved.web.clone()));
+    }
+    merged.web.clone_from(&local.web);
     merged.shared_folders.clone_from(&local.shared_folders);
     merged.read_only_folders.clone_from(&local.read_only_folders);
     merged.skills.enabled.clone_from(&local.skills.enabled);

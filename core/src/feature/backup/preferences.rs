@@ -10,7 +10,9 @@ use crate::settings::{self, Error, Settings};
 
 /// Comments and unknown keys stay out, and so does what an address may hold of a key.
 pub(crate) fn without_keys(mut settings: Settings) -> String {
-    for address in settings.providers.values_mut().filter_map(|provider| provider.url.as_mut()) {
+    for address in
+        settings.providers.values_mut().filter_map(|provider| provider.url.as_mut()).chain(&mut settings.web.url)
+    {
         let is_secret = |url: &Url| !url.username().is_empty() || url.password().is_some() || url.query().is_some();
         let whole = if address.contains("://") { address.clone() } else { format!("http://{address}") };
         if let Some(mut url) = Url::parse(&whole).ok().filter(is_secret) {

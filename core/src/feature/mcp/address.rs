@@ -10,7 +10,7 @@ const SHORTEST_TOKEN: usize = 20;
 
 pub(crate) fn shown(launch: &Launch) -> String {
     match launch {
-        Launch::Remote(remote) => shown_url(&remote.url),
+        Launch::Remote(remote) => shown_address(&remote.url),
         Launch::Program(program) => {
             [vec![shown_word(&program.command)], shown_arguments(&program.arguments)].concat().join(" ")
         }
@@ -24,6 +24,17 @@ pub(crate) fn shown_arguments(arguments: &[String]) -> Vec<String> {
         follows_secret_option = argument.starts_with('-') && !argument.contains('=') && names_secret(argument);
     }
     words
+}
+
+/// One with a placeholder in it is no URL yet.
+pub(crate) fn shown_address(written: &str) -> String {
+    match Url::parse(written) {
+        Ok(url) if !written.contains("${") => shown_url(&url),
+        _ => {
+            let address = written.split('?').next().unwrap_or_default();
+            if address.contains('@') { HIDDEN.into() } else { without_tokens(address) }
+        }
+    }
 }
 
 pub(crate) fn shown_url(url: &Url) -> String {

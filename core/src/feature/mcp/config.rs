@@ -7,11 +7,14 @@ use std::{fs, io};
 use serde_json::Value;
 
 use super::entry::{ALWAYS_ALLOW, DISABLED, Entry, is_server};
-use super::{Error, Name, Object, Tool};
+use super::{Error, Input, Name, Object, Tool};
 use crate::base::file;
+use crate::base::json::Lenient;
 
 /// Where servers are listed. Of two with one name, the first counts.
 const LISTS: [&str; 2] = ["mcpServers", "servers"];
+/// Describes what `${input:ID}` asks for.
+const INPUTS: &str = "inputs";
 
 /// Adds the servers of another app's JSON. One that is there already is replaced, and loses its permissions.
 pub fn import(file: &Path, json: &str) -> Result<Vec<Name>, Error> {
@@ -31,9 +34,15 @@ pub fn import(file: &Path, json: &str) -> Result<Vec<Name>, Error> {
         entry.shift_remove(ALWAYS_ALLOW);
     }
 
+    let inputs = root.get(INPUTS).map_or(&[][..], Lenient::items);
     let names = added.keys().map(|name| name.as_str().into()).collect();
     edit(file, |root| {
         let key = LISTS.into_iter().find(|key| root.get(*key).is_some_and(Value::is_object)).unwrap_or(LISTS[0]);
+        if !inputs.is_empty() {
+            let known = root.get(INPUTS).map_or(&[][..], Lenient::items);
+            let kept = known.iter().filter(|old| inputs.iter().all(|new| new["id"] != old["id"]));
+            root.insert(INPUTS.into(), kept.chain(inputs).cloned().collect());
+        }
         let list = root.entry(key).or_insert_with(|| Object::new().into());
         list.as_object_mut().ok_or(Error::Entry { key })?.extend(added);
         Ok(names)
@@ -81,6 +90,14 @@ pub(crate) fn entries(file: &Path) -> Result<BTreeMap<Name, Entry>, Error> {
     Ok(listed(&load(file)?).map(|(name, entry)| (name.as_str().into(), Entry::new(entry))).collect())
 }
 
+/// One that is not described is taken to be a secret.
+pub(crate) fn input(file: &Path, id: &str) -> Result<Input, Error> {
+    let root = load(file)?;
+    let described = root.get(INPUTS).map_or(&[][..], Lenient::items).iter().find(|input| input["id"] == id);
+    let description = described.and_then(|input| input["description"].filled()).unwrap_or(id).into();
+    Ok(Input { id: id.into(), description, is_secret: described.is_none_or(|input| input["password"] == true) })
+}
+
 fn has_list(root: &Object) -> bool {
     LISTS.iter().any(|key| root.contains_key(*key))
 }
@@ -93,7 +110,11 @@ fn listed(root: &Object) -> impl Iterator<Item = (&String, &Value)> {
 /// Fails with the line of the mistake.
 fn parse(json: &str) -> Result<Object, usize> {
     let json = json.trim_start_matches('\u{feff}');
-    if json.trim().is_empty() { Ok(Object::new()) } else { serde_json::from_str(json).map_err(|error| error.line()) }
+    if json.trim().is_empty() {
+        Ok(Object::new())
+    } else {
+        crate::base::json::parse(json).map_err(|error| error.line())
+    }
 }
 
 fn load(file: &Path) -> Result<Object, Error> {

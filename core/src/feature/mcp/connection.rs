@@ -8,16 +8,23 @@ use std::time::Duration;
 use rmcp::model::{
     CallToolRequest, CallToolRequestParams, CancelledNotificationParam, ClientCapabilities, ClientConfig,
     ClientRequest, ErrorCode, Implementation, PingRequest, ProtocolVersion, RequestId, ServerResult,
+    SubscriptionFilter,
 };
-use rmcp::service::{ClientInitializeError, NotificationContext, PeerRequestOptions, RunningService};
+use rmcp::service::{
+    ClientInitializeError, ClientLifecycleMode, ClientServiceExt, NotificationContext, PeerRequestOptions,
+    RunningService,
+};
 use rmcp::transport::IntoTransport;
-use rmcp::{ClientHandler, Peer, RoleClient, ServiceError, ServiceExt};
+use rmcp::{ClientHandler, Peer, RoleClient, ServiceError};
 use tokio::runtime::Handle;
 use tokio::sync::watch;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::schema::{self, Adapted};
 use super::{Called, Error, Name, Object, Tool, naming, remote, result};
 
+const MOST_ROUNDS: u32 = 20;
+const ROUND_PAUSE: Duration = Duration::from_millis(50);
 const MOST_PAGES: usize = 100;
 const LONGEST_DESCRIPTION: usize = 4096;
 /// However much progress the server reports.
@@ -47,7 +54,17 @@ impl ClientHandler for Client {
 pub(crate) struct Connection {
     peer: Peer<RoleClient>,
     changes: Arc<AtomicU64>,
+    /// In the stateless protocol, which tells of changes only to a client that asks.
+    listener: Option<AbortOnDropHandle<()>>,
     list: watch::Sender<List>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Protocol {
+    /// Up to 2025-11-25.
+    Initialized,
+    /// From 2026-07-28.
+    Stateless,
 }
 
 #[derive(Default)]
@@ -64,13 +81,28 @@ struct Listed {
 }
 
 impl Connection {
-    pub(crate) async fn open<E, A>(transport: impl IntoTransport<RoleClient, E, A>) -> Result<(Service, Self), Error>
+    pub(crate) async fn open<E, A>(
+        transport: impl IntoTransport<RoleClient, E, A>,
+        protocol: Protocol,
+    ) -> Result<(Service, Self), Error>
     where
         E: std::error::Error + Send + Sync + 'static,
     {
-        let service = Client::default().serve(transport).await.map_err(start_failure)?;
+        let lifecycle = match protocol {
+            Protocol::Initialized => ClientLifecycleMode::Initialize,
+            Protocol::Stateless => {
+                ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::V_2026_07_28] }
+            }
+        };
+        let service = Client::default().serve_with_lifecycle(transport, lifecycle).await.map_err(start_failure)?;
         let changes = Arc::clone(&service.service().changes);
-        let connection = Self { peer: service.peer().clone(), changes, list: watch::Sender::default() };
+        let listener = match protocol {
+            Protocol::Initialized => None,
+            Protocol::Stateless => {
+                Some(AbortOnDropHandle::new(tokio::spawn(listen(service.peer().clone(), changes.clone()))))
+            }
+        };
+        let connection = Self { peer: service.peer().clone(), changes, listener, list: watch::Sender::default() };
         connection.refresh().await?;
         Ok((service, connection))
     }
@@ -110,7 +142,31 @@ impl Connection {
 
     /// `patience` begins anew whenever the server reports progress.
     pub(crate) async fn call(&self, tool: &str, arguments: Object, patience: Duration) -> Result<Called, Error> {
-        let parameters = CallToolRequestParams::new(tool.to_owned()).with_arguments(self.named_back(tool, arguments));
+        let mut parameters =
+            CallToolRequestParams::new(tool.to_owned()).with_arguments(self.named_back(tool, arguments));
+        for round in 0..MOST_ROUNDS {
+            match self.send(parameters.clone(), patience).await? {
+                ServerResult::CallToolResult(result) => return Ok(result::called(result)),
+                ServerResult::EmptyResult(_) => return Ok(Called::default()),
+                // We announce no way to give input, so a server may only ask to be called again.
+                ServerResult::InputRequiredResult(asked)
+                    if asked.input_requests.as_ref().is_none_or(|it| it.is_empty()) =>
+                {
+                    parameters.request_state = asked.request_state;
+                    tokio::time::sleep(ROUND_PAUSE * round).await;
+                }
+                ServerResult::InputRequiredResult(_) => {
+                    return Err(Error::Answer(
+                        "it asks for input in the middle of a call, which is not supported".into(),
+                    ));
+                }
+                _ => return Err(failure(ServiceError::UnexpectedResponse)),
+            }
+        }
+        Err(Error::Answer(format!("it has no result after {MOST_ROUNDS} rounds")))
+    }
+
+    async fn send(&self, parameters: CallToolRequestParams, patience: Duration) -> Result<ServerResult, Error> {
         let request = ClientRequest::CallToolRequest(CallToolRequest::new(parameters));
         let options =
             PeerRequestOptions::with_timeout(patience).reset_timeout_on_progress().with_max_total_timeout(LONGEST_CALL);
@@ -118,14 +174,14 @@ impl Connection {
         let mut pending = Pending { peer: &self.peer, request: Some(sent.id.clone()) };
         let answer = sent.await_response().await;
         pending.request = None;
-        match answer.map_err(failure)? {
-            ServerResult::CallToolResult(result) => Ok(result::called(result)),
-            ServerResult::EmptyResult(_) => Ok(Called::default()),
-            _ => Err(failure(ServiceError::UnexpectedResponse)),
-        }
+        answer.map_err(failure)
     }
 
     pub(crate) async fn ping(&self) -> Result<(), Error> {
+        // The stateless protocol has neither a ping nor a session to lose.
+        if self.listener.is_some() {
+            return Ok(());
+        }
         match self.peer.send_request(ClientRequest::PingRequest(PingRequest::default())).await {
             Err(ServiceError::McpError(error)) if error.code == ErrorCode::METHOD_NOT_FOUND => Ok(()),
             answer => answer.map(drop).map_err(failure),
@@ -140,6 +196,16 @@ impl Connection {
             }
         }
         arguments
+    }
+}
+
+async fn listen(peer: Peer<RoleClient>, changes: Arc<AtomicU64>) {
+    let Ok(mut subscription) = peer.listen(SubscriptionFilter::builder().tools_list_changed().build()).await else {
+        return;
+    };
+    while let Ok(Some(_)) = subscription.next().await {
+        peer.clear_response_cache().await;
+        changes.fetch_add(1, Ordering::Relaxed);
     }
 }
 
@@ -170,7 +236,9 @@ impl Drop for Pending<'_> {
 
 fn start_failure(error: ClientInitializeError) -> Error {
     match error {
-        _ if error.is_authorization_required() => Error::Unauthorized,
+        _ if error.is_authorization_required() || error.auth_challenge().is_some() => {
+            unauthorized(error.auth_challenge())
+        }
         ClientInitializeError::TransportError { error, .. } => remote::failure(&error).unwrap_or(Error::Ended),
         ClientInitializeError::ConnectionClosed(_) => Error::Ended,
         ClientInitializeError::JsonRpcError(error) => Error::Answer(error.message.into()),
@@ -180,7 +248,9 @@ fn start_failure(error: ClientInitializeError) -> Error {
 
 fn failure(error: ServiceError) -> Error {
     match error {
-        _ if error.is_authorization_required() => Error::Unauthorized,
+        _ if error.is_authorization_required() || error.auth_challenge().is_some() => {
+            unauthorized(error.auth_challenge())
+        }
         ServiceError::TransportSend(error) => remote::failure(&error).unwrap_or(Error::Ended),
         ServiceError::TransportClosed => Error::Ended,
         ServiceError::Timeout { .. } => Error::TimedOut,
@@ -190,4 +260,8 @@ fn failure(error: ServiceError) -> Error {
         }
         other => Error::Answer(other.to_string()),
     }
+}
+
+fn unauthorized(challenge: Option<&str>) -> Error {
+    Error::Unauthorized { challenge: challenge.filter(|challenge| !challenge.is_empty()).map(String::from) }
 }

@@ -1,14 +1,12 @@
 //! One server's entry in `mcp.json`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use serde_json::Value;
 use url::Url;
 
 use super::Error;
-use crate::base::file::typed_path;
 
 pub(crate) const ALWAYS_ALLOW: &str = "alwaysAllow";
 pub(crate) const DISABLED: &str = "disabled";
@@ -22,7 +20,7 @@ pub(crate) struct Entry {
     pub always_allowed: Vec<String>,
 }
 
-/// All that a running server depends on. It holds secrets, so it is not `Debug`.
+/// All that a running server depends on, with its placeholders as they were written. It holds secrets, so it is not `Debug`.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Launch {
     Program(Program),
@@ -34,13 +32,35 @@ pub(crate) struct Program {
     pub command: String,
     pub arguments: Vec<String>,
     pub variables: BTreeMap<String, String>,
-    pub folder: Option<PathBuf>,
+    pub folder: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Remote {
-    pub url: Url,
-    pub headers: HeaderMap,
+    pub url: String,
+    pub headers: BTreeMap<String, String>,
+    /// For a server that does not register clients by itself.
+    pub client_id: Option<String>,
+    pub client_secret: Option<String>,
+    pub callback_port: Option<u16>,
+}
+
+impl Remote {
+    pub(crate) fn url(&self) -> Result<Url, Error> {
+        Url::parse(&self.url)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https"))
+            .ok_or(Error::Entry { key: "url" })
+    }
+
+    pub(crate) fn headers(&self) -> Result<HeaderMap, Error> {
+        let header = |(name, value): (&String, &String)| {
+            let mut value = HeaderValue::try_from(value.trim()).ok()?;
+            value.set_sensitive(true);
+            Some((HeaderName::try_from(name).ok()?, value))
+        };
+        self.headers.iter().map(header).collect::<Option<_>>().ok_or(Error::Entry { key: "headers" })
+    }
 }
 
 impl Entry {
@@ -80,21 +100,25 @@ fn program(entry: &Value) -> Result<Program, Error> {
         command: optional(entry, "command", command)?.ok_or(Error::Entry { key: "command" })?,
         arguments: optional(entry, "args", |value| value.as_array()?.iter().map(text).collect())?.unwrap_or_default(),
         variables: optional(entry, "env", texts)?.unwrap_or_default(),
-        folder: optional(entry, "cwd", |value| value.as_str().map(typed_path))?
-            .filter(|folder| !folder.as_os_str().is_empty()),
+        folder: optional(entry, "cwd", |value| value.as_str().map(String::from))?
+            .filter(|folder| !folder.trim().is_empty()),
     })
 }
 
 fn remote(entry: &Value) -> Result<Remote, Error> {
-    let url = url(entry).and_then(Value::as_str).and_then(|url| Url::parse(url).ok());
-    let header = |(name, value): (String, String)| {
-        let mut value = HeaderValue::try_from(value.trim()).ok()?;
-        value.set_sensitive(true);
-        Some((HeaderName::try_from(name).ok()?, value))
+    let oauth = &entry["oauth"];
+    let remote = Remote {
+        url: url(entry).and_then(Value::as_str).ok_or(Error::Entry { key: "url" })?.into(),
+        headers: optional(entry, "headers", texts)?.unwrap_or_default(),
+        client_id: optional(oauth, "clientId", text)?,
+        client_secret: optional(oauth, "clientSecret", text)?,
+        callback_port: optional(oauth, "callbackPort", |port| text(port)?.parse().ok())?,
     };
-    let url = url.filter(|url| matches!(url.scheme(), "http" | "https")).ok_or(Error::Entry { key: "url" })?;
-    let headers = |value: &Value| -> Option<HeaderMap> { texts(value)?.into_iter().map(header).collect() };
-    Ok(Remote { url, headers: optional(entry, "headers", headers)?.unwrap_or_default() })
+    if !remote.url.contains("${") {
+        remote.url()?;
+    }
+    remote.headers()?;
+    Ok(remote)
 }
 
 /// The error names the key alone, as the value may be a secret.

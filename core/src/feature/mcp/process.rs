@@ -9,14 +9,19 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{env, thread};
 
+use bytes::Bytes;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
+use tokio_util::io::StreamReader;
 use tokio_util::sync::CancellationToken;
 
 use super::entry::Program;
+use super::http_client::MAX_ANSWER_BYTES;
 use super::{Error, unblocked};
 use crate::base::file::typed_path;
+use crate::base::json;
 use crate::host::shell::login_path;
 use crate::host::shell::tree::{self, Tree};
 
@@ -41,7 +46,10 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    pub(crate) async fn start(program: Program, log: Log) -> Result<(Self, (ChildStdout, ChildStdin)), Error> {
+    pub(crate) async fn start(
+        program: Program,
+        log: Log,
+    ) -> Result<(Self, (impl AsyncRead + Send + Unpin + use<>, ChildStdin)), Error> {
         let command = unblocked(move || command(&program)).await?;
         let (keep_alive, dropped) = mpsc::channel();
         let (report, started) = oneshot::channel();
@@ -64,7 +72,7 @@ impl Process {
         let (output, input) = started.await.map_err(|_| Error::Ended)?.map_err(unstartable)?;
         let output = ChildStdout::from_std(output).map_err(unstartable)?;
         let input = ChildStdin::from_std(input).map_err(unstartable)?;
-        Ok((Self { keep_alive, gone }, (output, input)))
+        Ok((Self { keep_alive, gone }, (mended(output), input)))
     }
 
     /// For when its input has been closed.
@@ -76,10 +84,20 @@ impl Process {
     }
 }
 
+/// Line by line, without the half characters that would fail a whole message.
+fn mended(output: ChildStdout) -> impl AsyncRead + Send + Unpin {
+    let lines = futures::stream::try_unfold(BufReader::new(output), |mut output| async {
+        let mut line = Vec::new();
+        let length = (&mut output).take(MAX_ANSWER_BYTES as u64).read_until(b'\n', &mut line).await?;
+        io::Result::Ok((length > 0).then(|| (Bytes::from(json::mended(&String::from_utf8_lossy(&line))), output)))
+    });
+    StreamReader::new(Box::pin(lines))
+}
+
 /// Blocks.
 fn command(program: &Program) -> Result<Command, Error> {
     let home = env::home_dir().filter(|home| home.is_dir()).unwrap_or_else(env::temp_dir);
-    let folder: PathBuf = program.folder.as_ref().map_or_else(|| home.clone(), |folder| home.join(folder));
+    let folder: PathBuf = program.folder.as_ref().map_or_else(|| home.clone(), |folder| home.join(typed_path(folder)));
     if !folder.is_dir() {
         return Err(Error::Entry { key: "cwd" });
     }

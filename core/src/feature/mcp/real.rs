@@ -26,7 +26,8 @@ fn configured(entry: Value) -> (TempDir, Servers) {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("mcp.json");
     import(&file, &json!({"mcpServers": {"real": entry}}).to_string()).unwrap();
-    (folder, Servers::new(file))
+    let servers = Servers::new(&crate::base::home::Home::at(folder.path()));
+    (folder, servers)
 }
 
 async fn call(servers: &Servers, name: &str, arguments: Value) -> Called {

@@ -8,10 +8,11 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::connection::{Connection, Service};
+use super::connection::{Connection, Protocol, Service};
 use super::entry::Launch;
 use super::process::{Log, Process};
-use super::{Error, remote};
+use super::{Error, Name, remote, unblocked};
+use crate::base::home::Home;
 
 /// How long the connection has to close in good order.
 const FAREWELL: Duration = Duration::from_secs(1);
@@ -38,7 +39,14 @@ pub(crate) struct Run {
 
 impl Run {
     /// Takes over from `previous`, once that has let go of its files and ports.
-    pub(crate) fn start(launch: Launch, previous: Option<&Self>, limit: Duration, tasks: &TaskTracker) -> Self {
+    pub(crate) fn start(
+        name: &Name,
+        launch: Launch,
+        home: &Home,
+        previous: Option<&Self>,
+        limit: Duration,
+        tasks: &TaskTracker,
+    ) -> Self {
         let run = Self {
             launch,
             // It tells why the server had to be started again.
@@ -48,7 +56,7 @@ impl Run {
             gone: CancellationToken::new(),
         };
         let previous = previous.inspect(|previous| previous.end(Error::Ended)).map(|previous| previous.gone.clone());
-        tasks.spawn(run.clone().live(previous, limit));
+        tasks.spawn(run.clone().live(name.clone(), home.clone(), previous, limit));
         run
     }
 
@@ -89,13 +97,13 @@ impl Run {
         lost.inspect(|reason| self.end(reason.clone())).unwrap_or(error)
     }
 
-    async fn live(self, previous: Option<CancellationToken>, limit: Duration) {
+    async fn live(self, name: Name, home: Home, previous: Option<CancellationToken>, limit: Duration) {
         let _at_end = self.gone.clone().drop_guard();
         if let Some(previous) = previous {
             previous.cancelled().await;
         }
         let mut process = None;
-        match self.stop.run_until_cancelled(timeout(limit, self.connect(&mut process))).await {
+        match self.stop.run_until_cancelled(timeout(limit, self.connect(name, home, &mut process))).await {
             Some(Ok(Ok((service, connection)))) => self.serve(service, connection).await,
             Some(Ok(Err(error))) => self.end(error),
             Some(Err(_)) => self.end(Error::TimedOut),
@@ -106,13 +114,39 @@ impl Run {
         }
     }
 
-    async fn connect(&self, process: &mut Option<Process>) -> Result<(Service, Connection), Error> {
-        match self.launch.clone() {
-            Launch::Remote(remote) => Connection::open(remote::transport(remote).await?).await,
+    /// The older protocol comes first. Most servers speak it, and some of them die of, or sit out, the newer one's probe.
+    async fn connect(
+        &self,
+        name: Name,
+        home: Home,
+        process: &mut Option<Process>,
+    ) -> Result<(Service, Connection), Error> {
+        let (written, place) = (self.launch.clone(), home.clone());
+        let launch = unblocked(move || written.filled(&name, &place)).await?;
+        match self.open(launch.clone(), &home, Protocol::Initialized, process).await {
+            Err(refusal @ Error::Answer(_)) => {
+                self.open(launch, &home, Protocol::Stateless, process).await.or(Err(refusal))
+            }
+            opened => opened,
+        }
+    }
+
+    async fn open(
+        &self,
+        launch: Launch,
+        home: &Home,
+        protocol: Protocol,
+        process: &mut Option<Process>,
+    ) -> Result<(Service, Connection), Error> {
+        match launch {
+            Launch::Remote(remote) => remote::connect(remote, home, protocol).await,
             Launch::Program(program) => {
+                if let Some(earlier) = process.take() {
+                    earlier.end().await;
+                }
                 let (started, pipes) = Process::start(program, self.log.clone()).await?;
                 *process = Some(started);
-                Connection::open(pipes).await
+                Connection::open(pipes, protocol).await
             }
         }
     }

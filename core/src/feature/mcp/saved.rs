@@ -28,14 +28,23 @@ pub(crate) fn without_secrets(file: &Path) -> Result<String, Error> {
                 let arguments = address::shown_arguments(&program.arguments);
                 let is_whole = arguments == program.arguments && program.variables.is_empty();
                 let variables = hidden(program.variables.into_keys().collect());
-                let folder = program.folder.map(|folder| folder.display().to_string());
-                (json!({ "command": program.command, "args": arguments, "env": variables, "cwd": folder }), is_whole)
+                (
+                    json!({ "command": program.command, "args": arguments, "env": variables, "cwd": program.folder }),
+                    is_whole,
+                )
             }
             Ok(Launch::Remote(remote)) => {
-                let url = address::shown_url(&remote.url);
-                let headers = hidden(remote.headers.keys().map(|it| it.to_string()).collect());
-                let is_whole = url == remote.url.as_str() && headers.is_empty();
-                (json!({ "type": "http", "url": url, "headers": headers }), is_whole)
+                let url = address::shown_address(&remote.url);
+                let headers = hidden(remote.headers.into_keys().collect());
+                let is_whole = url.trim_end_matches('/') == remote.url.trim_end_matches('/')
+                    && headers.is_empty()
+                    && remote.client_secret.is_none();
+                let oauth = json!({ "clientId": remote.client_id, "callbackPort": remote.callback_port });
+                let mut entry = json!({ "type": "http", "url": url, "headers": headers });
+                if remote.client_id.is_some() {
+                    entry["oauth"] = oauth;
+                }
+                (entry, is_whole)
             }
             Err(_) => continue,
         };
@@ -52,7 +61,7 @@ pub(crate) fn missing(file: &Path, saved: &str) -> Result<Vec<Saved>, Error> {
     let (known, saved) = (config::entries(file)?, serde_json::from_str::<Value>(saved).unwrap_or_default());
     let describe = |(name, entry): (&String, &Value)| {
         let address = match Entry::new(entry).launch.ok()? {
-            Launch::Remote(remote) => remote.url.into(),
+            Launch::Remote(remote) => remote.url,
             Launch::Program(program) => {
                 let variables = program.variables.iter().map(|(name, value)| format!("{name}={value}"));
                 Vec::from_iter(variables.chain([program.command]).chain(program.arguments)).join(" ")

@@ -1,8 +1,9 @@
 //! Keeps the running servers in step with `mcp.json`.
 
+mod account;
+
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ use tokio_util::task::TaskTracker;
 use super::entry::{Entry, Launch};
 use super::run::{Run, State};
 use super::{Called, Error, Name, Overview, Status, Tool, address, config, unblocked};
+use crate::base::home::Home;
 
 #[derive(Clone, Copy)]
 struct Limits {
@@ -32,7 +34,7 @@ const LIMITS: Limits =
 /// A handle. The servers end when the last one is dropped.
 #[derive(Clone)]
 pub struct Servers {
-    file: PathBuf,
+    home: Home,
     limits: Limits,
     slots: Arc<Mutex<Slots>>,
     tasks: TaskTracker,
@@ -59,8 +61,8 @@ impl Drop for Slot {
 }
 
 impl Servers {
-    pub fn new(file: PathBuf) -> Self {
-        Self { file, limits: LIMITS, slots: Arc::default(), tasks: TaskTracker::new() }
+    pub fn new(home: &Home) -> Self {
+        Self { home: home.clone(), limits: LIMITS, slots: Arc::default(), tasks: TaskTracker::new() }
     }
 
     /// The tools of all enabled servers, by server and name. Starts those that do not run yet.
@@ -122,14 +124,21 @@ impl Servers {
     /// Reads the file, and ends what it no longer wants. The lock keeps an older reading from undoing a newer one.
     async fn read(&self) -> Result<(BTreeMap<Name, Entry>, MutexGuard<'_, Slots>), Error> {
         let mut slots = self.slots.lock().await;
-        let file = self.file.clone();
+        let file = self.home.mcp();
         let entries = unblocked(move || config::entries(&file)).await?;
         slots.retain(|name, _| entries.get(name).and_then(Entry::wanted).is_some());
         Ok((entries, slots))
     }
 
     fn start(&self, slots: &mut Slots, name: &Name, launch: &Launch, attempt: Attempt) -> Run {
-        let run = Run::start(launch.clone(), slots.get(name).map(|slot| &slot.run), self.limits.start, &self.tasks);
+        let run = Run::start(
+            name,
+            launch.clone(),
+            &self.home,
+            slots.get(name).map(|slot| &slot.run),
+            self.limits.start,
+            &self.tasks,
+        );
         slots.insert(name.clone(), Slot { run: run.clone(), attempt });
         run
     }
@@ -161,7 +170,7 @@ impl Servers {
 
 impl fmt::Debug for Servers {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Servers").field("file", &self.file).finish_non_exhaustive()
+        formatter.debug_struct("Servers").field("file", &self.home.mcp()).finish_non_exhaustive()
     }
 }
 

@@ -8,6 +8,9 @@ pub enum Error {
     Read { path: PathBuf, message: String },
     #[error("{path} is not an export of ChatGPT, Claude or Waggle")]
     NotAnExport { path: PathBuf },
+    /// Claude's list of downloads, with the names of those that hold the chats.
+    #[error("{path} only lists the downloads. The chats are in {}", zips.join(", "))]
+    Manifest { path: PathBuf, zips: Vec<String> },
     /// Cut off, or no valid zip or JSON.
     #[error("{path} is damaged: {message}")]
     Damaged { path: PathBuf, message: String },
@@ -28,6 +31,7 @@ pub enum Error {
 pub(super) enum Fault {
     Read(String),
     Foreign,
+    Manifest(Vec<String>),
     Damaged(String),
     TooLarge,
     NewerVersion,
@@ -40,6 +44,7 @@ impl Fault {
         match self {
             Self::Read(message) => Error::Read { path, message },
             Self::Foreign => Error::NotAnExport { path },
+            Self::Manifest(zips) => Error::Manifest { path, zips },
             Self::Damaged(message) => Error::Damaged { path, message },
             Self::TooLarge => Error::TooLarge { path },
             Self::NewerVersion => Error::NewerVersion { path },

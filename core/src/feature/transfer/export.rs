@@ -42,6 +42,7 @@ pub enum Label {
     Change,
     Report,
     Plan,
+    Sources,
 }
 
 /// The file's ending chooses the format: Markdown and HTML show the current branch, and JSON holds the whole tree.

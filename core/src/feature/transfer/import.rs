@@ -60,23 +60,46 @@ pub struct Extras {
     pub files: usize,
 }
 
-/// Adds the chats of a ChatGPT, Claude or Waggle export to the store. Blocks.
+/// Adds the chats of a ChatGPT, Claude or Waggle export, which may come in several files, to the store. Blocks.
 ///
 /// The chats that were read stay, also after an error or when `progress` breaks off, which is no error.
 /// Importing again adds only what is missing.
 pub fn import(
     store: &Store,
-    file: &Path,
-    progress: impl FnMut(Progress) -> ControlFlow<()>,
+    files: &[impl AsRef<Path>],
+    mut progress: impl FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<Imported, Error> {
     let mut import = Import { store, batch: Batch::default(), imported: Imported::default(), fault: None };
-    let read = import.read(file, progress);
-    import.commit().and(read).map_err(|fault| fault.at(file))?;
-    // Unreadable chats are only counted, unless there were no others.
-    match (import.imported.first, import.fault) {
-        (None, Some(fault)) => Err(fault.at(file)),
-        _ => Ok(import.imported),
+    // An export has parts without chats, and one part's fault must not cost the others.
+    let (mut failure, mut without_chats) = (None, None);
+    let mut note = |fault: Fault, file: &Path| match fault {
+        Fault::Manifest(_) => without_chats = Some(fault.at(file)),
+        Fault::Foreign => _ = without_chats.get_or_insert(fault.at(file)),
+        _ => _ = failure.get_or_insert(fault.at(file)),
+    };
+    let mut sources = Vec::new();
+    for file in files.iter().map(AsRef::as_ref) {
+        match Source::all_in(file) {
+            Ok(found) => sources.extend(found.into_iter().map(|source| (file, source))),
+            Err(fault) => note(fault, file),
+        }
     }
+
+    let mut done = Progress { done: 0, total: sources.iter().map(|(_, source)| source.bytes).sum() };
+    for (file, source) in sources {
+        let before = import.imported.new + import.imported.extended + import.imported.known;
+        let read = import.read(source, &mut done, &mut progress);
+        import.commit().map_err(|fault| fault.at(file))?;
+        let has_none = before == import.imported.new + import.imported.extended + import.imported.known;
+        match (read, import.fault.take()) {
+            (Ok(ControlFlow::Break(())), _) => break,
+            (Err(fault), _) => note(fault, file),
+            // Unreadable chats are only counted, unless there were no others.
+            (_, Some(fault)) if has_none => note(fault, file),
+            _ => {}
+        }
+    }
+    failure.or(without_chats.filter(|_| import.imported.first.is_none())).map_or(Ok(import.imported), Err)
 }
 
 #[derive(Default)]
@@ -95,27 +118,30 @@ struct Import<'a> {
 }
 
 impl Import<'_> {
-    fn read(&mut self, file: &Path, mut progress: impl FnMut(Progress) -> ControlFlow<()>) -> Result<(), Fault> {
-        let mut source = Source::open(file)?;
-        let (mut done, total) = (0, source.bytes);
+    fn read(
+        &mut self,
+        mut source: Source,
+        so_far: &mut Progress,
+        progress: &mut impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>, Fault> {
         let mut chunk = Vec::new();
         while let Some(mut json) = source.next_file()? {
             let mut splitter = Splitter::new();
             loop {
                 // A pipe has no length.
-                if progress(Progress { done, total: total.max(done) }).is_break() {
-                    return Ok(());
+                if progress(Progress { total: so_far.total.max(so_far.done), ..*so_far }).is_break() {
+                    return Ok(ControlFlow::Break(()));
                 }
                 chunk.clear();
                 if json.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk)? == 0 {
                     break;
                 }
-                done += chunk.len() as u64;
+                so_far.done += chunk.len() as u64;
                 splitter.feed(&chunk, |object| self.add(object))?;
             }
             splitter.finish()?;
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     }
 
     fn add(&mut self, object: Object) -> Result<(), Fault> {
@@ -123,6 +149,7 @@ impl Import<'_> {
         match self.understand(object) {
             Ok(Some(chat)) => self.batch.chats.push(chat),
             Ok(None) => self.imported.skipped_chats += 1,
+            Err(fault @ Fault::Manifest(_)) => return Err(fault),
             Err(fault) => {
                 self.imported.skipped_chats += 1;
                 self.fault.get_or_insert(fault);
@@ -139,6 +166,9 @@ impl Import<'_> {
             self.imported.extras.push(Extras { chat: chat.clone(), had_full_access, cards, files });
             self.batch.belongings.push((chat.id, belongings));
             return Ok(Some((chat, entries)));
+        }
+        if let Some(zips) = claude::zips_in_manifest(&value) {
+            return Err(Fault::Manifest(zips));
         }
         let conversation = chatgpt::read(&value).or_else(|| claude::read(&value)).ok_or(Fault::Foreign)?;
         self.imported.skipped_parts += conversation.skipped_parts;

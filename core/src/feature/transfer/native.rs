@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::error::Fault;
+use crate::chat::entry::Body;
 use crate::chat::learning::Deck;
-use crate::chat::{Blobs, Chat, Confinement, Entry, tree};
+use crate::chat::{Blobs, Chat, Confinement, Entry, Switch, tree};
 
 const FORMAT: &str = "waggle-chat";
 const VERSION: u64 = 2;
@@ -46,7 +47,7 @@ pub(crate) fn read(value: Value) -> Result<(Chat, Vec<Entry>, Belongings, bool),
     if value["version"].as_u64().is_some_and(|version| version > VERSION) {
         return Err(Fault::NewerVersion);
     }
-    let File { mut chat, entries, blobs: encoded, deck, .. } = serde_json::from_value(value)?;
+    let File { mut chat, mut entries, blobs: encoded, deck, .. } = serde_json::from_value(value)?;
     tree::check(chat.head, &entries).map_err(|flaw| Fault::Damaged(flaw.into()))?;
     let mut blobs = Blobs::default();
     for blob in encoded {
@@ -56,6 +57,13 @@ pub(crate) fn read(value: Value) -> Result<(Chat, Vec<Entry>, Belongings, bool),
     let had_full_access = chat.options.sandbox.take_if(|sandbox| *sandbox == Confinement::FullAccess).is_some();
     let rules = [std::mem::take(&mut chat.options.rules), std::mem::take(&mut chat.options.offered_rules)];
     chat.options.offered_rules = rules.join("\n").trim().into();
+    // Or open the web, and vouch for an address.
+    chat.options.web.take_if(|web| *web == Switch::On);
+    for entry in &mut entries {
+        if let Body::User(message) = &mut entry.body {
+            message.addresses.clear();
+        }
+    }
     // The run is not in the file, and without it a step could not be reached.
     chat.options.run = None;
     Ok((chat, entries, Belongings { blobs, deck }, had_full_access))

@@ -33,7 +33,7 @@ impl Desk {
 
     fn import(&self, content: impl AsRef<[u8]>) -> Result<Imported, Error> {
         fs::write(self.path("download"), content).unwrap();
-        import(&self.store, &self.path("download"), |_| ControlFlow::Continue(()))
+        import(&self.store, &[self.path("download")], |_| ControlFlow::Continue(()))
     }
 
     fn import_chats(&self, chats: &[Value]) -> Imported {

@@ -47,7 +47,7 @@ impl Fixture {
 
     /// A numbered read of the file as it is now.
     pub(crate) fn seen(&self, name: &str) -> [Seen; 1] {
-        [self.files().read(name, true, None, None).unwrap().seen]
+        [self.files().read(name, true, None, None).unwrap().seen()]
     }
 
     #[cfg(unix)]

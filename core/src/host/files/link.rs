@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use unicode_normalization::char::is_combining_mark;
 
-use super::read::{PAGE_BYTES, Page};
+use super::read::{PAGE_BYTES, Page, is_document};
 use super::text::Text;
 use super::{Digest, Error, Files, MAX_READ, Seen};
+use crate::media::picture;
 
 /// For the text of all the files in one message.
 const MESSAGE_BYTES: usize = 2 * PAGE_BYTES;
@@ -29,7 +30,7 @@ pub(crate) enum Linked {
         seen: Seen,
     },
     Image,
-    /// A PDF, another binary file, or one that is too large to read.
+    /// A document, another binary file, or one that is too large to read.
     Other,
 }
 
@@ -124,9 +125,8 @@ fn find(files: &Files, name: &str) -> Option<PathBuf> {
 
 fn content(files: &Files, name: &str, budget: &mut usize) -> Linked {
     let Ok((path, bytes)) = files.bytes(name, MAX_READ) else { return Linked::Other };
-    let Some(text) = Text::new(&bytes).filter(|_| !bytes.starts_with(b"%PDF-")) else {
-        let is_image = image::guess_format(&bytes).is_ok_and(|format| format.reading_enabled());
-        return if is_image { Linked::Image } else { Linked::Other };
+    let Some(text) = Text::new(&bytes).filter(|_| !is_document(name, &bytes)) else {
+        return if picture::is_image(&bytes) { Linked::Image } else { Linked::Other };
     };
     let page = Page::of(&text, 1..=usize::MAX, true, PAGE_BYTES.min(*budget));
     *budget -= page.text.len();

@@ -7,6 +7,7 @@ use super::slot::{Missing, Slot};
 use super::text::Text;
 use super::{Digest, Error, Files, MAX_READ, Result, Seen};
 use crate::host::scope::Access;
+use crate::media::document::Format;
 
 pub(crate) const PAGE_BYTES: usize = 32 << 10;
 const PAGE_LINES: usize = 1000;
@@ -14,27 +15,28 @@ const PAGE_LINES: usize = 1000;
 const LINE_BYTES: usize = 30 << 10;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Read {
-    pub text: String,
-    pub seen: Seen,
+pub(crate) enum Read {
+    Text { text: String, seen: Seen },
+    Binary { bytes: Vec<u8>, seen: Seen },
+}
+
+#[cfg(test)]
+impl Read {
+    pub(crate) fn seen(self) -> Seen {
+        let (Self::Text { seen, .. } | Self::Binary { seen, .. }) = self;
+        seen
+    }
 }
 
 impl Files<'_> {
     /// Lines count from 1, and `end` may lie past the last.
     pub(crate) fn read(&self, path: &str, numbered: bool, start: Option<usize>, end: Option<usize>) -> Result<Read> {
         let (path, bytes) = self.bytes(path, MAX_READ)?;
-        let text = match Text::new(&bytes) {
-            Some(text) => {
-                let (lines, start) = (text.lines().count().max(1), start.unwrap_or(1).max(1));
-                let end = end.unwrap_or(lines);
-                if start > end.min(lines) {
-                    return Err(Error::Range { start, end, lines });
-                }
-                Page::of(&text, start..=end, numbered, PAGE_BYTES).with_way_on()
-            }
-            None => format!("[This is a binary file of {} bytes. It cannot be shown as text.]", bytes.len()),
+        let Some(text) = Text::new(&bytes).filter(|_| !is_document(&path.to_string_lossy(), &bytes)) else {
+            return Ok(Read::Binary { seen: Seen { path, digest: Digest::of(&bytes), numbered }, bytes });
         };
-        Ok(Read { text, seen: Seen { path, digest: Digest::of(&bytes), numbered } })
+        let text = page(&text, numbered, start, end)?;
+        Ok(Read::Text { text, seen: Seen { path, digest: Digest::of(&bytes), numbered } })
     }
 
     /// Where the file really is, and all of it.
@@ -43,6 +45,25 @@ impl Files<'_> {
         let (bytes, _) = Slot::open(&path, Missing::Fail)?.read(limit)?;
         Ok((path, bytes))
     }
+}
+
+/// Whether it is more than its lines, as a PDF is that has no zero byte.
+pub(super) fn is_document(name: &str, bytes: &[u8]) -> bool {
+    Format::of(name, bytes).is_ok_and(|format| !format.is_text(bytes))
+}
+
+/// As [`Files::read`] would give it if it were a file.
+pub(crate) fn page_of(text: &str, numbered: bool, start: Option<usize>, end: Option<usize>) -> Result<String> {
+    Text::new(text.replace('\0', " ").as_bytes()).map_or(Ok(String::new()), |text| page(&text, numbered, start, end))
+}
+
+fn page(text: &Text<'_>, numbered: bool, start: Option<usize>, end: Option<usize>) -> Result<String> {
+    let (lines, start) = (text.lines().count().max(1), start.unwrap_or(1).max(1));
+    let end = end.unwrap_or(lines);
+    if start > end.min(lines) {
+        return Err(Error::Range { start, end, lines });
+    }
+    Ok(Page::of(text, start..=end, numbered, PAGE_BYTES).with_way_on())
 }
 
 /// As many of the wanted lines as fit.
@@ -90,7 +111,10 @@ mod tests {
     use crate::host::files::fixture::{Fixture, utf16};
 
     fn read(content: impl AsRef<[u8]>, numbered: bool, start: Option<usize>, end: Option<usize>) -> Result<String> {
-        Fixture::new().with("a", content).files().read("a", numbered, start, end).map(|read| read.text)
+        Fixture::new().with("a", content).files().read("a", numbered, start, end).map(|read| match read {
+            Read::Text { text, .. } => text,
+            Read::Binary { bytes, .. } => format!("binary file of {} bytes", bytes.len()),
+        })
     }
 
     #[test]

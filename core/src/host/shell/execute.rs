@@ -12,7 +12,7 @@ use super::host::Host;
 use super::output::Output;
 use super::private::Gauge;
 use super::tree::{self, Tree};
-use super::{Confinement, End, Error, Finished, Launch, sandbox};
+use super::{ATTACHMENTS, Confinement, End, Error, Finished, Launch, sandbox};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 /// How long to go on reading from a pipe that a process beyond our reach holds open.
@@ -58,7 +58,9 @@ pub(crate) fn execute(
         }
     };
     command.args(arguments).current_dir(working).env("PATH", &host.path).envs(UNATTENDED);
-    command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, &temp)));
+    command
+        .envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, &temp)))
+        .env("ATTACHMENTS", launch.private.join(ATTACHMENTS));
 
     let mut gauge = Gauge::new(&launch.private, launch.temp_bytes);
     let limit = |elapsed| {

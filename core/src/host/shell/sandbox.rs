@@ -3,6 +3,9 @@
 #[cfg_attr(windows, path = "sandbox/windows.rs")]
 mod cell;
 
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -40,6 +43,18 @@ impl Sandbox {
         *TRIED[self as usize].get_or_init(|| self.runs_a_command())
     }
 
+    /// Runs one of our own programs with no network. Of the user's files it has only `library` and `private`.
+    pub(crate) fn around(self, program: &Path, library: Option<PathBuf>, private: &Path) -> io::Result<Command> {
+        let program = program.canonicalize()?;
+        // Those that this process was started with.
+        let libraries = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+        let folders = std::env::split_paths(&libraries).filter(|folder| folder.is_absolute());
+        let readable = folders.chain(library).chain([program.clone()]).collect();
+        let mut command = cell::bare(self, readable, &self.launch("", private), &program)?;
+        command.env("LD_LIBRARY_PATH", libraries).current_dir(private);
+        Ok(command)
+    }
+
     /// Landlock cannot take away within a folder what it grants for the whole.
     pub(crate) fn can_lock_files(self) -> bool {
         self != Self::Landlock
@@ -59,19 +74,23 @@ impl Sandbox {
         named.chain(Self::ALL).find(|&sandbox| works(sandbox))
     }
 
-    fn runs_a_command(self) -> bool {
-        let Ok(private) = PrivateFolder::create() else { return false };
-        let launch = Launch {
-            command: "echo > probe".into(),
+    fn launch(self, command: &str, private: &Path) -> Launch {
+        Launch {
+            command: command.into(),
             scope: Scope::default(),
             landmarks: Landmarks::default(),
             locked: Vec::new(),
-            private: private.path().into(),
+            private: private.into(),
             temp_bytes: MAX_TEMP_BYTES,
             confinement: Confinement::Sandboxed { sandbox: self, network: false },
             timeout: PROBE_TIMEOUT,
             secret_variables: Vec::new(),
-        };
+        }
+    }
+
+    fn runs_a_command(self) -> bool {
+        let Ok(private) = PrivateFolder::create() else { return false };
+        let launch = self.launch("echo > probe", private.path());
         let host = Host { path: SYSTEM_PATH.into(), ..Host::default() };
         let result = execute(&launch, host, &mut drop, &CancellationToken::new());
         tracing::info!(sandbox = self.name(), ?result, "tried a sandbox");

@@ -1,20 +1,48 @@
-//! The calls into PDFium. They run only in the [reader](super::reader) process.
+//! The calls into PDFium.
 
-use std::path::Path;
+mod columns;
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use pdfium_render::prelude::{
-    PdfDocument, PdfFormField, PdfFormFieldCommon, PdfPage, PdfRenderConfig, Pdfium, PdfiumError, PdfiumInternalError,
+    PdfDocument, PdfFormField, PdfFormFieldCommon, PdfPage, PdfPageAnnotation, PdfPageAnnotationCommon,
+    PdfPageAnnotationType, PdfPageText, PdfRenderConfig, Pdfium, PdfiumError, PdfiumInternalError,
 };
 
-use super::{Error, MAX_PDF_PAGES, MAX_TEXT_BYTES};
+use self::columns::Letter;
+use super::{Converted, Error, Extracted, Kind, MAX_PAGES, MAX_TEXT_BYTES, SCANNED_PAGES};
 use crate::media::picture::{self, Pixels, Prepared};
+use crate::media::table::on_one_line;
 
-pub(super) fn load(library: &Path) -> Result<Pdfium, Error> {
-    let bindings = Pdfium::bind_to_library(library);
+static PDFIUM: LazyLock<Result<Pdfium, Error>> = LazyLock::new(|| {
+    let library =
+        std::env::current_exe().ok().and_then(|program| find_library(&program)).ok_or(Error::LibraryMissing)?;
+    let bindings = Pdfium::bind_to_library(&library);
     bindings.map(Pdfium::new).map_err(|error| Error::Reader(format!("{}: {error:?}", library.display())))
+});
+
+pub(super) fn read(bytes: &[u8]) -> Result<Converted, Error> {
+    let document = open(PDFIUM.as_ref().map_err(Error::clone)?, bytes)?;
+    let extracted = Extracted::new(Kind::Pdf, text(&document)?);
+    let scans = if extracted.has_text() { Vec::new() } else { pictures(&document)? };
+    Ok(Converted { extracted, scans })
 }
 
-pub(super) fn open<'a>(pdfium: &'a Pdfium, bytes: &'a [u8]) -> Result<PdfDocument<'a>, Error> {
+/// Where libpdfium is for the executable `program`: in a build folder, a Linux package or a macOS bundle.
+pub fn find_library(program: &Path) -> Option<PathBuf> {
+    let program = program.canonicalize().ok()?;
+    let folder = program.parent()?;
+    let above = folder.parent().unwrap_or(folder);
+    // Only cargo's test binaries look straight above them, where a stranger's library could be otherwise.
+    let beside = if folder.ends_with("deps") { above } else { folder };
+    [beside, &above.join("lib/waggle"), &above.join("Frameworks")]
+        .into_iter()
+        .map(Pdfium::pdfium_platform_library_name_at_path)
+        .find(|library| library.is_file())
+}
+
+fn open<'a>(pdfium: &'a Pdfium, bytes: &'a [u8]) -> Result<PdfDocument<'a>, Error> {
     let document = pdfium.load_pdf_from_byte_slice(bytes, None).map_err(|error| match error {
         PdfiumError::PdfiumLibraryInternalError(
             PdfiumInternalError::PasswordError | PdfiumInternalError::SecurityError,
@@ -22,14 +50,14 @@ pub(super) fn open<'a>(pdfium: &'a Pdfium, bytes: &'a [u8]) -> Result<PdfDocumen
         _ => Error::Damaged,
     })?;
     match usize::try_from(document.pages().len()) {
-        Ok(1..=MAX_PDF_PAGES) => Ok(document),
+        Ok(1..=MAX_PAGES) => Ok(document),
         Ok(0) | Err(_) => Err(Error::Damaged),
         Ok(_) => Err(Error::TooLarge),
     }
 }
 
 /// A damaged page among good ones is left empty, so that the others keep their numbers.
-pub(super) fn text(document: &PdfDocument<'_>) -> Result<Vec<String>, Error> {
+fn text(document: &PdfDocument<'_>) -> Result<Vec<String>, Error> {
     let (mut pages, mut bytes) = (Vec::new(), 0);
     for index in document.pages().as_range() {
         let text = document.pages().get(index).and_then(|page| page_text(&page)).ok();
@@ -45,7 +73,7 @@ pub(super) fn text(document: &PdfDocument<'_>) -> Result<Vec<String>, Error> {
     Ok(pages.into_iter().map(Option::unwrap_or_default).collect())
 }
 
-pub(super) fn pictures(document: &PdfDocument<'_>, count: usize) -> Result<Vec<Prepared>, Error> {
+fn pictures(document: &PdfDocument<'_>) -> Result<Vec<Prepared>, Error> {
     let side = picture::MAX_SIDE as i32;
     let config = PdfRenderConfig::new().set_target_width(side).set_maximum_height(side);
     let render = |index| {
@@ -54,16 +82,44 @@ pub(super) fn pictures(document: &PdfDocument<'_>, count: usize) -> Result<Vec<P
         let (width, height) = (bitmap.width().try_into().ok()?, bitmap.height().try_into().ok()?);
         picture::prepare_pixels(Pixels { width, height, rgba: bitmap.as_rgba_bytes() }).ok()
     };
-    document.pages().as_range().take(count).map(|index| render(index).ok_or(Error::Damaged)).collect()
+    document.pages().as_range().take(SCANNED_PAGES).map(|index| render(index).ok_or(Error::Damaged)).collect()
 }
 
 fn page_text(page: &PdfPage<'_>) -> Result<String, PdfiumError> {
+    let (letters, bounds) = (page.text()?, page.boundaries().bounding()?.bounds);
     // `all` would lose text on a page that is rotated or does not begin at the origin.
-    let mut text = page.text()?.inside_rect(page.boundaries().bounding()?.bounds);
-    text.extend(page.annotations().iter().filter_map(|annotation| filled_in(annotation.as_form_field()?)));
+    let mut text = columns::with_tables(placed(&letters)).unwrap_or_else(|| letters.inside_rect(bounds));
+    for annotation in page.annotations().iter() {
+        text.extend(annotation.as_form_field().map_or_else(|| comment(&annotation, &letters), filled_in));
+    }
     // Among these are the marks that PDFium leaves in a word that was hyphenated at the end of a line.
     text.retain(|letter| matches!(letter, '\n' | '\t') || !(letter.is_control() || letter == '\u{fffe}'));
     Ok(text)
+}
+
+fn placed(text: &PdfPageText<'_>) -> Vec<Letter> {
+    let letter = |letter: pdfium_render::prelude::PdfPageTextChar<'_>| {
+        let bounds = letter.loose_bounds().ok()?;
+        let [left, right, height] = [bounds.left(), bounds.right(), bounds.height()].map(|points| points.value);
+        Some(Letter { code: letter.unicode_value(), left, right, height })
+    };
+    text.chars().iter().filter_map(letter).collect()
+}
+
+fn comment(annotation: &PdfPageAnnotation<'_>, text: &PdfPageText<'_>) -> Option<String> {
+    use PdfPageAnnotationType::{Highlight, Link, Popup, Squiggly, Strikeout, Underline};
+    let marked = || format!(" \"{}\"", on_one_line(&text.for_annotation(annotation).unwrap_or_default()));
+    let said = on_one_line(&annotation.contents().unwrap_or_default());
+    let about = match annotation.annotation_type() {
+        // A pop-up repeats the comment that it belongs to.
+        Link | Popup => return None,
+        Highlight | Underline | Squiggly => format!(" marking{}", marked()),
+        Strikeout => format!(" striking out{}", marked()),
+        _ if said.is_empty() => return None,
+        _ => String::new(),
+    };
+    let author = annotation.creator().filter(|name| !name.is_empty()).map(|name| format!(" by {name}"));
+    Some(format!("\n[Comment{}{about}] {said}", author.unwrap_or_default()).trim_end().to_owned())
 }
 
 /// What was entered in a form is no part of its page's text.

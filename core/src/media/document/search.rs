@@ -39,7 +39,7 @@ impl Extracted {
         hits.sort_by(|(left, _), (right, _)| right.total_cmp(left));
         let mut answer = format!("Matches on {} of {} pages. The best first:", hits.len(), pages.len());
         for (_, page) in hits.iter().take(MAX_HITS) {
-            answer += &format!("\n\n[Page {}] {}", page.number, page.snippet(&weights));
+            answer += &format!("\n\n[{}] {}", self.place(page.number), page.snippet(&weights));
         }
         answer
     }

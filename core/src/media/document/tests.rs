@@ -1,5 +1,4 @@
-#[cfg(unix)]
-mod pdf;
+mod formats;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -7,11 +6,11 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 fn from_text(bytes: &[u8]) -> Result<Extracted, Error> {
-    extract(bytes, Path::new("no program is needed"))
+    Ok(convert(bytes, &Format::of("a.txt", bytes)?)?.extracted)
 }
 
 fn pdf_of(pages: &[&str]) -> Extracted {
-    Extracted { kind: Kind::Pdf, pages: pages.iter().map(|&page| page.into()).collect() }
+    Extracted::new(Kind::Pdf, pages.iter().map(|&page| page.into()).collect())
 }
 
 #[test]
@@ -25,7 +24,7 @@ fn text_is_read_as_people_save_it() {
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         encoding_rs::WINDOWS_1252.encode(text).0.into_owned(),
     ] {
-        assert_eq!(from_text(&bytes), Ok(Extracted { kind: Kind::Text, pages: vec![text.into()] }));
+        assert_eq!(from_text(&bytes), Ok(Extracted::new(Kind::Text, vec![text.into()])));
     }
 }
 
@@ -41,7 +40,7 @@ fn odd_text_is_still_text() {
 fn other_files_are_refused() {
     let mut noise = vec![0; 1000];
     fastrand::Rng::with_seed(1).fill(&mut noise);
-    for bytes in [&noise[..], b"PK\x03\x04\x14\0\x06\0", b"\x7fELF\x02\x01\x01\0", &vec![0; MAX_TEXT_BYTES + 1]] {
+    for bytes in [&noise[..], b"PK\x03\x04\x14\0\x06\0", &vec![0; MAX_TEXT_BYTES + 1]] {
         assert_eq!(from_text(bytes), Err(Error::NotText));
     }
     assert_eq!(from_text(&vec![b'a'; MAX_TEXT_BYTES + 1]), Err(Error::TooLarge));
@@ -63,7 +62,7 @@ fn blank_pages_are_no_text() {
 #[test]
 fn an_excerpt_is_whole_pages() {
     let pdf = pdf_of(&["one", "", "three"]);
-    let text = Extracted { kind: Kind::Text, pages: vec!["one\n".into(), "two\n".into()] };
+    let text = Extracted::new(Kind::Text, vec!["one\n".into(), "two\n".into()]);
     for (document, max_bytes, expected, pages_shown) in [
         (&pdf, 99, "[Page 1]\none\n\n[Page 2 has no text]\n\n[Page 3]\nthree\n\n", 3),
         (&pdf, 31, "[Page 1]\none\n\n", 1),

@@ -13,7 +13,7 @@ pub(crate) const MAX_PREPARED_BYTES: usize = 1_000_000;
 
 const JPEG_QUALITY: u8 = 85;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Prepared {
     pub format: ImageFormat,
     pub data: Vec<u8>,

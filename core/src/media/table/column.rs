@@ -7,15 +7,13 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::grid::Grid;
-use super::{Hints, Origin, date, listed, number, quoted, shortened, totals};
+use super::{Hints, Origin, cautions, date, listed, number, quoted, shortened, totals};
 use crate::chat::chart::{Reason, Skipped};
 
 /// The rows in which other columns may show the decimal mark.
 const SAMPLED_ROWS: usize = 200;
 /// Dates repeat, so each is read once. Past so many they evidently do not.
 const MOST_REMEMBERED_DATES: usize = 50_000;
-const SIDES: [[&str; 2]; 6] =
-    [["S", "H"], ["Soll", "Haben"], ["D", "C"], ["DR", "CR"], ["Debit", "Credit"], ["DBIT", "CRDT"]];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Type {
@@ -82,30 +80,8 @@ pub(super) fn read_all(grid: &Arc<Grid>, names: Vec<String>, origin: Origin, hin
         text.typed(hints.day_first)
     };
     let mut columns: Vec<_> = names.into_par_iter().enumerate().map(read).collect();
-    note_bookings(&mut columns);
+    cautions::note_on_amounts(&mut columns);
     columns.into_iter().map(Arc::new).collect()
-}
-
-/// A statement may have no signs, and say in a column of its own which amounts are debits.
-fn note_bookings(columns: &mut [Column]) {
-    let holds_sides = |column: &&Column| {
-        let texts = column.rows().map(|row| column.text(row)).filter(|text| !text.is_empty());
-        let has_only = |sides: &[&str; 2]| {
-            let is = |text: &str, side: &str| text.eq_ignore_ascii_case(side);
-            texts.clone().all(|text| sides.iter().any(|side| is(text, side)))
-                && sides.iter().all(|side| texts.clone().any(|text| is(text, side)))
-        };
-        SIDES.iter().any(has_only)
-    };
-    let Some(sides) = columns.iter().find(holds_sides).map(|column| quoted(&column.name)) else { return };
-    for column in columns.iter_mut().filter(|column| column.holds == Type::Number && column.note.is_none()) {
-        if !column.values().iter().any(|value| *value < 0.0) {
-            let name = quoted(&column.name);
-            column.note = Some(format!(
-                "{name} has no minus signs, and {sides} seems to tell debits from credits. If so, a plain sum adds both."
-            ));
-        }
-    }
 }
 
 impl Column {
@@ -119,7 +95,7 @@ impl Column {
         let is_usual = |test: &dyn Fn(&str) -> bool| {
             !sample.is_empty() && 4 * sample.iter().filter(|text| test(text)).count() >= 3 * sample.len()
         };
-        if !sample.is_empty() && sample.iter().all(|text| date::is_dotted_month(text)) {
+        if !sample.is_empty() && sample.iter().all(|text| date::is_dotted_month(text) || date::is_compact(text)) {
             self.as_dates(day_first)
         } else if is_usual(&|text| number::Reading::of(text).value().is_some()) && !texts.any(number::is_code) {
             let holds = if sample.iter().all(|text| number::is_year(text)) { Type::Year } else { Type::Number };

@@ -76,6 +76,7 @@ fn dates(text: &str) -> [Option<Date>; 2] {
             date(year, month, "1")
         }
         [month, year] if is_dotted_month(text) => date(year, month, "1"),
+        [_] if is_compact(text) => date(&text[..4], &text[4..6], &text[6..]),
         [year, month, day] if is_year(year) => date(year, month, day),
         [month, day, year] if is_name(month) => date(year, month, day),
         [day, month, year] if is_name(month) || text.contains('.') => date(year, month, day),
@@ -115,6 +116,12 @@ fn time(text: &str) -> Option<Time> {
 pub(super) fn is_dotted_month(text: &str) -> bool {
     let Some((month, year)) = text.split_once('.') else { return false };
     month.len() == 2 && month.parse().is_ok_and(|month: u8| (1..=12).contains(&month)) && super::number::is_year(year)
+}
+
+/// As in `20240301`, which could be taken for a number.
+pub(super) fn is_compact(text: &str) -> bool {
+    let is_digits = text.len() == 8 && text.bytes().all(|byte| byte.is_ascii_digit());
+    is_digits && super::number::is_year(&text[..4]) && date(&text[..4], &text[4..6], &text[6..]).is_some()
 }
 
 /// Two years in a row, as in `2009/10`, which could be taken for a month.

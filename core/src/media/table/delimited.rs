@@ -14,8 +14,9 @@ const SAMPLED_ROWS: usize = 100;
 pub(super) fn read(text: &str) -> Result<(Grid, Origin), String> {
     let text =
         if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { Cow::from(text) };
-    if text.trim_end_matches('\0').contains('\0') {
-        return Err("The file is neither CSV or JSON text nor a workbook.".into());
+    if let Some((before, _)) = text.trim_end_matches('\0').split_once('\0') {
+        let row = before.matches('\n').count() + 1;
+        return Err(format!("The file is neither CSV or JSON text nor a workbook: row {row} holds a zero byte."));
     }
     let text = text.trim_end_matches(['\0', '\u{1a}']);
     // A quotation mark that is never closed would make the right delimiter look bad.

@@ -10,12 +10,6 @@ use crate::chat::chart::{Reason, Skipped};
 const MOST_LISTED: usize = 12;
 
 impl Table {
-    /// Every row as it was written, with tabs between the cells.
-    pub(crate) fn to_text(&self) -> String {
-        let notes = self.notes.iter().cloned().chain(self.skipped.iter().map(Skipped::to_string));
-        notes.chain(self.lines("\t")).collect::<Vec<_>>().join("\n")
-    }
-
     /// The header, and then the rows.
     pub(crate) fn lines(&self, between: &str) -> impl Iterator<Item = String> {
         let names = Vec::from_iter(self.columns.iter().map(|column| &*column.name)).join(between);

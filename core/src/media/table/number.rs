@@ -1,7 +1,7 @@
 //! Numbers as people write them: `1.234,50 €`, `$1,234.50`, `(12)`, `3 %`, `45,00 S`, `7:30`.
 
 /// Longer ones come before their parts.
-const UNITS: &[&str] = &[
+pub(super) const UNITS: &[&str] = &[
     "%", "‰", "US$", "R$", "$", "€", "£", "¥", "￥", "₹", "₽", "₩", "₺", "zł", "Kč", "kr", "EUR", "USD", "GBP", "CHF",
     "JPY", "CNY", "CAD", "AUD", "INR", "SEK", "NOK", "DKK", "PLN",
 ];

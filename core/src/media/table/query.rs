@@ -11,7 +11,7 @@ use rusqlite::{Connection, ErrorCode, Row};
 use tokio_util::sync::CancellationToken;
 
 use super::grid::Grid;
-use super::{Hints, Origin, Table, View, functions, number, quoted, virtual_table};
+use super::{Hints, Origin, Table, View, cautions, functions, number, quoted, virtual_table};
 use crate::chat::chart::{Reason, Skipped};
 
 const TIME_LIMIT: Duration = Duration::from_secs(if cfg!(test) { 3 } else { 10 });
@@ -73,6 +73,7 @@ impl Table {
 
         let mut notes = self.notes.clone();
         for column in self.columns.iter().filter(|column| used.contains(&column.name)) {
+            notes.extend(cautions::check_query(sql, column)?);
             notes.extend(column.note.clone().or_else(|| column.note_on_blanks(&view.rows)));
             if column.has_misfits() {
                 let misfits =

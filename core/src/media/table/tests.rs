@@ -338,7 +338,7 @@ fn what_is_no_table_or_too_large_is_refused() {
     let mut bomb = workbook(&[""]);
     let entry = bomb.array_windows().position(|bytes| bytes == b"PK\x01\x02").unwrap();
     bomb[entry + 24..entry + 28].copy_from_slice(&(1u32 << 30).to_le_bytes());
-    check_refused(bomb, "unpacks to");
+    check_refused(bomb, "MB unpacked");
 }
 
 #[test]
@@ -359,7 +359,7 @@ fn a_column_of_debits_and_credits_is_pointed_out_unless_the_amounts_have_signs()
 fn like_ignores_the_case_of_every_letter() {
     let found = |pattern: &str| {
         let sql = format!("select count(*) n from t where A like '{pattern}'");
-        ask("A,B\nÄRZTE Köln,1\nArzt,2\n,3", &sql).trim()[2..].to_owned()
+        ask("A,B\nÄRZTE Köln,1\nArzt,2\n,7", &sql).trim()[2..].to_owned()
     };
     assert_eq!(
         ["ärzte%", "%KÖLN", "_rzt%", "%z%l_", "arz", "%", "arzt%t"].map(found),
@@ -380,4 +380,39 @@ fn a_stop_ends_a_query() {
     stop.cancel();
     let endless = "with recursive n(i) as (select 1 union all select i + 1 from n) select max(i) from n";
     assert_eq!(table.query(endless, &stop).err().unwrap(), "The user stopped the query.");
+}
+
+#[test]
+fn subtotals_as_german_excel_names_them_are_left_out() {
+    let sales = "Region;Ware;Umsatz\nNord;A;10\nNord;B;20\nNord Ergebnis;;30\nSüd;A;5\nSüd;B;7\nSüd Ergebnis;;12\nGesamtergebnis;;42";
+    check_answer(sales, "select sum(Umsatz) from t", &["\n42\n"]);
+}
+
+#[test]
+fn pounds_in_a_legacy_encoding_and_compact_dates_are_read() {
+    check(
+        b"A,B\nRent,\xa3800.00\nPay,\"\xa32,500.00\"\nShop,\xa350.00",
+        &[("Rent", 800.0), ("Pay", 2500.0), ("Shop", 50.0)],
+    );
+    check_answer("Day,B\n20240131,1\n20240201,2", "select max(Day) from t", &["2024-02-01"]);
+}
+
+#[test]
+fn what_would_spoil_a_sum_is_said() {
+    let times = "A,B\n2024-01-02 10:00,1\n2024-01-31 18:00,2";
+    for (table, condition, said) in [
+        ("A,B\nRent,$1.2M\nPay,$900K", "", r#"Error: "B" is text (row 2"#),
+        (
+            "A;B\n02.01.2024;25\n15.01.2024;1\n15.02.2024;5\nKontostand;356",
+            "",
+            r#"no date in 1 row (first: row 5, "Kontostand")"#,
+        ),
+        ("A;B\n01.01.2024;1\n01.02.2024;2", "where A >= '01.02.2024'", "as YYYY-MM-DD"),
+        (times, "where A between '2024-01-01' and '2024-01-31'", "miss the last day"),
+        ("A,B\nEUR,-10\nJPY,-5000", "", r#""A" mixes "EUR", "JPY""#),
+        ("A,B\nx,1.5\ny,-999\nz,2.5", "", "-999 may stand for a missing value"),
+    ] {
+        check_answer(table, &format!("select sum(B) from t {condition}"), &[said]);
+    }
+    assert_eq!(ask(times, "select sum(B) from t where date(A) <= '2024-01-31'"), "sum(B)\n3\n");
 }

@@ -150,6 +150,8 @@ fn judge(suspects: &[Suspect<'_>], apart: &[u32], measures: &[&Column], labels: 
     }
 
     let has_sums = proofs.contains(&Proof::AddsUp);
+    let is_weak = |it: &Suspect<'_>| names(WEAK_WORDS, it.label()) && !is_only_word(it.label());
+    let weak_sums = suspects.iter().zip(&proofs).filter(|(it, proof)| is_weak(it) && **proof == Proof::AddsUp).count();
     let mut votes = HashMap::<_, isize>::default();
     for (suspect, proof) in suspects.iter().zip(proofs) {
         let is_last = suspect.column.rows().last() == Some(suspect.row) && is_only_word(suspect.label());
@@ -157,11 +159,11 @@ fn judge(suspects: &[Suspect<'_>], apart: &[u32], measures: &[&Column], labels: 
         *votes.entry(suspect.label()).or_default() += if is_proved { 1 } else { -1 };
     }
     // In the middle of a table, "All Saints" can be a sum once by chance.
-    let needed = |it: &Suspect<'_>| {
+    let may_be_chance = |it: &Suspect<'_>| {
         let is_inside = it.row > 0 && it.column.rows().last() != Some(it.row);
-        if is_inside && names(WEAK_WORDS, it.label()) && !is_only_word(it.label()) { 2 } else { 1 }
+        is_inside && is_weak(it) && weak_sums < 2
     };
-    suspects.iter().map(|suspect| votes[suspect.label()] >= needed(suspect)).collect()
+    suspects.iter().map(|suspect| votes[suspect.label()] > 0 && !may_be_chance(suspect)).collect()
 }
 
 /// A first or last row such as "World" may be the sum of the rest, or be that by chance. If the rest is twice as much,

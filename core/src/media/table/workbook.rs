@@ -8,9 +8,10 @@ use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, Xlsx};
 use super::grid::Grid;
 use super::header::{self, HEAD_ROWS};
 use super::open_document::Layout;
-use super::{Hints, is_same, listed, number, quoted};
+use super::{Hints, is_same, listed, number, quoted, too_large};
 
-const MAX_UNPACKED: u64 = 200 << 20;
+pub(super) const MAX_UNPACKED: u64 = 200 << 20;
+const NO_PERCENT_SIGNS: &str = "Percent signs are not read from an .xls file, so a cell that is shown as 7% is 0.07.";
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 
@@ -20,13 +21,17 @@ pub(super) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
 }
 
-/// Unless a sheet is named, the first that has the wanted columns, or else the first that looks like a table.
-pub(super) fn read(bytes: &[u8], hints: &Hints, notes: &mut Vec<String>) -> Result<Grid, String> {
+pub(super) fn open(bytes: &[u8]) -> Result<Sheets<Bytes<'_>>, String> {
     if bytes.starts_with(ZIP) {
         check_unpacked_size(bytes)?;
     }
-    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes))
-        .map_err(|_| unreadable("it is damaged, protected by a password, or another kind of document"))?;
+    calamine::open_workbook_auto_from_rs(Cursor::new(bytes))
+        .map_err(|_| unreadable("it is damaged, protected by a password, or another kind of document"))
+}
+
+/// Unless a sheet is named, the first that has the wanted columns, or else the first that looks like a table.
+pub(super) fn read(bytes: &[u8], hints: &Hints, notes: &mut Vec<String>) -> Result<Grid, String> {
+    let mut workbook = open(bytes)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
     sheets.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
@@ -47,20 +52,26 @@ pub(super) fn read(bytes: &[u8], hints: &Hints, notes: &mut Vec<String>) -> Resu
         notes.push(format!("Read the sheet {}; the others are {}.", quoted(&name), listed(&others)));
     }
 
+    let grid = sheet(&mut workbook, &name, bytes)?;
+    if matches!(workbook, Sheets::Xls(_)) && has_fractions(&grid) {
+        notes.push(NO_PERCENT_SIGNS.into());
+    }
+    Ok(grid)
+}
+
+/// With its merged labels in each of their rows.
+pub(super) fn sheet(workbook: &mut Sheets<Bytes<'_>>, name: &str, bytes: &[u8]) -> Result<Grid, String> {
     let mut layout = Layout::default();
-    let place = workbook.sheet_names().iter().position(|sheet| *sheet == name).unwrap_or(0);
-    match &mut workbook {
-        Sheets::Xlsx(workbook) => layout.merged = workbook.merge_cells_by_sheet_name(&name).map_err(unreadable)?,
-        Sheets::Xls(workbook) => layout.merged = workbook.merge_cells_by_sheet_name(&name).map_err(unreadable)?,
+    let place = workbook.sheet_names().iter().position(|sheet| sheet == name).unwrap_or(0);
+    match workbook {
+        Sheets::Xlsx(workbook) => layout.merged = workbook.merge_cells_by_sheet_name(name).map_err(unreadable)?,
+        Sheets::Xls(workbook) => layout.merged = workbook.merge_cells_by_sheet_name(name).map_err(unreadable)?,
         Sheets::Ods(_) => layout = Layout::read(bytes, place)?,
         _ => {}
     }
-    let mut grid = cells(&mut workbook, &name, usize::MAX, &layout)?;
+    let mut grid = cells(workbook, name, usize::MAX, &layout)?;
     for merged in layout.merged {
         grid.unmerge(merged.start.1 as usize, merged.start.0 as usize + 1, merged.end.0 as usize + 1);
-    }
-    if matches!(workbook, Sheets::Xls(_)) && has_fractions(&grid) {
-        notes.push("Percent signs are not read from an .xls file, so a cell that is shown as 7% is 0.07.".into());
     }
     Ok(grid)
 }
@@ -79,8 +90,7 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), String> {
             stated if stated > left => stated,
             _ => io::copy(&mut entry.take(left + 1), &mut io::sink()).map_err(unreadable)?,
         };
-        left = (left.checked_sub(size))
-            .ok_or_else(|| format!("The workbook is too large: it unpacks to over {} MB.", MAX_UNPACKED >> 20))?;
+        left = left.checked_sub(size).ok_or_else(too_large)?;
     }
     Ok(())
 }

@@ -9,8 +9,8 @@ use url::Url;
 
 use super::address::shown;
 use super::family::Family;
-use super::json::Lenient;
 use super::{Cause, Endpoint, Failure, Kind, Model, Stated};
+use crate::base::json::Lenient;
 
 /// Ends a list whose pages lead in a circle.
 const MOST_PAGES: usize = 50;

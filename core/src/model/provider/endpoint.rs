@@ -161,7 +161,8 @@ async fn send(request: RequestBuilder, url: &Url) -> Result<Response, Failure> {
 
 async fn document(request: RequestBuilder, url: &Url) -> Result<Value, Failure> {
     let body = read_up_to(DOCUMENT_LIMIT, &mut send(request, url).await?).await?;
-    let json = serde_json::from_slice(&body).map_err(|_| Cause::NotAnApi { url: shown(url) }.saying(""))?;
+    let json = crate::base::json::parse(&String::from_utf8_lossy(&body))
+        .map_err(|_| Cause::NotAnApi { url: shown(url) }.saying(""))?;
     refusal::check_event(&json, &shown(url))?;
     Ok(json)
 }

@@ -50,7 +50,7 @@ impl Frames {
             return None;
         }
         if self.unfinished.is_empty()
-            && let Ok(event) = serde_json::from_str(text)
+            && let Ok(event) = crate::base::json::parse(text)
         {
             return Some(Frame::Event(event));
         }
@@ -60,6 +60,6 @@ impl Frames {
 
     fn close(&mut self) -> Option<Frame> {
         let json = std::mem::take(&mut self.unfinished);
-        (!json.is_empty()).then(|| serde_json::from_str(&json).map_or(Frame::Garbled, Frame::Event))
+        (!json.is_empty()).then(|| crate::base::json::parse(&json).map_or(Frame::Garbled, Frame::Event))
     }
 }

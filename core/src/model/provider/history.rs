@@ -33,7 +33,7 @@ pub(crate) fn portable_turns(request: &Request) -> Vec<Turn> {
                         new_ids.insert(std::mem::replace(&mut call.id, new.clone()), new);
                     }
                     call.name = portable_name(&call.name);
-                    if serde_json::from_str::<Map<String, Value>>(&call.arguments).is_err() {
+                    if crate::base::json::parse::<Map<String, Value>>(&call.arguments).is_err() {
                         call.arguments = "{}".into();
                     }
                 }

@@ -1,38 +1,6 @@
-//! Lenient reading of what servers send. A field that is missing, null or of another type reads as empty.
+//! JSON for requests.
 
 use serde_json::Value;
-
-pub(crate) trait Lenient {
-    fn text(&self) -> &str;
-    fn items(&self) -> &[Value];
-    fn count(&self) -> u64;
-    /// A limit in tokens. Servers write 0 where they know none.
-    fn limit(&self) -> Option<u32>;
-    /// Whether a list holds the word, or `None` if there is no list.
-    fn lists(&self, word: &str) -> Option<bool>;
-}
-
-impl Lenient for Value {
-    fn text(&self) -> &str {
-        self.as_str().unwrap_or_default()
-    }
-
-    fn items(&self) -> &[Value] {
-        self.as_array().map_or(&[], Vec::as_slice)
-    }
-
-    fn count(&self) -> u64 {
-        self.as_u64().unwrap_or_default()
-    }
-
-    fn limit(&self) -> Option<u32> {
-        u32::try_from(self.count()).ok().filter(|limit| *limit > 0)
-    }
-
-    fn lists(&self, word: &str) -> Option<bool> {
-        self.as_array().map(|items| items.iter().any(|item| item == word))
-    }
-}
 
 /// Adds to the text in a field of an object, and creates the field if need be.
 pub(crate) fn append(object: &mut Value, field: &str, more: &str) {

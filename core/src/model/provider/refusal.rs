@@ -8,8 +8,8 @@ use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 
-use super::json::Lenient;
 use super::{Cause, Failure};
+use crate::base::json::Lenient;
 
 const NO_CREDIT: &[&str] = &[
     "insufficient_quota",
@@ -147,7 +147,7 @@ const LASTING: &[&str] = &["jinja exception", "requires more system memory", "wa
 /// Explains a response whose status is not success.
 pub(crate) fn of_response(status: StatusCode, headers: &HeaderMap, body: &[u8], url: &str) -> Failure {
     let text = String::from_utf8_lossy(body);
-    let json = serde_json::from_str(&text).unwrap_or(Value::Null);
+    let json = crate::base::json::parse(&text).unwrap_or(Value::Null);
     let mut refusal = Refusal::new(error_in(&json).unwrap_or(&json), Some(status.as_u16()));
     if refusal.message.is_empty() {
         let text = unless_markup(text.trim());
@@ -277,7 +277,7 @@ fn message_of(error: &Value) -> String {
     let own = [&error["message"], error, &error["detail"]].into_iter().find_map(Value::as_str).unwrap_or_default();
     // Ollama passes its runner's error on as a string of JSON, and OpenRouter that of the provider behind it.
     let unwrapped = |text: &str| {
-        let inner = serde_json::from_str(text).ok().and_then(|json| error_in(&json).map(message_of));
+        let inner = crate::base::json::parse(text).ok().and_then(|json| error_in(&json).map(message_of));
         inner.filter(|inner| !inner.is_empty()).unwrap_or_else(|| text.to_owned())
     };
     match error["metadata"]["raw"].text() {

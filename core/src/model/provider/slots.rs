@@ -9,9 +9,9 @@ use tokio_util::io::StreamReader;
 use url::Url;
 
 use super::frames::{EVENT_LIMIT, Frame, Frames};
-use super::json::Lenient;
 use super::request::{Part, Request, Turn};
 use super::{Cause, Endpoint, Failure, Kind, dialect, refusal};
+use crate::base::json::Lenient;
 
 /// Fewer are read before a progress note could be.
 const LEAST_SHOWN_TOKENS: u64 = 200;

@@ -7,7 +7,7 @@ use waggle_core::chat::change::{Author, ChangeRef, FileChange, Snapshot};
 use waggle_core::chat::diff::LineKind;
 use waggle_core::chat::entry::{Answer, Body, End, Message, Notice, Outcome, Recap, ToolCall, ToolResult, Usage};
 use waggle_core::chat::task::Task;
-use waggle_core::chat::{Entry, Id};
+use waggle_core::chat::{Entry, Id, source};
 use waggle_widgets::Icon;
 use waggle_widgets::embed::{Change, Chip, Diff, Embed, Figure, Key};
 use waggle_widgets::markdown::Syntax;
@@ -205,14 +205,14 @@ impl Builder {
             Outcome::Running => None,
             _ => self.resumption.or(Some(Resumption::Continue)),
         };
-        let is_picture = result.screenshot().is_some();
+        let is_picture = result.pictures().next().is_some();
         let role = Role::Fold(heading(icon, self.call_title(&result.call, &result.name, status), tone));
         let undoable = result.changes.iter().enumerate().filter(|(_, change)| change.can_be_undone());
         self.changes.undoable.extend(undoable.map(|(index, _)| ChangeRef { entry: id, index }));
         self.tasks = result.tasks.unwrap_or(std::mem::take(&mut self.tasks));
 
         let call = self.calls.iter().find(|call| call.id == result.call);
-        self.standing.art = result.art.as_ref().map(|art| art.number).or(self.standing.art);
+        self.standing.art = result.arts.last().map(|art| art.number).or(self.standing.art);
         let kind = tool::kind(&result.name);
         let text = match call {
             Some(call) if kind == tool::Kind::Command => {
@@ -232,8 +232,10 @@ impl Builder {
         let changes = result.changes.iter().enumerate();
         let shown = changes.filter(|(_, change)| !change.is_of_folder() && subjects.insert(change.subject().0));
         let diffs = shown.take(MOST_DIFFS).map(|(index, change)| diff(Key::Diff(id.to_bits(), index), change));
-        let section = Section::new(role, Syntax::Verbatim, text)
-            .with(Vec::new(), diffs.chain(result.art.map(|art| Embed::Figure(Figure::Art(art.number)))).collect());
+        let section = Section::new(role, Syntax::Verbatim, text).with(
+            Vec::new(),
+            diffs.chain(result.arts.iter().map(|art| Embed::Figure(Figure::Art(art.number)))).collect(),
+        );
         if is_picture { section.opened() } else { section }
     }
 
@@ -242,6 +244,10 @@ impl Builder {
         if !recap.unplaced.is_empty() {
             let figures = recap.unplaced.iter().map(|number| Embed::Figure(Figure::Art(*number))).collect();
             sections.push(Section::new(Role::Bare, Syntax::Plain, String::new()).with(figures, Vec::new()));
+        }
+        if !recap.sources.is_empty() {
+            let role = Role::Card(heading(Icon::Globe, t!("sources"), Tone::Quiet));
+            sections.push(Section::new(role, Syntax::Markdown, source::markdown(&recap.sources)));
         }
         if recap.calls > 1 || recap.files > 0 {
             let mut facts = vec![t!("recap-calls", count = recap.calls)];
@@ -349,6 +355,7 @@ fn tool_icon(result: &ToolResult) -> Icon {
         tool::Icon::Chart => Icon::Chart,
         tool::Icon::Plan => Icon::Target,
         tool::Icon::Tasks => Icon::Tasks,
+        tool::Icon::Web => Icon::Globe,
         tool::Icon::Skill => Icon::Sparkles,
     }
 }

@@ -15,6 +15,7 @@ while read -r line; do
     *'"cursor"'*) reply '"result":{"tools":['"$(tool ask)$grown"']}' ;;
     *'"tools/list"'*) reply '"result":{"tools":['"$(tool greet)"'],"nextCursor":"more"}' ;;
     *'"greet"'*) say "Hello, $WHOM" ;;
+    *'"half"'*) say 'Cut \ud83d' ;;
     *'"variables"'*) say "$(env | cut -d= -f1 | tr '\n' ' ')" ;;
     *'"grow"'*)
         grown=",$(tool new)"

@@ -7,6 +7,7 @@ use super::*;
 use crate::feature::mcp::{allow_always, import, set_enabled};
 
 mod remote;
+mod signing_in;
 
 const SHORT: Duration = Duration::from_millis(200);
 
@@ -18,7 +19,7 @@ struct Rig {
 impl Rig {
     fn empty() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self { servers: Servers::new(folder.path().join("mcp.json")), folder }
+        Self { servers: Servers::new(&Home::at(folder.path())), folder }
     }
 
     /// With the scripted server, as `s`.
@@ -29,7 +30,7 @@ impl Rig {
     }
 
     fn add(&self, name: &str, entry: Value) {
-        import(&self.servers.file, &json!({name: entry}).to_string()).unwrap();
+        import(&self.servers.home.mcp(), &json!({name: entry}).to_string()).unwrap();
     }
 
     fn script(&self, name: &str, script: &str, whom: &str) {
@@ -89,7 +90,7 @@ async fn a_server_starts_once_and_only_when_needed() {
     let other = rig.servers.clone();
     let (names, tools) = tokio::join!(rig.names(), tokio::spawn(async move { other.tools().await }));
     assert_eq!(names, ["s__ask", "s__greet"]);
-    allow_always(&rig.servers.file, &tools.unwrap()[1]).unwrap();
+    allow_always(&rig.servers.home.mcp(), &tools.unwrap()[1]).unwrap();
     assert_eq!(rig.call("greet").await.unwrap(), "Hello, world");
     assert_eq!(rig.call("refuse").await, Err(Error::Answer("No.".into())));
 
@@ -210,13 +211,44 @@ async fn all_that_a_server_started_ends_with_it() {
     until(async || !is_alive(&child)).await;
 
     let child = rig.call("fork").await.unwrap();
-    set_enabled(&rig.servers.file, &"s".into(), false).unwrap();
+    set_enabled(&rig.servers.home.mcp(), &"s".into(), false).unwrap();
     assert_eq!(rig.statuses().await, [Status::Stopped]);
     assert_eq!(rig.call("greet").await, Err(Error::Off));
     until(async || !is_alive(&child)).await;
 
-    set_enabled(&rig.servers.file, &"s".into(), true).unwrap();
+    set_enabled(&rig.servers.home.mcp(), &"s".into(), true).unwrap();
     let child = rig.call("fork").await.unwrap();
     drop(rig);
     until(async || !is_alive(&child)).await;
+}
+
+#[tokio::test]
+async fn half_an_emoji_costs_one_character() {
+    assert_eq!(Rig::new().call("half").await.unwrap(), "Cut \u{fffd}");
+}
+
+#[tokio::test]
+async fn placeholders_are_filled_in_when_a_server_starts() {
+    let (rig, name) = (Rig::empty(), env!("CARGO_PKG_NAME"));
+    let whom = "${CARGO_PKG_NAME} ${env:CARGO_PKG_NAME} ${UNSET_:-else} ${UNSET_} $CARGO_PKG_NAME";
+    let script = rig.folder.path().join("server.sh");
+    fs::write(&script, include_str!("server.sh")).unwrap();
+    let entry =
+        |whom: &str| json!({"command": "sh", "args": [script], "cwd": rig.folder.path(), "env": {"WHOM": whom}});
+    rig.add("s", entry(whom));
+    assert_eq!(rig.call("greet").await.unwrap(), format!("Hello, {name} {name} else ${{UNSET_}} $CARGO_PKG_NAME"));
+
+    rig.add("s", entry("${workspaceFolder}"));
+    assert_eq!(rig.call("greet").await, Err(Error::NoFolder));
+
+    let inputs = json!([{"id": "who", "type": "promptString", "description": "Whom to greet"}]);
+    import(&rig.servers.home.mcp(), &json!({"inputs": inputs, "servers": {"s": entry("${input:who}")}}).to_string())
+        .unwrap();
+    let asked = crate::feature::mcp::Input { id: "who".into(), description: "Whom to greet".into(), is_secret: false };
+    assert_eq!(rig.call("greet").await, Err(Error::Input(asked.clone())));
+    rig.servers.enter(&"s".into(), "who", crate::base::keys::Key::new("bees").unwrap()).await.unwrap();
+    assert_eq!(rig.call("greet").await.unwrap(), "Hello, bees");
+    assert!(!rig.noted("mcp.json").contains("bees"));
+    rig.servers.sign_out(&"s".into()).await.unwrap();
+    assert_eq!(rig.call("greet").await, Err(Error::Input(asked)));
 }

@@ -5,13 +5,12 @@ use comrak::{Arena, parse_document};
 
 use super::transcript::{Block, Turn};
 use super::{Label, Words};
-use crate::feature::transfer::fence::fenced;
-use waggle_markup::markdown_with_math;
+use waggle_markup::{fenced, literal, markdown_with_math};
 
 pub(crate) fn document(title: &str, turns: &[Turn], words: &dyn Words) -> String {
-    let mut sections = vec![format!("# {}", inline(title))];
+    let mut sections = vec![format!("# {}", literal(title))];
     for turn in turns {
-        sections.push(format!("## {}", inline(&words.label(turn.speaker))));
+        sections.push(format!("## {}", literal(&words.label(turn.speaker))));
         sections.extend(turn.blocks.iter().map(|block| section(block, words)));
     }
     sections.join("\n\n") + "\n"
@@ -23,7 +22,7 @@ fn section(block: &Block, words: &dyn Words) -> String {
         Block::Plain(text) => closed(text),
         Block::Markdown(text) => closed(text),
         Block::Thoughts(text) => {
-            let thoughts = format!("**{}**\n\n{}", inline(&words.label(Label::Thoughts)), closed(text));
+            let thoughts = format!("**{}**\n\n{}", literal(&words.label(Label::Thoughts)), closed(text));
             let lines = thoughts.lines().flat_map(|line| line.split('\r'));
             let quoted = lines.map(|line| if line.is_empty() { ">".into() } else { format!("> {line}") });
             quoted.collect::<Vec<_>>().join("\n")
@@ -34,10 +33,10 @@ fn section(block: &Block, words: &dyn Words) -> String {
                 Label::Change => "diff",
                 _ => "text",
             };
-            format!("**{}:** {}\n\n{}", inline(&words.label(*label)), inline(name), fenced(language, text))
+            format!("**{}:** {}\n\n{}", literal(&words.label(*label)), literal(name), fenced(language, text))
         }
-        Block::Picture { name, .. } => format!("**{}:** {}", inline(&words.label(Label::Attachment)), inline(name)),
-        Block::Remark(text) => format!("*{}*", inline(text)),
+        Block::Picture { name, .. } => format!("**{}:** {}", literal(&words.label(Label::Attachment)), literal(name)),
+        Block::Remark(text) => format!("*{}*", literal(text)),
     }
 }
 
@@ -62,16 +61,4 @@ fn has_html(text: &str) -> bool {
     let arena = Arena::new();
     let mut nodes = parse_document(&arena, text, &markdown_with_math()).descendants();
     nodes.any(|node| matches!(node.data().value, NodeValue::HtmlBlock(_) | NodeValue::HtmlInline(_)))
-}
-
-/// On one line, with no markup. comrak's own escaping also takes every full stop and hyphen, which is hard to read.
-fn inline(text: &str) -> String {
-    let mut escaped = String::new();
-    for c in text.trim().chars() {
-        if r"\`*_[]<&#~$".contains(c) {
-            escaped.push('\\');
-        }
-        escaped.push(if c.is_control() { ' ' } else { c });
-    }
-    escaped
 }

@@ -6,7 +6,7 @@ use super::{Label, Words};
 use crate::chat::chart::Chart;
 use crate::chat::entry::{Answer, Body, Message, Outcome, ToolCall, ToolResult};
 use crate::chat::media::{Artwork, Image};
-use crate::chat::{Blobs, Entry, change, task};
+use crate::chat::{Blobs, Entry, change, source, task};
 use std::borrow::Cow;
 
 /// A user's message, or all that the assistant did in reply.
@@ -51,6 +51,12 @@ pub(crate) fn turns<'a>(branch: &'a [Entry], blobs: &Blobs, words: &dyn Words) -
                 (heading, text) if text.is_empty() => vec![Block::Remark(heading)],
                 (heading, text) => vec![Block::Remark(heading), Block::Markdown(text.into())],
             },
+            Body::Recap(recap) if !recap.sources.is_empty() => {
+                vec![
+                    Block::Remark(words.label(Label::Sources)),
+                    Block::Markdown(source::markdown(&recap.sources).into()),
+                ]
+            }
             Body::Recap(_) | Body::Reminder(_) => continue,
             Body::Notice(notice) => vec![Block::Remark(words.notice(notice))],
         };
@@ -64,9 +70,7 @@ pub(crate) fn turns<'a>(branch: &'a [Entry], blobs: &Blobs, words: &dyn Words) -
 
 fn message_blocks<'a>(message: &'a Message, blobs: &Blobs) -> Vec<Block<'a>> {
     let documents = message.documents.iter().map(|document| match document.extracted(blobs) {
-        Some(extracted) => {
-            Block::Verbatim { label: Label::Attachment, name: &document.name, text: extracted.pages.concat() }
-        }
+        Some(extracted) => Block::Verbatim { label: Label::Attachment, name: &document.name, text: extracted.whole() },
         None => Block::Picture { name: document.name.clone(), address: None },
     });
     let picture = |image: &Image| Block::Picture { name: image.name.clone(), address: image_address(image, blobs) };
@@ -80,7 +84,7 @@ fn result_blocks<'a>(result: &'a ToolResult, blobs: &Blobs) -> Vec<Block<'a>> {
         name: &change.name,
         text: change.diff.unified(&change.name),
     });
-    let art = result.art.iter().map(|art| {
+    let art = result.arts.iter().map(|art| {
         let address = match &art.work {
             Artwork::Chart { blob, .. } => {
                 blobs.json::<Chart>(*blob).and_then(|chart| chart.png().ok()).map(|png| data_address("image/png", &png))

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
-use super::citation::without_marks;
-use super::conversation::{Conversation, Lenient, Node};
+use super::citation::with_links;
+use super::conversation::{Conversation, Node};
 use super::draft::{Call, Part, add_paragraph};
+use crate::base::json::Lenient;
 use crate::chat::Id;
 use crate::chat::entry::Outcome;
 use crate::chat::provider::{ModelRef, Name};
-use crate::feature::transfer::fence::fenced;
+use waggle_markup::fenced;
 
 const SOURCE: &str = "chatgpt";
 
@@ -20,7 +21,7 @@ pub(crate) fn read(chat: &Value) -> Option<Conversation<'_>> {
     let mapping = chat["mapping"].as_object()?;
     let positions: HashMap<_, _> = mapping.keys().map(String::as_str).zip(0..).collect();
     let listed_by: HashMap<_, _> = (mapping.values().zip(0..))
-        .flat_map(|(node, position)| node["children"].list().iter().map(move |child| (child.text(), position)))
+        .flat_map(|(node, position)| node["children"].items().iter().map(move |child| (child.text(), position)))
         .collect();
 
     let mut skipped_parts = 0;
@@ -68,7 +69,7 @@ fn part(message: &Value, skipped: &mut usize) -> Option<Part> {
     let (text, lost) = text_of(content);
     if role == "user" {
         // A picture is both an attachment and a part of the content.
-        let mut files: Vec<_> = metadata["attachments"].list().iter().map(|file| file["name"].text()).collect();
+        let mut files: Vec<_> = metadata["attachments"].items().iter().map(|file| file["name"].text()).collect();
         *skipped += files.len().max(lost);
         if files.is_empty() && content["content_type"] == "multimodal_text" {
             files.resize(lost, "…");
@@ -78,7 +79,7 @@ fn part(message: &Value, skipped: &mut usize) -> Option<Part> {
     *skipped += lost;
 
     let recipient = message["recipient"].filled().filter(|&recipient| recipient != "all");
-    let clean = |text: &str| without_marks(text, metadata["content_references"].list());
+    let clean = |text: &str| with_links(text, metadata);
     Some(match (role, content["content_type"].text(), recipient) {
         ("tool", kind, _) => Part::Result {
             tool: message["author"]["name"].text().into(),
@@ -105,7 +106,9 @@ fn text_of(content: &Value) -> (String, usize) {
     } else {
         vec![["text", "content", "result"].into_iter().find_map(|field| content[field].as_str())]
     };
-    let mut text = String::new();
+    // A quoted page says where it is from.
+    let mut text =
+        Vec::from_iter([&content["title"], &content["url"]].into_iter().filter_map(Lenient::filled)).join("\n");
     for piece in pieces.iter().flatten() {
         add_paragraph(&mut text, piece);
     }

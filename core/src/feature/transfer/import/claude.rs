@@ -5,8 +5,10 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::conversation::{Conversation, Lenient, Node};
+use super::citation;
+use super::conversation::{Conversation, Node};
 use super::draft::{Call, Part, add_paragraph};
+use crate::base::json::Lenient;
 use crate::chat::Id;
 use crate::chat::entry::Outcome;
 use crate::chat::media::Document;
@@ -57,6 +59,15 @@ pub(crate) fn read(chat: &Value) -> Option<Conversation<'_>> {
     })
 }
 
+/// `None` if this is not the list of an export's downloads.
+pub(crate) fn zips_in_manifest(manifest: &Value) -> Option<Vec<String>> {
+    let names =
+        manifest["data_files"].as_array()?.iter().map(|file| (file["category"].text(), file["filename"].text()));
+    let of_chats =
+        names.filter(|(category, name)| category.contains("conversation") || name.starts_with("conversations"));
+    Some(of_chats.map(|(_, name)| name.to_owned()).collect())
+}
+
 fn user_part(message: &Value, skipped: &mut usize) -> Option<Part> {
     let mut text = text_of(&message["content"], skipped);
     if text.trim().is_empty() {
@@ -64,10 +75,10 @@ fn user_part(message: &Value, skipped: &mut usize) -> Option<Part> {
     }
     // An upload may be listed both as a file and as an attachment.
     let (extracted, empty): (Vec<_>, Vec<_>) =
-        message["attachments"].list().iter().partition(|file| file["extracted_content"].filled().is_some());
+        message["attachments"].items().iter().partition(|file| file["extracted_content"].filled().is_some());
     let kept: HashSet<_> = extracted.iter().map(|file| file["file_name"].text()).collect();
     let mut lost: Vec<_> =
-        empty.into_iter().chain(message["files"].list()).map(|file| file["file_name"].text()).collect();
+        empty.into_iter().chain(message["files"].items()).map(|file| file["file_name"].text()).collect();
     lost.retain(|name| !kept.contains(name));
     lost.dedup();
     *skipped += lost.len();
@@ -84,7 +95,7 @@ fn answer_parts(message: &Value, skipped: &mut usize) -> Vec<Part> {
     // Calls may come several at once, so each has a slot beside it for its result.
     let mut slots: Vec<(Part, Option<Part>)> = Vec::new();
     let mut waiting: HashMap<&str, VecDeque<usize>> = HashMap::new();
-    for block in message["content"].list() {
+    for block in message["content"].items() {
         let tool = block["name"].text();
         match block["type"].text() {
             "thinking" => slots.push((Part::Thinking(block["thinking"].text().into()), None)),
@@ -103,7 +114,9 @@ fn answer_parts(message: &Value, skipped: &mut usize) -> Vec<Part> {
             }
             _ => match block["text"].as_str() {
                 Some(text) if text.trim().is_empty() => {}
-                Some(text) => slots.push((Part::Text(text.into()), None)),
+                Some(text) => {
+                    slots.push((Part::Text(citation::with_sources_of_block(text, block["citations"].items())), None))
+                }
                 None => *skipped += 1,
             },
         }
@@ -118,7 +131,7 @@ fn answer_parts(message: &Value, skipped: &mut usize) -> Vec<Part> {
 /// Content is a string or blocks. A search result's block has a title and an address.
 fn text_of(content: &Value, skipped: &mut usize) -> String {
     let mut text = content.text().to_owned();
-    for block in content.list() {
+    for block in content.items() {
         let lines: Vec<_> = ["title", "url", "text"].into_iter().filter_map(|field| block[field].as_str()).collect();
         *skipped += usize::from(lines.is_empty());
         add_paragraph(&mut text, &lines.join("\n"));

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::mem;
 
 use jiff::Timestamp;
-use serde_json::Value;
 
 use super::draft::{Draft, Origin, Part};
 use crate::chat::entry::Body;
@@ -108,24 +107,4 @@ fn title(given: &str, entries: &[Entry]) -> String {
         _ => String::new(),
     });
     std::iter::once(given).chain(derived).find(|title| !title.is_empty()).unwrap_or_default()
-}
-
-/// The formats are undocumented and change, so a field that is missing or of another type counts as empty.
-pub(crate) trait Lenient {
-    fn text(&self) -> &str;
-    fn list(&self) -> &[Value];
-
-    fn filled(&self) -> Option<&str> {
-        Some(self.text()).filter(|text| !text.trim().is_empty())
-    }
-}
-
-impl Lenient for Value {
-    fn text(&self) -> &str {
-        self.as_str().unwrap_or_default()
-    }
-
-    fn list(&self) -> &[Value] {
-        self.as_array().map_or(&[], Vec::as_slice)
-    }
 }

@@ -6,10 +6,10 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use crate::chat::entry::{Answer, Body, Message, Outcome, ToolCall, ToolResult};
-use crate::chat::media::Document;
+use crate::chat::media::{Document, Unreadable};
 use crate::chat::provider::ModelRef;
 use crate::chat::{Entry, Id};
-use crate::feature::transfer::fence::fenced;
+use waggle_markup::fenced;
 
 const MAX_TOOL_NAME: usize = 64;
 
@@ -52,12 +52,19 @@ pub(crate) struct Draft {
 
 impl Part {
     /// A message that was nothing but files whose content is not in the export keeps its place, under their names.
-    pub(crate) fn user(text: String, documents: Vec<Document>, lost_files: &[&str]) -> Option<Self> {
+    pub(crate) fn user(text: String, mut documents: Vec<Document>, lost_files: &[&str]) -> Option<Self> {
+        let is_only_files = text.trim().is_empty() && documents.is_empty();
         let text = match (text.trim(), documents.as_slice(), lost_files) {
             ("", [], []) => return None,
             ("", [], names) => format!("[{}]", names.join(", ")),
             _ => text,
         };
+        let lost = |name: &&str| Document {
+            name: (*name).into(),
+            fault: Some(Unreadable::NotExported),
+            ..Document::default()
+        };
+        documents.extend(lost_files.iter().filter(|_| !is_only_files).map(lost));
         Some(Self::User(Message { text, documents, ..Message::default() }))
     }
 }

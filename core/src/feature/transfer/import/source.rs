@@ -1,7 +1,7 @@
-//! The JSON files of an export: the file itself, or the lists of chats in a zip.
+//! The JSON files of an export: the file itself, or the lists of chats in a zip and in the zips within it.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use zip::ZipArchive;
@@ -13,6 +13,10 @@ const MAX_BYTES: u64 = 16 << 30;
 const MAX_EXPANSION: u64 = 200;
 /// Up to this size any expansion is harmless.
 const SMALL_BYTES: u64 = 32 << 20;
+/// Of zips in zips.
+const MAX_DEPTH: usize = 2;
+
+type Archive = ZipArchive<BufReader<File>>;
 
 pub(crate) struct Source {
     /// Of all the JSON, unpacked.
@@ -22,35 +26,45 @@ pub(crate) struct Source {
 
 enum Container {
     Bare(Option<BufReader<File>>),
-    Zip(ZipArchive<BufReader<File>>, std::vec::IntoIter<usize>),
+    Zip(Archive, std::vec::IntoIter<usize>),
 }
 
 impl Source {
-    pub(crate) fn open(path: &Path) -> Result<Self, Fault> {
+    /// Of a file, the zips in it included.
+    pub(crate) fn all_in(path: &Path) -> Result<Vec<Self>, Fault> {
         let file = File::open(path)?;
         let length = file.metadata()?.len();
-        let mut reader = BufReader::new(file);
-        let source = if reader.fill_buf()?.starts_with(b"PK") {
-            Self::zip(ZipArchive::new(reader)?)?
+        let (mut reader, mut sources) = (BufReader::new(file), Vec::new());
+        let mut room = length.saturating_mul(MAX_EXPANSION).clamp(SMALL_BYTES, MAX_BYTES);
+        if reader.fill_buf()?.starts_with(b"PK") {
+            Self::add_zip(ZipArchive::new(reader)?, MAX_DEPTH, &mut room, &mut sources)?;
         } else {
-            Self { bytes: length, container: Container::Bare(Some(reader)) }
-        };
-        let limit = length.saturating_mul(MAX_EXPANSION).clamp(SMALL_BYTES, MAX_BYTES);
-        if source.bytes > limit { Err(Fault::TooLarge) } else { Ok(source) }
+            spend(&mut room, length)?;
+            sources.push(Self { bytes: length, container: Container::Bare(Some(reader)) });
+        }
+        if sources.is_empty() { Err(Fault::Foreign) } else { Ok(sources) }
     }
 
-    fn zip(archive: ZipArchive<BufReader<File>>) -> Result<Self, Fault> {
-        let mut lists: Vec<_> = archive.file_names_raw().zip(0..).filter(|(name, _)| is_list_of_chats(name)).collect();
-        lists.sort_unstable();
-        let lists: Vec<usize> = lists.into_iter().map(|(_, index)| index).collect();
-        if lists.is_empty() {
-            return Err(Fault::Foreign);
+    fn add_zip(mut archive: Archive, depth: usize, room: &mut u64, sources: &mut Vec<Self>) -> Result<(), Fault> {
+        let lists = find(&archive, |name| name.starts_with("conversations") && name.ends_with(".json"));
+        if !lists.is_empty() {
+            let mut bytes = 0u64;
+            for &index in &lists {
+                bytes = bytes.saturating_add(archive.by_index_data(index)?.size());
+            }
+            spend(room, bytes)?;
+            sources.push(Self { bytes, container: Container::Zip(archive, lists.into_iter()) });
+            return Ok(());
         }
-        let mut bytes = 0u64;
-        for &index in &lists {
-            bytes = bytes.saturating_add(archive.by_index_data(index)?.size());
+        // Those with the attachments are large, and hold no chats.
+        let inner = find(&archive, |name| depth > 0 && name.ends_with(".zip") && !name.starts_with("files_"));
+        for index in inner {
+            let (mut packed, mut unpacked) = (archive.by_index(index)?, tempfile::tempfile()?);
+            spend(room, packed.size())?;
+            io::copy(&mut packed, &mut unpacked)?;
+            Self::add_zip(ZipArchive::new(BufReader::new(unpacked))?, depth - 1, room, sources)?;
         }
-        Ok(Self { bytes, container: Container::Zip(archive, lists.into_iter()) })
+        Ok(())
     }
 
     pub(crate) fn next_file(&mut self) -> Result<Option<Box<dyn Read + '_>>, Fault> {
@@ -65,7 +79,18 @@ impl Source {
     }
 }
 
-fn is_list_of_chats(path: &[u8]) -> bool {
-    let name = path.rsplit(|byte| b"/\\".contains(byte)).next().unwrap_or(path).to_ascii_lowercase();
-    name.starts_with(b"conversations") && name.ends_with(b".json")
+/// By their names in lower case, and in their order. macOS adds a `._` file for each.
+fn find(archive: &Archive, is_wanted: impl Fn(&str) -> bool) -> Vec<usize> {
+    let is_it = |path: &[u8]| {
+        let name = String::from_utf8_lossy(path.rsplit(|byte| b"/\\".contains(byte)).next().unwrap_or(path));
+        !name.starts_with("._") && is_wanted(&name.to_lowercase())
+    };
+    let mut found: Vec<_> = archive.file_names_raw().zip(0..).filter(|(path, _)| is_it(path)).collect();
+    found.sort_unstable();
+    found.into_iter().map(|(_, index)| index).collect()
+}
+
+fn spend(room: &mut u64, bytes: u64) -> Result<(), Fault> {
+    *room = room.checked_sub(bytes).ok_or(Fault::TooLarge)?;
+    Ok(())
 }

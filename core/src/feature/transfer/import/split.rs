@@ -1,11 +1,10 @@
 //! Cuts JSON into the objects of its outermost list as the bytes arrive, so that only one chat is in memory at a
 //! time, its size can be limited before it is parsed, and one bad chat does not cost the others.
 
-use std::mem;
-
 use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use serde_json::Value;
 
+use crate::base::json;
 use crate::feature::transfer::error::Fault;
 
 const MAX_CHAT_BYTES: usize = 256 << 20;
@@ -108,7 +107,7 @@ impl Object {
         if self.is_too_large() {
             return Err(Fault::TooLarge);
         }
-        replace_lone_surrogates(&mut self.bytes);
+        json::mend(&mut self.bytes);
         Ok(serde_json::from_slice(&self.bytes)?)
     }
 
@@ -130,24 +129,4 @@ impl Object {
             self.bytes.push(byte);
         }
     }
-}
-
-/// JavaScript and Python write half an emoji as an escape of its own, which is no character and fails the parser.
-fn replace_lone_surrogates(mut json: &mut [u8]) {
-    while let Some(backslash) = json.iter().position(|&byte| byte == b'\\') {
-        let escape = &mut mem::take(&mut json)[backslash..];
-        let length = match (code_unit(escape), escape.get(6..).and_then(code_unit)) {
-            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => 12,
-            (Some(0xD800..=0xDFFF), _) => {
-                escape[..6].copy_from_slice(br"\ufffd");
-                6
-            }
-            _ => 2,
-        };
-        json = escape.get_mut(length..).unwrap_or_default();
-    }
-}
-
-fn code_unit(escape: &[u8]) -> Option<u16> {
-    hex::FromHex::from_hex(escape.strip_prefix(br"\u")?.get(..4)?).ok().map(u16::from_be_bytes)
 }

@@ -70,7 +70,7 @@ fn speech_is_kept_and_pictures_are_counted() {
     let picture = json!({"content_type": "image_asset_pointer"});
     check(
         &[media(json!([picture, "Look", {"content_type": "audio_transcription", "text": "here"}]))],
-        &["user: Look\n\nhere"],
+        &["user: Look\n\nhere +…="],
         1,
     );
     check(
@@ -87,7 +87,7 @@ fn citation_marks_go_and_the_words_stay() {
         (
             format!("Tea is hot. {cite} So is soup{cite}."),
             json!([{"matched_text": cite, "alt": "(x)"}]),
-            "Tea is hot. So is soup.",
+            "Tea is hot. (x) So is soup.",
         ),
         ("Tea is hot【4:0†source】 【大事】".into(), json!([]), "Tea is hot 【大事】"),
         ("Tea is hot".into(), json!([{"matched_text": " "}, {"matched_text": ""}]), "Tea is hot"),
@@ -168,4 +168,19 @@ proptest! {
         // Waggle's own format is refused unless it holds a sound tree.
         prop_assert_eq!(desk.import(desk.export(id, "chat.json")).unwrap().known, 1);
     }
+}
+
+#[test]
+fn citations_become_links() {
+    let (mark, page) =
+        ("\u{e200}cite\u{e202}turn0search1\u{e201}", json!({"title": "Bees [1]", "url": "https://a.test/b"}));
+    let (mut newer, mut older) = (answer(&format!("They dance.{mark} Twice.{mark}")), answer("Süß【7†source】."));
+    let reference = json!({"matched_text": mark, "items": [page]});
+    let listed = json!({"matched_text": " ", "sources": [page, {"title": "More", "url": "https://c.test/"}]});
+    newer["metadata"] = json!({"content_references": [reference, reference, listed]});
+    older["metadata"] = json!({"citations": [{"start_ix": 3, "end_ix": 13, "metadata": page}]});
+    let (desk, link) = (Desk::new(), r"([Bees \[1\]](https://a.test/b))");
+    let shown = desk.shown(&desk.import_chats(&[linear("a", &[user("1"), newer, user("2"), older])]));
+    assert_eq!(shown[1], format!("answer: They dance. {link} Twice. {link}\n\n([More](https://c.test/))"));
+    assert_eq!(shown[3], format!("answer: Süß {link}."));
 }

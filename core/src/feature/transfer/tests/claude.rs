@@ -48,7 +48,7 @@ fn the_text_of_attachments_becomes_documents() {
         "attachments": [{"file_name": "a.txt", "extracted_content": "Alpha"}],
         "files": [{"file_name": "a.txt"}, {"file_name": "b.png"}],
     });
-    assert_eq!(check(json!([message]), &["user: Read +a.txt=Alpha"]).1.skipped_parts, 1);
+    assert_eq!(check(json!([message]), &["user: Read +a.txt=Alpha +b.png="]).1.skipped_parts, 1);
 }
 
 #[test]

@@ -9,10 +9,14 @@ fn list(names: &[&str]) -> String {
 }
 
 fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    packed(files)
+}
+
+fn packed(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in files {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
+        zip.write_all(text.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
 }
@@ -26,7 +30,7 @@ fn a_file_is_read_however_it_was_saved() {
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         json.trim_matches(['[', ']']).into(),
-        zipped(&[("user.json", "{}"), ("conversations.json", &marked)]),
+        zipped(&[("user.json", "{}"), ("conversations.json", marked.as_str())]),
     ];
     for file in files {
         let desk = Desk::new();
@@ -99,7 +103,7 @@ fn a_file_that_cannot_be_imported_says_why() {
         let error = desk.import(file).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}, not {expected}");
     }
-    let missing = import(&desk.store, &desk.path("missing.zip"), |_| ControlFlow::Continue(()));
+    let missing = import(&desk.store, &[desk.path("missing.zip")], |_| ControlFlow::Continue(()));
     assert!(matches!(missing, Err(Error::Read { .. })));
     assert_eq!(desk.store.chats().unwrap(), []);
 }
@@ -120,15 +124,40 @@ fn progress_runs_to_the_end_and_can_stop_the_import() {
     fs::write(&file, chats.to_string()).unwrap();
 
     let stop = |progress: Progress| if progress.done > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-    let stopped = import(&desk.store, &file, stop).unwrap();
+    let stopped = import(&desk.store, &[&file], stop).unwrap();
     assert!((1..6).contains(&stopped.new), "{stopped:?}");
 
     let mut seen = Vec::new();
-    let rest = import(&desk.store, &file, |progress| {
+    let rest = import(&desk.store, &[&file], |progress| {
         seen.push(progress);
         ControlFlow::Continue(())
     });
     assert_eq!(rest.unwrap().new + stopped.new, 6);
     let total = fs::metadata(&file).unwrap().len();
     assert!(seen.is_sorted_by_key(|progress| progress.done) && seen.last() == Some(&Progress { done: total, total }));
+}
+
+#[test]
+fn an_export_may_come_in_parts_and_in_zips_within_a_zip() {
+    let part = |name: &str| packed(&[("conversations-000.json", list(&[name]))]);
+    let outer = packed(&[
+        ("A/Conversations_x-0001.zip", part("a")),
+        ("A/Conversations_x-0002.zip", part("b")),
+        ("A/Files_x.zip", vec![1]),
+    ]);
+    let manifest = json!({"total_files": 2, "data_files": [
+        {"category": "conversations", "filename": "conversations-000.zip", "export_url": "https://example.org/1"},
+        {"category": "projects", "filename": "projects-000.zip", "export_url": "https://example.org/2"},
+    ]});
+    let desk = Desk::new();
+    let contents = [manifest.to_string().into_bytes(), zipped(&[("projects.json", "[]")]), outer, part("c")];
+    let files = Vec::from_iter((0..contents.len()).map(|at| desk.path(&at.to_string())));
+    files.iter().zip(contents).for_each(|(file, bytes)| fs::write(file, bytes).unwrap());
+
+    let import = |files: &[PathBuf]| import(&desk.store, files, |_| ControlFlow::Continue(()));
+    assert_eq!(
+        import(&files[..2]),
+        Err(Error::Manifest { path: files[0].clone(), zips: vec!["conversations-000.zip".into()] })
+    );
+    assert_eq!(import(&files).unwrap().new, 3);
 }

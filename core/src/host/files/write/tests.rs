@@ -65,7 +65,7 @@ fn an_edit_that_does_not_fit_is_refused() {
 fn a_change_needs_a_read_of_the_file_as_it_is() {
     let fixture = Fixture::new().with("a", "one\ntwo\n").with("twin", "one\ntwo\n");
     let (files, path, numbered) = (fixture.files(), fixture.path("a"), fixture.seen("a"));
-    let plain = [files.read("a", false, None, None).unwrap().seen];
+    let plain = [files.read("a", false, None, None).unwrap().seen()];
     for seen in [&[][..], &plain, &fixture.seen("twin")] {
         assert_eq!(files.edit("a", 1, 1, "x", seen), Err(Error::Unread(path.clone())));
     }
@@ -73,7 +73,7 @@ fn a_change_needs_a_read_of_the_file_as_it_is() {
     assert!(files.edit("a", 2, 2, "x", &numbered).unwrap().text.ends_with("Removed:\n2\ttwo\n"));
     assert_eq!(files.edit("a", 1, 1, "x", &numbered), Err(Error::Stale(path.clone())));
     assert_eq!(files.write("a", "x", &plain), Err(Error::Stale(path)));
-    assert!(files.write("a", "x", &[files.read("a", false, None, None).unwrap().seen]).is_ok());
+    assert!(files.write("a", "x", &[files.read("a", false, None, None).unwrap().seen()]).is_ok());
 }
 
 #[test]

@@ -13,7 +13,7 @@ mod seccomp;
 mod toolchains;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::host::shell::host::Host;
@@ -36,15 +36,30 @@ pub(crate) fn command(
     if sandbox.can_lock_files() {
         git::lock(&launch.landmarks.repositories, &mut policy);
     }
+    let mut command = enter(sandbox, &policy, program, working)?;
+    command.envs(variables);
+    Ok(command)
+}
+
+/// With no toolchains, home folder or variables.
+pub(crate) fn bare(sandbox: Sandbox, readable: Vec<PathBuf>, launch: &Launch, program: &Path) -> io::Result<Command> {
+    let (host, toolchains) = (
+        Host { home: std::env::home_dir(), ..Host::default() },
+        Toolchains { paths: readable, ..Toolchains::default() },
+    );
+    enter(sandbox, &Policy::new(launch, &host, &toolchains, false), program, &launch.private)
+}
+
+fn enter(sandbox: Sandbox, policy: &Policy, program: &Path, working: &Path) -> io::Result<Command> {
     let mut command = match sandbox {
         #[cfg(target_os = "linux")]
-        Sandbox::Bubblewrap => bubblewrap::command(&policy, program, working)?,
+        Sandbox::Bubblewrap => bubblewrap::command(policy, program, working)?,
         #[cfg(target_os = "linux")]
-        Sandbox::Landlock => landlock::command(&policy, program)?,
+        Sandbox::Landlock => landlock::command(policy, program)?,
         #[cfg(not(target_os = "linux"))]
         Sandbox::Bubblewrap | Sandbox::Landlock => return Err(io::ErrorKind::Unsupported.into()),
-        Sandbox::Seatbelt => seatbelt::command(&policy, program),
+        Sandbox::Seatbelt => seatbelt::command(policy, program),
     };
-    command.env_clear().envs(variables).env("PWD", working);
+    command.env_clear().env("PWD", working);
     Ok(command)
 }

@@ -111,6 +111,18 @@ impl Canvas {
         true
     }
 
+    /// A small label on a point itself, with no patch that would hide it. Returns whether there was room.
+    pub(super) fn inscribe(&mut self, words: &str, (x, y): Point, plot: Plot) -> bool {
+        let half = self.ruler.width(words, VALUE) / 2.0 + 2.0;
+        let area = Area::between((x - half, y - 6.5), (x + half, y + 6.5));
+        let is_free = x - half >= plot.left && x + half <= plot.right && !self.taken.iter().any(|it| it.meets(area));
+        if is_free {
+            self.text(words, (x, y), Anchor::Middle, VALUE, self.palette.text);
+            self.taken.push(area);
+        }
+        is_free
+    }
+
     /// As far from the point as it has to be.
     pub(super) fn insist_on_tag(&mut self, words: &str, at: Point, distance: f64, plot: Plot) {
         (0..12).any(|step| self.tag(words, at, distance + 7.0 * f64::from(step), plot));

@@ -47,8 +47,9 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, plot: Plot, mut dots: Vec
     for dot in dots.iter().take(if dots.len() > 2 * MOST_NAMED { MOST_NAMED / 2 } else { usize::MAX }) {
         if let Some(name) = chart.data.point_names.get(dot.position) {
             // Beside a large bubble, a name would pass for a neighbour's.
-            let at = if radius(dot) > 9.0 { (dot.at.0, dot.at.1 + 8.0) } else { dot.at };
-            canvas.tag(name, at, if radius(dot) > 9.0 { 0.0 } else { radius(dot) }, plot);
+            if radius(dot) <= 9.0 || !canvas.inscribe(name, dot.at, plot) {
+                canvas.tag(name, dot.at, radius(dot), plot);
+            }
         }
     }
 }

@@ -111,7 +111,8 @@ pub(super) fn annotate(
     };
     let (points, numbers): (Vec<_>, Vec<_>) = series.points().filter_map(point).unzip();
     if chart.trend && series.role == Role::Main {
-        let color = if chart.data.series.len() == 1 { canvas.palette.text } else { canvas.color(index) };
+        let is_alone = chart.data.series.iter().filter(|series| series.role == Role::Main).count() == 1;
+        let color = if is_alone { canvas.palette.text } else { canvas.color(index) };
         marks::trend(canvas, frame.plot, &points, color);
     }
     let is_bar = chart.kind == Kind::Bar && series.role == Role::Main;

@@ -48,8 +48,7 @@ pub(super) fn draw(
     }
 }
 
-/// The least-squares line through the points as they are shown, so it is straight on a log scale too. One that
-/// has no series' colour is named.
+/// The least-squares line through the points as they are shown, so it is straight on a log scale too.
 pub(super) fn trend(canvas: &mut Canvas, plot: Plot, points: &[Point], color: Color) {
     let mean = |of: fn(&Point) -> f64| points.iter().map(of).sum::<f64>() / points.len() as f64;
     let (x, y) = (mean(|point| point.0), mean(|point| point.1));
@@ -65,7 +64,5 @@ pub(super) fn trend(canvas: &mut Canvas, plot: Plot, points: &[Point], color: Co
     };
     let (left, right) = extent(points.iter().map(|point| point.0));
     canvas.dashes(end(left), end(right), 1.8, color);
-    if color == canvas.palette.text {
-        canvas.tag(&canvas.words.get("trend"), end(right), 4.0, plot);
-    }
+    canvas.tag(&canvas.words.get("trend"), end(right), 4.0, plot);
 }

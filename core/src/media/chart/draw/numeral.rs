@@ -50,6 +50,12 @@ pub(crate) fn values(values: &[f64]) -> Vec<String> {
     values.iter().zip(&own).map(|(value, numerals)| alike(numerals).write(*value)).collect()
 }
 
+/// Each with only the decimals that it needs, and all with their thousands set off alike.
+pub(crate) fn apart(values: &[f64]) -> Vec<String> {
+    let is_grouped = values.iter().any(|value| for_value(*value).is_grouped);
+    values.iter().map(|value| Numerals { is_grouped, ..for_value(*value) }.write(*value)).collect()
+}
+
 fn for_value(value: f64) -> Numerals {
     let magnitude = exponent(value);
     let digits = if (0..6).contains(&magnitude) { 4 } else { 3 };

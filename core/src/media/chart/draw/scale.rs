@@ -57,8 +57,9 @@ impl Scale {
         if places.len() < 2 {
             return Self { is_log: true, ..Self::exact((from, to), intervals.min(5), false) };
         }
-        let places = places.iter().step_by(places.len().div_ceil(intervals + 2));
-        Self { from, to, is_log: true, ticks: places.map(|place| (*place, numeral::values(&[*place]))).collect() }
+        let places = Vec::from_iter(places.iter().copied().step_by(places.len().div_ceil(intervals + 2)));
+        let labels = numeral::apart(&places).into_iter().map(|label| vec![label]);
+        Self { from, to, is_log: true, ticks: places.into_iter().zip(labels).collect() }
     }
 
     /// For a scale of numbers.

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
+use crate::base::json::Lenient;
 use crate::chat::provider::Kind;
 use crate::model::provider::Stated;
 use crate::model::provider::capabilities::{Effort, ThinkingControls};
-use crate::model::provider::json::Lenient;
 
 pub(crate) fn in_list(kind: Kind, entry: &Value) -> Stated {
     match kind {

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::{Decoder, PDF, base64, effort, output_cap, system};
+use crate::base::json::Lenient;
 use crate::chat::entry::{Outcome, Usage};
 use crate::model::provider::answer::Answer;
 use crate::model::provider::capabilities::Effort;
 use crate::model::provider::family::Family;
 use crate::model::provider::history::portable_turns;
-use crate::model::provider::json::{Lenient, append, unless_empty, without_nulls};
+use crate::model::provider::json::{append, unless_empty, without_nulls};
 use crate::model::provider::layout::{self, Layout, Marks, Segment};
 use crate::model::provider::request::{Image, Part, Request, Thinking, Tool, ToolOutput, Turn};
 use crate::model::provider::{Cause, Failure, Finish};

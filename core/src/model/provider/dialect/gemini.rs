@@ -6,13 +6,14 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::{Decoder, PDF, base64, output_cap, system};
+use crate::base::json::Lenient;
 use crate::chat::entry::{Outcome, Usage};
 use crate::model::provider::address::Address;
 use crate::model::provider::answer::Answer;
 use crate::model::provider::capabilities::Effort;
 use crate::model::provider::family::Family;
 use crate::model::provider::history::{move_tool_images_to_user, portable_turns};
-use crate::model::provider::json::{Lenient, unless_empty, without_nulls};
+use crate::model::provider::json::{unless_empty, without_nulls};
 use crate::model::provider::layout::{self, Layout, Marks, Segment, marked};
 use crate::model::provider::request::{Part, Reply, Request, Thinking, Tool, ToolOutput, Turn};
 use crate::model::provider::{Cause, Failure, Finish};

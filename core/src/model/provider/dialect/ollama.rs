@@ -3,10 +3,11 @@
 use serde_json::{Map, Value, json};
 
 use super::{Decoder, base64, chat, effort, joined_text, output_cap, system};
+use crate::base::json::Lenient;
 use crate::chat::entry::Usage;
 use crate::model::provider::answer::Answer;
 use crate::model::provider::history::{move_tool_images_to_user, portable_turns};
-use crate::model::provider::json::{Lenient, unless_empty, without_nulls};
+use crate::model::provider::json::{unless_empty, without_nulls};
 use crate::model::provider::request::{Part, Reply, Request, Thinking, Tool, ToolOutput, Turn};
 use crate::model::provider::{Cause, Failure, Finish};
 

@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{Decoder, PDF, data_url, effort, output_cap, system};
+use crate::base::json::Lenient;
 use crate::chat::entry::Usage;
 use crate::model::provider::answer::Answer;
 use crate::model::provider::history::{move_tool_images_to_user, portable_turns};
-use crate::model::provider::json::{Lenient, unless_empty, without_nulls};
+use crate::model::provider::json::{unless_empty, without_nulls};
 use crate::model::provider::layout::{self, Layout, Segment, marked};
 use crate::model::provider::request::{Part, Request, Thinking, Tool, Turn};
 use crate::model::provider::{Cause, Failure, Finish};

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::toolchains::{self, Toolchains};
 use crate::host::scope::{Access, HIDDEN_NAME, Scope};
-use crate::host::shell::Launch;
 use crate::host::shell::host::Host;
+use crate::host::shell::{ATTACHMENTS, Launch};
 
 #[cfg(target_os = "linux")]
 const SYSTEM: &str = "
@@ -65,6 +65,9 @@ impl Policy {
             policy.lock(path);
         }
         policy.rules.insert(private.clone(), Some(Access::Writable));
+        if private.join(ATTACHMENTS).exists() {
+            policy.lock(&private.join(ATTACHMENTS));
+        }
         policy
     }
 

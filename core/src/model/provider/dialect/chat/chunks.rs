@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::base::json::Lenient;
 use crate::chat::entry::{ToolCall, Usage};
 use crate::model::provider::answer::{Answer, arguments_text};
 use crate::model::provider::dialect::Decoder;
-use crate::model::provider::json::{Lenient, append};
+use crate::model::provider::json::append;
 use crate::model::provider::{Cause, Failure, Finish, slots};
 
 /// How a server sent its reasoning. This is the dialect's opaque data.
@@ -154,7 +155,7 @@ fn continues(call: &ToolCall, more: &ToolCall) -> bool {
     let differ = |one: &str, other: &str| !one.is_empty() && !other.is_empty() && one != other;
     let starts_again = !more.name.is_empty()
         && !more.arguments.is_empty()
-        && serde_json::from_str::<Map<String, Value>>(&call.arguments).is_ok();
+        && crate::base::json::parse::<Map<String, Value>>(&call.arguments).is_ok();
     !differ(&call.id, &more.id) && !differ(&call.name, &more.name) && !starts_again
 }
 

@@ -8,12 +8,12 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 
-use crate::media::document::reader::Limits;
-use crate::media::document::*;
+use super::*;
+use crate::media::document::{MAX_PAGES, find_library};
 use crate::media::picture;
 
 const READER: &str = r#"export READER_ORDER="$2"
-    exec "$(dirname "$0")/tests" media::document::tests::pdf::role --exact --ignored --nocapture"#;
+    exec "$(dirname "$0")/tests" host::reader::tests::role --exact --ignored --nocapture"#;
 const A4: &str = "/MediaBox [0 0 595 842]";
 
 #[test]
@@ -41,6 +41,10 @@ impl Program {
         assert!(Command::new("sh").args(["-c", write, script]).current_dir(&folder).status().unwrap().success());
         Self { path: folder.path().join("waggle"), _folder: folder }
     }
+
+    fn read(&self, bytes: &[u8], limits: Limits) -> Result<Converted, Error> {
+        Reader { program: &self.path, limits, sandbox: None }.read(bytes, Format::of("", bytes)?)
+    }
 }
 
 /// Each page is its attributes and its content. PDFium rebuilds the cross-reference table, which is left out.
@@ -67,7 +71,8 @@ fn lines(x: u32, y: u32, lines: &[&str]) -> String {
 
 #[track_caller]
 fn check(bytes: &[u8], expected: Result<&[&str], Error>) {
-    assert_eq!(extract(bytes, &Program::new(READER).path), expected.map(super::pdf_of));
+    let pages = Program::new(READER).read(bytes, LIMITS).map(|converted| converted.extracted.pages);
+    assert_eq!(pages, expected.map(|pages| pages.iter().map(ToString::to_string).collect()));
 }
 
 #[test]
@@ -91,9 +96,9 @@ fn an_unreadable_pdf_says_why() {
     check(&pdf(&[(A4, "")], "", &locked), Err(Error::Password));
     check(b"%PDF-1.7 and nothing more", Err(Error::Damaged));
     check(&pdf(&[], "", ""), Err(Error::Damaged));
-    check(&pdf(&vec![(A4, ""); MAX_PDF_PAGES + 1], "", ""), Err(Error::TooLarge));
+    check(&pdf(&vec![(A4, ""); MAX_PAGES + 1], "", ""), Err(Error::TooLarge));
 
-    let mut huge = vec![0; MAX_PDF_BYTES + 1];
+    let mut huge = vec![0; MAX_BYTES + 1];
     huge[..5].copy_from_slice(b"%PDF-");
     check(&huge, Err(Error::TooLarge));
 }
@@ -102,11 +107,10 @@ fn an_unreadable_pdf_says_why() {
 fn pages_become_pictures() {
     let file = pdf(&[("/MediaBox [0 0 10 200]", "1 0 0 rg 0 100 10 100 re f"), ("/MediaBox [0 0 200 10]", "")], "", "");
     let program = Program::new(READER);
-    let pictures = render_pages(&file, &program.path, 9).unwrap();
+    let pictures = program.read(&file, LIMITS).unwrap().scans;
     assert_eq!(Vec::from_iter(pictures.iter().map(|page| (page.width, page.height))), [(100, 2000), (2000, 100)]);
     let pixels = picture::read(&pictures[0].data).unwrap();
     assert_eq!((pixels.colors().first(), pixels.colors().last()), (Some(&[255, 0, 0, 255]), Some(&[255; 4])));
-    assert_eq!(render_pages(&file, &program.path, 1).unwrap(), pictures[..1]);
 }
 
 #[test]
@@ -118,11 +122,9 @@ fn a_reader_in_trouble_ends_alone() {
         ("exec sleep 600", Duration::from_millis(50), roomy, Error::Timeout),
         (READER, patient, 1000, Error::TooLarge),
     ] {
-        let program = Program::new(script);
-        let reader = Reader { program: &program.path, limits: Limits { time, memory_bytes } };
-        assert_eq!(reader.pictures(&slow, 500), Err(expected));
+        assert_eq!(Program::new(script).read(&slow, Limits { time, memory_bytes }), Err(expected));
     }
-    assert!(matches!(extract(&slow, Path::new("/nowhere/waggle")), Err(Error::Reader(_))));
+    assert!(matches!(read(&slow, Format::Pdf, Path::new("/nowhere/waggle")), Err(Error::Reader(_))));
 }
 
 #[test]
@@ -160,4 +162,35 @@ fn what_was_entered_in_a_form_is_read() {
     let file = String::from_utf8(pdf(&[page], &format!("/AcroForm << /Fields {references} >>"), "")).unwrap();
     let expected = "Census\n[Form field Name] Maja\n[Form field Flies] checked";
     check(file.replace("trailer", &(widgets + "trailer")).as_bytes(), Ok(&[expected]));
+}
+
+#[test]
+fn a_table_keeps_its_columns_and_comments_are_read() {
+    let cells = [
+        (50, 700, "Text"),
+        (200, 700, "Out"),
+        (300, 700, "In"),
+        (50, 686, "Rent"),
+        (200, 686, "700"),
+        (50, 672, "for May"),
+        (50, 658, "Pay"),
+        (300, 658, "2100"),
+    ];
+    let content = [lines(50, 800, &["Statement"])].into_iter().chain(cells.map(|(x, y, text)| lines(x, y, &[text])));
+    let notes = "/Annots [<< /Subtype /Text /Rect [5 5 9 9] /T (Bank) /Contents (Check this) >>]";
+    let expected = "Statement\n| Text | Out | In |\n| Rent | 700 |  |\n| for May |  |  |\n| Pay |  | 2100 |\n[Comment by Bank] Check this";
+    check(&pdf(&[(&format!("{A4} {notes}"), &Vec::from_iter(content).join("\n"))], "", ""), Ok(&[expected]));
+}
+
+#[test]
+fn a_sandboxed_program_reads_its_library_and_none_of_the_users_files() {
+    let folder = TempDir::new().unwrap();
+    let [library, secret] = ["library", "secret"].map(|name| folder.path().join(name));
+    for sandbox in Sandbox::ALL.into_iter().filter(|sandbox| sandbox.is_available()) {
+        let private = PrivateFolder::create().unwrap();
+        fs::write(&library, "open").and(fs::write(&secret, "hush")).unwrap();
+        let mut command = sandbox.around(Path::new("/bin/sh"), Some(library.clone()), private.path()).unwrap();
+        let output = command.args(["-c", r#"/bin/cat "$0" "$1""#]).args([&library, &secret]).output().unwrap();
+        assert_eq!(output.stdout, b"open", "{sandbox:?}");
+    }
 }
