@@ -8,6 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use crate::media::document::marks::{BREAK, LOWERED, Pair, RAISED};
 
+const EMPHASIS: [&str; 4] = ["b", "strong", "i", "em"];
 const NO_PAIR: Pair = ("", "");
 
 /// Of a Word file, by their ids. They are XML text.
@@ -54,6 +55,9 @@ pub(super) fn marked(xml: &str, comments: &Comments) -> Option<Marked> {
             Event::Start(element) if element.name().0 == "office:annotation" => {
                 marker.marked.xml += &format!(" (Comment: {}) ", text_to_end(&mut reader)?);
             }
+            // In a book, emphasis would only keep a quoted phrase from being found.
+            Event::Start(element) if EMPHASIS.contains(&element.name().0) => {}
+            Event::End(element) if EMPHASIS.contains(&element.name().0) => {}
             Event::Start(element) => {
                 marker.marked.xml += source;
                 marker.note(&element, comments);
