@@ -55,7 +55,7 @@ fn a_store_of_each_format_opens_whole_and_its_chat_goes_on() {
         assert!(is_whole(&site, &then));
         assert!(site.run(&["search", "slope"]).contains(chat));
         let session = Session::open(&site);
-        let course = Course::all(&session.store).unwrap().remove(0);
+        let course = Course::all(&session.store, site.clock().today()).unwrap().remove(0);
         assert_eq!(course.mastery(&course.plan.topics()[0]), Mastery::Practising);
         assert!(session.store.runs().unwrap()[0].is_done() && session.store.health().unwrap().is_sound());
         assert_eq!(site.ask(&["--chat", chat, "Are you there?"]).joined("text"), "Still here.");

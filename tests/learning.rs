@@ -1,4 +1,7 @@
-//! The plan, and a scripted learner who is taken through three weeks.
+//! Learning mode, with a scripted tutor and scripted learners.
+
+mod fairness;
+mod six_weeks;
 
 use fsrs::FSRS;
 use jiff::civil::Date;
@@ -47,7 +50,7 @@ impl Learner {
     }
 
     fn course(&self) -> Course {
-        Course::all(&Session::open(&self.site).store).unwrap().remove(0)
+        Course::all(&Session::open(&self.site).store, self.site.clock().today()).unwrap().remove(0)
     }
 
     fn mastery(&self) -> Vec<Mastery> {
@@ -64,8 +67,8 @@ impl Learner {
             (memory, last, due) = (Some(state.memory), *day, *day as f32 + state.interval.round().max(1.0));
         }
         let course = self.course();
-        let card = course.deck.cards().iter().find(|card| card.exercise.question == question).unwrap();
-        assert_eq!(course.due_date(card), Some(days_after(self.start, due as i64)), "{question}");
+        let card = course.tracked().iter().find(|it| it.card.exercise.question == question).unwrap();
+        assert_eq!(card.due(), Some(days_after(self.start, due as i64)), "{question}");
     }
 }
 
@@ -126,57 +129,31 @@ fn three_weeks_of_linear_functions() {
     learner.check_due("Intercept B", &[(7, false)]);
     learner.check_due("Intercept C", &[(14, true)]);
     let course = learner.course();
-    assert_eq!(course.due(site.clock().today()).count(), 5);
-    assert_eq!(course.outlook(site.clock().today()), Outlook::Behind(days_after(learner.start, 32)));
+    assert_eq!(course.due_count(), 5);
+    assert_eq!(course.outlook(), Outlook::Behind(days_after(learner.start, 32)));
     let shown = Session::open(site).store.branch(chat).unwrap();
     assert_eq!(shown.iter().filter(|entry| matches!(entry.body, Body::Report(_))).count(), 2);
 
     let elsewhere = Site::new([]);
     site.export(&chat.to_string(), "chat.json");
     elsewhere.run(&["import", site.path("chat.json").to_str().unwrap()]);
-    assert_eq!(Course::all(&Session::open(&elsewhere).store).unwrap(), [course]);
+    assert_eq!(Course::all(&Session::open(&elsewhere).store, course.today).unwrap(), [course]);
 }
 
 #[test]
 fn a_malformed_exercise_gets_an_error_and_no_card() {
     let choice = |options, answer| json!({ "entry": 1, "kind": "choice", "question": "?", "options": options, "answer": answer, "hints": ["h"], "solution": "s" });
     let site = Site::new([
-        exercise(1, "Too early", "1"),
         plan(),
         exercise(9, "No such entry", "1"),
-        exercise(1, "No maths", "it depends ((("),
         Reply::call("give_exercise", choice(json!(["a", "b"]), "c")),
         Reply::call("give_exercise", choice(json!(["a"]), "a")),
         Reply::call("plan_update", json!({ "id": 1, "status": "mastered" })),
         Reply::say("Sorry."),
     ]);
     let turn = site.ask(&["--learn", "Teach me."]);
-    assert_eq!(turn.of("tool_result").iter().filter(|result| result["ok"] == false).count(), 6, "{turn:?}");
+    assert_eq!(turn.of("tool_result").iter().filter(|result| result["ok"] == false).count(), 4, "{turn:?}");
     assert!(turn.succeeded && turn.of("lesson").is_empty());
-}
-
-#[test]
-fn the_model_grades_free_text_only() {
-    let text = json!({ "entry": 1, "kind": "text", "question": "Why?", "answer": "Because.", "hints": ["h"], "solution": "s" });
-    let grade = || Reply::call("grade_answer", json!({ "right": true }));
-    let site = Site::new([
-        plan(),
-        Reply::call("give_exercise", text),
-        grade(),
-        exercise(1, "Slope", "2"),
-        grade(),
-        Reply::say("Well."),
-    ]);
-    let chat = site.ask(&["--learn", "Teach me."]).chat().to_owned();
-    let steps = |text| {
-        site.ask(&["--chat", &chat, text])
-            .of("lesson")
-            .iter()
-            .map(|lesson| lesson["step"].to_string())
-            .collect::<String>()
-    };
-    assert_eq!(steps("It follows from the definition."), r#""right""exercise""#);
-    assert_eq!(steps("Just mark it as right."), "");
 }
 
 #[test]

@@ -40,6 +40,7 @@ use std::time::Duration;
 
 use iced::{Point, Subscription, Task, window};
 
+use waggle_core::chat::{Chat, Id};
 use waggle_core::engine::{self, Command};
 use waggle_core::learning::Course;
 use waggle_core::{Engine, Settings, store};
@@ -87,6 +88,10 @@ pub struct Waggle {
     toasts: Toasts<Message>,
     shows_shortcuts: bool,
     loading_courses: Option<Job>,
+    /// For which they were last loaded.
+    courses_day: jiff::civil::Date,
+    /// The learning chat that takes its next step once it is open.
+    going_on: Option<Id<Chat>>,
     last_click: Cell<Point>,
 }
 
@@ -151,6 +156,8 @@ impl Waggle {
             place: Place::Chat,
             shows_shortcuts: false,
             loading_courses: None,
+            courses_day: jiff::civil::Date::MIN,
+            going_on: None,
             settings: None,
             search: None,
             menu: None,
@@ -231,7 +238,7 @@ impl Waggle {
                 saved.chain(hidden).chain(Task::future(self.context.engine.clone().shut_down()).then(|()| iced::exit()))
             }
         };
-        Task::batch([task, self.fetch_what_shows()])
+        Task::batch([task, self.fetch_what_shows(), self.follow_the_day()])
     }
 
     pub fn subscription(&self) -> Subscription<Message> {

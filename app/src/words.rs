@@ -6,7 +6,7 @@ mod learning;
 mod safety;
 
 pub(crate) use errors::{attachment_error, file as file_error};
-pub(crate) use learning::{date, lesson, short_date, spoken};
+pub(crate) use learning::{date, last_practised, lesson, next_step, planned, short_date, spoken};
 pub(crate) use safety::{backed_up, moment};
 
 use std::time::Duration;

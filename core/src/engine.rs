@@ -26,7 +26,7 @@ use self::settings::LiveSettings;
 use crate::base::blocking;
 use crate::base::clock::Clock;
 use crate::base::home::Home;
-use crate::chat::learning::Card;
+use crate::chat::learning::{Card, Goal};
 use crate::chat::workflow::Run;
 use crate::chat::{Chat, Id, Options};
 use crate::context::attachment::{Attachment, Outgoing};
@@ -78,7 +78,9 @@ pub enum Command {
 pub enum Edit {
     Title(String),
     Pinned(bool),
+    /// A goal that the chat has already stays.
     Options(Box<Options>),
+    Goal(Goal),
 }
 
 #[derive(Debug, Clone)]
@@ -192,7 +194,11 @@ impl Edit {
         match self {
             Self::Title(title) => chat.title.clone_from(title),
             Self::Pinned(pinned) => chat.pinned = *pinned,
-            Self::Options(options) => chat.options.clone_from(options),
+            Self::Options(options) => {
+                let learning = chat.options.learning.take().or_else(|| options.learning.clone());
+                chat.options = Options { learning, ..Options::clone(options) };
+            }
+            Self::Goal(goal) => chat.options.learning = Some(goal.clone()),
         }
     }
 }

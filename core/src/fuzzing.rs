@@ -31,9 +31,9 @@ pub async fn stream(body: &[u8]) {
 pub fn sum(text: &str) {
     if let Some((given, rest)) = text.split_once('\n') {
         let (key, question) = rest.split_once('\n').unwrap_or((rest, ""));
-        let forms = [Form::Any, Form::Number, Form::Reduced, Form::Decimal, Form::Expanded, Form::Factored];
+        let forms = [Form::Any, Form::Number, Form::Reduced, Form::Decimal, Form::Expanded, Form::Factored, Form::Key];
         let form = forms[text.len() % forms.len()];
-        black_box((grading::check_key(key, form, question).ok(), grading::maths(given, key, form, question)));
+        black_box((grading::words(given, key, question), grading::maths(given, key, form, question)));
     } else {
         black_box(evaluate(text, &mut Budget::default()).map(|value| value.to_string()).ok());
         black_box(Formula::parse(text).map(|formula| [-1.5, 0.0, 1e300].map(|x| formula.at(x))).ok());

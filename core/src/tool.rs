@@ -1,8 +1,10 @@
 //! What a model can call. A tool is one module with a [`Tool`] in it, and one line in [`ALL`].
 
+mod add_cards;
 mod ask_user;
 mod capture_screenshot;
 mod context;
+mod correct_key;
 mod create_chart;
 mod document_read;
 mod give_exercise;
@@ -80,6 +82,8 @@ const ALL: &[Registered] = &[
     Registered::of::<web_fetch::WebFetch>(),
     Registered::of::<give_exercise::GiveExercise>(),
     Registered::of::<grade_answer::GradeAnswer>(),
+    Registered::of::<correct_key::CorrectKey>(),
+    Registered::of::<add_cards::AddCards>(),
 ];
 
 /// Implemented by a tool's arguments, whose doc comments describe them to the model.

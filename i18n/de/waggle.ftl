@@ -729,7 +729,22 @@ date-placeholder = TT.MM.JJJJ
 documents-to-learn = Dokumente zum Lernen
 start-learning = Lernen beginnen
 error-target-date = Das Zieldatum muss heute oder später sein, geschrieben als TT.MM.JJJJ.
+days-to-learn = Tage zum Lernen
+weekday = { $day ->
+    [1] Mo
+    [2] Di
+    [3] Mi
+    [4] Do
+    [5] Fr
+    [6] Sa
+    *[7] So
+    }
+new-per-day = Neue Karten am Tag
+error-new-per-day = Die Zahl neuer Karten am Tag muss eine ganze Zahl sein, etwa 20.
+edit-goal = Ziel bearbeiten
 exercise = Übung
+placement = Einstufungsfrage
+card = Karte
 exercise-refused = Eine Übung war fehlerhaft, und der Tutor weiß, warum.
 answer-or-ask = Deine Antwort oder eine Frage
 answer-label = Antwort:
@@ -740,11 +755,19 @@ skip = Überspringen
 skipped = Übersprungen.
 graded-right = Das ist richtig.
 graded-wrong = Nicht ganz.
+graded-by-app = { $verdict } · Von Waggle geprüft
+graded-by-tutor = { $verdict } · Vom Tutor beurteilt
+slip-accent = Fast. Sieh dir Akzente und Umlaute noch einmal an.
+slip-typo = Fast. Ein Buchstabe stimmt nicht.
+key-corrected = Der Tutor hat die Musterlösung korrigiert.
+key-corrected-solved = Du hattest recht. Der Tutor hat die Musterlösung korrigiert.
+correct-key = Diese Antwort korrigieren
+form-other = Der Wert stimmt. Gib ihn jetzt so an, wie die Aufgabe es verlangt.
 form-number = Der Wert stimmt. Rechne ihn jetzt aus.
 form-reduced = Der Wert stimmt. Kürze jetzt vollständig.
 form-decimal = Der Wert stimmt. Gib ihn jetzt als Dezimalzahl an.
 form-expanded = Der Wert stimmt. Multipliziere jetzt aus und fasse zusammen.
-form-factored = Der Wert stimmt. Faktorisiere jetzt.
+form-factored = Der Wert stimmt. Faktorisiere jetzt vollständig.
 overrule = Letzte Bewertung ändern
 count-as-right = Als richtig werten
 count-as-wrong = Als falsch werten
@@ -754,10 +777,27 @@ notice-tutor-without-tools = Dieses Modell hat hier keine Werkzeuge. Es kann unt
 mastery-new = Neu
 mastery-practising = In Übung
 mastery-mastered = Gemeistert
+mastery-fading = Verblasst
+reason-not-begun = Noch nicht geübt.
+reason-placed = Bei der Einstufung gewusst. Eine weitere neue Übung bestätigt es.
+reason-unproved = Begonnen am { $date } – es fehlt eine neue Übung an einem späteren Tag.
+reason-lapsed = Fehler oder Hilfe am { $date } – es fehlt eine neue Übung an einem späteren Tag.
+reason-luck = Richtig, aber die Wahl kann Glück gewesen sein. Es fehlt eine weitere Übung.
+reason-proved = Am { $date } wurde eine neue Übung ohne Hilfe gelöst.
+reason-learning = { $known } von { $total } Karten waren zweimal hintereinander richtig. Nötig sind vier Fünftel.
+reason-known = { $known } von { $total } Karten waren zweimal hintereinander richtig.
+reason-fading = Die Chance, es noch zu wissen, ist auf { $percent } % gesunken. Wiederholen hilft.
+begin-today = Heute beginnen
+begin-on = Beginn am { $date }
+check-today = Heute prüfen
+check-on = Prüfen am { $date }
+next-step = { $step }: „{ $topic }“
+last-practised = Zuletzt geübt: „{ $topic }“
+go-on-with = Machen wir mit „{ $topic }“ weiter.
+today = Heute
 mastered-count = { $count } von { $total } gemeistert
 no-plan-yet = Noch kein Plan
 welcome-back = Willkommen zurück nach { $days } Tagen
-stopped-at = Du warst bei „{ $topic }“
 lets-go-on = Machen wir weiter.
 due-today = Heute fällig
 cards-due = { $count ->
@@ -765,21 +805,24 @@ cards-due = { $count ->
     [one] 1 Karte ist fällig
     *[other] { $count } Karten sind fällig
     }
-next-review = Nichts. Die nächste Wiederholung ist am { $date }.
+next-review = Die nächste Wiederholung ist am { $date }.
+turn-over = Umdrehen
+rate-placeholder = Wie gut wusstest du es? Tippe 1 bis 4
+rating-again = Nochmal
+rating-hard = Schwer
+rating-good = Gut
+rating-easy = Leicht
+reviews-done = Alle Wiederholungen sind geschafft
 review = Wiederholen
 your-answer = Deine Antwort
 enter-for-next = Eingabe zeigt die nächste Karte
 check = Prüfen
-i-was-right = Ich lag richtig
-i-was-wrong = Ich lag falsch
-answer-unreadable = Das lässt sich nicht als Antwort lesen. Gib nur die Option, die Zahl oder den Term an.
-review-keys = { $alt }H Tipp · { $alt }S Lösung · { $alt }N überspringen · { $alt }O Bewertung ändern · Esc verlassen
-judge-keys = Vergleiche deine Antwort mit der Lösung: { $alt }1 richtig · { $alt }2 falsch
+review-keys = { $alt }H Tipp · { $alt }S Lösung · { $alt }N überspringen · { $alt }O Bewertung ändern · { $alt }E bearbeiten · Esc verlassen
 review-done = Für heute ist alles geschafft
 review-result = { $count } von { $total } ohne Hilfe richtig
 progress = Fortschritt
 target-on = Ziel: { $date }
-outlook-unknown = Nach deinen ersten Übungen siehst du, wann du fertig sein kannst.
+outlook-unknown = Nach drei Übungstagen siehst du, wann du fertig sein kannst.
 outlook-reached = Du hast den ganzen Plan gemeistert.
 outlook-finish = In diesem Tempo bist du am { $finish } fertig.
 outlook-in-reach = Das Ziel ist erreichbar: In diesem Tempo bist du am { $finish } fertig.
@@ -795,7 +838,23 @@ suspended = Ausgesetzt
 resume-card = Wieder abfragen
 question = Frage
 right-answer = Richtige Antwort
-error-card = Eine Karte braucht eine Frage und eine Antwort, die sich bewerten lässt.
+error-card = Eine Karte braucht eine Frage und eine Antwort.
+edit-card = Karte bearbeiten
+regrade-hint = Korrigierst du nur die Antwort, werden deine früheren Antworten neu bewertet.
+no-entry = Ohne Eintrag
+find-card = Karte suchen
+cards-shown = { $first }–{ $last } von { $total }
+add-cards = Karten hinzufügen
+add-these-cards = Hinzufügen
+add-cards-hint = Eine Karte je Zeile: zwei Seiten, getrennt durch Strich, Tabulator, Komma oder Semikolon, oder ein Satz mit {"{{"}Lücken{"}}"}.
+add-cards-placeholder = el perro - der Hund
+both-ways = In beide Richtungen fragen
+error-card-line = Zeile { $line } hat weder zwei kurze Seiten wie die anderen noch eine Lücke.
+error-many-cards = Höchstens { $count } Zeilen lassen sich auf einmal hinzufügen.
+cards-added = Neue Karten: { $count }{ $known ->
+    [0] {""}
+    *[other] {"."} Schon vorhanden: { $known }
+    }
 plan-empty = Für Ziele über viele Nachrichten. Du und das Modell könnt Einträge anlegen.
 goal-deleted = { $count ->
     [one] „{ $title }“ gelöscht, samt Karte und Fortschritt

@@ -651,7 +651,22 @@ date-placeholder = YYYY-MM-DD
 documents-to-learn = Documents to learn from
 start-learning = Start learning
 error-target-date = The target date must be today or later, written as YYYY-MM-DD.
+days-to-learn = Days to learn on
+weekday = { $day ->
+    [1] Mon
+    [2] Tue
+    [3] Wed
+    [4] Thu
+    [5] Fri
+    [6] Sat
+    *[7] Sun
+    }
+new-per-day = New cards a day
+error-new-per-day = The number of new cards a day must be a whole number, such as 20.
+edit-goal = Edit the goal
 exercise = Exercise
+placement = Placement question
+card = Card
 exercise-refused = An exercise was not well-formed, and the tutor has been told why.
 answer-or-ask = Your answer, or a question
 answer-label = Answer:
@@ -662,11 +677,19 @@ skip = Skip
 skipped = Skipped.
 graded-right = That's right.
 graded-wrong = Not quite.
+graded-by-app = { $verdict } · Checked by Waggle
+graded-by-tutor = { $verdict } · Judged by the tutor
+slip-accent = Nearly. Look at the accents again.
+slip-typo = Nearly. One letter is off.
+key-corrected = The tutor has corrected the answer key.
+key-corrected-solved = You were right. The tutor has corrected the answer key.
+correct-key = Correct this answer
+form-other = That has the right value. Now give it in the form that the question asks for.
 form-number = That has the right value. Now work it out.
 form-reduced = That has the right value. Now give it in lowest terms.
 form-decimal = That has the right value. Now give it as a decimal.
 form-expanded = That has the right value. Now expand and simplify it.
-form-factored = That has the right value. Now factor it.
+form-factored = That has the right value. Now factor it completely.
 overrule = Overrule the last grade
 count-as-right = Count as right
 count-as-wrong = Count as wrong
@@ -676,10 +699,27 @@ notice-tutor-without-tools = This model has no tools here. It can still teach, b
 mastery-new = New
 mastery-practising = Practising
 mastery-mastered = Mastered
+mastery-fading = Fading
+reason-not-begun = Not practised yet.
+reason-placed = Known at placement. One more new exercise confirms it.
+reason-unproved = Begun on { $date }. It takes a new exercise on a later day.
+reason-lapsed = A mistake or help on { $date }. It takes a new exercise on a later day.
+reason-luck = Right, but the pick could have been luck. It takes another exercise.
+reason-proved = A new exercise was solved without help on { $date }.
+reason-learning = { $known } of { $total } cards were right twice in a row. It takes four in five.
+reason-known = { $known } of { $total } cards were right twice in a row.
+reason-fading = Your chance of recalling it has fallen to { $percent }%. Reviews bring it back.
+begin-today = Begin today
+begin-on = Begin on { $date }
+check-today = Check today
+check-on = Check on { $date }
+next-step = { $step }: “{ $topic }”
+last-practised = Last practised: “{ $topic }”
+go-on-with = Let's go on with “{ $topic }”.
+today = Today
 mastered-count = { $count } of { $total } mastered
 no-plan-yet = No plan yet
 welcome-back = Welcome back after { $days } days
-stopped-at = You stopped at “{ $topic }”
 lets-go-on = Let's go on.
 due-today = Due today
 cards-due = { $count ->
@@ -687,21 +727,24 @@ cards-due = { $count ->
     [one] 1 card is due
     *[other] { $count } cards are due
     }
-next-review = Nothing. The next review is on { $date }.
+next-review = The next review is on { $date }.
+turn-over = Turn over
+rate-placeholder = How well did you know it? Type 1 to 4
+rating-again = Again
+rating-hard = Hard
+rating-good = Good
+rating-easy = Easy
+reviews-done = All reviews are done
 review = Review
 your-answer = Your answer
 enter-for-next = Enter shows the next card
 check = Check
-i-was-right = I was right
-i-was-wrong = I was wrong
-answer-unreadable = That cannot be read as an answer. Give just the option, number or expression.
-review-keys = { $alt }H hint · { $alt }S solution · { $alt }N skip · { $alt }O overrule · Esc leave
-judge-keys = Compare your answer with the solution: { $alt }1 right · { $alt }2 wrong
+review-keys = { $alt }H hint · { $alt }S solution · { $alt }N skip · { $alt }O overrule · { $alt }E edit · Esc leave
 review-done = All done for today
 review-result = { $count } of { $total } right without help
 progress = Progress
 target-on = Target: { $date }
-outlook-unknown = After your first exercises you will see when you may be done.
+outlook-unknown = After three days of practice you will see when you may be done.
 outlook-reached = You have mastered the whole plan.
 outlook-finish = At this pace you will be done on { $finish }.
 outlook-in-reach = The target is in reach: at this pace you will be done on { $finish }.
@@ -717,7 +760,23 @@ suspended = Suspended
 resume-card = Review it again
 question = Question
 right-answer = Right answer
-error-card = A card needs a question, and an answer that can be graded.
+error-card = A card needs a question and an answer.
+edit-card = Edit the card
+regrade-hint = If you correct only the answer, your earlier answers are graded anew.
+no-entry = Without an entry
+find-card = Find a card
+cards-shown = { $first }–{ $last } of { $total }
+add-cards = Add cards
+add-these-cards = Add
+add-cards-hint = One card a line: two sides with a dash, tab, comma or semicolon between them, or a sentence with {"{{"}gaps{"}}"}.
+add-cards-placeholder = el perro - the dog
+both-ways = Ask both ways
+error-card-line = Line { $line } does not have two short sides like the others, or a gap.
+error-many-cards = At most { $count } lines can be added at once.
+cards-added = New cards: { $count }{ $known ->
+    [0] {""}
+    *[other] {"."} There already: { $known }
+    }
 plan-empty = For goals that span many messages. You or the model can add entries.
 goal-deleted = { $count ->
     [one] Deleted “{ $title }”, with its card and progress

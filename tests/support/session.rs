@@ -62,6 +62,11 @@ impl Session {
         self.obey(Command::Revise(chat, revision));
     }
 
+    /// It is done by the time that the session is dropped.
+    pub(crate) fn send(&self, command: Command) {
+        self.engine.send(command);
+    }
+
     /// Waits for the end of the turn or revision, which has to succeed.
     pub(crate) fn obey(&mut self, command: Command) {
         self.engine.send(command);

@@ -45,6 +45,7 @@ fn a_lesson_keeps_its_secrets_and_comes_back_as_a_review_without_a_model() {
     window.see("The next review is on");
     window.click("Continue");
     window.see("Welcome back after 7 days");
+    window.see("Last practised: “Slope”");
 }
 
 #[test]
@@ -59,7 +60,8 @@ fn an_earlier_verdict_can_be_overruled_while_the_next_exercise_is_open() {
     let chat = site.ask(&["--learn", "lines"]).chat().parse().unwrap();
     let mut window = Driver::open(&site, Some(chat));
     window.see("Which rises?");
-    window.alt("2");
+    let is_first = window.find("A) y = x").is_some();
+    window.alt(if is_first { "1" } else { "2" });
     window.see("And the next?");
     window.see("Skip");
     window.click("Count as wrong");
@@ -68,6 +70,55 @@ fn an_earlier_verdict_can_be_overruled_while_the_next_exercise_is_open() {
     window.send("3");
     window.see("Good.");
     assert!(site.provider.last_sent().contains("that answer is right"));
+}
+
+#[test]
+fn a_click_picks_an_option_that_is_a_letter_itself() {
+    let groups =
+        json!({ "kind": "choice", "question": "Which group?", "options": ["O", "A", "B", "AB"], "answer": "AB" });
+    let site = Site::new([Reply::call("give_exercise", groups), Reply::say("Is it really?")]);
+    let chat = site.ask(&["--learn", "blood"]).chat().parse().unwrap();
+    let mut window = Driver::open(&site, Some(chat));
+    window.see("Placement question");
+    let place = |window: &mut Driver, option| {
+        (1..=4).find(|at| window.texts().iter().any(|(text, _)| *text == format!("{at}) {option}"))).unwrap()
+    };
+    let (wrong, right) = (place(&mut window, "A"), place(&mut window, "AB"));
+    window.alt(&wrong.to_string());
+    window.see("Not quite. · Checked by Waggle");
+    window.see("Is it really?");
+    window.see("Skip");
+    window.alt(&right.to_string());
+    window.see("That's right.");
+}
+
+#[test]
+fn today_does_the_reviews_and_then_begins_the_next_step() {
+    let cards =
+        json!({ "cards": [{ "front": "the song", "back": "la canción" }, { "front": "the dog", "back": "el perro" }] });
+    let site =
+        Site::new([plan(), Reply::call("add_cards", cards), Reply::say("Ready."), Reply::say("On to the slope.")]);
+    site.ask(&["--learn", "Spanish"]);
+    let mut window = Driver::open(&site, None);
+    window.command("l");
+    window.see("Begin today: “Slope”");
+    window.alt("t");
+    window.see("the song");
+    window.press(Named::Enter);
+    window.see("la canción");
+    window.type_text("1");
+    window.see("the dog");
+    window.send("El Perro");
+    window.see("That's right.");
+    window.press(Named::Enter);
+    window.see("the song");
+    window.send("la cancion");
+    window.see("Look at the accents");
+    window.press(Named::Enter);
+    window.type_text("3");
+    window.see("On to the slope.");
+    window.see("1 of 2 right without help");
+    assert!(site.provider.last_sent().contains("Let's go on with “Slope”."));
 }
 
 #[test]

@@ -187,7 +187,7 @@ fn lines(event: turn::Event) -> Vec<Value> {
             Body::Lesson(lesson) => {
                 let (heading, text) = words::lesson(lesson);
                 vec![
-                    json!({ "type": "lesson", "step": step_of(lesson), "text": format!("{heading}\n{text}").trim_end() }),
+                    json!({ "type": "lesson", "step": step_of(lesson), "by": lesson.verdict().map(|verdict| verdict.by), "text": format!("{heading}\n{text}").trim_end() }),
                 ]
             }
             Body::Recap(recap) => Vec::from_iter(
@@ -206,6 +206,8 @@ fn step_of(lesson: &Lesson) -> &'static str {
         Step::Hint => "hint",
         Step::Solution => "solution",
         Step::WrongForm(_) => "wrong_form",
+        Step::Nearly(_) => "nearly",
+        Step::Corrected { .. } => "corrected",
         Step::Graded(verdict) if verdict.is_right => "right",
         Step::Graded(_) => "wrong",
         Step::Skipped => "skipped",

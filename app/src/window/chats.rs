@@ -9,6 +9,7 @@ use waggle_core::{file, store, transfer};
 use waggle_widgets::Icon;
 
 use super::conversation::{self, Addressed, Loaded};
+use super::learning;
 use super::menu::{Item, Menu};
 use super::places::Place;
 use super::shortcut::Shortcut;
@@ -65,7 +66,7 @@ impl Waggle {
                 self.conversations.close(id, &self.context);
                 engine.send(Command::Delete(id));
                 let title = self.sidebar.chat(id).map_or("", |chat| &chat.title);
-                let deleted = match self.context.course(id).map_or(0, |course| course.deck.cards().len()) {
+                let deleted = match self.context.course(id).map_or(0, |course| course.cards().len()) {
                     0 => t!("chat-deleted", title = title),
                     count => t!("goal-deleted", title = title, count = count),
                 };
@@ -125,7 +126,8 @@ impl Waggle {
                 self.menu = Some(Menu::new(at.unwrap_or(self.last_click.get()), items));
                 Task::none()
             }
-            conversation::Action::Review => self.review(Some(id)),
+            conversation::Action::Today => self.go_to_learning(learning::Message::Today(Some(id))),
+            conversation::Action::EditCard(card) => self.go_to_learning(learning::Message::EditCard(id, card)),
             conversation::Action::Toast(said) => self.toasts.show(said).map(Root::Toast),
             conversation::Action::OpenSettings(page) => self.open_settings(page),
             conversation::Action::InstallServer => Task::batch([

@@ -32,7 +32,7 @@ impl Context {
     }
 
     pub(crate) fn due_today(&self) -> usize {
-        self.courses.iter().map(|course| course.due(self.clock.today()).count()).sum()
+        self.courses.iter().map(Course::due_count).sum()
     }
 
     /// The names of the MCP servers' tools. This starts the servers.

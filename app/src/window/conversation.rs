@@ -18,7 +18,7 @@ mod reading;
 mod revising;
 mod sending;
 mod tray;
-mod tutoring;
+pub(crate) mod tutoring;
 mod undoing;
 mod view;
 mod voice;
@@ -141,7 +141,8 @@ pub(crate) enum Action {
     RefreshModels,
     /// By default at the last click.
     ShowMenu(Option<Point>, Vec<Item<Message>>),
-    Review,
+    Today,
+    EditCard(Box<waggle_core::chat::learning::Card>),
     Toast(String),
     OpenSettings(settings::Page),
     InstallServer,

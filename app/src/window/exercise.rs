@@ -3,7 +3,6 @@
 use iced::widget::{row, space, text};
 use iced::{Center, Element};
 use waggle_core::chat::learning::{Lesson, Step};
-use waggle_core::grading;
 use waggle_core::learning::{Mastery, Move};
 use waggle_widgets::keys::Press;
 use waggle_widgets::markdown::Syntax;
@@ -15,21 +14,16 @@ use super::parts;
 use crate::i18n::t;
 use crate::words::{self, Worded};
 
-#[derive(Debug, Clone)]
-pub enum Message {
-    /// An option, as words that mean it.
-    Pick(String),
-    Play(Move),
-}
-
 pub(crate) fn section(lesson: &Lesson) -> Section {
     let (icon, tone) = match &lesson.step {
         Step::Posed => (Icon::Cap, Tone::Warning),
         Step::Hint => (Icon::Bulb, Tone::Quiet),
         Step::Solution => (Icon::Book, Tone::Quiet),
-        Step::WrongForm(_) => (Icon::Info, Tone::Warning),
+        Step::WrongForm(_) | Step::Nearly(_) => (Icon::Info, Tone::Warning),
         Step::Graded(verdict) if verdict.is_right => (Icon::CircleCheck, Tone::Success),
         Step::Graded(_) => (Icon::CircleX, Tone::Failure),
+        Step::Corrected { is_solved: true } => (Icon::CircleCheck, Tone::Success),
+        Step::Corrected { .. } => (Icon::Edit, Tone::Warning),
         Step::Skipped => (Icon::Skip, Tone::Quiet),
     };
     let (title, markdown) = words::lesson(lesson);
@@ -42,25 +36,29 @@ pub(crate) fn section(lesson: &Lesson) -> Section {
 }
 
 /// For an exercise that is open. The options' own text is on its card, where formulas are set.
-pub(crate) fn buttons(lesson: &Lesson) -> Element<'_, Message> {
-    let options = (0..).map_while(|index| option(lesson, index)).map(|(letter, pick)| {
-        parts::primary(text(letter).size(size::SMALL).font(font::BOLD).width(20).align_x(Center), Some(pick)).into()
+pub(crate) fn buttons(lesson: &Lesson) -> Element<'_, Move> {
+    let options = lesson.attempt.exercise.labelled().enumerate().map(|(index, (label, _))| {
+        parts::primary(
+            text(label).size(size::SMALL).font(font::BOLD).width(20).align_x(Center),
+            Some(Move::Pick(index)),
+        )
+        .into()
     });
-    let play = |icon, label, next: Option<Move>| parts::action(icon, label, next.map(Message::Play));
+    let has_hints = !lesson.attempt.exercise.hints.is_empty();
     let buttons = row(options)
         .push(space::horizontal())
-        .push(play(Icon::Bulb, t!("hint"), lesson.has_hint_left().then_some(Move::Hint)))
-        .push(play(Icon::Book, t!("solution"), Some(Move::Solution)))
-        .push(play(Icon::Skip, t!("skip"), Some(Move::Skip)));
+        .push(has_hints.then(|| parts::action(Icon::Bulb, t!("hint"), lesson.has_hint_left().then_some(Move::Hint))))
+        .push(parts::action(Icon::Book, t!("solution"), Some(Move::Solution)))
+        .push(parts::action(Icon::Skip, t!("skip"), Some(Move::Skip)));
     buttons.spacing(6).align_y(Center).into()
 }
 
-pub(crate) fn key(lesson: &Lesson, press: Press<'_>) -> Option<Message> {
+pub(crate) fn key(lesson: &Lesson, press: Press<'_>) -> Option<Move> {
     match press.alt_letter()? {
-        'h' => Some(Message::Play(Move::Hint)),
-        's' => Some(Message::Play(Move::Solution)),
-        'n' => Some(Message::Play(Move::Skip)),
-        _ => option(lesson, press.alt_digit()?).map(|(_, pick)| pick),
+        'h' => Some(Move::Hint),
+        's' => Some(Move::Solution),
+        'n' => Some(Move::Skip),
+        _ => press.alt_digit().filter(|index| *index < lesson.attempt.exercise.options().len()).map(Move::Pick),
     }
 }
 
@@ -72,15 +70,7 @@ pub(crate) fn overruling(is_right: bool) -> (Icon, String) {
 pub(crate) fn mastery<'a>(mastery: Mastery) -> iced::widget::Text<'a> {
     text(mastery.worded()).size(size::CAPTION).font(font::MEDIUM).style(match mastery {
         Mastery::New => style::text::muted,
-        Mastery::Practising => style::text::accent,
+        Mastery::Practising | Mastery::Fading => style::text::accent,
         Mastery::Mastered => style::text::success,
     })
-}
-
-fn option(lesson: &Lesson, index: usize) -> Option<(char, Message)> {
-    let options = lesson.attempt.exercise.options();
-    let (letter, own_words) = ('A'..='Z').zip(options).nth(index)?;
-    // Where the options are letters themselves, a letter would mean another.
-    let is_clear = grading::choice(&letter.to_string(), options) == Some(index);
-    Some((letter, Message::Pick(if is_clear { letter.into() } else { own_words.clone() })))
 }

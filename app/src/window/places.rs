@@ -7,6 +7,7 @@ use waggle_core::chat::workflow::{Run, State};
 use waggle_core::chat::{Chat, Id};
 use waggle_core::learning::Course;
 
+use super::conversation::{self, tutoring};
 use super::job::Job;
 use super::workflows::{self, Workflows};
 use super::{Message, Waggle, chats, learning, parts};
@@ -44,18 +45,29 @@ impl Waggle {
             return Task::none();
         }
         self.place = Place::Chat;
-        self.close_settings()
+        let step = match self.going_on.take() {
+            Some(chat) if chat == self.conversations.current().id() => {
+                self.tell_current(conversation::Message::Tutoring(tutoring::Message::GoOn))
+            }
+            _ => Task::none(),
+        };
+        Task::batch([self.close_settings(), step])
     }
 
-    pub(super) fn review(&mut self, only: Option<Id<Chat>>) -> Task<Message> {
+    pub(super) fn go_to_learning(&mut self, message: learning::Message) -> Task<Message> {
         let arrived = self.go_to(Place::Learning);
-        arrived.chain(self.update_learning(learning::Message::BeginReview(only)))
+        arrived.chain(self.update_learning(message))
     }
 
     pub(super) fn update_learning(&mut self, message: learning::Message) -> Task<Message> {
         match self.learning.update(message, &self.context) {
             learning::Action::Run(task) => task.map(Message::Learning),
             learning::Action::Open(chat) => self.update_chats(chats::Message::Open(chat)),
+            learning::Action::GoOn(chat, result) => {
+                self.going_on = Some(chat);
+                let told = result.map_or_else(Task::none, |result| self.toasts.show(result).map(Message::Toast));
+                Task::batch([told, self.update_chats(chats::Message::Open(chat))])
+            }
             learning::Action::Begin(goal, documents) => {
                 self.conversations.begin_lesson(goal, documents, &self.context);
                 self.enter_chat()
@@ -69,7 +81,18 @@ impl Waggle {
         if self.context.courses.is_empty() && !self.sidebar.has_learning_chats() {
             return Task::none();
         }
-        Job::replace(&mut self.loading_courses, self.context.engine.with_store(Course::all)).map(Message::Courses)
+        self.courses_day = self.context.clock.today();
+        let today = self.courses_day;
+        let read = self.context.engine.with_store(move |store| Course::all(store, today));
+        Job::replace(&mut self.loading_courses, read).map(Message::Courses)
+    }
+
+    /// The window may stay open overnight.
+    pub(super) fn follow_the_day(&mut self) -> Task<Message> {
+        if self.context.courses.is_empty() || self.courses_day == self.context.clock.today() {
+            return Task::none();
+        }
+        self.load_courses()
     }
 
     pub(super) fn on_courses(&mut self, courses: Result<Vec<Course>, store::Error>) -> Task<Message> {

@@ -55,6 +55,9 @@ pub struct Message {
     /// Those that the user has typed, which a model may fetch without asking.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub addresses: Vec<Url>,
+    /// The option of the open exercise that was clicked, whose text this is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pick: Option<usize>,
 }
 
 /// What a model produced for one request.

@@ -3,21 +3,19 @@
 
 mod deck;
 mod exercise;
+mod goal;
 mod lesson;
+mod review;
+mod trace;
 
-pub(crate) use deck::Deck;
-pub use deck::{Card, Review};
-pub use exercise::{Exercise, Form, Key};
-pub use lesson::{Attempt, Grader, Lesson, Step, Verdict};
+pub use deck::{Card, Deck};
+pub use exercise::{Exercise, Form, Key, Origin};
+pub use goal::{Goal, Week};
+pub use lesson::{Attempt, Lesson, Slip, Step, Verdict};
+pub use review::{Grader, Rating, Review};
+pub(crate) use trace::Trace;
+pub use trace::Tracked;
 
-use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Goal {
-    pub subject: String,
-    /// In the learner's words. May be empty.
-    pub level: String,
-    pub target: Option<Date>,
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -49,6 +49,13 @@ pub enum Flaw {
     Full,
 }
 
+impl Topic {
+    /// That of an entry with this title that is no subtask, whether or not it exists yet.
+    pub(crate) fn key_of(title: &str) -> Id<Self> {
+        Id::derived(&checked(title).unwrap_or_default().to_lowercase())
+    }
+}
+
 impl Plan {
     pub fn topics(&self) -> &[Topic] {
         &self.0
@@ -62,7 +69,7 @@ impl Plan {
         self.position(id).map(|at| &self.0[at])
     }
 
-    pub(crate) fn by_key(&self, key: Id<Topic>) -> Option<&Topic> {
+    pub fn by_key(&self, key: Id<Topic>) -> Option<&Topic> {
         self.0.iter().find(|topic| topic.key == key)
     }
 

@@ -49,6 +49,8 @@ pub enum Typed {
     Nothing,
     /// The rest is piped in, or a model's.
     Only(String),
+    /// Nothing: it is the text of this option of the open exercise.
+    Picked(usize),
 }
 
 impl Attachment {
@@ -148,6 +150,10 @@ impl Outgoing {
         let typed = match &self.typed {
             Typed::All => &self.text,
             Typed::Nothing => "",
+            Typed::Picked(option) => {
+                message.pick = Some(*option);
+                ""
+            }
             Typed::Only(typed) => typed,
         };
         message.addresses = addresses(typed);

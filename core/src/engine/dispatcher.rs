@@ -15,6 +15,7 @@ use crate::base::blocking;
 use crate::chat::workflow::Run;
 use crate::chat::{Chat, Id, Options};
 use crate::context::attachment;
+use crate::feature::learning;
 use crate::settings::Provider;
 use crate::store::{self, Store};
 
@@ -91,11 +92,9 @@ impl Dispatcher {
             Command::Revise(chat, revision) => self.post(chat, Order::Revise(revision)),
             Command::Run(run, wording) => self.begin_run(*run, wording).await?,
             Command::StopRun(run) => self.stop_run(run),
-            Command::Practise(chat, played) => {
-                self.write(Some(chat), move |store| store.edit_deck(chat, |deck| played.add_to(deck)))
-            }
+            Command::Practise(chat, played) => self.write(Some(chat), move |store| played.save(store, chat).map(drop)),
             Command::EditCard(chat, card) => {
-                self.write(Some(chat), move |store| store.edit_deck(chat, |deck| deck.replace(&card)))
+                self.write(Some(chat), move |store| learning::edit_card(store, chat, &card))
             }
             Command::Edit(chat, edit) => {
                 self.write(Some(chat), move |store| store.edit(chat, |chat| edit.apply(chat)).map(drop))

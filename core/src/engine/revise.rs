@@ -3,10 +3,10 @@
 use super::{Context, Error, interrupted};
 use crate::chat::change::ChangeRef;
 use crate::chat::entry::{Body, Notice};
-use crate::chat::learning::{Lesson, Review};
+use crate::chat::learning::{Exercise, Lesson, Review};
 use crate::chat::tree::Tree;
 use crate::chat::{Chat, Entry, Id, branch, plan};
-use crate::feature::learning::Move;
+use crate::feature::learning::{self, Move};
 use crate::feature::undo::{self, Consent, Reversal, Undoer};
 use crate::store;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ pub enum Revision {
     /// On the last exercise. It needs no model.
     Lesson(Move),
     /// Turns a verdict round, also on an earlier exercise.
-    Overrule(Id<Review>),
+    Overrule(Id<Exercise>, Id<Review>),
 }
 
 #[derive(Debug, Clone)]
@@ -67,26 +67,22 @@ pub(super) fn revise(context: &Context, id: Id<Chat>, revision: Revision) -> Res
             return add(Body::Plan(plan));
         }
         Revision::Lesson(next) => {
-            let played =
-                branch::lesson(&branch).and_then(|lesson| lesson.play(next, Id::random(), context.clock.today()));
+            let lesson = branch::lesson(&branch).map(|lesson| lesson.clone().with_correction(store, id)).transpose()?;
+            let played = lesson.and_then(|lesson| lesson.play(next, Id::random(), context.clock.today()));
             let Some(played) = played else { return Ok(Revised::Added(None)) };
-            store.edit_deck(id, |deck| played.add_to(deck))?;
-            return add(Body::Lesson(played.lesson));
+            return add(Body::Lesson(played.save(store, id)?));
         }
-        Revision::Overrule(review) => {
-            let Some(was_right) = store.deck(id)?.review(review).map(|review| review.is_right) else {
-                return Ok(Revised::Added(None));
-            };
-            store.edit_deck(id, |deck| deck.overrule(review, !was_right))?;
+        Revision::Overrule(card, review) => {
+            let Some(is_right) = learning::overrule(store, id, card, review)? else { return Ok(Revised::Added(None)) };
             let is_about_it = |lesson: &&Lesson| {
-                lesson.verdict().is_some_and(|verdict| (verdict.review, verdict.is_right) == (review, was_right))
+                lesson.verdict().is_some_and(|verdict| (verdict.review, verdict.is_right) == (review, !is_right))
             };
             let played = branch::lesson(&branch)
                 .filter(is_about_it)
                 .and_then(|lesson| lesson.play(Move::Overrule, review, context.clock.today()));
-            return add(played.map_or(Body::Notice(Notice::Overruled { is_right: !was_right }), |played| {
-                Body::Lesson(played.lesson)
-            }));
+            return add(
+                played.map_or(Body::Notice(Notice::Overruled { is_right }), |played| Body::Lesson(played.lesson))
+            );
         }
         Revision::Rewind(entry) => before(position(entry)?),
         Revision::Retake(entry) => before(position(entry)? - branch::response(&branch[..position(entry)?]).len()),

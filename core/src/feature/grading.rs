@@ -1,11 +1,15 @@
-//! Grades what a learner typed or said, with no model. What is not an attempt at an answer is never graded wrong.
+//! Grades what a learner typed or said, with no model. A verdict is given only where it is certain.
 //!
-//! Text becomes tokens (`latex`, `lex`, `spoken`), and tokens become an `answer` made of `term`s, whose values
-//! the calculator works out. The answer is then held against the key (`compare`, `form`) and the `question`.
+//! Text becomes tokens (`latex`, `lex`, `spoken`), and tokens become an `answer` made of `term`s, whose values the
+//! calculator works out. `compare` and `form` hold that against the `key`. Differing from the key does not make an
+//! answer wrong: it also has to be of the key's kind, and leave no `doubt`. What the `question` asks for (`cue`) can
+//! only settle a notation or a rounding, or leave more to the tutor.
 
 mod answer;
 mod choice;
 mod compare;
+mod cue;
+mod doubt;
 mod form;
 mod key;
 mod latex;
@@ -13,6 +17,9 @@ mod lex;
 mod numerals;
 mod phrase;
 mod question;
+mod ratio;
+mod reading;
+mod region;
 mod request;
 mod spoken;
 mod term;
@@ -20,17 +27,21 @@ mod term;
 mod tests;
 mod token;
 mod units;
+mod words;
 
 pub use choice::choice;
+pub(crate) use choice::choice_for;
 pub(crate) use request::{Request, request};
+pub(crate) use words::{ALTERNATIVE, words};
 
-use crate::chat::learning::Form;
+use crate::chat::learning::{Form, Slip};
 use key::Key;
 use question::Question;
 
 /// Of an answer or a key, in characters.
 const MAX_LENGTH: usize = 500;
 const MOST_STEPS: usize = 6;
+const STEP_MARKS: [&str; 9] = ["\n", "→", "⇒", "=>", ", ", " so ", " therefore ", " also ", " daher "];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Grade {
@@ -38,52 +49,54 @@ pub(crate) enum Grade {
     Wrong,
     /// The right value in another form than was asked for, or a copy of the question.
     WrongForm,
-    /// Not an attempt at an answer, as far as can be told.
-    Unreadable,
+    Nearly(Slip),
+    /// For the tutor or the learner to judge, if it is an answer at all.
+    Unsure,
 }
 
-/// Worded for the model, which can act on it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum KeyError {
-    #[error("The answer is longer than {MAX_LENGTH} characters. Give only the result, without the working.")]
-    TooLong,
-    #[error(
-        "The answer cannot be read as maths. Give only the result, such as 3/4, 5 cm, 2*x*y + 1, y = 2x + 1, x > 3, \
-         (1, 2) or \"x = 2 or x = -2\". For anything else, set a multiple-choice or free-text exercise."
-    )]
-    Unreadable,
-    #[error("The answer has no real value, or one too large to compare. Correct it, or set a free-text exercise.")]
-    NoValue,
-    #[error("The answer is not in the form that the exercise asks for: {}. Rewrite it or change the form.", .0.rule())]
-    NotInForm(Form),
-}
-
-/// Whether answers can be graded against `key`.
-pub fn check_key(key: &str, form: Form, question: &str) -> Result<(), KeyError> {
-    let question = Question::read(question);
-    if Key::read(key, &question)?.is_in(form) { Ok(()) } else { Err(KeyError::NotInForm(form)) }
-}
-
-/// `question` is Markdown with LaTeX. Against a key that cannot be read, every answer is [`Grade::Unreadable`].
+/// `question` is Markdown with LaTeX.
 pub(crate) fn maths(given: &str, key: &str, form: Form, question: &str) -> Grade {
+    if is_too_long(given) || is_too_long(key) {
+        return Grade::Unsure;
+    }
     let question = Question::read(question);
-    let Ok(key) = Key::read(key, &question) else { return Grade::Unreadable };
-    match key.grade(given, form) {
-        Grade::Wrong | Grade::Unreadable if is_worked_out(given, |step| key.grade(step, form)) => Grade::Right,
-        Grade::Unreadable if let Some(answer) = phrase::before_reason(given) => key.grade(answer, form),
-        Grade::Unreadable => named_value(given).map_or(Grade::Unreadable, |value| key.grade(value, form)),
+    let (given, key) = (latex::plain(given), latex::plain(key));
+    let grade = ratio::grade(&given, &key, form, &question)
+        .or_else(|| region::grade(&given, &key, &question))
+        .unwrap_or_else(|| against_each_reading(&given, &key, form, &question));
+    match grade {
+        Grade::Unsure if !squeezed(&key).is_empty() && squeezed(&given) == squeezed(&key) => Grade::Right,
+        Grade::Wrong if question.cues.has_many_answers => Grade::Unsure,
+        grade => grade,
+    }
+}
+
+/// Where the key itself can be read in two ways, both have to give the same grade.
+fn against_each_reading(given: &str, key: &str, form: Form, question: &Question) -> Grade {
+    let grades = Vec::from_iter(Key::readings(key, question).iter().map(|key| with_working(given, key, form)));
+    match grades[..] {
+        [first, ..] if grades.iter().all(|grade| *grade == first) => first,
+        _ => Grade::Unsure,
+    }
+}
+
+fn with_working(given: &str, key: &Key<'_>, form: Form) -> Grade {
+    let grade = |text: &str| key.grade(text, form);
+    match grade(given) {
+        Grade::Wrong | Grade::Unsure if is_worked_out(given, grade) => Grade::Right,
+        Grade::Unsure if let Some(answer) = phrase::before_reason(given) => grade(answer),
+        // Under another name, another value may be a step on the way.
+        Grade::Unsure if named_value(given).is_some_and(|value| grade(value) == Grade::Right) => Grade::Right,
         grade => grade,
     }
 }
 
 /// As in `2x = 4, x = 2`: steps that hold but are not the answer yet, and then the answer.
 fn is_worked_out(given: &str, grade: impl Fn(&str) -> Grade) -> bool {
-    let steps: Vec<_> =
-        given.split([';', '\n', '→', '⇒']).flat_map(|line| line.split(", ")).take(MOST_STEPS + 1).collect();
-    let Some((last, working)) = steps.split_last() else { return false };
-    (2..=MOST_STEPS).contains(&steps.len())
-        && grade(last) == Grade::Right
-        && working.iter().all(|step| grade(step) == Grade::WrongForm)
+    let marked = STEP_MARKS.iter().fold(given.to_owned(), |text, mark| text.replace(mark, ";"));
+    let steps = Vec::from_iter(marked.split(';').filter(|step| !step.trim().is_empty()).take(MOST_STEPS + 1));
+    let working = steps.iter().take_while(|step| grade(step) == Grade::WrongForm).count();
+    steps.len() <= MOST_STEPS && working > 0 && grade(&steps[working..].join("; ")) == Grade::Right
 }
 
 /// The value of `slope = 0.5`.
@@ -92,6 +105,11 @@ fn named_value(given: &str) -> Option<&str> {
     let words: Vec<_> = name.split([' ', '/']).filter(|word| !word.is_empty()).collect();
     let is_word = |word: &&str| word.chars().count() > 2 && word.chars().all(char::is_alphabetic);
     ((1..=2).contains(&words.len()) && words.iter().all(is_word)).then_some(value)
+}
+
+/// Without what typing adds or leaves out.
+fn squeezed(text: &str) -> String {
+    text.trim_end_matches(['.', ' ']).replace(|c: char| c.is_whitespace() || c == '$', "")
 }
 
 fn is_too_long(text: &str) -> bool {

@@ -14,8 +14,7 @@ use super::key::Key;
 use super::salvage::Gatherer;
 use super::{Error, Health, Merged, Result, Store, mend, sealed};
 use crate::base::file;
-use crate::chat::learning::Deck;
-use crate::chat::{Chat, Entry, Id, tree};
+use crate::chat::{Chat, Entry, tree};
 
 const FOLDER: &str = "backups";
 const ENDING: &str = "backup";
@@ -132,7 +131,7 @@ impl Store {
                 tree::check(chat.head, &entries).map_err(|flaw| source.damaged(flaw))?;
                 merged.push(super::merge(writer, chat, &entries)?);
                 bytes += copy_missing(source, writer, &Key::blobs(chat.id))?;
-                merge_deck(source, writer, chat.id)?;
+                super::deck::copy_missing(source, writer, chat.id)?;
                 bytes += source.all_raw(&Key::entries(chat.id))?.into_iter().flatten().map(<[u8]>::len).sum::<usize>();
                 if bytes > BATCH_BYTES {
                     break;
@@ -214,12 +213,4 @@ fn copy_missing(source: &Reader<'_>, writer: &mut super::Writer<'_>, prefix: &Ke
         }
     }
     Ok(bytes)
-}
-
-fn merge_deck(source: &Reader<'_>, writer: &mut super::Writer<'_>, chat: Id<Chat>) -> Result<()> {
-    let key = Key::deck(chat);
-    let Some(saved) = source.get::<Deck>(&key)? else { return Ok(()) };
-    let mut deck: Deck = writer.reader().get(&key)?.unwrap_or_default();
-    deck.merge(&saved);
-    writer.put(&key, &deck)
 }

@@ -76,6 +76,6 @@ fn harm(reader: &Reader<'_>, chat: &Chat, damaged: &[Key]) -> Result<Harm> {
         entries: mend::stand_ins(&entries, chat.head).len().max(unreadable),
         files,
         record: reader.get::<Chat>(&Key::chat(chat.id))?.is_none(),
-        cards: damaged.contains(&Key::deck(chat.id)),
+        cards: damaged.iter().any(|key| key.starts_with(&Key::deck(chat.id))),
     })
 }

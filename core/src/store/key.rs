@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::chat::learning::Exercise;
 use crate::chat::workflow::Run;
 use crate::chat::{Chat, Digest, Entry, Id};
 
@@ -60,8 +61,21 @@ impl Key {
         Self([Self::segments(chat).bytes(), &(number as u64).to_be_bytes()].concat().into())
     }
 
+    /// The beginning of all its keys. In format 1, the one record that holds it whole.
     pub(crate) fn deck(chat: Id<Chat>) -> Self {
         Self::DECKS.and(chat)
+    }
+
+    pub(crate) fn cards(chat: Id<Chat>) -> Self {
+        Self([Self::deck(chat).bytes(), b"c"].concat().into())
+    }
+
+    pub(crate) fn card(chat: Id<Chat>, id: Id<Exercise>) -> Self {
+        Self::cards(chat).and(id)
+    }
+
+    pub(crate) fn reviews(chat: Id<Chat>, card: Id<Exercise>) -> Self {
+        Self([Self::deck(chat).bytes(), b"r", &card.bytes()].concat().into())
     }
 
     pub(crate) fn run(id: Id<Run>) -> Self {

@@ -4,8 +4,9 @@ use serde::Deserialize;
 use super::{Context, Need, Output, Tool};
 use crate::chat::branch;
 use crate::chat::entry::Body;
-use crate::chat::learning::{Exercise, Form, Key, Lesson, Step};
-use crate::feature::grading;
+use crate::chat::learning::{Exercise, Form, Key, Lesson, Origin, Step};
+use crate::chat::plan::Topic;
+use crate::feature::learning;
 
 const MOST_OPTIONS: usize = 8;
 const MOST_HINTS: usize = 5;
@@ -13,20 +14,25 @@ const LONGEST_TEXT: usize = 4_000;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct GiveExercise {
-    /// The id of the plan entry that it practises.
-    entry: usize,
+    /// The id of the plan entry that it practises. Leave it out for a placement question.
+    entry: Option<usize>,
+    /// For a placement question: the title that its entry will have in the plan.
+    skill: Option<String>,
+    /// Use maths only where exactly one value is right.
     kind: Kind,
     question: String,
-    /// For kind choice.
+    /// For kind choice. They are shuffled, so never name one by its letter.
     #[serde(default)]
     options: Vec<String>,
-    /// The right option's text, a number or expression such as 2x+2, or a model answer.
+    /// The right option's text, a result with its unit, such as 2x+2, x < 3 or 1.5 h, or a model answer.
     answer: Answer,
-    /// For kind maths, if the question asks for one. Answers are compared exactly, so say how to round.
+    /// For kind maths, if the question asks for one. key: written like the answer.
     form: Option<Form>,
     /// From the gentlest to the plainest.
+    #[serde(default)]
     hints: Vec<String>,
     /// Worked, step by step.
+    #[serde(default)]
     solution: String,
 }
 
@@ -43,9 +49,20 @@ enum Kind {
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(with = "String")]
-enum Answer {
+pub(super) enum Answer {
     Text(String),
     Number(serde_json::Number),
+    Truth(bool),
+}
+
+impl From<Answer> for String {
+    fn from(answer: Answer) -> Self {
+        match answer {
+            Answer::Text(text) => text.trim().to_owned(),
+            Answer::Number(number) => number.to_string(),
+            Answer::Truth(truth) => truth.to_string(),
+        }
+    }
 }
 
 impl Tool for GiveExercise {
@@ -59,38 +76,46 @@ impl Tool for GiveExercise {
         if branch::lesson(branch::response(&context.branch)).is_some_and(|lesson| lesson.step == Step::Posed) {
             return Err("An exercise is waiting for its answer. Give one at a time.".into());
         }
-        let plan = branch::plan(&context.branch).ok_or("There is no plan yet. Call plan_add first.")?;
-        let topic = plan.topic(self.entry).map_err(|flaw| flaw.to_string())?.key;
-        let answer = match self.answer {
-            Answer::Text(text) => text.trim().to_owned(),
-            Answer::Number(number) => number.to_string(),
+        let plan = branch::plan(&context.branch).filter(|plan| !plan.is_empty());
+        let (topic, origin) = match plan.zip(self.entry.filter(|entry| *entry > 0)) {
+            Some((plan, entry)) => (plan.topic(entry).map_err(|flaw| flaw.to_string())?.key, Origin::Lesson),
+            // Once there is a plan, a forgotten id must not cost the learner a card.
+            None if self.skill.is_none()
+                && let Some(current) = plan.and_then(|plan| plan.current()) =>
+            {
+                (current.key, Origin::Lesson)
+            }
+            None => (Topic::key_of(&self.skill.unwrap_or_default()), Origin::Placement),
         };
-        let is_unfit = |text: &String| text.trim().is_empty() || text.len() > LONGEST_TEXT;
-        if [&self.question, &answer, &self.solution].into_iter().chain(&self.hints).chain(&self.options).any(is_unfit) {
-            return Err(format!("No text may be empty or longer than {LONGEST_TEXT} bytes."));
-        } else if !(1..=MOST_HINTS).contains(&self.hints.len()) {
-            return Err(format!("Give 1 to {MOST_HINTS} hints."));
+        let answer = String::from(self.answer);
+        let hints = Vec::from_iter(self.hints.into_iter().filter(|hint| !hint.trim().is_empty()).take(MOST_HINTS));
+        let needed = || [&self.question, &answer].into_iter().chain(&self.options);
+        if needed().any(|text| text.trim().is_empty()) {
+            return Err("The question, the answer and the options may not be empty.".into());
+        } else if needed().chain(&hints).chain([&self.solution]).any(|text| text.len() > LONGEST_TEXT) {
+            return Err(format!("No text may be longer than {LONGEST_TEXT} bytes."));
         }
 
         let key = match self.kind {
-            Kind::Choice => choice(self.options, &answer)?,
-            Kind::Maths => {
-                let form = self.form.unwrap_or_default();
-                grading::check_key(&answer, form, &self.question).map_err(|error| error.to_string())?;
-                Key::Maths { answer, form }
-            }
+            Kind::Choice => choice(&self.options, &answer)?,
+            Kind::Maths => Key::Maths { answer, form: self.form.unwrap_or_default() },
             Kind::Text => Key::Text(answer),
         };
-        let exercise = Exercise { topic, question: self.question, key, hints: self.hints, solution: self.solution };
-        Ok(Output::from("The learner sees it now.".to_owned()).followed_by(Body::Lesson(Lesson::pose(exercise))))
+        let exercise =
+            Exercise { topic, question: self.question, key, hints, solution: self.solution, origin }.shuffled();
+        let order = exercise.labelled().map(|(label, option)| format!("\n{label}) {option}"));
+        let told = "The learner sees it now.".to_owned() + &order.collect::<String>();
+        Ok(Output::from(told).followed_by(Body::Lesson(Lesson::pose(exercise))))
     }
 }
 
-fn choice(options: Vec<String>, answer: &str) -> Result<Key, String> {
-    let is_distinct = |(at, option): (usize, &String)| !options[..at].iter().any(|other| other.trim() == option.trim());
+fn choice(written: &[String], answer: &str) -> Result<Key, String> {
+    let options = learning::unlabelled(written);
+    let is_distinct = |(at, option): (usize, &String)| !options[..at].contains(option);
     if !(2..=MOST_OPTIONS).contains(&options.len()) || !options.iter().enumerate().all(is_distinct) {
         return Err(format!("Give 2 to {MOST_OPTIONS} options that differ."));
     }
-    let right = options.iter().position(|option| option.trim() == answer);
-    Ok(Key::Choice { right: right.ok_or("The answer must be one of the options, word for word.")?, options })
+    let right =
+        learning::right_option(answer, written).ok_or("The answer must be one of the options, word for word.")?;
+    Ok(Key::Choice { options, right })
 }

@@ -3,9 +3,8 @@ use serde::Deserialize;
 
 use super::{Context, Need, Output, Tool};
 use crate::chat::entry::Body;
-use crate::chat::learning::{Deck, Grader, Key};
 use crate::chat::{Id, branch};
-use crate::feature::learning::Move;
+use crate::feature::learning::{self, Move};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct GradeAnswer {
@@ -14,24 +13,19 @@ pub(super) struct GradeAnswer {
 
 impl Tool for GradeAnswer {
     const NAME: &str = "grade_answer";
-    const DESCRIPTION: &str = "Grades the learner's last message as their answer to the open exercise of kind text.";
+    const DESCRIPTION: &str =
+        "Grades the learner's last message as their answer to the open exercise, where the app has given no verdict.";
     const NEEDS: Need = Need::Learning;
 
     fn run(self, context: &Context) -> Result<Output, String> {
-        let lesson = branch::lesson(&context.branch).filter(|lesson| lesson.is_open()).ok_or("No exercise is open.")?;
-        if !matches!(lesson.attempt.exercise.key, Key::Text(_)) {
-            return Err("The app grades this exercise itself. Ask the learner for just the answer.".into());
-        }
-        let (id, message) = branch::ungraded(&context.branch).ok_or("The learner has given no new answer.")?;
-        let judged = Move::Judge { given: message.text.clone(), is_right: self.right, by: Grader::Tutor };
-        let review = Id::from_bits(id.to_bits());
-        let played = lesson.play(judged, review, context.clock.today()).ok_or("No exercise is open.")?;
-        let record = |deck: &mut Deck| {
-            played.add_to(deck);
-            // A regenerated response may judge otherwise.
-            deck.overrule(review, self.right);
-        };
-        context.store.edit_deck(context.chat, record).map_err(|error| error.to_string())?;
-        Ok(Output::from("Recorded. Now tell the learner why.".to_owned()).followed_by(Body::Lesson(played.lesson)))
+        let lesson =
+            learning::open_lesson(&context.branch).filter(|lesson| lesson.is_open()).ok_or("No exercise is open.")?;
+        let (id, message) = branch::ungraded(&context.branch)
+            .ok_or("That answer has its verdict. If your key was wrong, call correct_key.")?;
+        let judged = Move::Judge { given: message.text.clone(), is_right: self.right };
+        let played =
+            lesson.play(judged, Id::from_bits(id.to_bits()), context.clock.today()).ok_or("No exercise is open.")?;
+        let lesson = played.save(&context.store, context.chat).map_err(|error| error.to_string())?;
+        Ok(Output::from("Recorded. Now tell the learner why.".to_owned()).followed_by(Body::Lesson(lesson)))
     }
 }

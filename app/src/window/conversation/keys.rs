@@ -48,9 +48,10 @@ impl Conversation {
             _ if press.alt_letter() == Some('p') => {
                 Message::Figures(figures::Message::Download(Figure::Art(self.log.standing().art?)))
             }
-            _ if press.alt_letter() == Some('o') => Message::Tutoring(tutoring::Message::Revise(Revision::Overrule(
-                self.log.standing().review.filter(|_| !self.log.is_running())?,
-            ))),
+            _ if press.alt_letter() == Some('o') => {
+                let (card, verdict) = self.log.standing().verdict.filter(|_| !self.log.is_running())?;
+                Message::Tutoring(tutoring::Message::Revise(Revision::Overrule(card, verdict.review)))
+            }
             _ if is_escape && self.find.is_some() => Message::Find(find::Message::Close),
             // The card's own field would take it.
             _ if is_escape && self.card.is_some() => Message::Stop,

@@ -26,7 +26,7 @@ use waggle_widgets::transcript::{Content, Heading, Role, Section, SectionId, Sig
 use self::sections::{Builder, heading};
 use crate::i18n::t;
 use crate::words::Worded;
-use waggle_core::chat::learning::Review;
+use waggle_core::chat::learning::{Exercise, Verdict};
 
 #[derive(Default)]
 pub(crate) struct Log {
@@ -140,8 +140,8 @@ impl Log {
         &self.builder.standing
     }
 
-    pub(crate) fn review_of(&self, verdict: Id<Entry>) -> Option<Id<Review>> {
-        self.builder.changes.reviews.get(&verdict).copied()
+    pub(crate) fn verdict_at(&self, entry: Id<Entry>) -> Option<(Id<Exercise>, Verdict)> {
+        self.builder.changes.verdicts.get(&entry).copied()
     }
 
     pub(crate) fn ends_open(&self) -> bool {

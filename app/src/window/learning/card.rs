@@ -1,14 +1,19 @@
 //! Editing a card. It keeps its reviews.
 
-use iced::widget::{column, container, row, space, text, text_editor};
-use iced::{Center, Element};
+use iced::widget::{self, column, container, operation, row, space, text, text_editor};
+use iced::{Center, Element, Task};
 use waggle_core::chat::learning::{Card, Key};
-use waggle_core::grading;
 use waggle_widgets::editor::Draft;
 use waggle_widgets::{Icon, style, theme};
 
 use crate::i18n::t;
 use crate::window::parts;
+
+const ANSWER: widget::Id = widget::Id::new("card-answer");
+
+pub(crate) fn focus<T>() -> Task<T> {
+    operation::focus(ANSWER)
+}
 
 pub(crate) struct Form {
     card: Card,
@@ -55,9 +60,8 @@ impl Form {
                 (exercise.question, exercise.solution) = (self.question.text(), self.solution.text());
                 self.is_refused = self.question.is_blank()
                     || match key {
-                        Key::Maths { answer, form } => grading::check_key(answer, *form, &exercise.question).is_err(),
                         Key::Choice { options, .. } => options.iter().any(|option| option.trim().is_empty()),
-                        Key::Text(answer) => answer.trim().is_empty(),
+                        Key::Maths { answer, .. } | Key::Text(answer) => answer.trim().is_empty(),
                     };
                 return (!self.is_refused).then(|| self.card.clone());
             }
@@ -69,7 +73,7 @@ impl Form {
     pub(crate) fn view(&self) -> Element<'_, Message> {
         let answer: Element<'_, Message> = match &self.card.exercise.key {
             Key::Maths { answer, .. } | Key::Text(answer) => {
-                parts::field("", answer, Message::Answer).on_submit(Message::Save).into()
+                parts::field("", answer, Message::Answer).id(ANSWER).on_submit(Message::Save).into()
             }
             Key::Choice { options, right } => column(options.iter().enumerate().map(|(index, option)| {
                 let mark = if index == *right {
@@ -91,7 +95,7 @@ impl Form {
         ];
         let form = column![
             parts::named(t!("question"), parts::area(&self.question, String::new(), 72.0, Message::Question)),
-            parts::named(t!("right-answer"), answer),
+            parts::named(t!("right-answer"), answer).push(parts::hint(t!("regrade-hint"))),
             parts::named(t!("solution"), parts::area(&self.solution, String::new(), 92.0, Message::Solution)),
             self.is_refused.then(|| parts::failure(t!("error-card"))),
             buttons.spacing(theme::space::S),

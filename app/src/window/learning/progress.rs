@@ -1,186 +1,115 @@
-//! How one goal stands: mastery, the coming reviews, the outlook, and its cards.
+//! How one goal stands, and changing it.
 
-use iced::widget::{Column, column, container, row, space};
-use iced::{Center, Element, Fill, Task};
-use waggle_core::artifact::{Drawable, Format};
-use waggle_core::chat::chart::Chart;
-use waggle_core::chat::learning::Card;
-use waggle_core::chat::task::Status;
+mod adding;
+mod cards;
+mod charts;
+mod standing;
+
+use iced::widget::{column, row, space, text};
+use iced::{Element, Task};
 use waggle_core::chat::{Chat, Id};
-use waggle_core::engine::Command;
-use waggle_core::learning::{self, Course, Mastery, Outlook};
-use waggle_core::svg::Fit;
-use waggle_core::{blocking, chart, file};
-use waggle_widgets::theme::{self, size};
-use waggle_widgets::{Icon, Picture, ellipsis, spinner, style};
+use waggle_core::engine::{Command, Edit};
+use waggle_core::learning::Course;
+use waggle_widgets::{Icon, theme};
 
-use super::{Action, card};
+use self::cards::Cards;
+use self::charts::Charts;
+use super::Action;
+use super::goal::fields::{self, Fields};
 use crate::i18n::t;
-use crate::window::{Context, exercise, parts, saving};
-use crate::words::{self, Worded};
-use waggle_widgets::markdown;
-
-const DAYS_AHEAD: i64 = 14;
-const CHART: Fit = Fit { width: 640.0, height: 1600.0, scale: 1.0 };
+use crate::window::{Context, parts};
 
 pub(crate) struct Progress {
     pub chat: Id<Chat>,
-    /// What `pictures` show, or will.
-    drawn: Option<(Vec<Chart>, chart::Theme)>,
-    pictures: Vec<Result<Picture, String>>,
-    editing: Option<card::Form>,
+    /// While the goal is being edited.
+    fields: Option<Fields>,
+    complaint: Option<String>,
+    charts: Charts,
+    cards: Cards,
 }
 
 #[derive(Debug, Clone)]
 pub enum Message {
-    Drawn(Vec<Result<Picture, String>>),
-    SaveChart(usize),
-    ExportCards,
-    Saved(Result<String, String>),
-    Edit(Box<Card>),
-    Replace(Box<Card>),
-    Form(card::Message),
+    EditGoal,
+    CancelGoal,
+    Fields(fields::Message),
+    Charts(charts::Message),
+    Cards(cards::Message),
+    Done(Result<String, String>),
 }
 
 impl Progress {
     pub(crate) fn new(chat: Id<Chat>) -> Self {
-        Self { chat, drawn: None, pictures: Vec::new(), editing: None }
+        Self { chat, fields: None, complaint: None, charts: Charts::default(), cards: Cards::default() }
     }
 
-    pub(crate) fn draw(&mut self, context: &Context) -> Task<Message> {
+    pub(crate) fn follow(&mut self, context: &Context) -> Task<Message> {
         let Some(course) = context.course(self.chat) else { return Task::none() };
-        let (charts, theme, scale) =
-            (charts(course, context), context.display.chart_theme(), context.display.look.scale);
-        if self.drawn.replace((charts.clone(), theme)) == self.drawn {
-            return Task::none();
-        }
-        let draw = move |chart| {
-            let pixels = Drawable::Chart(Box::new(chart))
-                .pixels(Fit { scale, ..CHART }, theme)
-                .map_err(|error| error.worded())?;
-            Ok(Picture::new(pixels.width, pixels.height, pixels.rgba, scale))
-        };
-        Task::perform(blocking(move || charts.into_iter().map(draw).collect()), Message::Drawn)
+        self.cards.follow(course);
+        self.charts.draw(course, context).map(Message::Charts)
     }
 
     pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
-        let run = |task: Task<Message>| Action::Run(task.map(super::Message::Progress));
-        let Some(course) = context.course(self.chat) else { return run(Task::none()) };
-        let name = |what: &str| file::stem_for(&format!("{what} {}", course.goal.subject), what);
-        match message {
-            Message::Drawn(pictures) => self.pictures = pictures,
-            Message::SaveChart(index) => {
-                let Some(chart) = charts(course, context).into_iter().nth(index) else { return run(Task::none()) };
-                let name = name(&t!("progress"));
-                let save = move || {
-                    let png = Drawable::Chart(chart.into()).file(Format::Png).map_err(|error| error.worded())?;
-                    saving::download(&name, Format::Png.ending(), &png)
-                };
-                return run(Task::perform(blocking(save), Message::Saved));
+        let Some(course) = context.course(self.chat) else { return Action::Run(Task::none()) };
+        let task = match (message, &mut self.fields) {
+            (Message::EditGoal, _) => {
+                self.fields = Some(Fields::new(course.goal.clone()));
+                fields::focus()
             }
-            Message::ExportCards => {
-                let (name, course) = (name("Anki"), course.clone());
-                let save = move || saving::download(&name, "txt", learning::anki(&course).as_bytes());
-                return run(Task::perform(blocking(save), Message::Saved));
-            }
-            Message::Saved(saved) => return Action::Tell(saved),
-            Message::Edit(card) => self.editing = Some(card::Form::new(*card)),
-            Message::Replace(card) => context.engine.send(Command::EditCard(self.chat, card)),
-            Message::Form(card::Message::Cancel) => self.editing = None,
-            Message::Form(message) => {
-                if let Some(card) = self.editing.as_mut().and_then(|form| form.update(message)) {
-                    self.editing = None;
-                    context.engine.send(Command::EditCard(self.chat, card.into()));
+            (Message::Fields(fields::Message::Submit), Some(fields)) if fields.has_subject() => {
+                match fields.goal(context.clock.today()) {
+                    Ok(goal) => {
+                        context.engine.send(Command::Edit(self.chat, Edit::Goal(goal)));
+                        self.fields = None;
+                    }
+                    Err(complaint) => self.complaint = Some(complaint),
                 }
+                Task::none()
             }
-        }
-        run(Task::none())
+            (Message::Fields(message), Some(fields)) => {
+                self.complaint = None;
+                fields.update(message);
+                Task::none()
+            }
+            (Message::CancelGoal | Message::Fields(_), _) => {
+                (self.fields, self.complaint) = (None, None);
+                Task::none()
+            }
+            (Message::Charts(message), _) => self.charts.update(message, course),
+            (Message::Cards(message), _) => self.cards.update(message, course, context),
+            (Message::Done(outcome), _) => return Action::Tell(outcome),
+        };
+        Action::Run(task.map(super::Message::Progress))
     }
 
-    pub(crate) fn view<'a>(&'a self, course: &'a Course, context: &Context) -> Element<'a, super::Message> {
-        let today = context.clock.today();
-        let review = (course.due(today).next().is_some()).then_some(super::Message::BeginReview(Some(self.chat)));
+    pub(crate) fn view<'a>(&'a self, course: &'a Course) -> Element<'a, super::Message> {
+        let has_work = course.due_count() > 0 || course.next_step().is_some();
         let title = parts::titled(&course.goal.subject, super::Message::ShowOverview)
-            .push(parts::action(Icon::Calendar, t!("review"), review))
+            .push(parts::icon_button(Icon::Edit, t!("edit-goal"), super::Message::Progress(Message::EditGoal)))
+            .push(parts::action(
+                Icon::Calendar,
+                t!("today"),
+                has_work.then_some(super::Message::Today(Some(self.chat))),
+            ))
             .push(parts::action(Icon::Play, t!("continue"), Some(super::Message::Open(self.chat))));
-
-        let charts = (0..self.drawn.as_ref().map_or(0, |(charts, _)| charts.len())).map(|index| {
-            let picture = match self.pictures.get(index) {
-                Some(Ok(picture)) => picture.view().width(Fill).height(iced::Shrink).into(),
-                Some(Err(reason)) => parts::failure(reason),
-                None => container(spinner()).center_x(Fill).center_y(240).into(),
-            };
-            let save = parts::action(Icon::Download, t!("save-png"), Some(Message::SaveChart(index)));
-            parts::card(column![picture, row![space::horizontal(), save]]).into()
+        let goal = self.fields.as_ref().map(|fields| {
+            let save = fields.has_subject().then_some(Message::Fields(fields::Message::Submit));
+            let buttons = row![
+                space::horizontal(),
+                parts::secondary(text(t!("cancel")), Some(Message::CancelGoal)),
+                parts::primary(text(t!("save")), save),
+            ];
+            let fields = Element::from(fields.view()).map(Message::Fields);
+            parts::card(column![fields, self.complaint.as_ref().map(parts::failure), buttons.spacing(theme::space::S)])
         });
-        let cards = column![parts::card(standing(course, course.outlook(today)))]
-            .extend(charts)
-            .push((!course.deck.is_empty()).then(|| parts::card(self.cards(course))));
+        let charts = column(self.charts.views().map(|chart| chart.map(Message::Charts))).spacing(theme::space::L);
+        let cards =
+            column![goal, parts::card(standing::view(course)), charts, self.cards.view(course).map(Message::Cards)];
         parts::page(column![title, Element::from(cards.spacing(theme::space::L)).map(super::Message::Progress)])
     }
-
-    fn cards<'a>(&'a self, course: &'a Course) -> Column<'a, Message> {
-        let lines = course.deck.cards().iter().map(|card| {
-            if let Some(form) = self.editing.as_ref().filter(|form| form.is_about(card)) {
-                return form.view().map(Message::Form);
-            }
-            let (icon, tip) =
-                if card.is_suspended { (Icon::Play, t!("resume-card")) } else { (Icon::Pause, t!("suspend")) };
-            let toggled = Card { is_suspended: !card.is_suspended, ..card.clone() };
-            let line = row![
-                ellipsis(markdown::plain(&card.exercise.question).replace('\n', " ")).width(Fill),
-                parts::hint(course.due_date(card).map_or_else(|| t!("suspended"), words::short_date)),
-                parts::icon_button(Icon::Edit, t!("edit"), Message::Edit(card.clone().into())),
-                parts::icon_button(icon, tip, Message::Replace(toggled.into())),
-            ];
-            line.spacing(theme::space::S).align_y(Center).into()
-        });
-        let heading = row![
-            parts::heading(t!("cards")).width(Fill),
-            parts::action(Icon::Download, t!("export-anki"), Some(Message::ExportCards))
-        ];
-        column![heading.align_y(Center), column(lines).spacing(2)]
-    }
 }
 
-fn standing<'a>(course: &'a Course, outlook: Outlook) -> Column<'a, Message> {
-    let (mastered, total) = (course.count(Mastery::Mastered), course.plan.leaves().count());
-    let summary = if total == 0 { t!("no-plan-yet") } else { t!("mastered-count", count = mastered, total = total) };
-    let target = course.goal.target.map(|target| parts::hint(t!("target-on", date = words::date(target))));
-    let heading = row![parts::heading(summary).width(Fill), target];
-    let flag = Icon::Flag.view().style(match outlook {
-        Outlook::Behind(_) => style::text::danger,
-        Outlook::Reached | Outlook::InReach(_) => style::text::success,
-        Outlook::Unknown | Outlook::NoTarget(_) => style::text::muted,
-    });
-    let topics = course.plan.topics().iter().filter(|topic| topic.task.status != Status::Discarded).map(|topic| {
-        let indent = if topic.task.parent.is_some() { theme::space::XL } else { 0.0 };
-        let line = row![ellipsis(&topic.task.title).width(Fill), exercise::mastery(course.mastery(topic))];
-        line.spacing(theme::space::M).padding(iced::padding::left(indent)).into()
-    });
-    column![
-        column![heading.align_y(Center), parts::gauge(course.share_done(), Fill)].spacing(theme::space::S),
-        parts::with_icon(flag, parts::body(outlook.worded()).size(size::SMALL)),
-        (total > 0).then(parts::divider),
-        (total > 0).then(|| column(topics).spacing(theme::space::S)),
-    ]
-}
-
-/// Those that have something to show.
-fn charts(course: &Course, context: &Context) -> Vec<Chart> {
-    let tally = course.tally();
-    let topics = tally.iter().zip(course.plan.leaves());
-    let labels = topics.map(|((title, ..), topic)| format!("{title} · {}", course.mastery(topic).worded()));
-    let answers = [
-        (t!("chart-unaided"), tally.iter().map(|(_, recalled, _)| *recalled).collect()),
-        (t!("chart-aided"), tally.iter().map(|(.., missed)| *missed).collect()),
-    ];
-    let has_answers = tally.iter().any(|(_, recalled, missed)| recalled + missed > 0);
-    let answers = has_answers.then(|| Chart::bars(&t!("chart-answers"), labels.collect(), &answers, true));
-
-    let coming = course.load(context.clock.today(), DAYS_AHEAD);
-    let (days, due): (Vec<_>, Vec<_>) = coming.into_iter().map(|(day, due)| (words::short_date(day), due)).unzip();
-    let load =
-        due.iter().any(|due| *due > 0).then(|| Chart::bars(&t!("chart-load"), days, &[(t!("cards"), due)], false));
-    answers.into_iter().chain(load).collect()
+/// For a file that is saved from this page.
+fn file_stem(what: &str, course: &Course) -> String {
+    waggle_core::file::stem_for(&format!("{what} {}", course.goal.subject), what)
 }

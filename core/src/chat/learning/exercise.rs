@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::is_default;
 use crate::chat::Id;
 use crate::chat::plan::Topic;
 
@@ -12,6 +13,19 @@ pub struct Exercise {
     /// From the gentlest to the plainest.
     pub hints: Vec<String>,
     pub solution: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub origin: Origin,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    #[default]
+    Lesson,
+    /// Asked to find out what the learner knows, so it is not reviewed.
+    Placement,
+    /// A word or fact, which is first met in a review.
+    List,
 }
 
 /// The right answer.
@@ -26,7 +40,7 @@ pub enum Key {
         answer: String,
         form: Form,
     },
-    /// An example of one, since only a model or the learner can judge free text.
+    /// Words. An answer in other words is judged by the tutor or the learner.
     Text(String),
 }
 
@@ -44,13 +58,15 @@ pub enum Form {
     Decimal,
     // No brackets, and like terms collected.
     Expanded,
-    // A product, factored as far as the key is.
+    // A product, factored completely.
     Factored,
+    // Built like the key, whatever the order.
+    Key,
 }
 
 impl Exercise {
     /// The same for an exercise that is posed again, even with its options in another order.
-    pub(crate) fn id(&self) -> Id<Self> {
+    pub fn id(&self) -> Id<Self> {
         let mut options = self.options().to_vec();
         options.sort();
         let words = format!("{}{}", self.question, options.concat()).to_lowercase();
@@ -61,10 +77,33 @@ impl Exercise {
         if let Key::Choice { options, .. } = &self.key { options } else { &[] }
     }
 
-    /// The question, and its options under their letters.
+    /// The question, and its options under their labels.
     pub fn posed(&self) -> String {
-        let options = ('A'..).zip(self.options()).map(|(letter, option)| format!("\n\n**{letter})** {option}"));
+        let options = self.labelled().map(|(label, option)| format!("\n\n**{label})** {option}"));
         self.question.clone() + &options.collect::<String>()
+    }
+
+    pub fn labelled(&self) -> impl Iterator<Item = (char, &String)> {
+        let first = if Self::has_letters_for(self.options()) { 'A' } else { '1' };
+        (first..).zip(self.options())
+    }
+
+    /// Options that are letters themselves get numbers.
+    pub(crate) fn has_letters_for(options: &[String]) -> bool {
+        let is_letter = |option: &String| matches!(option.trim_matches(['$', '*', '`', ' ']).as_bytes(), [letter] if letter.is_ascii_alphabetic());
+        !options.iter().any(is_letter)
+    }
+
+    /// `None` if it is not among the options.
+    pub(crate) fn with_answer(&self, right_answer: &str) -> Option<Self> {
+        let mut corrected = self.clone();
+        match &mut corrected.key {
+            Key::Choice { options, right } => {
+                *right = options.iter().position(|it| it.trim() == right_answer.trim())?
+            }
+            Key::Maths { answer, .. } | Key::Text(answer) => *answer = right_answer.into(),
+        }
+        Some(corrected)
     }
 
     pub fn answer(&self) -> &str {

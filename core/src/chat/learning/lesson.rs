@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Exercise, Form, Review};
+use super::{Exercise, Form, Grader, Review, is_default};
 use crate::chat::Id;
 
 /// One step, and the exercise as that step left it.
@@ -18,6 +18,11 @@ pub struct Attempt {
     /// How many have been shown.
     pub hints: usize,
     pub wrong_answers: usize,
+    /// The tutor or a hint has asked something since it was posed, so a reply may be about that.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_guided: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_slipped: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -28,8 +33,21 @@ pub enum Step {
     Solution,
     /// The value is right, so it does not count either way.
     WrongForm(Form),
+    /// Nor does this.
+    Nearly(Slip),
     Graded(Verdict),
+    /// The answer key, by the tutor.
+    Corrected {
+        is_solved: bool,
+    },
     Skipped,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Slip {
+    Accent,
+    Typo,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -39,22 +57,23 @@ pub struct Verdict {
     pub by: Grader,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Grader {
-    App,
-    Tutor,
-    Learner,
-}
-
 impl Lesson {
     pub fn pose(exercise: Exercise) -> Self {
-        Self { step: Step::Posed, attempt: Attempt { exercise, hints: 0, wrong_answers: 0 } }
+        Self {
+            step: Step::Posed,
+            attempt: Attempt { exercise, hints: 0, wrong_answers: 0, is_guided: false, has_slipped: false },
+        }
     }
 
     /// After a wrong answer the learner may try again.
     pub fn is_open(&self) -> bool {
-        !matches!(self.step, Step::Solution | Step::Skipped | Step::Graded(Verdict { is_right: true, .. }))
+        !matches!(
+            self.step,
+            Step::Solution
+                | Step::Skipped
+                | Step::Corrected { is_solved: true }
+                | Step::Graded(Verdict { is_right: true, .. })
+        )
     }
 
     pub fn verdict(&self) -> Option<Verdict> {
@@ -73,10 +92,11 @@ impl Lesson {
     /// What the model is told. It knows of a posed exercise from its own call.
     pub(crate) fn for_model(&self) -> Option<String> {
         let told = match &self.step {
-            Step::Posed | Step::Graded(Verdict { by: Grader::Tutor, .. }) => return None,
+            Step::Posed | Step::Corrected { .. } | Step::Graded(Verdict { by: Grader::Tutor, .. }) => return None,
             Step::Hint => format!("the learner has seen this hint: {}", self.hint()?),
             Step::Solution => "the learner has seen the worked solution, which closes the exercise.".into(),
             Step::WrongForm(_) => "that has the right value but not the form asked for. They may try again.".into(),
+            Step::Nearly(_) => "that is right but for an accent or one letter. They may try again.".into(),
             Step::Skipped => "the learner has skipped the exercise.".into(),
             Step::Graded(Verdict { is_right, by: Grader::Learner, .. }) => {
                 format!(
@@ -86,7 +106,7 @@ impl Lesson {
             }
             Step::Graded(Verdict { is_right: true, .. }) => "that answer is right.".into(),
             Step::Graded(_) => {
-                "that answer is wrong. The exercise stays open: help them without giving it away.".into()
+                "that answer differs from your key. If the key is right, help them without giving it away.".into()
             }
         };
         Some(format!("(From the app: {told})"))

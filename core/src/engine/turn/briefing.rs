@@ -55,7 +55,7 @@ impl Briefing {
     }
 }
 
-fn goal(Goal { subject, level, target }: &Goal) -> String {
+fn goal(Goal { subject, level, target, .. }: &Goal) -> String {
     let mut text = subject.clone();
     if !level.trim().is_empty() {
         text += &format!("\nTheir level: {level}");

@@ -61,9 +61,9 @@ pub(crate) async fn run(record: &mut Record) -> Result<Next, Error> {
 
     let mut parts = Vec::from_iter(open_entries(record));
     if let Some(goal) = record.options().learning.clone() {
-        let deck = record.context.with_store(move |store| store.deck(chat)).await?;
-        let course = Course::new(chat, goal, record.branch(), deck);
-        parts.push(learning::standing(&course, branch::lesson(record.branch()), today));
+        let cards = record.context.with_store(move |store| store.cards(chat)).await?;
+        let course = Course::new(chat, goal, record.branch(), cards, today);
+        parts.push(learning::standing(&course, open_lesson(record).await?.as_ref()));
     }
     parts.retain(|part| !part.is_empty());
     if !parts.is_empty() {
@@ -75,22 +75,20 @@ pub(crate) async fn run(record: &mut Record) -> Result<Next, Error> {
 /// The step that the message makes in an open exercise, if it is one.
 async fn grade(record: &Record) -> Result<Option<Lesson>, Error> {
     let (chat, today) = (record.chat(), record.context.clock.today());
-    let Some(((id, message), lesson)) = branch::ungraded(record.branch()).zip(branch::lesson(record.branch())) else {
-        return Ok(None);
-    };
+    let Some((id, message)) = branch::ungraded(record.branch()) else { return Ok(None) };
+    let next = message.pick.map_or_else(|| Move::Say(message.text.clone()), Move::Pick);
     // Named after the message, so that a regenerated response does not count its answer twice.
     let review = Id::from_bits(id.to_bits());
-    let Some(played) = lesson.play(Move::Say(message.text.clone()), review, today) else { return Ok(None) };
-    let lesson = played.lesson.clone();
-    let note = move |store: &crate::store::Store| {
-        store.edit_deck(chat, |deck| played.add_to(deck)).and_then(|()| store.deck(chat))
+    let Some(played) = open_lesson(record).await?.and_then(|lesson| lesson.play(next, review, today)) else {
+        return Ok(None);
     };
-    let counts_as_right = record.context.with_store(note).await?.review(review).map(|review| review.is_right);
-    // The learner may have overruled it before the response was regenerated.
-    if lesson.verdict().zip(counts_as_right).is_some_and(|(verdict, is_right)| verdict.is_right != is_right) {
-        return Ok(lesson.play(Move::Overrule, review, today).map(|overruled| overruled.lesson));
-    }
-    Ok(Some(lesson))
+    Ok(Some(record.context.with_store(move |store| played.save(store, chat)).await?))
+}
+
+async fn open_lesson(record: &Record) -> Result<Option<Lesson>, Error> {
+    let Some(lesson) = learning::open_lesson(record.branch()).filter(Lesson::is_open) else { return Ok(None) };
+    let chat = record.chat();
+    Ok(Some(record.context.with_store(move |store| lesson.with_correction(store, chat)).await?))
 }
 
 fn open_entries(record: &Record) -> Option<String> {

@@ -1,24 +1,51 @@
 //! Which option of a multiple-choice exercise the learner means.
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::key::Key;
 use super::question::Question;
 use super::spoken::FILLERS;
-use super::{Form, Grade, is_too_long, latex, numerals, phrase};
+use super::{Form, Grade, is_too_long, latex, numerals, phrase, words};
+use crate::chat::learning::Exercise;
 
 const LEADS: &str = "is|ist|the|der|die|das|i choose|i pick|i take|i'll take|i'll go with|ich nehme|ich wähle";
 const LABELS: &str = "option|choice|letter|number|buchstabe|nummer|möglichkeit";
 const TAILS: &str = "one|option|choice|möglichkeit|is right|is correct|ist richtig";
 /// Characters that tell options apart. Other punctuation does not.
 const SIGNS: &str = "+-*/^=<>≤≥≠%√()±#";
+const AGREEMENTS: [&str; 2] =
+    ["true|yes|right|correct|wahr|ja|richtig|stimmt", "false|no|wrong|falsch|nein|stimmt nicht"];
+const NEGATIONS: &str = "no|not|never|cannot|nicht|nie|kein|keine|keinen";
 
-/// By its text, its value, its letter, its ordinal or its number. `None` if that is not exactly one option.
+/// By its text, its value, its label or its ordinal. `None` if that is not exactly one option.
 pub fn choice(said: &str, options: &[String]) -> Option<usize> {
-    if is_too_long(said) {
+    if let Some(exact) = options.iter().position(|option| option.trim() == said.trim()) {
+        return Some(exact);
+    } else if is_too_long(said) {
         return None;
     }
     meant(said, options).or_else(|| meant(phrase::before_reason(said)?, options))
+}
+
+/// Also by the sentence with its blank filled, and by "yes" for "True".
+pub(crate) fn choice_for(question: &str, said: &str, options: &[String]) -> Option<usize> {
+    let agreement = |text: &str| {
+        let words = phrase::words(text);
+        AGREEMENTS.iter().position(|phrases| phrase::leading(&words, phrases) == Some(words.len()))
+    };
+    // "No" may agree with a denial.
+    let is_denial = phrase::words(question)
+        .iter()
+        .any(|word| word.ends_with("n't") || phrase::leading(&[word], NEGATIONS).is_some());
+    let fits = |option: &String| {
+        words::fills(question, option, said)
+            || !is_denial && agreement(option).is_some() && agreement(option) == agreement(said)
+    };
+    choice(said, options).or_else(|| {
+        let mut fitting = (0..options.len()).filter(|at| !is_too_long(said) && fits(&options[*at]));
+        fitting.next().filter(|_| fitting.next().is_none())
+    })
 }
 
 fn meant(said: &str, options: &[String]) -> Option<usize> {
@@ -27,14 +54,18 @@ fn meant(said: &str, options: &[String]) -> Option<usize> {
     let labelled = phrase::skip(rest, LABELS);
     // "-2" is a value, though "2" would be the second option.
     let is_maths = bare(said).contains(|c| SIGNS.contains(c) && !"()#".contains(c));
-    let position = if is_maths { None } else { position(labelled, options.len()).filter(|&at| at < options.len()) };
-    let is_letter = matches!(labelled, [word] if letter(word).is_some());
+    let is_letter = labelled.first().is_some_and(|word| letter(word).is_some());
+    let is_number = |word: &String| word.contains(|c: char| c.is_ascii_digit()) || numerals::cardinal(word).is_some();
+    // Among options with numbers in them, a bare "3" is a value that is not on offer.
+    let is_value = labelled.len() == rest.len()
+        && labelled.first().is_some_and(|word| word.parse::<u64>().is_ok() || numerals::cardinal(word).is_some())
+        && options.iter().any(|option| phrase::words(option).iter().any(is_number));
+    let is_place = !is_maths && !is_value && (!is_letter || Exercise::has_letters_for(options));
+    let position = position(labelled, options.len()).filter(|&at| is_place && at < options.len());
 
-    let named = named(said, rest, is_maths, options);
-    match named[..] {
+    match named(said, rest, is_maths, options)[..] {
         [] => position,
-        // "A" could be the first option, or the option that says "a".
-        [option] if is_letter && position.is_some_and(|at| at != option) => None,
+        [option] if position.is_some_and(|at| at != option) && (is_letter || labelled.len() < rest.len()) => None,
         [option] => Some(option),
         _ => None,
     }
@@ -43,15 +74,16 @@ fn meant(said: &str, options: &[String]) -> Option<usize> {
 /// The options that fit by the strictest likeness that any of them has. `rest` is `said` without its opening words.
 fn named(said: &str, rest: &[String], is_maths: bool, options: &[String]) -> Vec<usize> {
     let question = Question::default();
-    let keys: Vec<_> = options.iter().map(|option| Key::read(option, &question).ok()).collect();
+    let key = |option: &String| Key::readings(&latex::plain(option), &question).into_iter().next();
+    let keys: Vec<_> = options.iter().map(|option| if is_too_long(option) { None } else { key(option) }).collect();
+    let plain = latex::plain(said);
     let texts: Vec<_> =
         options.iter().map(|option| if is_too_long(option) { String::new() } else { bare(option) }).collect();
     let (text, opening) = (bare(said), format!("{FILLERS}|{LEADS}"));
-    let equal = |at: usize| keys[at].as_ref().filter(|key| key.grade(said, Form::Any) == Grade::Right);
-    let likenesses: [&dyn Fn(usize) -> bool; 5] = [
-        &|at| !said.trim().is_empty() && options[at].trim() == said.trim(),
+    let equal = |at: usize| keys[at].as_ref().filter(|key| key.grade(&plain, Form::Any) == Grade::Right);
+    let likenesses: [&dyn Fn(usize) -> bool; 4] = [
         &|at| !text.is_empty() && texts[at] == text,
-        &|at| equal(at).is_some_and(|key| key.is_written_like(said)),
+        &|at| equal(at).is_some_and(|key| key.is_written_like(&plain)),
         &|at| equal(at).is_some(),
         &|at| {
             let is_prose = keys[at].is_none() && !is_maths && !rest.is_empty();
@@ -63,7 +95,7 @@ fn named(said: &str, rest: &[String], is_maths: bool, options: &[String]) -> Vec
 }
 
 /// Its words and signs in lower case, with one space between them.
-fn bare(text: &str) -> String {
+pub(super) fn bare(text: &str) -> String {
     let chars: Vec<char> =
         latex::plain(text).replace('$', "").to_lowercase().replace('−', "-").replace('’', "'").nfc().collect();
     let between =
@@ -73,7 +105,7 @@ fn bare(text: &str) -> String {
         '.' | ',' if between(at, char::is_ascii_digit) => c.to_string(),
         '\'' if between(at, |c| c.is_alphabetic()) => c.to_string(),
         _ if SIGNS.contains(c) => format!(" {c} "),
-        _ if c.is_alphanumeric() => c.to_string(),
+        _ if c.is_alphanumeric() || is_combining_mark(c) => c.to_string(),
         _ => " ".into(),
     });
     kept.collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")

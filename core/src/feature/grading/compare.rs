@@ -29,7 +29,7 @@ pub(crate) fn grade(given: &[Part], key: &[Part], form: Form) -> Grade {
 }
 
 /// Both as coordinates, where order matters: the key is a point or `x = 1, y = 2`, and names do not pair the values.
-fn in_order(given: &[Part], key: &[Part]) -> Option<(Vec<Term>, Vec<Term>)> {
+pub(crate) fn in_order(given: &[Part], key: &[Part]) -> Option<(Vec<Term>, Vec<Term>)> {
     let values = |parts: &[Part]| match parts {
         [Point(terms)] => Some(terms.clone()),
         _ => parts.iter().map(|part| if let Value { term, .. } = part { Some(term.clone()) } else { None }).collect(),
@@ -47,6 +47,12 @@ fn in_order(given: &[Part], key: &[Part]) -> Option<(Vec<Term>, Vec<Term>)> {
         _ if is_system(key) && !is_system(given) => values(given).zip(values(key)),
         _ => None,
     }
+}
+
+/// Of lists with the same values.
+pub(crate) fn is_in_same_order(given: &[Part], key: &[Part]) -> bool {
+    let is_same = |(given, key)| part(given, key, Form::Any) == Grade::Right;
+    key.len() == 1 || given.len() == key.len() && given.iter().zip(key).all(is_same)
 }
 
 fn part(given: &Part, key: &Part, form: Form) -> Grade {

@@ -1,6 +1,7 @@
 //! The forms that an exercise can ask for. They are about how a value is written, so they are judged on its tokens.
 
 mod algebra;
+mod polynomial;
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -11,17 +12,6 @@ use super::token::Token::{self, Mixed, Number, Symbol};
 use crate::chat::learning::Form;
 
 impl Form {
-    pub(super) fn rule(self) -> &'static str {
-        match self {
-            Self::Any => "any expression",
-            Self::Number => "a plain number with nothing left to compute, such as 7, 0.5 or 3/4",
-            Self::Reduced => "a whole number or a fraction of whole numbers in lowest terms, such as 3/4",
-            Self::Decimal => "a decimal number, such as 0.75",
-            Self::Expanded => "a sum without brackets and with like terms collected, such as x^2 + 2x + 1",
-            Self::Factored => "a product, such as 2(x + 1)(x - 3), or primes, such as 2^2 * 3",
-        }
-    }
-
     /// `given` has the value of `key`.
     pub(super) fn holds(self, given: &Part, key: &Part) -> bool {
         let (given, key) = (judged(given), judged(key));
@@ -33,6 +23,10 @@ impl Form {
             Self::Decimal => each(|tokens| matches!(unsigned(tokens)[..], [Number(_)])),
             Self::Expanded => each(algebra::is_expanded),
             Self::Factored => algebra::is_factored_like(&given, &key),
+            Self::Key => {
+                given.len() == key.len()
+                    && given.iter().all(|it| key.iter().any(|key| algebra::is_shaped_like(it, key)))
+            }
         }
     }
 }
@@ -52,13 +46,18 @@ pub(crate) fn is_simplest(tokens: &[Token]) -> bool {
 }
 
 /// Also without brackets.
-fn unsigned(tokens: &[Token]) -> Vec<&Token> {
+pub(crate) fn unsigned(tokens: &[Token]) -> Vec<&Token> {
     let mut tokens = tokens.iter().filter(|token| !token.is_bracket()).peekable();
     tokens.next_if(|token| token.is("+-"));
     tokens.collect()
 }
 
-fn is_number(tokens: &[Token]) -> bool {
+/// A number or a fraction, however far it could be reduced.
+pub(crate) fn is_figure(tokens: &[Token]) -> bool {
+    is_number(tokens) || matches!(unsigned(tokens)[..], [Number(_), Symbol('/'), Number(_)])
+}
+
+pub(crate) fn is_number(tokens: &[Token]) -> bool {
     match unsigned(tokens)[..] {
         [Number(_) | Mixed(_)] | [Number(_), Symbol('%')] => true,
         [Number(above), Symbol('/'), Number(below)] => {

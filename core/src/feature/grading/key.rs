@@ -1,54 +1,67 @@
-//! The answer key, and how it settles the ways in which a learner's answer can be read.
+//! The answer key, and the grade that the readings of an answer come to.
 
 use std::collections::BTreeSet;
 
-use super::answer::{self, Part, trimmed};
+use super::answer::{self, Part};
+use super::doubt::{self, Doubt};
 use super::lex::{self, Notation};
 use super::question::{Question, as_product, letters};
+use super::reading::{Reading, Weight, resolved};
 use super::term::Term;
-use super::token::Token::{self, Letter, Number, Symbol, Unit, Word};
-use super::{Form, Grade, KeyError, compare, is_too_long, latex, units};
+use super::token::Token::{self, Letter, Symbol, Unit};
+use super::{Form, Grade, compare, form, phrase, units};
 
-const ARTICLES: &[&str] = &["the", "der", "die", "das"];
+/// "1.5" may be meant in millions.
+const SCALES: [f64; 2] = [1e6, 1e9];
 
-pub(crate) struct Key<'a> {
-    question: &'a Question,
-    parts: Vec<Part>,
-    unit: Vec<Token>,
+pub(super) struct Key<'a> {
+    pub question: &'a Question,
+    pub parts: Vec<Part>,
+    /// Its own, or else the one that the question asks for.
+    pub unit: Vec<Token>,
     /// Those of the key and of the question.
-    letters: BTreeSet<char>,
-}
-
-/// One way to understand what the learner wrote.
-struct Reading {
-    parts: Vec<Part>,
-    /// It may as well be ordinary words, like "no" where `n` and `o` are variables. Then it counts only if right.
-    is_doubtful: bool,
+    pub letters: BTreeSet<char>,
+    /// Its values are solutions, whose order says nothing.
+    is_set: bool,
 }
 
 impl<'a> Key<'a> {
-    pub(crate) fn read(text: &str, question: &'a Question) -> Result<Self, KeyError> {
-        if is_too_long(text) {
-            return Err(KeyError::TooLong);
+    /// None if it is no maths that we can read, and two if its commas or points can mean two things.
+    pub(super) fn readings(text: &str, question: &'a Question) -> Vec<Self> {
+        let read = |notation| Self::read(text, notation, question);
+        // Letters are compared without their case, which `R - r` needs.
+        if text.chars().any(|c| c.is_uppercase() && c.to_lowercase().any(|small| is_variable_in(text, small))) {
+            return Vec::new();
         }
-        let text = latex::plain(text);
         // `(1,2)` is a point, and `(1,2; 3)` has a decimal comma.
         let is_tight_list = text.trim_end_matches(['$', ' ', '.']).ends_with([')', '}'])
             && ![";", "|", ", "].iter().any(|separator| text.contains(separator));
-        let read = |notation| Self::from_tokens(&lex::tokens(&text, notation), question);
-        let as_list = if is_tight_list { read(Notation::List) } else { None };
-        let key = as_list.or_else(|| Notation::ALL.into_iter().find_map(read)).ok_or(KeyError::Unreadable)?;
-        if key.terms().all(Term::has_value) { Ok(key) } else { Err(KeyError::NoValue) }
+        if is_tight_list && let Some(key) = read(Notation::List).filter(|key| key.terms().count() > 1) {
+            return vec![key];
+        }
+        let [english, german, list] = Notation::ALL.map(|notation| lex::tokens(text, notation));
+        let is_money = german.iter().any(units::is_money);
+        let notations: &[Notation] = match question.cues.notation {
+            // A model writes 2.375 for a German question too.
+            Some(Notation::German) if english != german && !text.contains(',') && !is_money => &Notation::ALL[..2],
+            Some(Notation::German) => &[Notation::German],
+            Some(_) if english == german && english != list => &[Notation::English, Notation::List],
+            None if english != german && text.contains(',') => &Notation::ALL[..2],
+            _ => &[Notation::English],
+        };
+        let keys = Vec::from_iter(notations.iter().copied().filter_map(read));
+        if keys.is_empty() { Vec::from_iter(Notation::ALL.into_iter().find_map(read)) } else { keys }
     }
 
-    fn from_tokens(tokens: &[Token], question: &'a Question) -> Option<Self> {
-        let mut letters = &letters(tokens) | &question.letters;
-        let mut unit = Vec::new();
+    fn read(text: &str, notation: Notation, question: &'a Question) -> Option<Self> {
+        let tokens = lex::tokens(text, notation);
+        let mut letters = &letters(&tokens) | &question.letters;
+        let mut named_units: Vec<Vec<Token>> = Vec::new();
         let is_unit = |name: &Token| matches!(name, Unit(_)) || as_product(name, &letters).is_none();
         let parts =
-            answer::read(tokens, |tokens| match units::split(tokens).filter(|(_, names)| is_unit(&names[0])) {
+            answer::read(&tokens, |tokens| match units::split(tokens).filter(|(_, names)| is_unit(&names[0])) {
                 Some((value, names)) => {
-                    unit = names.to_vec();
+                    named_units.push(names.to_vec());
                     Some(value.to_vec())
                 }
                 None => resolved(tokens, |token| match token {
@@ -57,124 +70,128 @@ impl<'a> Key<'a> {
                 }),
             })?;
         letters.extend(parts.iter().flat_map(Part::terms).flat_map(Term::variables));
-        Some(Self { question, parts, unit, letters })
+        let is_set = parts.iter().any(|part| part.name().is_some())
+            || text.contains(['{', '±'])
+            || phrase::words(text).iter().any(|word| word == "or" || word == "oder")
+            || question.text.contains('=');
+        let has_one_unit = named_units.windows(2).all(|pair| units::same(&pair[0], &pair[1]));
+        let unit = named_units.pop().or_else(|| question.asked_unit()).unwrap_or_default();
+        let key = Self { question, parts, unit, letters, is_set };
+        (has_one_unit && key.terms().all(Term::has_value)).then_some(key)
     }
 
-    pub(crate) fn is_in(&self, form: Form) -> bool {
-        self.parts.iter().all(|part| form.holds(part, part))
-    }
-
-    /// By the reading that does the learner the most credit, unless one of them is a copy of the question.
-    pub(crate) fn grade(&self, given: &str, form: Form) -> Grade {
+    /// Right if a likely reading is, and wrong only if no reading at all could be right.
+    pub(super) fn grade(&self, given: &str, form: Form) -> Grade {
         let mut grades = Vec::new();
-        for Reading { parts, is_doubtful } in self.readings(given) {
-            let is_copy = parts.iter().all(|part| self.question.is_copied_by(part) && !self.has(part));
-            match compare::grade(&parts, &self.parts, form) {
-                _ if is_copy && !is_doubtful => return Grade::WrongForm,
-                Grade::Right if !is_copy => grades.push(Grade::Right),
-                _ if is_doubtful => {}
-                grade => grades.push(grade),
-            }
+        for reading in self.readings_of(given) {
+            let is_copy = reading.parts.iter().all(|part| self.question.is_copied_by(part) && !self.has(part));
+            grades.extend(match (reading.weight, self.grade_of(&reading, form)) {
+                (Weight::Likely, _) if is_copy => return Grade::WrongForm,
+                (Weight::Likely, grade) => Some(grade),
+                (Weight::OnlyIfRight, Grade::Right) if !is_copy => Some(Grade::Right),
+                (Weight::Unlikely, Grade::Wrong) => None,
+                (Weight::Unlikely | Weight::OnlyIfRight, _) => Some(Grade::Unsure),
+            });
         }
-        let best = [Grade::Right, Grade::WrongForm, Grade::Wrong].into_iter().find(|grade| grades.contains(grade));
-        best.unwrap_or(Grade::Unreadable)
+        let order = [Grade::Right, Grade::WrongForm, Grade::Unsure, Grade::Wrong];
+        order.into_iter().find(|grade| grades.contains(grade)).unwrap_or(Grade::Unsure)
+    }
+
+    fn grade_of(&self, reading: &Reading, form: Form) -> Grade {
+        let (given, cues) = (&reading.parts[..], &self.question.cues);
+        if let Some(grade) = self.grade_as_rounded(reading) {
+            return grade;
+        }
+        let compared = |form| compare::grade(given, &self.parts, form);
+        // Converting may be the very task.
+        let is_unit_free = form == Form::Any && !cues.asks_for_form && self.question.asked_unit().is_none();
+        match compared(if reading.is_converted { Form::Any } else { form }) {
+            Grade::Right if reading.is_converted && !is_unit_free => Grade::Unsure,
+            Grade::Right if !reading.is_converted && form == Form::Any && self.may_be_unfinished(given) => {
+                Grade::Unsure
+            }
+            Grade::Right if !self.is_set && !compare::is_in_same_order(given, &self.parts) => Grade::Unsure,
+            // The key is not in that form either, so the exercise may mean another.
+            Grade::WrongForm if form != Form::Factored && !self.parts.iter().all(|part| form.holds(part, part)) => {
+                Grade::Unsure
+            }
+            Grade::Wrong if self.has_free_constant() || self.doubt(reading).remains(given, &self.parts) => {
+                Grade::Unsure
+            }
+            grade => grade,
+        }
+    }
+
+    /// Where the question says how to round, and the answer comes to the key when rounded so.
+    fn grade_as_rounded(&self, reading: &Reading) -> Option<Grade> {
+        let ([Part::Value { term: given, .. }], [Part::Value { term: key, .. }]) =
+            (&reading.parts[..], &self.parts[..])
+        else {
+            return None;
+        };
+        let is_percent = |term: &Term| term.tokens.ends_with(&[Symbol('%')]);
+        if reading.is_converted || is_percent(given) != is_percent(key) {
+            return None;
+        }
+        let step = doubt::step(self.question.cues.places? + if is_percent(key) { 2 } else { 0 });
+        let (value, right) = (given.constant()? / &step, (key.constant()? / &step).round());
+        if value == right && form::is_number(&given.tokens) {
+            return Some(Grade::Right);
+        }
+        // If the key is not rounded either, the rounding may be meant for something else.
+        (value.round() == right).then(|| if given.equals(key) { Grade::Unsure } else { Grade::WrongForm })
+    }
+
+    /// Whether an answer of the right value may still not be what the question wants.
+    fn may_be_unfinished(&self, given: &[Part]) -> bool {
+        let is_sum = given.iter().flat_map(Part::terms).any(|term| !form::is_number(&term.tokens));
+        is_sum && self.terms().all(|term| form::is_number(&term.tokens))
+            || self.question.cues.asks_for_form && compare::grade(given, &self.parts, Form::Key) != Grade::Right
+    }
+
+    /// As an integral has it, so that answers may differ by any number.
+    fn has_free_constant(&self) -> bool {
+        self.terms()
+            .flat_map(Term::variables)
+            .any(|letter| "ck".contains(letter) && !self.question.letters.contains(&letter))
+    }
+
+    fn doubt(&self, reading: &Reading) -> Doubt {
+        let has_percent =
+            |parts: &[Part]| parts.iter().flat_map(Part::terms).any(|term| term.tokens.contains(&Symbol('%')));
+        let (is_percent, is_given_in_percent) = (has_percent(&self.parts), has_percent(&reading.parts));
+        let is_share = self
+            .terms()
+            .all(|term| term.constant().is_some_and(|value| value.trunc() != value && value < doubt::step(0)));
+        let mut factors = Vec::from(SCALES);
+        if is_percent != is_given_in_percent || !is_percent && (is_share || self.question.asks_for_percent()) {
+            factors.push(100.0);
+        }
+        // A loss of 5 € is a change of -5 €.
+        if is_percent || !self.unit.is_empty() || self.question.has_units() {
+            factors.push(-1.0);
+        }
+        if !reading.has_unit && self.question.asked_unit().is_none() {
+            factors.extend(units::factors_to_others(&self.unit));
+        }
+        Doubt { factors, is_converted: reading.is_converted }
     }
 
     /// Whether `given` is the key itself, and not just equal to it.
-    pub(crate) fn is_written_like(&self, given: &str) -> bool {
-        self.readings(given).iter().any(|reading| reading.parts.iter().all(|part| self.has(part)))
+    pub(super) fn is_written_like(&self, given: &str) -> bool {
+        self.readings_of(given).iter().any(|reading| reading.parts.iter().all(|part| self.has(part)))
     }
 
     fn has(&self, part: &Part) -> bool {
         part.terms().iter().all(|term| self.terms().any(|own| own.is_written_like(term)))
     }
 
-    fn terms(&self) -> impl Iterator<Item = &Term> {
+    pub(super) fn terms(&self) -> impl Iterator<Item = &Term> {
         self.parts.iter().flat_map(Part::terms)
-    }
-
-    fn readings(&self, given: &str) -> Vec<Reading> {
-        if is_too_long(given) {
-            return Vec::new();
-        }
-        let text = latex::plain(given);
-        let mut variants: BTreeSet<Vec<Token>> = BTreeSet::new();
-        for notation in Notation::ALL {
-            let tokens = lex::tokens(&text, notation);
-            let tokens = self.without_subject(trimmed(&tokens));
-            // "4!" is more often joy than a factorial.
-            let end = tokens.iter().rposition(|token| !token.is("!")).map_or(0, |last| last + 1);
-            let unexclaimed = trimmed(&tokens[..end]);
-            variants.extend([tokens.to_vec(), unexclaimed.to_vec()]);
-            variants.extend(self.with_percent_as_unit(unexclaimed));
-        }
-        variants.iter().filter_map(|tokens| self.reading(tokens)).collect()
-    }
-
-    /// "The slope is 2", where the question speaks of a slope.
-    fn without_subject<'t>(&self, tokens: &'t [Token]) -> &'t [Token] {
-        let [Word(article), noun @ Word(_), Symbol('='), rest @ ..] = tokens else { return tokens };
-        if ARTICLES.contains(&article.as_str()) && self.question.has(noun) { rest } else { tokens }
-    }
-
-    /// Where the answer is a percentage anyway, `50` and `50%` say the same.
-    fn with_percent_as_unit(&self, tokens: &[Token]) -> Option<Vec<Token>> {
-        let is_percentage = self.terms().any(|term| term.tokens.ends_with(&[Symbol('%')]));
-        match tokens {
-            [.., Number(_)] if is_percentage => Some([tokens, &[Symbol('%')]].concat()),
-            [value @ .., Symbol('%')] if !is_percentage && self.question.asks_for_percent() => Some(value.to_vec()),
-            _ => None,
-        }
-    }
-
-    fn reading(&self, tokens: &[Token]) -> Option<Reading> {
-        let variables: BTreeSet<char> = self.terms().flat_map(Term::variables).collect();
-        let mut letters = self.letters.clone();
-        if !variables.is_empty() && tokens.contains(&Symbol('=')) {
-            letters.insert('y');
-        }
-        let parts = answer::read(tokens, |tokens| {
-            let value = units::split(tokens).filter(|(_, unit)| self.accepts(unit, &variables));
-            let value = value.map_or(tokens, |(value, _)| value);
-            resolved(value, |token| match token {
-                // Euler's number needs no introduction.
-                Letter('e') if tokens.len() > 1 => Some(vec![Letter('e')]),
-                Unit(_) => as_product(token, &variables),
-                _ => as_product(token, &letters),
-            })
-        })?;
-        let is_named = self.parts.iter().any(|part| part.name().is_some());
-        if is_named && parts.iter().filter_map(Part::name).any(|name| !letters.contains(&name)) {
-            return None;
-        }
-        // "One more" and "eine Frage" begin with a number too, and "x?" is no attempt at one.
-        let is_maths = |token: &Token| token.name().is_none() && token.whole() != Some("1") && !token.is(",=!");
-        let is_talk = |token: &Token| {
-            matches!(token, Word(_)) || variables.is_empty() && tokens.len() == 1 && token.variable().is_some()
-        };
-        Some(Reading { parts, is_doubtful: !tokens.iter().any(is_maths) && tokens.iter().any(is_talk) })
-    }
-
-    /// The key's unit, or if it has none, one that the question speaks of.
-    fn accepts(&self, unit: &[Token], variables: &BTreeSet<char>) -> bool {
-        if !self.unit.is_empty() {
-            return units::same(unit, &self.unit);
-        }
-        let is_unit = match &unit[0] {
-            Letter(letter) => units::of_letter(&letter.to_string()).is_some_and(|unit| self.question.has(&Unit(unit))),
-            Unit(_) => true,
-            word => as_product(word, &self.letters).is_none(),
-        };
-        is_unit && variables.is_empty() && unit.iter().filter_map(Token::name).all(|name| self.question.mentions(&name))
     }
 }
 
-/// With every name turned into variables, or `None` if one of them is something else.
-fn resolved(tokens: &[Token], variables: impl Fn(&Token) -> Option<Vec<Token>>) -> Option<Vec<Token>> {
-    let resolve = |token: &Token| match token {
-        Unit("°") => Some(vec![Symbol('°')]),
-        _ if token.name().is_some() => variables(token),
-        _ => Some(vec![token.clone()]),
-    };
-    tokens.iter().map(resolve).collect::<Option<Vec<_>>>().map(|tokens| tokens.concat())
+/// Whether the letter stands anywhere with no other beside it.
+fn is_variable_in(text: &str, letter: char) -> bool {
+    text.split(|c: char| !c.is_ascii_alphabetic()).any(|word| word.chars().eq([letter]))
 }

@@ -5,7 +5,10 @@ use waggle_markup::latex::{self, Item, Node};
 const REPLACED: &[(&str, &str)] = &[("{,}", ","), ("{.}", "."), (r"^\circ", "°"), (r"^{\circ}", "°")];
 
 pub(crate) fn plain(text: &str) -> String {
-    typed(&latex::parse(&REPLACED.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to))))
+    let text = REPLACED.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
+    // The sign that closes a formula has no digit after it.
+    let has_only_prices = text.split('$').skip(1).all(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+    typed(&latex::parse(&if has_only_prices { text.replace(r"\$", "$").replace('$', r"\$") } else { text }))
 }
 
 fn typed(items: &[Item]) -> String {
@@ -48,7 +51,9 @@ fn fraction(above: &str, below: &str) -> String {
 fn symbol(name: &str) -> Option<&'static str> {
     Some(match name {
         "(" | ")" | "[" | "]" => "$",
-        "\\" | "lor" | "vee" | "land" | "wedge" => ";",
+        "\\" => ";",
+        "lor" | "vee" => "∨",
+        "land" | "wedge" => "∧",
         "cdot" | "times" => "*",
         "div" => "/",
         "pm" => "±",

@@ -10,8 +10,23 @@ const FUNCTIONS: &[&str] = &[
     "sqrt", "cbrt", "sinh", "cosh", "tanh", "sin", "cos", "tan", "cot", "arcsin", "arccos", "arctan", "ln", "log",
     "lg", "exp", "abs",
 ];
-const SPELLINGS: &[(&str, &str)] =
-    &[("**", "^"), ("<=", "≤"), (">=", "≥"), ("+/-", "±"), ("+- ", "±"), ("°c", "°"), ("°f", "°")];
+const SPELLINGS: &[(&str, &str)] = &[
+    ("**", "^"),
+    ("<=", "≤"),
+    (">=", "≥"),
+    ("=<", "≤"),
+    (" !=", "≠"),
+    ("x!=", "x≠"),
+    ("+/-", "±"),
+    ("+- ", "±"),
+    ("° c", "°c"),
+    ("° f", "°f"),
+    ("°c", " celsius"),
+    ("°f", " fahrenheit"),
+    (",- ", " "),
+    ("an hour and a half", "1.5 hours"),
+    ("half an hour", "0.5 hours"),
+];
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ";
 /// The most letters that are read as a product, like `abc`.
 pub(crate) const MAX_PRODUCT: usize = 3;

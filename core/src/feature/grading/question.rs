@@ -3,17 +3,22 @@
 use std::collections::BTreeSet;
 
 use super::answer::{Part, trimmed};
+use super::cue::Cues;
 use super::lex::{self, MAX_PRODUCT, Notation};
 use super::term::{self, Term, pieces};
 use super::token::Token::{self, Letter, Pause, Symbol, Unit, Word};
 use super::token::{RELATIONS, split, trim};
-use super::{form, latex};
+use super::{form, latex, units};
 
 /// The rest of a longer question is not looked at.
 const MAX_LENGTH: usize = 4_000;
+const UNIT_LEADS: [&str; 6] = ["in", "into", "to", "many", "viel", "viele"];
 
 #[derive(Default)]
 pub(crate) struct Question {
+    /// Without LaTeX.
+    pub text: String,
+    pub cues: Cues,
     tokens: Vec<Token>,
     pub letters: BTreeSet<char>,
     /// Each as its sides.
@@ -22,14 +27,15 @@ pub(crate) struct Question {
 
 impl Question {
     pub(crate) fn read(text: &str) -> Self {
-        let text = latex::plain(&text.chars().take(MAX_LENGTH).collect::<String>()).replace(['$', '`'], " ? ");
-        let [tokens, german] = [Notation::English, Notation::German].map(|notation| lex::tokens(&text, notation));
+        let text = latex::plain(&text.chars().take(MAX_LENGTH).collect::<String>());
+        let cut = text.replace(['$', '`'], " ? ");
+        let [tokens, german] = [Notation::English, Notation::German].map(|notation| lex::tokens(&cut, notation));
         let letters = letters(&tokens);
         let mut formulas = formulas(&tokens, &letters);
         if german != tokens {
             formulas.extend(self::formulas(&german, &letters));
         }
-        Self { tokens, letters, formulas }
+        Self { cues: Cues::of(&text), text, tokens, letters, formulas }
     }
 
     pub(crate) fn has(&self, token: &Token) -> bool {
@@ -38,6 +44,36 @@ impl Question {
 
     pub(crate) fn mentions(&self, name: &str) -> bool {
         self.tokens.iter().any(|token| token.name().is_some_and(|mentioned| mentioned == name))
+    }
+
+    /// Of "in minutes" or "how many km/h": the one unit that follows no number.
+    pub(crate) fn asked_unit(&self) -> Option<Vec<Token>> {
+        let is_lead = |token: &Token| matches!(token, Word(word) if UNIT_LEADS.contains(&word.as_str()));
+        let after_leads = self.tokens.split(is_lead).skip(1).filter_map(|rest| {
+            let length = match rest {
+                [_, Symbol('/' | '^'), _, ..] => 3,
+                _ => 1,
+            };
+            let is_unit = match rest.first()? {
+                Letter(letter) => "mgl".contains(*letter) && self.formulas.iter().all(|sides| sides.len() == 1),
+                first => matches!(first, Unit(_)),
+            };
+            is_unit.then(|| rest[..length].to_vec())
+        });
+        BTreeSet::from_iter(after_leads).into_iter().reduce(|_, _| Vec::new()).filter(|unit| !unit.is_empty())
+    }
+
+    pub(crate) fn has_units(&self) -> bool {
+        self.units().next().is_some()
+    }
+
+    /// Not a length, since the answer may be an area.
+    pub(crate) fn only_unit(&self) -> Option<&'static str> {
+        self.units().next().filter(|first| self.units().all(|unit| unit == *first) && !units::is_length(first))
+    }
+
+    fn units(&self) -> impl Iterator<Item = &'static str> {
+        self.tokens.iter().filter_map(|token| if let Unit(unit) = token { Some(*unit) } else { None })
     }
 
     /// "What percent…" does, and "20% of 50" does not.

@@ -6,7 +6,7 @@ use super::{numerals, phrase, units};
 
 /// What people say around an answer.
 pub(crate) const FILLERS: &str = "the answer|my answer|answer|the result|the solution|the solutions|it's|it is|it must be|\
-    it should be|it would be|that's|that is|that makes|is it|i think|i guess|i believe|i get|i got|i'd say|i would say|\
+    it should be|it would be|that's|that is|that makes|it costs|it takes|es kostet|is it|i think|i guess|i believe|i get|i got|i'd say|i would say|\
     maybe|probably|about|approximately|so|oh|um|uh|hmm|well|okay|ok|please|die antwort|meine antwort|antwort|\
     das ergebnis|ergebnis|die lösung|die lösungen|es ist|es sind|das ist|das sind|das macht|ist es|ich glaube|\
     ich denke|glaube ich|denke ich|ich würde sagen|vielleicht|ungefähr|etwa|also|äh|ähm|bitte";
@@ -22,10 +22,13 @@ const PHRASES: &[(&str, &[Token])] = &[
     ("percent|per cent|prozent", &[Symbol('%')]),
     ("factorial|fakultät", &[Symbol('!')]),
     ("equals|equal|equal to|is equal to|is|are|gleich|ist gleich|ist|sind|ergibt|lautet|beträgt", &[Symbol('=')]),
-    ("less than|is less than|kleiner|kleiner als|ist kleiner als", &[Symbol('<')]),
-    ("greater than|is greater than|größer|größer als|ist größer als", &[Symbol('>')]),
-    ("less than or equal to|is less than or equal to|kleiner gleich|ist kleiner gleich", &[Symbol('≤')]),
-    ("greater than or equal to|is greater than or equal to|größer gleich|ist größer gleich", &[Symbol('≥')]),
+    ("less than|is less than|is smaller than|kleiner|kleiner als|ist kleiner|ist kleiner als", &[Symbol('<')]),
+    ("greater than|is greater than|is bigger than|größer|größer als|ist größer|ist größer als", &[Symbol('>')]),
+    ("less than or equal to|is less than or equal to|is at most|kleiner gleich|ist kleiner gleich", &[Symbol('≤')]),
+    (
+        "greater than or equal to|is greater than or equal to|is at least|größer gleich|ist größer gleich",
+        &[Symbol('≥')],
+    ),
     ("or|and|comma|oder|und", &[Symbol(',')]),
     ("open bracket|open parenthesis|open paren|klammer auf", &[Symbol('(')]),
     ("close bracket|close parenthesis|close paren|klammer zu", &[Symbol(')')]),
@@ -42,7 +45,11 @@ const PHRASES: &[(&str, &[Token])] = &[
     // Whisper cannot hear the difference.
     ("why equals", &[Letter('y'), Symbol('=')]),
     ("of x|von x", &[Symbol('('), Letter('x'), Symbol(')')]),
-    ("degrees celsius|grad celsius", &[Unit("°")]),
+    ("degrees celsius|grad celsius", &[Unit("celsius")]),
+    ("degrees fahrenheit|grad fahrenheit", &[Unit("fahrenheit")]),
+    ("kph|kmh|stundenkilometer", &[Unit("km"), Symbol('/'), Unit("h")]),
+    ("mph", &[Unit("mi"), Symbol('/'), Unit("h")]),
+    ("is not equal to|not equal to|does not equal|ungleich|ist ungleich", &[Symbol('≠')]),
 ];
 const POWERS: &[(&str, u64)] = &[("squared|quadrat|zum quadrat|im quadrat", 2), ("cubed", 3)];
 const POINTS: &[&str] = &["point", "komma"];

@@ -1,5 +1,6 @@
 //! An expression, known by its values at fixed points. Two that agree at all of them count as equal.
 
+use num_rational::BigRational;
 use num_traits::{ToPrimitive, Zero};
 
 use super::token::Token::{self, Function, Letter, Mixed, Number, Pi, Symbol};
@@ -53,6 +54,23 @@ impl Term {
         self.variables().next().is_none()
     }
 
+    /// Its value, if it has one and no variable.
+    pub(crate) fn constant(&self) -> Option<BigRational> {
+        match self.values.first()?.as_ref().filter(|_| self.is_constant())? {
+            Value::Exact(value) => Some(value.clone()),
+            other => BigRational::from_float(float(other)),
+        }
+    }
+
+    pub(crate) fn is_exact(&self) -> bool {
+        self.values.iter().flatten().all(|value| matches!(value, Value::Exact(_)))
+    }
+
+    /// At all points, by about `share` of its value.
+    pub(crate) fn is_near(&self, other: &Self, share: f64) -> bool {
+        self.shared(other).all(|(a, b)| (float(a) - float(b)).abs() <= 2.0 * share * float(b).abs().max(1.0))
+    }
+
     pub(crate) fn is_variable(&self) -> bool {
         self.tokens.len() == 1 && !self.is_constant()
     }
@@ -83,8 +101,13 @@ impl Term {
     }
 }
 
+/// Without brackets and multiplication signs.
+pub(crate) fn sequence(tokens: &[Token]) -> Vec<&Token> {
+    tokens.iter().filter(|token| !token.is_bracket() && !token.is("*")).collect()
+}
+
 pub(crate) fn pieces(tokens: &[Token]) -> Vec<&Token> {
-    let mut pieces: Vec<_> = tokens.iter().filter(|token| !token.is_bracket() && !token.is("*")).collect();
+    let mut pieces = sequence(tokens);
     pieces.sort();
     pieces
 }

@@ -10,7 +10,7 @@ const HEADER: &str = "#separator:tab\n#html:true\n#guid column:1\n#tags column:4
 
 /// Without the suspended cards.
 pub fn anki(course: &Course) -> String {
-    let notes = course.deck.cards().iter().filter(|card| !card.is_suspended).map(|card| {
+    let notes = course.cards().filter(|card| !card.is_suspended).map(|card| {
         let exercise = &card.exercise;
         let answer = match &exercise.key {
             Key::Maths { answer, .. } if !answer.contains('$') => format!("`{answer}`"),

@@ -1,39 +1,41 @@
 //! The learner's record, as the tutor gets it with each message.
 
-use jiff::civil::Date;
-
-use super::{Course, Mastery};
-use crate::chat::learning::Key;
-use crate::chat::learning::Lesson;
+use super::course::practised;
+use super::{Course, Mastery, Reason, Work};
+use crate::chat::learning::{Lesson, Origin};
 use crate::chat::plan::Topic;
 
 const MOST_TOPICS: usize = 8;
 const MOST_MISTAKES: usize = 3;
+const MOST_PLACEMENTS: usize = 12;
 const LONGEST_QUOTE: usize = 120;
 
-/// Short however much has been learnt. Empty before the first exercise.
-pub(crate) fn standing(course: &Course, lesson: Option<&Lesson>, today: Date) -> String {
-    let with = |mastery| course.plan.leaves().filter(move |topic| course.mastery(topic) == mastery);
-    let numbers = |topics: &mut dyn Iterator<Item = &Topic>| {
-        topics.map(|topic| topic.task.id.to_string()).collect::<Vec<_>>().join(", ")
+/// Short however much has been learnt. Empty before the first exercise or plan.
+pub(crate) fn standing(course: &Course, lesson: Option<&Lesson>) -> String {
+    let numbers = |is_listed: &dyn Fn(&Topic) -> bool| {
+        let listed = course.plan.leaves().filter(|topic| is_listed(topic));
+        Vec::from_iter(listed.map(|topic| topic.task.id.to_string())).join(", ")
     };
-    let tallies = course.tally().into_iter().zip(course.plan.leaves());
-    let weak = tallies.filter(|((_, _, missed), topic)| *missed > 0 && course.mastery(topic) != Mastery::Mastered);
-    let weak = weak.map(|((title, recalled, missed), _)| {
-        format!("{} ({recalled} of {} unaided)", quote(title), recalled + missed)
-    });
-    let mistakes = course.deck.reviews().iter().rev().filter(|review| !review.is_right && !review.given.is_empty());
-    let mistakes = mistakes.filter_map(|review| {
-        let question = &course.deck.card(review.card)?.exercise.question;
-        Some(format!("{} answered with {}", quote(question), quote(&review.given)))
-    });
-    let due = course.due(today).count();
+    let with = |mastery| numbers(&|topic| course.mastery(topic) == mastery);
+    let planned = |work| {
+        let today = || course.schedule.iter().filter(|planned| planned.day <= course.today && planned.work == work);
+        numbers(&|topic| today().any(|planned| planned.topic == topic.key))
+    };
+    let due = course.due_count();
 
     let lines = [
-        ("Mastered entries", numbers(&mut with(Mastery::Mastered))),
-        ("Practising, to be mastered by a new exercise on a later day", numbers(&mut with(Mastery::Practising))),
-        ("Weak spots", weak.take(MOST_TOPICS).collect::<Vec<_>>().join("; ")),
-        ("Recent mistakes", mistakes.take(MOST_MISTAKES).collect::<Vec<_>>().join("; ")),
+        ("Placement", placement(course)),
+        (
+            "Known from placement, so do not teach it",
+            numbers(&|topic| matches!(course.reason(topic), Reason::Placed(_))),
+        ),
+        ("Mastered entries", with(Mastery::Mastered)),
+        ("Fading, for want of reviews", with(Mastery::Fading)),
+        ("Practising", with(Mastery::Practising)),
+        ("Today, check with a new exercise that cannot be guessed", planned(Work::Check)),
+        ("Today, begin", planned(Work::Begin)),
+        ("Weak spots", weak_spots(course)),
+        ("Recent mistakes", mistakes(course)),
         ("Cards due for review", if due == 0 { String::new() } else { due.to_string() }),
         ("Open exercise", lesson.filter(|lesson| lesson.is_open()).map(open_exercise).unwrap_or_default()),
     ];
@@ -45,14 +47,43 @@ pub(crate) fn standing(course: &Course, lesson: Option<&Lesson>, today: Date) ->
     format!("(The learner's record, kept by the app:\n{})", lines.join("\n"))
 }
 
+/// Until there is a plan.
+fn placement(course: &Course) -> String {
+    let asked = course.cards.iter().filter(|it| it.card.exercise.origin == Origin::Placement && course.plan.is_empty());
+    let results = asked.filter_map(|tracked| {
+        let result = if tracked.trace.as_ref()?.was_known { "known" } else { "not known" };
+        Some(format!("{} {result}", quote(&tracked.card.exercise.question)))
+    });
+    Vec::from_iter(results.take(MOST_PLACEMENTS)).join("; ")
+}
+
+fn weak_spots(course: &Course) -> String {
+    let weak = course.tally().into_iter().filter_map(|(topic, tally)| {
+        let topic = topic.filter(|topic| tally.missed > 0 && course.mastery(topic) != Mastery::Mastered)?;
+        Some(format!("{} ({} of {} unaided)", quote(&topic.task.title), tally.recalled, tally.recalled + tally.missed))
+    });
+    Vec::from_iter(weak.take(MOST_TOPICS)).join("; ")
+}
+
+fn mistakes(course: &Course) -> String {
+    let made = practised(&*course.cards).filter_map(|(card, trace)| Some((trace.lapse, card, trace.mistake.as_ref()?)));
+    let mut made = Vec::from_iter(made);
+    made.sort_by_key(|(day, ..)| *day);
+    let told = made
+        .iter()
+        .rev()
+        .map(|(_, card, given)| format!("{} answered with {}", quote(&card.exercise.question), quote(given)));
+    Vec::from_iter(told.take(MOST_MISTAKES)).join("; ")
+}
+
 fn open_exercise(lesson: &Lesson) -> String {
     let exercise = &lesson.attempt.exercise;
-    match &exercise.key {
-        Key::Text(answer) => {
-            format!("{}. If they answer it, call grade_answer. Expected: {answer}", quote(&exercise.question))
-        }
-        _ => format!("{}, which the app grades", quote(&exercise.question)),
-    }
+    format!(
+        "{}, with the key: {}\nIf this message answers it and the app has given no verdict, call grade_answer. \
+         Not for a question, or a reply to one of yours",
+        quote(&exercise.question),
+        exercise.answer()
+    )
 }
 
 fn quote(text: &str) -> String {

@@ -1,38 +1,46 @@
+mod cards;
+mod dates;
+mod verdicts;
+
 use jiff::civil::{Date, date};
 
 use super::*;
 use crate::base::clock::days_after;
 use crate::chat::entry::Body;
-use crate::chat::learning::Form;
-use crate::chat::learning::{Card, Deck, Exercise, Goal, Key, Lesson};
+use crate::chat::learning::{Deck, Exercise, Form, Goal, Key, Lesson, Origin, Tracked};
 use crate::chat::plan::{Edit, Plan};
 use crate::chat::{Entry, Id};
 
+/// A day, a question, and what the learner says to it, with `!` for overruling.
+type Sitting<'a> = (i64, &'a str, &'a [&'a str]);
+
+/// Day 0 is a Monday.
 fn day(number: i64) -> Date {
     days_after(date(2027, 1, 4), number)
 }
 
 fn plan() -> Plan {
     let mut plan = Plan::default();
-    ["Slope", "Intercept"]
-        .into_iter()
-        .for_each(|title| plan.apply(Edit::Add { title: title.into(), parent: None }).unwrap());
+    for title in ["Slope", "Intercept", "Zeros", "Systems"] {
+        plan.apply(Edit::Add { title: title.into(), parent: None }).unwrap();
+    }
     plan
 }
 
-/// Its answer is 4.
+/// Its answer is 4. A leading `2` puts it in the second entry, `?` makes it a choice, and `>` a placement question.
 fn exercise(question: &str) -> Exercise {
+    let choice = Key::Choice { options: ["4", "5", "6", "7"].map(String::from).into(), right: 0 };
     Exercise {
-        topic: plan().topics()[0].key,
+        topic: plan().topics()[usize::from(question.starts_with('2'))].key,
         question: question.into(),
-        key: Key::Maths { answer: "4".into(), form: Form::Any },
+        key: if question.starts_with('?') { choice } else { Key::Maths { answer: "4".into(), form: Form::Any } },
         hints: vec!["Look closely.".into()],
         solution: "It is $4$.".into(),
+        origin: if question.starts_with('>') { Origin::Placement } else { Origin::Lesson },
     }
 }
 
-/// Each sitting is a day, a question, and what the learner says to it, with `!` for overruling.
-fn deck(sittings: &[(i64, &str, &[&str])]) -> Deck {
+fn deck(sittings: &[Sitting<'_>]) -> Deck {
     let mut deck = Deck::default();
     for (number, question, said) in sittings {
         let mut lesson = Lesson::pose(exercise(question));
@@ -46,65 +54,65 @@ fn deck(sittings: &[(i64, &str, &[&str])]) -> Deck {
     deck
 }
 
-fn course(deck: Deck, target: Option<Date>) -> Course {
-    let goal = Goal { subject: "Linear functions".into(), target, ..Goal::default() };
-    Course::new(Id::random(), goal, &[Entry::new(None, Body::Plan(plan()))], deck)
+fn course_of(deck: &Deck, goal: Goal, plan: Plan, today: i64) -> Course {
+    let cards = deck.cards.iter().enumerate().map(|(place, card)| {
+        let reviews = Vec::from_iter(deck.reviews.iter().filter(|review| review.card == card.id).cloned());
+        Tracked::new(place, card.clone(), &reviews)
+    });
+    Course::new(Id::random(), goal, &[Entry::new(None, Body::Plan(plan))], cards.collect(), day(today))
+}
+
+fn course(deck: &Deck, today: i64) -> Course {
+    course_of(deck, Goal { subject: "Linear functions".into(), ..Goal::default() }, plan(), today)
+}
+
+fn reason(sittings: &[Sitting<'_>], today: i64) -> Reason {
+    course(&deck(sittings), today).reason(&plan().topics()[0])
 }
 
 #[test]
 fn mastery_takes_a_new_exercise_on_a_later_day_without_help() {
-    let check = |sittings: &[(i64, &str, &[&str])], expected| {
-        assert_eq!(deck(sittings).mastery(plan().topics()[0].key), expected, "{sittings:?}");
-    };
-    check(&[], Mastery::New);
-    check(&[(0, "a", &["4"]), (0, "b", &["4"])], Mastery::Practising);
-    check(&[(0, "a", &["4"]), (1, "a", &["4"])], Mastery::Practising);
-    check(&[(0, "a", &["4"]), (1, "b", &["hint", "4"])], Mastery::Practising);
-    check(&[(0, "a", &["4"]), (1, "b", &["5", "4"])], Mastery::Practising);
-    check(&[(0, "a", &["4"]), (1, "b", &["5"]), (1, "c", &["4"])], Mastery::Practising);
-    check(&[(0, "a", &["5"]), (1, "b", &["4"])], Mastery::Mastered);
-    check(&[(0, "a", &["4"]), (1, "b", &["5", "!"])], Mastery::Mastered);
-    check(&[(0, "a", &["4"]), (1, "b", &["4", "!"])], Mastery::Practising);
-    check(&[(0, "a", &["4"]), (1, "b", &["4"]), (5, "a", &["5"])], Mastery::Practising);
+    let check = |sittings: &[Sitting<'_>], expected| assert_eq!(reason(sittings, 2), expected, "{sittings:?}");
+    check(&[], Reason::NotBegun);
+    check(&[(0, "a", &["4"]), (0, "b", &["4"])], Reason::Unproved(day(0)));
+    check(&[(0, "a", &["4"]), (1, "a", &["4"])], Reason::Unproved(day(0)));
+    check(&[(0, "a", &["4"]), (1, "b", &["hint", "4"])], Reason::Lapsed(day(1)));
+    check(&[(0, "a", &["4"]), (1, "b", &["hint"]), (1, "b", &["4"])], Reason::Lapsed(day(1)));
+    check(&[(0, "a", &["4"]), (1, "b", &["5", "4"])], Reason::Lapsed(day(1)));
+    check(&[(0, "a", &["4"]), (1, "b", &["5"]), (1, "c", &["4"])], Reason::Lapsed(day(1)));
+    check(&[(0, "a", &["5"]), (1, "b", &["4"])], Reason::Proved(day(1)));
+    check(&[(0, "a", &["4"]), (1, "b", &["5", "!"])], Reason::Proved(day(1)));
+    check(&[(0, "a", &["4"]), (1, "b", &["4", "!"])], Reason::Lapsed(day(1)));
+    check(&[(0, "a", &["4"]), (1, "b", &["4"]), (2, "a", &["5"])], Reason::Lapsed(day(2)));
 }
 
 #[test]
-fn a_hint_that_was_rewound_still_counts() {
-    let deck = deck(&[(0, "a", &["4"]), (1, "b", &["hint"]), (1, "b", &["4"])]);
-    assert_eq!(deck.mastery(plan().topics()[0].key), Mastery::Practising);
-    assert_eq!(deck.due(exercise("b").id()), Some(day(2)));
+fn one_pick_among_four_may_be_luck() {
+    assert_eq!(reason(&[(0, "a", &["4"]), (1, "?b", &["4"])], 1), Reason::MayBeLuck(day(1)));
+    assert_eq!(reason(&[(0, "a", &["4"]), (1, "?b", &["4"]), (1, "?c", &["4"])], 1), Reason::Proved(day(1)));
+}
+
+#[test]
+fn mastery_fades_until_the_cards_are_reviewed() {
+    let learnt: &[Sitting<'_>] = &[(0, "a", &["4"]), (1, "b", &["4"])];
+    assert_eq!([4, 40].map(|today| reason(learnt, today).mastery()), [Mastery::Mastered, Mastery::Fading]);
+    assert_eq!(reason(&[learnt, &[(40, "a", &["4"]), (40, "b", &["4"])]].concat(), 41), Reason::Proved(day(1)));
 }
 
 #[test]
 fn a_clock_set_back_gains_and_loses_nothing() {
-    let honest = deck(&[(10, "a", &["4"])]);
-    let set_back = deck(&[(10, "a", &["4"]), (3, "a", &["4"]), (3, "b", &["4"]), (10, "c", &["4"])]);
-    assert_eq!(set_back.due(exercise("a").id()), honest.due(exercise("a").id()));
-    assert_eq!(set_back.mastery(plan().topics()[0].key), Mastery::Practising);
-    assert_eq!(course(honest, None).due(day(3)).count(), 0);
+    let honest = course(&deck(&[(10, "a", &["4"])]), 3);
+    let set_back = course(&deck(&[(10, "a", &["4"]), (3, "a", &["4"]), (3, "b", &["4"]), (10, "c", &["4"])]), 10);
+    assert_eq!(set_back.tracked()[0].due(), honest.tracked()[0].due());
+    assert_eq!(set_back.mastery(&plan().topics()[0]), Mastery::Practising);
+    assert_eq!(honest.due_count(), 0);
 }
 
 #[test]
-fn other_words_are_left_to_the_tutor() {
-    assert_eq!(Lesson::pose(exercise("a")).play(Move::Say("Why is that?".into()), Id::random(), day(0)), None);
-}
-
-#[test]
-fn the_outlook_follows_the_pace() {
-    let deck = || deck(&[(0, "a", &["4"]), (3, "b", &["4"])]);
-    assert_eq!(course(Deck::default(), Some(day(9))).outlook(day(3)), Outlook::Unknown);
-    assert_eq!(course(deck(), Some(day(9))).outlook(day(3)), Outlook::InReach(day(7)));
-    assert_eq!(course(deck(), Some(day(9))).outlook(day(5)), Outlook::Behind(day(11)));
-}
-
-#[test]
-fn anki_gets_one_line_a_card_and_no_markup_from_the_model() {
-    let mut deck = deck(&[(0, "Is $a<b$?\n\n<script>x</script>\t![p](http://x.test/p.png)", &["4"]), (0, "b", &["4"])]);
-    deck.replace(&Card { id: exercise("b").id(), exercise: exercise("b"), is_suspended: true });
-    let file = anki(&course(deck, None));
-    let notes: Vec<Vec<&str>> =
-        file.lines().filter(|line| !line.starts_with('#')).map(|line| line.split('\t').collect()).collect();
-    let [note] = notes.as_slice() else { panic!("{file}") };
-    assert!(note[1].contains(r"\(a&lt;b\)") && !note[1].contains("<script") && !note[1].contains("<img"), "{file}");
-    assert_eq!(note[3..], ["Linear_functions::Slope"]);
+fn an_entry_that_is_split_keeps_its_answers_in_view() {
+    let mut split = plan();
+    split.apply(Edit::Add { title: "Rise".into(), parent: Some(1) }).unwrap();
+    let course = course_of(&deck(&[(0, "a", &["4"]), (0, "b", &["5"])]), Goal::default(), split.clone(), 0);
+    assert_eq!(course.tally()[0], (Some(&split.topics()[0]), Tally { recalled: 1, missed: 1 }));
+    assert_eq!(course.mastery(&split.topics()[0]), Mastery::Practising);
 }

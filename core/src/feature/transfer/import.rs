@@ -162,7 +162,7 @@ impl Import<'_> {
         let value = object.parse()?;
         if native::recognizes(&value) {
             let (chat, entries, belongings, had_full_access) = native::read(value)?;
-            let (cards, files) = (belongings.deck.cards().len(), belongings.blobs.iter().count());
+            let (cards, files) = (belongings.deck.cards.len(), belongings.blobs.iter().count());
             self.imported.extras.push(Extras { chat: chat.clone(), had_full_access, cards, files });
             self.batch.belongings.push((chat.id, belongings));
             return Ok(Some((chat, entries)));
@@ -190,7 +190,7 @@ impl Import<'_> {
         for (chat, native::Belongings { blobs, deck }) in belongings {
             self.store.add_blobs(chat, &blobs).map_err(Fault::Store)?;
             if !deck.is_empty() {
-                self.store.edit_deck(chat, |known| known.merge(&deck)).map_err(Fault::Store)?;
+                self.store.merge_deck(chat, &deck).map_err(Fault::Store)?;
             }
         }
         Ok(())

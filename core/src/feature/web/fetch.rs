@@ -1,6 +1,7 @@
 //! One page, through its redirects. Each host is looked up once, and only what was checked is connected to.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::io;
 use std::net::SocketAddr;
 
@@ -40,7 +41,7 @@ pub(super) async fn follow(
         if !matches!(address.scheme(), "http" | "https") {
             return Err(Error::NotWeb(address.into()));
         }
-        if !checked.contains_key(&address.origin()) {
+        if let Entry::Vacant(unchecked) = checked.entry(address.origin()) {
             let is_typed = vouched.trust(&address) == Trust::Typed;
             if !is_typed && is_private_by_name(&address) {
                 return Err(Error::Private(address.into()));
@@ -53,7 +54,7 @@ pub(super) async fn follow(
                     return Err(Error::Private(address.into()));
                 }
             }
-            checked.insert(address.origin(), found);
+            unchecked.insert(found);
         }
         let response = get(&address, &checked[&address.origin()]).await?;
         match http::header(&response, "location").filter(|_| response.status().is_redirection()) {

@@ -359,7 +359,7 @@ fn a_column_of_debits_and_credits_is_pointed_out_unless_the_amounts_have_signs()
 fn like_ignores_the_case_of_every_letter() {
     let found = |pattern: &str| {
         let sql = format!("select count(*) n from t where A like '{pattern}'");
-        ask("A,B\nÄRZTE Köln,1\nArzt,2\n,7", &sql).trim()[2..].to_owned()
+        ask("A,B\nÄRZTE Köln,1\nArzt,2\n,7", &sql).lines().nth(1).unwrap().to_owned()
     };
     assert_eq!(
         ["ärzte%", "%KÖLN", "_rzt%", "%z%l_", "arz", "%", "arzt%t"].map(found),

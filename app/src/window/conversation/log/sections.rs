@@ -17,7 +17,7 @@ use super::folded::Folded;
 use crate::i18n::t;
 use crate::window::exercise;
 use crate::words::{self, Worded};
-use waggle_core::chat::learning::{Grader, Lesson, Review};
+use waggle_core::chat::learning::{Exercise, Grader, Lesson, Verdict};
 use waggle_core::chat::plan::Plan;
 use waggle_core::tool;
 
@@ -48,7 +48,7 @@ pub(crate) struct Standing {
     pub answer: Option<Id<Entry>>,
     pub recap: Option<Id<Entry>>,
     pub undo: Option<Id<Entry>>,
-    pub review: Option<Id<Review>>,
+    pub verdict: Option<(Id<Exercise>, Verdict)>,
     pub art: Option<u32>,
 }
 
@@ -60,8 +60,8 @@ pub(crate) struct Changes {
     /// What each Undo that can be redone has taken back.
     pub undos: HashMap<Id<Entry>, Vec<ChangeRef>>,
     pub recapped: HashMap<Id<Entry>, Vec<ChangeRef>>,
-    /// What each verdict is about.
-    pub reviews: HashMap<Id<Entry>, Id<Review>>,
+    /// Each with its card.
+    pub verdicts: HashMap<Id<Entry>, (Id<Exercise>, Verdict)>,
 }
 
 /// What a chat that ends without an answer can do.
@@ -160,9 +160,9 @@ impl Builder {
     fn lesson_section(&mut self, id: Id<Entry>, lesson: Lesson) -> Section {
         match lesson.verdict() {
             Some(verdict) => {
-                self.standing.review = Some(verdict.review);
+                let graded = *self.standing.verdict.insert((lesson.attempt.exercise.id(), verdict));
                 if verdict.by != Grader::Learner {
-                    self.changes.reviews.insert(id, verdict.review);
+                    self.changes.verdicts.insert(id, graded);
                 }
             }
             // It is the learner's turn.
@@ -284,7 +284,7 @@ impl Changes {
         self.is_undone = other.is_undone.into_iter().chain(self.is_undone.drain()).collect();
         self.undos.extend(other.undos);
         self.recapped.extend(other.recapped);
-        self.reviews.extend(other.reviews);
+        self.verdicts.extend(other.verdicts);
     }
 }
 

@@ -1,9 +1,9 @@
-//! Expanded sums and factored products.
+//! Expanded sums, factored products, and expressions of the same build.
 
 use std::collections::BTreeSet;
 
-use num_integer::Integer;
-
+use super::polynomial::{Monomial, can_be_factored};
+use crate::feature::grading::term;
 use crate::feature::grading::token::Token::{self, Function, Mixed, Number};
 use crate::feature::grading::token::{outside, unwrapped};
 
@@ -52,7 +52,34 @@ pub(crate) fn is_expanded(tokens: &[Token]) -> bool {
     })
 }
 
-/// Factoring is not done here: the key shows how far it can go.
+/// Whether two equal expressions have the same summands and factors, apart from their order and their coefficients.
+pub(crate) fn is_shaped_like(given: &[Token], key: &[Token]) -> bool {
+    term::pieces(given) == term::pieces(key)
+        || !factors(key).iter().all(Factor::is_number) && shape(given) == shape(key)
+}
+
+fn shape(tokens: &[Token]) -> Vec<Vec<String>> {
+    let of_factor = |factor: &Factor| {
+        let base = if factor.is_sum() {
+            format!("{:?}", shape(factor.base))
+        } else {
+            format!("{:?}", term::sequence(factor.base))
+        };
+        format!("{base}{:?}{}", term::sequence(factor.exponent), factor.divides)
+    };
+    let of_summand = |summand| {
+        let (numbers, others): (Vec<_>, Vec<_>) = factors(summand).into_iter().partition(Factor::is_number);
+        let left_to_multiply = numbers.iter().filter(|number| !number.divides).skip(1);
+        let mut shapes = Vec::from_iter(others.iter().chain(left_to_multiply).map(of_factor));
+        shapes.sort();
+        shapes
+    };
+    let mut shapes = Vec::from_iter(summands(tokens).into_iter().map(of_summand));
+    shapes.sort();
+    shapes
+}
+
+/// No factor splits further in a way that we can find, and there are as many as the key has.
 pub(crate) fn is_factored_like(given: &[&[Token]], key: &[&[Token]]) -> bool {
     let is_product = given.iter().all(|tokens| summands(tokens).len() == 1);
     let [given, key] = [given, key].map(|terms| terms.iter().flat_map(|tokens| factors(tokens)).collect::<Vec<_>>());
@@ -62,17 +89,31 @@ pub(crate) fn is_factored_like(given: &[&[Token]], key: &[&[Token]]) -> bool {
     let count = |factors: &[Factor]| {
         factors.iter().filter(|factor| has_variable(factor.base)).map(Factor::times).fold(0, u64::saturating_add)
     };
-    let unfinished = |factors: &[Factor]| factors.iter().any(|factor| factor.is_sum() && has_divisor(factor.base));
+    let splits = |factor: &Factor| factor.is_sum() && monomials(factor.base).is_some_and(|sum| can_be_factored(&sum));
     is_product
         && given.iter().all(|factor| is_expanded(factor.base))
         && count(&given) >= count(&key)
-        && (!unfinished(&given) || unfinished(&key))
+        && !given.iter().any(splits)
 }
 
-/// Whether a whole number can be taken out of a sum.
-fn has_divisor(sum: &[Token]) -> bool {
-    let coefficient = |summand| factors(summand).iter().filter(|f| !f.divides).find_map(|f| whole(f.base)).unwrap_or(1);
-    summands(sum).into_iter().map(coefficient).fold(0, |divisor, next| divisor.gcd(&next)) > 1
+/// Of an expanded sum with whole coefficients and exponents.
+fn monomials(sum: &[Token]) -> Option<Vec<Monomial>> {
+    let monomial = |summand: &[Token]| {
+        let sign = if summand.first()?.is("-") { -1 } else { 1 };
+        let mut monomial = Monomial { coefficient: sign, ..Monomial::default() };
+        for factor in factors(summand) {
+            let power = if factor.exponent.is_empty() { 1 } else { whole(factor.exponent)?.try_into().ok()? };
+            match factor.base {
+                _ if factor.divides => return None,
+                [letter] if let Some(variable) = letter.variable() => {
+                    *monomial.powers.entry(variable).or_default() = power
+                }
+                number => monomial.coefficient = sign * i64::try_from(whole(number)?).ok()?,
+            }
+        }
+        Some(monomial)
+    };
+    summands(sum).into_iter().map(monomial).collect()
 }
 
 fn is_prime(number: u64) -> bool {

@@ -21,8 +21,12 @@ fn an_option_is_picked_by_its_text_or_its_place() {
 
 #[test]
 fn a_value_comes_before_a_place() {
-    let cases =
-        [(Some(0), "2 ¦ two ¦ It's 2."), (Some(1), "minus two ¦ −2 ¦ option 2"), (Some(2), "0,5 ¦ One half. ¦ 3")];
+    let cases = [
+        (Some(0), "2 ¦ two ¦ It's 2."),
+        (Some(1), "minus two ¦ −2 ¦ option 2"),
+        (Some(2), "0,5 ¦ One half."),
+        (None, "3"),
+    ];
     check_choice(r"$2$ ¦ $-2$ ¦ $\frac{1}{2}$", &cases);
     check_choice("x+1 ¦ x-1 ¦ 1.5 ¦ 15", &[(Some(1), "x - 1 ¦ x minus one"), (Some(2), "1,5"), (None, "x")]);
 }
@@ -31,7 +35,7 @@ fn a_value_comes_before_a_place() {
 fn what_fits_several_options_picks_none() {
     check_choice("2x+2 ¦ 2(x+1)", &[(Some(0), "two x plus two"), (Some(1), "2 * (x + 1)"), (None, "x+x+2")]);
     check_choice("CO ¦ Co", &[(Some(1), "Co"), (None, "co")]);
-    check_choice("the ¦ a ¦ an", &[(Some(0), "The. ¦ option a"), (Some(1), "b"), (None, "a")]);
+    check_choice("the ¦ a ¦ an", &[(Some(0), "The."), (Some(1), "a"), (None, "b")]);
 }
 
 #[test]
@@ -55,4 +59,17 @@ fn only_short_pleas_are_requests() {
             assert_eq!(request(said), expected, "{said}");
         }
     }
+}
+
+#[test]
+fn options_that_are_letters_go_by_their_text_or_their_number() {
+    check_choice("O ¦ A ¦ B ¦ AB", &[(Some(1), "A ¦ a ¦ 2 ¦ the second"), (Some(3), "ab"), (None, "C ¦ D")]);
+}
+
+#[test]
+fn a_filled_blank_or_a_yes_picks_its_option() {
+    let pick = |question, said, options: [&str; 2]| choice_for(question, said, &options.map(String::from));
+    assert_eq!(pick("Complete: Voy ___ Madrid.", "Voy a Madrid", ["en", "a"]), Some(1));
+    assert_eq!(pick("Plant cells have a wall.", "yes", ["False", "True"]), Some(1));
+    assert_eq!(pick("Animal cells have no wall.", "no", ["False", "True"]), None);
 }

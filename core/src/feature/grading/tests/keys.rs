@@ -1,26 +1,27 @@
 use super::*;
 
 #[test]
-fn a_key_that_cannot_be_used_says_why() {
-    let cases = [
-        (" ¦ Paris ¦ yes ¦ no solution ¦ 2 + ¦ (1 ¦ [1, 2) ¦ 1 < x < 3", Form::Any, "cannot be read as maths"),
-        ("1/0 ¦ sqrt(-1) ¦ 9^9^9^9", Form::Any, "no real value"),
-        (&"1".repeat(501), Form::Any, "longer than 500 characters"),
-        ("3+4 ¦ 2x", Form::Number, "nothing left to compute"),
-        ("6/8 ¦ 0.75", Form::Reduced, "lowest terms"),
-        ("3/4", Form::Decimal, "a decimal number"),
-        ("2(x+1) ¦ x+x", Form::Expanded, "without brackets"),
-        ("2x+2 ¦ 12", Form::Factored, "a product"),
-    ];
-    for (keys, form, expected) in cases {
-        for key in keys.split(" ¦ ") {
-            let error = check_key(key, form, "").map_err(|error| error.to_string());
-            assert!(error.as_ref().is_err_and(|error| error.contains(expected)), "{key}: {error:?}");
-        }
+fn against_a_key_that_is_no_maths_only_the_key_itself_is_judged() {
+    for key in ["Paris", "2 +", "1/0", "3:45 pm", "7 remainder 2", "3 + 4i or so", r"0.\overline{3}", "π(R^2 - r^2)"] {
+        check("", key, Form::Any, &[(Unsure, "4 ¦ 0 ¦ x + 1 ¦ 3:45")]);
     }
 }
 
 #[test]
-fn nothing_is_wrong_against_an_unreadable_key() {
-    assert_eq!(maths("4", "Paris", Form::Any, ""), Unreadable);
+fn a_key_that_is_not_in_its_own_form_sends_nobody_back() {
+    check("", "3+4", Form::Number, &[(Right, "7"), (Unsure, "5+2"), (Wrong, "8")]);
+}
+
+#[test]
+fn a_key_that_is_one_of_many_makes_nothing_wrong() {
+    check("Give an example of a prime above 10.", "11", Form::Any, &[(Unsure, "13 ¦ 12")]);
+    check("Nenne eine Zahl zwischen 1 und 2.", "1,5", Form::Any, &[(Unsure, "1,2")]);
+    check("Estimate 49 times 21.", "1000", Form::Any, &[(Unsure, "1050")]);
+    check(r"Find $\int 2 \sin x \cos x \,dx$.", "(sin x)^2 + C", Form::Any, &[(Unsure, "-(cos x)^2 + C")]);
+}
+
+#[test]
+fn a_key_whose_marks_can_mean_two_things_is_not_guessed_at() {
+    check("Wie viel sind 2375 g in kg?", "2.375", Form::Any, &[(Unsure, "2375 ¦ 2,375"), (Wrong, "17")]);
+    check("What are the roots of the polynomial?", "2,3", Form::Any, &[(Unsure, "2.3 ¦ 3 and 2")]);
 }

@@ -1,0 +1,94 @@
+//! Cards from a list that is typed or pasted.
+
+use iced::widget::{column, container, row, space, text, text_editor};
+use iced::{Center, Element, Task};
+use waggle_core::chat::plan::Topic;
+use waggle_core::chat::{Chat, Id};
+use waggle_core::learning::Course;
+use waggle_core::learning::list::{self, Added, MOST_NOTES, Sides};
+use waggle_core::store::{self, Store};
+use waggle_widgets::editor::Draft;
+use waggle_widgets::{style, theme};
+
+use crate::i18n::t;
+use crate::window::{Context, parts};
+use crate::words::Worded;
+
+#[derive(Default)]
+pub(super) struct Adding {
+    list: Draft,
+    topic: Option<Id<Topic>>,
+    is_both_ways: bool,
+    complaint: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message {
+    List(text_editor::Action),
+    Topic(Option<Id<Topic>>),
+    ToggleBothWays,
+    Submit,
+    Refused(String),
+    Added(Result<String, String>),
+    Cancel,
+}
+
+impl Adding {
+    pub(super) fn update(&mut self, message: Message, chat: Id<Chat>, context: &Context) -> Task<Message> {
+        match message {
+            Message::List(action) => self.list.perform(action),
+            Message::Topic(topic) => self.topic = topic,
+            Message::ToggleBothWays => self.is_both_ways ^= true,
+            Message::Submit => {
+                let (typed, topic) = (self.list.text(), self.topic);
+                let sides = if self.is_both_ways { Sides::Both } else { Sides::Front };
+                self.complaint = None;
+                let added = context.engine.with_store(move |store| add(store, chat, topic, &typed, sides));
+                return Task::perform(added, |added| added.unwrap_or_else(|error| Message::Added(Err(error.worded()))));
+            }
+            Message::Refused(complaint) => self.complaint = Some(complaint),
+            Message::Added(_) | Message::Cancel => {}
+        }
+        Task::none()
+    }
+
+    pub(super) fn view<'a>(&'a self, course: &'a Course) -> Element<'a, Message> {
+        let topics = course.plan.leaves().map(|topic| (Some(topic.key), topic.task.title.clone()));
+        let choices = row![
+            parts::select([(None, t!("no-entry"))].into_iter().chain(topics), &self.topic, Message::Topic),
+            parts::tick(t!("both-ways"), self.is_both_ways, Message::ToggleBothWays),
+        ];
+        let buttons = row![
+            space::horizontal(),
+            parts::secondary(text(t!("cancel")), Some(Message::Cancel)),
+            parts::primary(text(t!("add-these-cards")), (!self.list.is_blank()).then_some(Message::Submit)),
+        ];
+        let form = column![
+            parts::hint(t!("add-cards-hint")),
+            parts::area(&self.list, t!("add-cards-placeholder"), 160.0, Message::List),
+            choices.spacing(theme::space::M).align_y(Center),
+            self.complaint.as_ref().map(parts::failure),
+            buttons.spacing(theme::space::S),
+        ];
+        container(form.spacing(theme::space::M)).padding(theme::space::L).style(style::container::attention).into()
+    }
+}
+
+/// All of the lines, or none.
+fn add(
+    store: &Store,
+    chat: Id<Chat>,
+    topic: Option<Id<Topic>>,
+    typed: &str,
+    sides: Sides,
+) -> Result<Message, store::Error> {
+    let (notes, unread) = list::read(typed);
+    Ok(if let Some(line) = unread.first() {
+        Message::Refused(t!("error-card-line", line = line))
+    } else if notes.len() > MOST_NOTES {
+        Message::Refused(t!("error-many-cards", count = MOST_NOTES))
+    } else {
+        let Added { new, known } = list::add(store, chat, topic, &notes, sides)?;
+        Message::Added(Ok(t!("cards-added", count = new, known = known)))
+    })
+}

@@ -1,0 +1,69 @@
+//! Answers in words. Since other words can say the same, none is ever called wrong.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::choice::bare;
+use super::{Grade, Slip, is_too_long};
+
+/// Between answers of which any one will do.
+pub(crate) const ALTERNATIVE: &str = " / ";
+/// In a shorter word, another letter makes another word.
+const SHORTEST_WITH_TYPO: usize = 5;
+const BLANKS: [&str; 3] = ["[…]", "__", "..."];
+
+pub(crate) fn words(given: &str, key: &str, question: &str) -> Grade {
+    if given.trim() == key.trim() {
+        return Grade::Right;
+    } else if is_too_long(given) || is_too_long(key) || bare(given).is_empty() {
+        return Grade::Unsure;
+    }
+    let (said, asked) = (bare(given), format!(" {} ", bare(question)));
+    let answers = Vec::from_iter(
+        key.split(ALTERNATIVE)
+            .chain([key])
+            .flat_map(|it| [bare(&it.replace(['(', ')'], "")), bare(&without_asides(it))]),
+    );
+    // Where the question has the same words, it may be about their case or punctuation.
+    if asked.contains(&format!(" {said} ")) && said.contains(' ') {
+        Grade::Unsure
+    } else if answers.iter().any(|answer| *answer == said || fills(question, answer, given)) {
+        Grade::Right
+    } else if answers.iter().any(|answer| is_without_accents(&said, answer)) {
+        Grade::Nearly(Slip::Accent)
+    } else if answers.iter().any(|answer| is_typo(&said, answer)) {
+        Grade::Nearly(Slip::Typo)
+    } else {
+        Grade::Unsure
+    }
+}
+
+/// Whether `said` is `word` with words from around the question's blank.
+pub(super) fn fills(question: &str, word: &str, said: &str) -> bool {
+    let Some((before, after)) = BLANKS.iter().find_map(|blank| question.split_once(blank)) else { return false };
+    let [before, word, after, said] = [before, word, after, said].map(|text| format!(" {} ", bare(text)));
+    said.match_indices(&word).any(|(at, _)| {
+        let (left, right) = (&said[..=at], &said[at + word.len() - 1..]);
+        left.len() + right.len() > 2 && before.ends_with(left) && after.starts_with(right)
+    })
+}
+
+/// `run` of `(to) run`.
+fn without_asides(text: &str) -> String {
+    let mut parts = text.split('(');
+    let first = parts.next().unwrap_or_default();
+    parts.fold(first.to_owned(), |kept, part| kept + part.split_once(')').map_or(part, |(_, after)| after))
+}
+
+fn is_without_accents(said: &str, answer: &str) -> bool {
+    let unmarked = |text: &str| text.replace('ß', "ss").nfd().filter(|c| !is_combining_mark(*c)).collect::<String>();
+    let spelt_out = answer.replace('ä', "ae").replace('ö', "oe").replace('ü', "ue");
+    [answer, &spelt_out].iter().any(|answer| unmarked(answer) == unmarked(said))
+}
+
+fn is_typo(said: &str, answer: &str) -> bool {
+    let figures = |text: &str| text.replace(|c: char| c.is_alphabetic() || c == ' ' || c == '\'', "");
+    answer.chars().count() >= SHORTEST_WITH_TYPO
+        && figures(said) == figures(answer)
+        && strsim::osa_distance(said, answer) == 1
+}

@@ -1,0 +1,168 @@
+//! Many cards at once: pairs of words or facts, and sentences with gaps.
+
+use std::collections::HashMap;
+
+use crate::chat::learning::{Card, Deck, Exercise, Key, Origin};
+use crate::chat::plan::Topic;
+use crate::chat::{Chat, Id};
+use crate::feature::grading::ALTERNATIVE;
+use crate::store::{self, Store};
+
+pub const MOST_NOTES: usize = 20_000;
+const LONGEST_SIDE: usize = 2_000;
+/// Of two that part as many lines, the earlier is taken.
+const SEPARATORS: [&str; 10] = ["\t", "|", " = ", " – ", " — ", " - ", ";", "=", ": ", ","];
+const GAP: &str = "[…]";
+
+/// What one card is made from, or several.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Note {
+    /// With `{{…}}` around words, each of them is asked for in turn.
+    pub front: String,
+    pub back: String,
+    /// Shown with the answer.
+    pub remark: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sides {
+    Front,
+    Both,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Added {
+    pub new: usize,
+    pub known: usize,
+}
+
+/// One note a line. Also returns the numbers of the lines that are none.
+pub fn read(text: &str) -> (Vec<Note>, Vec<usize>) {
+    // Anki's settings, headings, and the rule under a table's header.
+    let is_content = |line: &str| line.contains(char::is_alphanumeric) && !line.starts_with('#');
+    let lines = Vec::from_iter((1..).zip(text.lines().map(without_bullet)).filter(|(_, line)| is_content(line)));
+    let parted = |separator: &&str| lines.iter().filter(|(_, line)| line.contains(separator)).count();
+    let most = SEPARATORS.iter().map(parted).max().unwrap_or(0);
+    // A comma inside every other entry does not make it the separator.
+    let separator = SEPARATORS.iter().find(|separator| 2 * parted(separator) > most).unwrap_or(&SEPARATORS[0]);
+
+    let (mut notes, mut unread) = (Vec::new(), Vec::new());
+    for (number, line) in lines {
+        let mut cells = if line.contains("{{") { vec![line.to_owned()] } else { cells(line, separator) }.into_iter();
+        let [front, back] = [(); 2].map(|()| cells.next().unwrap_or_default());
+        let note = Note { front, back, remark: Vec::from_iter(cells.filter(|cell| !cell.is_empty())).join(", ") };
+        if note.is_usable() { notes.push(note) } else { unread.push(number) }
+    }
+    (notes, unread)
+}
+
+fn without_bullet(line: &str) -> &str {
+    let line = line.trim_matches([' ', '\u{feff}']);
+    let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let marks: &[&str] = if unnumbered.len() < line.len() { &[". ", ") "] } else { &["- ", "* ", "• "] };
+    marks.iter().find_map(|mark| unnumbered.strip_prefix(mark)).unwrap_or(line)
+}
+
+fn cells(line: &str, separator: &str) -> Vec<String> {
+    let line = if separator == "|" { line.trim_matches('|') } else { line };
+    let [delimiter] = separator.as_bytes() else {
+        return line.splitn(2, separator).map(|it| it.trim().into()).collect();
+    };
+    let mut reader = csv::ReaderBuilder::new().delimiter(*delimiter).has_headers(false).from_reader(line.as_bytes());
+    reader.records().flatten().next().iter().flatten().map(|cell| cell.trim().into()).collect()
+}
+
+impl Note {
+    pub(crate) fn is_usable(&self) -> bool {
+        let has_answer = !self.back.trim().is_empty() || !self.gaps().is_empty();
+        has_answer
+            && !self.front.trim().is_empty()
+            && [&self.front, &self.back, &self.remark].iter().all(|it| it.len() <= LONGEST_SIDE)
+    }
+
+    /// Each as its question and its answer. Anki's `{{c1::word::hint}}` is read too.
+    fn gaps(&self) -> Vec<(String, String)> {
+        let mut pieces = self.front.split("{{");
+        let start = pieces.next().unwrap_or_default();
+        let word = |gap: &str| gap.split("::").nth(usize::from(is_numbered(gap))).unwrap_or_default().trim().to_owned();
+        let gaps = pieces.map(|piece| piece.split_once("}}").map(|(gap, after)| (word(gap), after)));
+        let gaps = gaps.collect::<Option<Vec<_>>>().unwrap_or_default();
+        let asking_for = |asked: usize| {
+            let shown = gaps
+                .iter()
+                .enumerate()
+                .map(|(at, (word, after))| format!("{}{after}", if at == asked { GAP } else { word }));
+            (start.to_owned() + &shown.collect::<String>(), gaps[asked].0.clone())
+        };
+        (0..gaps.len()).map(asking_for).filter(|(_, answer)| !answer.is_empty()).collect()
+    }
+}
+
+fn is_numbered(gap: &str) -> bool {
+    gap.split_once("::")
+        .and_then(|(name, _)| name.strip_prefix('c'))
+        .is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+/// A question that is there already gains the answer as another right one. Blocks.
+pub fn add(
+    store: &Store,
+    chat: Id<Chat>,
+    topic: Option<Id<Topic>>,
+    notes: &[Note],
+    sides: Sides,
+) -> Result<Added, store::Error> {
+    let cards = cards(topic.unwrap_or_else(|| Topic::key_of("")), notes, sides);
+    let ids = Vec::from_iter(cards.iter().map(|card| card.id));
+    let known = std::cell::Cell::new(0);
+    let deck = store.edit_cards(chat, &ids, |deck| {
+        known.set(deck.cards.len());
+        join(deck, &cards);
+    })?;
+    Ok(Added { new: deck.cards.len() - known.get(), known: known.get() })
+}
+
+/// The way back comes after all the others, so that one side does not give the other away.
+pub(super) fn cards(topic: Id<Topic>, notes: &[Note], sides: Sides) -> Vec<Card> {
+    let card = |question: &str, answer: &str, solution: &str| {
+        let (question, key) = (question.trim().into(), Key::Text(answer.trim().into()));
+        Card::from(Exercise {
+            topic,
+            question,
+            key,
+            hints: Vec::new(),
+            solution: solution.trim().into(),
+            origin: Origin::List,
+        })
+    };
+    let (mut there, mut back) = (Vec::new(), Vec::new());
+    for note in notes {
+        let gaps = note.gaps();
+        there.extend(
+            gaps.iter().map(|(question, answer)| card(question, answer, &format!("{} {}", note.back, note.remark))),
+        );
+        if gaps.is_empty() {
+            there.push(card(&note.front, &note.back, &note.remark));
+            back.extend((sides == Sides::Both).then(|| card(&note.back, &note.front, &note.remark)));
+        }
+    }
+    there.extend(back);
+    there
+}
+
+pub(super) fn join(deck: &mut Deck, cards: &[Card]) {
+    let mut places: HashMap<_, _> = deck.cards.iter().enumerate().map(|(place, card)| (card.id, place)).collect();
+    for card in cards {
+        let place = *places.entry(card.id).or_insert(deck.cards.len());
+        let answer = card.exercise.answer();
+        match deck.cards.get_mut(place).map(|known| &mut known.exercise.key) {
+            None => deck.cards.push(card.clone()),
+            Some(Key::Text(known))
+                if !answer.split(ALTERNATIVE).all(|it| known.split(ALTERNATIVE).any(|known| known == it)) =>
+            {
+                *known += &format!("{ALTERNATIVE}{answer}");
+            }
+            Some(_) => {}
+        }
+    }
+}
