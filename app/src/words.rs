@@ -55,7 +55,9 @@ impl Worded for Notice {
             Self::TutorWithoutTools => t!("notice-tutor-without-tools"),
             Self::Overruled { is_right } => learning::overruled(*is_right),
             Self::ImagesLeftOut => t!("notice-images-left-out"),
-            Self::ServerFailed { name } => t!("notice-server-failed", name = name.as_str()),
+            Self::NoText { name } => t!("notice-nothing-to-read", name = name.as_str()),
+            Self::ServerFailed { name, wants_sign_in: true } => t!("notice-server-sign-in", name = name.as_str()),
+            Self::ServerFailed { name, .. } => t!("notice-server-failed", name = name.as_str()),
             Self::Unreadable { name } => t!("notice-unreadable", name = name.as_str()),
             Self::DocumentCut { name, shown: 0, .. } => t!("notice-document-begun", name = name.as_str()),
             Self::DocumentCut { name, shown, pages } => {

@@ -47,7 +47,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
 
-use self::unquote::unquoted;
+use self::unquote::{unquoted, without_nulls};
 use crate::base::json;
 use crate::chat::entry::ToolCall;
 use crate::feature::mcp;
@@ -214,7 +214,7 @@ impl Toolbox {
     pub(crate) fn run(&self, call: &ToolCall, context: &Context) -> Output {
         let arguments = json::mended(&call.arguments);
         let done = if let Some(tool) = self.tools().find(|tool| tool.name == call.name) {
-            (tool.run)(&unquoted(&arguments, &(tool.offer)().parameters), context)
+            (tool.run)(&without_nulls(unquoted(&arguments, &(tool.offer)().parameters)), context)
         } else if let Some(tool) = self.remote().find(|tool| tool.name == call.name) {
             remote::run(tool, &unquoted(&arguments, &tool.schema), context)
         } else {

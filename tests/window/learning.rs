@@ -85,7 +85,7 @@ fn a_click_picks_an_option_that_is_a_letter_itself() {
     };
     let (wrong, right) = (place(&mut window, "A"), place(&mut window, "AB"));
     window.alt(&wrong.to_string());
-    window.see("Not quite. · Checked by Waggle");
+    window.see("Not quite. Checked by Waggle");
     window.see("Is it really?");
     window.see("Skip");
     window.alt(&right.to_string());

@@ -234,6 +234,7 @@ fn kind_of(notice: &Notice) -> &'static str {
         Notice::TutorWithoutTools => "tutor_without_tools",
         Notice::Overruled { .. } => "overruled",
         Notice::ImagesLeftOut => "images_left_out",
+        Notice::NoText { .. } => "document_without_text",
         Notice::ServerFailed { .. } => "mcp_server_failed",
         Notice::Unreadable { .. } => "unreadable",
         Notice::DocumentCut { .. } => "document_cut",

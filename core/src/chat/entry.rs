@@ -262,6 +262,12 @@ pub enum Notice {
     /// An MCP server, whose tools are missing.
     ServerFailed {
         name: String,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        wants_sign_in: bool,
+    },
+    /// A document that is empty, or has only pictures which we cannot get at.
+    NoText {
+        name: String,
     },
     /// The verdict on an earlier exercise, which the learner's record follows.
     Overruled {

@@ -171,7 +171,7 @@ impl Outgoing {
 
 /// One without a scheme stands for both.
 fn addresses(typed: &str) -> Vec<Url> {
-    let mut finder = LinkFinder::new();
+    let (mut finder, typed) = (LinkFinder::new(), &typed.replace(|c| "“”„‘’«»。，、；：！？（）「」".contains(c), " "));
     let links = finder.kinds(&[LinkKind::Url]).url_must_have_scheme(false).links(typed).map(|link| link.as_str());
     let spelled = links.flat_map(|link| {
         if link.contains("://") { vec![link.into()] } else { vec![format!("https://{link}"), format!("http://{link}")] }

@@ -140,8 +140,12 @@ impl<'a> Turn<'a> {
             self.record.add_once(Notice::ToolsUnsupported { model: self.outfit.partner.model.model.clone() }).await?;
         }
         for server in self.record.context.servers.overview().await.unwrap_or_default() {
-            if self.outfit.approach.tools && server.enabled && matches!(server.status, mcp::Status::Failed(_)) {
-                self.record.add_once(Notice::ServerFailed { name: server.name.to_string() }).await?;
+            if self.outfit.approach.tools
+                && server.enabled
+                && let mcp::Status::Failed(error) = server.status
+            {
+                let wants_sign_in = matches!(error, mcp::Error::Unauthorized { .. });
+                self.record.add_once(Notice::ServerFailed { name: server.name.to_string(), wants_sign_in }).await?;
             }
         }
         for notice in self.builder().notices().into_iter().map(Body::Notice) {

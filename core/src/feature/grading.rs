@@ -65,7 +65,11 @@ pub(crate) fn maths(given: &str, key: &str, form: Form, question: &str) -> Grade
         .or_else(|| region::grade(&given, &key, &question))
         .unwrap_or_else(|| against_each_reading(&given, &key, form, &question));
     match grade {
-        Grade::Unsure if !squeezed(&key).is_empty() && squeezed(&given) == squeezed(&key) => Grade::Right,
+        // A key that is not factored completely may be right for its question, or not.
+        Grade::Unsure if form != Form::Factored && !squeezed(&key).is_empty() && squeezed(&given) == squeezed(&key) => {
+            Grade::Right
+        }
+        Grade::Right if units::differ_in_case(&given, &key) => Grade::Unsure,
         Grade::Wrong if question.cues.has_many_answers => Grade::Unsure,
         grade => grade,
     }
@@ -83,7 +87,8 @@ fn against_each_reading(given: &str, key: &str, form: Form, question: &Question)
 fn with_working(given: &str, key: &Key<'_>, form: Form) -> Grade {
     let grade = |text: &str| key.grade(text, form);
     match grade(given) {
-        Grade::Wrong | Grade::Unsure if is_worked_out(given, grade) => Grade::Right,
+        Grade::Right => Grade::Right,
+        _ if is_worked_out(given, grade) => Grade::Right,
         Grade::Unsure if let Some(answer) = phrase::before_reason(given) => grade(answer),
         // Under another name, another value may be a step on the way.
         Grade::Unsure if named_value(given).is_some_and(|value| grade(value) == Grade::Right) => Grade::Right,
@@ -104,7 +109,7 @@ fn named_value(given: &str) -> Option<&str> {
     let (name, value) = given.split_once('=')?;
     let words: Vec<_> = name.split([' ', '/']).filter(|word| !word.is_empty()).collect();
     let is_word = |word: &&str| word.chars().count() > 2 && word.chars().all(char::is_alphabetic);
-    ((1..=2).contains(&words.len()) && words.iter().all(is_word)).then_some(value)
+    ((1..=2).contains(&words.len()) && words.iter().all(is_word) || name.trim() == "dy/dx").then_some(value)
 }
 
 /// Without what typing adds or leaves out.

@@ -15,6 +15,7 @@ pub(crate) mod number;
 mod open_document;
 pub(crate) mod query;
 mod records;
+mod remarks;
 mod sheets;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use super::give_exercise::Answer;
 use super::{Context, Icon, Need, Output, Tool};
 use crate::chat::branch;
+use crate::feature::grading::ALTERNATIVE;
 use crate::feature::learning::list::{self, Added, MOST_NOTES, Note, Sides};
 
 const MOST_NAMED_LINES: usize = 10;
@@ -26,9 +27,11 @@ pub(super) struct AddCards {
 
 #[derive(Deserialize, JsonSchema)]
 struct Written {
-    /// A word or question, or a sentence with {{gaps}}.
+    /// A word or question. Or with no back, a sentence such as: The {{nucleus}} holds the DNA.
+    #[serde(alias = "question")]
     front: Answer,
-    /// Short, to be typed. Put " / " between answers that are all right.
+    /// Short, to be typed. Put " | " between answers of which any one will do.
+    #[serde(alias = "answer")]
     back: Option<Answer>,
 }
 
@@ -46,7 +49,7 @@ impl Tool for AddCards {
         let topic = topic.map_err(|flaw| flaw.to_string())?.map(|topic| topic.key);
         let note = |Written { front, back }| Note {
             front: front.into(),
-            back: back.map(String::from).unwrap_or_default(),
+            back: back.map(|back| back.each().join(ALTERNATIVE)).unwrap_or_default(),
             ..Note::default()
         };
         let mut notes = Vec::from_iter(self.cards.into_iter().map(note));
@@ -56,8 +59,10 @@ impl Tool for AddCards {
 
         let mut remarks = String::new();
         if let Some(name) = self.file.filter(|name| !name.is_empty()) {
-            let (listed, unread) = list::read(&context.document_text(&name)?);
-            let listed = &listed[listed.len().min(self.has_header.into())..];
+            let (mut listed, unread) = list::read(&context.document_text(&name)?);
+            // Each of several tables has it.
+            let header = listed.first().filter(|_| self.has_header).cloned();
+            listed.retain(|note| Some(note) != header.as_ref());
             remarks.extend(
                 listed.first().map(|first| format!("\nThe file's first card: {} → {}", first.front, first.back)),
             );
@@ -67,7 +72,7 @@ impl Tool for AddCards {
                 let named = &unread[..unread.len().min(MOST_NAMED_LINES)];
                 remarks += &format!("\nLines without two sides, left out: {}, such as {named:?}", unread.len());
             }
-            notes.extend_from_slice(listed);
+            notes.extend(listed);
         }
         if !(1..=MOST_NOTES).contains(&notes.len()) {
             return Err(format!("Give 1 to {MOST_NOTES} cards."));

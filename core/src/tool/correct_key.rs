@@ -21,6 +21,7 @@ impl Tool for CorrectKey {
     const DESCRIPTION: &str =
         "Corrects the last exercise's answer, if yours was wrong. The learner's answers are graded anew.";
     const NEEDS: Need = Need::Learning;
+    const KIND: super::Kind = super::Kind::Exercise;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let (lesson, answer) =

@@ -23,14 +23,15 @@ pub(super) struct GiveExercise {
     question: String,
     /// For kind choice. They are shuffled, so never name one by its letter.
     #[serde(default)]
-    options: Vec<String>,
+    options: Vec<Answer>,
     /// The right option's text, a result with its unit, such as 2x+2, x < 3 or 1.5 h, or a model answer.
     answer: Answer,
     /// For kind maths, if the question asks for one. key: written like the answer.
-    form: Option<Form>,
+    #[schemars(with = "Option<Form>")]
+    form: Option<serde_json::Value>,
     /// From the gentlest to the plainest.
-    #[serde(default)]
-    hints: Vec<String>,
+    #[schemars(with = "Option<Vec<String>>")]
+    hints: Option<Answer>,
     /// Worked, step by step.
     #[serde(default)]
     solution: String,
@@ -39,13 +40,14 @@ pub(super) struct GiveExercise {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Kind {
+    #[serde(alias = "multiple_choice")]
     Choice,
     #[serde(alias = "math")]
     Maths,
     Text,
 }
 
-/// Models write a number as one, whatever the schema says.
+/// Text. Models write a number or a list as one, whatever the schema says.
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(with = "String")]
@@ -53,6 +55,16 @@ pub(super) enum Answer {
     Text(String),
     Number(serde_json::Number),
     Truth(bool),
+    Several(Vec<Answer>),
+}
+
+impl Answer {
+    pub(super) fn each(self) -> Vec<String> {
+        match self {
+            Self::Several(answers) => answers.into_iter().map(String::from).collect(),
+            one => vec![one.into()],
+        }
+    }
 }
 
 impl From<Answer> for String {
@@ -61,6 +73,7 @@ impl From<Answer> for String {
             Answer::Text(text) => text.trim().to_owned(),
             Answer::Number(number) => number.to_string(),
             Answer::Truth(truth) => truth.to_string(),
+            several => several.each().join(", "),
         }
     }
 }
@@ -87,9 +100,12 @@ impl Tool for GiveExercise {
             }
             None => (Topic::key_of(&self.skill.unwrap_or_default()), Origin::Placement),
         };
-        let answer = String::from(self.answer);
-        let hints = Vec::from_iter(self.hints.into_iter().filter(|hint| !hint.trim().is_empty()).take(MOST_HINTS));
-        let needed = || [&self.question, &answer].into_iter().chain(&self.options);
+        let (answer, options) = (String::from(self.answer), Answer::Several(self.options).each());
+        let form = self.form.and_then(|form| serde_json::from_value(form).ok()).unwrap_or_default();
+        let hints = Vec::from_iter(
+            self.hints.into_iter().flat_map(Answer::each).filter(|hint| !hint.trim().is_empty()).take(MOST_HINTS),
+        );
+        let needed = || [&self.question, &answer].into_iter().chain(&options);
         if needed().any(|text| text.trim().is_empty()) {
             return Err("The question, the answer and the options may not be empty.".into());
         } else if needed().chain(&hints).chain([&self.solution]).any(|text| text.len() > LONGEST_TEXT) {
@@ -97,8 +113,8 @@ impl Tool for GiveExercise {
         }
 
         let key = match self.kind {
-            Kind::Choice => choice(&self.options, &answer)?,
-            Kind::Maths => Key::Maths { answer, form: self.form.unwrap_or_default() },
+            Kind::Choice => choice(&options, &answer)?,
+            Kind::Maths => Key::Maths { answer, form },
             Kind::Text => Key::Text(answer),
         };
         let exercise =

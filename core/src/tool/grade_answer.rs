@@ -16,6 +16,7 @@ impl Tool for GradeAnswer {
     const DESCRIPTION: &str =
         "Grades the learner's last message as their answer to the open exercise, where the app has given no verdict.";
     const NEEDS: Need = Need::Learning;
+    const KIND: super::Kind = super::Kind::Exercise;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let lesson =

@@ -14,6 +14,14 @@ pub(super) fn unquoted(arguments: &str, schema: &Value) -> String {
     if value == written { arguments.into() } else { value.to_string() }
 }
 
+/// For Waggle's own tools. A model that has to give every argument writes null for those it would leave out.
+pub(super) fn without_nulls(arguments: String) -> String {
+    let Ok(Value::Object(mut fields)) = serde_json::from_str(&arguments) else { return arguments };
+    let count = fields.len();
+    fields.retain(|_, value| !value.is_null());
+    if fields.len() == count { arguments } else { Value::Object(fields).to_string() }
+}
+
 fn unquote(value: &mut Value, schemas: &[&Value], root: &Value, depth: usize) {
     let takes = |kind: &str| {
         schemas.iter().any(|schema| match &schema["type"] {

@@ -10,7 +10,7 @@ use waggle_core::engine::{Command, Revision};
 use waggle_core::learning::{Course, Move};
 use waggle_widgets::embed::Control;
 use waggle_widgets::theme::{size, space};
-use waggle_widgets::{Icon, style};
+use waggle_widgets::{Icon, markdown, style};
 
 use super::{Action, Conversation, focus};
 use crate::i18n::t;
@@ -35,7 +35,7 @@ impl Conversation {
         let revision = match message {
             Message::Exercise(Move::Pick(index)) => {
                 let option = self.open_exercise().and_then(|lesson| lesson.attempt.exercise.options().get(index));
-                if let Some(text) = option.cloned() {
+                if let Some(text) = option.map(|option| markdown::plain(option)) {
                     self.post(Outgoing { text, typed: Typed::Picked(index), ..Outgoing::default() }, context);
                 }
                 return Action::Run(focus());

@@ -8,7 +8,7 @@ use waggle_core::chat::{Chat, Id};
 use waggle_core::engine::Command;
 use waggle_core::learning::{Move, Queue};
 use waggle_widgets::keys::Press;
-use waggle_widgets::markdown::Syntax;
+use waggle_widgets::markdown::{self, Syntax};
 use waggle_widgets::theme::{COLUMN, size, space};
 use waggle_widgets::transcript::{Content, Role, Section};
 use waggle_widgets::{Icon, style, transcript};
@@ -98,12 +98,12 @@ impl Review {
         let played = self.queue.play(next.clone(), context.clock.today());
         let Some((_, _, lesson)) = self.queue.current() else { return };
         let given = match &next {
-            Move::Say(words) => Some(words),
-            Move::Pick(picked) => lesson.attempt.exercise.options().get(*picked),
+            Move::Say(words) => Some(words.clone()),
+            Move::Pick(picked) => lesson.attempt.exercise.options().get(*picked).map(|option| markdown::plain(option)),
             _ => None,
         };
         if let Some(given) = given.filter(|given| !given.is_empty()) {
-            self.content.push(Section::new(Role::User, Syntax::Plain, given.clone()));
+            self.content.push(Section::new(Role::User, Syntax::Plain, given));
         }
         match (played, next) {
             (Some((chat, played)), next) => {

@@ -88,9 +88,14 @@ impl Exercise {
         (first..).zip(self.options())
     }
 
-    /// Options that are letters themselves get numbers.
+    /// Options that are letters themselves, or end in one as "Vitamin C" does, get numbers.
     pub(crate) fn has_letters_for(options: &[String]) -> bool {
-        let is_letter = |option: &String| matches!(option.trim_matches(['$', '*', '`', ' ']).as_bytes(), [letter] if letter.is_ascii_alphabetic());
+        let is_letter = |option: &String| {
+            let bare = option.trim_matches(['$', '*', '`', '.', ' ']).as_bytes();
+            matches!(bare, [b'a'..=b'z' | b'A'..=b'Z'] | [.., b' ' | b'$', b'A'..=b'H'])
+                && !option.contains(" and ")
+                && !option.contains(" und ")
+        };
         !options.iter().any(is_letter)
     }
 

@@ -91,7 +91,7 @@ impl Media<'_> {
             let scans: Vec<Image> = file.scans.iter().take(fitting).filter_map(|scan| self.image(scan)).collect();
             let shown = scans.len();
             parts.push(framed(&format!(
-                "(A scan of {} pages with no text. {shown} of them follow as pictures.)",
+                "(A scan of {} page(s) with no text. {shown} of them follow as pictures.)",
                 file.pages
             )));
             parts.extend(scans.into_iter().map(Part::Image));
@@ -102,6 +102,10 @@ impl Media<'_> {
             parts.push(framed("(This document is left out here.)"));
             return None;
         };
+        if !extracted.has_text() && extracted.kind != DocumentKind::Text {
+            parts.push(framed("(This document has no text. If it has pictures, they cannot be shown.)"));
+            return Some(Notice::NoText { name });
+        }
         let (excerpt, pages) = (extracted.excerpt((tokens * BYTES_PER_TOKEN) as usize), extracted.pages.len());
         let shown = excerpt.pages_shown;
         if shown == pages {

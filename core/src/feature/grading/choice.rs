@@ -56,11 +56,20 @@ fn meant(said: &str, options: &[String]) -> Option<usize> {
     let is_maths = bare(said).contains(|c| SIGNS.contains(c) && !"()#".contains(c));
     let is_letter = labelled.first().is_some_and(|word| letter(word).is_some());
     let is_number = |word: &String| word.contains(|c: char| c.is_ascii_digit()) || numerals::cardinal(word).is_some();
-    // Among options with numbers in them, a bare "3" is a value that is not on offer.
-    let is_value = labelled.len() == rest.len()
-        && labelled.first().is_some_and(|word| word.parse::<u64>().is_ok() || numerals::cardinal(word).is_some())
-        && options.iter().any(|option| phrase::words(option).iter().any(is_number));
-    let is_place = !is_maths && !is_value && (!is_letter || Exercise::has_letters_for(options));
+    let has_numbers = options.iter().any(|option| phrase::words(option).iter().any(is_number));
+    let has_ordinals = options.iter().any(|option| {
+        let is_dotted = option.split_once(". ").is_some_and(|(number, _)| number.parse::<u8>().is_ok());
+        is_dotted || phrase::words(option).iter().any(|word| ordinal(word).is_some())
+    });
+    // Where the options have numbers or ordinals in them, "3" and "the second" may be about those.
+    let is_place = match labelled.first() {
+        _ if is_maths => false,
+        _ if is_letter => Exercise::has_letters_for(options),
+        _ if labelled.len() < rest.len() => true,
+        Some(word) if ordinal(word).is_some() => !has_ordinals,
+        Some(word) => !is_number(word) || !(has_numbers || has_ordinals),
+        None => false,
+    };
     let position = position(labelled, options.len()).filter(|&at| is_place && at < options.len());
 
     match named(said, rest, is_maths, options)[..] {
@@ -105,6 +114,7 @@ pub(super) fn bare(text: &str) -> String {
         '.' | ',' if between(at, char::is_ascii_digit) => c.to_string(),
         '\'' if between(at, |c| c.is_alphabetic()) => c.to_string(),
         _ if SIGNS.contains(c) => format!(" {c} "),
+        '₀'..='₉' => c.to_string().nfkc().collect(),
         _ if c.is_alphanumeric() || is_combining_mark(c) => c.to_string(),
         _ => " ".into(),
     });
@@ -116,9 +126,7 @@ fn position(words: &[String], count: usize) -> Option<usize> {
     let (word, tail) = words.split_first()?;
     let ordinal = match word.as_str() {
         "last" | "letzte" | "letzter" | "letztes" => u64::try_from(count).ok(),
-        _ => numerals::ordinal(word)
-            .or_else(|| numerals::german_ordinal(word))
-            .or_else(|| ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)?.parse().ok())),
+        _ => ordinal(word),
     };
     // "The second one" is a position, and "a one" is not.
     if ordinal.is_none() && tail.first().is_some_and(|next| next == "one") {
@@ -129,6 +137,11 @@ fn position(words: &[String], count: usize) -> Option<usize> {
         return None;
     }
     usize::try_from(number).ok()?.checked_sub(1)
+}
+
+fn ordinal(word: &str) -> Option<u64> {
+    let in_digits = || ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)?.parse().ok());
+    numerals::ordinal(word).or_else(|| numerals::german_ordinal(word)).or_else(in_digits)
 }
 
 /// "A" is 1.

@@ -7,7 +7,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::answer::Part::{self, Point, Relation, Value};
 use super::term::{self, Term};
-use super::token::Token::{Number, Pi, Symbol};
+use super::token::Token::{self, Function, Number, Pi, Symbol};
 use super::{compare, form};
 
 /// Relative. It covers 3.14 for π, 9.8 for 9.81, and rounding on the way.
@@ -39,6 +39,12 @@ impl Doubt {
         }
         // `x+1/2`, and all that is spoken, may be meant with the key's brackets.
         let is_unbracketed = term::sequence(&given.tokens) == term::sequence(&key.tokens);
+        // "log" has three bases.
+        if is_ambiguous(&given.tokens)
+            || given.tokens.contains(&Function("log")) != key.tokens.contains(&Function("log"))
+        {
+            return true;
+        }
         let (Some(value), Some(right)) = (given.constant(), key.constant()) else {
             return is_unbracketed || !given.has_value() || has_decimals(given, key) && given.is_near(key, NEAR);
         };
@@ -71,6 +77,14 @@ fn is_of_kind(given: &Part, key: &Part) -> bool {
         (Point(_), _) | (_, Point(_)) => false,
         (Relation { .. }, _) | (_, Relation { .. }) => letters(given) == letters(key) && !letters(key).is_empty(),
     }
+}
+
+/// As `1/2x`, `x^1/2` and `(x+3)2` are.
+fn is_ambiguous(tokens: &[Token]) -> bool {
+    let unsigned = Vec::from_iter(tokens.iter().filter(|token| !token.is("-")).cloned());
+    tokens.windows(3).any(|three| matches!(three, [Symbol('/'), Number(_), next] if next.is_atom()))
+        || unsigned.windows(3).any(|three| matches!(three, [Symbol('^'), Number(one), Symbol('/')] if one == "1"))
+        || tokens.windows(2).any(|pair| matches!(pair, [Symbol(')'), Number(_)]))
 }
 
 fn has_decimals(given: &Term, key: &Term) -> bool {

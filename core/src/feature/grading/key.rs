@@ -13,6 +13,7 @@ use super::{Form, Grade, compare, form, phrase, units};
 
 /// "1.5" may be meant in millions.
 const SCALES: [f64; 2] = [1e6, 1e9];
+const ROUNDED_GRAVITY: f64 = 10.0 / 9.81;
 
 pub(super) struct Key<'a> {
     pub question: &'a Question,
@@ -23,6 +24,7 @@ pub(super) struct Key<'a> {
     pub letters: BTreeSet<char>,
     /// Its values are solutions, whose order says nothing.
     is_set: bool,
+    is_in_words: bool,
 }
 
 impl<'a> Key<'a> {
@@ -70,13 +72,14 @@ impl<'a> Key<'a> {
                 }),
             })?;
         letters.extend(parts.iter().flat_map(Part::terms).flat_map(Term::variables));
-        let is_set = parts.iter().any(|part| part.name().is_some())
+        let is_set = parts.iter().any(|part| part.name().is_some() || matches!(part, Part::Point(_)))
             || text.contains(['{', '±'])
             || phrase::words(text).iter().any(|word| word == "or" || word == "oder")
             || question.text.contains('=');
+        let is_in_words = tokens.iter().any(|token| token.whole().is_some()) && !text.contains(char::is_numeric);
         let has_one_unit = named_units.windows(2).all(|pair| units::same(&pair[0], &pair[1]));
         let unit = named_units.pop().or_else(|| question.asked_unit()).unwrap_or_default();
-        let key = Self { question, parts, unit, letters, is_set };
+        let key = Self { question, parts, unit, letters, is_set, is_in_words };
         (has_one_unit && key.terms().all(Term::has_value)).then_some(key)
     }
 
@@ -86,6 +89,8 @@ impl<'a> Key<'a> {
         for reading in self.readings_of(given) {
             let is_copy = reading.parts.iter().all(|part| self.question.is_copied_by(part) && !self.has(part));
             grades.extend(match (reading.weight, self.grade_of(&reading, form)) {
+                // Of "Which is larger, 2⁵ or 5²?", a copy is the answer.
+                (Weight::Likely, _) if is_copy && self.question.offers_a_choice() => return Grade::Unsure,
                 (Weight::Likely, _) if is_copy => return Grade::WrongForm,
                 (Weight::Likely, grade) => Some(grade),
                 (Weight::OnlyIfRight, Grade::Right) if !is_copy => Some(Grade::Right),
@@ -110,11 +115,16 @@ impl<'a> Key<'a> {
             Grade::Right if !reading.is_converted && form == Form::Any && self.may_be_unfinished(given) => {
                 Grade::Unsure
             }
-            Grade::Right if !self.is_set && !compare::is_in_same_order(given, &self.parts) => Grade::Unsure,
-            // The key is not in that form either, so the exercise may mean another.
-            Grade::WrongForm if form != Form::Factored && !self.parts.iter().all(|part| form.holds(part, part)) => {
+            Grade::Right
+                if !reading.is_converted
+                    && matches!(form, Form::Any | Form::Number)
+                    && self.may_be_a_rewording(given) =>
+            {
                 Grade::Unsure
             }
+            Grade::Right if !self.is_set && !compare::is_in_same_order(given, &self.parts) => Grade::Unsure,
+            // The key is not in that form either, so the exercise may mean another.
+            Grade::WrongForm if !self.parts.iter().all(|part| form.holds(part, part)) => Grade::Unsure,
             Grade::Wrong if self.has_free_constant() || self.doubt(reading).remains(given, &self.parts) => {
                 Grade::Unsure
             }
@@ -149,6 +159,13 @@ impl<'a> Key<'a> {
             || self.question.cues.asks_for_form && compare::grade(given, &self.parts, Form::Key) != Grade::Right
     }
 
+    /// Where the question has the key's value itself, the task is how to write it.
+    fn may_be_a_rewording(&self, given: &[Part]) -> bool {
+        let [Part::Value { term, name: None }] = &self.parts[..] else { return false };
+        self.question.states(term)
+            && (self.is_in_words || compare::grade(given, &self.parts, Form::Key) != Grade::Right)
+    }
+
     /// As an integral has it, so that answers may differ by any number.
     fn has_free_constant(&self) -> bool {
         self.terms()
@@ -171,8 +188,12 @@ impl<'a> Key<'a> {
         if is_percent || !self.unit.is_empty() || self.question.has_units() {
             factors.push(-1.0);
         }
+        if !self.unit.is_empty() {
+            factors.push(ROUNDED_GRAVITY);
+        }
         if !reading.has_unit && self.question.asked_unit().is_none() {
             factors.extend(units::factors_to_others(&self.unit));
+            factors.extend(self.unit.first().map(|unit| if *unit == Unit("°") { 1_f64.to_degrees() } else { 1e3 }));
         }
         Doubt { factors, is_converted: reading.is_converted }
     }

@@ -82,6 +82,10 @@ fn normalised(text: &str) -> String {
             is_raised = !is_raised;
             plain += if is_raised { "^(" } else { ")" };
         }
+        // Or `1010₂` would become 10102.
+        if matches!(c, '₀'..='₉') && plain.ends_with(|before: char| before.is_ascii_digit()) {
+            plain.push('_');
+        }
         // Or `1½` would become eleven halves.
         if matches!(c, '¼'..='¾' | '⅐'..='⅞') {
             plain.push(' ');

@@ -8,7 +8,7 @@ use super::lex::{self, MAX_PRODUCT, Notation};
 use super::term::{self, Term, pieces};
 use super::token::Token::{self, Letter, Pause, Symbol, Unit, Word};
 use super::token::{RELATIONS, split, trim};
-use super::{form, latex, units};
+use super::{form, latex, phrase, units};
 
 /// The rest of a longer question is not looked at.
 const MAX_LENGTH: usize = 4_000;
@@ -80,6 +80,22 @@ impl Question {
     pub(crate) fn asks_for_percent(&self) -> bool {
         self.tokens.windows(2).any(|pair| pair[1].is("%") && !pair[0].ends_operand())
             || ["percentage", "prozentsatz"].iter().any(|word| self.mentions(word))
+    }
+
+    pub(crate) fn offers_a_choice(&self) -> bool {
+        phrase::words(&self.text).iter().any(|word| word == "or" || word == "oder")
+    }
+
+    /// Whether it has this value outside of an equation, in any form.
+    pub(crate) fn states(&self, value: &Term) -> bool {
+        let mut budget = term::budget();
+        let is_prose = |token: &Token| matches!(token, Word(_) | Pause) || token.is(",");
+        let runs = self.tokens.split(is_prose).map(trimmed).filter(|run| run.len() == 1);
+        let lone =
+            self.formulas.iter().filter_map(|sides| if let [only] = &sides[..] { Some(&only[..]) } else { None });
+        // A sum that comes to a number is there to be worked out.
+        let mut stated = runs.chain(lone).filter(|run| form::is_figure(run) || !form::is_figure(&value.tokens));
+        stated.any(|run| Term::new(run, &mut budget).is_some_and(|stated| stated.equals(value)))
     }
 
     /// Whether `part` is an expression or equation of the question that still has to be worked out.

@@ -59,7 +59,13 @@ impl Key<'_> {
                 variants.entry(variant).and_modify(|known| *known = weight.min(*known)).or_insert(weight);
             }
         }
-        variants.iter().filter_map(|(tokens, weight)| self.reading(tokens, *weight)).collect()
+        let mut readings = Vec::from_iter(variants.iter().filter_map(|(tokens, weight)| self.reading(tokens, *weight)));
+        // For a point, `(1,2)` is no decimal number.
+        let has_all = |reading: &Reading| reading.parts.iter().flat_map(Part::terms).count() == self.terms().count();
+        if self.terms().count() > 1 && readings.iter().any(has_all) {
+            readings.retain(has_all);
+        }
+        readings
     }
 
     /// "The slope is 2", where the question speaks of a slope.

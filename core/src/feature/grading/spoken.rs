@@ -17,7 +17,7 @@ const PHRASES: &[(&str, &[Token])] = &[
     ("minus|negative", &[Symbol('-')]),
     ("plus or minus|plus minus|plusminus|plus oder minus", &[Symbol('±')]),
     ("times|multiplied by|mal", &[Symbol('*')]),
-    ("over|divided by|out of|per|durch|geteilt durch|pro", &[Symbol('/')]),
+    ("over|divided by|out of|per|durch|geteilt durch|pro|von", &[Symbol('/')]),
     ("to the|to the power|to the power of|raised to|raised to the power of|hoch", &[Symbol('^')]),
     ("percent|per cent|prozent", &[Symbol('%')]),
     ("factorial|fakultät", &[Symbol('!')]),

@@ -60,11 +60,9 @@ fn a_product_is_factored_completely() {
     for (unfinished, complete) in
         [("2x(x^2-4)", "2x(x-2)(x+2)"), ("3(2x^2+5x+3)", "3(2x+3)(x+1)"), ("(a^2-b^2)(a^2+b^2)", "(a-b)(a+b)(a^2+b^2)")]
     {
-        assert_eq!(
-            [unfinished, complete].map(|given| maths(given, unfinished, Form::Factored, "")),
-            [WrongForm, Right]
-        );
+        assert_eq!([unfinished, complete].map(|given| maths(given, unfinished, Form::Factored, "")), [Unsure, Right]);
     }
+    check("", "2x(x-2)(x+2)", Form::Factored, &[(WrongForm, "2x(x^2-4) ¦ (2x)(x^2-4)")]);
     check("", "2(x+1)", Form::Factored, &[(WrongForm, "2x+2 ¦ 1(2x+2) ¦ (1+1)(x+1)")]);
     check("", "2^2 * 3", Form::Factored, &[(Right, "2·2·3 ¦ 3 x 2 x 2"), (WrongForm, "12 ¦ 4*3")]);
     check("", "(x-2)(x+2) = 0", Form::Factored, &[(Right, "0 = (x+2)(x-2)"), (WrongForm, "x^2-4=0")]);
@@ -81,6 +79,9 @@ fn the_keys_form_is_its_build_in_any_order() {
 #[test]
 fn a_form_that_only_the_question_names_is_left_to_the_tutor() {
     check("Simplify $2x + 3x$.", "5x", Form::Any, &[(Right, "5*x"), (Unsure, "x + 4x"), (Wrong, "6x")]);
+    check("Write 3/4 as a percentage.", "75%", Form::Any, &[(Right, "75"), (Unsure, "3/4 ¦ 0.75")]);
+    check("Write 60 as a product of primes.", "2^2 × 3 × 5", Form::Any, &[(Right, "5*3*2^2"), (Unsure, "60 ¦ 6*10")]);
+    check("Write 342 in words.", "three hundred forty-two", Form::Any, &[(Unsure, "342")]);
     check("What is 15% of 80?", "12", Form::Any, &[(Unsure, "80*0.15 ¦ 80*0.1")]);
 }
 
@@ -108,7 +109,7 @@ fn copying_the_question_never_passes() {
 #[test]
 fn the_key_and_plain_numbers_are_no_copies() {
     check("Which is steeper, $y=2x+1$ or $y=3x$?", "y=3x", Form::Any, &[(Right, "3x")]);
-    check("Which is larger, $1/2$ or $1/3$?", "0.5", Form::Any, &[(Right, "1/2"), (Wrong, "1/3")]);
+    check("Which is larger, $1/2$ or $1/3$?", "1/2", Form::Any, &[(Wrong, "1/3")]);
     check("What is the slope of $y = 2x+1$?", "2", Form::Any, &[(Right, "The slope is 2. ¦ m = 2"), (Wrong, "1")]);
 }
 

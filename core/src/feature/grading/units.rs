@@ -114,6 +114,17 @@ pub(super) fn same(given: &[Token], key: &[Token]) -> bool {
         || matches!((given, key), ([Unit("°")], [Unit("celsius" | "fahrenheit")]))
 }
 
+/// `mW` is not `MW`, nor `Mb` `MB`. Tokens are all in lower case.
+pub(super) fn differ_in_case(given: &str, key: &str) -> bool {
+    let symbols =
+        |text| Vec::from_iter(str::split(text, |c: char| !c.is_alphabetic()).filter(|word| word.chars().count() <= 3));
+    let differs = |given: &str, key: &str| {
+        given.to_lowercase() == key.to_lowercase()
+            && given.chars().zip(key.chars()).any(|(a, b)| a != b && "mMbB".contains(a))
+    };
+    symbols(given).iter().any(|given| symbols(key).iter().any(|key| key.len() > 1 && differs(given, key)))
+}
+
 /// `90 min` or `1 h 30 min` as a sum in the unit `to`.
 pub(super) fn converted(tokens: &[Token], to: &[Token]) -> Option<Vec<Token>> {
     let target = Measure::of(to)?;

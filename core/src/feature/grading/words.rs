@@ -4,12 +4,13 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::choice::bare;
-use super::{Grade, Slip, is_too_long};
+use super::{Grade, Slip, is_too_long, phrase};
 
 /// Between answers of which any one will do.
-pub(crate) const ALTERNATIVE: &str = " / ";
+pub(crate) const ALTERNATIVE: &str = " | ";
 /// In a shorter word, another letter makes another word.
 const SHORTEST_WITH_TYPO: usize = 5;
+const OPENINGS: &str = "it's|it is|that's|i think|es ist|das ist|the|a|an|to";
 const BLANKS: [&str; 3] = ["[…]", "__", "..."];
 
 pub(crate) fn words(given: &str, key: &str, question: &str) -> Grade {
@@ -25,9 +26,14 @@ pub(crate) fn words(given: &str, key: &str, question: &str) -> Grade {
             .flat_map(|it| [bare(&it.replace(['(', ')'], "")), bare(&without_asides(it))]),
     );
     // Where the question has the same words, it may be about their case or punctuation.
-    if asked.contains(&format!(" {said} ")) && said.contains(' ') {
+    if asked.contains(&format!(" {said} ")) && said.contains(' ')
+        || key.split(ALTERNATIVE).any(|key| differs_in_telling_case(given, key))
+    {
         Grade::Unsure
-    } else if answers.iter().any(|answer| *answer == said || fills(question, answer, given)) {
+    } else if answers
+        .iter()
+        .any(|answer| *answer == said || is_introduced(&said, answer) || fills(question, answer, given))
+    {
         Grade::Right
     } else if answers.iter().any(|answer| is_without_accents(&said, answer)) {
         Grade::Nearly(Slip::Accent)
@@ -36,6 +42,24 @@ pub(crate) fn words(given: &str, key: &str, question: &str) -> Grade {
     } else {
         Grade::Unsure
     }
+}
+
+/// In `Co`, `Aa`, `Sie` and `NaCl`, other capitals make another answer. In `DNA` and `Paris` they do not.
+fn differs_in_telling_case(given: &str, key: &str) -> bool {
+    let [given, key] = [given, key].map(|text| text.trim().trim_end_matches(['.', '!']));
+    let (length, capitals) = (key.chars().count(), key.chars().filter(|c| c.is_uppercase()).count());
+    let is_telling = match (length, capitals) {
+        _ if key.contains([' ', '-']) => false,
+        (..=2, _) | (3, 1..=2) => true,
+        _ => key.chars().skip(1).any(char::is_uppercase) && key.chars().any(char::is_lowercase),
+    };
+    is_telling && given != key && given.to_lowercase() == key.to_lowercase()
+}
+
+/// "It's the dog" for `dog`.
+fn is_introduced(said: &str, answer: &str) -> bool {
+    said.strip_suffix(answer)
+        .is_some_and(|start| start.ends_with(' ') && phrase::skip(&phrase::words(start), OPENINGS).is_empty())
 }
 
 /// Whether `said` is `word` with words from around the question's blank.

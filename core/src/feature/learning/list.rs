@@ -1,5 +1,9 @@
 //! Many cards at once: pairs of words or facts, and sentences with gaps.
 
+mod lines;
+
+pub use lines::read;
+
 use std::collections::HashMap;
 
 use crate::chat::learning::{Card, Deck, Exercise, Key, Origin};
@@ -10,8 +14,6 @@ use crate::store::{self, Store};
 
 pub const MOST_NOTES: usize = 20_000;
 const LONGEST_SIDE: usize = 2_000;
-/// Of two that part as many lines, the earlier is taken.
-const SEPARATORS: [&str; 10] = ["\t", "|", " = ", " – ", " — ", " - ", ";", "=", ": ", ","];
 const GAP: &str = "[…]";
 
 /// What one card is made from, or several.
@@ -36,42 +38,6 @@ pub struct Added {
     pub known: usize,
 }
 
-/// One note a line. Also returns the numbers of the lines that are none.
-pub fn read(text: &str) -> (Vec<Note>, Vec<usize>) {
-    // Anki's settings, headings, and the rule under a table's header.
-    let is_content = |line: &str| line.contains(char::is_alphanumeric) && !line.starts_with('#');
-    let lines = Vec::from_iter((1..).zip(text.lines().map(without_bullet)).filter(|(_, line)| is_content(line)));
-    let parted = |separator: &&str| lines.iter().filter(|(_, line)| line.contains(separator)).count();
-    let most = SEPARATORS.iter().map(parted).max().unwrap_or(0);
-    // A comma inside every other entry does not make it the separator.
-    let separator = SEPARATORS.iter().find(|separator| 2 * parted(separator) > most).unwrap_or(&SEPARATORS[0]);
-
-    let (mut notes, mut unread) = (Vec::new(), Vec::new());
-    for (number, line) in lines {
-        let mut cells = if line.contains("{{") { vec![line.to_owned()] } else { cells(line, separator) }.into_iter();
-        let [front, back] = [(); 2].map(|()| cells.next().unwrap_or_default());
-        let note = Note { front, back, remark: Vec::from_iter(cells.filter(|cell| !cell.is_empty())).join(", ") };
-        if note.is_usable() { notes.push(note) } else { unread.push(number) }
-    }
-    (notes, unread)
-}
-
-fn without_bullet(line: &str) -> &str {
-    let line = line.trim_matches([' ', '\u{feff}']);
-    let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let marks: &[&str] = if unnumbered.len() < line.len() { &[". ", ") "] } else { &["- ", "* ", "• "] };
-    marks.iter().find_map(|mark| unnumbered.strip_prefix(mark)).unwrap_or(line)
-}
-
-fn cells(line: &str, separator: &str) -> Vec<String> {
-    let line = if separator == "|" { line.trim_matches('|') } else { line };
-    let [delimiter] = separator.as_bytes() else {
-        return line.splitn(2, separator).map(|it| it.trim().into()).collect();
-    };
-    let mut reader = csv::ReaderBuilder::new().delimiter(*delimiter).has_headers(false).from_reader(line.as_bytes());
-    reader.records().flatten().next().iter().flatten().map(|cell| cell.trim().into()).collect()
-}
-
 impl Note {
     pub(crate) fn is_usable(&self) -> bool {
         let has_answer = !self.back.trim().is_empty() || !self.gaps().is_empty();
@@ -83,7 +49,9 @@ impl Note {
     /// Each as its question and its answer. Anki's `{{c1::word::hint}}` is read too.
     fn gaps(&self) -> Vec<(String, String)> {
         let mut pieces = self.front.split("{{");
-        let start = pieces.next().unwrap_or_default();
+        // In a formula, they are just braces.
+        let start = pieces.next().filter(|start| start.matches('$').count() % 2 == 0 || self.front.contains("{{c1::"));
+        let Some(start) = start else { return Vec::new() };
         let word = |gap: &str| gap.split("::").nth(usize::from(is_numbered(gap))).unwrap_or_default().trim().to_owned();
         let gaps = pieces.map(|piece| piece.split_once("}}").map(|(gap, after)| (word(gap), after)));
         let gaps = gaps.collect::<Option<Vec<_>>>().unwrap_or_default();
@@ -138,12 +106,19 @@ pub(super) fn cards(topic: Id<Topic>, notes: &[Note], sides: Sides) -> Vec<Card>
     let (mut there, mut back) = (Vec::new(), Vec::new());
     for note in notes {
         let gaps = note.gaps();
-        there.extend(
-            gaps.iter().map(|(question, answer)| card(question, answer, &format!("{} {}", note.back, note.remark))),
-        );
-        if gaps.is_empty() {
-            there.push(card(&note.front, &note.back, &note.remark));
-            back.extend((sides == Sides::Both).then(|| card(&note.back, &note.front, &note.remark)));
+        match &gaps[..] {
+            [] => {
+                there.push(card(&note.front, &note.back, &note.remark));
+                back.extend((sides == Sides::Both).then(|| card(&note.back, &note.front, &note.remark)));
+            }
+            // What stands in the gap only marks it.
+            [(question, _)] if !note.back.trim().is_empty() && !note.front.contains("::") => {
+                there.push(card(question, &note.back, &note.remark));
+            }
+            _ => {
+                let remark = format!("{} {}", note.back, note.remark);
+                there.extend(gaps.iter().map(|(question, answer)| card(question, answer, &remark)));
+            }
         }
     }
     there.extend(back);

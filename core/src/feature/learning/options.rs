@@ -9,9 +9,8 @@ const SUMMARIES: [&str; 8] = ["all of", "none of", "both", "neither", "alle ", "
 impl Exercise {
     /// Models put the right option first. The order stays where a text names an option by its letter.
     pub(crate) fn shuffled(mut self) -> Self {
-        let labels = Vec::from_iter(self.labelled().map(|(label, _)| label));
-        let is_label =
-            |word: &str| word.parse().is_ok_and(|letter: char| letter.is_alphabetic() && labels.contains(&letter));
+        let labels = Vec::from_iter(('A'..).take(self.options().len()));
+        let is_label = |word: &str| word.parse().is_ok_and(|letter: char| labels.contains(&letter));
         let joins_labels = |option: &String| option.split([' ', ',', '.']).filter(|word| is_label(word)).count() > 1;
         let names_label = |text: &String| {
             let words = Vec::from_iter(text.split([' ', ',', '.', '*', ':']).filter(|word| !word.is_empty()));
@@ -20,7 +19,10 @@ impl Exercise {
                     ["option", "answer", "antwort"].contains(&&*pair[0].to_lowercase()) && is_label(pair[1])
                 })
         };
-        if self.options().iter().any(joins_labels) || self.hints.iter().chain([&self.solution]).any(names_label) {
+        let is_letter = |option: &String| option.trim().chars().count() == 1;
+        let is_named =
+            self.options().iter().any(joins_labels) || self.hints.iter().chain([&self.solution]).any(names_label);
+        if is_named && !self.options().iter().any(is_letter) {
             return self;
         }
         if let Key::Choice { options, right } = &mut self.key {
@@ -48,7 +50,10 @@ pub(crate) fn unlabelled(options: &[String]) -> Vec<String> {
 /// The one that a model names as the answer. A bare number could count from 0 or from 1.
 pub(crate) fn right_option(answer: &str, options: &[String]) -> Option<usize> {
     let by_text = |options: &[String]| options.iter().position(|option| option.trim() == answer.trim());
-    let by_meaning =
-        || grading::choice(answer, &unlabelled(options)).filter(|_| answer.trim().parse::<usize>().is_err());
+    let by_meaning = || {
+        let unlabelled_answer =
+            answer.split_once(") ").filter(|(label, _)| label.len() <= 2).map_or(answer, |(_, text)| text);
+        grading::choice(unlabelled_answer, &unlabelled(options)).filter(|_| answer.trim().parse::<usize>().is_err())
+    };
     by_text(options).or_else(|| by_text(&unlabelled(options))).or_else(by_meaning)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::io;
+use std::io::{self, Read};
 use std::net::SocketAddr;
 
 use reqwest::redirect::Policy;
@@ -87,11 +87,26 @@ async fn page(address: Url, response: reqwest::Response) -> Result<Page, Error> 
     let charset = stated.split_once("charset=").and_then(|(_, rest)| rest.split(';').next());
     let encoding =
         charset.and_then(|label| encoding_rs::Encoding::for_label(label.trim_matches(['"', ' ']).as_bytes()));
+    let is_packed = http::header(&response, "content-encoding") == Some("gzip");
     let mut bytes = http::body(response, MAX_BYTES).await?.ok_or(Error::TooLarge)?;
+    // Some servers pack a page although nobody has asked for that.
+    if is_packed {
+        bytes = blocking(move || unpacked(&bytes)).await?;
+    }
     if let Some(encoding) = encoding.filter(|_| kind.starts_with("text/") && !bytes.starts_with(b"%PDF-")) {
         bytes = encoding.decode(&bytes).0.into_owned().into_bytes();
     }
     Ok(Page { address, bytes, is_html: kind.contains("html") })
+}
+
+fn unpacked(gzip: &[u8]) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let read = flate2::read::MultiGzDecoder::new(gzip).take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| Error::Unreachable(error.to_string()))? > MAX_BYTES {
+        Err(Error::TooLarge)
+    } else {
+        Ok(bytes)
+    }
 }
 
 impl Page {

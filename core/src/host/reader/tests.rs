@@ -183,6 +183,16 @@ fn a_table_keeps_its_columns_and_comments_are_read() {
 }
 
 #[test]
+fn raised_text_is_marked_and_loose_prose_is_no_table() {
+    let raised = "BT /F 12 Tf 50 700 Td (10) Tj /F 8 Tf 4 Ts (3) Tj /F 12 Tf 0 Ts ( kg) Tj ET";
+    let loose = "BT /F 12 Tf 14 TL 3 Tw 50 700 Td [(It is so.) -1100 (And it is so again)] TJ T* [(And it is so again.) -1100 (It is so)] TJ ET";
+    check(
+        &pdf(&[(A4, raised), (A4, loose)], "", ""),
+        Ok(&["10<sup>3</sup> kg", "It is so. And it is so again\nAnd it is so again. It is so"]),
+    );
+}
+
+#[test]
 fn a_sandboxed_program_reads_its_library_and_none_of_the_users_files() {
     let folder = TempDir::new().unwrap();
     let [library, secret] = ["library", "secret"].map(|name| folder.path().join(name));

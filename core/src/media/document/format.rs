@@ -49,7 +49,8 @@ impl Format {
             None => {}
         }
         let sample = sample.trim_start().to_lowercase();
-        let is_page = sample.starts_with('<') && (sample.contains("<html") || sample.contains("<!doctype html"));
+        let is_page = sample.starts_with('<')
+            && ["<html", "<!doctype html", "<title", "<body", "<meta"].iter().any(|tag| sample.contains(tag));
         Ok(match ending.as_str() {
             "EML" | "MHT" | "MHTML" => Self::Mail,
             "IPYNB" => Self::Notebook,

@@ -1,19 +1,21 @@
-//! Private characters that carry through a converter what it would drop: page breaks, and raised or lowered text.
+//! Private characters that carry through a converter what it would drop: page breaks, and raised, lowered or struck text.
 //! Without the latter, 10³ would read as 103.
 
 pub(super) const BREAK: char = '\u{10fff0}';
 pub(super) const RAISED: Pair = ("\u{10fff1}", "\u{10fff2}");
 pub(super) const LOWERED: Pair = ("\u{10fff3}", "\u{10fff4}");
+pub(super) const STRUCK: Pair = ("\u{10fff5}", "\u{10fff6}");
+pub(super) const NO_PAIR: Pair = ("", "");
 
 pub(super) type Pair = (&'static str, &'static str);
 
-/// With `<sup>` and `<sub>` in the place of their marks.
+/// With `<sup>`, `<sub>` and `<del>` in the place of their marks.
 pub(super) fn spelled(markdown: &str) -> String {
     let spell = |text: String, ((open, close), tag): (Pair, &str)| {
         let joined = text.replace(&format!("{close}{open}"), "").replace(&format!("{open}{close}"), "");
         joined.replace(open, &format!("<{tag}>")).replace(close, &format!("</{tag}>"))
     };
-    [(RAISED, "sup"), (LOWERED, "sub")].into_iter().fold(markdown.to_owned(), spell)
+    [(RAISED, "sup"), (LOWERED, "sub"), (STRUCK, "del")].into_iter().fold(markdown.to_owned(), spell)
 }
 
 /// The text between the breaks. A break in a table's row, which each of its cells may have, counts once.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use waggle_markup::fenced;
 
-use super::{Error, text};
+use super::{Error, text, web_page};
 use crate::base::json::{self, Lenient};
 
 pub(super) fn markdown(bytes: &[u8]) -> Result<String, Error> {
@@ -27,6 +27,9 @@ fn output(output: &Value) -> String {
         format!("{error}: {}", output["evalue"].text())
     } else if data.as_object().is_some_and(|data| data.keys().any(|kind| kind.starts_with("image/"))) {
         "(A picture, which is not shown.)".into()
+    } else if joined(&data["text/plain"]).starts_with('<') && !data["text/html"].is_null() {
+        // The plain form only names the object.
+        web_page::whole(&joined(&data["text/html"])).unwrap_or_default()
     } else {
         let forms = [&output["text"], &data["text/markdown"], &data["text/latex"], &data["text/plain"]];
         forms.into_iter().map(joined).find(|text| !text.is_empty()).unwrap_or_default()

@@ -1,7 +1,10 @@
 //! Word, PowerPoint, OpenDocument, EPUB and RTF, by anydoc. Workbooks are read as `table_query` reads them.
 
+mod chart;
 mod marking;
 mod package;
+mod rtf;
+mod symbols;
 
 use anydoc::{ConvertError, Format};
 
@@ -20,13 +23,13 @@ pub(super) fn read(bytes: &[u8], ending: &str) -> Result<Extracted, Error> {
     };
     let package = match format {
         Format::Excel | Format::Ods => return workbook(bytes, format),
-        Format::Rtf => Package::plain(with_carets(bytes)),
+        Format::Rtf => Package::plain(rtf::marked(bytes)?),
         _ if bytes.starts_with(ZIP) => Package::marked(bytes, format)?,
         _ => Package::plain(bytes.into()),
     };
     let markdown = anydoc::to_markdown_bytes(&package.bytes, format);
     let markdown = markdown.map_err(|error| if package.has_drm { Error::Password } else { cause(&error) })?;
-    let markdown = parts::with_notes_in_place(&marks::spelled(&markdown).replace("^[^", "[^"));
+    let markdown = parts::with_notes_in_place(&marks::spelled(&markdown));
 
     // Numbers that the user would not find in the file are worse than none.
     let mut pages = marks::pages(&markdown);
@@ -57,18 +60,4 @@ fn cause(error: &ConvertError) -> Error {
         ConvertError::ResourceLimit { .. } => Error::TooLarge,
         _ => Error::Damaged,
     }
-}
-
-/// In RTF, where raised text ends takes a parser to tell. So only its beginning is marked, as in `10^3`.
-fn with_carets(rtf: &[u8]) -> Vec<u8> {
-    const RAISE: &[u8] = br"\super";
-    let (mut marked, mut copied) = (Vec::with_capacity(rtf.len()), 0);
-    for end in memchr::memmem::find_iter(rtf, RAISE).map(|at| at + RAISE.len()) {
-        if let Some(next @ (b' ' | b'\\')) = rtf.get(end) {
-            marked.extend([&rtf[copied..end], b" ^"].concat());
-            copied = end + usize::from(*next == b' ');
-        }
-    }
-    marked.extend(&rtf[copied..]);
-    marked
 }

@@ -1,6 +1,7 @@
 //! The calls into PDFium.
 
 mod columns;
+mod scripts;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -88,7 +89,7 @@ fn pictures(document: &PdfDocument<'_>) -> Result<Vec<Prepared>, Error> {
 fn page_text(page: &PdfPage<'_>) -> Result<String, PdfiumError> {
     let (letters, bounds) = (page.text()?, page.boundaries().bounding()?.bounds);
     // `all` would lose text on a page that is rotated or does not begin at the origin.
-    let mut text = columns::with_tables(placed(&letters)).unwrap_or_else(|| letters.inside_rect(bounds));
+    let mut text = columns::laid_out(&placed(&letters)).unwrap_or_else(|| letters.inside_rect(bounds));
     for annotation in page.annotations().iter() {
         text.extend(annotation.as_form_field().map_or_else(|| comment(&annotation, &letters), filled_in));
     }
@@ -101,7 +102,7 @@ fn placed(text: &PdfPageText<'_>) -> Vec<Letter> {
     let letter = |letter: pdfium_render::prelude::PdfPageTextChar<'_>| {
         let bounds = letter.loose_bounds().ok()?;
         let [left, right, height] = [bounds.left(), bounds.right(), bounds.height()].map(|points| points.value);
-        Some(Letter { code: letter.unicode_value(), left, right, height })
+        Some(Letter { code: letter.unicode_value(), left, right, baseline: letter.origin_y().ok()?.value, height })
     };
     text.chars().iter().filter_map(letter).collect()
 }

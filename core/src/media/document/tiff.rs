@@ -8,7 +8,7 @@ const FIRST_PAGE: std::ops::Range<usize> = 4..8;
 const ENTRY_BYTES: usize = 12;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Converted, Error> {
-    let (pages, mut file) = (directories(bytes), bytes.to_vec());
+    let (pages, mut file) = (directories(bytes)?, bytes.to_vec());
     // The decoder reads only the first page, so each in turn is made the first.
     let scan = |directory: &[u8; 4]| {
         file[FIRST_PAGE].copy_from_slice(directory);
@@ -22,7 +22,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Converted, Error> {
 }
 
 /// Their offsets as the file writes them. Each directory ends with that of the next.
-fn directories(bytes: &[u8]) -> Vec<[u8; 4]> {
+fn directories(bytes: &[u8]) -> Result<Vec<[u8; 4]>, Error> {
     let number = |written: &[u8]| {
         let add = |sum: usize, byte: &u8| sum << 8 | usize::from(*byte);
         if bytes.starts_with(b"II") { written.iter().rfold(0, add) } else { written.iter().fold(0, add) }
@@ -30,12 +30,12 @@ fn directories(bytes: &[u8]) -> Vec<[u8; 4]> {
     let (mut found, mut at) = (Vec::new(), FIRST_PAGE.start);
     while let Some(offset) = bytes.get(at..).and_then(<[u8]>::first_chunk::<4>)
         && let start @ 1.. = number(offset)
-        && let Some(entries) = bytes.get(start..start + 2)
         && found.len() < MAX_PAGES
         && !found.contains(offset)
     {
+        let entries = bytes.get(start..start + 2).ok_or(Error::Damaged)?;
         found.push(*offset);
         at = start + 2 + number(entries) * ENTRY_BYTES;
     }
-    found
+    Ok(found)
 }

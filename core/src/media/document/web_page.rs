@@ -11,6 +11,10 @@ use crate::media::table::on_one_line;
 
 /// A shorter article may be a teaser, with the content elsewhere on the page.
 const LEAST_ARTICLE_BYTES: usize = 500;
+const LEAST_REPLY_BYTES: usize = 40;
+const MOST_BLOCKS: usize = 2_000;
+const FRAME: &str = "body > header, footer:not(article *), aside, dialog, [role=banner], [role=contentinfo], \
+                     [role=complementary], [role=dialog], [hidden], [id*=cookie], [id*=consent]";
 const MOST_SPANNED: usize = 100;
 
 /// All but its menus.
@@ -20,13 +24,39 @@ pub(super) fn whole(html: &str) -> Result<String, Error> {
     titled(&page.select_single("title").text(), &page.select("body").inner_html())
 }
 
+/// Its article. If there is prose outside of that, as in a thread with replies, then all but its frame.
 pub(super) fn main_text(html: &str, address: &Url) -> Result<String, Error> {
-    match Readability::with_document(tidied(html), Some(address.as_str()), None).and_then(|mut page| page.parse()) {
-        Ok(article) if article.text_content.trim().len() >= LEAST_ARTICLE_BYTES => {
-            titled(&article.title, &article.content)
-        }
-        _ => whole(html),
+    let page = tidied(html);
+    let forwarding = page.select("meta[http-equiv=refresh i]").attr_or("content", "");
+    let forwarding =
+        forwarding.split_once('=').and_then(|(_, to)| address.join(to.trim_matches(['\'', '"', ' '])).ok());
+    for link in page.select("a[href]").iter() {
+        address.join(&link.attr_or("href", "")).iter().for_each(|target| link.set_attr("href", target.as_str()));
     }
+    let article =
+        Readability::with_document(page.clone(), Some(address.as_str()), None).and_then(|mut page| page.parse());
+    page.select("nav, [role=navigation]").remove();
+    let text = match article.ok().filter(|article| article.text_content.trim().len() >= LEAST_ARTICLE_BYTES) {
+        Some(article) => {
+            page.select(FRAME).remove();
+            let is_all = prose_beside(&page, &article.text_content) < LEAST_REPLY_BYTES;
+            titled(&article.title, &if is_all { article.content } else { page.select("body").inner_html() })?
+        }
+        None => titled(&page.select_single("title").text(), &page.select("body").inner_html())?,
+    };
+    Ok(text + &forwarding.map(|to| format!("\n\n(This page forwards to {to})")).unwrap_or_default())
+}
+
+/// In bytes.
+fn prose_beside(page: &Document, article: &str) -> usize {
+    let article = on_one_line(article);
+    let blocks = page.select("p, div, li, td, blockquote");
+    let innermost = blocks.iter().filter(|block| !block.select("p, div, li, td, blockquote").exists());
+    let prose = innermost.filter_map(|block| {
+        let text = on_one_line(&block.text());
+        (text.len() >= LEAST_REPLY_BYTES + block.select("a").text().len()).then_some(text)
+    });
+    prose.take(MOST_BLOCKS).filter(|text| !article.contains(text)).map(|text| text.len()).sum()
 }
 
 fn titled(title: &str, html: &str) -> Result<String, Error> {
@@ -54,7 +84,9 @@ fn tidied(html: &str) -> Document {
         let words = on_one_line(&picture.attr_or("alt", ""));
         replace(&picture, "span", &if words.is_empty() { words } else { format!("(Picture: {words})") });
     }
-    for (tag, (opening, closing)) in [("sup", marks::RAISED), ("sub", marks::LOWERED)] {
+    for (tag, (opening, closing)) in
+        [("sup", marks::RAISED), ("sub", marks::LOWERED), ("del, s, strike", marks::STRUCK)]
+    {
         page.select(tag).prepend_html(opening);
         page.select(tag).append_html(closing);
     }

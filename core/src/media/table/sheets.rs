@@ -3,7 +3,7 @@
 use calamine::{Reader, SheetType, SheetVisible};
 
 use super::grid::Grid;
-use super::{on_one_line, too_large, workbook};
+use super::{on_one_line, remarks, too_large, workbook};
 
 pub(crate) enum SheetsError {
     TooLarge,
@@ -17,6 +17,7 @@ pub(crate) fn sheets_as_markdown(bytes: &[u8]) -> Result<String, SheetsError> {
         let hidden = if sheet.visible == SheetVisible::Visible { "" } else { " (hidden)" };
         markdown += &format!("# Sheet {}{hidden}\n", sheet.name);
         write(&workbook::sheet(&mut book, &sheet.name, bytes).map_err(cause)?, &mut markdown);
+        markdown.extend(remarks::of_sheet(&mut book, &sheet.name, bytes).iter().map(|remark| format!("\n{remark}\n")));
         markdown.push('\n');
     }
     Ok(markdown)

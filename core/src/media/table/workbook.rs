@@ -131,7 +131,15 @@ fn streamed(workbook: &mut Xlsx<Bytes<'_>>, sheet: &str, rows: usize) -> Result<
         }
         let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
         grid.skip_to(column as usize)?;
-        push(&mut grid, &value, format.map_or("", |format| unit(&format.format_code)));
+        match (&value, format.map_or("", |format| &format.format_code)) {
+            // As a postcode is shown.
+            (Data::Float(code), zeros)
+                if zeros.len() > 2 && zeros.bytes().all(|sign| sign == b'0') && code.fract() == 0.0 =>
+            {
+                grid.push_text(&format!("{code:00$}", zeros.len()));
+            }
+            (_, format) => push(&mut grid, &value, unit(format)),
+        }
     }
     grid.end_row(line)?;
     Ok(grid)

@@ -86,7 +86,9 @@ fn survive_damages(seeds: std::ops::Range<u64>) {
             Ok(store) => {
                 assert_eq!(store.chats().unwrap().len(), CHATS, "seed {seed}");
                 search::find(&store, "message1x3", None, 5).unwrap();
-                let is_whole = sample.chats.iter().all(|(chat, branch, _)| store.branch(chat.id).unwrap() == *branch);
+                // A damaged key makes its chat unknown, which the health has to show.
+                let is_whole =
+                    sample.chats.iter().all(|(chat, branch, _)| store.branch(chat.id).is_ok_and(|it| it == *branch));
                 assert!(is_whole || !store.health().unwrap().is_sound(), "seed {seed}");
                 chat_with(&store, "More.");
             }

@@ -73,3 +73,9 @@ fn a_filled_blank_or_a_yes_picks_its_option() {
     assert_eq!(pick("Plant cells have a wall.", "yes", ["False", "True"]), Some(1));
     assert_eq!(pick("Animal cells have no wall.", "no", ["False", "True"]), None);
 }
+
+#[test]
+fn a_letter_or_an_ordinal_that_the_options_have_is_no_place() {
+    check_choice("Vitamin C ¦ Vitamin A ¦ Vitamin D", &[(None, "A ¦ c"), (Some(0), "vitamin c ¦ 1")]);
+    check_choice("Second law ¦ First law", &[(None, "second ¦ the second ¦ 2"), (Some(1), "B ¦ first law")]);
+}

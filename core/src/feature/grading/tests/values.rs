@@ -92,7 +92,7 @@ fn equations_may_be_named_or_rearranged() {
 fn points_have_an_order_and_solutions_have_none() {
     let point = r"(1,2) ¦ (1; 2) ¦ P(1|2) ¦ 1, 2 ¦ y = 2, x = 1 ¦ \left(1, 2\right) ¦ (x, y) = (1, 2)";
     for key in ["(1, 2)", "(1,2)", "x = 1, y = 2"] {
-        check_value(key, point, "(2, 1) ¦ 2, 1 ¦ x = 2 and y = 1");
+        check_value(key, point, "(2,1) ¦ 2, 1 ¦ x = 2 and y = 1");
     }
     check_value("(0,5; 2)", "(1/2, 2) ¦ (0,5|2)", "(5, 2)");
     check_value("(1, 2), (3, 4)", "(3|4) und (1|2)", "(1, 2) ¦ (1, 4), (3, 2)");
@@ -151,6 +151,8 @@ fn units_convert_unless_converting_is_the_task() {
     );
     check("What is the volume?", "2 l", Form::Any, &[(Right, "2000 cm³ ¦ 2 dm^3"), (Wrong, "2 ml")]);
     check("What is the area of 3 m by 4 m?", "12", Form::Any, &[(Unsure, "12 m ¦ 12 m²")]);
+    check("What is the power?", "2 MW", Form::Any, &[(Unsure, "2 mW ¦ 2000")]);
+    check("What is its weight?", "49 N", Form::Any, &[(Unsure, "50 N"), (Wrong, "5 N")]);
     check("What is the temperature?", "20 °C", Form::Any, &[(Right, "20 degrees ¦ 20°C"), (Unsure, "20 °F ¦ 68 °F")]);
 }
 
@@ -180,5 +182,7 @@ fn only_the_rounding_that_is_asked_for_is_judged() {
 fn what_may_be_a_step_or_lack_its_brackets_is_not_wrong() {
     let steps = [(Right, "80 - 12 = 68"), (Unsure, "80 * 0.15 = 12 ¦ discount = 12 ¦ the discount is 12 ¦ 12, 68")];
     check("What is the price after the discount?", "68", Form::Any, &steps);
+    check("", "ln(5)", Form::Any, &[(Unsure, "log(5)")]);
+    check("", r"\frac{1}{2x}", Form::Any, &[(Unsure, "1/2x")]);
     check("", r"\frac{x+1}{2}", Form::Any, &[(Unsure, "x+1/2 ¦ x plus one over two"), (Wrong, "(x-1)/2")]);
 }

@@ -22,9 +22,22 @@ fn a_list_reads_the_same_however_it_is_written() {
         "el perro;dog, hound\nel e-mail;e-mail",
         "1. el perro = dog, hound\n2. el e-mail = e-mail",
         "| el perro | dog, hound |\n| --- | --- |\n| el e-mail | e-mail |",
+        "el perro – dog, hound\rel e-mail - e-mail",
+        "#html:true\n#guid column:1\nf8K\tel <b>perro</b>\tdog<br>hound\nq2x\tel e-mail\te-mail&nbsp;[sound:a.mp3]",
         "- el perro: dog, hound\n- el e-mail: e-mail",
     ] {
         assert_eq!(sides(&listed(text, Sides::Front)), ["el perro > dog, hound", "el e-mail > e-mail"], "{text}");
+    }
+    for (text, expected) in [
+        ("9. Mai - Europatag\n3. Oktober - Einheit", "9. Mai > Europatag"),
+        ("1,uno,one\n2,dos,two\n3,tres,three", "uno > one"),
+        ("Spanish,English,uno,one\nSpanish,English,dos,two\nSpanish,English,tres,three", "uno > one"),
+        ("uno,one;dos,two;tres,three", "uno > one"),
+        ("uno,\"one\nsingle\"\ndos,two", "uno > one\nsingle"),
+        ("El {{…}} ladra\tperro", "El […] ladra > perro"),
+        ("$\\frac{{a}}{{b}}$\tfraction", "$\\frac{{a}}{{b}}$ > fraction"),
+    ] {
+        assert_eq!(sides(&listed(text, Sides::Front))[0], expected);
     }
     assert_eq!(list::read("uno - one\ndos\ntres - three\ncuatro - ").1, [2, 4]);
 }
@@ -34,7 +47,7 @@ fn gaps_and_both_ways_make_several_cards_and_synonyms_share_one() {
     let cloze = listed("The {{c1::nucleus::an organelle}} holds {{DNA}}.", Sides::Both);
     assert_eq!(sides(&cloze), ["The […] holds DNA. > nucleus", "The nucleus holds […]. > DNA"]);
     let both = listed("coche - car\ncarro - car\ncoche - car", Sides::Both);
-    assert_eq!(sides(&both), ["coche > car", "carro > car", "car > coche / carro"]);
+    assert_eq!(sides(&both), ["coche > car", "carro > car", "car > coche | carro"]);
 }
 
 #[test]

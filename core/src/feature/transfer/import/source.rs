@@ -25,6 +25,7 @@ pub(crate) struct Source {
 }
 
 enum Container {
+    Damaged(Option<Fault>),
     Bare(Option<BufReader<File>>),
     Zip(Archive, std::vec::IntoIter<usize>),
 }
@@ -61,14 +62,19 @@ impl Source {
         for index in inner {
             let (mut packed, mut unpacked) = (archive.by_index(index)?, tempfile::tempfile()?);
             spend(room, packed.size())?;
-            io::copy(&mut packed, &mut unpacked)?;
-            Self::add_zip(ZipArchive::new(BufReader::new(unpacked))?, depth - 1, room, sources)?;
+            let opened = io::copy(&mut packed, &mut unpacked).map_err(Fault::from);
+            match opened.and_then(|_| Ok(ZipArchive::new(BufReader::new(unpacked))?)) {
+                Ok(inner) => Self::add_zip(inner, depth - 1, room, sources)?,
+                // It must not cost the other parts.
+                Err(fault) => sources.push(Self { bytes: 0, container: Container::Damaged(Some(fault)) }),
+            }
         }
         Ok(())
     }
 
     pub(crate) fn next_file(&mut self) -> Result<Option<Box<dyn Read + '_>>, Fault> {
         match &mut self.container {
+            Container::Damaged(fault) => fault.take().map_or(Ok(None), Err),
             Container::Bare(reader) => Ok(reader.take().map(|reader| Box::new(reader) as _)),
             Container::Zip(archive, lists) => {
                 let Some(index) = lists.next() else { return Ok(None) };

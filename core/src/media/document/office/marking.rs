@@ -1,19 +1,25 @@
 //! Writes into a document's XML, as text, what anydoc leaves out: where pages and slides begin, raised and lowered
-//! text, and comments. The formats' element names differ, so one pass serves them all.
+//! text, symbols, entries in forms, and comments. Hidden text is taken out. The formats' element names differ, so one
+//! pass serves them all.
 
 use std::collections::HashMap;
 
 use quick_xml::Reader;
+use quick_xml::escape::{escape, unescape};
 use quick_xml::events::{BytesStart, Event};
 
-use crate::media::document::marks::{BREAK, LOWERED, Pair, RAISED};
+use super::symbols::Font;
+use crate::media::document::marks::{BREAK, LOWERED, NO_PAIR, Pair, RAISED};
 
 const EMPHASIS: [&str; 4] = ["b", "strong", "i", "em"];
-const NO_PAIR: Pair = ("", "");
 
-/// Of a Word file, by their ids. They are XML text.
+/// What a part's text refers to in other parts.
 #[derive(Default)]
-pub(super) struct Comments(HashMap<String, String>);
+pub(super) struct Surroundings {
+    /// Of a Word file, by their ids. They are XML text.
+    comments: HashMap<String, String>,
+    styles: HashMap<String, Style>,
+}
 
 #[derive(Default)]
 pub(super) struct Marked {
@@ -27,13 +33,22 @@ struct Style {
     begins_page: bool,
 }
 
+/// The one that is open, in Word and PowerPoint.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    script: Pair,
+    font: Font,
+    is_hidden: bool,
+}
+
 #[derive(Default)]
 struct Marker {
     marked: Marked,
     /// For each open element, what goes before its end.
     closings: Vec<&'static str>,
-    /// Of the run that is open, in Word and PowerPoint.
-    script: Pair,
+    run: Run,
+    /// Of the form field that is open: its choices, and which of them is made.
+    field: (Vec<String>, usize),
     /// Those that wait for a paragraph.
     breaks: String,
     open_paragraphs: usize,
@@ -43,17 +58,29 @@ struct Marker {
 }
 
 /// `None` if the XML is not well-formed.
-pub(super) fn marked(xml: &str, comments: &Comments) -> Option<Marked> {
+pub(super) fn marked(xml: &str, surroundings: &Surroundings) -> Option<Marked> {
+    read(xml, surroundings).map(|marker| marker.marked)
+}
+
+fn read(xml: &str, Surroundings { comments, styles }: &Surroundings) -> Option<Marker> {
     let xml = xml.trim_start_matches('\u{feff}');
-    let (mut reader, mut marker) = (Reader::from_str(xml), Marker::default());
+    let (mut reader, mut marker) = (Reader::from_str(xml), Marker { styles: styles.clone(), ..Marker::default() });
     loop {
         let start = reader.buffer_position() as usize;
         let event = reader.read_event().ok()?;
         let source = xml.get(start..reader.buffer_position() as usize)?;
         match event {
-            Event::Eof => return Some(marker.marked),
+            Event::Eof => return Some(marker),
             Event::Start(element) if element.name().0 == "office:annotation" => {
                 marker.marked.xml += &format!(" (Comment: {}) ", text_to_end(&mut reader)?);
+            }
+            Event::Start(element)
+                if element.name().0 == "w:t" && (marker.run.is_hidden || marker.run.font != Font::Letters) =>
+            {
+                let stored = reader.read_text(element.name()).ok()?;
+                let shown =
+                    unescape(&stored).ok()?.chars().map(|letter| marker.run.font.shown(letter)).collect::<String>();
+                marker.write(&shown);
             }
             // In a book, emphasis would only keep a quoted phrase from being found.
             Event::Start(element) if EMPHASIS.contains(&element.name().0) => {}
@@ -79,18 +106,42 @@ pub(super) fn marked(xml: &str, comments: &Comments) -> Option<Marked> {
 
 impl Marker {
     /// Takes in what an element says, whether it has content or not.
-    fn note(&mut self, element: &BytesStart<'_>, comments: &Comments) {
+    fn note(&mut self, element: &BytesStart<'_>, comments: &HashMap<String, String>) {
         let said = |name| attribute(element, name).unwrap_or_default();
+        let is_on = || !matches!(&*said("w:val"), "0" | "false" | "off");
         match element.name().0 {
-            "w:r" | "a:r" | "a:fld" => self.script = NO_PAIR,
-            "w:vertAlign" => self.script = script(&said("w:val")),
-            "a:rPr" => self.script = script(&said("baseline")),
+            "w:r" | "a:r" | "a:fld" => self.run = Run::default(),
+            "w:vertAlign" => self.run.script = script(&said("w:val")),
+            "a:rPr" => self.run.script = script(&said("baseline")),
+            "w:vanish" => self.run.is_hidden = is_on(),
+            "w:rFonts" => self.run.font = Font::named(&said("w:ascii")),
+            "w:noBreakHyphen" => self.write("-"),
+            "w:sym" => {
+                let stored = u32::from_str_radix(&said("w:char"), 16).ok().and_then(char::from_u32);
+                self.write(&String::from_iter(stored.map(|stored| Font::named(&said("w:font")).shown(stored))));
+            }
+            // Until then, text counts as the field's instruction.
+            "w:fldChar" if said("w:fldCharType") == "end" => {
+                let (choices, chosen) = std::mem::take(&mut self.field);
+                if let Some(choice) = choices.get(chosen) {
+                    self.write(choice);
+                }
+            }
+            "w:checkBox" => self.field = (vec!["☐".into(), "☒".into()], 0),
+            "w:default" | "w:checked" if self.field.0.len() == 2 => self.field.1 = is_on().into(),
+            "w:result" => self.field.1 = said("w:val").parse().unwrap_or(0),
+            "w:listEntry" => self.field.0.push(unescape(&said("w:val")).unwrap_or_default().into_owned()),
             "w:lastRenderedPageBreak" => self.breaks.push(BREAK),
-            "w:commentReference" if let Some(comment) = comments.0.get(&said("w:id")) => {
+            "w:commentReference" if let Some(comment) = comments.get(&said("w:id")) => {
                 self.marked.xml += &format!(r#"<w:t xml:space="preserve"> (Comment by {comment})</w:t>"#);
             }
-            "style:style" => self.open_style = said("style:name"),
-            "style:text-properties" => self.style().script = script(&said("style:text-position")),
+            "style:style" => {
+                self.open_style = said("style:name");
+                self.style().script = self.styles.get(&said("style:parent-style-name")).map_or(NO_PAIR, |it| it.script);
+            }
+            "style:text-properties" if let Some(position) = attribute(element, "style:text-position") => {
+                self.style().script = script(&position);
+            }
             "style:paragraph-properties" => self.style().begins_page = said("fo:break-before") == "page",
             "text:soft-page-break" if self.open_paragraphs > 0 => self.marked.xml.push(BREAK),
             "text:soft-page-break" => self.breaks.push(BREAK),
@@ -104,7 +155,7 @@ impl Marker {
         let (opening, closing) = match element.name().0 {
             "w:t" | "a:t" => {
                 self.marked.xml += &std::mem::take(&mut self.breaks);
-                self.script
+                self.run.script
             }
             "text:p" | "text:h" => {
                 self.open_paragraphs += 1;
@@ -128,6 +179,13 @@ impl Marker {
         closing
     }
 
+    /// Into the run of a Word file that is open.
+    fn write(&mut self, text: &str) {
+        let Run { script: (opening, closing), is_hidden: false, .. } = self.run else { return };
+        let breaks = std::mem::take(&mut self.breaks);
+        self.marked.xml += &format!(r#"<w:t xml:space="preserve">{breaks}{opening}{}{closing}</w:t>"#, escape(text));
+    }
+
     fn begin_slide(&mut self, shape: &str) -> Pair {
         self.marked.slides += 1;
         self.marked.xml += shape;
@@ -143,9 +201,9 @@ impl Marker {
     }
 }
 
-impl Comments {
-    pub(super) fn read(xml: &str) -> Self {
-        let (mut reader, mut comments) = (Reader::from_str(xml), HashMap::new());
+impl Surroundings {
+    pub(super) fn read(comments: &str, styles: &str) -> Self {
+        let (mut reader, mut comments) = (Reader::from_str(comments), HashMap::new());
         while let Some(event) = reader.read_event().ok().filter(|event| *event != Event::Eof) {
             if let Event::Start(element) = event
                 && element.name().0 == "w:comment"
@@ -154,7 +212,7 @@ impl Comments {
                 comments.insert(id, format!("{author}: {}", text_to_end(&mut reader).unwrap_or_default()));
             }
         }
-        Self(comments)
+        Self { comments, styles: read(styles, &Self::default()).unwrap_or_default().styles }
     }
 }
 
@@ -188,6 +246,6 @@ fn text_to_end(reader: &mut Reader<&[u8]>) -> Option<String> {
     Some(crate::media::table::on_one_line(&text))
 }
 
-fn attribute(element: &BytesStart<'_>, name: &str) -> Option<String> {
+pub(super) fn attribute(element: &BytesStart<'_>, name: &str) -> Option<String> {
     Some(element.try_get_attribute(name).ok()??.value.into_owned())
 }

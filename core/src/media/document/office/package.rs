@@ -6,7 +6,8 @@ use anydoc::Format;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::marking::{self, Comments};
+use super::chart;
+use super::marking::{self, Marked, Surroundings};
 use crate::media::document::Error;
 
 const MAX_PART_BYTES: u64 = 128 << 20;
@@ -27,13 +28,20 @@ impl Package {
 
     pub(super) fn marked(bytes: &[u8], format: Format) -> Result<Self, Error> {
         let mut archive = ZipArchive::new(Cursor::new(bytes)).or(Err(Error::Damaged))?;
-        let comments = part(&mut archive, "word/comments.xml")?.map(|xml| Comments::read(&xml)).unwrap_or_default();
+        let [comments, styles] = ["word/comments.xml", "styles.xml"].map(|name| part(&mut archive, name));
+        let surroundings = Surroundings::read(&comments?.unwrap_or_default(), &styles?.unwrap_or_default());
         let (mut packed, mut slides) = (ZipWriter::new(Cursor::new(Vec::new())), 0);
         for index in 0..archive.len() {
             let name =
                 String::from_utf8_lossy(archive.by_index_raw(index).or(Err(Error::Damaged))?.name_raw()).into_owned();
-            let xml = if has_text(&name, format) { part(&mut archive, &name)? } else { None };
-            let Some(marked) = xml.and_then(|xml| marking::marked(&xml, &comments)) else {
+            let marked = if has_text(&name, format) {
+                part(&mut archive, &name)?.and_then(|xml| marking::marked(&xml, &surroundings))
+            } else if name.contains("/charts/chart") && name.ends_with(".xml") {
+                part(&mut archive, &name)?.and_then(|xml| chart::marked(&xml)).map(|xml| Marked { xml, slides: 0 })
+            } else {
+                None
+            };
+            let Some(marked) = marked else {
                 archive.by_index_raw(index).and_then(|file| packed.raw_copy_file(file)).or(Err(Error::Damaged))?;
                 continue;
             };

@@ -1,16 +1,22 @@
 //! A PDF has no tables, only letters in places. Lines with wide gaps in them are written as rows, each cell in the
 //! column that it stands in, so that an empty cell does not let the next one slip.
 
-/// Of a letter's height. The spaces of justified text stay below it.
+use crate::media::document::marks;
+
+/// Of a letter's height.
 const GAP: f32 = 0.75;
+/// Of the line's own spaces. Justified text widens all of them, and those after a sentence most.
+const GAP_IN_SPACES: f32 = 3.0;
 /// A cell's text may wrap, which makes lines without a gap inside a table.
 const MOST_WRAPPED_LINES: usize = 3;
 
+#[derive(Clone, Copy)]
 pub(super) struct Letter {
     /// A character, or half of one in UTF-16.
     pub code: u32,
     pub left: f32,
     pub right: f32,
+    pub baseline: f32,
     pub height: f32,
 }
 
@@ -27,12 +33,15 @@ struct Cell {
 
 type Line = Vec<Cell>;
 
-/// `None` if there is no table.
-pub(super) fn with_tables(letters: Vec<Letter>) -> Option<String> {
-    let lines = Vec::from_iter(letters.split(|letter| letter.code == u32::from('\n')).map(cells));
+/// `None` if there is no table, and nothing raised or lowered.
+pub(super) fn laid_out(letters: &[Letter]) -> Option<String> {
+    let lines = super::scripts::lines(letters);
+    let has_scripts = lines.iter().flatten().any(Letter::is_mark);
+    let lines = Vec::from_iter(lines.iter().map(|line| cells(line)));
     let (mut written, mut rest, mut has_table) = (Vec::new(), &lines[..], false);
     while let Some(first) = rest.first() {
         let length = table_length(rest);
+        let length = if has_gutter(&rest[..length]) { length } else { 1 };
         if length > 1 {
             written.extend(rows(&rest[..length]));
             has_table = true;
@@ -41,19 +50,27 @@ pub(super) fn with_tables(letters: Vec<Letter>) -> Option<String> {
         }
         rest = &rest[length.max(1)..];
     }
-    has_table.then(|| written.join("\n"))
+    (has_table || has_scripts).then(|| marks::spelled(&written.join("\n")))
 }
 
 fn cells(letters: &[Letter]) -> Line {
+    let words = Vec::from_iter(letters.split(Letter::is_space).filter_map(|word| word.first().zip(word.last())));
+    let spaces = words.windows(2).map(|pair| (pair[1].0.left - pair[0].1.right, pair[1].0.height));
+    let mut spaces = Vec::from_iter(spaces.filter(|(width, height)| *width < GAP * height).map(|(width, _)| width));
+    spaces.sort_by(f32::total_cmp);
+    let least_gap = spaces.get(spaces.len() / 2).map_or(0.0, |space| GAP_IN_SPACES * space);
     let mut line = Line::new();
     for letter in letters {
         let character = char::from_u32(letter.code);
         let units = character.map_or(vec![letter.code as u16], |it| it.encode_utf16(&mut [0; 2]).to_vec());
         let is_first = line.len() == 1;
         match line.last_mut() {
-            Some(cell) if character.is_some_and(char::is_whitespace) => cell.units.push(b' '.into()),
-            None if character.is_some_and(char::is_whitespace) => {}
-            Some(cell) if letter.left - cell.span.right < GAP * letter.height || (is_first && cell.is_bullet()) => {
+            Some(cell) if letter.is_space() => cell.units.push(b' '.into()),
+            None if letter.is_space() => {}
+            Some(cell)
+                if letter.left - cell.span.right < least_gap.max(GAP * letter.height)
+                    || (is_first && cell.is_bullet()) =>
+            {
                 cell.span = cell.span.with(Span { left: letter.left, right: letter.right });
                 cell.units.extend(units);
             }
@@ -76,6 +93,18 @@ fn table_length(lines: &[Line]) -> usize {
         }
     }
     length
+}
+
+/// Whether one of the gaps runs down through nearly all the lines, as none does in prose.
+fn has_gutter(lines: &[Line]) -> bool {
+    let is_clear = |x: f32| {
+        let crossing = lines.iter().filter(|line| line.iter().any(|cell| cell.span.left < x && x < cell.span.right));
+        crossing.count() <= lines.len() / 4
+    };
+    let fullest = lines.iter().max_by_key(|line| line.len()).map_or(&[][..], Vec::as_slice);
+    fullest
+        .windows(2)
+        .any(|pair| is_clear(pair[0].span.right.midpoint(pair[1].span.left)) || is_clear(pair[1].span.left - 1.0))
 }
 
 fn rows(lines: &[Line]) -> Vec<String> {
@@ -104,6 +133,16 @@ fn rows(lines: &[Line]) -> Vec<String> {
         format!("| {} |", texts.join(" | "))
     };
     lines.iter().filter(|line| !line.is_empty()).map(row).collect()
+}
+
+impl Letter {
+    pub(super) fn is_space(&self) -> bool {
+        char::from_u32(self.code).is_some_and(char::is_whitespace)
+    }
+
+    fn is_mark(&self) -> bool {
+        [marks::RAISED.0, marks::LOWERED.0].iter().any(|mark| mark.chars().map(u32::from).eq([self.code]))
+    }
 }
 
 impl Cell {

@@ -121,7 +121,46 @@ fn open_document_text_and_rtf_keep_raised_text() {
     let body = r#"<text:p>CO<text:span text:style-name="T1">2</text:span><office:annotation><text:p>Sure?</text:p></office:annotation></text:p>
         <text:soft-page-break/><text:p>Pears</text:p>"#;
     check("a", open_document("text", lowered, body), &["CO<sub>2</sub> (Comment: Sure?)", "[Page 2]\nPears"]);
-    check("a", r"{\rtf1\ansi 10{\super 3} m{\super\b0 2}\par}", &["10^3 m^2"]);
+    check("a", r"{\rtf1\ansi 10{\super 3} m{\super\b0 2}\par}", &["10<sup>3</sup> m<sup>2</sup>"]);
+}
+
+#[test]
+fn symbols_and_entries_in_forms_are_read_and_hidden_text_is_not() {
+    let field = |data: &str| {
+        format!(
+            r#"<w:r><w:fldChar w:fldCharType="begin"><w:ffData>{data}</w:ffData></w:fldChar></w:r>
+        <w:r><w:instrText>FORM</w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>"#
+        )
+    };
+    let ticked = field(r#"<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>"#);
+    let chosen =
+        field(r#"<w:ddList><w:result w:val="1"/><w:listEntry w:val="No"/><w:listEntry w:val="Yes"/></w:ddList>"#);
+    let body = format!(
+        r#"<w:p><w:r><w:t>10</w:t><w:noBreakHyphen/><w:t>20</w:t><w:sym w:font="Symbol" w:char="F0B1"/><w:t>2</w:t></w:r>
+        <w:r><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr><w:t>m</w:t></w:r><w:r><w:t>g</w:t></w:r>
+        <w:r><w:rPr><w:vanish/></w:rPr><w:t>secret</w:t></w:r>{ticked}{chosen}</w:p>"#
+    );
+    check("a", word(&body, 1), &["10-20±2µg☒Yes"]);
+    let rtf = r"{\rtf1\ansi{\fonttbl{\f0 Arial;}{\f3\fcharset2 Symbol;}}\f0 {\deleted 4}5{\f3 \'b1}2 {\f3 m}g{\v secret} CO\sub 2\nosupersub .\par}";
+    check("a", rtf, &["5±2 µg CO<sub>2</sub>."]);
+    assert_eq!(read("a", &rtf[..rtf.len() - 4]), Err(Error::Damaged));
+}
+
+#[test]
+fn a_thread_keeps_its_replies_and_struck_text_is_marked() {
+    let post =
+        format!("<article><p>{}</p></article>", "Plums grow well in heavy soil, and want some lime. ".repeat(20));
+    let reply = r#"<div class="comments"><div>That costs <del>9</del> 7 a tree, as <a href="/shop">they</a> told me only last week.</div></div>"#;
+    let article = |body: &str| {
+        let page = format!(
+            "<html><body><header><p>{}</p></header>{body}</body></html>",
+            "Subscribe to our letter. ".repeat(3)
+        );
+        convert(page.as_bytes(), &Format::Article("https://a.test/t/1".parse().unwrap())).unwrap().extracted.whole()
+    };
+    let thread = article(&format!("{post}{reply}"));
+    assert!(thread.contains("<del>9</del> 7 a tree, as [they](https://a.test/shop)"), "{thread}");
+    assert!(!thread.contains("Subscribe") && !article(&post).contains("Subscribe"));
 }
 
 #[test]
