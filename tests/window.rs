@@ -8,4 +8,5 @@ mod models;
 mod revising;
 mod skills;
 mod transcript;
+mod voice;
 mod workflows;

@@ -34,6 +34,7 @@ fn main() {
             hints: Vec::new(),
             solution: "A sentence that shows how it is used.".into(),
             origin: Origin::List,
+            languages: Default::default(),
         });
         for (at, ago) in DAYS_AGO.into_iter().enumerate() {
             let review = Review::new(Id::random(), card.id, days_after(today, -ago), "an answer");

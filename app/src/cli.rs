@@ -135,8 +135,13 @@ fn run() -> Outcome {
         Some(Command::Manpage) => {
             manpage::write(Arguments::command(), &mut std::io::stdout()).map_err(|error| Failure(error.to_string()))
         }
-        None => window::run(home, settings, arguments.chat.as_deref().map(chat_id).transpose()?, arguments.voice)
-            .map_err(Failure),
+        None => {
+            let chat = arguments.chat.as_deref().map(chat_id).transpose()?;
+            if arguments.voice && speech::handover::ask(&home, speech::handover::Request { chat }) {
+                return Ok(());
+            }
+            window::run(home, settings, chat, arguments.voice).map_err(Failure)
+        }
         Some(Command::Ask(arguments)) => block_on(ask::run(&home, settings, arguments)),
         Some(Command::Chats { json }) => chats::list(&home, json),
         Some(Command::Search { query, chat, json }) => {

@@ -28,8 +28,10 @@ mod settings;
 mod setup;
 mod shortcut;
 mod sidebar;
+mod talking;
 mod toast;
 mod view;
+mod voice;
 mod workflows;
 
 pub use launch::{Boot, iced_settings, run};
@@ -43,6 +45,7 @@ use iced::{Point, Subscription, Task, window};
 use waggle_core::chat::{Chat, Id};
 use waggle_core::engine::{self, Command};
 use waggle_core::learning::Course;
+use waggle_core::speech::Mode;
 use waggle_core::{Engine, Settings, store};
 
 use self::catalog::Catalog;
@@ -114,6 +117,7 @@ pub enum Message {
     Sidebar(sidebar::Message),
     Speech(settings::speech::Message),
     Toast(toast::Message),
+    Voice(voice::Message),
     Workflows(workflows::Message),
     Courses(Output<Result<Vec<Course>, store::Error>>),
     Failed(String),
@@ -141,6 +145,7 @@ impl Waggle {
             settings_error,
             catalog: Catalog::default(),
             display,
+            voice: voice::Voice::default(),
         };
         let (conversations, chips) = Conversations::new(draft, &context);
         let mut waggle = Self {
@@ -172,7 +177,7 @@ impl Waggle {
             chips.map(Message::Conversation),
             open,
             if begins_voice_chat {
-                waggle.tell_current(conversation::Conversation::begin_voice_chat())
+                waggle.update_voice(voice::Message::Toggle(Mode::Conversation))
             } else {
                 Task::none()
             },
@@ -201,6 +206,7 @@ impl Waggle {
             }
             Message::Models(message) => self.update_models(message),
             Message::Learning(message) => self.update_learning(message),
+            Message::Voice(message) => self.update_voice(message),
             Message::Workflows(message) => self.update_workflows(message),
             Message::Speech(message) => self.speech.update(message).map_or_else(Task::none, |speech| {
                 self.configure(Settings { speech, ..Settings::clone(&self.context.settings) })
@@ -238,6 +244,7 @@ impl Waggle {
                 saved.chain(hidden).chain(Task::future(self.context.engine.clone().shut_down()).then(|()| iced::exit()))
             }
         };
+        self.follow_with_voice();
         Task::batch([task, self.fetch_what_shows(), self.follow_the_day()])
     }
 
@@ -260,6 +267,7 @@ impl Waggle {
                 self.update_conversation(conversation::Addressed(chat, conversation::Conversation::on_revised(revised)))
             }
             engine::Event::Run(run) => self.on_run(run),
+            engine::Event::VoiceAsked(request) => self.begin_voice_chat(request),
             engine::Event::Listed(chats) => self.on_listed(chats),
             engine::Event::Reconfigured(Ok(settings)) => {
                 self.context.settings_error = None;

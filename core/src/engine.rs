@@ -32,6 +32,7 @@ use crate::chat::{Chat, Id, Options};
 use crate::context::attachment::{Attachment, Outgoing};
 use crate::feature::learning::Played;
 use crate::feature::mcp;
+use crate::feature::speech::handover;
 use crate::settings::Settings;
 use crate::store::{self, Store};
 use crate::tool;
@@ -70,7 +71,8 @@ pub enum Command {
     SaveAttachments(Option<Id<Chat>>, Vec<Arc<Attachment>>),
     /// Uses these settings from the next turn on, and their permissions from the next tool call. Saves what has changed.
     Configure(Arc<Settings>),
-    /// From now on, reports each change of the list of chats and of the settings file, and keeps backups.
+    /// From now on, reports each change of the list of chats and of the settings file and each request for a voice
+    /// chat, and keeps backups.
     Watch,
 }
 
@@ -92,6 +94,8 @@ pub enum Event {
     Listed(Vec<Chat>),
     /// Someone else changed the settings file.
     Reconfigured(Result<Arc<Settings>, crate::settings::Error>),
+    /// By `waggle --voice`, in another process.
+    VoiceAsked(handover::Request),
     /// A command other than a turn failed.
     Failed(Error),
 }

@@ -7,7 +7,7 @@ mod web;
 pub use crate::base::language::Language;
 pub(crate) use file::load_keys;
 pub use file::{Error, load, save};
-pub use speech::{Patience, Speech};
+pub use speech::{Patience, Speech, Speed};
 pub use web::{SearchService, Web};
 
 use std::collections::BTreeMap;

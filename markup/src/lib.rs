@@ -1,6 +1,9 @@
 //! The Markdown and LaTeX that models write, read in one way for the window, for speech, for grading and for exports.
 
+mod inline;
 pub mod latex;
+
+pub use inline::{END_OF_LANGUAGE, in_language, is_product, language_code, language_of, parse, remove_language_tags};
 
 /// Without formulas, for a reader that finds those itself or has no use for them.
 pub fn markdown() -> comrak::Options<'static> {

@@ -17,6 +17,7 @@ mod row;
 mod scrollbar;
 mod section;
 mod selection;
+mod spoken;
 
 mod viewport;
 mod widget;

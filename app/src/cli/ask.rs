@@ -68,6 +68,7 @@ async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, 
         text: prompt(&arguments.prompt)?,
         attachments: arguments.attach.iter().map(attach).collect::<Outcome<_>>()?,
         typed: if arguments.prompt == "-" { Typed::Nothing } else { Typed::All },
+        ..Outgoing::default()
     };
 
     let (engine, mut events) =
@@ -106,7 +107,7 @@ async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, 
                     break Err(failure);
                 }
             }
-            Event::Revised(..) | Event::Run(_) | Event::Listed(_) | Event::Reconfigured(_) => {}
+            Event::Revised(..) | Event::Run(_) | Event::Listed(_) | Event::VoiceAsked(_) | Event::Reconfigured(_) => {}
         }
     };
     engine.shut_down().await;

@@ -126,6 +126,8 @@ impl Waggle {
                 self.menu = Some(Menu::new(at.unwrap_or(self.last_click.get()), items));
                 Task::none()
             }
+            conversation::Action::Voice(message) => self.update_voice(message),
+            conversation::Action::ReadAloud(markdown) => self.read_aloud(&markdown),
             conversation::Action::Today => self.go_to_learning(learning::Message::Today(Some(id))),
             conversation::Action::EditCard(card) => self.go_to_learning(learning::Message::EditCard(id, card)),
             conversation::Action::Toast(said) => self.toasts.show(said).map(Root::Toast),

@@ -102,7 +102,6 @@ impl Waggle {
     }
 
     pub(super) fn open_settings(&mut self, page: settings::Page) -> Task<Message> {
-        self.conversations.current().stop_listening();
         let measured = match page {
             settings::Page::Data => self.data.show(&self.context).map(Message::Data),
             settings::Page::Models => self.models.scan(&self.context).map(Message::Models),

@@ -10,6 +10,7 @@ use waggle_core::{Clock, Engine, Home, Settings, settings};
 
 use super::catalog::Catalog;
 use super::display::Display;
+use super::voice::Voice;
 
 pub(crate) struct Context {
     pub engine: Engine,
@@ -22,6 +23,7 @@ pub(crate) struct Context {
     pub settings_error: Option<settings::Error>,
     pub catalog: Catalog,
     pub display: Display,
+    pub voice: Voice,
     /// Of all learning chats.
     pub courses: Vec<Course>,
 }

@@ -17,11 +17,11 @@ mod prompt;
 mod reading;
 mod revising;
 mod sending;
+mod talk;
 mod tray;
 pub(crate) mod tutoring;
 mod undoing;
 mod view;
-mod voice;
 
 pub(crate) use composer::focus;
 pub(crate) use log::Loaded;
@@ -39,6 +39,7 @@ use waggle_core::engine::{self, Command};
 use waggle_core::provider::Capabilities;
 use waggle_core::skill;
 use waggle_core::{Settings, speech, store};
+use waggle_widgets::embed::Key;
 
 use self::composer::Composer;
 use self::figures::Figures;
@@ -49,12 +50,12 @@ use self::panel::Panel;
 use self::plus::Plus;
 use self::problem::Problem;
 use self::prompt::Card;
+use self::talk::Hearing;
 use self::tray::Tray;
-use self::voice::Voice;
 use super::catalog::Wanted;
 use super::job::{Job, Output};
 use super::menu::Item;
-use super::{Context, settings};
+use super::{Context, settings, voice};
 use waggle_core::attachment::Outgoing;
 
 const COUNTDOWN_TICK: Duration = Duration::from_millis(250);
@@ -79,9 +80,7 @@ pub(crate) struct Conversation {
     typing: Option<plan::Typing>,
     /// The names of those that the "+" menu offers.
     skills: Vec<String>,
-    voice: Option<Voice>,
-    /// The events of a session that has handed its words over.
-    last_voice: Option<Job>,
+    hearing: Hearing,
     /// A regeneration begins once the chat shows without the old answer, and its changes are kept or undone.
     is_regenerating: bool,
     /// The head, since the forks were last looked for.
@@ -111,6 +110,8 @@ pub enum Message {
     Tray(tray::Message),
     Tutoring(tutoring::Message),
     Voice(voice::Message),
+    Heard(speech::Event),
+    ReadAloud(Key),
     Attach(PathBuf),
     OpenFind,
     TogglePanel,
@@ -141,6 +142,8 @@ pub(crate) enum Action {
     RefreshModels,
     /// By default at the last click.
     ShowMenu(Option<Point>, Vec<Item<Message>>),
+    Voice(voice::Message),
+    ReadAloud(String),
     Today,
     EditCard(Box<waggle_core::chat::learning::Card>),
     Toast(String),
@@ -175,10 +178,6 @@ impl Conversation {
         self.options.run.is_some()
     }
 
-    pub(crate) fn begin_voice_chat() -> Message {
-        Message::Voice(voice::Message::Toggle(speech::Mode::Conversation))
-    }
-
     pub(crate) fn has_menu_open(&self) -> bool {
         self.plus.is_some()
     }
@@ -205,7 +204,9 @@ impl Conversation {
             Message::Tray(message) => return self.update_tray(message, context),
             Message::Plan(message) => return self.update_plan(message, context),
             Message::Tutoring(message) => return self.update_tutoring(message, context),
-            Message::Voice(message) => return self.update_voice(message, context),
+            Message::Voice(message) => return Action::Voice(message),
+            Message::Heard(event) => return self.hear(event, context),
+            Message::ReadAloud(answer) => return self.read_aloud(answer),
             Message::Attach(file) => return Action::Run(self.tray.add_file(file, context).map(Message::Tray)),
             Message::OpenFind => return Action::Run(self.find.get_or_insert_default().focus()),
             Message::TogglePanel => {
@@ -230,7 +231,7 @@ impl Conversation {
             Message::Reveal(entry) => self.log.reveal(entry),
             Message::ToggleFolds => self.log.content.toggle_last_folds(),
             Message::Stop => {
-                self.voice.iter().for_each(|voice| voice.stop(self.log.is_running()));
+                self.stop_voice(context);
                 context.engine.send(Command::Stop(self.id));
             }
             Message::Compress if self.log.is_running() => {}

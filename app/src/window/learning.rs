@@ -14,11 +14,12 @@ use waggle_core::attachment::Attachment;
 use waggle_core::chat::learning::{Card, Goal};
 use waggle_core::chat::{Chat, Id};
 use waggle_core::engine::Command;
+use waggle_core::speech::Mode;
 use waggle_widgets::keys::Press;
 
 use self::progress::Progress;
-use self::review::Review;
-use super::{Context, parts};
+pub(crate) use self::review::Review;
+use super::{Context, parts, voice};
 use crate::i18n::t;
 
 #[derive(Default)]
@@ -51,10 +52,12 @@ pub enum Message {
     Goal(goal::Message),
     Progress(progress::Message),
     Review(review::Message),
+    Voice(voice::Message),
 }
 
 pub(crate) enum Action {
     Run(Task<Message>),
+    Voice(voice::Message),
     Open(Id<Chat>),
     /// With what there is to say about the reviews before it.
     GoOn(Id<Chat>, Option<String>),
@@ -73,10 +76,10 @@ impl Learning {
                 self.page = Page::Progress(Box::new(Progress::new(chat)));
                 Task::batch([self.follow(context), parts::to_top()])
             }
-            (Message::BeginReview(only), _) => return self.review(Review::new(only, None, context)),
+            (Message::BeginReview(only), _) => return self.begin(Review::new(only, None, context)),
             (Message::Today(only), _) => {
                 let next = only.or_else(|| overview::next_course(context).map(|course| course.chat));
-                return self.review(Review::new(only, next, context));
+                return self.begin(Review::new(only, next, context));
             }
             (Message::EditCard(chat, card), _) => {
                 self.page = Page::Card(chat, Box::new(card::Form::new(*card)));
@@ -92,6 +95,7 @@ impl Learning {
                 }
                 None => Task::none(),
             },
+            (Message::Voice(message), _) => return Action::Voice(message),
             (Message::Goal(message), _) => return self.form.update(message, context),
             (Message::Progress(message), Page::Progress(progress)) => return progress.update(message, context),
             (Message::Review(message), Page::Review(review)) => return review.update(message, context),
@@ -100,7 +104,15 @@ impl Learning {
         Action::Run(task)
     }
 
-    fn review(&mut self, review: Review) -> Action {
+    pub(crate) fn review(&self) -> Option<&Review> {
+        if let Page::Review(review) = &self.page { Some(review) } else { None }
+    }
+
+    pub(crate) fn hear(words: String) -> Message {
+        Message::Review(review::Message::Heard(words))
+    }
+
+    fn begin(&mut self, review: Review) -> Action {
         let next = review.next_action();
         self.page = Page::Review(Box::new(review));
         next
@@ -122,6 +134,9 @@ impl Learning {
     pub(crate) fn key(&self, press: Press<'_>) -> Option<Message> {
         let is_escape = press.named == Some(iced::keyboard::key::Named::Escape);
         match &self.page {
+            _ if press.modifiers.command() && press.letter == Some('t') => {
+                Some(Message::Voice(voice::Message::Toggle(Mode::Conversation)))
+            }
             Page::Overview => match press.alt_letter()? {
                 'r' => Some(Message::BeginReview(None)),
                 't' => Some(Message::Today(None)),

@@ -24,9 +24,6 @@ pub enum Place {
 impl Waggle {
     pub(super) fn go_to(&mut self, place: Place) -> Task<Message> {
         let was_there = std::mem::replace(&mut self.place, place) == place;
-        if place != Place::Chat {
-            self.conversations.current().stop_listening();
-        }
         let closed = self.close_settings();
         let arrived = match place {
             // A step's conversation shows only under its run.
@@ -62,6 +59,7 @@ impl Waggle {
     pub(super) fn update_learning(&mut self, message: learning::Message) -> Task<Message> {
         match self.learning.update(message, &self.context) {
             learning::Action::Run(task) => task.map(Message::Learning),
+            learning::Action::Voice(message) => self.update_voice(message),
             learning::Action::Open(chat) => self.update_chats(chats::Message::Open(chat)),
             learning::Action::GoOn(chat, result) => {
                 self.going_on = Some(chat);

@@ -76,7 +76,11 @@ impl Waggle {
 
     pub(super) fn key_last(&self, press: Press<'_>) -> Option<Message> {
         let shows_conversation = self.shows_conversation() && self.search.is_none();
-        self.conversations.current().key_last(press).filter(|_| shows_conversation).map(Message::Conversation)
+        self.conversations
+            .current()
+            .key_last(press, &self.context)
+            .filter(|_| shows_conversation)
+            .map(Message::Conversation)
     }
 
     pub(super) fn obey(&mut self, shortcut: Shortcut) -> Task<Message> {

@@ -1,7 +1,7 @@
 //! How the window's parts lie together.
 
 use iced::widget::{column, container, responsive, row, space, stack};
-use iced::{Center, Element, Fill, Size, Theme};
+use iced::{Center, Element, Fill, Size, Theme, padding};
 use waggle_widgets::keys::Keys;
 use waggle_widgets::{Icon, ellipsis, font, style, theme};
 
@@ -98,7 +98,13 @@ impl Waggle {
                 column![header, parts::page(column![welcome(), self.empty_providers(), setup()])]
             }
             Place::Chat => column![self.header(shows_sidebar), conversation(size)],
-            Place::Learning => column![parts::slot(header), self.learning.view(&self.context).map(Message::Learning)],
+            Place::Learning => {
+                let bar = self.context.voice.view(false).map(|bar| {
+                    let bar = container(bar.map(Message::Voice)).max_width(theme::COLUMN);
+                    container(bar).center_x(Fill).padding(padding::all(theme::space::L).top(0))
+                });
+                column![parts::slot(header), self.learning.view(&self.context).map(Message::Learning), parts::slot(bar)]
+            }
             Place::Workflows => column![
                 parts::slot(header),
                 self.workflows.view(&self.context, |chat| self.conversations.is_asking(chat)).map(Message::Workflows),

@@ -7,6 +7,20 @@ use super::Worded;
 use super::errors::{file, with_details};
 use crate::i18n::t;
 
+impl Worded for speech::models::Language {
+    fn worded(&self) -> String {
+        t!("language-name", code = self.code, name = self.name.as_str())
+    }
+}
+
+impl Worded for speech::models::Voice {
+    /// Its language.
+    fn worded(&self) -> String {
+        let language = speech::models::languages().into_iter().find(|language| language.code == self.language);
+        language.map_or_else(|| self.language.into(), |language| language.worded())
+    }
+}
+
 impl Worded for speech::Error {
     fn worded(&self) -> String {
         match self {

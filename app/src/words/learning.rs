@@ -26,6 +26,7 @@ pub(crate) fn lesson(lesson: &Lesson) -> (String, String) {
             // A bare expression may hold stars, which Markdown would take for emphasis.
             let is_bare = matches!(&exercise.key, Key::Maths { answer, .. } if !answer.contains(['$', '\\']));
             let answer = if is_bare { exercise.answer().replace('*', "·") } else { exercise.answer().into() };
+            let answer = waggle_markup::in_language(&answer, exercise.languages.answer.as_deref());
             return (
                 t!("solution"),
                 format!("{}\n\n**{}** {answer}", exercise.solution, t!("answer-label")).trim().into(),

@@ -58,6 +58,27 @@ pub struct Message {
     /// The option of the open exercise that was clicked, whose text this is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pick: Option<usize>,
+    #[serde(skip_serializing_if = "Talk::is_silent")]
+    pub talk: Talk,
+}
+
+/// The part that voices had in a message.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Talk {
+    /// Its text was recognised, and so may be misheard.
+    pub is_spoken: bool,
+    /// Its answer is.
+    pub is_read_aloud: bool,
+    /// The last words that were said of the answer before it, if that was cut off. There may be none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heard_until: Option<String>,
+}
+
+impl Talk {
+    fn is_silent(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// What a model produced for one request.

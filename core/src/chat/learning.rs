@@ -9,7 +9,7 @@ mod review;
 mod trace;
 
 pub use deck::{Card, Deck};
-pub use exercise::{Exercise, Form, Key, Origin};
+pub use exercise::{Exercise, Form, Key, Languages, Origin};
 pub use goal::{Goal, Week};
 pub use lesson::{Attempt, Lesson, Slip, Step, Verdict};
 pub use review::{Grader, Rating, Review};

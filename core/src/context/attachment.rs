@@ -8,7 +8,7 @@ use bytes::Bytes;
 use linkify::{LinkFinder, LinkKind};
 use url::Url;
 
-use crate::chat::entry::Message;
+use crate::chat::entry::{Message, Talk};
 use crate::chat::media::{Document, DocumentFile, Extracted, Image, Link, Unreadable as Error};
 use crate::chat::{Blobs, Chat, Entry, Id};
 use crate::host::files::{self, Files, Linked};
@@ -39,6 +39,7 @@ pub struct Outgoing {
     pub text: String,
     pub attachments: Vec<Arc<Attachment>>,
     pub typed: Typed,
+    pub talk: Talk,
 }
 
 /// What of a message the user has written. An `@` link counts only there.
@@ -99,7 +100,7 @@ impl From<Prepared> for request::Image {
 
 impl Outgoing {
     pub fn new(text: String, attachments: Vec<Arc<Attachment>>) -> Self {
-        Self { text, attachments, typed: Typed::All }
+        Self { text, attachments, typed: Typed::All, talk: Talk::default() }
     }
 
     /// A message that was sent, as it was in the input field.
@@ -146,7 +147,8 @@ impl Outgoing {
     /// the other files that it names, for [`read_linked`].
     pub(crate) fn seal(&self, day: jiff::civil::Date, files: &Files) -> (Message, Blobs, Vec<files::Link>) {
         let (attached, blobs) = stored(&self.attachments);
-        let (mut message, mut unread) = (Message { text: self.text.clone(), day: Some(day), ..attached }, Vec::new());
+        let (mut message, mut unread) =
+            (Message { text: self.text.clone(), day: Some(day), talk: self.talk.clone(), ..attached }, Vec::new());
         let typed = match &self.typed {
             Typed::All => &self.text,
             Typed::Nothing => "",

@@ -22,6 +22,10 @@ use crate::model::provider::request::{Part, Reply, Request, Thinking, Tool, Tool
 use crate::settings::Parameters;
 
 const ANSWER_NOW: &str = include_str!("../../prompts/answer-now.md");
+const HEARD_NOTHING: &str = include_str!("../../prompts/heard-nothing.md");
+const HEARD_UNTIL: &str = include_str!("../../prompts/heard-until.md");
+const READ_ALOUD: &str = include_str!("../../prompts/read-aloud.md");
+const READ_SILENTLY: &str = include_str!("../../prompts/read-silently.md");
 const NO_RESULT: &str = include_str!("../../prompts/no-result.md");
 const TOOL_FAILURES: &str = include_str!("../../prompts/tool-failures.md");
 const OPEN_TASKS: &str = include_str!("../../prompts/open-tasks.md");
@@ -111,6 +115,7 @@ impl<'a> Builder<'a> {
 
     pub(crate) fn request(&self) -> Request {
         let (mut history, mut day) = (History::default(), self.first_day());
+        let mut is_read_aloud = false;
         if self.is_system_shared() {
             history.add_text(self.chats_own_preamble());
         }
@@ -120,6 +125,11 @@ impl<'a> Builder<'a> {
                 && day.replace(today) != Some(today)
             {
                 history.add_text(format!("({})", preamble::today_is(today)));
+            }
+            if let Body::User(Message { talk, .. }) = &self.branch[at].body
+                && std::mem::replace(&mut is_read_aloud, talk.is_read_aloud) != is_read_aloud
+            {
+                history.add_text(if is_read_aloud { READ_ALOUD } else { READ_SILENTLY }.trim());
             }
             self.add(&mut history, at);
         }
@@ -196,6 +206,11 @@ impl<'a> Builder<'a> {
         match &self.branch[at].body {
             Body::User(message) => {
                 self.media(at).of(message).0.into_iter().for_each(|part| history.add_part(part));
+                match message.talk.heard_until.as_deref() {
+                    Some("") => history.add_text(HEARD_NOTHING.trim()),
+                    Some(words) => history.add_text(HEARD_UNTIL.trim().replace("{words}", words)),
+                    None => {}
+                }
                 history.add_text(&message.text);
             }
             Body::Answer(answer) if !is_superseded(answer, &self.branch[at + 1..]) => {

@@ -1,6 +1,7 @@
 //! Hands each command to its chat's mailbox, and looks after what belongs to no chat: the list, the settings and backups.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
@@ -16,6 +17,7 @@ use crate::chat::workflow::Run;
 use crate::chat::{Chat, Id, Options};
 use crate::context::attachment;
 use crate::feature::learning;
+use crate::feature::speech::handover::Door;
 use crate::settings::Provider;
 use crate::store::{self, Store};
 
@@ -38,6 +40,8 @@ pub(crate) struct Dispatcher {
     mailboxes: HashMap<Option<Id<Chat>>, Mailbox>,
     news: mpsc::UnboundedSender<News>,
     is_watching: bool,
+    /// While it is watching, unless the data folder takes no lock.
+    door: Option<Arc<Door>>,
     /// The store when the chats were last listed, and the number of turns that were running then.
     listed: Option<(store::Revision, usize)>,
     backup: Option<JoinHandle<()>>,
@@ -48,8 +52,17 @@ impl Dispatcher {
     pub(crate) async fn run(context: Context, mut mail: mpsc::UnboundedReceiver<Mail>) {
         let (news, mut heard) = mpsc::unbounded_channel();
         let (runs, mailboxes) = Default::default();
-        let mut this =
-            Self { context, runs, mailboxes, news, is_watching: false, listed: None, backup: None, warming_up: None };
+        let mut this = Self {
+            context,
+            runs,
+            mailboxes,
+            news,
+            is_watching: false,
+            door: None,
+            listed: None,
+            backup: None,
+            warming_up: None,
+        };
         let (mut looks, mut backups) =
             (every(WATCH_INTERVAL, Duration::ZERO), every(BACKUP_INTERVAL, FIRST_BACKUP_DELAY));
         let done = loop {
@@ -115,7 +128,10 @@ impl Dispatcher {
                 let live = self.context.live_settings.clone();
                 blocking(move || live.set(settings)).await?;
             }
-            Command::Watch => self.is_watching = true,
+            Command::Watch => {
+                let home = self.context.home.clone();
+                (self.is_watching, self.door) = (true, blocking(move || Door::open(&home)).await.ok().map(Arc::new));
+            }
         }
         Ok(())
     }
@@ -165,8 +181,12 @@ impl Dispatcher {
 
     async fn look_around(&mut self) -> Result<(), Error> {
         self.list().await;
-        let live = self.context.live_settings.clone();
-        if let Some(on_file) = blocking(move || live.reload()).await {
+        let (live, door) = (self.context.live_settings.clone(), self.door.clone());
+        let (on_file, request) = blocking(move || (live.reload(), door.and_then(|door| door.take()))).await;
+        if let Some(request) = request {
+            self.context.emit(Event::VoiceAsked(request));
+        }
+        if let Some(on_file) = on_file {
             if let Ok(settings) = &on_file {
                 self.context.settings = settings.clone();
             }

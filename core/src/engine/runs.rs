@@ -82,7 +82,7 @@ impl Dispatcher {
                 // A store that fails here fails the turn too, which then says why.
                 Ok(false) | Err(_) => {
                     let typed = Typed::Only(run.typed(index));
-                    Opening::Message(Outgoing { text: prompt, attachments: Vec::new(), typed }, options.into())
+                    Opening::Message(Outgoing { text: prompt, typed, ..Outgoing::default() }, options.into())
                 }
             };
             self.begin(chat, opening);

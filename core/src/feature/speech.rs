@@ -6,15 +6,20 @@
 //!              speaker ◀── voice ◀── narration ◀── the answer's Markdown
 //! ```
 //!
-//! `turn` decides and `narration` words; neither touches a device, a model or a clock.
+//! `turn` decides, `narration` words and `script` keeps the place; none touches a device, a model or a clock.
 
 mod audio;
+pub mod command;
 mod echo;
+mod expectation;
 mod file;
+pub mod handover;
 mod listener;
+mod melody;
 mod microphone;
 pub mod models;
 mod narration;
+mod script;
 mod session;
 mod speaker;
 #[cfg(test)]
@@ -24,6 +29,7 @@ mod voice;
 mod whisper;
 mod wording;
 
+pub use expectation::Expectation;
 pub use file::transcribe_file;
 pub use microphone::microphones;
 pub use session::Session;
@@ -32,6 +38,7 @@ use std::path::PathBuf;
 
 use crate::base::download;
 use crate::model::hub;
+use crate::settings::Speed;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -39,6 +46,8 @@ pub enum Mode {
     Meter,
     Dictation,
     Conversation,
+    /// Speaks one answer, and ends. Needs no microphone and no model.
+    ReadAloud,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -52,6 +61,20 @@ pub enum Event {
     Utterance(String),
     /// The user talks over the running answer, which should stop.
     Interrupt,
+    /// The user has said "stop", and so does what runs.
+    Stop,
+    NewChat,
+    Review,
+    /// The user has asked for another, which is to be kept.
+    Speed(Speed),
+    /// The Markdown of the sentence that has begun to sound.
+    Reading(String),
+    /// The rest of the answer stays unsaid. These were the last words, if there were any.
+    CutOff(String),
+    /// All that was cut off is being said after all.
+    Resumed,
+    /// The system's voice stands in for this one, which can be [downloaded](models::get_voice).
+    LacksVoice(models::Voice),
     /// Text for the input field: a finished dictation, or what had been heard when a session failed.
     Transcript(String),
     /// The last event, unless the error [only silences the answers](Error::ends_session).

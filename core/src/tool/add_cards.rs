@@ -4,6 +4,7 @@ use serde::Deserialize;
 use super::give_exercise::Answer;
 use super::{Context, Icon, Need, Output, Tool};
 use crate::chat::branch;
+use crate::chat::learning::Languages;
 use crate::feature::grading::ALTERNATIVE;
 use crate::feature::learning::list::{self, Added, MOST_NOTES, Note, Sides};
 
@@ -23,6 +24,9 @@ pub(super) struct AddCards {
     /// Also ask for the front, as for vocabulary.
     #[serde(default)]
     both_ways: bool,
+    /// For vocabulary, the codes of the front's and the back's language, such as ["es", "en"].
+    #[serde(default)]
+    languages: Vec<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -77,6 +81,10 @@ impl Tool for AddCards {
         if !(1..=MOST_NOTES).contains(&notes.len()) {
             return Err(format!("Give 1 to {MOST_NOTES} cards."));
         }
+        let language =
+            |side: usize| self.languages.get(side).and_then(|tag| waggle_markup::language_code(tag)).map(String::from);
+        let languages = Languages { question: language(0), answer: language(1) };
+        notes.iter_mut().for_each(|note| note.languages = languages.clone());
         let sides = if self.both_ways { Sides::Both } else { Sides::Front };
         let Added { new, known } =
             list::add(&context.store, context.chat, topic, &notes, sides).map_err(|error| error.to_string())?;

@@ -117,8 +117,16 @@ impl Tool for GiveExercise {
             Kind::Maths => Key::Maths { answer, form },
             Kind::Text => Key::Text(answer),
         };
-        let exercise =
-            Exercise { topic, question: self.question, key, hints, solution: self.solution, origin }.shuffled();
+        let exercise = Exercise {
+            topic,
+            question: self.question,
+            key,
+            hints,
+            solution: self.solution,
+            origin,
+            languages: Default::default(),
+        }
+        .shuffled();
         let order = exercise.labelled().map(|(label, option)| format!("\n{label}) {option}"));
         let told = "The learner sees it now.".to_owned() + &order.collect::<String>();
         Ok(Output::from(told).followed_by(Body::Lesson(Lesson::pose(exercise))))

@@ -9,6 +9,7 @@ use super::tree;
 
 /// A `[` with no `]` within this many bytes starts no link.
 const LONGEST_LINK_TEXT: usize = 160;
+const LONGEST_TAG: usize = r#"span lang="pt-BR">"#.len();
 
 /// `text` without its last line, while that could still turn into a fence, rule, underline, marker or the like.
 pub(crate) fn decided_lines(text: &str) -> &str {
@@ -80,6 +81,7 @@ impl<'a> Unfinished<'a> {
             "[" => is_unfinished_link(rest),
             "!" if after.is_empty() => !before.ends_with(|c: char| !c.is_whitespace()),
             "!" => after.starts_with('[') && is_unfinished_link(after),
+            "<" if after.starts_with("span ") => after.len() < LONGEST_TAG && !after.contains('>'),
             "<" => "br /".starts_with(after) || !after.contains(|c: char| c == '>' || c == '<' || c.is_whitespace()),
             "&" => after.len() < 10 && after.chars().all(|c| c.is_ascii_alphanumeric() || c == '#'),
             _ => after.is_empty(),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use comrak::Node;
 use comrak::arena_tree::NodeEdge;
 use comrak::nodes::{NodeLink, NodeValue};
+use waggle_markup::{END_OF_LANGUAGE, language_of};
 
 use super::clean::clean;
 use super::links::Definitions;
@@ -39,6 +40,7 @@ pub(crate) fn read(parent: Node, place: Place, masks: &Masks, definitions: &Defi
         styles: Vec::new(),
         links: Vec::new(),
         images: 0,
+        is_foreign: false,
     };
     for edge in parent.traverse() {
         match edge {
@@ -61,6 +63,8 @@ struct Reader<'a> {
     links: Vec<Arc<str>>,
     /// How many images are open.
     images: usize,
+    /// A tag that names a language is open.
+    is_foreign: bool,
 }
 
 impl Reader<'_> {
@@ -71,6 +75,8 @@ impl Reader<'_> {
             NodeValue::SoftBreak | NodeValue::LineBreak => self.push("\n"),
             NodeValue::Code(code) => self.push_code(&self.masks.restore(&code.literal)),
             NodeValue::HtmlInline(html) if is_line_break(html) => self.push("\n"),
+            NodeValue::HtmlInline(html) if language_of(html).is_some() => self.is_foreign = true,
+            NodeValue::HtmlInline(html) if self.is_foreign && html == END_OF_LANGUAGE => self.is_foreign = false,
             NodeValue::HtmlInline(html) => self.push(&self.masks.restore(html)),
             NodeValue::Strong(_) => self.styles.push(Style { bold: true, ..style }),
             NodeValue::Emph(_) => self.styles.push(Style { italic: true, ..style }),

@@ -1,4 +1,5 @@
-//! Hides from comrak what it would misread: formulas, drawings, a single `~`, and HTML at the start of a line.
+//! Hides from comrak what it would misread: formulas, drawings, a single `~`, the stars of a product, and HTML at the
+//! start of a line.
 //!
 //! Each is swapped for a numbered placeholder, line by line, so the text keeps its line numbers and its quote and
 //! list prefixes. Nothing here needs to know where code is: a placeholder that lands in code is swapped back.
@@ -163,6 +164,7 @@ impl Masker<'_> {
             at = match byte {
                 b'$' | b'\\' => self.formula(line, at),
                 b'~' => self.tildes(at),
+                b'*' => self.stars(at),
                 b'`' if line.is_row() && at >= code_end => {
                     let rest = Line::first(&source[at..]).text;
                     code_end = at + line::code_span(rest).unwrap_or(0);
@@ -182,6 +184,14 @@ impl Masker<'_> {
             1 => self.hide(at..at + 1, Role::Text),
             run => at + run,
         }
+    }
+
+    fn stars(&mut self, at: usize) -> usize {
+        let (source, end) = (self.source, at + line::run(&self.source[at..]));
+        if waggle_markup::is_product(&source[..at], &source[at..end], &source[end..]) {
+            self.hide(at..end, Role::Text);
+        }
+        end
     }
 
     fn formula(&mut self, line: Line, at: usize) -> usize {

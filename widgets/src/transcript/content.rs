@@ -25,6 +25,7 @@ pub struct Content {
     pub(super) sections: Sections,
     pub(super) assets: Assets,
     pub(super) matches: Matches,
+    pub(super) spoken: Option<Selection>,
     // The widget changes these as it lays out and takes input. None of it concerns the application.
     pub(super) viewport: RefCell<Viewport>,
     pub(super) selection: Cell<Option<Selection>>,
@@ -136,6 +137,14 @@ impl Content {
 
     pub fn source(&self, id: SectionId) -> Option<&str> {
         self.sections.get(id).map(|section| section.body.source())
+    }
+
+    pub fn source_of(&self, key: Key) -> Option<&str> {
+        self.sections
+            .iter()
+            .rev()
+            .find(|(_, section)| section.key == Some(key))
+            .map(|(_, section)| section.body.source())
     }
 
     pub fn set_image(&mut self, url: Arc<str>, picture: Picture) {

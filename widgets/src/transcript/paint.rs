@@ -75,7 +75,8 @@ impl Painter<'_> {
                 (*found, if is_current { accent.scale_alpha(0.75) } else { selection.scale_alpha(0.6) })
             });
             let selected = self.content.selection.get().map(|selection| (selection, self.colors.selection));
-            for (marked, color) in found.chain(selected) {
+            let spoken = self.content.spoken.map(|spoken| (spoken, self.colors.accent.scale_alpha(0.22)));
+            for (marked, color) in spoken.into_iter().chain(found).chain(selected) {
                 for bounds in marked.within(placed.id, text.cell).map(|bytes| text.boxes(&bytes)).unwrap_or_default() {
                     fill_within(renderer, bounds + Vector::new(at.x, at.y), window, color, Border::default());
                 }

@@ -40,7 +40,7 @@ impl Conversation {
     }
 
     pub(crate) fn on_turn_event(&mut self, event: turn::Event, context: &Context) -> Task<Message> {
-        self.voice.iter().for_each(|voice| voice.follow(&event));
+        self.speak_turn(&event, context);
         let task = match &event {
             turn::Event::Refused(message, error) => {
                 self.problem = Some(error.clone().into());
@@ -65,9 +65,9 @@ impl Conversation {
                 Task::none()
             }
             turn::Event::Asked(id, prompt) => {
-                let card = self.card.insert(Card::new(*id, prompt.clone()));
-                self.voice.iter().for_each(|voice| voice.read_question(card));
-                card.focus()
+                let focus = self.card.insert(Card::new(*id, prompt.clone())).focus();
+                self.read_question(context);
+                focus
             }
             turn::Event::Added(entry) => {
                 self.card = None;

@@ -5,8 +5,8 @@ use waggle_widgets::keys::Press;
 
 use super::reading;
 use super::{Addressed, Conversation, Message, chart_editor, composer, figures, find};
-use super::{plan, tutoring, voice};
-use crate::window::exercise;
+use super::{plan, tutoring};
+use crate::window::{Context, exercise, voice};
 use waggle_core::engine::Revision;
 use waggle_core::speech::Mode;
 use waggle_widgets::embed::Figure;
@@ -61,9 +61,9 @@ impl Conversation {
     }
 
     /// Typing goes to the input field, wherever the focus is.
-    pub(crate) fn key_last(&self, press: Press<'_>) -> Option<Addressed> {
+    pub(crate) fn key_last(&self, press: Press<'_>, context: &Context) -> Option<Addressed> {
         let message = match (press.named, press.text) {
-            (Some(Named::Escape), _) if self.log.is_running() || self.voice.is_some() => Message::Stop,
+            (Some(Named::Escape), _) if self.log.is_running() || context.voice.mode().is_some() => Message::Stop,
             _ if self.is_step() => return None,
             (Some(Named::Escape), _) => Message::DismissProblem,
             _ if press.modifiers.command() && press.letter == Some('v') => Message::Composer(composer::Message::Paste),

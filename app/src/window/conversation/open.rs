@@ -118,8 +118,7 @@ impl Conversations {
     pub(crate) fn forget(&mut self, recent: usize) {
         let mut count = 0;
         self.others.retain(|other| {
-            let is_needed =
-                other.stored.is_none() || other.activity().is_some() || !other.tray.is_empty() || other.voice.is_some();
+            let is_needed = other.stored.is_none() || other.activity().is_some() || !other.tray.is_empty();
             count += usize::from(!is_needed);
             is_needed || count <= recent
         });
@@ -134,7 +133,6 @@ impl Conversations {
         let mut left = std::mem::replace(&mut self.current, conversation);
         left.save_draft(context);
         left.plus = None;
-        left.stop_listening();
         self.others.insert(0, left);
         self.forget(RECENT);
     }

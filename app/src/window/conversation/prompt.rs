@@ -53,12 +53,17 @@ impl Conversation {
         let Some(card) = &mut self.card else { return Action::None };
         let page = card.page;
         let Some(reply) = card.update(&message) else {
-            self.voice.iter().filter(|_| card.page != page).for_each(|voice| voice.read_question(card));
-            return Action::Run(card.focus());
+            let focus = card.focus();
+            if card.page != page {
+                self.read_question(context);
+            }
+            return Action::Run(focus);
         };
         let allows_capture = reply == Reply::Always && card.prompt == Prompt::Confirm(Confirmation::Screenshot);
-        self.voice.iter().filter(|_| card.question().is_some()).for_each(|voice| voice.go_on());
         context.engine.send(Command::Reply(self.id, card.id, reply));
+        if card.question().is_some() {
+            self.go_on_speaking(context);
+        }
         self.card = None;
         if !allows_capture {
             return Action::Run(focus());

@@ -16,6 +16,7 @@ use super::undoing::{self, List, Occasion};
 use super::{Action, Conversation, focus, prompt};
 use crate::i18n::t;
 use crate::window::{Context, parts};
+use crate::words;
 
 use waggle_core::chat::entry::Body;
 use waggle_widgets::keys::Press;
@@ -76,8 +77,8 @@ impl Conversation {
             }
             Message::Revised(Ok(Revised::Added(None))) => return Action::None,
             Message::Revised(Ok(Revised::Added(Some(entry)))) => {
-                if let Some((voice, lesson)) = self.voice.as_ref().zip(entry.body.lesson()) {
-                    voice.read_lesson(lesson);
+                if let Some((session, lesson)) = self.talk(context).zip(entry.body.lesson()) {
+                    session.say(&words::spoken(lesson));
                 }
                 if !matches!(entry.body, Body::Plan(_)) {
                     self.log.content.follow();

@@ -6,7 +6,9 @@ use iced::keyboard::{Modifiers, key::Named};
 use waggle_core::Settings;
 use waggle_core::attachment::Outgoing;
 use waggle_core::chat::Switch;
+use waggle_core::chat::entry::Talk;
 use waggle_core::engine::{self, Command, Edit};
+use waggle_core::speech::Mode;
 
 use super::reading::{self, Pane};
 use super::{Action, Conversation, Message, composer, focus, mention, plus, tray};
@@ -22,8 +24,9 @@ impl Conversation {
                 self.warm_up(context);
                 task.map(Message::Composer)
             }
-            composer::Action::Send if let Some(voice) = self.voice.as_mut().filter(|voice| voice.is_dictating()) => {
-                voice.finish_and_send();
+            composer::Action::Send if context.voice.mode() == Some(Mode::Dictation) => {
+                self.hearing.sends_transcript = true;
+                context.voice.finish();
                 return Action::None;
             }
             composer::Action::Send => return self.send(context),
@@ -135,18 +138,18 @@ impl Conversation {
     }
 
     /// Sends words that were spoken or picked, and leaves the input field as it is. If they cannot go, they land there.
-    pub(super) fn say(&mut self, text: String, context: &Context) -> Action {
+    pub(super) fn say(&mut self, text: String, talk: Talk, context: &Context) -> Action {
         match self.is_ready(context).then(|| self.tray.take()).flatten() {
-            Some(attachments) => self.post(Outgoing::new(text, attachments), context),
+            Some(attachments) => self.post(Outgoing { talk, ..Outgoing::new(text, attachments) }, context),
             None => {
-                self.voice.iter().for_each(|voice| voice.silence());
+                self.talk(context).inspect(|session| session.silence());
                 self.composer.give_back(&text);
             }
         }
         Action::Run(focus())
     }
 
-    fn send(&mut self, context: &Context) -> Action {
+    pub(super) fn send(&mut self, context: &Context) -> Action {
         if self.is_ready(context)
             && self.can_send()
             && let Some(attachments) = self.tray.take()
@@ -158,7 +161,8 @@ impl Conversation {
         Action::Run(focus())
     }
 
-    pub(super) fn post(&mut self, message: Outgoing, context: &Context) {
+    pub(super) fn post(&mut self, mut message: Outgoing, context: &Context) {
+        self.complete_talk(&mut message.talk, context);
         self.log.content.follow();
         self.warmed_up = None;
         context.engine.send(Command::Send { chat: self.id, message, options: self.options.clone().into() });

@@ -46,7 +46,7 @@ impl Conversation {
                     Some((_, topic)) => t!("go-on-with", topic = topic.task.title.as_str()),
                     None => t!("lets-go-on"),
                 };
-                return self.say(words, context);
+                return self.say(words, Default::default(), context);
             }
             Message::Today => return Action::Today,
             Message::EditCard(card) => return Action::EditCard(card),

@@ -3,13 +3,13 @@ use iced::{Center, Element, Fill, Length, Size, padding};
 use iced_aw::drop_down::{Alignment, DropDown, Offset};
 use waggle_core::chat::{Id, Switch};
 use waggle_core::engine::Revision;
+use waggle_core::speech::Mode;
 use waggle_widgets::embed::{Control, Key};
 use waggle_widgets::theme::{self, COLUMN, size};
 use waggle_widgets::{Icon, ellipsis, style, transcript};
 
 use super::log::Resumption;
 use super::reading::{self, Pane};
-use super::voice::Voice;
 use super::{Addressed, Conversation, Message, composer, panel, plus, prompt, revising};
 use crate::i18n::t;
 use crate::window::{Context, parts};
@@ -82,7 +82,9 @@ impl Conversation {
             _ => {
                 let mark = self.log.is_folded(key).then(|| Control::label(t!("is-compressed")));
                 let controls = self.revising_controls(key).into_iter().map(|control| control.map(Message::Revising));
-                controls.chain(mark).collect()
+                let read_aloud =
+                    (matches!(key, Key::Answer(_)) && !self.is_step()).then(|| self.read_aloud_control(key, context));
+                controls.chain(mark).chain(read_aloud).collect()
             }
         }
     }
@@ -139,18 +141,18 @@ impl Conversation {
             .offset(Offset::new(-parts::CONTROL, parts::CONTROL + theme::space::XS))
             .on_dismiss(Message::Plus(plus::Message::Close));
 
+        let voice_button = |mode| context.voice.button(mode).map(Message::Voice);
         let controls = row![
-            plus,
+            row![plus, voice_button(Mode::Dictation), voice_button(Mode::Conversation)].spacing(2),
             container(self.model_chip(context)).width(Fill),
             parts::slot(self.sandbox_warning(context)),
             parts::slot(self.meter(context)),
-            parts::slot(context.settings.speech.enabled.then(|| self.voice_buttons().map(Message::Voice))),
-            self.send_button()
+            self.send_button(context)
         ];
         let placeholder = if self.open_exercise().is_some() { t!("answer-or-ask") } else { t!("message-placeholder") };
         let no_vision = || container(parts::failure(t!("error-no-vision"))).padding(theme::space::XS);
         let field = column![
-            parts::slot(self.voice.as_ref().map(|voice| voice.view(self.card.as_ref()))),
+            parts::slot(context.voice.view(self.needs_click()).map(|bar| bar.map(Message::Voice))),
             parts::slot(self.tray.view().map(|chips| chips.map(Message::Tray))),
             parts::slot(self.lacks_vision(context).then(no_vision)),
             self.composer.view(placeholder).map(Message::Composer),
@@ -191,8 +193,8 @@ impl Conversation {
     }
 
     /// During an answer it is Stop, with Send beside it once there is text.
-    fn send_button(&self) -> Element<'_, Message> {
-        let send = (self.can_send() || self.voice.as_ref().is_some_and(Voice::is_dictating))
+    fn send_button(&self, context: &Context) -> Element<'_, Message> {
+        let send = (self.can_send() || context.voice.mode() == Some(Mode::Dictation))
             .then_some(Message::Composer(composer::Message::Submit));
         let stop = self.log.is_running().then(|| {
             let square = container(space()).width(11).height(11).style(style::container::stop_sign);

@@ -1,5 +1,7 @@
 //! The queue of cards that are due. It needs no model, and no mouse.
 
+mod talk;
+
 use iced::keyboard::key::Named;
 use iced::widget::{self, center, column, container, operation, row, text};
 use iced::{Center, Element, Fill, Task};
@@ -7,6 +9,7 @@ use waggle_core::chat::learning::{Lesson, Rating, Step};
 use waggle_core::chat::{Chat, Id};
 use waggle_core::engine::Command;
 use waggle_core::learning::{Move, Queue};
+use waggle_core::speech::Mode;
 use waggle_widgets::keys::Press;
 use waggle_widgets::markdown::{self, Syntax};
 use waggle_widgets::theme::{COLUMN, size, space};
@@ -36,6 +39,7 @@ pub enum Message {
     Transcript(transcript::Action),
     AnswerChanged(String),
     Submit,
+    Heard(String),
     Play(Move),
     Rate(Rating),
     Edit,
@@ -57,7 +61,8 @@ impl Review {
 
     pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
         let Some((chat, card, lesson)) = self.queue.current() else {
-            return Action::Run(Task::done(super::Message::ShowOverview));
+            let leaves = !matches!(message, Message::Heard(_));
+            return Action::Run(if leaves { Task::done(super::Message::ShowOverview) } else { Task::none() });
         };
         match (message, &self.turned) {
             (Message::Transcript(action), _) => {
@@ -72,6 +77,7 @@ impl Review {
                 let rating = digit.parse::<usize>().ok().and_then(|number| Rating::ALL.get(number.checked_sub(1)?));
                 return rating.map_or(Action::Run(Task::none()), |rating| self.update(Message::Rate(*rating), context));
             }
+            (Message::Heard(words), _) => self.hear(words, context),
             (Message::Edit, _) => {
                 self.editing = Some(card::Form::new(card.clone()));
                 return Action::Run(card::focus());
@@ -91,6 +97,7 @@ impl Review {
             (Message::Rate(rating), Some(given)) => self.play(Move::Rate { given: given.clone(), rating }, context),
             (Message::Submit | Message::Play(_) | Message::Rate(_), _) => {}
         }
+        self.speak_on(context);
         self.next_action()
     }
 
@@ -98,7 +105,7 @@ impl Review {
         let played = self.queue.play(next.clone(), context.clock.today());
         let Some((_, _, lesson)) = self.queue.current() else { return };
         let given = match &next {
-            Move::Say(words) => Some(words.clone()),
+            Move::Say(words) | Move::Speak(words) => Some(words.clone()),
             Move::Pick(picked) => lesson.attempt.exercise.options().get(*picked).map(|option| markdown::plain(option)),
             _ => None,
         };
@@ -113,7 +120,7 @@ impl Review {
                 }
                 self.content.push(exercise::section(lesson));
             }
-            (None, Move::Say(words)) => {
+            (None, Move::Say(words) | Move::Speak(words)) => {
                 self.content.push(exercise::section(&Lesson { step: Step::Solution, ..lesson.clone() }));
                 self.turned = Some(words);
             }
@@ -172,6 +179,7 @@ impl Review {
         let subject = context.course(chat).map_or("", |course| &course.goal.subject);
         let heading = parts::titled(subject, super::Message::ShowOverview)
             .push(parts::hint(t!("find-count", current = (done + 1), total = total)))
+            .push(context.voice.button(Mode::Conversation).map(super::Message::Voice))
             .push(parts::icon_button(Icon::Edit, t!("edit-card"), super::Message::Review(Message::Edit)));
         let heading = column![heading, parts::gauge(done as f32 / total as f32, Fill)].spacing(space::M);
         let card = Element::from(transcript(&self.content, &context.display.look, Message::Transcript));

@@ -7,7 +7,7 @@ use iced::widget::{Column, column, container, row, text};
 use iced::{Center, Element, Fill, Task};
 use waggle_core::blocking;
 use waggle_core::download::Progress;
-use waggle_core::settings::{self, Patience};
+use waggle_core::settings::{self, Patience, Speed};
 use waggle_core::speech::{self, Event, Mode, Session, models};
 use waggle_widgets::theme::space;
 use waggle_widgets::{Icon, spinner, style};
@@ -79,7 +79,12 @@ impl Speech {
         if !is_shown || !settings.enabled {
             return Task::none();
         }
-        let wanted = settings::Speech { microphone: None, patience: Patience::default(), ..settings.clone() };
+        let wanted = settings::Speech {
+            microphone: None,
+            patience: Patience::default(),
+            speed: Speed::default(),
+            ..settings.clone()
+        };
         let models = if self.wanted.replace(wanted) == self.wanted { Task::none() } else { self.get_models(context) };
         Task::batch([models, if self.meter.is_none() { self.open_meter(context) } else { Task::none() }])
     }
@@ -163,9 +168,7 @@ impl Speech {
             }
             Err(error) => parts::failure(error.worded()),
         };
-        let named = |language: models::Language| {
-            (language.code.to_owned(), t!("language-name", code = language.code, name = language.name))
-        };
+        let named = |language: models::Language| (language.code.to_owned(), language.worded());
         let mut languages: Vec<_> = models::languages().into_iter().map(named).collect();
         languages.sort_by(|(_, one), (_, other)| one.cmp(other));
         let languages = [(settings::Speech::ANY_LANGUAGE.to_owned(), t!("automatic"))].into_iter().chain(languages);
@@ -241,9 +244,14 @@ fn speaking(now: &settings::Speech) -> Column<'_, Message> {
         .into_iter()
         .chain(voices);
     let voice = parts::select(voices, &now.voice, |voice| Message::Change(settings::Speech { voice, ..now.clone() }));
+    let own = Some(now.speed).filter(|speed| !Speed::STEPS.contains(speed));
+    let speeds = Speed::STEPS.into_iter().chain(own).map(|speed| (speed, t!("percent", amount = speed.percent())));
+    let speed = parts::select(speeds, &now.speed, |speed| Message::Change(settings::Speech { speed, ..now.clone() }));
     column![
         parts::setting(t!("speak-answers"), Some(t!("speak-answers-hint")), switch),
-        now.speak_answers.then(parts::divider),
-        now.speak_answers.then(|| parts::setting(t!("voice"), Some(t!("voice-hint")), voice)),
+        parts::divider(),
+        parts::setting(t!("voice"), Some(t!("voice-hint")), voice),
+        parts::divider(),
+        parts::setting(t!("speed"), Some(t!("speed-hint")), speed),
     ]
 }

@@ -31,6 +31,7 @@ pub(crate) fn view<'a, Message: Clone + 'a>(on_close: Message) -> Element<'a, Me
         (t!("solution"), alt("S")),
         (t!("skip"), alt("N")),
         (t!("overrule"), alt("O")),
+        (t!("today"), alt("T")),
         (t!("review"), alt("R")),
     ];
     let chat = vec![

@@ -15,6 +15,16 @@ pub struct Exercise {
     pub solution: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub origin: Origin,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub languages: Languages,
+}
+
+/// Of a vocabulary card's sides, as codes such as `es`, for speaking and for listening.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Languages {
+    pub question: Option<String>,
+    pub answer: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

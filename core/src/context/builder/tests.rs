@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::chat::entry::{Opaque, ToolResult};
+use crate::chat::entry::{Opaque, Talk, ToolResult};
 use crate::chat::provider::Name;
 use crate::model::provider::request::Turn;
 
@@ -65,6 +65,21 @@ fn with_tools(bodies: &[Body]) -> Request {
 
 fn replies(request: &Request) -> Vec<&Reply> {
     request.turns.iter().filter_map(|turn| if let Turn::Assistant(reply) = turn { Some(reply) } else { None }).collect()
+}
+
+#[test]
+fn the_model_is_told_when_it_is_heard_and_how_far() {
+    let talking = |is_read_aloud, heard_until: Option<&str>| {
+        let talk = Talk { is_spoken: true, is_read_aloud, heard_until: heard_until.map(String::from) };
+        [Body::User(Message { text: "Why?".into(), talk, ..Message::default() }), answer("So.", &[], End::Complete)]
+    };
+    let chat = [talking(false, None), talking(true, None), talking(true, Some("one two")), talking(false, Some(""))];
+    let told = with_tools(&chat.concat()[..7]).turns.into_iter().filter_map(|turn| {
+        let Turn::User(parts) = turn else { return None };
+        let has = |note: &str| parts.contains(&Part::Text(note.trim().replace("{words}", "one two")));
+        Some([READ_ALOUD, HEARD_UNTIL, READ_SILENTLY, HEARD_NOTHING].map(|note| u8::from(has(note))))
+    });
+    assert_eq!(Vec::from_iter(told), [[0, 0, 0, 0], [1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 1]]);
 }
 
 #[test]

@@ -76,7 +76,11 @@ pub(crate) async fn run(record: &mut Record) -> Result<Next, Error> {
 async fn grade(record: &Record) -> Result<Option<Lesson>, Error> {
     let (chat, today) = (record.chat(), record.context.clock.today());
     let Some((id, message)) = branch::ungraded(record.branch()) else { return Ok(None) };
-    let next = message.pick.map_or_else(|| Move::Say(message.text.clone()), Move::Pick);
+    let next = match message.pick {
+        Some(option) => Move::Pick(option),
+        None if message.talk.is_spoken => Move::Speak(message.text.clone()),
+        None => Move::Say(message.text.clone()),
+    };
     // Named after the message, so that a regenerated response does not count its answer twice.
     let review = Id::from_bits(id.to_bits());
     let Some(played) = open_lesson(record).await?.and_then(|lesson| lesson.play(next, review, today)) else {

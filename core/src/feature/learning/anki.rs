@@ -33,7 +33,8 @@ fn tag(title: &str) -> String {
 fn html(markdown: &str) -> String {
     let (arena, mut options) = (comrak::Arena::new(), waggle_markup::markdown_with_math());
     options.render.escape = true;
-    let document = comrak::parse_document(&arena, markdown, &options);
+    let document = waggle_markup::parse(&arena, markdown, &options);
+    waggle_markup::remove_language_tags(document);
     for node in document.descendants() {
         let value = &mut node.data_mut().value;
         match value {

@@ -15,6 +15,8 @@ const FEWEST_GUIDING_WORDS: usize = 12;
 pub enum Move {
     /// The learner's words, which may be an answer, a plea for help, or neither.
     Say(String),
+    /// The same, but recognised from speech. A word that is not the key may have been misheard.
+    Speak(String),
     Pick(usize),
     /// By the tutor, of what the app has left open.
     Judge {
@@ -80,6 +82,13 @@ impl Lesson {
                 (Step::Graded(verdict), Some(Evidence::Overruled(verdict)))
             }
             _ if !self.is_open() => return None,
+            Move::Speak(words) => {
+                let is_in_words = matches!(attempt.exercise.key, Key::Text(_));
+                return match attempt.exercise.grade(&words) {
+                    Grade::Wrong | Grade::Nearly(_) if is_in_words => None,
+                    _ => self.play(Move::Say(words), review, day),
+                };
+            }
             Move::Say(words) => match attempt.exercise.grade(&words) {
                 Grade::Right => attempt.judge(new(attempt.exercise.meant_by(&words)), true, Grader::App),
                 Grade::Wrong if attempt.is_guided => return None,

@@ -6,7 +6,7 @@ pub use lines::read;
 
 use std::collections::HashMap;
 
-use crate::chat::learning::{Card, Deck, Exercise, Key, Origin};
+use crate::chat::learning::{Card, Deck, Exercise, Key, Languages, Origin};
 use crate::chat::plan::Topic;
 use crate::chat::{Chat, Id};
 use crate::feature::grading::ALTERNATIVE;
@@ -24,6 +24,8 @@ pub struct Note {
     pub back: String,
     /// Shown with the answer.
     pub remark: String,
+    /// Of the front, and of the back.
+    pub languages: Languages,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,7 +94,7 @@ pub fn add(
 
 /// The way back comes after all the others, so that one side does not give the other away.
 pub(super) fn cards(topic: Id<Topic>, notes: &[Note], sides: Sides) -> Vec<Card> {
-    let card = |question: &str, answer: &str, solution: &str| {
+    let card = |question: &str, answer: &str, solution: &str, languages| {
         let (question, key) = (question.trim().into(), Key::Text(answer.trim().into()));
         Card::from(Exercise {
             topic,
@@ -101,23 +103,33 @@ pub(super) fn cards(topic: Id<Topic>, notes: &[Note], sides: Sides) -> Vec<Card>
             hints: Vec::new(),
             solution: solution.trim().into(),
             origin: Origin::List,
+            languages,
         })
     };
     let (mut there, mut back) = (Vec::new(), Vec::new());
     for note in notes {
-        let gaps = note.gaps();
+        let (gaps, Languages { question: front, answer: reverse }) = (note.gaps(), &note.languages);
+        let sides_in = |question: &Option<String>, answer: &Option<String>| Languages {
+            question: question.clone(),
+            answer: answer.clone(),
+        };
         match &gaps[..] {
             [] => {
-                there.push(card(&note.front, &note.back, &note.remark));
-                back.extend((sides == Sides::Both).then(|| card(&note.back, &note.front, &note.remark)));
+                there.push(card(&note.front, &note.back, &note.remark, sides_in(front, reverse)));
+                back.extend(
+                    (sides == Sides::Both)
+                        .then(|| card(&note.back, &note.front, &note.remark, sides_in(reverse, front))),
+                );
             }
             // What stands in the gap only marks it.
             [(question, _)] if !note.back.trim().is_empty() && !note.front.contains("::") => {
-                there.push(card(question, &note.back, &note.remark));
+                there.push(card(question, &note.back, &note.remark, sides_in(front, front)));
             }
             _ => {
                 let remark = format!("{} {}", note.back, note.remark);
-                there.extend(gaps.iter().map(|(question, answer)| card(question, answer, &remark)));
+                there.extend(
+                    gaps.iter().map(|(question, answer)| card(question, answer, &remark, sides_in(front, front))),
+                );
             }
         }
     }

@@ -37,6 +37,7 @@ fn exercise(question: &str) -> Exercise {
         hints: vec!["Look closely.".into()],
         solution: "It is $4$.".into(),
         origin: if question.starts_with('>') { Origin::Placement } else { Origin::Lesson },
+        languages: Default::default(),
     }
 }
 

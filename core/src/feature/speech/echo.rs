@@ -1,9 +1,12 @@
 //! Taking what the speaker plays out of what the microphone hears.
 
+mod path;
+
 use sonora::config::EchoCanceller;
 use sonora::{AudioProcessing, Config, StreamConfig};
 
 use super::audio::{RATE, Resampler, UnsupportedRate, is_silent, take_blocks};
+use path::Path;
 
 const BLOCK: usize = RATE as usize / 100;
 /// In seconds. Once the speaker has been silent this long there is no echo, and the canceller rests.
@@ -22,6 +25,7 @@ pub(crate) struct Canceller {
     silent_for: f64,
     /// How many seconds more of the speaker than of the microphone were skipped at rest.
     lead: f64,
+    path: Path,
 }
 
 impl Canceller {
@@ -36,6 +40,7 @@ impl Canceller {
             captured: Vec::new(),
             silent_for: 0.0,
             lead: 0.0,
+            path: Path::default(),
         })
     }
 
@@ -56,7 +61,13 @@ impl Canceller {
         }
     }
 
+    /// Whether the microphone may hear the speaker.
+    pub(crate) fn has_echo(&self) -> bool {
+        self.path.is_open()
+    }
+
     pub(crate) fn clean(&mut self, samples: &[f32]) -> Vec<f32> {
+        self.path.observe(samples, self.silent_for == 0.0);
         if self.silent_for > REST_AFTER {
             self.lead -= samples.len() as f64 / f64::from(RATE);
             return samples.to_vec();
@@ -69,7 +80,8 @@ impl Canceller {
                 tracing::warn!(%error, "the echo canceller refused what was heard");
             }
         }
-        cleaned
+        // Having found no echo, the canceller assumes one, and mutes whoever talks over the speaker.
+        if self.has_echo() { cleaned } else { captured }
     }
 
     /// Makes up for what one stream lost more than the other, so that the delay that was learnt still holds.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::audio::{self, RATE, Resampler};
 use super::listener::Listener;
-use super::turn::{Action, Purpose, Turn};
+use super::turn::{Action, Echo, Purpose, Turn};
 use super::whisper::Whisper;
 use super::{Error, models};
 use crate::base::home::Home;
@@ -26,7 +26,7 @@ pub fn transcribe_file(home: &Home, settings: &Speech, path: &Path) -> Result<St
         listener.hear(&resampler.push(&samples), &mut turn);
         for action in turn.advance() {
             if let Action::Recognise(span) = action {
-                turn.recognised(whisper.transcribe(&listener.sound(span))?, "");
+                turn.recognised(whisper.transcribe(&listener.sound(span), "")?, &Echo::default());
             }
         }
     }

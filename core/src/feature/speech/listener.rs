@@ -8,7 +8,7 @@ use earshot::Detector;
 use super::audio::{decibels, take_blocks};
 use super::turn::{Frames, Turn};
 
-const FRAME: usize = 256;
+pub(super) const FRAME: usize = 256;
 const VOICE_SCORE: f32 = 0.5;
 /// In decibels. The detector ignores loudness, and would take a steady hum or the remains of an echo for a voice,
 /// so a voice must also stand out from the room.
@@ -18,11 +18,16 @@ const QUIETEST_ROOM: f32 = -64.0;
 const ROOM_RISE: f32 = 0.1;
 
 #[derive(Default)]
-pub(crate) struct Listener {
+pub(crate) struct VoiceDetector {
     detector: Box<Detector>,
-    pending: Vec<f32>,
     /// In decibels above `QUIETEST_ROOM`.
     room: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct Listener {
+    detector: VoiceDetector,
+    pending: Vec<f32>,
     tape: VecDeque<[f32; FRAME]>,
     tape_start: Frames,
 }
@@ -34,6 +39,14 @@ pub(crate) struct Meter {
     shown: f32,
 }
 
+impl VoiceDetector {
+    pub(super) fn has_voice(&mut self, frame: &[f32; FRAME]) -> bool {
+        let level = (decibels(frame) - QUIETEST_ROOM).max(0.0);
+        self.room = level.min(self.room + ROOM_RISE);
+        self.detector.predict_f32(frame) > VOICE_SCORE && level > self.room + VOICE_MARGIN
+    }
+}
+
 impl Listener {
     pub(crate) fn hear(&mut self, samples: &[f32], turn: &mut Turn) {
         while self.tape_start < turn.needs_sound_from() && self.tape.pop_front().is_some() {
@@ -42,9 +55,7 @@ impl Listener {
         self.pending.extend(samples.iter().map(|sample| sample.clamp(-1.0, 1.0)));
         for frame in take_blocks(&mut self.pending, FRAME).as_chunks().0 {
             self.tape.push_back(*frame);
-            let level = (decibels(frame) - QUIETEST_ROOM).max(0.0);
-            self.room = level.min(self.room + ROOM_RISE);
-            turn.hear(self.detector.predict_f32(frame) > VOICE_SCORE && level > self.room + VOICE_MARGIN);
+            turn.hear(self.detector.has_voice(frame));
         }
     }
 

@@ -94,6 +94,19 @@ pub async fn get(home: &Home, settings: &Speech, progress: impl Fn(Progress) + S
     .await
 }
 
+/// Like [`get`], for a voice that was missed.
+pub async fn get_voice(home: &Home, voice: Voice, progress: impl Fn(Progress) + Send + 'static) -> Result<(), Error> {
+    let (folder, voice) =
+        (voices_folder(home), PiperVoice::named(voice.name).ok_or(Error::UnknownName(voice.name.into()))?);
+    Job::run(progress, move |job| Ok(Hub::from_environment().get_voice(&voice, &folder, job)?)).await
+}
+
+/// Of an answer, until the user or the answer shows another.
+pub(super) fn first_language(settings: &Speech) -> String {
+    let chosen = settings.voice.as_deref().and_then(PiperVoice::named);
+    settings.fixed_language().or(chosen.as_ref().map(PiperVoice::language)).unwrap_or("en").into()
+}
+
 /// The path of a file that exists.
 pub(super) fn whisper_file(home: &Home, settings: &Speech) -> Result<PathBuf, Error> {
     match Source::of(&settings.model)? {
@@ -119,10 +132,16 @@ pub(super) fn voice_for(language: &str, chosen: Option<&str>, folder: &Path) -> 
 
 fn wanted_voice(settings: &Speech) -> Result<Option<PiperVoice>, Error> {
     let language = settings.fixed_language().unwrap_or("en");
-    let usual = VOICES.iter().find(|voice| voice.language == language).map(|voice| voice.name);
+    let usual = Voice::usual(language).map(|voice| voice.name);
     let name = settings.voice.as_deref().or(usual);
     let name = name.filter(|name| settings.speak_answers && *name != Speech::SYSTEM_VOICE);
     name.map(|name| PiperVoice::named(name).ok_or_else(|| Error::UnknownName(name.into()))).transpose()
+}
+
+impl Voice {
+    pub fn usual(language: &str) -> Option<Self> {
+        VOICES.into_iter().find(|voice| voice.language == language)
+    }
 }
 
 impl Source {

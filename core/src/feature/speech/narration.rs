@@ -1,23 +1,31 @@
 //! From an answer's Markdown, as it streams, to sentences that can be spoken.
+//!
+//! `splitter` cuts the text, `prose` parses each piece, and `saying` and `formula` put it into words.
 
 mod formula;
+mod language;
 mod prose;
+mod saying;
 mod splitter;
 #[cfg(test)]
 mod tests;
 
 use std::collections::VecDeque;
 
-use whatlang::Detector;
-
-use super::models::VOICES;
+use prose::{Cell, Piece};
+use saying::Tongue;
 use splitter::Splitter;
-
-/// Fewer letters than this say little about their language.
-const TELLING_LETTERS: usize = 20;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Sentence {
+    /// As it was written.
+    pub markdown: String,
+    pub phrases: Vec<Phrase>,
+}
+
+/// What one voice says.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Phrase {
     pub text: String,
     /// A code such as `de`.
     pub language: String,
@@ -28,11 +36,19 @@ pub(crate) struct Narration {
     /// Still in Markdown.
     sentences: VecDeque<String>,
     language: String,
+    /// Of the table that is being read.
+    header: Option<Vec<Cell>>,
+}
+
+impl Sentence {
+    pub(crate) fn text(&self) -> String {
+        Vec::from_iter(self.phrases.iter().map(|phrase| phrase.text.as_str())).join(" ")
+    }
 }
 
 impl Narration {
     pub(crate) fn new(language: &str) -> Self {
-        Self { splitter: Splitter::default(), sentences: VecDeque::new(), language: language.into() }
+        Self { splitter: Splitter::default(), sentences: VecDeque::new(), language: language.into(), header: None }
     }
 
     /// An answer is taken to be in the user's language until a sentence is clearly in another.
@@ -50,36 +66,58 @@ impl Narration {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.splitter = Splitter::default();
-        self.sentences.clear();
+        *self = Self::new(&self.language);
     }
 
     pub(crate) fn next_sentence(&mut self) -> Option<Sentence> {
         loop {
             let markdown = self.sentences.pop_front()?;
-            let without_formulas = prose::plain(&markdown, |_| String::new());
-            if let Some(language) = other_language(&without_formulas, &self.language) {
+            let pieces = self.pieces(&markdown);
+            let unmarked = pieces.iter().filter_map(Piece::unmarked_words).collect::<String>();
+            if let Some(language) = language::other_than(&self.language, &unmarked) {
                 self.language = language.into();
             }
-            let text = prose::plain(&markdown, |latex| formula::spoken(latex, &self.language));
-            if text.contains(char::is_alphanumeric) {
-                return Some(Sentence { text, language: self.language.clone() });
+            let phrases = self.phrases(&pieces);
+            if !phrases.is_empty() {
+                return Some(Sentence { markdown, phrases });
             }
         }
     }
-}
 
-fn other_language(text: &str, current: &str) -> Option<&'static str> {
-    if text.matches(char::is_alphabetic).count() < TELLING_LETTERS {
-        return None;
+    /// In a table, each cell is named by its column.
+    fn pieces(&mut self, markdown: &str) -> Vec<Piece> {
+        let cells = prose::cells(markdown);
+        let [pause, colon] = [", ", ": "].map(Piece::words);
+        if !splitter::is_row(markdown) {
+            self.header = None;
+            return cells.join(&pause);
+        }
+        let cells = Vec::from_iter(cells.into_iter().skip(1));
+        let Some(header) = &self.header else {
+            let title = Piece::words(Tongue::of(&self.language).pick("A table: ", "Eine Tabelle: "));
+            let names = Vec::from_iter(self.header.insert(cells).iter().filter(|name| !prose::is_blank(name)).cloned());
+            return [vec![title], names.join(&pause)].concat();
+        };
+        if markdown.trim().chars().all(|mark| "|-: ".contains(mark)) {
+            return Vec::new();
+        }
+        let columns = header.iter().map(Some).chain(std::iter::repeat(None));
+        let named =
+            cells.into_iter().zip(columns).filter(|(cell, _)| !prose::is_blank(cell)).map(
+                |(cell, column)| match column.filter(|column| !prose::is_blank(column)) {
+                    Some(column) => [column.clone(), cell].join(&colon),
+                    None => cell,
+                },
+            );
+        Vec::from_iter(named).join(&pause)
     }
-    let best = Detector::with_allowlist(VOICES.map(|voice| voice.detected_as).into()).detect_lang(text)?;
-    // It need not be told from its neighbours, only from the language so far.
-    let rivals = match VOICES.iter().find(|voice| voice.language == current) {
-        Some(voice) if voice.detected_as == best => return None,
-        Some(voice) => Detector::with_allowlist(vec![best, voice.detected_as]),
-        None => Detector::new(),
-    };
-    rivals.detect(text).filter(|found| found.lang() == best && found.is_reliable())?;
-    VOICES.iter().find(|voice| voice.detected_as == best).map(|voice| voice.language)
+
+    fn phrases(&self, pieces: &[Piece]) -> Vec<Phrase> {
+        let phrase = |run: &[Piece]| {
+            let language = run[0].language.as_deref().unwrap_or(&self.language);
+            Phrase { text: saying::said(run, Tongue::of(language)), language: language.into() }
+        };
+        let runs = pieces.chunk_by(|one, other| one.language == other.language);
+        runs.map(phrase).filter(|phrase| phrase.text.contains(char::is_alphanumeric)).collect()
+    }
 }

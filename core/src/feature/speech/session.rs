@@ -2,6 +2,7 @@
 
 mod conductor;
 mod mouth;
+mod recital;
 mod worker;
 
 use std::sync::mpsc;
@@ -9,10 +10,11 @@ use std::thread;
 
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use super::{Error, Event, Mode, State};
+use super::{Error, Event, Expectation, Mode, State, models};
 use crate::base::home::Home;
-use crate::settings::Speech;
+use crate::settings::{Speech, Speed};
 use conductor::Conductor;
+use mouth::Mouth;
 
 /// Dropping it releases the microphone, the speaker and the models. No method blocks.
 #[derive(Debug)]
@@ -27,12 +29,15 @@ enum Input {
     AnswerText(String),
     AnswerEnded,
     Question(String),
+    Expect(Option<Expectation>),
+    Speed(Speed),
     Hold(bool),
     Silence,
     Captured(Result<Vec<f32>, Error>),
     Played(Result<Vec<f32>, Error>),
     Recognised(Result<worker::Recognised, Error>),
     Synthesised(Result<Vec<f32>, Error>),
+    Missed(models::Voice),
     Dropped,
 }
 
@@ -43,10 +48,14 @@ impl Session {
         let (home, settings, sender) = (home.clone(), settings.clone(), inbox.clone());
         thread::spawn(move || {
             let report = |event| drop(events.send(event));
-            report(Event::State(State::Starting));
-            match Conductor::open(&home, &settings, mode, &sender, &report) {
-                Ok(conductor) => conductor.run(&inputs),
-                Err(error) => report(Event::Failed(error)),
+            let ended = if mode == Mode::ReadAloud {
+                Mouth::open(&home, &settings, &sender).and_then(|mouth| recital::run(mouth, &inputs, &report))
+            } else {
+                report(Event::State(State::Starting));
+                Conductor::open(&home, &settings, mode, &sender, &report).map(|conductor| conductor.run(&inputs))
+            };
+            if let Err(error) = ended {
+                report(Event::Failed(error));
             }
         });
         (Self { inbox }, receiver)
@@ -57,7 +66,14 @@ impl Session {
         post(&self.inbox, Input::Finish);
     }
 
-    /// An answer has begun, or goes on after a question that was answered by hand.
+    /// Speaks a text that is whole already, in place of what was being said.
+    pub fn say(&self, markdown: &str) {
+        self.answer_began();
+        self.answer_text(markdown);
+        self.answer_ended();
+    }
+
+    /// An answer has begun, or goes on after its questions.
     pub fn answer_began(&self) {
         post(&self.inbox, Input::AnswerBegan);
     }
@@ -74,6 +90,15 @@ impl Session {
     /// Reads a question aloud. The next [`Event::Utterance`] is its reply, and no [`Event::Interrupt`] comes before it.
     pub fn question_asked(&self, question: &str) {
         post(&self.inbox, Input::Question(question.into()));
+    }
+
+    /// Holds until the next call.
+    pub fn expect(&self, expectation: Option<Expectation>) {
+        post(&self.inbox, Input::Expect(expectation));
+    }
+
+    pub fn set_speed(&self, speed: Speed) {
+        post(&self.inbox, Input::Speed(speed));
     }
 
     /// For the time that a script runs or a confirmation waits: what the user says neither interrupts nor is handed

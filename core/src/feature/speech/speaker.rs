@@ -69,8 +69,9 @@ impl Speaker {
         lock(&self.queue).samples.clear();
     }
 
-    pub(crate) fn queued(&self) -> Duration {
-        Duration::from_secs(lock(&self.queue).samples.len() as u64) / self.rate()
+    /// In samples.
+    pub(crate) fn queued(&self) -> usize {
+        lock(&self.queue).samples.len()
     }
 }
 

@@ -21,7 +21,10 @@ const STORY: &str = "The old lighthouse stood on a rock far out in the sea. Ever
     and the keeper held a lantern until morning. Thank you for listening.";
 
 fn word_errors(expected: &str, heard: &str) -> usize {
-    let heard = Vec::from_iter(wording::words(heard));
+    const NUMBERS: [&str; 11] = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+    let spelled =
+        |word: String| word.parse().ok().and_then(|it: usize| NUMBERS.get(it)).map_or(word, |it| it.to_string());
+    let heard = Vec::from_iter(wording::words(heard).map(spelled));
     let mut row = Vec::from_iter(0..=heard.len());
     for word in wording::words(expected) {
         let mut next = vec![row[0] + 1];
@@ -78,11 +81,11 @@ fn a_recording_is_transcribed_in_its_own_language() {
     assert_eq!(transcribe(&long).matches("keeper").count(), 4);
     assert_eq!(transcribe(&noise(3.0, 0.05)), "");
 
-    let sentence = narration::Sentence {
+    let phrase = narration::Phrase {
         text: "Guten Morgen. Kannst du mir bitte sagen, wie das Wetter in Berlin ist?".into(),
         language: "de".into(),
     };
-    let german = voice::Voices::new(home(), &settings()).speak(&sentence).unwrap();
+    let german = voice::Voices::new(home(), &settings()).speak(&phrase, Default::default()).unwrap();
     let text = transcribe(&german.at_rate(RATE).unwrap());
     assert!(text.contains("Guten Morgen"), "{text}");
 }
@@ -134,6 +137,22 @@ fn its_own_voice_does_not_interrupt_it_and_the_user_does() {
         chat.until(|event| *event == Event::Interrupt);
         check_heard(&[chat.utterance()], &[words]);
     }
+}
+
+#[test]
+#[ignore = "needs models and PulseAudio"]
+fn a_listener_agrees_steers_and_cuts_off() {
+    let Some(room) = Room::enter() else { return };
+    let mut chat = room.start(Mode::Conversation);
+    let [agreement, slower, stop] = ["Yeah, I see.", "Please speak more slowly.", "Stop talking."].map(voiced);
+    chat.answer(STORY);
+    room.say(&[silence(1.0), agreement, silence(2.0), slower, silence(3.0), stop].concat());
+    let events = chat.until(|event| *event == Event::Stop).into_iter().map(|(_, event)| event);
+    let events = Vec::from_iter(
+        events.filter(|it| !matches!(it, Event::State(_) | Event::Level(_) | Event::Preview(_) | Event::Reading(_))),
+    );
+    let [Event::Speed(speed), Event::CutOff(words), Event::Stop] = &events[..] else { panic!("{events:?}") };
+    assert!(speed.percent() == 80 && !words.is_empty() && STORY.contains(words), "{events:?}");
 }
 
 #[test]

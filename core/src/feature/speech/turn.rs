@@ -8,7 +8,9 @@ mod tests;
 use std::mem;
 use std::ops::Range;
 
-use super::{Event, State, wording};
+use super::command::{self, Command};
+use super::wording::{self, Ending, Heard};
+use super::{Event, Expectation, State};
 use crate::settings::Patience;
 
 /// Of 16 ms each: a length of time, or a moment counted from the first sound.
@@ -24,9 +26,14 @@ const PRE_ROLL: Frames = milliseconds(500);
 const ONSET: u32 = 6;
 const ONSET_WINDOW: Frames = 10;
 /// After this much quiet recognition begins, so that its result is there when the wait is over.
-const PAUSE: Frames = milliseconds(200);
-const FIRST_PREVIEW: Frames = milliseconds(600);
-const PREVIEW_INTERVAL: Frames = milliseconds(800);
+const PAUSE: Frames = milliseconds(130);
+/// A pass takes in no more of the quiet after a voice.
+const TAIL: Frames = milliseconds(400);
+const PREVIEW_INTERVAL: Frames = milliseconds(500);
+/// With fewer words, an open utterance may still turn out to be agreement or a command.
+const TELLING_WORDS: usize = 3;
+/// What is left of an echo is seldom heard more clearly than this.
+const CLEAREST_ECHO: f32 = 0.4;
 /// Whisper takes no more than 30 s at once.
 const LONGEST_PART: Frames = milliseconds(25_000);
 /// How long after playback its echo may still arrive.
@@ -50,6 +57,7 @@ pub(crate) enum Action {
     Recognise(Range<Frames>),
     /// Forget all that was still to be spoken.
     Hush,
+    Obey(Command),
     Report(Event),
 }
 
@@ -62,8 +70,29 @@ pub(crate) enum Answer {
     Asking,
 }
 
+/// What the voice is doing, or would be if it were not paused.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Playback {
+    /// Answers are not spoken.
+    #[default]
+    Off,
+    Silent,
+    Statement,
+    Question,
+}
+
+/// What the microphone may have picked up from the speaker.
+#[derive(Default)]
+pub(crate) struct Echo {
+    pub last_words: String,
+    /// With headphones there is none.
+    pub has_path: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Turn {
+    pub playback: Playback,
+    pub expectation: Option<Expectation>,
     purpose: Purpose,
     now: Frames,
     /// One bit a frame, the newest lowest: whether it had a voice.
@@ -93,6 +122,9 @@ struct Utterance {
     last_voice: Frames,
     next_preview: Frames,
     request: Option<Request>,
+    sounds_final: bool,
+    /// It began while a statement was being read aloud.
+    is_over_statement: bool,
     has_hushed: bool,
 }
 
@@ -116,7 +148,9 @@ impl Turn {
             // A lone frame is a click, and does not restart the wait.
             Some(utterance) if has_voice && voiced(4) >= 3 => utterance.last_voice = self.now,
             None if has_voice && voiced(ONSET_WINDOW) >= ONSET => {
-                self.utterance = Some(Utterance::new(self.needs_sound_from(), self.now));
+                let is_over_statement = self.playback == Playback::Statement && self.answer != Answer::Asking;
+                self.utterance =
+                    Some(Utterance { is_over_statement, ..Utterance::new(self.needs_sound_from(), self.now) });
             }
             _ => {}
         }
@@ -127,12 +161,15 @@ impl Turn {
         self.echo_until = self.now + ECHO_TAIL;
     }
 
-    /// `played` is what the speaker said lately.
-    pub(crate) fn recognised(&mut self, text: String, played: &str) {
+    pub(crate) fn recognised(&mut self, Heard { text, confidence, sounds_final }: Heard, echo: &Echo) {
+        let is_expected = self.is_expected(&text);
         let Some(utterance) = &mut self.utterance else { return };
         let Some(request) = utterance.request.take() else { return };
         // Playback pauses at any voice, so an echo dies away, while a person goes on.
-        let is_echo = request.may_be_echo && !wording::is_interjection(&text, played);
+        let is_unclear = echo.has_path && confidence < CLEAREST_ECHO && !is_expected && Command::of(&text).is_none();
+        let is_repeated = wording::is_within(&text, &echo.last_words) && (echo.has_path || !is_expected);
+        let is_echo = request.may_be_echo && (is_unclear || is_repeated);
+        utterance.sounds_final = sounds_final;
         utterance.draft = if is_echo { String::new() } else { text };
         utterance.recognised_to = request.end;
         if request.ends_part {
@@ -165,10 +202,10 @@ impl Turn {
         let mut actions = Vec::new();
         self.request_recognition(&mut actions);
         let is_conversing = matches!(self.purpose, Purpose::Conversation(_)) && !self.is_ending;
+        self.close_utterance(is_conversing, &mut actions);
         if is_conversing {
             self.interrupt(&mut actions);
         }
-        self.close_utterance();
         let is_due = is_conversing && !self.is_held && self.utterance.is_none() && !self.said.is_empty();
         let message = is_due.then(|| mem::take(&mut self.said));
 
@@ -213,14 +250,14 @@ impl Turn {
         self.utterance.as_ref().map_or(pre_roll, |utterance| utterance.part_start)
     }
 
-    pub(crate) fn state(&self, is_speaking: bool) -> State {
+    pub(crate) fn state(&self) -> State {
         if self.is_ending {
             State::Transcribing
         } else if self.now == 0 {
             State::Starting
         } else if self.is_hearing() {
             State::Hearing
-        } else if is_speaking {
+        } else if matches!(self.playback, Playback::Statement | Playback::Question) {
             State::Speaking
         } else if self.answer == Answer::Running || self.now < self.handover_until {
             State::Thinking
@@ -234,11 +271,11 @@ impl Turn {
         if utterance.request.is_some() || utterance.is_recognised(self.is_ending.then_some(self.now)) {
             return;
         }
-        let end = self.now.min(utterance.last_voice + 2 * PAUSE).min(utterance.part_start + LONGEST_PART);
+        let end = self.now.min(utterance.last_voice + TAIL).min(utterance.part_start + LONGEST_PART);
         let (length, quiet) = (end - utterance.part_start, self.now - utterance.last_voice);
-        let ends_part = length == LONGEST_PART || (quiet >= PAUSE && length >= self.purpose.part_length());
+        let ends_part = length == LONGEST_PART || self.purpose.ends_part(length, quiet);
         let is_due = match self.purpose {
-            Purpose::Recording => quiet >= self.purpose.wait(""),
+            Purpose::Recording => quiet >= self.purpose.wait(Ending::Open),
             // A preview that began as the voice stops would hold up the pass that counts.
             _ => quiet >= PAUSE || (quiet == 0 && self.now >= utterance.next_preview),
         };
@@ -250,10 +287,13 @@ impl Turn {
     }
 
     fn interrupt(&mut self, actions: &mut Vec<Action>) {
-        let speaking = self.utterance.as_mut().filter(|utterance| utterance.has_words());
+        let is_telling = |text: &str| wording::words(text).count() >= TELLING_WORDS && !Command::may_follow(text);
+        let is_for_model =
+            self.utterance.as_ref().is_some_and(|it| is_telling(&it.text()) && !self.lets_answer_go_on(it));
+        let speaking = self.utterance.as_mut().filter(|_| is_for_model);
         let stops = self.answer == Answer::Running && !self.is_held && (speaking.is_some() || !self.said.is_empty());
         let has_begun = speaking.is_some_and(|utterance| !mem::replace(&mut utterance.has_hushed, true));
-        if has_begun || stops {
+        if (has_begun || stops) && actions.last() != Some(&Action::Hush) {
             actions.push(Action::Hush);
         }
         if stops {
@@ -262,32 +302,54 @@ impl Turn {
         }
     }
 
-    fn close_utterance(&mut self) {
+    fn close_utterance(&mut self, is_conversing: bool, actions: &mut Vec<Action>) {
         let Some(utterance) = &self.utterance else { return };
         if utterance.request.is_some() || !utterance.is_recognised(self.is_ending.then_some(self.now)) {
             return;
         }
-        let wait = if utterance.has_words() { self.purpose.wait(&utterance.text()) } else { NOISE_WAIT };
-        if self.is_ending || self.now - utterance.last_voice >= wait {
-            self.said = wording::join([&self.said, &utterance.text()]);
-            self.used_to = utterance.recognised_to;
-            self.utterance = None;
+        let (text, is_passing) = (utterance.text(), self.lets_answer_go_on(utterance));
+        let is_obeyed = |command: &Command| {
+            is_conversing && !self.is_expected(&text) && (self.playback != Playback::Off || !command.is_for_the_voice())
+        };
+        let command = Command::of(&text).filter(is_obeyed);
+        let wait = match command {
+            _ if is_passing => NOISE_WAIT,
+            Some(_) => self.purpose.wait(Ending::Sure),
+            None => self.purpose.wait(Ending::of(&text, utterance.sounds_final, self.expectation.is_some())),
+        };
+        if !self.is_ending && self.now - utterance.last_voice < wait {
+            return;
         }
+        if let Some(command) = command {
+            actions.push(Action::Obey(command));
+        } else if !is_passing {
+            self.said = wording::join([&self.said, &text]);
+            actions.extend((is_conversing && !utterance.has_hushed).then_some(Action::Hush));
+        }
+        self.used_to = utterance.recognised_to;
+        self.utterance = None;
+    }
+
+    /// Whether it is a noise, or a listener's agreement.
+    fn lets_answer_go_on(&self, utterance: &Utterance) -> bool {
+        let text = utterance.text();
+        let may_agree = utterance.is_over_statement && !utterance.has_hushed && !self.is_expected(&text);
+        text.is_empty() || may_agree && command::is_agreement(&text)
+    }
+
+    fn is_expected(&self, text: &str) -> bool {
+        self.expectation.as_ref().is_some_and(|expectation| expectation.includes(text))
     }
 }
 
 impl Utterance {
     fn new(start: Frames, now: Frames) -> Self {
-        let next_preview = now + FIRST_PREVIEW;
+        let next_preview = now + PREVIEW_INTERVAL;
         Self { part_start: start, recognised_to: start, last_voice: now, next_preview, ..Self::default() }
     }
 
     fn text(&self) -> String {
         wording::join([&self.settled, &self.draft])
-    }
-
-    fn has_words(&self) -> bool {
-        !self.settled.is_empty() || !self.draft.is_empty()
     }
 
     /// Whether the text covers all of the voice so far.
@@ -297,19 +359,24 @@ impl Utterance {
 }
 
 impl Purpose {
-    /// The quiet that ends an utterance with this text.
-    fn wait(self, text: &str) -> Frames {
-        let (finished, trailing) = match self {
-            Self::Conversation(Patience::Short) => (500, 2000),
-            Self::Conversation(Patience::Normal) => (700, 3000),
-            Self::Conversation(Patience::Long) => (1500, 5000),
-            Self::Dictation | Self::Recording => (2000, 2000),
+    /// The quiet that ends an utterance.
+    fn wait(self, ending: Ending) -> Frames {
+        let [sure, likely, open] = match self {
+            Self::Conversation(Patience::Short) => [400, 600, 2000],
+            Self::Conversation(Patience::Normal) => [400, 1100, 3000],
+            Self::Conversation(Patience::Long) => [1500, 2000, 5000],
+            Self::Dictation | Self::Recording => [2000; 3],
         };
-        milliseconds(if wording::looks_finished(text) { finished } else { trailing })
+        milliseconds(match ending {
+            Ending::Sure => sure,
+            Ending::Likely => likely,
+            Ending::Open => open,
+        })
     }
 
-    /// A part this long ends at the next pause. Short parts are quick, and long ones give Whisper more context.
-    fn part_length(self) -> Frames {
-        milliseconds(if matches!(self, Self::Conversation(_)) { 6_000 } else { 15_000 })
+    /// A long part ends at the next pause. Short parts are quick, and long ones give Whisper more context.
+    fn ends_part(self, length: Frames, quiet: Frames) -> bool {
+        let longest = milliseconds(if matches!(self, Self::Conversation(_)) { 6_000 } else { 15_000 });
+        length >= longest && quiet >= PAUSE
     }
 }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use whisper_rs::{FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters, WhisperState};
 
 use super::audio::RATE;
-use super::{Error, models, wording};
+use super::wording::{self, Heard};
+use super::{Error, melody, models};
 use crate::settings::Speech;
 use cores::Cores;
 
@@ -24,6 +25,11 @@ const TELLING_LENGTH: usize = 2 * SECOND;
 /// Odds against the language so far.
 const LIKELY: f32 = 3.0;
 const NEARLY_CERTAIN: f32 = 30.0;
+/// A sound is a noise if Whisper gives that this probability, and is less sure of its words than `LEAST_CONFIDENCE`.
+const NO_SPEECH: f32 = 0.55;
+const LEAST_CONFIDENCE: f32 = 0.42;
+/// The probability of the last mark at which a sentence sounds final, with a voice that has fallen and without.
+const SURE_OF_END: [f32; 2] = [0.55, 0.88];
 
 pub(crate) struct Whisper {
     pub cores: Cores,
@@ -34,6 +40,14 @@ pub(crate) struct Whisper {
     pub language: Option<&'static str>,
     detects_language: bool,
     has_settled_a_doubt: bool,
+}
+
+/// The words of one pass.
+struct Pass {
+    text: String,
+    probabilities: Vec<f32>,
+    /// Of the first token, which tells the language or that nobody speaks.
+    opening: Vec<f32>,
 }
 
 impl Whisper {
@@ -57,66 +71,94 @@ impl Whisper {
         Ok(Self { cores, path: path.into(), context, state, language, detects_language, has_settled_a_doubt: false })
     }
 
-    /// Takes up to 30 s. The text is empty if nothing was said.
-    pub(crate) fn transcribe(&mut self, sound: &[f32]) -> Result<String, Error> {
-        let window = (sound.len() + SECOND).div_ceil(POSITION).next_multiple_of(64);
-        self.transcribe_in(sound, window.clamp(SHORTEST_WINDOW, FULL_WINDOW))
+    /// Takes up to 30 s. `context` is what was said before it.
+    pub(crate) fn transcribe(&mut self, sound: &[f32], context: &str) -> Result<Heard, Error> {
+        self.transcribe_in(sound, context, window_for(sound))
     }
 
-    pub(crate) fn transcribe_in(&mut self, sound: &[f32], window: usize) -> Result<String, Error> {
-        let threads = self.cores.free();
+    pub(crate) fn transcribe_in(&mut self, sound: &[f32], context: &str, window: usize) -> Result<Heard, Error> {
         // whisper.cpp's own detection would encode the sound twice every time. Guessing does so only on a change.
         let mut language = self.language.unwrap_or("en");
-        let mut text = self.run(sound, language, window, threads)?;
+        let mut pass = self.run(sound, context, language, window)?;
         if self.detects_language
-            && let Some(other) = self.other_language(sound, language, threads)?
+            && let Some(other) = self.other_language(sound, &pass, language)?
         {
-            (language, text) = (other, self.run(sound, other, window, threads)?);
+            (language, pass) = (other, self.run(sound, context, other, window)?);
         }
-        if !text.is_empty() {
+        let heard = self.judge(sound, &pass);
+        if !heard.text.is_empty() {
             self.language = Some(language);
         }
-        Ok(text)
+        Ok(heard)
     }
 
-    /// The language of `sound`, which has just been transcribed, if it is not `current`.
-    fn other_language(&mut self, sound: &[f32], current: &str, threads: usize) -> Result<Option<&'static str>, Error> {
+    /// With no look at what language it really is. `None` if Whisper does not know this one.
+    pub(crate) fn transcribe_as(&mut self, sound: &[f32], language: &str) -> Result<Option<Heard>, Error> {
+        if !self.context.is_multilingual() || models::languages().iter().all(|known| known.code != language) {
+            return Ok(None);
+        }
+        let pass = self.run(sound, "", language, window_for(sound))?;
+        Ok(Some(self.judge(sound, &pass)))
+    }
+
+    fn judge(&self, sound: &[f32], Pass { text, probabilities, opening }: &Pass) -> Heard {
+        let (Some(first), Some(last)) = (probabilities.first(), probabilities.last()) else { return Heard::default() };
+        // Once Whisper has begun to invent a phrase it is sure of the rest, so the first token weighs as much as all.
+        let mean = (probabilities.iter().map(|it| it.ln()).sum::<f32>() / probabilities.len() as f32).exp();
+        let confidence = (first * mean).sqrt();
+        let no_speech = opening
+            .get(self.context.token_nosp() as usize)
+            .map_or(0.0, |own| 1.0 / opening.iter().map(|logit| (logit - own).exp()).sum::<f32>());
+        if no_speech > NO_SPEECH && confidence < LEAST_CONFIDENCE {
+            return Heard::default();
+        }
+        let [if_fallen, anyway] = SURE_OF_END;
+        let sounds_final = *last >= anyway || *last >= if_fallen && (text.ends_with('?') || melody::has_fallen(sound));
+        Heard { text: wording::spoken(text), confidence, sounds_final }
+    }
+
+    /// The language of `sound`, if it is not `current`.
+    fn other_language(&mut self, sound: &[f32], pass: &Pass, current: &str) -> Result<Option<&'static str>, Error> {
         let doubt = if self.has_settled_a_doubt { LIKELY } else { 1.0 };
-        match self.likeliest_language(current, threads) {
+        match self.likeliest_language(pass, current) {
             Some((other, odds)) if odds >= NEARLY_CERTAIN => Ok(Some(other)),
             // A cut window blurs the languages, so a doubt is worth one pass with the full one.
             Some((_, odds)) if odds > doubt && sound.len() >= TELLING_LENGTH => {
                 self.has_settled_a_doubt = true;
-                self.run(sound, current, FULL_WINDOW, threads)?;
-                Ok(self.likeliest_language(current, threads).filter(|(_, odds)| *odds > doubt).map(|(other, _)| other))
+                let pass = self.run(sound, "", current, FULL_WINDOW)?;
+                Ok(self.likeliest_language(&pass, current).filter(|(_, odds)| *odds > doubt).map(|(other, _)| other))
             }
             _ => Ok(None),
         }
     }
 
-    /// For the sound of the last pass, with its odds against `current`.
-    fn likeliest_language(&mut self, current: &str, threads: usize) -> Option<(&'static str, f32)> {
-        self.state.decode(&[self.context.token_sot()], 0, threads).ok()?;
-        let tokens = self.context.token_lang(0) as usize..self.context.token_translate() as usize;
-        let logits = self.state.get_logits().ok()?.get(tokens)?;
+    /// With its odds against `current`.
+    fn likeliest_language(&self, pass: &Pass, current: &str) -> Option<(&'static str, f32)> {
+        let logits = pass.opening.get(self.context.token_lang(0) as usize..self.context.token_translate() as usize)?;
         let (id, best) = (0..).zip(logits).max_by(|one, other| one.1.total_cmp(other.1))?;
         let current = logits.get(whisper_rs::get_lang_id(current)? as usize)?;
         Some((whisper_rs::get_lang_str(id)?, (best - current).exp()))
     }
 
-    fn run(&mut self, sound: &[f32], language: &str, window: usize, threads: usize) -> Result<String, Error> {
+    fn run(&mut self, sound: &[f32], context: &str, language: &str, window: usize) -> Result<Pass, Error> {
+        let (threads, failed) = (self.cores.free(), |error| Error::unreadable(&self.path, error));
+        let prompt = self.context.tokenize(context, context.len() + 1).unwrap_or_default();
         let mut parameters = FullParams::new(SamplingStrategy::Greedy { best_of: 1 });
         parameters.set_n_threads(threads as i32);
         parameters.set_language(Some(language));
+        parameters.set_tokens(&prompt);
         parameters.set_audio_ctx(window as i32);
-        parameters.set_max_tokens((4 + sound.len() * TOKENS_A_SECOND / SECOND) as i32);
+        parameters.set_max_tokens((6 + sound.len() * TOKENS_A_SECOND / SECOND) as i32);
         parameters.set_no_context(true);
-        parameters.set_no_timestamps(true);
+        // Without timestamps, Whisper loses its place in a cut window and says the words again.
+        parameters.set_no_timestamps(false);
         parameters.set_single_segment(true);
-        // A doubtful result is dropped rather than tried again, which would take several times as long.
+        // A doubtful result is not tried again, which would take several times as long.
         parameters.set_temperature_inc(0.0);
+        // whisper.cpp reads that probability at the wrong token, so `judge` works it out.
+        parameters.set_no_speech_thold(1.0);
         parameters.set_print_progress(false);
-        self.state.full(parameters, sound).map_err(|error| Error::unreadable(&self.path, error))?;
+        self.state.full(parameters, sound).map_err(failed)?;
 
         let (mut bytes, mut probabilities) = (Vec::new(), Vec::new());
         for segment in self.state.as_iter() {
@@ -126,9 +168,14 @@ impl Whisper {
                 probabilities.push(token.token_probability());
             }
         }
-        let confidence = probabilities.iter().sum::<f32>() / probabilities.len().max(1) as f32;
-        Ok(wording::spoken(&String::from_utf8_lossy(&bytes), confidence))
+        self.state.decode(&[self.context.token_sot()], 0, threads).map_err(failed)?;
+        let opening = self.state.get_logits().map_err(failed)?.to_vec();
+        Ok(Pass { text: String::from_utf8_lossy(&bytes).into(), probabilities, opening })
     }
+}
+
+fn window_for(sound: &[f32]) -> usize {
+    (sound.len() + SECOND).div_ceil(POSITION).next_multiple_of(64).clamp(SHORTEST_WINDOW, FULL_WINDOW)
 }
 
 /// whisper.cpp is built with these extensions: see `.cargo/config.toml`.

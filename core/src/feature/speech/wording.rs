@@ -1,50 +1,59 @@
 //! Judging what Whisper wrote: whether it is speech at all, and whether the speaker is done.
 
-/// Whisper learnt from subtitles, and writes these for sounds that are not speech.
-const STOCK_PHRASES: &str =
-    "you|thank you|thanks|thank you very much|bye|bye bye|okay|oh|so|the|and|danke|vielen dank|tschüss";
-const CREDITS: [&str; 6] = [
-    "thanks for watching",
-    "thank you for watching",
-    "subtitles by",
-    "untertitel der",
-    "untertitel im auftrag",
-    "untertitelung",
-];
 const FILLERS: &str = "um uh uhm erm hm hmm mm mhm äh ähm öhm";
 /// Whisper puts a full stop even after these, though a sentence hardly ends with one.
 const LEAD_ONS: &str = "a an the my your our their and or but because if whether than to of for with about from into \
-    at as like i i'm i'd we very maybe und oder aber weil dass ob wenn sondern der die dem den des eine einen einem einer \
+    at as like equals plus minus times gleich durch i i'm i'd we very maybe und oder aber weil dass ob wenn sondern der die dem den des eine einen einem einer \
     eines mein meine für von vom zum zur im ich";
-const INTERJECTIONS: &str = "stop wait no yes stopp halt warte moment nein ja";
 
-/// Mean probabilities of the tokens.
-const LEAST_CONFIDENCE: f32 = 0.2;
-const LEAST_STOCK_CONFIDENCE: f32 = 0.45;
-
-/// The words that were really spoken, perhaps none.
-pub(crate) fn spoken(written: &str, confidence: f32) -> String {
-    let text = without_repeats(&without_annotations(written));
-    let phrase = words(&text).collect::<Vec<_>>().join(" ");
-    let is_stock = STOCK_PHRASES.split('|').any(|stock| stock == phrase);
-    let is_invented = confidence < if is_stock { LEAST_STOCK_CONFIDENCE } else { LEAST_CONFIDENCE }
-        || (CREDITS.iter().any(|credit| phrase.starts_with(credit)) && words(&text).count() < 8);
-    if is_invented || words(&text).all(|word| is_among(&word, FILLERS)) { String::new() } else { text }
+/// What Whisper has made of a stretch of sound.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Heard {
+    /// Empty for a noise.
+    pub text: String,
+    /// From 0 to 1.
+    pub confidence: f32,
+    /// By its melody and by how sure Whisper is of its last mark.
+    pub sounds_final: bool,
 }
 
-pub(crate) fn looks_finished(text: &str) -> bool {
-    let text = text.trim_end_matches(['"', '”', '“', '»', '\'']);
-    let last = words(text).last().unwrap_or_default();
-    match text.chars().next_back() {
-        Some('?' | '!' | '？' | '！' | '。' | '؟' | '।') => true,
-        Some('.') => !text.ends_with("..") && !is_among(&last, LEAD_ONS) && !is_among(&last, FILLERS),
-        _ => false,
+/// Whether the speaker is done.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Sure,
+    Likely,
+    Open,
+}
+
+/// The words that were really spoken, perhaps none.
+pub(crate) fn spoken(written: &str) -> String {
+    let text = without_repeats(&without_annotations(written));
+    if words(&text).all(|word| is_among(&word, FILLERS)) { String::new() } else { text }
+}
+
+impl Ending {
+    /// `is_reply` is for an answer to a question, which need be no sentence, and which is judged once it has gone.
+    pub(crate) fn of(text: &str, sounds_final: bool, is_reply: bool) -> Self {
+        let text = text.trim_end_matches(['"', '”', '“', '»', '\'']);
+        let last = words(text).last().unwrap_or_default();
+        // The letter of an option is no article.
+        let is_letter = is_reply && last.len() == 1 && words(text).count() == 1;
+        let leads_on = (is_among(&last, LEAD_ONS) || is_among(&last, FILLERS)) && !is_letter;
+        let ending = match text.chars().next_back() {
+            Some('?' | '!' | '？' | '！' | '。' | '؟' | '।') => Self::Sure,
+            _ if leads_on || text.ends_with("..") => Self::Open,
+            Some('.') => Self::Sure,
+            // Whisper puts no full stop after a word or two.
+            Some(last) if last.is_alphanumeric() && (is_reply || words(text).count() <= 2) => Self::Likely,
+            _ => Self::Open,
+        };
+        if ending == Self::Sure && (is_reply || !sounds_final) { Self::Likely } else { ending }
     }
 }
 
-/// Whether a scrap of speech is a call such as "Stop!" that cannot be the echo of `played`.
-pub(crate) fn is_interjection(text: &str, played: &str) -> bool {
-    words(text).any(|word| is_among(&word, INTERJECTIONS) && !words(played).any(|other| other == word))
+/// Whether all of the words are among those that were played.
+pub(crate) fn is_within(text: &str, played: &str) -> bool {
+    words(text).all(|word| words(played).any(|other| other == word))
 }
 
 /// Joins stretches of speech, any of which may be empty.
@@ -94,31 +103,35 @@ mod tests {
 
     #[test]
     fn what_whisper_invents_is_dropped() {
-        for (written, confidence, expected) in [
-            (" [BLANK_AUDIO]", 0.9, ""),
-            (" (wind blowing) *sighs* ♪ la ♪ .", 0.9, ""),
-            (" Thank you.", 0.4, ""),
-            (" Thank you.", 0.8, "Thank you."),
-            (" Thanks for watching!", 0.9, ""),
-            (" Untertitel im Auftrag des ZDF, 2020", 0.9, ""),
-            (" Tell me. Tell me. Tell", 0.8, "Tell me."),
-            (" Well... 1.1.1.1 it is.", 0.8, "Well... 1.1.1.1 it is."),
-            (" Hmm.", 0.9, ""),
-            (" Purple monkey.", 0.1, ""),
-            (" - Hello [cough] there.", 0.5, "Hello there."),
-            (" What is 3 * 4?", 0.8, "What is 3 * 4?"),
+        for (written, expected) in [
+            (" [BLANK_AUDIO]", ""),
+            (" (wind blowing) *sighs* ♪ la ♪ .", ""),
+            (" Tell me. Tell me. Tell", "Tell me."),
+            (" Well... 1.1.1.1 it is.", "Well... 1.1.1.1 it is."),
+            (" Hmm.", ""),
+            (" - Hello [cough] there.", "Hello there."),
+            (" What is 3 * 4?", "What is 3 * 4?"),
         ] {
-            assert_eq!(spoken(written, confidence), expected, "{written}");
+            assert_eq!(spoken(written), expected, "{written}");
         }
     }
 
     #[test]
     fn a_sentence_is_finished_unless_it_trails_off() {
-        for text in ["Tell me more.", "What is it for?", "Mach das Licht aus.", "He said \"go.\"", "你好。"] {
-            assert!(looks_finished(text), "{text}");
-        }
-        for text in ["I would like to.", "So I thought...", "First,", "Tell me", "Ich möchte, ähm.", "Rom und.", ""] {
-            assert!(!looks_finished(text), "{text}");
-        }
+        let check = |texts: &[&str], sounds_final, is_reply, expected| {
+            texts.iter().for_each(|text| assert_eq!(Ending::of(text, sounds_final, is_reply), expected, "{text}"));
+        };
+        let finished = ["Tell me more.", "What is it for?", "Mach das Licht aus.", "He said \"go.\"", "你好。"];
+        check(&finished, true, false, Ending::Sure);
+        check(&finished, false, false, Ending::Likely);
+        check(&["seven", "Thank you"], true, false, Ending::Likely);
+        check(&["A.", "x equals 4", "Twelve."], true, true, Ending::Likely);
+        check(
+            &["I would like to.", "So I thought...", "First,", "Tell me all", "Ich möchte, ähm.", "Rom und.", ""],
+            true,
+            false,
+            Ending::Open,
+        );
+        check(&["x equals.", "It is a."], true, true, Ending::Open);
     }
 }

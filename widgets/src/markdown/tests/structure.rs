@@ -5,6 +5,8 @@ fn inline_marks() {
     check(&[
         ("**b** *i* ~~s~~ `c` ***bi***", "‹b b› ‹i i› ‹s s› ‹c c› ‹bi bi›"),
         ("~one~ and ~5 to ~10", "~one~ and ~5 to ~10"),
+        ("6*7 and 2*3*(4) *is* 2**3", "6*7 and 2*3*(4) ‹i is› 2**3"),
+        ("<span lang=\"es\">*el* perro</span> </span>", "‹i el› perro </span>"),
         ("**Price:**~5", "‹b Price:›~5"),
         ("これは**「大事」**です", "これは‹b 「大事」›です"),
         ("a &#xFFFC; b ~", "a  b ~"),

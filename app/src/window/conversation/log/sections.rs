@@ -305,7 +305,11 @@ fn message_sections(id: Id<Entry>, message: Message) -> Vec<Section> {
         let text = document.fault.map_or(document.text, |fault| fault.worded());
         Section::new(Role::Fold(heading(Icon::File, document.name, Tone::Quiet)), Syntax::Plain, text)
     });
-    [own].into_iter().chain(texts).collect()
+    let cut = message.talk.heard_until.map(|words| {
+        let title = if words.is_empty() { t!("heard-nothing") } else { t!("heard-until", words = words) };
+        Section::note(heading(Icon::Speaker, title, Tone::Quiet))
+    });
+    cut.into_iter().chain([own]).chain(texts).collect()
 }
 
 fn diff(key: Key, change: &FileChange) -> Embed {

@@ -2,10 +2,12 @@
 
 use iced::widget::{column, container, row, space, text, text_editor};
 use iced::{Center, Element, Task};
+use waggle_core::chat::learning::Languages;
 use waggle_core::chat::plan::Topic;
 use waggle_core::chat::{Chat, Id};
 use waggle_core::learning::Course;
 use waggle_core::learning::list::{self, Added, MOST_NOTES, Sides};
+use waggle_core::speech::models::{VOICES, Voice};
 use waggle_core::store::{self, Store};
 use waggle_widgets::editor::Draft;
 use waggle_widgets::{style, theme};
@@ -19,6 +21,7 @@ pub(super) struct Adding {
     list: Draft,
     topic: Option<Id<Topic>>,
     is_both_ways: bool,
+    languages: Languages,
     complaint: Option<String>,
 }
 
@@ -27,6 +30,7 @@ pub enum Message {
     List(text_editor::Action),
     Topic(Option<Id<Topic>>),
     ToggleBothWays,
+    Languages(Languages),
     Submit,
     Refused(String),
     Added(Result<String, String>),
@@ -39,11 +43,12 @@ impl Adding {
             Message::List(action) => self.list.perform(action),
             Message::Topic(topic) => self.topic = topic,
             Message::ToggleBothWays => self.is_both_ways ^= true,
+            Message::Languages(languages) => self.languages = languages,
             Message::Submit => {
-                let (typed, topic) = (self.list.text(), self.topic);
+                let (typed, topic, languages) = (self.list.text(), self.topic, self.languages.clone());
                 let sides = if self.is_both_ways { Sides::Both } else { Sides::Front };
                 self.complaint = None;
-                let added = context.engine.with_store(move |store| add(store, chat, topic, &typed, sides));
+                let added = context.engine.with_store(move |store| add(store, chat, topic, &typed, sides, &languages));
                 return Task::perform(added, |added| added.unwrap_or_else(|error| Message::Added(Err(error.worded()))));
             }
             Message::Refused(complaint) => self.complaint = Some(complaint),
@@ -58,6 +63,17 @@ impl Adding {
             parts::select([(None, t!("no-entry"))].into_iter().chain(topics), &self.topic, Message::Topic),
             parts::tick(t!("both-ways"), self.is_both_ways, Message::ToggleBothWays),
         ];
+        let Languages { question, answer } = &self.languages;
+        let voices = row![
+            parts::select(languages(t!("front-language")), question, |question| Message::Languages(Languages {
+                question,
+                answer: answer.clone()
+            })),
+            parts::select(languages(t!("back-language")), answer, |answer| Message::Languages(Languages {
+                question: question.clone(),
+                answer
+            })),
+        ];
         let buttons = row![
             space::horizontal(),
             parts::secondary(text(t!("cancel")), Some(Message::Cancel)),
@@ -67,11 +83,18 @@ impl Adding {
             parts::hint(t!("add-cards-hint")),
             parts::area(&self.list, t!("add-cards-placeholder"), 160.0, Message::List),
             choices.spacing(theme::space::M).align_y(Center),
+            voices.spacing(theme::space::M),
             self.complaint.as_ref().map(parts::failure),
             buttons.spacing(theme::space::S),
         ];
         container(form.spacing(theme::space::M)).padding(theme::space::L).style(style::container::attention).into()
     }
+}
+
+/// Those that have a voice.
+fn languages(unset: String) -> Vec<(Option<String>, String)> {
+    let usual = VOICES.into_iter().filter(|voice| Voice::usual(voice.language) == Some(*voice));
+    [(None, unset)].into_iter().chain(usual.map(|voice| (Some(voice.language.into()), voice.worded()))).collect()
 }
 
 /// All of the lines, or none.
@@ -81,8 +104,10 @@ fn add(
     topic: Option<Id<Topic>>,
     typed: &str,
     sides: Sides,
+    languages: &Languages,
 ) -> Result<Message, store::Error> {
-    let (notes, unread) = list::read(typed);
+    let (mut notes, unread) = list::read(typed);
+    notes.iter_mut().for_each(|note| note.languages = languages.clone());
     Ok(if let Some(line) = unread.first() {
         Message::Refused(t!("error-card-line", line = line))
     } else if notes.len() > MOST_NOTES {

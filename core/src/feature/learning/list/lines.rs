@@ -35,7 +35,12 @@ pub fn read(text: &str) -> (Vec<Note>, Vec<usize>) {
     for (number, cells) in rows {
         let mut cells = cells.into_iter();
         let [front, back] = [(); 2].map(|()| cells.next().unwrap_or_default());
-        let note = Note { front, back, remark: Vec::from_iter(cells.filter(|cell| !cell.is_empty())).join(", ") };
+        let note = Note {
+            front,
+            back,
+            remark: Vec::from_iter(cells.filter(|cell| !cell.is_empty())).join(", "),
+            ..Note::default()
+        };
         if note.is_usable() { notes.push(note) } else { unread.push(number) }
     }
     (notes, unread)

@@ -67,3 +67,11 @@ fn a_models_own_letters_are_taken_off() {
         [Some(1), Some(1), Some(1), None]
     );
 }
+
+#[test]
+fn a_word_that_may_be_misheard_is_never_called_wrong() {
+    let lesson = Lesson::pose(Exercise { key: Key::Text("el perro".into()), ..exercise("the dog") });
+    let spoken =
+        |words: &str| lesson.play(Move::Speak(words.into()), Id::random(), day(0)).map(|it| it.lesson.is_recall());
+    assert_eq!(["El perro.", "El pero.", "Help arrow."].map(spoken), [Some(true), None, None]);
+}

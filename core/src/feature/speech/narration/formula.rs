@@ -1,152 +1,267 @@
 //! LaTeX as a person would read it out: in German, or else in English.
+//!
+//! Two formulas that differ never sound alike. An exponent, a numerator or the like is either one word, or it is said
+//! in brackets.
+
+mod symbols;
 
 use waggle_markup::latex::{self, Item, Node};
 
-use crate::feature::speech::wording::is_among;
+use super::saying::{self, Tongue};
+use symbols::Role;
 
-/// Tokens, and their English and German words. Another command is read as its name, which suits `\alpha`.
-const WORDS: &[(&str, &str, &str)] = &[
-    ("+", "plus", "plus"),
-    ("- −", "minus", "minus"),
-    ("=", "equals", "gleich"),
-    (r"* × · \cdot \times", "times", "mal"),
-    (r"/ \div", "divided by", "geteilt durch"),
-    (r"\pm", "plus or minus", "plus minus"),
-    (r"< \lt", "is less than", "kleiner als"),
-    (r"> \gt", "is greater than", "größer als"),
-    (r"≤ \le \leq", "is at most", "kleiner gleich"),
-    (r"≥ \ge \geq", "is at least", "größer gleich"),
-    (r"≠ \ne \neq", "is not equal to", "ungleich"),
-    (r"≈ \approx", "is about", "ungefähr"),
-    (r"\to \rightarrow", "to", "gegen"),
-    (r"\Rightarrow \implies", "implies", "daraus folgt"),
-    (r"\Leftrightarrow \iff", "if and only if", "genau dann, wenn"),
-    (r"∞ \infty", "infinity", "unendlich"),
-    (r"\in", "in", "Element von"),
-    (r"\subset \subseteq", "is a subset of", "Teilmenge von"),
-    (r"\cup", "union", "vereinigt mit"),
-    (r"\cap", "intersected with", "geschnitten mit"),
-    (r"\forall", "for all", "für alle"),
-    (r"\exists", "there is", "es gibt"),
-    (r"\sum", "the sum", "die Summe"),
-    (r"\prod", "the product", "das Produkt"),
-    (r"\int", "the integral", "das Integral"),
-    (r"\lim", "the limit", "der Grenzwert"),
-    (r"\partial", "partial", "partiell"),
-    (r"\sin", "sine", "Sinus"),
-    (r"\cos", "cosine", "Kosinus"),
-    (r"\tan", "tangent", "Tangens"),
-    (r"\log", "log", "Logarithmus"),
-    (r"\ln", "natural log", "natürlicher Logarithmus"),
-    (r"\vec", "vector", "Vektor"),
-    (r"\dots \ldots \cdots", "and so on", "und so weiter"),
-    (r"% \%", "percent", "Prozent"),
-    (r"\circ", "degrees", "Grad"),
-    ("!", "factorial", "Fakultät"),
-    ("'", "prime", "Strich"),
-    (r", ; \\", ",", ","),
-];
-
-pub(crate) fn spoken(latex: &str, language: &str) -> String {
-    let words = Reader { is_german: language == "de" }.read(&latex::parse(latex));
-    words.split_whitespace().collect::<Vec<_>>().join(" ").replace(" ,", ",").trim_end_matches(',').into()
+pub(super) fn spoken(latex: &str, tongue: Tongue) -> String {
+    let latex = saying::BLANK.replace_all(latex, r"\square ");
+    let latex = latex.trim_end().trim_end_matches([',', '.']);
+    let words = Reader { tongue }.read(&latex::parse(latex));
+    Vec::from_iter(words.split_whitespace()).join(" ").replace(" ,", ",").trim_end_matches(',').into()
 }
 
 struct Reader {
-    is_german: bool,
+    tongue: Tongue,
 }
 
+/// The items that are seen, as one level.
+type Row<'a> = [&'a Item<'a>];
+
 impl Reader {
-    fn say(&self, english: &'static str, german: &'static str) -> &'static str {
-        if self.is_german { german } else { english }
-    }
-
     fn read(&self, items: &[Item]) -> String {
-        let is_heard = |item: &&Item| !matches!(item.node, Node::Whitespace | Node::Gap | Node::Sizing);
-        let (mut items, mut parts) = (items.iter().filter(is_heard).peekable(), Vec::new());
-        while let Some(item) = items.next() {
-            parts.push(self.item(item));
-            if let Node::Command("sum" | "prod" | "int" | "lim") = item.node {
-                let is_limit = |item: &&Item| matches!(item.node, Node::Subscript(_) | Node::Superscript(_));
-                parts.push(self.limits(std::iter::from_fn(|| items.next_if(is_limit))));
-            }
-        }
-        parts.join(" ").trim().into()
+        self.row(&flattened(items))
     }
 
-    fn item(&self, item: &Item) -> String {
-        match &item.node {
-            Node::Character | Node::Number | Node::Command(_) => self.word(item.source),
-            Node::Whitespace | Node::Gap | Node::Sizing | Node::Begin(_) | Node::End(_) => String::new(),
+    fn row(&self, row: &Row) -> String {
+        let (mut said, mut at, mut open_bars) = (String::new(), 0, 0);
+        while let Some(item) = row.get(at) {
+            let (before, rest) = row.split_at(at);
+            let (words, length) = match &item.node {
+                _ if matches!(item.source, "|" | r"\lvert" | r"\rvert" | r"\vert") => {
+                    (self.bar(before, &rest[1..], &mut open_bars).into(), 1)
+                }
+                Node::Number => self.number(rest),
+                Node::Character if is_capital(item) => self.capitals(rest),
+                Node::Command(_) if matches!(symbols::role(item.source), Role::Function | Role::Big) => {
+                    self.function(rest)
+                }
+                Node::Character
+                    if matches!(item.source, "f" | "g" | "h")
+                        && let Some(value) = lone_argument(&rest[1..]) =>
+                {
+                    (format!("{} {} {},", item.source, self.tongue.pick("of", "von"), self.row(&[value])), 4)
+                }
+                _ => (self.item(item, before.last().copied(), rest.get(1).copied()), 1),
+            };
+            said.extend([" ", &words]);
+            at += length;
+        }
+        said.trim().trim_end_matches(',').into()
+    }
+
+    fn item(&self, item: &Item, previous: Option<&Item>, next: Option<&Item>) -> String {
+        let pick = |english, german| self.tongue.pick(english, german);
+        let follows_number = previous.is_some_and(|it| it.node == Node::Number || matches!(it.source, "." | ","));
+        let words = match &item.node {
+            Node::Character | Node::Number | Node::Command(_) => return symbols::name(item.source, self.tongue),
+            Node::Whitespace | Node::Gap | Node::Sizing | Node::Group(_) => return String::new(),
+            Node::Unread => return item.source.replace(|mark: char| !mark.is_alphanumeric(), " "),
+            Node::Begin(name) if name.ends_with("matrix") => return pick("the matrix,", "die Matrix,").into(),
+            Node::End(name) if name.ends_with("matrix") => {
+                return pick(", end of matrix,", ", Ende der Matrix,").into();
+            }
+            Node::Begin(_) | Node::End(_) => return ",".into(),
             Node::Words(words) | Node::Applied("mathrm" | "operatorname", words) => {
-                words.words().replace(['\\', '{', '}'], " ")
+                let words = words.words().replace(['\\', '{', '}', '~'], " ");
+                let count = previous.filter(|it| it.node == Node::Number).map(|it| it.source);
+                let unit = count.and_then(|count| saying::unit(words.trim(), count, self.tongue));
+                return unit.unwrap_or_else(|| saying::words(&words, self.tongue));
             }
-            Node::Applied(name, argument) if latex::is_font(name) => self.item(argument),
-            Node::Applied(name, argument) => format!("{} {}", self.word(&format!("\\{name}")), self.item(argument)),
-            Node::Group(items) => self.read(items),
-            Node::Superscript(exponent) => self.power(&self.item(exponent)),
-            Node::Subscript(index) => self.item(index),
-            Node::Fraction(upper, lower) => self.pair(upper, self.say("over", "durch"), lower),
-            Node::Binomial(upper, lower) => self.pair(upper, self.say("choose", "über"), lower),
+            Node::Applied("boxed" | "underline", inner) if flattened(inner.content()).is_empty() => {
+                return symbols::name(r"\square", self.tongue);
+            }
+            Node::Applied("boxed", inner) => return self.read(inner.content()),
+            Node::Applied("overline" | "bar", digits) if follows_number && digits.words().parse::<u64>().is_ok() => {
+                let digits = Vec::from_iter(digits.words().chars().map(String::from)).join(" ");
+                format!("{} {digits}", pick("repeating", "Periode"))
+            }
+            Node::Applied(name, inner) => {
+                match symbols::known(&item.source.replace(['{', '}', ' '], ""), self.tongue) {
+                    Some(set) => set.into(),
+                    None => format!(
+                        "{} {}",
+                        symbols::name(&format!("\\{name}"), self.tongue),
+                        self.argument(inner.content())
+                    ),
+                }
+            }
+            Node::Superscript(exponent) => self.power(exponent.content()),
+            Node::Subscript(index) => format!("{} {}", pick("sub", "Index"), self.argument(index.content())),
+            Node::Fraction(upper, lower) => match saying::fraction(&upper.words(), &lower.words(), self.tongue) {
+                Some(share) if follows_number && !next.is_some_and(is_postfix) => {
+                    format!("{} {share}", pick("and", "und"))
+                }
+                Some(share) => share,
+                None => self.pair(upper, pick("over", "durch"), lower),
+            },
+            Node::Binomial(upper, lower) => self.pair(upper, pick("choose", "über"), lower),
             Node::Root { degree, radicand } => self.root(degree.as_deref(), radicand),
-            Node::Unread => item.source.replace(|mark: char| !mark.is_alphanumeric(), " "),
+        };
+        match next {
+            Some(next) if is_postfix(next) && !is_script(item) => self.in_brackets(&words),
+            // The pause tells where it ends.
+            Some(next) if !is_postfix(next) && !matches!(&*words, "squared" | "Quadrat") => words + ",",
+            _ => words,
         }
     }
 
-    fn word(&self, token: &str) -> String {
-        match WORDS.iter().find(|(tokens, ..)| is_among(token, tokens)) {
-            Some((_, english, german)) => self.say(english, german).into(),
-            None if !token.contains(char::is_alphanumeric) => String::new(),
-            None if self.is_german => token.trim_start_matches('\\').replace("{,}", ",").replace('.', ","),
-            None => token.trim_start_matches('\\').replace("{,}", ","),
+    fn argument(&self, items: &[Item]) -> String {
+        let row = flattened(items);
+        let words = self.row(&row);
+        if matches!(row[..], [only] if is_atom(only)) || is_bracketed(&row) { words } else { self.in_brackets(&words) }
+    }
+
+    fn in_brackets(&self, words: &str) -> String {
+        format!("{} {words} {}", symbols::name("(", self.tongue), symbols::name(")", self.tongue))
+    }
+
+    /// Digits in groups, as in `1\,000` and the English `1,000`, are one number.
+    fn number(&self, row: &Row) -> (String, usize) {
+        let (mut digits, mut rest) = (row[0].source.replace("{,}", ","), &row[1..]);
+        let is_group =
+            |item: &Item| item.node == Node::Number && item.source.find(['.', '{']).unwrap_or(item.source.len()) == 3;
+        loop {
+            rest = match rest {
+                [more, ..] if more.node == Node::Number => {
+                    digits += &more.source.replace("{,}", ",");
+                    &rest[1..]
+                }
+                [comma, more, ..] if comma.source == "," && is_group(more) && self.tongue != Tongue::German => {
+                    digits.extend([",", more.source]);
+                    &rest[2..]
+                }
+                _ => return (saying::number(&digits, self.tongue), row.len() - rest.len()),
+            }
         }
     }
 
-    fn power(&self, exponent: &str) -> String {
-        match exponent {
-            "2" => self.say("squared", "Quadrat").into(),
-            "3" => self.say("cubed", "hoch 3").into(),
-            "degrees" | "Grad" => exponent.into(),
-            _ => format!("{} {exponent}{}", self.say("to the power of", "hoch"), pause_after(exponent)),
+    fn capitals(&self, row: &Row) -> (String, usize) {
+        let count = row.iter().take_while(|item| is_capital(item)).count();
+        let letters = Vec::from_iter(row[..count].iter().map(|item| symbols::name(item.source, self.tongue))).join(" ");
+        if count == 1 {
+            return (format!("{} {letters}", self.tongue.pick("capital", "groß")), 1);
         }
+        let is_small_next = row.get(count).is_some_and(|next| next.source.chars().all(char::is_lowercase));
+        let small = if is_small_next { self.tongue.pick("small", "klein") } else { "" };
+        (format!("{} {letters} {small}", self.tongue.pick("capitals", "Großbuchstaben")), count)
+    }
+
+    /// With its scripts.
+    fn function(&self, row: &Row) -> (String, usize) {
+        let pick = |english, german| self.tongue.pick(english, german);
+        let scripts = &row[1..][..row[1..].iter().take_while(|item| is_script(item)).count()];
+        let is_big = symbols::role(row[0].source) == Role::Big;
+        let script = |item: &&Item| match &item.node {
+            Node::Subscript(lower) if is_big && scripts.len() == 1 => {
+                format!("{} {},", pick("for", "für"), self.read(lower.content()))
+            }
+            Node::Subscript(lower) if is_big => format!("{} {}", pick("from", "von"), self.read(lower.content())),
+            Node::Superscript(upper) if is_big => format!("{} {},", pick("to", "bis"), self.read(upper.content())),
+            Node::Subscript(base) => format!("{} {}", pick("to the base", "zur Basis"), self.argument(base.content())),
+            _ => self.item(item, None, None),
+        };
+        let mut words =
+            Vec::from_iter([symbols::name(row[0].source, self.tongue)].into_iter().chain(scripts.iter().map(script)));
+        let (of, length) = (if is_big { pick("of", "über") } else { pick("of", "von") }, 1 + scripts.len());
+        match lone_argument(&row[length..]).filter(|_| !is_big && scripts.is_empty()) {
+            Some(value) => (format!("{} {of} {},", words[0], self.row(&[value])), length + 3),
+            None => {
+                words.extend((is_big || !scripts.is_empty()).then(|| of.into()));
+                (words.join(" "), length)
+            }
+        }
+    }
+
+    fn bar(&self, before: &Row, after: &Row, open: &mut usize) -> &'static str {
+        let follows_value =
+            before.last().is_some_and(|last| symbols::role(last.source) != Role::Sign && last.source != "|");
+        let bars_left = after.iter().filter(|item| matches!(item.source, "|" | r"\rvert" | r"\vert")).count();
+        if *open > 0 && (follows_value || bars_left < *open) {
+            *open -= 1;
+            self.tongue.pick(", end of absolute value,", ", Betrag Ende,")
+        } else if bars_left > *open {
+            *open += 1;
+            self.tongue.pick("the absolute value of", "Betrag von")
+        } else {
+            self.tongue.pick("bar", "senkrechter Strich")
+        }
+    }
+
+    fn power(&self, exponent: &[Item]) -> String {
+        let pick = |english, german| self.tongue.pick(english, german);
+        let row = flattened(exponent);
+        let words = match &row[..] {
+            [only] if only.source == "2" => return pick("squared", "Quadrat").into(),
+            [only] if only.source == "3" => return pick("cubed", "hoch 3").into(),
+            [only] if only.source == r"\circ" => return pick("degrees", "Grad").into(),
+            [sign, number] if sign.source == "-" && number.node == Node::Number => self.row(&row),
+            _ => self.argument(exponent),
+        };
+        format!("{} {words}", pick("to the power of", "hoch"))
     }
 
     fn pair(&self, upper: &Item, link: &str, lower: &Item) -> String {
-        let (upper, lower) = (self.item(upper), self.item(lower));
-        format!("{upper}{} {link} {lower}{}", pause_after(&upper), pause_after(&lower))
+        format!("{} {link} {}", self.argument(upper.content()), self.argument(lower.content()))
     }
 
     fn root(&self, degree: Option<&[Item]>, radicand: &Item) -> String {
-        let name = match degree.map(|degree| self.read(degree)).as_deref() {
-            None | Some("2") => self.say("the square root of", "Wurzel aus").into(),
-            Some("3") => self.say("the cube root of", "dritte Wurzel aus").into(),
-            Some(degree) => format!("{degree}{}", self.say("-th root of", "-te Wurzel aus")),
+        let pick = |english, german| self.tongue.pick(english, german);
+        let name = match degree.map(|degree| self.argument(degree)).as_deref() {
+            None | Some("2") => pick("the square root of", "Wurzel aus").into(),
+            Some("3") => pick("the cube root of", "dritte Wurzel aus").into(),
+            Some(degree) => format!("{} {degree} {}", pick("the root of degree", "Wurzel vom Grad"), pick("of", "aus")),
         };
-        let radicand = self.item(radicand);
-        format!("{name} {radicand}{}", pause_after(&radicand))
-    }
-
-    fn limits<'a>(&self, scripts: impl Iterator<Item = &'a Item<'a>>) -> String {
-        let (mut lower, mut upper) = (None, None);
-        for script in scripts {
-            match &script.node {
-                Node::Subscript(limit) => lower = Some(self.item(limit)),
-                Node::Superscript(limit) => upper = Some(self.item(limit)),
-                _ => {}
-            }
-        }
-        let limits = match (lower, upper) {
-            (Some(lower), Some(upper)) => {
-                format!("{} {lower} {} {upper}", self.say("from", "von"), self.say("to", "bis"))
-            }
-            (Some(range), None) | (None, Some(range)) => format!("{} {range}", self.say("for", "für")),
-            (None, None) => String::new(),
-        };
-        format!("{limits} {}", self.say("of", "von"))
+        format!("{name} {}", self.argument(radicand.content()))
     }
 }
 
-/// A pause tells the listener where a longer group ends.
-fn pause_after(group: &str) -> &'static str {
-    if group.split_whitespace().count() > 2 && !group.ends_with(',') { "," } else { "" }
+/// Braces are not seen, so they group nothing.
+fn flattened<'a>(items: &'a [Item<'a>]) -> Vec<&'a Item<'a>> {
+    let seen = |item: &'a Item<'a>| match &item.node {
+        Node::Group(inner) => flattened(inner),
+        Node::Whitespace | Node::Gap | Node::Sizing => Vec::new(),
+        _ if item.source == "~" => Vec::new(),
+        _ => vec![item],
+    };
+    items.iter().flat_map(seen).collect()
+}
+
+/// The `x` of `(x)`, unless an exponent or the like applies to the brackets.
+fn lone_argument<'a>(row: &Row<'a>) -> Option<&'a Item<'a>> {
+    let [open, value, close, rest @ ..] = row else { return None };
+    ((open.source, close.source) == ("(", ")") && is_atom(value) && !rest.first().is_some_and(|next| is_postfix(next)))
+        .then_some(*value)
+}
+
+/// Whether its first bracket closes at its end.
+fn is_bracketed(row: &Row) -> bool {
+    let mut depth = 0;
+    let end = row.iter().position(|item| {
+        depth += i32::from(item.source == "(") - i32::from(item.source == ")");
+        depth <= 0
+    });
+    row.len() > 1 && end == Some(row.len() - 1)
+}
+
+fn is_atom(item: &Item) -> bool {
+    matches!(item.node, Node::Character | Node::Number | Node::Command(_) | Node::Words(_))
+}
+
+fn is_capital(item: &Item) -> bool {
+    item.node == Node::Character && item.source.starts_with(char::is_uppercase)
+}
+
+fn is_script(item: &Item) -> bool {
+    matches!(item.node, Node::Subscript(_) | Node::Superscript(_))
+}
+
+fn is_postfix(item: &Item) -> bool {
+    is_script(item) || matches!(item.source, "!" | "'")
 }

@@ -4,13 +4,17 @@
 
 use std::mem;
 
+use waggle_markup::END_OF_LANGUAGE;
+
 use crate::feature::speech::wording::is_among;
 
 /// In bytes. A longer sentence is cut at a space, so that speech can begin.
 const LONG: usize = 300;
 /// Cut anywhere, even in a formula that never closes.
 const TOO_LONG: usize = 1000;
-const ABBREVIATIONS: &str = "dr mr mrs ms prof st vs fig approx bzw ca nr vgl ggf evtl inkl sog abb";
+/// The first sentence is cut after a clause of this length, so that its sound comes sooner.
+const FIRST_CLAUSE: usize = 12;
+const ABBREVIATIONS: &str = "dr mr mrs ms prof st vs fig approx bzw ca nr vgl ggf evtl inkl sog abb mio mrd";
 const CLOSERS: [char; 9] = ['*', '_', '"', '\'', ')', '”', '“', '’', '»'];
 
 #[derive(Default)]
@@ -20,11 +24,19 @@ pub(crate) struct Splitter {
     closer: Option<&'static str>,
     /// The marks that opened the code block that is open.
     fence: Option<String>,
+    has_begun: bool,
 }
 
 impl Splitter {
     pub(crate) fn push(&mut self, markdown: &str) -> Vec<String> {
-        markdown.chars().filter_map(|character| self.take(character)).collect()
+        let mut sentences = Vec::new();
+        for character in markdown.chars() {
+            if let Some(sentence) = self.take(character) {
+                self.has_begun |= !sentence.trim().is_empty();
+                sentences.push(sentence);
+            }
+        }
+        sentences
     }
 
     pub(crate) fn finish(mut self) -> Option<String> {
@@ -62,13 +74,20 @@ impl Splitter {
     }
 
     fn ends_before(&self, next: char) -> bool {
+        if is_row(&self.sentence) {
+            return false;
+        }
         if self.sentence.ends_with(['。', '！', '？']) {
             return true;
         }
         if next.is_whitespace() || !self.sentence.ends_with(char::is_whitespace) {
             return false;
         }
-        let text = self.sentence.trim_end().trim_end_matches(CLOSERS);
+        let text = self.sentence.trim_end().trim_end_matches(END_OF_LANGUAGE).trim_end_matches(CLOSERS);
+        let ends_clause = text.strip_suffix([',', ';', ':']).is_some_and(|text| text.ends_with(char::is_alphabetic));
+        if ends_clause && !self.has_begun && text.len() >= FIRST_CLAUSE && !text.contains(['[', '(', '~']) {
+            return true;
+        }
         let is_end = match text.strip_suffix('.') {
             Some(text) => !is_shortened(text.rsplit([' ', '.', '(', '*']).next().unwrap_or_default()),
             None => text.ends_with(['!', '?']),
@@ -81,13 +100,17 @@ impl Splitter {
         if let Some(closer) = self.closer {
             return (!text.ends_with(closer)).then_some(closer);
         }
-        let pairs = [("$$", "$$"), (r"\[", r"\]"), (r"\(", r"\)"), ("`", "`")];
+        let pairs = [("$$", "$$"), (r"\[", r"\]"), (r"\(", r"\)"), ("`", "`"), ("<span lang=", END_OF_LANGUAGE)];
         let pair = pairs.into_iter().find(|(opener, _)| text.ends_with(opener)).map(|(_, closer)| closer);
         // A dollar sign before a digit may be a price, which nothing closes.
         let before = text.strip_suffix(last).and_then(|text| text.strip_suffix('$'));
         let starts_word = before.is_some_and(|before| before.is_empty() || before.ends_with([' ', '(']));
         pair.or((starts_word && !last.is_ascii_digit() && !last.is_whitespace()).then_some("$"))
     }
+}
+
+pub(super) fn is_row(line: &str) -> bool {
+    line.trim_start().starts_with('|')
 }
 
 /// Whether a full stop after this word marks an abbreviation, an initial or an ordinal number.

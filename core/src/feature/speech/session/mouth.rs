@@ -1,31 +1,27 @@
-//! Speaking an answer: sentences go to the voice a little ahead of the speaker, whose sound goes to the canceller.
+//! Speaking an answer: sentences go to the voice a little ahead of the speaker.
 
-use std::collections::VecDeque;
 use std::sync::mpsc::Sender;
-use std::time::Duration;
 
-use super::{Input, post, worker};
+use super::worker::{self, Line};
+use super::{Input, post};
 use crate::base::home::Home;
-use crate::feature::speech::echo::Canceller;
-use crate::feature::speech::narration::{Narration, Sentence};
+use crate::feature::speech::script::Script;
 use crate::feature::speech::speaker::Speaker;
 use crate::feature::speech::voice::Voices;
-use crate::feature::speech::{Error, wording};
-use crate::settings::Speech;
+use crate::feature::speech::{Error, Event, models};
+use crate::settings::{Speech, Speed};
 
-/// No more is synthesised while this much waits to be played: an interruption would waste it.
-const LEAD: Duration = Duration::from_secs(4);
-const REMEMBERED_SENTENCES: usize = 4;
+/// In seconds. No more is synthesised while this much waits to be played: an interruption would waste it.
+const LEAD: usize = 4;
 
 pub(crate) struct Mouth {
-    pub narration: Narration,
-    pub canceller: Canceller,
-    speaker: Speaker,
-    synthesiser: Sender<Sentence>,
+    pub script: Script,
+    pub speaker: Speaker,
+    pub speed: Speed,
+    synthesiser: Sender<Line>,
     synthesis: Synthesis,
-    recent: VecDeque<String>,
-    /// Also between two sentences.
-    pub is_speaking: bool,
+    /// The number of the sentence that was last reported.
+    reported: Option<usize>,
 }
 
 #[derive(PartialEq)]
@@ -40,53 +36,54 @@ impl Mouth {
     pub(crate) fn open(home: &Home, settings: &Speech, inbox: &Sender<Input>) -> Result<Self, Error> {
         let sender = inbox.clone();
         let speaker = Speaker::open(move |played| post(&sender, Input::Played(played)))?;
-        let (voices, language) = (Voices::new(home, settings), settings.fixed_language().unwrap_or("en"));
+        let (voices, language) = (Voices::new(home, settings), models::first_language(settings));
         Ok(Self {
-            narration: Narration::new(language),
-            canceller: Canceller::new(speaker.rate()).map_err(|error| Error::Speaker(error.to_string()))?,
-            synthesiser: worker::synthesiser(voices, language.into(), speaker.rate(), inbox.clone()),
+            script: Script::new(&language),
+            synthesiser: worker::synthesiser(voices, language, speaker.rate(), inbox.clone()),
             speaker,
+            speed: settings.speed,
             synthesis: Synthesis::Idle,
-            recent: VecDeque::new(),
-            is_speaking: false,
+            reported: None,
         })
     }
 
-    pub(crate) fn advance(&mut self, is_paused: bool) {
+    /// Returns [`Event::Reading`] when another sentence has begun.
+    pub(crate) fn advance(&mut self, is_paused: bool) -> Option<Event> {
         self.speaker.set_paused(is_paused);
         let queued = self.speaker.queued();
+        self.script.follow(queued);
         // While the user speaks, the processor is left to recognition.
         if !is_paused
-            && queued < LEAD
+            && queued < LEAD * self.speaker.rate() as usize
             && self.synthesis == Synthesis::Idle
-            && let Some(sentence) = self.narration.next_sentence()
+            && let Some(sentence) = self.script.next()
         {
-            if self.recent.len() == REMEMBERED_SENTENCES {
-                self.recent.pop_front();
-            }
-            self.recent.push_back(sentence.text.clone());
             self.synthesis = Synthesis::Wanted;
             // A synthesiser that has ended has reported why.
-            drop(self.synthesiser.send(sentence));
+            drop(self.synthesiser.send(Line { phrases: sentence.phrases.clone(), speed: self.speed }));
         }
-        self.is_speaking = !queued.is_zero() || (self.is_speaking && self.synthesis == Synthesis::Wanted);
+        let (number, sentence) = self.script.sounding()?;
+        (self.reported.replace(number) != Some(number)).then(|| Event::Reading(sentence.markdown.clone()))
     }
 
     pub(crate) fn synthesised(&mut self, samples: Vec<f32>) {
         if std::mem::replace(&mut self.synthesis, Synthesis::Idle) == Synthesis::Wanted {
+            self.script.queue(samples.len());
             self.speaker.play(samples);
         }
     }
 
-    pub(crate) fn hush(&mut self) {
-        self.narration.clear();
+    /// Drops the sound that waits, and lets `moving` say where the script goes on.
+    pub(crate) fn cut<T>(&mut self, moving: impl FnOnce(&mut Script) -> T) -> T {
         self.speaker.clear();
+        self.reported = None;
         if self.synthesis == Synthesis::Wanted {
             self.synthesis = Synthesis::Unwanted;
         }
+        moving(&mut self.script)
     }
 
-    pub(crate) fn said_lately(&self) -> String {
-        wording::join(&self.recent)
+    pub(crate) fn has_nothing_to_say(&mut self) -> bool {
+        self.script.sounding().is_none() && self.script.next().is_none()
     }
 }

@@ -5,7 +5,9 @@ use std::{fs, thread};
 
 use super::room::{Room, home, noise, settings, silence, voiced};
 use super::{OBJECTION, QUESTION, STORY, word_errors};
+use crate::feature::speech::audio::{Clip, RATE, decibels, read_wav};
 use crate::feature::speech::whisper::{FULL_WINDOW, Whisper};
+use crate::feature::speech::wording::Ending;
 use crate::feature::speech::{Event, Mode, models, wording};
 use crate::settings::Speech;
 
@@ -43,23 +45,70 @@ fn usage() -> (Duration, u64) {
     (Duration::from_millis((field(12) + field(13)) * 10), field(22) / 256)
 }
 
+fn whisper() -> Whisper {
+    Whisper::load(&models::whisper_file(home(), &settings()).unwrap(), &settings()).unwrap()
+}
+
+/// Of real speakers: each WAV file in `WAGGLE_TEST_RECORDINGS`, and the text file of the same name.
+fn recordings() -> Vec<(String, Vec<f32>)> {
+    let files = std::env::var_os("WAGGLE_TEST_RECORDINGS").into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    let files = files.map(|file| file.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "wav"));
+    let read = |path: std::path::PathBuf| {
+        let mut reader = hound::WavReader::open(&path).unwrap();
+        let clip = Clip { samples: read_wav(&mut reader, usize::MAX).unwrap(), rate: reader.spec().sample_rate };
+        (fs::read_to_string(path.with_extension("txt")).unwrap(), clip.at_rate(RATE).unwrap())
+    };
+    files.map(read).collect()
+}
+
 #[test]
 #[ignore = "needs models"]
 fn word_error_rate() {
-    let mut whisper = Whisper::load(&models::whisper_file(home(), &settings()).unwrap(), &settings()).unwrap();
-    let (mut words, mut errors, mut times) = (0, [0, 0], [Vec::new(), Vec::new()]);
-    for sentence in OPENINGS.iter().flat_map(|opening| TOPICS.map(|topic| format!("{opening} {topic}."))) {
-        let sound = [silence(0.5), voiced(&sentence)].concat();
-        words += wording::words(&sentence).count();
-        for (index, is_cut) in [true, false].into_iter().enumerate() {
-            let start = Instant::now();
-            let heard = if is_cut { whisper.transcribe(&sound) } else { whisper.transcribe_in(&sound, FULL_WINDOW) };
-            times[index].push(start.elapsed());
-            errors[index] += word_errors(&sentence, &heard.unwrap());
+    let mut whisper = whisper();
+    let sentences = OPENINGS.iter().flat_map(|opening| TOPICS.map(|topic| format!("{opening} {topic}.")));
+    let synthesized = Vec::from_iter(sentences.map(|sentence| (sentence.clone(), voiced(&sentence))));
+    for (speakers, samples) in [("synthesized", synthesized), ("real", recordings())] {
+        let words: usize = samples.iter().map(|(text, _)| wording::words(text).count()).sum();
+        for is_cut in [true, false].into_iter().filter(|_| words > 0) {
+            let (mut errors, mut times) = (0, Vec::new());
+            for (text, speech) in &samples {
+                let (sound, start) = ([&silence(0.5)[..], speech].concat(), Instant::now());
+                let heard = if is_cut {
+                    whisper.transcribe(&sound, "")
+                } else {
+                    whisper.transcribe_in(&sound, "", FULL_WINDOW)
+                };
+                times.push(start.elapsed());
+                errors += word_errors(text, &heard.unwrap().text);
+            }
+            println!("{speakers}, cut window {is_cut}: {errors} errors in {words} words; {}", summary(times));
         }
     }
-    for ((window, errors), times) in ["cut", "full"].into_iter().zip(errors).zip(times) {
-        println!("{window} window: {errors} errors in {words} words; {}", summary(times));
+}
+
+/// Each recording is judged whole, and at each gap of 60 ms in it, as if the speaker hesitated there.
+#[test]
+#[ignore = "needs models"]
+fn hesitation() {
+    const BLOCK: usize = RATE as usize / 100;
+    let (mut whisper, mut whole, mut broken) = (whisper(), Vec::new(), Vec::new());
+    let mut judge = |speech: &[f32]| {
+        let heard = whisper.transcribe(&[&silence(0.5)[..], speech, &silence(0.08)].concat(), "").unwrap();
+        Ending::of(&heard.text, heard.sounds_final, false)
+    };
+    for (text, speech) in recordings().into_iter().filter(|(text, _)| wording::words(text).count() > 4) {
+        whole.push(judge(&speech));
+        let levels = Vec::from_iter(speech.chunks(BLOCK).map(decibels));
+        let quiet = levels.iter().copied().fold(f32::MIN, f32::max) - 28.0;
+        let is_gap = |at: &usize| levels[at - 1] >= quiet && levels[*at..at + 6].iter().all(|level| *level < quiet);
+        let is_one_sentence = !text.trim_end_matches(['.', '?', '\n']).contains(['.', '?']);
+        let gaps = (60..levels.len().saturating_sub(60)).filter(is_gap).filter(|_| is_one_sentence);
+        broken.extend(gaps.map(|at| judge(&speech[..(at + 5) * BLOCK])));
+    }
+    for (name, endings) in [("whole", whole), ("broken off", broken)] {
+        let counts =
+            [Ending::Sure, Ending::Likely, Ending::Open].map(|it| endings.iter().filter(|one| **one == it).count());
+        println!("{name}: {counts:?} are sure, likely and open");
     }
 }
 
@@ -101,6 +150,27 @@ fn time_to_speak_and_to_pause() {
         pauses.push(played[played.len() - 1] - microphone.louder_than(SPEECH_LEVEL, start)[0]);
     }
     println!("text to sound: {}; first word to pause: {}", summary(beginnings), summary(pauses));
+}
+
+#[test]
+#[ignore = "needs models and PulseAudio"]
+fn interruptions() {
+    let Some(room) = Room::enter() else { return };
+    let objection = "Stop, tell me about the weather instead.";
+    for setting in ["headphones", "loudspeakers"] {
+        if setting == "loudspeakers" {
+            room.add_echo();
+        }
+        let mut chat = room.start(Mode::Conversation);
+        let heard = [1.0, 1.3, 1.7, 2.1, 2.6, 3.0, 3.9, 4.4].map(|delay| {
+            let speech = [silence(delay), voiced(objection)].concat();
+            chat.answer(STORY);
+            room.say(&speech);
+            chat.utterance()
+        });
+        let whole = heard.iter().filter(|heard| word_errors(objection, heard) == 0).count();
+        println!("{setting}: {whole} of {} are heard whole: {heard:?}", heard.len());
+    }
 }
 
 /// `WAGGLE_TEST_MINUTES` sets the length. Each minute has one exchange, and then a quiet room.

@@ -9,7 +9,7 @@ use std::{env, thread};
 
 use crate::base::home::Home;
 use crate::feature::speech::audio::{RATE, decibels};
-use crate::feature::speech::narration::Sentence;
+use crate::feature::speech::narration::Phrase;
 use crate::feature::speech::voice::Voices;
 use crate::feature::speech::{Event, Mode, Session, State, models};
 use crate::settings::Speech;
@@ -50,8 +50,8 @@ pub(crate) fn home() -> &'static Home {
 
 pub(crate) fn voiced(text: &str) -> Vec<f32> {
     static VOICES: LazyLock<Mutex<Voices>> = LazyLock::new(|| Mutex::new(Voices::new(home(), &settings())));
-    let sentence = Sentence { text: text.into(), language: "en".into() };
-    VOICES.lock().unwrap().speak(&sentence).unwrap().at_rate(RATE).unwrap()
+    let phrase = Phrase { text: text.into(), language: "en".into() };
+    VOICES.lock().unwrap().speak(&phrase, Default::default()).unwrap().at_rate(RATE).unwrap()
 }
 
 pub(crate) fn silence(seconds: f32) -> Vec<f32> {

@@ -5,7 +5,7 @@ use super::*;
 
 const CHAT: Purpose = Purpose::Conversation(Patience::Normal);
 
-/// A speaker, and a recogniser that takes 400 ms to return the words that lie whole within its span.
+/// A speaker, and a recogniser that takes 250 ms to return the words that lie whole within its span.
 struct Scene {
     turn: Turn,
     script: Vec<(Range<Frames>, String)>,
@@ -13,11 +13,19 @@ struct Scene {
     /// Without previews.
     log: Vec<(Frames, Action)>,
     previews: Vec<Frames>,
+    has_echo: bool,
 }
 
 impl Scene {
     fn new(purpose: Purpose) -> Self {
-        let mut scene = Self { turn: Turn::new(purpose), script: vec![], pass: None, log: vec![], previews: vec![] };
+        let mut scene = Self {
+            turn: Turn::new(purpose),
+            script: vec![],
+            pass: None,
+            log: vec![],
+            previews: vec![],
+            has_echo: true,
+        };
         scene.quiet(1000);
         scene
     }
@@ -28,17 +36,27 @@ impl Scene {
         scene
     }
 
+    fn speaking(playback: Playback) -> Self {
+        let mut scene = Self::answering();
+        scene.turn.playback = playback;
+        scene
+    }
+
     fn step(&mut self) {
         let now = self.turn.now;
         if let Some((span, _)) = self.pass.take_if(|(_, due)| *due <= now || self.turn.is_ending) {
             let within = self.script.iter().filter(|(at, _)| span.start <= at.start && at.end <= span.end);
-            self.turn.recognised(wording::join(within.map(|(_, word)| word)), "There is no rain.");
+            let text = wording::join(within.map(|(_, word)| word));
+            // A word in lower case is mumbled.
+            let is_clear = text.starts_with(char::is_uppercase);
+            let heard = Heard { text, confidence: if is_clear { 0.8 } else { 0.3 }, sounds_final: is_clear };
+            self.turn.recognised(heard, &Echo { last_words: "There is no rain.".into(), has_path: self.has_echo });
         }
         for action in self.turn.advance() {
             match action {
                 Action::Recognise(span) => {
                     assert!(span.start >= self.turn.needs_sound_from() && span.end - span.start <= LONGEST_PART);
-                    assert!(self.pass.replace((span, now + milliseconds(400))).is_none());
+                    assert!(self.pass.replace((span, now + milliseconds(250))).is_none());
                 }
                 Action::Report(Event::Preview(_)) => self.previews.push(now),
                 action => self.log.push((now, action)),
@@ -79,6 +97,7 @@ impl Scene {
         let describe = |(_, action)| match action {
             Action::Report(Event::Utterance(text)) => text,
             Action::Report(Event::Interrupt) => "<interrupt>".into(),
+            Action::Obey(command) => format!("<{command:?}>"),
             _ => "<hush>".into(),
         };
         assert_eq!(Vec::from_iter(self.log.drain(..).map(describe)), expected);
@@ -88,7 +107,8 @@ impl Scene {
 #[test]
 fn the_wait_depends_on_the_sentence_and_the_patience() {
     for (patience, text, wait) in [
-        (Patience::Normal, "What time is it?", 700),
+        (Patience::Normal, "What time is it?", 400),
+        (Patience::Normal, "it is late.", 1100),
         (Patience::Normal, "I would like to", 3000),
         (Patience::Long, "What time is it?", 1500),
         (Patience::Short, "I would like to", 2000),
@@ -111,7 +131,7 @@ fn a_pause_in_mid_sentence_makes_one_message() {
 }
 
 #[test]
-fn previews_come_every_second() {
+fn previews_come_within_a_second() {
     let mut scene = Scene::new(CHAT);
     scene.say(&["word"; 15].join(" "));
     assert!(scene.previews.len() >= 5 && scene.previews.windows(2).all(|pair| pair[1] - pair[0] <= milliseconds(1000)));
@@ -124,18 +144,52 @@ fn noise_pauses_an_answer_and_only_words_stop_it() {
     assert!(scene.sound(112, true).turn.is_hearing());
     assert!(!scene.sound(1000, true).quiet(1000).turn.is_hearing());
     scene.check(&[]);
-    scene.say("No, the other one.").check(&["<hush>", "<interrupt>"]);
-    scene.quiet(1000).check(&["No, the other one."]);
+    scene.say("No, the other one, please.").check(&["<hush>", "<interrupt>"]);
+    scene.quiet(1000).check(&["No, the other one, please."]);
 }
 
 #[test]
-fn a_scrap_of_speech_during_playback_counts_only_as_a_call() {
-    for (text, counts) in [("rain.", false), ("Train.", false), ("No.", false), ("Stop.", true), ("Is it rain?", true)]
-    {
-        let mut scene = Scene::answering();
+fn a_scrap_of_speech_during_playback_counts_unless_it_may_be_its_echo() {
+    for (text, has_echo, counts) in [
+        ("Rain.", true, false),
+        ("train.", true, false),
+        ("train.", false, true),
+        ("Seven.", true, true),
+        ("Is it rain?", true, true),
+    ] {
+        let mut scene = Scene { has_echo, ..Scene::answering() };
         scene.turn.note_playback();
         let expected = ["<hush>", "<interrupt>", text];
         scene.say(text).quiet(4000).check(if counts { &expected } else { &[] });
+    }
+}
+
+#[test]
+fn agreement_lets_only_a_spoken_statement_go_on() {
+    let mut scene = Scene::speaking(Playback::Statement);
+    assert!(!scene.say("Yeah, okay, I see.").quiet(500).turn.is_hearing());
+    scene.check(&[]);
+    scene.say("Yeah, okay, but why?").quiet(1000).check(&["<hush>", "<interrupt>", "Yeah, okay, but why?"]);
+    for playback in [Playback::Off, Playback::Silent, Playback::Question] {
+        Scene::speaking(playback).say("Yes.").quiet(1000).check(&["<hush>", "<interrupt>", "Yes."]);
+    }
+}
+
+#[test]
+fn a_command_neither_interrupts_nor_is_sent() {
+    Scene::speaking(Playback::Statement).say("Can you say that again?").quiet(1000).check(&["<Again>"]);
+    Scene::speaking(Playback::Statement).say("Stop listening.").quiet(1000).check(&["<StopListening>"]);
+    Scene::speaking(Playback::Off).say("Slower.").quiet(1000).check(&["<hush>", "<interrupt>", "Slower."]);
+    assert_eq!(Scene::new(Purpose::Dictation).say("Stop.").quiet(3000).end(), "Stop.");
+}
+
+#[test]
+fn an_expected_reply_is_taken_while_its_question_is_read() {
+    for reply in ["Slower.", "Right."] {
+        let mut scene = Scene::new(CHAT);
+        scene.turn.playback = Playback::Statement;
+        scene.turn.expectation = Some(Expectation::of_question("Which?", vec!["slower".into(), "right".into()]));
+        scene.say(reply).quiet(1200).check(&["<hush>", reply]);
     }
 }
 
@@ -144,7 +198,7 @@ fn speech_replies_to_a_question() {
     let mut scene = Scene::new(CHAT);
     scene.turn.set_answer(Answer::Asking);
     scene.say("The blue one.").quiet(2000).check(&["<hush>", "The blue one."]);
-    assert_eq!(scene.turn.state(false), State::Thinking);
+    assert_eq!(scene.turn.state(), State::Thinking);
 }
 
 #[test]
@@ -158,13 +212,15 @@ fn speech_waits_while_the_answer_is_held() {
 
 #[test]
 fn the_state_follows_the_conversation() {
-    assert_eq!(Turn::new(CHAT).state(false), State::Starting);
+    assert_eq!(Turn::new(CHAT).state(), State::Starting);
     let mut scene = Scene::new(CHAT);
-    assert_eq!(scene.turn.state(false), State::Listening);
-    assert_eq!(scene.say("Hello.").turn.state(true), State::Hearing);
-    assert_eq!(scene.quiet(800).turn.state(false), State::Thinking);
-    assert_eq!(scene.turn.state(true), State::Speaking);
-    assert_eq!(scene.quiet(2000).turn.state(false), State::Listening);
+    assert_eq!(scene.turn.state(), State::Listening);
+    assert_eq!(scene.say("Hello.").turn.state(), State::Hearing);
+    assert_eq!(scene.quiet(800).turn.state(), State::Thinking);
+    scene.turn.playback = Playback::Statement;
+    assert_eq!(scene.turn.state(), State::Speaking);
+    scene.turn.playback = Playback::Silent;
+    assert_eq!(scene.quiet(2000).turn.state(), State::Listening);
 }
 
 #[test]

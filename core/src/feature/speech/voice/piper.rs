@@ -12,6 +12,7 @@ use super::system;
 use crate::feature::speech::Error;
 use crate::feature::speech::audio::Clip;
 use crate::model::hub::PiperVoice;
+use crate::settings::Speed;
 
 const START: char = '^';
 const GAP: char = '_';
@@ -58,12 +59,12 @@ impl Piper {
         Ok(Self { model, config })
     }
 
-    pub(crate) fn speak(&self, text: &str) -> Result<Clip, Error> {
+    pub(crate) fn speak(&self, text: &str, speed: Speed) -> Result<Clip, Error> {
         let phonemes = self.phonemes(text)?;
         let ids = |phoneme: char| self.config.phoneme_id_map.get(&phoneme.to_string());
         let known = [START].into_iter().chain(phonemes.nfd()).filter_map(ids);
         let ids = known.flat_map(|phoneme| [Some(phoneme), ids(GAP)]).chain([ids(END)]).flatten().flatten();
-        let mut samples = self.run(ids.copied().collect()).map_err(Error::voice)?;
+        let mut samples = self.run(ids.copied().collect(), speed).map_err(Error::voice)?;
 
         let loudest = samples.iter().fold(0.01_f32, |loudest, sample| loudest.max(sample.abs()));
         samples.iter_mut().for_each(|sample| *sample *= PEAK / loudest);
@@ -86,13 +87,16 @@ impl Piper {
         Ok(clauses.join(" "))
     }
 
-    fn run(&self, ids: Vec<i32>) -> Result<Vec<f32>, Box<dyn std::error::Error>> {
+    fn run(&self, ids: Vec<i32>, speed: Speed) -> Result<Vec<f32>, Box<dyn std::error::Error>> {
         let Inference { noise_scale, length_scale, noise_w } = self.config.inference;
         let node = |name| self.model.node_id(name);
         let mut inputs = vec![
             (node("input_lengths")?, Value::from_shape([1], vec![ids.len() as i32])?.into()),
             (node("input")?, Value::from_shape([1, ids.len()], ids)?.into()),
-            (node("scales")?, Value::from_shape([3], vec![noise_scale, length_scale, noise_w])?.into()),
+            (
+                node("scales")?,
+                Value::from_shape([3], vec![noise_scale, length_scale / speed.factor(), noise_w])?.into(),
+            ),
         ];
         // Of several speakers, the first.
         if let Ok(speaker) = node("sid") {

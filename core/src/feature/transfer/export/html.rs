@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use comrak::html::{self, ChildRendering, Context};
 use comrak::nodes::NodeValue;
-use comrak::{Arena, Node, parse_document};
+use comrak::{Arena, Node};
 use jiff::tz::TimeZone;
 
 use super::transcript::{Block, Turn};
@@ -79,7 +79,8 @@ fn prose(markdown: &str) -> impl Display {
     fmt::from_fn(move |f| {
         let (arena, mut options) = (Arena::new(), markdown_with_math());
         options.render.escape = true;
-        let root = parse_document(&arena, markdown, &options);
+        let root = waggle_markup::parse(&arena, markdown, &options);
+        waggle_markup::remove_language_tags(root);
         f.write_str(r#"<div class="prose">"#)?;
         html::format_document_with_formatter(root, &options, f, &Default::default(), inert_node, OpenLinks(0))?;
         f.write_str("</div>")

@@ -1,0 +1,64 @@
+//! Finding arithmetic that is written as plain text, such as `2*(x+1) = 8`, for the formula reader.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Tongue, pattern};
+use crate::feature::speech::narration::formula;
+
+const SIGNS: &str = "+-−*/:^=<>×·÷√±≤≥≠≈";
+
+pub(super) fn read(text: &str, tongue: Tongue) -> String {
+    // Each has a sign between values, or a factor before a bracket. `10-20`, `3:4` and `1/2` alone may be other things.
+    static TELLING: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"[\w)□%²³°!](?:\*\*?|[+−^=<>×·÷±≤≥≠≈]|[<>!]=| (?:[-+−*/^=<>×·÷±≤≥≠≈]|[<>!]=) )[-−√\w(□?]|\d : \d|\d\(.*\)|\)\(|\d[a-z]-\d|^[a-z]-\d|√",
+        )
+    });
+    let words = Vec::from_iter(text.split(' '));
+    let is_one_run = |one: &&str, next: &&str| is_maths(one) && is_maths(next) && is_joined(one, next);
+    let said = words.chunk_by(is_one_run).map(|run| {
+        let written = run.join(" ");
+        let (before, sum, after) = unwrapped(&written);
+        if is_maths(run[0]) && TELLING.is_match(sum) {
+            format!("{before} {} {after}", formula::spoken(&latex(sum, tongue), tongue))
+        } else {
+            written
+        }
+    });
+    Vec::from_iter(said).join(" ")
+}
+
+/// Its letters stand alone, or at most two after a digit or a sign, as in `2xy`.
+fn is_maths(word: &str) -> bool {
+    let is_known = |c: char| c.is_alphanumeric() || SIGNS.contains(c) || "().,;%!?□°".contains(c);
+    let has_sign = word.trim_end_matches(':').contains(|c| SIGNS.contains(c) || c == '(');
+    let longest = word.replace("sqrt", "").split(|c: char| !c.is_alphabetic()).map(|run| run.chars().count()).max();
+    !word.is_empty() && word.chars().all(is_known) && longest <= Some(if has_sign { 2 } else { 1 })
+}
+
+/// Two values side by side are prose, as in "a 2*3 grid".
+fn is_joined(one: &str, next: &str) -> bool {
+    let is_sign = |c: char| SIGNS.contains(c);
+    one.ends_with(is_sign) && (one == ":" || !one.ends_with(':')) || next.chars().all(is_sign) || next == "!="
+}
+
+/// Without the sentence's own marks and brackets.
+fn unwrapped(written: &str) -> (&str, &str, &str) {
+    let mut sum = written.trim_end_matches(['.', ',', ';', ':', '!']);
+    if !sum.trim_end_matches(['?', ' ']).ends_with('=') {
+        sum = sum.trim_end_matches('?');
+    }
+    let surplus = sum.matches('(').count() as isize - sum.matches(')').count() as isize;
+    let start = usize::from(surplus > 0 && sum.starts_with('('));
+    let end = sum.len() - usize::from(surplus < 0 && sum.ends_with(')'));
+    (&written[..start], &written[start..end], &written[end..])
+}
+
+fn latex(sum: &str, tongue: Tongue) -> String {
+    static EXPONENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\^(-?\d+(?:\.\d+)?|\([^()]*\))"));
+    let spelled = [("**", "^"), ("<=", "≤"), (">=", "≥"), ("!=", "≠"), ("sqrt", "√"), (" : ", tongue.pick(":", "÷"))];
+    let sum = spelled.into_iter().fold(sum.to_owned(), |sum, (typed, sign)| sum.replace(typed, sign));
+    EXPONENT.replace_all(&sum, "^{$1}").into_owned()
+}
