@@ -25,7 +25,11 @@ const COMMANDS: [(Command, &str); 7] = [
     (Command::Slower, "slower|slow down|speak slower|more slowly|speak more slowly|langsamer|sprich langsamer"),
     (Command::Faster, "faster|speed up|speak faster|schneller|sprich schneller"),
     (Command::NewChat, "new chat|a new chat|start a new chat|neuer chat|neuen chat|neuen chat beginnen"),
-    (Command::Review, "start the review|start review|review my cards|karten wiederholen|wiederholung starten"),
+    (
+        Command::Review,
+        "start the review|start review|start my review|review my cards|do my cards|let's do my cards|let's review|\
+         karten wiederholen|wiederholung starten|starte die wiederholung",
+    ),
     (Command::StopListening, "stop listening|nicht mehr zuhören|hör auf zuzuhören|hör auf zu zuhören|zuhören beenden"),
 ];
 const COURTESIES: &str = "please okay ok now bitte jetzt";

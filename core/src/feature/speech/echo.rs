@@ -1,14 +1,13 @@
 //! Taking what the speaker plays out of what the microphone hears.
 
+mod filter;
 mod path;
 
-use sonora::config::EchoCanceller;
-use sonora::{AudioProcessing, Config, StreamConfig};
-
 use super::audio::{RATE, Resampler, UnsupportedRate, is_silent, take_blocks};
+use super::listener::Sound;
+use filter::{BLOCK, Filter};
 use path::Path;
 
-const BLOCK: usize = RATE as usize / 100;
 /// In seconds. Once the speaker has been silent this long there is no echo, and the canceller rests.
 const REST_AFTER: f64 = 2.0;
 /// In seconds. Streams that have drifted further apart are left to the canceller to match anew.
@@ -16,7 +15,7 @@ const LARGEST_LEAD: f64 = 0.1;
 
 /// Both streams must come without gaps, silence included: the canceller finds the delay between them.
 pub(crate) struct Canceller {
-    processor: AudioProcessing,
+    filter: Filter,
     speaker_rate: u32,
     resampler: Resampler,
     played: Vec<f32>,
@@ -30,10 +29,8 @@ pub(crate) struct Canceller {
 
 impl Canceller {
     pub(crate) fn new(speaker_rate: u32) -> Result<Self, UnsupportedRate> {
-        let config = Config { echo_canceller: Some(EchoCanceller::default()), ..Config::default() };
-        let stream = StreamConfig::new(RATE, 1);
         Ok(Self {
-            processor: AudioProcessing::builder().config(config).capture_config(stream).render_config(stream).build(),
+            filter: Filter::new(),
             speaker_rate,
             resampler: Resampler::new(speaker_rate, RATE)?,
             played: Vec::new(),
@@ -54,11 +51,7 @@ impl Canceller {
         }
         self.realign();
         self.played.extend(self.resampler.push(samples));
-        for block in take_blocks(&mut self.played, BLOCK).chunks(BLOCK) {
-            if let Err(error) = self.processor.process_render_f32(&[block], &mut [&mut [0.0; BLOCK]]) {
-                tracing::warn!(%error, "the echo canceller refused what was played");
-            }
-        }
+        take_blocks(&mut self.played, BLOCK).chunks(BLOCK).for_each(|block| self.filter.played(block));
     }
 
     /// Whether the microphone may hear the speaker.
@@ -66,22 +59,18 @@ impl Canceller {
         self.path.is_open()
     }
 
-    pub(crate) fn clean(&mut self, samples: &[f32]) -> Vec<f32> {
+    pub(crate) fn clean(&mut self, samples: &[f32]) -> Sound {
         self.path.observe(samples, self.silent_for == 0.0);
         if self.silent_for > REST_AFTER {
             self.lead -= samples.len() as f64 / f64::from(RATE);
-            return samples.to_vec();
+            return Sound::plain(samples);
         }
         self.captured.extend(samples);
         let captured = take_blocks(&mut self.captured, BLOCK);
-        let mut cleaned = captured.clone();
-        for (block, output) in captured.chunks(BLOCK).zip(cleaned.chunks_mut(BLOCK)) {
-            if let Err(error) = self.processor.process_capture_f32(&[block], &mut [output]) {
-                tracing::warn!(%error, "the echo canceller refused what was heard");
-            }
-        }
+        let mut cleaned = Sound::default();
+        captured.chunks(BLOCK).for_each(|block| self.filter.clean(block, &mut cleaned));
         // Having found no echo, the canceller assumes one, and mutes whoever talks over the speaker.
-        if self.has_echo() { cleaned } else { captured }
+        if self.has_echo() { cleaned } else { Sound::plain(&captured) }
     }
 
     /// Makes up for what one stream lost more than the other, so that the delay that was learnt still holds.

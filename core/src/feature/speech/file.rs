@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::audio::{self, RATE, Resampler};
-use super::listener::Listener;
+use super::listener::{Listener, Sound};
 use super::turn::{Action, Echo, Purpose, Turn};
 use super::whisper::Whisper;
 use super::{Error, models};
@@ -23,10 +23,10 @@ pub fn transcribe_file(home: &Home, settings: &Speech, path: &Path) -> Result<St
         if samples.is_empty() {
             turn.end();
         }
-        listener.hear(&resampler.push(&samples), &mut turn);
+        listener.hear(&Sound::plain(&resampler.push(&samples)), &mut turn);
         for action in turn.advance() {
             if let Action::Recognise(span) = action {
-                turn.recognised(whisper.transcribe(&listener.sound(span), "")?, &Echo::default());
+                turn.recognised(whisper.transcribe(&listener.sound(span, &turn), "")?, &Echo::default());
             }
         }
     }

@@ -17,6 +17,15 @@ const QUIETEST_ROOM: f32 = -64.0;
 /// For each frame. The room's level drops at once, and rises too slowly for a word to count.
 const ROOM_RISE: f32 = 0.1;
 
+/// Muting an echo also takes the beginning of a word that is said over it. So a voice is looked for in `muted`, and
+/// recognised in `whole`.
+#[derive(Default)]
+pub(crate) struct Sound {
+    pub muted: Vec<f32>,
+    /// Of the same length.
+    pub whole: Vec<f32>,
+}
+
 #[derive(Default)]
 pub(crate) struct VoiceDetector {
     detector: Box<Detector>,
@@ -27,8 +36,9 @@ pub(crate) struct VoiceDetector {
 #[derive(Default)]
 pub(crate) struct Listener {
     detector: VoiceDetector,
-    pending: Vec<f32>,
-    tape: VecDeque<[f32; FRAME]>,
+    pending: Sound,
+    /// Muted, and whole.
+    tape: VecDeque<[[f32; FRAME]; 2]>,
     tape_start: Frames,
 }
 
@@ -37,6 +47,12 @@ pub(crate) struct Listener {
 pub(crate) struct Meter {
     pending: Vec<f32>,
     shown: f32,
+}
+
+impl Sound {
+    pub(crate) fn plain(samples: &[f32]) -> Self {
+        Self { muted: samples.to_vec(), whole: samples.to_vec() }
+    }
 }
 
 impl VoiceDetector {
@@ -48,20 +64,27 @@ impl VoiceDetector {
 }
 
 impl Listener {
-    pub(crate) fn hear(&mut self, samples: &[f32], turn: &mut Turn) {
+    pub(crate) fn hear(&mut self, sound: &Sound, turn: &mut Turn) {
         while self.tape_start < turn.needs_sound_from() && self.tape.pop_front().is_some() {
             self.tape_start += 1;
         }
-        self.pending.extend(samples.iter().map(|sample| sample.clamp(-1.0, 1.0)));
-        for frame in take_blocks(&mut self.pending, FRAME).as_chunks().0 {
-            self.tape.push_back(*frame);
-            turn.hear(self.detector.has_voice(frame));
+        let [muted, whole] =
+            [(&mut self.pending.muted, &sound.muted), (&mut self.pending.whole, &sound.whole)].map(|(pending, new)| {
+                pending.extend(new.iter().map(|sample| sample.clamp(-1.0, 1.0)));
+                take_blocks(pending, FRAME)
+            });
+        for (muted, whole) in muted.as_chunks().0.iter().zip(whole.as_chunks().0) {
+            self.tape.push_back([*muted, *whole]);
+            turn.hear(self.detector.has_voice(muted));
         }
     }
 
-    pub(crate) fn sound(&self, span: Range<Frames>) -> Vec<f32> {
+    /// Before the voice, it stays muted, or the speaker's words would be taken for the user's.
+    pub(crate) fn sound(&self, span: Range<Frames>, turn: &Turn) -> Vec<f32> {
         let frames = (self.tape_start..).zip(&self.tape).filter(|(number, _)| span.contains(number));
-        frames.flat_map(|(_, frame)| *frame).collect()
+        frames
+            .flat_map(|(number, [muted, whole])| if number < turn.earliest_voice() { *muted } else { *whole })
+            .collect()
     }
 }
 
@@ -92,8 +115,8 @@ mod tests {
     #[test]
     fn silence_is_not_kept() {
         let (mut listener, mut turn) = (Listener::default(), Turn::new(Purpose::Dictation));
-        (0..200).for_each(|_| listener.hear(&[0.0; 320], &mut turn));
-        assert!(listener.sound(0..Frames::MAX).len() < 16_000);
+        (0..200).for_each(|_| listener.hear(&Sound::plain(&[0.0; 320]), &mut turn));
+        assert!(listener.sound(0..Frames::MAX, &turn).len() < 16_000);
     }
 
     #[test]

@@ -11,8 +11,8 @@ const PERIODS: std::ops::Range<usize> = HALF_RATE / 400..HALF_RATE / 60;
 /// In decibels below the loudest window.
 const QUIETEST: f32 = 24.0;
 const LEAST_LIKENESS: f32 = 0.7;
-/// The end is this many voiced windows.
-const END: usize = 4;
+/// The end is the lowest of this many voiced windows, since a voice may crack or be released upwards.
+const END: usize = 6;
 /// No more of the utterance than this share lies below its end.
 const LOWEST_SHARE: f32 = 0.15;
 
@@ -22,9 +22,8 @@ pub(super) fn has_fallen(sound: &[f32]) -> bool {
     let floor = sound.chunks(WINDOW).map(decibels).fold(f32::MIN, f32::max) - QUIETEST;
     let loud = sound.windows(WINDOW + PERIODS.end).step_by(WINDOW).filter(|it| decibels(&it[..WINDOW]) > floor);
     let periods = Vec::from_iter(loud.filter_map(period));
-    let Some(mut end) = periods.last_chunk::<END>().copied() else { return false };
-    end.sort_unstable();
-    let not_higher = periods.iter().filter(|period| **period >= end[END / 2]).count();
+    let Some(end) = periods.last_chunk::<END>().and_then(|end| end.iter().max()) else { return false };
+    let not_higher = periods.iter().filter(|period| *period >= end).count();
     not_higher as f32 <= LOWEST_SHARE * periods.len() as f32
 }
 

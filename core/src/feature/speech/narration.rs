@@ -92,9 +92,14 @@ impl Narration {
             self.header = None;
             return cells.join(&pause);
         }
-        let cells = Vec::from_iter(cells.into_iter().skip(1));
+        let tongue = Tongue::of(&self.language);
+        let worded = |cell: Cell| {
+            let mark = saying::mark(&cell.iter().filter_map(Piece::unmarked_words).collect::<String>(), tongue);
+            mark.map_or(cell, |word| vec![Piece::words(word)])
+        };
+        let cells = Vec::from_iter(cells.into_iter().skip(1).map(worded));
         let Some(header) = &self.header else {
-            let title = Piece::words(Tongue::of(&self.language).pick("A table: ", "Eine Tabelle: "));
+            let title = Piece::words(tongue.pick("A table: ", "Eine Tabelle: "));
             let names = Vec::from_iter(self.header.insert(cells).iter().filter(|name| !prose::is_blank(name)).cloned());
             return [vec![title], names.join(&pause)].concat();
         };

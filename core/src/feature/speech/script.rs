@@ -83,10 +83,15 @@ impl Script {
     /// It goes on between two sentences.
     pub(crate) fn playback(&self) -> Playback {
         let has_begun = self.current > 0 || !self.lengths.is_empty();
-        match self.sentences.get(self.current).filter(|_| has_begun && !self.is_hushed) {
-            Some(sentence) if sentence.text().ends_with('?') => Playback::Question,
-            Some(_) => Playback::Statement,
-            None => Playback::Silent,
+        if !has_begun || self.is_hushed || self.current == self.sentences.len() {
+            return Playback::Silent;
+        }
+        // A reply may come while the next sentence sounds.
+        let recent = &self.sentences[self.current.saturating_sub(1)..=self.current];
+        if recent.iter().any(|sentence| sentence.text().ends_with('?')) {
+            Playback::Question
+        } else {
+            Playback::Statement
         }
     }
 

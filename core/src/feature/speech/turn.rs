@@ -25,13 +25,15 @@ const PRE_ROLL: Frames = milliseconds(500);
 /// A voice is noticed once this many of the last `ONSET_WINDOW` frames had one.
 const ONSET: u32 = 6;
 const ONSET_WINDOW: Frames = 10;
+/// Over an echo, a voice may be noticed this late.
+const LATEST_NOTICE: Frames = milliseconds(350);
 /// After this much quiet recognition begins, so that its result is there when the wait is over.
 const PAUSE: Frames = milliseconds(130);
 /// A pass takes in no more of the quiet after a voice.
 const TAIL: Frames = milliseconds(400);
-const PREVIEW_INTERVAL: Frames = milliseconds(500);
+const PREVIEW_INTERVAL: Frames = milliseconds(600);
 /// With fewer words, an open utterance may still turn out to be agreement or a command.
-const TELLING_WORDS: usize = 3;
+const TELLING_WORDS: usize = 2;
 /// What is left of an echo is seldom heard more clearly than this.
 const CLEAREST_ECHO: f32 = 0.4;
 /// Whisper takes no more than 30 s at once.
@@ -115,6 +117,7 @@ pub(crate) struct Turn {
 struct Utterance {
     /// The text of the earlier parts.
     settled: String,
+    noticed_at: Frames,
     part_start: Frames,
     /// The text of this part, as far as `recognised_to`.
     draft: String,
@@ -245,6 +248,11 @@ impl Turn {
         self.answer != Answer::None
     }
 
+    /// When the open utterance may have begun.
+    pub(crate) fn earliest_voice(&self) -> Frames {
+        self.utterance.as_ref().map_or(self.now, |utterance| utterance.noticed_at.saturating_sub(LATEST_NOTICE))
+    }
+
     pub(crate) fn needs_sound_from(&self) -> Frames {
         let pre_roll = self.now.saturating_sub(ONSET_WINDOW + PRE_ROLL).max(self.used_to);
         self.utterance.as_ref().map_or(pre_roll, |utterance| utterance.part_start)
@@ -287,9 +295,14 @@ impl Turn {
     }
 
     fn interrupt(&mut self, actions: &mut Vec<Action>) {
-        let is_telling = |text: &str| wording::words(text).count() >= TELLING_WORDS && !Command::may_follow(text);
-        let is_for_model =
-            self.utterance.as_ref().is_some_and(|it| is_telling(&it.text()) && !self.lets_answer_go_on(it));
+        let is_for_model = self.utterance.as_ref().is_some_and(|utterance| {
+            // The last word may be half a word.
+            let text = utterance.text();
+            let begun = text.rsplit_once(' ').map_or("", |(begun, _)| begun);
+            wording::words(begun).count() >= TELLING_WORDS
+                && !Command::may_follow(begun)
+                && !self.lets_answer_go_on(utterance, begun)
+        });
         let speaking = self.utterance.as_mut().filter(|_| is_for_model);
         let stops = self.answer == Answer::Running && !self.is_held && (speaking.is_some() || !self.said.is_empty());
         let has_begun = speaking.is_some_and(|utterance| !mem::replace(&mut utterance.has_hushed, true));
@@ -307,13 +320,16 @@ impl Turn {
         if utterance.request.is_some() || !utterance.is_recognised(self.is_ending.then_some(self.now)) {
             return;
         }
-        let (text, is_passing) = (utterance.text(), self.lets_answer_go_on(utterance));
+        let text = utterance.text();
+        let is_passing = self.lets_answer_go_on(utterance, &text);
         let is_obeyed = |command: &Command| {
             is_conversing && !self.is_expected(&text) && (self.playback != Playback::Off || !command.is_for_the_voice())
         };
         let command = Command::of(&text).filter(is_obeyed);
         let wait = match command {
             _ if is_passing => NOISE_WAIT,
+            // It often begins a sentence, and playback has paused already.
+            Some(Command::Stop) => self.purpose.wait(Ending::Likely),
             Some(_) => self.purpose.wait(Ending::Sure),
             None => self.purpose.wait(Ending::of(&text, utterance.sounds_final, self.expectation.is_some())),
         };
@@ -331,10 +347,9 @@ impl Turn {
     }
 
     /// Whether it is a noise, or a listener's agreement.
-    fn lets_answer_go_on(&self, utterance: &Utterance) -> bool {
-        let text = utterance.text();
-        let may_agree = utterance.is_over_statement && !utterance.has_hushed && !self.is_expected(&text);
-        text.is_empty() || may_agree && command::is_agreement(&text)
+    fn lets_answer_go_on(&self, utterance: &Utterance, text: &str) -> bool {
+        let may_agree = utterance.is_over_statement && !utterance.has_hushed && !self.is_expected(text);
+        text.is_empty() || may_agree && command::is_agreement(text)
     }
 
     fn is_expected(&self, text: &str) -> bool {
@@ -345,7 +360,14 @@ impl Turn {
 impl Utterance {
     fn new(start: Frames, now: Frames) -> Self {
         let next_preview = now + PREVIEW_INTERVAL;
-        Self { part_start: start, recognised_to: start, last_voice: now, next_preview, ..Self::default() }
+        Self {
+            noticed_at: now,
+            part_start: start,
+            recognised_to: start,
+            last_voice: now,
+            next_preview,
+            ..Self::default()
+        }
     }
 
     fn text(&self) -> String {

@@ -29,7 +29,7 @@ const NEARLY_CERTAIN: f32 = 30.0;
 const NO_SPEECH: f32 = 0.55;
 const LEAST_CONFIDENCE: f32 = 0.42;
 /// The probability of the last mark at which a sentence sounds final, with a voice that has fallen and without.
-const SURE_OF_END: [f32; 2] = [0.55, 0.88];
+const SURE_OF_END: [f32; 2] = [0.7, 0.85];
 
 pub(crate) struct Whisper {
     pub cores: Cores,

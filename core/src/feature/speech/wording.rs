@@ -27,7 +27,9 @@ pub(crate) enum Ending {
 
 /// The words that were really spoken, perhaps none.
 pub(crate) fn spoken(written: &str) -> String {
-    let text = without_repeats(&without_annotations(written));
+    // Whisper quotes what sounds like an order.
+    let unquoted = written.trim().strip_prefix('"').and_then(|it| it.strip_suffix('"')).filter(|it| !it.contains('"'));
+    let text = without_repeats(&without_annotations(unquoted.unwrap_or(written)));
     if words(&text).all(|word| is_among(&word, FILLERS)) { String::new() } else { text }
 }
 
@@ -109,6 +111,7 @@ mod tests {
             (" Tell me. Tell me. Tell", "Tell me."),
             (" Well... 1.1.1.1 it is.", "Well... 1.1.1.1 it is."),
             (" Hmm.", ""),
+            (" \"Stop.\"", "Stop."),
             (" - Hello [cough] there.", "Hello there."),
             (" What is 3 * 4?", "What is 3 * 4?"),
         ] {

@@ -64,15 +64,15 @@ mod tests {
         let speech = speech.unwrap().at_rate(RATE).unwrap();
         let mut canceller = Canceller::new(RATE).unwrap();
         let mut run = |blocks: std::ops::Range<usize>, gain: f32| {
-            let changed = speech.chunks(160).take(blocks.end).skip(blocks.start).filter(|played| {
+            let changed = speech.chunks(128).take(blocks.end).skip(blocks.start).filter(|played| {
                 canceller.played(played);
                 let heard = Vec::from_iter(played.iter().map(|sample| sample * gain));
-                canceller.clean(&heard) != heard
+                canceller.clean(&heard).muted != heard
             });
             changed.count()
         };
-        run(0..100, 0.0);
-        assert_eq!(run(100..130, 0.3), 0);
-        assert!(run(130..400, 0.3) > 50);
+        run(0..125, 0.0);
+        assert_eq!(run(125..160, 0.3), 0);
+        assert!(run(160..500, 0.3) > 50);
     }
 }

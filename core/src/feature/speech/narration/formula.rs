@@ -5,13 +5,17 @@
 
 mod symbols;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use waggle_markup::latex::{self, Item, Node};
 
 use super::saying::{self, Tongue};
 use symbols::Role;
 
 pub(super) fn spoken(latex: &str, tongue: Tongue) -> String {
-    let latex = saying::BLANK.replace_all(latex, r"\square ");
+    static BLANK: LazyLock<Regex> = LazyLock::new(|| saying::pattern(r"(?:\\?_){2,}"));
+    let latex = BLANK.replace_all(latex, r"\square ");
     let latex = latex.trim_end().trim_end_matches([',', '.']);
     let words = Reader { tongue }.read(&latex::parse(latex));
     Vec::from_iter(words.split_whitespace()).join(" ").replace(" ,", ",").trim_end_matches(',').into()
@@ -38,6 +42,14 @@ impl Reader {
                     (self.bar(before, &rest[1..], &mut open_bars).into(), 1)
                 }
                 Node::Number => self.number(rest),
+                // The limits of an integral that has been worked out.
+                Node::Subscript(lower)
+                    if before.last().is_some_and(|it| matches!(it.source, "]" | "|"))
+                        && let Some(Node::Superscript(upper)) = rest.get(1).map(|it| &it.node) =>
+                {
+                    let (from, to) = self.tongue.pick(("from", "to"), ("von", "bis"));
+                    (format!("{from} {} {to} {},", self.argument(lower.content()), self.argument(upper.content())), 2)
+                }
                 Node::Character if is_capital(item) => self.capitals(rest),
                 Node::Command(_) if matches!(symbols::role(item.source), Role::Function | Role::Big) => {
                     self.function(rest)
@@ -60,6 +72,16 @@ impl Reader {
         let pick = |english, german| self.tongue.pick(english, german);
         let follows_number = previous.is_some_and(|it| it.node == Node::Number || matches!(it.source, "." | ","));
         let words = match &item.node {
+            // Not a ratio or a division, but as in `f: x`.
+            Node::Character
+                if item.source == ":"
+                    && ![previous, next]
+                        .iter()
+                        .flatten()
+                        .any(|it| it.node == Node::Number || "()".contains(it.source)) =>
+            {
+                return pick("colon", "Doppelpunkt").into();
+            }
             Node::Character | Node::Number | Node::Command(_) => return symbols::name(item.source, self.tongue),
             Node::Whitespace | Node::Gap | Node::Sizing | Node::Group(_) => return String::new(),
             Node::Unread => return item.source.replace(|mark: char| !mark.is_alphanumeric(), " "),
@@ -69,7 +91,7 @@ impl Reader {
             }
             Node::Begin(_) | Node::End(_) => return ",".into(),
             Node::Words(words) | Node::Applied("mathrm" | "operatorname", words) => {
-                let words = words.words().replace(['\\', '{', '}', '~'], " ");
+                let words = words.words().replace(['\\', '{', '}', '~'], " ").replace("^2", "²").replace("^3", "³");
                 let count = previous.filter(|it| it.node == Node::Number).map(|it| it.source);
                 let unit = count.and_then(|count| saying::unit(words.trim(), count, self.tongue));
                 return unit.unwrap_or_else(|| saying::words(&words, self.tongue));
@@ -94,13 +116,16 @@ impl Reader {
             }
             Node::Superscript(exponent) => self.power(exponent.content()),
             Node::Subscript(index) => format!("{} {}", pick("sub", "Index"), self.argument(index.content())),
-            Node::Fraction(upper, lower) => match saying::fraction(&upper.words(), &lower.words(), self.tongue) {
-                Some(share) if follows_number && !next.is_some_and(is_postfix) => {
+            Node::Fraction(upper, lower) => {
+                let named = saying::fraction(&upper.words(), &lower.words(), self.tongue);
+                let share = named.unwrap_or_else(|| self.pair(upper, pick("over", "durch"), lower));
+                let is_mixed = follows_number && [upper, lower].iter().all(|it| it.words().parse::<u64>().is_ok());
+                if is_mixed && !next.is_some_and(is_postfix) {
                     format!("{} {share}", pick("and", "und"))
+                } else {
+                    share
                 }
-                Some(share) => share,
-                None => self.pair(upper, pick("over", "durch"), lower),
-            },
+            }
             Node::Binomial(upper, lower) => self.pair(upper, pick("choose", "über"), lower),
             Node::Root { degree, radicand } => self.root(degree.as_deref(), radicand),
         };

@@ -13,7 +13,7 @@ pub(super) use self::amounts::{fraction, number, unit};
 use super::formula;
 use super::prose::{Content, Piece};
 
-pub(super) static BLANK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:\\?_){2,}|\[(?:…|\.\.\.| +)\]|□"));
+static BLANK: LazyLock<Regex> = LazyLock::new(|| pattern(r"_{2,}|\[(?:…|\.\.\.| +)\]|□|\b_\b"));
 
 /// The languages that we have words for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,9 +58,12 @@ pub(super) fn said(pieces: &[Piece], tongue: Tongue) -> String {
 }
 
 pub(super) fn words(written: &str, tongue: Tongue) -> String {
+    static THOUSANDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\d)['’](\d{3})"));
     let text = Vec::from_iter(written.split_whitespace().map(without_address)).join(" ");
+    // As the Swiss write thousands.
+    let text = THOUSANDS.replace_all(&text, "$1$2").into_owned();
     // An option's label.
-    let text = if matches!(text.as_bytes(), [b'A'..=b'H' | b'1'..=b'9', b')', ..]) {
+    let text = if matches!(text.as_bytes(), [b'A'..=b'H' | b'a'..=b'h' | b'1'..=b'9', b')', ..]) {
         text.replacen(')', ",", 1)
     } else {
         text
@@ -75,6 +78,15 @@ pub(super) fn words(written: &str, tongue: Tongue) -> String {
     let text = amounts::measures(&text.replace('□', blank), tongue);
     let text = if tongue == Tongue::German { german::short_forms(&text) } else { english::short_forms(&text) };
     text.replace('_', " ")
+}
+
+/// The word for a tick or a cross that fills a table's cell.
+pub(super) fn mark(cell: &str, tongue: Tongue) -> Option<&'static str> {
+    match cell.trim().trim_end_matches('\u{fe0f}') {
+        "✅" | "✔" | "✓" | "☑" => Some(tongue.pick("yes", "ja")),
+        "❌" | "✖" | "✗" | "✘" => Some(tongue.pick("no", "nein")),
+        _ => None,
+    }
 }
 
 /// Of an address only the host is said.
@@ -98,7 +110,7 @@ fn tidy(text: &str) -> String {
 }
 
 #[expect(clippy::unwrap_used, reason = "the patterns are our own, and the tests compile them all")]
-fn pattern(pattern: &str) -> Regex {
+pub(super) fn pattern(pattern: &str) -> Regex {
     Regex::new(&pattern.replace(r"\d", "[0-9]")).unwrap()
 }
 

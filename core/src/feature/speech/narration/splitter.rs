@@ -80,7 +80,8 @@ impl Splitter {
         if self.sentence.ends_with(['。', '！', '？']) {
             return true;
         }
-        if next.is_whitespace() || !self.sentence.ends_with(char::is_whitespace) {
+        // A sign goes on with a sum, as after a factorial.
+        if next.is_whitespace() || next == '=' || !self.sentence.ends_with(char::is_whitespace) {
             return false;
         }
         let text = self.sentence.trim_end().trim_end_matches(END_OF_LANGUAGE).trim_end_matches(CLOSERS);
@@ -89,7 +90,7 @@ impl Splitter {
             return true;
         }
         let is_end = match text.strip_suffix('.') {
-            Some(text) => !is_shortened(text.rsplit([' ', '.', '(', '*']).next().unwrap_or_default()),
+            Some(text) => !is_shortened(text.rsplit([' ', '.', '(', '*']).next().unwrap_or_default(), next),
             None => text.ends_with(['!', '?']),
         };
         (is_end && !next.is_lowercase()) || self.sentence.len() >= LONG
@@ -114,10 +115,11 @@ pub(super) fn is_row(line: &str) -> bool {
 }
 
 /// Whether a full stop after this word marks an abbreviation, an initial or an ordinal number.
-fn is_shortened(word: &str) -> bool {
+fn is_shortened(word: &str, next: char) -> bool {
+    let is_before_number = next.is_ascii_digit() && word.len() <= 4 && word.chars().all(char::is_alphabetic);
     let is_initial = word.chars().count() == 1 && word.contains(char::is_alphabetic);
     let is_ordinal = (1..=2).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_digit());
-    is_initial || is_ordinal || is_among(&word.to_lowercase(), ABBREVIATIONS)
+    is_initial || is_ordinal || is_before_number || is_among(&word.to_lowercase(), ABBREVIATIONS)
 }
 
 /// The marks of a line that opens or closes a code block, and what follows them.

@@ -22,7 +22,7 @@ fn text_is_cut_into_sentences() {
     check(
         "en",
         "Ask Dr. Lee, e.g. Monday. He said \"no.\" Fine.",
-        &["Ask Doctor Lee,", "for example Monday.", "He said \"no.\"", "Fine."],
+        &["Ask Dr. Lee,", "for example Monday.", "He said \"no.\"", "Fine."],
     );
     check("en", "It costs $5 or $600. Pay now.", &["It costs 5 dollars or 600 dollars.", "Pay now."]);
     check(
@@ -185,6 +185,16 @@ fn english_is_said_as_a_person_would() {
             ("1½ cups, 3/4, 5/12, 3:4 in the 1990s", "1 and 1 half cups, 3 quarters, 5 over 12, 3 to 4 in the 1990s"),
             ("10-20 min, or is it 10-3?", "10 to 20 minutes, or is it 10 dash 3?"),
             ("**A)** Cats vs. dogs, i.e. pets etc.", "A, Cats versus dogs, that is pets et cetera."),
+            (
+                "5! = 5 x 4 x 3 x 2, and |x - 2| < 10⁻³",
+                "5 factorial equals 5 times 4 times 3 times 2, and the absolute value of x minus 2, end of absolute value, is less than 10 to the power of minus 3",
+            ),
+            (
+                "Fees < 5% on I-95 N, 1-1/2 tsp in 2:01:09",
+                "Fees is less than 5 percent on I-95 N, 1 dash 1 slash 2 teaspoons in 2, 01, 09",
+            ),
+            ("| Plan | Offline |\n|-|-|\n| Pro | ✅ |", "A table: Plan, Offline Plan: Pro, Offline: yes"),
+            (r"$[x]_0^2$", "open square bracket, x, close square bracket, from 0 to 2"),
             ("A well-known e-mail: C++ and/or I/O", "A well-known e-mail: C++ and/or I/O"),
         ],
     );
@@ -195,10 +205,11 @@ fn german_is_said_as_a_person_would() {
     check_said(
         "de",
         &[
-            ("Was ist 12 : 4 + 0,5?", "Was ist 12 geteilt durch 4 plus 0 Komma 5?"),
+            ("Was ist 12 : 4 + 0,5?", "Was ist 12 geteilt durch 4 plus 0,5?"),
             ("1 €, 12,50 € oder 3 Mio. €", "ein Euro, 12 Euro und 50 Cent oder 3 Millionen Euro"),
             ("Am 09.11.1989 um 18:05 Uhr", "Am neunten November 19 hundert 89 um 18 Uhr 5"),
             ("Der 21. Mai, in der 3. Klasse", "Der einundzwanzigste Mai, in der dritten Klasse"),
+            ("CHF 1'250 von 9:00–11:30", "1250 Franken von 9 Uhr bis 11 Uhr 30"),
             ("1 h, 1 km, 50 km/h, 2 m³", "eine Stunde, ein Kilometer, 50 Kilometer pro Stunde, 2 Kubikmeter"),
             ("Ich ___ z.B. ca. 3/4 usw.", "Ich Lücke zum Beispiel circa 3 Viertel und so weiter."),
         ],

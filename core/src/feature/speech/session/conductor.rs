@@ -10,7 +10,7 @@ use super::{Input, post};
 use crate::base::home::Home;
 use crate::feature::speech::command::Command;
 use crate::feature::speech::echo::Canceller;
-use crate::feature::speech::listener::{Listener, Meter};
+use crate::feature::speech::listener::{Listener, Meter, Sound};
 use crate::feature::speech::microphone::Microphone;
 use crate::feature::speech::narration::Narration;
 use crate::feature::speech::script::Script;
@@ -149,15 +149,14 @@ impl<'a> Conductor<'a> {
     fn hear(&mut self, captured: &[f32]) {
         let Some(microphone) = &mut self.microphone else { return };
         self.last_sound = Instant::now();
-        let mut samples = microphone.resampler.push(captured);
-        if let Some(canceller) = &mut self.canceller {
-            samples = canceller.clean(&samples);
-        }
-        if let Some(level) = self.meter.read(&samples) {
+        let samples = microphone.resampler.push(captured);
+        let sound =
+            self.canceller.as_mut().map_or_else(|| Sound::plain(&samples), |canceller| canceller.clean(&samples));
+        if let Some(level) = self.meter.read(&sound.muted) {
             (self.report)(Event::Level(level));
         }
         match self.recogniser {
-            Some(_) => self.listener.hear(&samples, &mut self.turn),
+            Some(_) => self.listener.hear(&sound, &mut self.turn),
             None => self.turn.hear(false),
         }
     }
@@ -168,7 +167,10 @@ impl<'a> Conductor<'a> {
         for action in self.turn.advance() {
             match action {
                 Action::Recognise(span) => {
-                    let take = Take { sound: self.listener.sound(span), expectation: self.turn.expectation.clone() };
+                    let take = Take {
+                        sound: self.listener.sound(span, &self.turn),
+                        expectation: self.turn.expectation.clone(),
+                    };
                     // A recogniser that has ended has reported why.
                     drop(self.recogniser.as_ref().map(|recogniser| recogniser.send(take)));
                 }

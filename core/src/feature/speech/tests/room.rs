@@ -1,6 +1,6 @@
 //! A private PulseAudio with a microphone to speak into and a speaker to listen to.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, LazyLock, Mutex, mpsc};
@@ -144,11 +144,12 @@ impl Room {
     }
 
     fn play(&self, sound: &[f32], options: &[&str]) {
-        let mut player =
-            Command::new("pacat").args(RAW).args(options).arg("-dmic").stdin(Stdio::piped()).spawn().unwrap();
-        let bytes = Vec::from_iter(sound.iter().flat_map(|sample| sample.to_le_bytes()));
-        player.stdin.take().unwrap().write_all(&bytes).unwrap();
-        assert!(player.wait().unwrap().success());
+        // From a pipe that has closed, the player would keep a core busy until it is done.
+        let file = tempfile::NamedTempFile::new().unwrap();
+        write_wav(file.path(), sound);
+        let played =
+            Command::new("paplay").args(["--latency-msec=20", "-dmic"]).args(options).arg(file.path()).status();
+        assert!(played.unwrap().success());
     }
 
     /// From now on the microphone hears the speaker, 120 ms late and at -10 dB.

@@ -115,8 +115,10 @@ fn the_wait_depends_on_the_sentence_and_the_patience() {
     ] {
         let mut scene = Scene::new(Purpose::Conversation(patience));
         let last_word = scene.say(text).turn.now;
-        let sent = scene.quiet(6000).log.pop().unwrap();
-        assert_eq!(sent, (last_word + milliseconds(wait), Action::Report(Event::Utterance(text.into()))));
+        let (at, sent) = scene.quiet(6000).log.pop().unwrap();
+        assert_eq!(sent, Action::Report(Event::Utterance(text.into())));
+        // A preview may be under way.
+        assert!((milliseconds(wait)..=milliseconds(wait.max(500))).contains(&(at - last_word)), "{text}: {at}");
     }
 }
 

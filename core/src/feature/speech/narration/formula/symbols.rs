@@ -22,7 +22,7 @@ const SIGNS: Names = &[
     ("=", "equals", "gleich"),
     (r"* × · ⋅ \cdot \times \ast", "times", "mal"),
     (r"/ ÷ \div", "divided by", "geteilt durch"),
-    (":", "to", "zu"),
+    (":", "to", "geteilt durch"),
     (r"± \pm", "plus or minus", "plus oder minus"),
     (r"\mp", "minus or plus", "minus oder plus"),
     (r"< \lt", "is less than", "kleiner als"),

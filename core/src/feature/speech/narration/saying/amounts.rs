@@ -34,14 +34,16 @@ const UNITS: &[Names] = &[
     ("kg", "kilogram", "Kilogramm"),
     ("mg", "milligram", "Milligramm"),
     ("µg μg", "microgram", "Mikrogramm"),
+    ("tsp TL", "teaspoon", "Teelöffel"),
+    ("tbsp Tbsp EL", "tablespoon", "Esslöffel"),
     ("lb lbs", "pound", "Pfund"),
     ("oz", "ounce", "Unze|Unzen"),
     ("l L", "litre", "Liter"),
     ("ml mL", "millilitre", "Milliliter"),
     ("s sec", "second", "Sekunde|Sekunden"),
     ("ms", "millisecond", "Millisekunde|Millisekunden"),
-    ("min", "minute", "Minute|Minuten"),
-    ("h hr hrs", "hour", "Stunde|Stunden"),
+    ("min Min", "minute", "Minute|Minuten"),
+    ("h hr hrs Std", "hour", "Stunde|Stunden"),
     ("mph", "mile per hour|miles per hour", "Meile pro Stunde|Meilen pro Stunde"),
     ("°", "degree", "Grad"),
     ("°C ℃", "degree Celsius|degrees Celsius", "Grad Celsius"),
@@ -146,15 +148,18 @@ pub(super) fn measures(text: &str, tongue: Tongue) -> String {
     static MEASURE: LazyLock<Regex> =
         LazyLock::new(|| pattern(&format!(r"\b({NUMBER})(\s?)(°[CF]?|[%℃]|[\pL²³]+(?:/[\pL²³]+)?)(['’.-]\w)?")));
     static PAIR: LazyLock<Regex> =
-        LazyLock::new(|| pattern(&format!(r"{NUMBER}(?:[-–/:⁄]{NUMBER})+(\s\pL)?|(?:^|[ (])[-−]\d")));
+        LazyLock::new(|| pattern(&format!(r"{NUMBER}(?:[-–/:⁄]{NUMBER})+(\s?\pL)?|(?:^|[ (])[-−]\d")));
     let text =
         text.replace('½', " 1/2").replace('¼', " 1/4").replace('¾', " 3/4").replace('⅓', " 1/3").replace('⅔', " 2/3");
     let text = MEASURE.replace_all(&text, |found: &Captures<'_>| {
         let (count, symbol) = (&found[1], &found[3]);
         // The 1990s, 5G and 3m may be anything.
         let is_doubtful = found[2].is_empty() && symbol.len() == 1 && !"%g".contains(symbol) || found.get(4).is_some();
-        let is_part = text[..found.get_match().start()].ends_with(['-', '–', '/', ':']);
-        match unit(symbol, count, tongue).filter(|_| !is_doubtful) {
+        let before = &text[..found.get_match().start()];
+        let is_part = before.ends_with(['-', '–', '/', ':']);
+        // As in the road I-95 N.
+        let is_name = before.strip_suffix('-').is_some_and(|before| before.ends_with(char::is_alphabetic));
+        match unit(symbol, count, tongue).filter(|_| !is_doubtful && !is_name) {
             Some(name) if is_part => format!("{count} {name}"),
             Some(name) => counted(count, &name, tongue),
             None => found[0].to_owned(),
@@ -182,9 +187,13 @@ fn linked(written: &str, has_noun: bool, follows_number: bool, tongue: Tongue) -
         ([upper, _], "/" | "⁄") if upper.len() < 4 => tongue.pick("over", "durch"),
         ([_, _], "–") => tongue.pick("to", "bis"),
         ([from, to], "-") if has_noun && size(from) < size(to) => tongue.pick("to", "bis"),
-        _ if links.starts_with(':') => tongue.pick("to", "zu"),
-        _ if links.starts_with('/') => tongue.pick("slash", "Schrägstrich"),
-        _ => tongue.pick("dash", "Strich"),
+        // Minutes, or the second of a ratio.
+        ([_, .., last], _) if links.starts_with(':') && last.len() == 2 && *last < "60" => ",",
+        _ if links.chars().all(|link| link == ':') => tongue.pick("to", "zu"),
+        _ => {
+            let (slash, dash) = tongue.pick((" slash ", " dash "), (" Schrägstrich ", " Strich "));
+            return written.replace(['/', '⁄'], slash).replace(['-', '–'], dash).replace(':', ", ");
+        }
     };
     numbers.join(&format!(" {link} "))
 }

@@ -14,7 +14,6 @@ const SHORT_FORMS: &[(&str, &str)] = &[
     ("vs.", "versus"),
     ("approx.", "approximately"),
     ("cf.", "compare"),
-    ("Dr.", "Doctor"),
     ("Prof.", "Professor"),
     ("Mr.", "Mister"),
     ("Mrs.", "Missus"),
@@ -25,7 +24,7 @@ const SHORT_FORMS: &[(&str, &str)] = &[
 ];
 
 pub(super) fn dates(text: &str) -> String {
-    static RULES: LazyLock<[Rule; 5]> = LazyLock::new(|| {
+    static RULES: LazyLock<[Rule; 6]> = LazyLock::new(|| {
         [
             Rule::new(r"\b(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)\b", |it| {
                 format!("{} {}, {}", nth(MONTHS, &it[2]), it[3].trim_start_matches('0'), &it[1])
@@ -44,6 +43,7 @@ pub(super) fn dates(text: &str) -> String {
                 ),
                 |it| format!("{} {}{}", &it[1], &it[2], &it[3]),
             ),
+            Rule::new(r"(\d:[0-5]\d) ?[-–] ?(\d)", |it| format!("{} to {}", &it[1], &it[2])),
             Rule::new(r"(^|[^\d:])([01]?\d|2[0-4]):([0-5]\d)(\s?[ap]\.?m\b\.?|\s?[AP]M\b)?($|[^\d:])", |it| {
                 let half = group(it, 4).trim().to_uppercase().replace('.', "").replace('A', "eigh ").replace('P', "P ");
                 let minutes = match it[3].strip_prefix('0') {

@@ -28,6 +28,9 @@ const SHORT_FORMS: &[(&str, &str)] = &[
     ("vgl.", "vergleiche"),
     ("ggf.", "gegebenenfalls"),
     ("evtl.", "eventuell"),
+    ("zzgl.", "zuzüglich"),
+    ("MwSt.", "Mehrwertsteuer"),
+    ("max.", "maximal"),
     ("inkl.", "inklusive"),
     ("sog.", "sogenannte"),
     ("Nr.", "Nummer"),
@@ -42,7 +45,7 @@ const SHORT_FORMS: &[(&str, &str)] = &[
 ];
 
 pub(super) fn dates(text: &str) -> String {
-    static RULES: LazyLock<[Rule; 5]> = LazyLock::new(|| {
+    static RULES: LazyLock<[Rule; 7]> = LazyLock::new(|| {
         [
             Rule::new(r"\b(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)\b", |it| format!("{}.{}.{}", &it[3], &it[2], &it[1])),
             Rule::new(r"(^|[^\d.])0?([1-9]|[12]\d|3[01])\.(0?[1-9]|1[0-2])\.(\d{4}\b|\s)", |it| {
@@ -64,6 +67,10 @@ pub(super) fn dates(text: &str) -> String {
                     return it[0].into();
                 };
                 format!("{earlier}{last}{}{ending} {}", ordinal_stem(&it[3]), &it[4])
+            }),
+            Rule::new(r"(\d:[0-5]\d) ?[-–] ?(\d)", |it| format!("{} bis {}", &it[1], &it[2])),
+            Rule::new(r"\b((?:1?\d|2[0-4]):00)( Uhr| Std| h\b|:\d)?", |it| {
+                format!("{}{}", &it[1], it.get(2).map_or(" Uhr", |it| it.as_str()))
             }),
             // A voice would count the thousands.
             Rule::new(&format!(r"\b((?:Jahre?|[Ss]eit|{MONTHS}) 1[1-9])(\d\d)($|[ )]|[.,;?!](?: |$))"), |it| {
