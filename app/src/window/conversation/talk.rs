@@ -159,7 +159,7 @@ impl Conversation {
             Some(Mode::Conversation) => context.settings.speech.speak_answers && !self.log.is_running(),
             running => running != Some(Mode::Dictation),
         };
-        Control::new(Icon::Speaker, t!("read-aloud"), is_free.then_some(Message::ReadAloud(answer))).shy()
+        Control::new(Icon::Speaker, t!("read-aloud"), is_free.then_some(Message::ReadAloud(answer)))
     }
 }
 

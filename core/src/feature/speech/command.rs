@@ -73,6 +73,15 @@ pub fn is_objection(utterance: &str) -> bool {
     find(&[((), OBJECTIONS)], utterance).is_some()
 }
 
+/// Examples for Whisper.
+pub(super) fn short_utterances(language: &str) -> Option<&'static str> {
+    match language {
+        "en" => Some("Okay. Yes. No. Yeah, I see. Stop. New chat. Say that again. Twelve. Slower."),
+        "de" => Some("Okay. Ja. Nein. Ja, genau. Stopp. Neuer Chat. Sag das noch mal. Zwölf. Langsamer."),
+        _ => None,
+    }
+}
+
 pub(super) fn rating_words() -> impl Iterator<Item = &'static str> {
     RATINGS.into_iter().flat_map(|(_, phrases)| phrases.split('|'))
 }

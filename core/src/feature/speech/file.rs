@@ -17,6 +17,8 @@ pub fn transcribe_file(home: &Home, settings: &Speech, path: &Path) -> Result<St
     let mut resampler = Resampler::new(rate, RATE).map_err(|error| Error::unreadable(path, error))?;
     let mut whisper = Whisper::load(&models::whisper_file(home, settings)?, settings)?;
     let (mut listener, mut turn) = (Listener::default(), Turn::new(Purpose::Recording));
+    // A word at the very beginning is missed or misheard.
+    listener.hear(&Sound::plain(&[0.0; RATE as usize / 2]), &mut turn);
     while !turn.is_over() {
         let samples =
             audio::read_wav(&mut reader, rate as usize / 20).map_err(|error| Error::unreadable(path, error))?;

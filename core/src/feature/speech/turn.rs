@@ -125,7 +125,7 @@ struct Utterance {
     last_voice: Frames,
     next_preview: Frames,
     request: Option<Request>,
-    sounds_final: bool,
+    ending: Ending,
     /// It began while a statement was being read aloud.
     is_over_statement: bool,
     has_hushed: bool,
@@ -164,7 +164,7 @@ impl Turn {
         self.echo_until = self.now + ECHO_TAIL;
     }
 
-    pub(crate) fn recognised(&mut self, Heard { text, confidence, sounds_final }: Heard, echo: &Echo) {
+    pub(crate) fn recognised(&mut self, Heard { text, confidence, ending }: Heard, echo: &Echo) {
         let is_expected = self.is_expected(&text);
         let Some(utterance) = &mut self.utterance else { return };
         let Some(request) = utterance.request.take() else { return };
@@ -172,7 +172,7 @@ impl Turn {
         let is_unclear = echo.has_path && confidence < CLEAREST_ECHO && !is_expected && Command::of(&text).is_none();
         let is_repeated = wording::is_within(&text, &echo.last_words) && (echo.has_path || !is_expected);
         let is_echo = request.may_be_echo && (is_unclear || is_repeated);
-        utterance.sounds_final = sounds_final;
+        utterance.ending = ending;
         utterance.draft = if is_echo { String::new() } else { text };
         utterance.recognised_to = request.end;
         if request.ends_part {
@@ -329,9 +329,9 @@ impl Turn {
         let wait = match command {
             _ if is_passing => NOISE_WAIT,
             // It often begins a sentence, and playback has paused already.
-            Some(Command::Stop) => self.purpose.wait(Ending::Likely),
+            Some(Command::Stop) => self.purpose.wait(Ending::Doubtful),
             Some(_) => self.purpose.wait(Ending::Sure),
-            None => self.purpose.wait(Ending::of(&text, utterance.sounds_final, self.expectation.is_some())),
+            None => self.purpose.wait(Ending::of(&text, utterance.ending, self.expectation.is_some())),
         };
         if !self.is_ending && self.now - utterance.last_voice < wait {
             return;
@@ -383,15 +383,16 @@ impl Utterance {
 impl Purpose {
     /// The quiet that ends an utterance.
     fn wait(self, ending: Ending) -> Frames {
-        let [sure, likely, open] = match self {
-            Self::Conversation(Patience::Short) => [400, 600, 2000],
-            Self::Conversation(Patience::Normal) => [400, 1100, 3000],
-            Self::Conversation(Patience::Long) => [1500, 2000, 5000],
-            Self::Dictation | Self::Recording => [2000; 3],
+        let [sure, likely, doubtful, open] = match self {
+            Self::Conversation(Patience::Short) => [400, 500, 700, 2000],
+            Self::Conversation(Patience::Normal) => [420, 700, 1100, 3000],
+            Self::Conversation(Patience::Long) => [1500, 1500, 2000, 5000],
+            Self::Dictation | Self::Recording => [2000; 4],
         };
         milliseconds(match ending {
             Ending::Sure => sure,
             Ending::Likely => likely,
+            Ending::Doubtful => doubtful,
             Ending::Open => open,
         })
     }

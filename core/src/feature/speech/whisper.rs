@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use whisper_rs::{FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters, WhisperState};
 
 use super::audio::RATE;
-use super::wording::{self, Heard};
-use super::{Error, melody, models};
+use super::wording::{self, Ending, Heard};
+use super::{Error, command, melody, models};
 use crate::settings::Speech;
 use cores::Cores;
 
@@ -28,8 +28,12 @@ const NEARLY_CERTAIN: f32 = 30.0;
 /// A sound is a noise if Whisper gives that this probability, and is less sure of its words than `LEAST_CONFIDENCE`.
 const NO_SPEECH: f32 = 0.55;
 const LEAST_CONFIDENCE: f32 = 0.42;
-/// The probability of the last mark at which a sentence sounds final, with a voice that has fallen and without.
-const SURE_OF_END: [f32; 2] = [0.7, 0.85];
+/// Probabilities of the last mark. At the first a sentence is likely to be over, and surely so if the voice has fallen.
+const LIKELY_END: f32 = 0.7;
+const SURE_END: f32 = 0.93;
+/// With no sentence around them, so few words are easily misheard, as a confidence below this shows.
+const FEW_WORDS: usize = 2;
+const CLEAR: f32 = 0.6;
 
 pub(crate) struct Whisper {
     pub cores: Cores,
@@ -86,10 +90,22 @@ impl Whisper {
             (language, pass) = (other, self.run(sound, context, other, window)?);
         }
         let heard = self.judge(sound, &pass);
-        if !heard.text.is_empty() {
-            self.language = Some(language);
+        if heard.text.is_empty() {
+            return Ok(heard);
         }
-        Ok(heard)
+        self.language = Some(language);
+        // Only now that it is known to be speech: in a noise, Whisper would hear the examples.
+        let is_unclear =
+            context.is_empty() && heard.confidence < CLEAR && wording::words(&heard.text).count() <= FEW_WORDS;
+        let Some(examples) = command::short_utterances(language).filter(|_| is_unclear) else { return Ok(heard) };
+        let pass = self.run(sound, examples, language, window)?;
+        let second = self.judge(sound, &pass);
+        // Examples make it surer of an echo too.
+        Ok(if second.confidence > heard.confidence && !second.text.is_empty() {
+            Heard { text: second.text, ..heard }
+        } else {
+            heard
+        })
     }
 
     /// With no look at what language it really is. `None` if Whisper does not know this one.
@@ -112,9 +128,14 @@ impl Whisper {
         if no_speech > NO_SPEECH && confidence < LEAST_CONFIDENCE {
             return Heard::default();
         }
-        let [if_fallen, anyway] = SURE_OF_END;
-        let sounds_final = *last >= anyway || *last >= if_fallen && (text.ends_with('?') || melody::has_fallen(sound));
-        Heard { text: wording::spoken(text), confidence, sounds_final }
+        let ending = if *last < LIKELY_END {
+            Ending::Doubtful
+        } else if *last >= SURE_END || text.ends_with('?') || melody::has_fallen(sound) {
+            Ending::Sure
+        } else {
+            Ending::Likely
+        };
+        Heard { text: wording::spoken(text), confidence, ending }
     }
 
     /// The language of `sound`, if it is not `current`.

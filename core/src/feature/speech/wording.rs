@@ -6,6 +6,9 @@ const LEAD_ONS: &str = "a an the my your our their and or but because if whether
     at as like equals plus minus times gleich durch i i'm i'd we very maybe und oder aber weil dass ob wenn sondern der die dem den des eine einen einem einer \
     eines mein meine für von vom zum zur im ich";
 
+/// In words. A shorter one, such as "Please tell me", is often only a beginning.
+const SHORTEST_STATEMENT: usize = 4;
+
 /// What Whisper has made of a stretch of sound.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Heard {
@@ -13,15 +16,17 @@ pub(crate) struct Heard {
     pub text: String,
     /// From 0 to 1.
     pub confidence: f32,
-    /// By its melody and by how sure Whisper is of its last mark.
-    pub sounds_final: bool,
+    /// By its melody, and by how sure Whisper is of its last mark.
+    pub ending: Ending,
 }
 
 /// Whether the speaker is done.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Ending {
     Sure,
     Likely,
+    #[default]
+    Doubtful,
     Open,
 }
 
@@ -35,21 +40,22 @@ pub(crate) fn spoken(written: &str) -> String {
 
 impl Ending {
     /// `is_reply` is for an answer to a question, which need be no sentence, and which is judged once it has gone.
-    pub(crate) fn of(text: &str, sounds_final: bool, is_reply: bool) -> Self {
+    pub(crate) fn of(text: &str, by_sound: Self, is_reply: bool) -> Self {
         let text = text.trim_end_matches(['"', '”', '“', '»', '\'']);
         let last = words(text).last().unwrap_or_default();
         // The letter of an option is no article.
         let is_letter = is_reply && last.len() == 1 && words(text).count() == 1;
         let leads_on = (is_among(&last, LEAD_ONS) || is_among(&last, FILLERS)) && !is_letter;
-        let ending = match text.chars().next_back() {
+        let by_words = match text.chars().next_back() {
             Some('?' | '!' | '？' | '！' | '。' | '؟' | '।') => Self::Sure,
             _ if leads_on || text.ends_with("..") => Self::Open,
+            Some('.') if words(text).count() < SHORTEST_STATEMENT => Self::Likely,
             Some('.') => Self::Sure,
             // Whisper puts no full stop after a word or two.
-            Some(last) if last.is_alphanumeric() && (is_reply || words(text).count() <= 2) => Self::Likely,
+            Some(last) if last.is_alphanumeric() && (is_reply || words(text).count() <= 2) => Self::Doubtful,
             _ => Self::Open,
         };
-        if ending == Self::Sure && (is_reply || !sounds_final) { Self::Likely } else { ending }
+        by_words.max(if is_reply { Self::Doubtful } else { by_sound })
     }
 }
 
@@ -78,7 +84,9 @@ fn without_repeats(text: &str) -> String {
     let mut sentences = Vec::from_iter(text.split_inclusive(['.', '?', '!']));
     let is_number = |text: &str| text.starts_with(|digit: char| digit.is_ascii_digit());
     sentences.dedup_by(|next, last| {
-        next.starts_with(' ') && last.trim().starts_with(next.trim()) && !is_number(next.trim())
+        next.starts_with(' ')
+            && last.trim().to_lowercase().starts_with(&next.trim().to_lowercase())
+            && !is_number(next.trim())
     });
     sentences.concat()
 }
@@ -121,20 +129,22 @@ mod tests {
 
     #[test]
     fn a_sentence_is_finished_unless_it_trails_off() {
-        let check = |texts: &[&str], sounds_final, is_reply, expected| {
-            texts.iter().for_each(|text| assert_eq!(Ending::of(text, sounds_final, is_reply), expected, "{text}"));
+        use Ending::{Doubtful, Likely, Open, Sure};
+        let check = |texts: &[&str], by_sound, is_reply, expected| {
+            texts.iter().for_each(|text| assert_eq!(Ending::of(text, by_sound, is_reply), expected, "{text}"));
         };
-        let finished = ["Tell me more.", "What is it for?", "Mach das Licht aus.", "He said \"go.\"", "你好。"];
-        check(&finished, true, false, Ending::Sure);
-        check(&finished, false, false, Ending::Likely);
-        check(&["seven", "Thank you"], true, false, Ending::Likely);
-        check(&["A.", "x equals 4", "Twelve."], true, true, Ending::Likely);
+        let finished = ["Tell me some more.", "What for?", "Mach das Licht aus.", "He said to \"go.\"", "你好。"];
+        check(&finished, Sure, false, Sure);
+        check(&finished, Doubtful, false, Doubtful);
+        check(&["Please tell me."], Sure, false, Likely);
+        check(&["seven", "Thank you"], Sure, false, Doubtful);
+        check(&["A.", "x equals 4", "I think it is twelve."], Sure, true, Doubtful);
         check(
             &["I would like to.", "So I thought...", "First,", "Tell me all", "Ich möchte, ähm.", "Rom und.", ""],
-            true,
+            Sure,
             false,
-            Ending::Open,
+            Open,
         );
-        check(&["x equals.", "It is a."], true, true, Ending::Open);
+        check(&["x equals.", "It is a."], Sure, true, Open);
     }
 }

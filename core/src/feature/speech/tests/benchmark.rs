@@ -94,7 +94,7 @@ fn hesitation() {
     let (mut whisper, mut whole, mut broken) = (whisper(), Vec::new(), Vec::new());
     let mut judge = |speech: &[f32]| {
         let heard = whisper.transcribe(&[&silence(0.5)[..], speech, &silence(0.08)].concat(), "").unwrap();
-        Ending::of(&heard.text, heard.sounds_final, false)
+        Ending::of(&heard.text, heard.ending, false)
     };
     for (text, speech) in recordings().into_iter().filter(|(text, _)| wording::words(text).count() > 4) {
         whole.push(judge(&speech));
@@ -106,9 +106,9 @@ fn hesitation() {
         broken.extend(gaps.map(|at| judge(&speech[..(at + 5) * BLOCK])));
     }
     for (name, endings) in [("whole", whole), ("broken off", broken)] {
-        let counts =
-            [Ending::Sure, Ending::Likely, Ending::Open].map(|it| endings.iter().filter(|one| **one == it).count());
-        println!("{name}: {counts:?} are sure, likely and open");
+        let counts = [Ending::Sure, Ending::Likely, Ending::Doubtful, Ending::Open]
+            .map(|it| endings.iter().filter(|one| **one == it).count());
+        println!("{name}: {counts:?} are sure, likely, doubtful and open");
     }
 }
 

@@ -49,7 +49,11 @@ impl Scene {
             let text = wording::join(within.map(|(_, word)| word));
             // A word in lower case is mumbled.
             let is_clear = text.starts_with(char::is_uppercase);
-            let heard = Heard { text, confidence: if is_clear { 0.8 } else { 0.3 }, sounds_final: is_clear };
+            let heard = Heard {
+                text,
+                confidence: if is_clear { 0.8 } else { 0.3 },
+                ending: if is_clear { Ending::Sure } else { Ending::Doubtful },
+            };
             self.turn.recognised(heard, &Echo { last_words: "There is no rain.".into(), has_path: self.has_echo });
         }
         for action in self.turn.advance() {
@@ -107,7 +111,8 @@ impl Scene {
 #[test]
 fn the_wait_depends_on_the_sentence_and_the_patience() {
     for (patience, text, wait) in [
-        (Patience::Normal, "What time is it?", 400),
+        (Patience::Normal, "What time is it?", 420),
+        (Patience::Normal, "Please tell me.", 700),
         (Patience::Normal, "it is late.", 1100),
         (Patience::Normal, "I would like to", 3000),
         (Patience::Long, "What time is it?", 1500),
