@@ -195,6 +195,7 @@ fn english_is_said_as_a_person_would() {
             ),
             ("| Plan | Offline |\n|-|-|\n| Pro | ✅ |", "A table: Plan, Offline Plan: Pro, Offline: yes"),
             (r"$[x]_0^2$", "open square bracket, x, close square bracket, from 0 to 2"),
+            ("Delete `*.tmp` after `7 % 2` days", "Delete star dot tmp after 7 percent sign 2 days"),
             ("A well-known e-mail: C++ and/or I/O", "A well-known e-mail: C++ and/or I/O"),
         ],
     );

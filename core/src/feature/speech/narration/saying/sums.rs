@@ -49,6 +49,11 @@ fn with_plain_scripts(text: &str) -> String {
 /// Those between words, as in "fees < 5". A voice would pass over some of them.
 fn with_named_signs(text: &str, tongue: Tongue) -> String {
     static SIGN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^| )(?:([=+×÷±≤≥≠]) |([<>±≤≥]) ?([-\d]))"));
+    // As programmers write a remainder, and any file's name.
+    static REMAINDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\d) % (\d)"));
+    static WILDCARD: LazyLock<Regex> = LazyLock::new(|| pattern(r"\*\.(\pL)"));
+    let text = REMAINDER.replace_all(text, tongue.pick("$1 percent sign $2", "$1 Prozentzeichen $2"));
+    let text = &WILDCARD.replace_all(&text, tongue.pick(" star dot $1", " Stern Punkt $1"));
     let named = |found: &Captures<'_>| {
         format!(" {} {}", formula::spoken(&[group(found, 1), group(found, 2)].concat(), tongue), group(found, 3))
     };
