@@ -36,6 +36,9 @@ pub(super) struct Cues {
     pub has_many_answers: bool,
     /// How the answer is written may matter, even if the exercise names no form.
     pub asks_for_form: bool,
+    /// Such as the 1,000 of "in thousands", which an answer may have or leave out.
+    pub scales: Vec<f64>,
+    pub speaks_of_rounding: bool,
     pub speaks_of_ratio: bool,
     pub speaks_of_interval: bool,
 }
@@ -55,6 +58,10 @@ impl Cues {
             places,
             has_many_answers: (0..words.len()).any(|at| phrase::leading(&words[at..], MANY_ANSWERS).is_some()),
             asks_for_form: places.is_none() && has_stem(FORMS),
+            scales: Vec::from_iter(
+                words.iter().filter_map(|word| numerals::scale(word.trim_end_matches('s'))).map(|scale| scale as f64),
+            ),
+            speaks_of_rounding: places.is_some() || has_stem("round runde signifi gültige geltende"),
             speaks_of_ratio: words.iter().any(|word| is_in("ratio ratios scale odds", word))
                 || has_stem("verhältnis maßstab"),
             speaks_of_interval: has_stem("interval domain range definitions werte"),

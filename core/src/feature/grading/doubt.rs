@@ -55,6 +55,8 @@ impl Doubt {
         let is_inexact = self.is_converted || has_decimals(given, key) || !key.is_exact();
         is_unbracketed
             || is_unfinished
+            || beside(key, given).is_some()
+            || is_short_year(given, key)
             || is_inexact && is_scaled(&1.0)
             || is_rounding_of(given, &right)
             || is_rounding_of(key, &value)
@@ -79,12 +81,28 @@ fn is_of_kind(given: &Part, key: &Part) -> bool {
     }
 }
 
-/// As `1/2x`, `x^1/2` and `(x+3)2` are.
+/// The other number of `fraction`, if `part` is one of its two. A gap is often filled by writing out the whole.
+pub(super) fn beside<'a>(part: &Term, fraction: &'a Term) -> Option<&'a Token> {
+    let ([part], [above, Symbol('/'), below]) =
+        (&form::unsigned(&part.tokens)[..], &form::unsigned(&fraction.tokens)[..])
+    else {
+        return None;
+    };
+    [(above, below), (below, above)].into_iter().find(|(one, _)| *one == part).map(|(_, other)| *other)
+}
+
+fn is_short_year(given: &Term, key: &Term) -> bool {
+    matches!((&given.tokens[..], &key.tokens[..]), ([Number(short)], [Number(year)])
+        if short.len() == 2 && ["19", "20"].iter().any(|century| year.strip_prefix(century) == Some(short)))
+}
+
+/// As `1/2x`, `x^1/2`, `(x+3)2` and `50/50` are.
 fn is_ambiguous(tokens: &[Token]) -> bool {
     let unsigned = Vec::from_iter(tokens.iter().filter(|token| !token.is("-")).cloned());
     tokens.windows(3).any(|three| matches!(three, [Symbol('/'), Number(_), next] if next.is_atom()))
         || unsigned.windows(3).any(|three| matches!(three, [Symbol('^'), Number(one), Symbol('/')] if one == "1"))
         || tokens.windows(2).any(|pair| matches!(pair, [Symbol(')'), Number(_)]))
+        || matches!(tokens, [above, Symbol('/'), below] if above == below)
 }
 
 fn has_decimals(given: &Term, key: &Term) -> bool {

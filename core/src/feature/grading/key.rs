@@ -8,7 +8,7 @@ use super::lex::{self, Notation};
 use super::question::{Question, as_product, letters};
 use super::reading::{Reading, Weight, resolved};
 use super::term::Term;
-use super::token::Token::{self, Letter, Symbol, Unit};
+use super::token::Token::{self, Letter, Number, Symbol, Unit};
 use super::{Form, Grade, compare, form, phrase, units};
 
 /// "1.5" may be meant in millions.
@@ -92,6 +92,7 @@ impl<'a> Key<'a> {
                 // Of "Which is larger, 2⁵ or 5²?", a copy is the answer.
                 (Weight::Likely, _) if is_copy && self.question.offers_a_choice() => return Grade::Unsure,
                 (Weight::Likely, _) if is_copy => return Grade::WrongForm,
+                (Weight::Likely, Grade::Right) if self.may_ask_for_digits(given) => return Grade::Unsure,
                 (Weight::Likely, grade) => Some(grade),
                 (Weight::OnlyIfRight, Grade::Right) if !is_copy => Some(Grade::Right),
                 (Weight::Unlikely, Grade::Wrong) => None,
@@ -104,7 +105,9 @@ impl<'a> Key<'a> {
 
     fn grade_of(&self, reading: &Reading, form: Form) -> Grade {
         let (given, cues) = (&reading.parts[..], &self.question.cues);
-        if let Some(grade) = self.grade_as_rounded(reading) {
+        if self.lacks_zeros(given) {
+            return Grade::Unsure;
+        } else if let Some(grade) = self.grade_as_rounded(reading) {
             return grade;
         }
         let compared = |form| compare::grade(given, &self.parts, form);
@@ -125,7 +128,11 @@ impl<'a> Key<'a> {
             Grade::Right if !self.is_set && !compare::is_in_same_order(given, &self.parts) => Grade::Unsure,
             // The key is not in that form either, so the exercise may mean another.
             Grade::WrongForm if !self.parts.iter().all(|part| form.holds(part, part)) => Grade::Unsure,
-            Grade::Wrong if self.has_free_constant() || self.doubt(reading).remains(given, &self.parts) => {
+            Grade::Wrong
+                if self.has_free_constant()
+                    || self.is_completed_by_question(given)
+                    || self.doubt(reading).remains(given, &self.parts) =>
+            {
                 Grade::Unsure
             }
             grade => grade,
@@ -134,11 +141,7 @@ impl<'a> Key<'a> {
 
     /// Where the question says how to round, and the answer comes to the key when rounded so.
     fn grade_as_rounded(&self, reading: &Reading) -> Option<Grade> {
-        let ([Part::Value { term: given, .. }], [Part::Value { term: key, .. }]) =
-            (&reading.parts[..], &self.parts[..])
-        else {
-            return None;
-        };
+        let (given, key) = self.lone_values(&reading.parts)?;
         let is_percent = |term: &Term| term.tokens.ends_with(&[Symbol('%')]);
         if reading.is_converted || is_percent(given) != is_percent(key) {
             return None;
@@ -148,8 +151,19 @@ impl<'a> Key<'a> {
         if value == right && form::is_number(&given.tokens) {
             return Some(Grade::Right);
         }
-        // If the key is not rounded either, the rounding may be meant for something else.
-        (value.round() == right).then(|| if given.equals(key) { Grade::Unsure } else { Grade::WrongForm })
+        // If the key is not rounded either, the rounding may be meant for something else. A number may be rounded wrongly.
+        let is_unrounded = !given.equals(key) && (!form::is_number(&given.tokens) || self.question.states(given));
+        (value.round() == right).then_some(if is_unrounded { Grade::WrongForm } else { Grade::Unsure })
+    }
+
+    /// Where the question is about rounding, the zeros of `0.0500` may be what it tests.
+    fn lacks_zeros(&self, given: &[Part]) -> bool {
+        let Some((given, key)) = self.lone_values(given) else { return false };
+        let places = |term: &Term| match form::unsigned(&term.tokens)[..] {
+            [Number(digits), ..] => digits.split_once('.').map_or(0, |(_, decimals)| decimals.len()),
+            _ => 0,
+        };
+        self.question.cues.speaks_of_rounding && given.equals(key) && places(given) < places(key)
     }
 
     /// Whether an answer of the right value may still not be what the question wants.
@@ -166,6 +180,18 @@ impl<'a> Key<'a> {
             && (self.is_in_words || compare::grade(given, &self.parts, Form::Key) != Grade::Right)
     }
 
+    /// Where the question has the key's value in words, and so has the answer.
+    fn may_ask_for_digits(&self, given: &str) -> bool {
+        let has_digits = |text: &str| text.contains(char::is_numeric);
+        !has_digits(given) && !has_digits(&self.question.text) && self.terms().any(|term| self.question.states(term))
+    }
+
+    /// `15` for `15/20`, where the question has the 20.
+    fn is_completed_by_question(&self, given: &[Part]) -> bool {
+        let Some((given, key)) = self.lone_values(given) else { return false };
+        doubt::beside(given, key).is_some_and(|rest| self.question.has(rest))
+    }
+
     /// As an integral has it, so that answers may differ by any number.
     fn has_free_constant(&self) -> bool {
         self.terms()
@@ -180,7 +206,7 @@ impl<'a> Key<'a> {
         let is_share = self
             .terms()
             .all(|term| term.constant().is_some_and(|value| value.trunc() != value && value < doubt::step(0)));
-        let mut factors = Vec::from(SCALES);
+        let mut factors = [&SCALES[..], &self.question.cues.scales].concat();
         if is_percent != is_given_in_percent || !is_percent && (is_share || self.question.asks_for_percent()) {
             factors.push(100.0);
         }
@@ -201,6 +227,14 @@ impl<'a> Key<'a> {
     /// Whether `given` is the key itself, and not just equal to it.
     pub(super) fn is_written_like(&self, given: &str) -> bool {
         self.readings_of(given).iter().any(|reading| reading.parts.iter().all(|part| self.has(part)))
+    }
+
+    /// The answer's and the key's, if each has just one.
+    fn lone_values<'b>(&'b self, given: &'b [Part]) -> Option<(&'b Term, &'b Term)> {
+        match (given, &self.parts[..]) {
+            ([Part::Value { term: given, .. }], [Part::Value { term: key, .. }]) => Some((given, key)),
+            _ => None,
+        }
     }
 
     fn has(&self, part: &Part) -> bool {

@@ -1,7 +1,9 @@
 //! Ratios, like `2:3`.
 
+use num_bigint::BigInt;
+use num_integer::Integer;
 use num_rational::BigRational;
-use num_traits::Signed;
+use num_traits::{One, Signed};
 
 use super::lex::{self, Notation};
 use super::question::Question;
@@ -21,12 +23,14 @@ pub(super) fn grade(given: &str, key: &str, form: Form, question: &Question) -> 
     };
     let is_whole = shares.iter().chain(&right).all(BigRational::is_integer);
     let is_equal = shares.iter().zip(&right).all(|(share, other)| share * &right[0] == other * &shares[0]);
+    // Otherwise its shares may be amounts, as of something that is divided in a ratio.
+    let is_key_reduced = right.iter().fold(BigInt::ZERO, |common, share| common.gcd(share.numer())).is_one();
     let is_copy = squeezed(&question.text).contains(&squeezed(given));
     Some(match is_equal {
         _ if shares.len() != right.len() => Grade::Unsure,
         true if shares == right => Grade::Right,
         true if form != Form::Any || is_copy => Grade::WrongForm,
-        true if !question.cues.asks_for_form && is_whole => Grade::Right,
+        true if !question.cues.asks_for_form && is_whole && is_key_reduced => Grade::Right,
         false if is_whole => Grade::Wrong,
         _ => Grade::Unsure,
     })

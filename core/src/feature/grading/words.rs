@@ -27,7 +27,9 @@ pub(crate) fn words(given: &str, key: &str, question: &str) -> Grade {
     );
     // Where the question has the same words, it may be about their case or punctuation.
     if asked.contains(&format!(" {said} ")) && said.contains(' ')
-        || key.split(ALTERNATIVE).any(|key| differs_in_telling_case(given, key))
+        || key
+            .split(ALTERNATIVE)
+            .any(|key| differs_in_telling_case(given, key) || may_test_spelling(given, key, question))
     {
         Grade::Unsure
     } else if answers
@@ -54,6 +56,15 @@ fn differs_in_telling_case(given: &str, key: &str) -> bool {
         _ => key.chars().skip(1).any(char::is_uppercase) && key.chars().any(char::is_lowercase),
     };
     is_telling && given != key && given.to_lowercase() == key.to_lowercase()
+}
+
+/// Whether the two differ in an apostrophe, or in the case of a word that the question leaves open, as `(e/E)ssen` does.
+fn may_test_spelling(given: &str, key: &str, question: &str) -> bool {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let has_apostrophe = |text: &str| text.contains(['\'', '’']);
+    let is_left_open =
+        letters(key).chars().count() > 3 && !question.contains(key) && letters(question).contains(&letters(key));
+    bare(given) == bare(key) && (has_apostrophe(key) && !has_apostrophe(given) || is_left_open && !given.contains(key))
 }
 
 /// "It's the dog" for `dog`.

@@ -48,6 +48,8 @@ fn a_list_keeps_its_order_unless_it_is_of_solutions() {
 fn a_colon_is_a_ratio_only_where_one_is_asked_for() {
     let cases = [(Right, "2 to 3 ¦ 2 : 3 ¦ zwei zu drei"), (WrongForm, "4:6 ¦ 12:18"), (Wrong, "3:2"), (Unsure, "2/3")];
     check("Simplify the ratio 12:18.", "2:3", Form::Reduced, &cases);
+    check("Share £40 in the ratio 3:5.", "15:25", Form::Any, &[(Unsure, "6:10"), (Wrong, "25:15")]);
+    check("What is the ratio of 4 cats to 6 dogs?", "2:3", Form::Any, &[(Right, "4:6")]);
     check("When does the train arrive?", "3:30", Form::Any, &[(Unsure, "1:10 ¦ 15:30 ¦ 0.1")]);
     check("How long does it take?", "1.5 hours", Form::Any, &[(Unsure, "1:30")]);
 }

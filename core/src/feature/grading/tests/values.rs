@@ -172,7 +172,9 @@ fn only_the_rounding_that_is_asked_for_is_judged() {
         let cases = [(Right, "28.27 ¦ ≈ 28.27"), (Wrong, "18.85"), (Unsure, "28.3 ¦ 28.26 ¦ 28")];
         check("Find the area. Round to two decimals.", key, Form::Any, &cases);
     }
-    check("Round 3.14159 to the nearest tenth.", "3.1", Form::Any, &[(WrongForm, "3.14 ¦ 3.14159")]);
+    check("Round 3.14159 to the nearest tenth.", "3.1", Form::Any, &[(WrongForm, "3.14159"), (Unsure, "3.14")]);
+    check("Give 0.04996 to 3 significant figures.", "0.0500", Form::Any, &[(Right, ".0500"), (Unsure, "0.05")]);
+    check("Round 2.996 to two decimal places.", "3.00", Form::Any, &[(Unsure, "3 ¦ 3.0"), (Wrong, "2.50")]);
     check("Runde 2/3 auf zwei Nachkommastellen.", "2/3", Form::Any, &[(Right, "0,67"), (Unsure, "0,66")]);
     check("What is the area?", r"9\pi", Form::Any, &[(Unsure, "28.27 ¦ 28.26 ¦ 28"), (Wrong, "18.85")]);
     check("What is the area?", "28.27", Form::Any, &[(Unsure, "9π ¦ 28.274 ¦ 28.3")]);
@@ -185,4 +187,14 @@ fn what_may_be_a_step_or_lack_its_brackets_is_not_wrong() {
     check("", "ln(5)", Form::Any, &[(Unsure, "log(5)")]);
     check("", r"\frac{1}{2x}", Form::Any, &[(Unsure, "1/2x")]);
     check("", r"\frac{x+1}{2}", Form::Any, &[(Unsure, "x+1/2 ¦ x plus one over two"), (Wrong, "(x-1)/2")]);
+}
+
+#[test]
+fn the_key_with_more_or_less_around_it_is_not_wrong() {
+    check("Fill in the gap: 3/4 = ?/12", "9", Form::Any, &[(Unsure, "9/12 ¦ nine twelfths"), (Wrong, "8 ¦ 8/12")]);
+    check("Write 3/4 with denominator 20.", "15/20", Form::Any, &[(Unsure, "15"), (Wrong, "12")]);
+    check("How many thousand live there?", "6", Form::Any, &[(Unsure, "6000"), (Wrong, "600")]);
+    check("When did the wall fall?", "1989", Form::Any, &[(Unsure, "89"), (Wrong, "61")]);
+    check("What is the probability of heads?", "1/2", Form::Any, &[(Unsure, "50/50")]);
+    check("Write three hundred and five in digits.", "305", Form::Any, &[(Unsure, "three hundred five")]);
 }

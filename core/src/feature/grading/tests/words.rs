@@ -30,6 +30,9 @@ fn alternatives_and_asides_are_right_but_part_of_a_list_is_not() {
     check_words("correr", "(to) run | (to) jog", &[(Right, "run ¦ to run ¦ To jog")]);
     check_words("The forms of go?", "go / went / gone", &[(Unsure, "go")]);
     check_words("Cobalt?", "Co", &[(Unsure, "CO ¦ co")]);
+    check_words("Beim (e/E)ssen spricht man nicht.", "Essen", &[(Right, "Essen."), (Unsure, "essen")]);
+    check_words("Paris or Rome?", "Paris", &[(Right, "paris")]);
+    check_words("The bags of the girls", "the girls' bags", &[(Right, "The girls’ bags"), (Unsure, "the girls bags")]);
     check_words("Water?", "H2O", &[(Right, "H₂O ¦ It's H2O")]);
     check_words("The colours?", "red, green, blue", &[(Right, "red green blue"), (Unsure, "red")]);
     check_words("Voy […] Madrid.", "a", &[(Right, "a ¦ voy a Madrid"), (Unsure, "voy en Madrid")]);
