@@ -43,7 +43,7 @@ const RATINGS: [(Rating, &str); 4] = [
 const OBJECTIONS: &str = "i was right|that was right|count it as right|ich hatte recht|das war richtig";
 
 /// What a listener says to let the speaker go on.
-const AGREEMENT: &str = "yeah yes yep yup yea ya okay ok right alright all sure i see got it uh huh mm mhm hmm hm oh ah \
+const AGREEMENT: &str = "yeah yes yep yup yea ya okay ok right alright all sure now i see got it uh huh mm mhm hmm hm oh ah \
     aha wow cool nice great good exactly true interesting ja jo jep genau richtig ach so achso stimmt klar alles gut \
     verstehe";
 

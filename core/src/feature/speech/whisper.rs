@@ -32,7 +32,7 @@ const LEAST_CONFIDENCE: f32 = 0.42;
 const LIKELY_END: f32 = 0.7;
 const SURE_END: f32 = 0.93;
 /// With no sentence around them, so few words are easily misheard, as a confidence below this shows.
-const FEW_WORDS: usize = 2;
+const FEW_WORDS: usize = 3;
 const CLEAR: f32 = 0.6;
 
 pub(crate) struct Whisper {
