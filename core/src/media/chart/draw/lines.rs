@@ -113,7 +113,11 @@ pub(super) fn annotate(
     if chart.trend && series.role == Role::Main {
         let is_alone = chart.data.series.iter().filter(|series| series.role == Role::Main).count() == 1;
         let color = if is_alone { canvas.palette.text } else { canvas.color(index) };
-        marks::trend(canvas, frame.plot, &points, color);
+        let end = marks::trend(canvas, frame.plot, &points, color);
+        // One name explains all dashes, and more would hide the data.
+        if let Some(end) = end.filter(|_| chart.data.series[..index].iter().all(|series| series.role != Role::Main)) {
+            canvas.tag(&canvas.words.get("trend"), end, 4.0, frame.plot);
+        }
     }
     let is_bar = chart.kind == Kind::Bar && series.role == Role::Main;
     if chart.value_labels == Some(true) && !is_bar && points.len() <= MAX_NUMBERED {

@@ -49,12 +49,13 @@ pub(super) fn draw(
 }
 
 /// The least-squares line through the points as they are shown, so it is straight on a log scale too.
-pub(super) fn trend(canvas: &mut Canvas, plot: Plot, points: &[Point], color: Color) {
+/// Returns its right end.
+pub(super) fn trend(canvas: &mut Canvas, plot: Plot, points: &[Point], color: Color) -> Option<Point> {
     let mean = |of: fn(&Point) -> f64| points.iter().map(of).sum::<f64>() / points.len() as f64;
     let (x, y) = (mean(|point| point.0), mean(|point| point.1));
     let spread: f64 = points.iter().map(|point| (point.0 - x).powi(2)).sum();
     if points.len() < 2 || spread < 1e-6 {
-        return;
+        return None;
     }
     let slope = points.iter().map(|point| (point.0 - x) * (point.1 - y)).sum::<f64>() / spread;
     let end = |at: f64| {
@@ -64,5 +65,5 @@ pub(super) fn trend(canvas: &mut Canvas, plot: Plot, points: &[Point], color: Co
     };
     let (left, right) = extent(points.iter().map(|point| point.0));
     canvas.dashes(end(left), end(right), 1.8, color);
-    canvas.tag(&canvas.words.get("trend"), end(right), 4.0, plot);
+    Some(end(right))
 }
