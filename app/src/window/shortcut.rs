@@ -67,7 +67,7 @@ impl Waggle {
         match self.place {
             _ if self.settings.is_some() => None,
             Place::Chat if press.named == Some(Named::F2) => Some(Message::Chats(chats::Message::Rename(current.id()))),
-            _ if self.shows_conversation() => current.key_first(press).map(Message::Conversation),
+            _ if self.shows_conversation() => current.key_first(press, &self.context).map(Message::Conversation),
             Place::Learning => self.learning.key(press).map(Message::Learning),
             Place::Workflows => self.workflows.key(press).map(Message::Workflows),
             Place::Chat => None,

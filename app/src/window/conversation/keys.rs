@@ -9,10 +9,10 @@ use super::{plan, tutoring};
 use crate::window::{Context, exercise, voice};
 use waggle_core::engine::Revision;
 use waggle_core::speech::Mode;
-use waggle_widgets::embed::Figure;
+use waggle_widgets::embed::{Figure, Key};
 
 impl Conversation {
-    pub(crate) fn key_first(&self, press: Press<'_>) -> Option<Addressed> {
+    pub(crate) fn key_first(&self, press: Press<'_>, context: &Context) -> Option<Addressed> {
         let is_escape = press.named == Some(Named::Escape);
         let message = match (press.letter.filter(|_| press.modifiers.command()), &self.plus) {
             _ if self.figures.editor.is_some() => {
@@ -41,6 +41,9 @@ impl Conversation {
             _ if press.alt_letter() == Some('e') => Message::ToggleFolds,
             _ if press.alt_letter() == Some('c') => {
                 Message::Reading(reading::Pane::Main, reading::Message::CopySection(self.log.content.last_answer()?))
+            }
+            _ if press.alt_letter() == Some('a') => {
+                self.read_aloud_control(Key::Answer(self.log.standing().answer?.to_bits()), context).on_press?
             }
             _ if press.alt_letter() == Some('l') => {
                 Message::Reading(reading::Pane::Main, reading::Message::ListLinks(self.log.content.last_answer()?))

@@ -10,7 +10,6 @@ use waggle_widgets::embed::{Control, Key};
 
 use super::prompt::{self, Card};
 use super::{Action, Conversation, Message, composer};
-use crate::i18n::t;
 use crate::window::Context;
 use crate::window::voice::Audience;
 use crate::words;
@@ -159,7 +158,7 @@ impl Conversation {
             Some(Mode::Conversation) => context.settings.speech.speak_answers && !self.log.is_running(),
             running => running != Some(Mode::Dictation),
         };
-        Control::new(Icon::Speaker, t!("read-aloud"), is_free.then_some(Message::ReadAloud(answer)))
+        Control::new(Icon::Speaker, String::new(), is_free.then_some(Message::ReadAloud(answer)))
     }
 }
 

@@ -47,6 +47,7 @@ pub(crate) fn view<'a, Message: Clone + 'a>(on_close: Message) -> Element<'a, Me
         (t!("other-version"), alt("V")),
         (t!("toggle-folds"), alt("E")),
         (t!("copy-answer"), alt("C")),
+        (t!("read-aloud"), alt("A")),
         (t!("list-links"), alt("L")),
         (t!("save-last-picture"), alt("P")),
         (t!("undo-last"), alt("U")),
