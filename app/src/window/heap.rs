@@ -10,3 +10,17 @@ pub(crate) fn share_between_threads() {
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 pub fn share_between_threads() {}
+
+/// glibc keeps what the speech models have freed. Their threads end a moment after the session.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code, reason = "no crate wraps malloc_trim")]
+pub(super) fn give_back_soon() {
+    std::thread::spawn(|| {
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        // SAFETY: It takes an integer, and glibc locks its own state.
+        unsafe { libc::malloc_trim(0) };
+    });
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub(super) fn give_back_soon() {}
