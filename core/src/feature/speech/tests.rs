@@ -149,7 +149,7 @@ fn a_listener_agrees_steers_and_cuts_off() {
     room.say(&[silence(1.0), agreement, silence(2.0), slower, silence(3.0), stop].concat());
     let events = chat.until(|event| *event == Event::Stop).into_iter().map(|(_, event)| event);
     let events = Vec::from_iter(
-        events.filter(|it| !matches!(it, Event::State(_) | Event::Level(_) | Event::Preview(_) | Event::Reading(_))),
+        events.filter(|it| matches!(it, Event::Speed(_) | Event::CutOff(_) | Event::Stop | Event::Utterance(_))),
     );
     let [Event::Speed(speed), Event::CutOff(words), Event::Stop] = &events[..] else { panic!("{events:?}") };
     assert!(speed.percent() == 80 && !words.is_empty() && STORY.contains(words), "{events:?}");
