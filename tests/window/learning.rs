@@ -122,6 +122,23 @@ fn today_does_the_reviews_and_then_begins_the_next_step() {
 }
 
 #[test]
+fn a_panel_that_opens_for_a_plan_lists_earlier_code() {
+    let site = Site::new([Reply::say("```sh\nls\n```"), plan(), Reply::say("Planned.")]);
+    let chat = site.ask(&["Some code."]).chat().to_owned();
+    let mut window = Driver::open(&site, Some(chat.parse().unwrap()));
+    window.see("Some code.");
+    window.send("A project.");
+    window.see("Planned.");
+    window.see("sh · ls");
+    window.quit();
+
+    // Now the plan lies before the entries that a chat opens with.
+    site.provider.script((0..25).map(|_| Reply::say("More.")));
+    (0..25).for_each(|_| drop(site.ask(&["--chat", &chat, "Go on."])));
+    Driver::open(&site, Some(chat.parse().unwrap())).see("sh · ls");
+}
+
+#[test]
 fn the_user_edits_the_plan() {
     let site = Site::new([plan(), Reply::say("Planned.")]);
     let chat = site.ask(&["A project."]).chat().parse().unwrap();

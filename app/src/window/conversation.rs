@@ -267,7 +267,7 @@ impl Conversation {
             Message::Tick => self.log.show_status(),
             Message::Reload => return Action::Run(self.reload(context)),
             Message::ArchiveLoaded(read) => {
-                return self.on_read(read.current(), |this, archive| this.complete(*archive));
+                return self.on_read(read.current(), |this, archive| this.complete(*archive, context));
             }
             Message::TailLoaded(_) | Message::Reloaded(_) if self.log.is_running() => {}
             // A step that is about to begin.

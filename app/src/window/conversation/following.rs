@@ -71,10 +71,13 @@ impl Conversation {
             }
             turn::Event::Added(entry) => {
                 self.card = None;
-                self.panel.is_open |= matches!(&entry.body, Body::ToolResult(result) if result.tasks.is_some())
-                    && self.log.tasks().is_empty();
-                self.panel.is_open |= matches!(entry.body, Body::Plan(_)) && !self.has_plan();
-                self.panel.notice(entry.clone()).map(Message::Panel)
+                let opens_panel = match &entry.body {
+                    Body::ToolResult(result) => result.tasks.is_some() && self.log.tasks().is_empty(),
+                    Body::Plan(_) => !self.has_plan(),
+                    _ => false,
+                };
+                let opened = if opens_panel { self.panel.open(self.id, context) } else { Task::none() };
+                Task::batch([opened, self.panel.notice(entry.clone())]).map(Message::Panel)
             }
             turn::Event::Answered(entry) => self.panel.notice(entry.clone()).map(Message::Panel),
             turn::Event::Ended(ended) => {
@@ -134,11 +137,11 @@ impl Conversation {
         if self.log.extend(tail) { self.find_again() } else { self.reload(context) }
     }
 
-    pub(super) fn complete(&mut self, archive: Archive) -> Task<Message> {
+    pub(super) fn complete(&mut self, archive: Archive, context: &Context) -> Task<Message> {
         let (had_plan, was_whole) = (self.has_plan(), self.log.incomplete_before().is_none());
         self.log.complete(archive);
-        self.panel.is_open |= self.has_plan() && !had_plan;
-        if was_whole { self.find_again() } else { self.find_anew() }
+        let opened = if self.has_plan() && !had_plan { self.panel.open(self.id, context) } else { Task::none() };
+        Task::batch([opened.map(Message::Panel), if was_whole { self.find_again() } else { self.find_anew() }])
     }
 
     fn read_archive(&mut self, context: &Context) -> Task<Message> {

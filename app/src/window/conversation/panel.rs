@@ -57,6 +57,10 @@ impl Default for Panel {
 }
 
 impl Panel {
+    pub(crate) fn open(&mut self, chat: Id<Chat>, context: &Context) -> Task<Message> {
+        if std::mem::replace(&mut self.is_open, true) { Task::none() } else { self.refresh(chat, context) }
+    }
+
     pub(crate) fn refresh(&mut self, chat: Id<Chat>, context: &Context) -> Task<Message> {
         let collect = move |store: &waggle_core::Store| {
             store.branch(chat).map(|branch| artifact::collect(&branch)).unwrap_or_default()
