@@ -6,3 +6,4 @@ pub(crate) mod math;
 pub mod picture;
 pub mod svg;
 pub(crate) mod table;
+mod xml;

@@ -53,13 +53,13 @@ impl Waggle {
             }
             _ => return self.context.voice.finish(),
         }
-        let expectation = match self.context.voice.audience() {
+        let is_talking = self.context.voice.mode() == Some(Mode::Conversation);
+        let expectation = match self.context.voice.audience().filter(|_| is_talking) {
             Some(Audience::Chat(_)) => self.conversations.current().expectation(),
             Some(Audience::Review) => self.learning.review().and_then(learning::Review::expectation),
             Some(Audience::Nobody) | None => None,
         };
-        let is_talking = self.context.voice.mode() == Some(Mode::Conversation);
-        self.context.voice.adjust(expectation.filter(|_| is_talking), self.context.settings.speech.speed);
+        self.context.voice.adjust(expectation, self.context.settings.speech.speed);
     }
 
     /// `None` where there is nothing to say.

@@ -77,7 +77,7 @@ pub enum Event {
     LacksVoice(models::Voice),
     /// Text for the input field: a finished dictation, or what had been heard when a session failed.
     Transcript(String),
-    /// The last event, unless the error [only silences the answers](Error::ends_session).
+    /// The last event, unless the speaker or the voice has failed: then a conversation goes on without spoken answers.
     Failed(Error),
 }
 
@@ -122,11 +122,6 @@ pub enum Error {
 }
 
 impl Error {
-    /// After the others a conversation goes on, without spoken answers.
-    pub fn ends_session(&self) -> bool {
-        !matches!(self, Self::Speaker(_) | Self::NoEspeak | Self::Voice(_))
-    }
-
     fn unreadable(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
         Self::Unreadable { path: path.into(), cause: cause.to_string() }
     }

@@ -68,6 +68,16 @@ pub enum Update {
     Finished(Result<(), speech::Error>),
 }
 
+/// `get` is given where to report its progress.
+pub(crate) fn download<F>(get: impl FnOnce(Box<dyn Fn(Progress) + Send>) -> F) -> (Job, Task<Output<Update>>)
+where
+    F: Future<Output = Result<(), speech::Error>> + Send + 'static,
+{
+    let (reports, progress) = mpsc::unbounded();
+    let get = get(Box::new(move |now| drop(reports.unbounded_send(now))));
+    Job::start(Task::batch([Task::run(progress, Update::Progressed), Task::perform(get, Update::Finished)]))
+}
+
 impl Speech {
     /// Call after every change. The microphone is open, and a download begins, only while the page shows.
     pub(crate) fn follow(&mut self, is_shown: bool, context: &Context) -> Task<Message> {
@@ -117,9 +127,10 @@ impl Speech {
     pub(crate) fn view<'a>(&'a self, now: &'a settings::Speech) -> Element<'a, Message> {
         // With no language set, the English voice would be the one to be downloaded.
         let is_german = i18n::current() == settings::Language::German && now.fixed_language().is_none();
-        let voice = now.voice.clone().or_else(|| {
-            models::VOICES.iter().find(|voice| is_german && voice.language == "de").map(|voice| voice.name.into())
-        });
+        let voice = now
+            .voice
+            .clone()
+            .or_else(|| models::Voice::usual("de").filter(|_| is_german).map(|voice| voice.name.into()));
         let switch = parts::switch(now.enabled, |enabled| {
             Message::Change(settings::Speech { enabled, voice: voice.clone(), ..now.clone() })
         });
@@ -218,18 +229,15 @@ impl Speech {
     }
 
     fn get_models(&mut self, context: &Context) -> Task<Message> {
-        let ((reports, progress), home, settings) =
-            (mpsc::unbounded(), context.home.clone(), context.settings.speech.clone());
-        let get = async move {
+        let (home, settings) = (context.home.clone(), context.settings.speech.clone());
+        let (job, task) = download(|report| async move {
             let (searched, wanted) = (home.clone(), settings.clone());
             if blocking(move || models::is_ready(&searched, &wanted)).await {
                 return Ok(());
             }
             tokio::time::sleep(SETTLING).await;
-            models::get(&home, &settings, move |progress| drop(reports.unbounded_send(progress))).await
-        };
-        let (job, task) =
-            Job::start(Task::batch([Task::run(progress, Update::Progressed), Task::perform(get, Update::Finished)]));
+            models::get(&home, &settings, report).await
+        });
         self.models = Models::Getting { progress: None, _job: job };
         task.map(Message::Reported)
     }

@@ -1,6 +1,5 @@
 //! Offering to download a voice that an answer needed.
 
-use futures::channel::mpsc;
 use iced::widget::{container, row, text};
 use iced::{Center, Element, Fill, Task};
 use waggle_core::Home;
@@ -12,7 +11,7 @@ use waggle_widgets::theme::space;
 use crate::i18n::t;
 use crate::window::job::{Job, Output};
 use crate::window::parts;
-use crate::window::settings::speech::Update;
+use crate::window::settings::speech::{Update, download};
 use crate::words::Worded;
 
 pub(super) struct Offer {
@@ -44,13 +43,8 @@ impl Offer {
         let Some(offer) = slot else { return Task::none() };
         match message {
             Message::Accept => {
-                let ((reports, progress), home, voice) = (mpsc::unbounded(), home.clone(), offer.voice);
-                let get =
-                    async move { models::get_voice(&home, voice, move |now| drop(reports.unbounded_send(now))).await };
-                let (job, task) = Job::start(Task::batch([
-                    Task::run(progress, Update::Progressed),
-                    Task::perform(get, Update::Finished),
-                ]));
+                let (home, voice) = (home.clone(), offer.voice);
+                let (job, task) = download(|report| async move { models::get_voice(&home, voice, report).await });
                 offer.phase = Phase::Getting { progress: None, _job: job };
                 return task.map(Message::Reported);
             }

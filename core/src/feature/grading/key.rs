@@ -74,7 +74,7 @@ impl<'a> Key<'a> {
         letters.extend(parts.iter().flat_map(Part::terms).flat_map(Term::variables));
         let is_set = parts.iter().any(|part| part.name().is_some() || matches!(part, Part::Point(_)))
             || text.contains(['{', '±'])
-            || phrase::words(text).iter().any(|word| word == "or" || word == "oder")
+            || phrase::has_or(text)
             || question.text.contains('=');
         let is_in_words = tokens.iter().any(|token| token.whole().is_some()) && !text.contains(char::is_numeric);
         let has_one_unit = named_units.windows(2).all(|pair| units::same(&pair[0], &pair[1]));

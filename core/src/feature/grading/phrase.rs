@@ -32,3 +32,7 @@ pub(crate) fn before_reason(text: &str) -> Option<&str> {
     };
     text.match_indices(' ').map(|(at, _)| at).find(begins_reason).map(|at| text[..at].trim_end_matches([',', ' ']))
 }
+
+pub(crate) fn has_or(text: &str) -> bool {
+    words(text).iter().any(|word| word == "or" || word == "oder")
+}

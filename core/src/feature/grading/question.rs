@@ -83,7 +83,7 @@ impl Question {
     }
 
     pub(crate) fn offers_a_choice(&self) -> bool {
-        phrase::words(&self.text).iter().any(|word| word == "or" || word == "oder")
+        phrase::has_or(&self.text)
     }
 
     /// Whether it has this value outside of an equation, in any form.

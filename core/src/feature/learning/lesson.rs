@@ -73,6 +73,8 @@ impl Lesson {
         let new = |given: &str| Review::new(review, card, day, given);
         let help = || Some(Evidence::New(Review { is_aided: true, ..new("") }));
 
+        let may_be_misheard = matches!((&next, &attempt.exercise.key), (Move::Speak(_), Key::Text(_)));
+
         let (step, evidence) = match next {
             Move::Overrule => {
                 let verdict =
@@ -82,14 +84,8 @@ impl Lesson {
                 (Step::Graded(verdict), Some(Evidence::Overruled(verdict)))
             }
             _ if !self.is_open() => return None,
-            Move::Speak(words) => {
-                let is_in_words = matches!(attempt.exercise.key, Key::Text(_));
-                return match attempt.exercise.grade(&words) {
-                    Grade::Wrong | Grade::Nearly(_) if is_in_words => None,
-                    _ => self.play(Move::Say(words), review, day),
-                };
-            }
-            Move::Say(words) => match attempt.exercise.grade(&words) {
+            Move::Say(words) | Move::Speak(words) => match attempt.exercise.grade(&words) {
+                Grade::Wrong | Grade::Nearly(_) if may_be_misheard => return None,
                 Grade::Right => attempt.judge(new(attempt.exercise.meant_by(&words)), true, Grader::App),
                 Grade::Wrong if attempt.is_guided => return None,
                 Grade::Wrong => attempt.judge(new(attempt.exercise.meant_by(&words)), false, Grader::App),

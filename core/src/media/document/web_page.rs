@@ -13,14 +13,18 @@ use crate::media::table::on_one_line;
 const LEAST_ARTICLE_BYTES: usize = 500;
 const LEAST_REPLY_BYTES: usize = 40;
 const MOST_BLOCKS: usize = 2_000;
+const MENUS: &str = "nav, [role=navigation]";
 const FRAME: &str = "body > header, footer:not(article *), aside, dialog, [role=banner], [role=contentinfo], \
                      [role=complementary], [role=dialog], [hidden], [id*=cookie], [id*=consent]";
 const MOST_SPANNED: usize = 100;
 
 /// All but its menus.
 pub(super) fn whole(html: &str) -> Result<String, Error> {
-    let page = tidied(html);
-    page.select("nav, [role=navigation]").remove();
+    without_menus(&tidied(html))
+}
+
+fn without_menus(page: &Document) -> Result<String, Error> {
+    page.select(MENUS).remove();
     titled(&page.select_single("title").text(), &page.select("body").inner_html())
 }
 
@@ -35,14 +39,14 @@ pub(super) fn main_text(html: &str, address: &Url) -> Result<String, Error> {
     }
     let article =
         Readability::with_document(page.clone(), Some(address.as_str()), None).and_then(|mut page| page.parse());
-    page.select("nav, [role=navigation]").remove();
     let text = match article.ok().filter(|article| article.text_content.trim().len() >= LEAST_ARTICLE_BYTES) {
         Some(article) => {
+            page.select(MENUS).remove();
             page.select(FRAME).remove();
             let is_all = prose_beside(&page, &article.text_content) < LEAST_REPLY_BYTES;
             titled(&article.title, &if is_all { article.content } else { page.select("body").inner_html() })?
         }
-        None => titled(&page.select_single("title").text(), &page.select("body").inner_html())?,
+        None => without_menus(&page)?,
     };
     Ok(text + &forwarding.map(|to| format!("\n\n(This page forwards to {to})")).unwrap_or_default())
 }

@@ -3,9 +3,10 @@
 use std::io::{BufReader, Cursor};
 
 use calamine::Dimensions;
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::Event;
 
 use super::workbook::unreadable;
+use crate::media::xml::attribute;
 
 #[derive(Default)]
 pub(super) struct Layout {
@@ -58,8 +59,4 @@ impl Layout {
         let mut in_row = self.percentages[from..].iter().take_while(|cells| cells.start.0 <= row);
         in_row.any(|cells| cells.contains(row, column))
     }
-}
-
-fn attribute(element: &BytesStart<'_>, name: &str) -> Option<String> {
-    Some(element.try_get_attribute(name).ok()??.value.into_owned())
 }

@@ -8,6 +8,7 @@ use quick_xml::events::Event;
 use zip::ZipArchive;
 
 use super::on_one_line;
+use crate::media::xml::attribute;
 
 const MOST: usize = 500;
 
@@ -49,7 +50,7 @@ fn comments(sheet: &str, bytes: &[u8]) -> Option<Vec<String>> {
     loop {
         match reader.read_event().ok()? {
             Event::Start(element) if element.name().0 == "comment" => {
-                comments.push(format!("Comment on {}: ", element.try_get_attribute("ref").ok()??.value));
+                comments.push(format!("Comment on {}: ", attribute(&element, "ref")?));
             }
             Event::Start(element) if element.name().0 == "t" => {
                 *comments.last_mut()? += &quick_xml::escape::unescape(&reader.read_text(element.name()).ok()?).ok()?;
@@ -74,9 +75,7 @@ fn attribute_of(xml: &str, known: (&str, &str), wanted: &str) -> Option<String> 
     loop {
         match reader.read_event().ok()? {
             Event::Start(element) | Event::Empty(element) => {
-                let value = |name| {
-                    Some(quick_xml::escape::unescape(&element.try_get_attribute(name).ok()??.value).ok()?.into_owned())
-                };
+                let value = |name| Some(quick_xml::escape::unescape(&attribute(&element, name)?).ok()?.into_owned());
                 if value(known.0).as_deref() == Some(known.1) {
                     return value(wanted);
                 }

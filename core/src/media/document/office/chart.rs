@@ -3,8 +3,8 @@
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-use super::marking::attribute;
 use crate::base::clock::days_after;
+use crate::media::xml::attribute;
 
 const MOST_POINTS: usize = 100_000;
 const BLANK: &str = "<c:pt><c:v></c:v></c:pt>";

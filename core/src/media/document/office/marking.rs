@@ -10,6 +10,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::symbols::Font;
 use crate::media::document::marks::{BREAK, LOWERED, NO_PAIR, Pair, RAISED};
+use crate::media::xml::attribute;
 
 const EMPHASIS: [&str; 4] = ["b", "strong", "i", "em"];
 
@@ -244,8 +245,4 @@ fn text_to_end(reader: &mut Reader<&[u8]>) -> Option<String> {
         }
     }
     Some(crate::media::table::on_one_line(&text))
-}
-
-pub(super) fn attribute(element: &BytesStart<'_>, name: &str) -> Option<String> {
-    Some(element.try_get_attribute(name).ok()??.value.into_owned())
 }
