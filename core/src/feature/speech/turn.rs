@@ -34,6 +34,8 @@ const TAIL: Frames = milliseconds(400);
 const PREVIEW_INTERVAL: Frames = milliseconds(600);
 /// With fewer words, an open utterance may still turn out to be agreement or a command.
 const TELLING_WORDS: usize = 2;
+/// Playback has paused then, so there is no hurry, and a preview may have misheard a command.
+const TELLING_WORDS_OVER_STATEMENT: usize = 5;
 /// What is left of an echo is seldom heard more clearly than this.
 const CLEAREST_ECHO: f32 = 0.4;
 /// Whisper takes no more than 30 s at once.
@@ -299,7 +301,8 @@ impl Turn {
             // The last word may be half a word.
             let text = utterance.text();
             let begun = text.rsplit_once(' ').map_or("", |(begun, _)| begun);
-            wording::words(begun).count() >= TELLING_WORDS
+            let telling = if utterance.is_over_statement { TELLING_WORDS_OVER_STATEMENT } else { TELLING_WORDS };
+            wording::words(begun).count() >= telling
                 && !Command::may_follow(begun)
                 && !self.lets_answer_go_on(utterance, begun)
         });

@@ -191,6 +191,15 @@ fn a_command_neither_interrupts_nor_is_sent() {
 }
 
 #[test]
+fn a_command_that_a_preview_mishears_does_not_stop_the_answer() {
+    let mut scene = Scene::speaking(Playback::Statement);
+    scene.say("Can he say that again?").check(&[]);
+    scene.script[1].1 = "you".into();
+    scene.quiet(1000).check(&["<Again>"]);
+    scene.say("That is not at all what I have asked you for").check(&["<hush>", "<interrupt>"]);
+}
+
+#[test]
 fn an_expected_reply_is_taken_while_its_question_is_read() {
     for reply in ["Slower.", "Right."] {
         let mut scene = Scene::new(CHAT);
