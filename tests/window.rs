@@ -1,9 +1,13 @@
 //! The window, used as a person uses it.
 
+mod answers;
 mod chats;
 mod conversation;
+mod every_day;
+mod fields;
 mod files;
 mod learning;
+mod long_work;
 mod models;
 mod revising;
 mod skills;

@@ -3,11 +3,12 @@
 
 mod catalog;
 mod chats;
-mod clipboard;
+
 mod configuring;
 mod context;
 mod conversation;
 mod data;
+mod desktop;
 mod display;
 mod exercise;
 mod failure;
@@ -18,6 +19,7 @@ mod launch;
 mod learning;
 mod menu;
 mod models;
+mod notifying;
 mod parts;
 mod picker;
 mod places;
@@ -34,6 +36,7 @@ mod view;
 mod voice;
 mod workflows;
 
+pub use desktop::{Desktop, Pasted};
 pub use launch::{Boot, iced_settings, run};
 
 use std::cell::Cell;
@@ -47,6 +50,7 @@ use waggle_core::engine::{self, Command};
 use waggle_core::learning::Course;
 use waggle_core::speech::Mode;
 use waggle_core::{Engine, Settings, store};
+use waggle_widgets::field_menu;
 
 use self::catalog::Catalog;
 use self::context::Context;
@@ -96,6 +100,9 @@ pub struct Waggle {
     /// The learning chat that takes its next step once it is open.
     going_on: Option<Id<Chat>>,
     last_click: Cell<Point>,
+    /// From the menu of a text field, until the field has got it.
+    field_command: Cell<Option<field_menu::Command>>,
+    is_in_front: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -122,13 +129,29 @@ pub enum Message {
     Courses(Output<Result<Vec<Course>, store::Error>>),
     Failed(String),
     FileDropped(std::path::PathBuf),
+    ShowFieldMenu(Point),
+    FieldCommand(field_menu::Command),
+    /// Whether the window has the keyboard.
+    InFront(bool),
     Quit,
 }
 
 impl Waggle {
     /// Needs a tokio runtime.
     pub fn new(boot: Boot) -> (Self, Task<Message>) {
-        let Boot { home, store, settings, chats, draft, opened, program, candidates, clock, begins_voice_chat } = boot;
+        let Boot {
+            home,
+            store,
+            settings,
+            chats,
+            draft,
+            opened,
+            program,
+            candidates,
+            clock,
+            desktop,
+            begins_voice_chat,
+        } = boot;
         let settings_error = settings.as_ref().err().cloned();
         let settings = Arc::new(settings.unwrap_or_default());
         let (engine, events) = Engine::start(&home, store, settings.clone(), program.clone(), clock.clone());
@@ -139,6 +162,7 @@ impl Waggle {
             engine,
             home,
             clock,
+            desktop,
             courses: Vec::new(),
             program,
             settings,
@@ -168,6 +192,8 @@ impl Waggle {
             menu: None,
             toasts: Toasts::default(),
             last_click: Cell::default(),
+            field_command: Cell::default(),
+            is_in_front: true,
             context,
         };
         let open = opened.map_or_else(conversation::focus, |opened| waggle.show_loaded(opened));
@@ -231,6 +257,18 @@ impl Waggle {
                 self.update(Message::Importer(importer::Message::Import(vec![file])))
             }
             Message::FileDropped(_) => Task::none(),
+            Message::ShowFieldMenu(at) => {
+                self.menu = Some(Menu::new(at, menu::of_field().map(|item| item.map(Message::FieldCommand))));
+                Task::none()
+            }
+            Message::FieldCommand(command) => {
+                self.field_command.set(Some(command));
+                Task::none()
+            }
+            Message::InFront(is_in_front) => {
+                self.is_in_front = is_in_front;
+                Task::none()
+            }
             Message::Quit => {
                 self.conversations.current_mut().save_draft(&self.context);
                 let engine = self.context.engine.clone();
@@ -245,6 +283,7 @@ impl Waggle {
             }
         };
         self.follow_with_voice();
+        self.conversations.keep_marks(self.shows_conversation(), &self.context);
         Task::batch([task, self.fetch_what_shows(), self.follow_the_day()])
     }
 
@@ -255,6 +294,8 @@ impl Waggle {
             iced::event::listen_with(|event, _, _| match event {
                 iced::Event::Window(window::Event::CloseRequested) => Some(Message::Quit),
                 iced::Event::Window(window::Event::FileDropped(file)) => Some(Message::FileDropped(file)),
+                iced::Event::Window(window::Event::Focused) => Some(Message::InFront(true)),
+                iced::Event::Window(window::Event::Unfocused) => Some(Message::InFront(false)),
                 _ => None,
             }),
         ])

@@ -1,9 +1,12 @@
 //! Core's typed notices and errors, in the user's language.
 
+mod answers;
 mod errors;
 mod extensions;
 mod learning;
 mod safety;
+
+pub(crate) use answers::*;
 
 pub(crate) use errors::{attachment_error, file as file_error};
 pub(crate) use learning::{date, last_practised, lesson, next_step, planned, short_date, spoken};
@@ -224,6 +227,10 @@ pub(crate) fn end(end: End) -> Option<String> {
     }
 }
 
+pub(crate) fn queue_keys() -> String {
+    format!("{}{}", if cfg!(target_os = "macos") { "⌥" } else { "Alt+" }, t!("key-enter"))
+}
+
 /// A shortcut with Alt, as this system has it.
 pub(crate) fn alt(key: &str) -> String {
     if cfg!(target_os = "macos") { format!("⌃{key}") } else { format!("Alt+{key}") }
@@ -269,6 +276,9 @@ impl transfer::Words for Export {
             Label::Attachment => t!("export-attachment"),
             Label::Change => t!("export-change"),
             Label::Sources => t!("sources"),
+            Label::Source => t!("show-source"),
+            Label::Details => t!("details"),
+            Label::Alert(alert) => alert.worded(),
             Label::Plan => t!("long-term-plan"),
             Label::Report => t!("export-report"),
         }

@@ -28,7 +28,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use self::learning::Goal;
-use self::provider::ModelRef;
+use self::provider::{Effort, ModelRef};
 use self::workflow::Run;
 
 const TITLE_LENGTH: usize = 48;
@@ -44,10 +44,21 @@ pub struct Chat {
     pub asked: Option<Timestamp>,
     #[serde(default)]
     pub pinned: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mark: Option<Mark>,
     /// The last entry of the branch that is shown and sent.
     pub head: Option<Id<Entry>>,
     #[serde(default)]
     pub options: Options,
+}
+
+/// Why a chat wants its user.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mark {
+    /// Its answer came while it was out of sight.
+    Unread,
+    Asking,
 }
 
 /// What a chat does differently from the settings. `None` follows them.
@@ -56,6 +67,9 @@ pub struct Chat {
 pub struct Options {
     pub model: Option<ModelRef>,
     pub thinking: Option<Switch>,
+    /// It counts only for a model that has this level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub effort: Option<Effort>,
     pub sandbox: Option<Confinement>,
     pub todo_reminder: Option<Switch>,
     pub working_folder: Option<PathBuf>,
@@ -117,6 +131,7 @@ impl Chat {
             updated: now,
             asked: None,
             pinned: false,
+            mark: None,
             head: None,
             options,
         }

@@ -5,3 +5,4 @@ pub(crate) mod budget;
 pub(crate) mod builder;
 pub mod compression;
 pub mod recovery;
+pub(crate) mod sequel;

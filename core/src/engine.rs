@@ -27,8 +27,9 @@ use crate::base::blocking;
 use crate::base::clock::Clock;
 use crate::base::home::Home;
 use crate::chat::learning::{Card, Goal};
+use crate::chat::provider::ModelRef;
 use crate::chat::workflow::Run;
-use crate::chat::{Chat, Id, Options};
+use crate::chat::{Chat, Id, Mark, Options};
 use crate::context::attachment::{Attachment, Outgoing};
 use crate::feature::learning::Played;
 use crate::feature::mcp;
@@ -49,8 +50,15 @@ pub enum Command {
     },
     /// A message is being typed. If Waggle runs its model, it is got ready meanwhile.
     WarmUp(Box<Options>),
-    /// Begins a turn with no new message: after a failure, or at the limit of tool rounds.
-    Resume(Id<Chat>),
+    /// Begins a turn with no new message: after a failure, or at the limit of tool rounds. A model that is named
+    /// answers this once.
+    Resume(Id<Chat>, Option<ModelRef>),
+    /// Begins a turn that goes on with the answer that was cut off.
+    Continue(Id<Chat>),
+    /// Begins a turn with the reply to the [questions](tool::open_questions) that an earlier turn left open.
+    ReplyLater(Id<Chat>, Reply),
+    /// Has the model propose a title, if the chat is new and still has its first words for one.
+    Entitle(Id<Chat>),
     Compress(Id<Chat>),
     Stop(Id<Chat>),
     /// To a question or confirmation that a turn waits for.
@@ -80,6 +88,7 @@ pub enum Command {
 pub enum Edit {
     Title(String),
     Pinned(bool),
+    Mark(Option<Mark>),
     /// A goal that the chat has already stays.
     Options(Box<Options>),
     Goal(Goal),
@@ -198,6 +207,7 @@ impl Edit {
         match self {
             Self::Title(title) => chat.title.clone_from(title),
             Self::Pinned(pinned) => chat.pinned = *pinned,
+            Self::Mark(mark) => chat.mark = *mark,
             Self::Options(options) => {
                 let learning = chat.options.learning.take().or_else(|| options.learning.clone());
                 chat.options = Options { learning, ..Options::clone(options) };

@@ -1,10 +1,12 @@
 //! The contents of `settings.toml`. Every key is optional, and unknown keys are left alone.
 
+mod appearance;
 mod file;
 mod speech;
 mod web;
 
 pub use crate::base::language::Language;
+pub use appearance::{Appearance, SendKey, Theme, Zoom};
 pub(crate) use file::load_keys;
 pub use file::{Error, load, save};
 pub use speech::{Patience, Speech, Speed};
@@ -21,7 +23,7 @@ use crate::chat::provider::{self, Kind, ModelRef};
 use crate::host::scope::{Access, Scope, SharedFolder};
 use crate::model::provider::Stated;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     /// For new chats, with `model`.
@@ -29,6 +31,8 @@ pub struct Settings {
     pub model: Option<String>,
     /// `None` is the system's.
     pub language: Option<Language>,
+    /// Whether the window has a chat's model propose its title.
+    pub model_titles: bool,
     pub shared_folders: Vec<PathBuf>,
     pub read_only_folders: Vec<PathBuf>,
     /// Standing instructions for every chat.
@@ -38,7 +42,9 @@ pub struct Settings {
     pub tools: Tools,
     pub appearance: Appearance,
     pub speech: Speech,
-    pub skills: Skills,
+    pub skills: Choices,
+    /// The folders whose `AGENTS.md` is read as rules.
+    pub folder_rules: Choices,
     pub data: Data,
     pub web: Web,
 }
@@ -95,41 +101,11 @@ pub struct Data {
     pub disk_budget_mb: u32,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Appearance {
-    pub theme: Theme,
-    pub zoom: Zoom,
-    pub send_with: SendKey,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Theme {
-    #[default]
-    System,
-    Light,
-    Dark,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum SendKey {
-    #[default]
-    Enter,
-    CtrlEnter,
-}
-
-/// In percent, from 50 to 300.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "u16")]
-pub struct Zoom(u16);
-
-/// By their folders.
+/// Of folders, or of what is in them. What lies in a shared folder may have come with someone else's project, so it is
+/// off unless it is listed as enabled.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Skills {
-    /// One in a shared folder may have come with someone else's project, so it is off unless it is listed here.
+pub struct Choices {
     pub enabled: Vec<PathBuf>,
     pub disabled: Vec<PathBuf>,
 }
@@ -291,6 +267,43 @@ impl Provider {
     }
 }
 
+impl Choices {
+    /// `None` if the user has not said.
+    pub fn get(&self, folder: &Path) -> Option<bool> {
+        let lists = [(&self.disabled, false), (&self.enabled, true)];
+        lists.into_iter().find(|(list, _)| list.iter().any(|known| known == folder)).map(|(_, is_on)| is_on)
+    }
+
+    pub fn set(&mut self, folder: &Path, is_on: bool) {
+        self.enabled.retain(|known| known != folder);
+        self.disabled.retain(|known| known != folder);
+        if is_on { &mut self.enabled } else { &mut self.disabled }.push(folder.into());
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            provider: None,
+            model: None,
+            language: None,
+            model_titles: true,
+            shared_folders: Vec::new(),
+            read_only_folders: Vec::new(),
+            rules: String::new(),
+            providers: BTreeMap::new(),
+            parameters: Parameters::default(),
+            tools: Tools::default(),
+            appearance: Appearance::default(),
+            speech: Speech::default(),
+            skills: Choices::default(),
+            folder_rules: Choices::default(),
+            data: Data::default(),
+            web: Web::default(),
+        }
+    }
+}
+
 impl Default for Parameters {
     fn default() -> Self {
         Self {
@@ -328,37 +341,5 @@ impl Data {
 impl Default for Data {
     fn default() -> Self {
         Self { disk_budget_mb: 10_000 }
-    }
-}
-
-impl Zoom {
-    const STEPS: [u16; 13] = [50, 67, 80, 90, 100, 110, 125, 150, 175, 200, 225, 250, 300];
-
-    pub fn percent(self) -> u16 {
-        self.0
-    }
-
-    pub fn factor(self) -> f32 {
-        f32::from(self.0) / 100.0
-    }
-
-    pub fn larger(self) -> Self {
-        Self::STEPS.into_iter().find(|step| *step > self.0).map_or(self, Self)
-    }
-
-    pub fn smaller(self) -> Self {
-        Self::STEPS.into_iter().rfind(|step| *step < self.0).map_or(self, Self)
-    }
-}
-
-impl Default for Zoom {
-    fn default() -> Self {
-        Self(100)
-    }
-}
-
-impl From<u16> for Zoom {
-    fn from(percent: u16) -> Self {
-        Self(percent.clamp(50, 300))
     }
 }

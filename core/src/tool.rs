@@ -37,8 +37,9 @@ mod unquote;
 mod web_fetch;
 mod web_search;
 
+pub(crate) use ask_user::answered;
 pub(crate) use context::{Context, Memory, Turn, scope};
-pub use looks::{Icon, Kind};
+pub use looks::{Deed, Icon, Kind};
 pub(crate) use output::Output;
 pub(crate) use run_script::add_aftermath;
 pub(crate) use skill_read::instructions as skill_instructions;
@@ -50,6 +51,7 @@ use serde::de::DeserializeOwned;
 use self::unquote::{unquoted, without_nulls};
 use crate::base::json;
 use crate::chat::entry::ToolCall;
+use crate::chat::{Entry, branch};
 use crate::feature::mcp;
 use crate::model::provider::request;
 
@@ -93,6 +95,7 @@ trait Tool: DeserializeOwned + JsonSchema {
     const NEEDS: Need = Need::Nothing;
     const KIND: Kind = Kind::Plain;
     const ICON: Icon = Icon::Tool;
+    const DEED: Deed = Deed::Other;
     /// The arguments that say what a call is about. The first that is given counts.
     const SUBJECT: &[&str] = &[];
 
@@ -133,6 +136,7 @@ struct Registered {
     needs: Need,
     kind: Kind,
     icon: Icon,
+    deed: Deed,
     subject: &'static [&'static str],
     offer: fn() -> request::Tool,
     run: fn(&str, &Context) -> Result<Output, String>,
@@ -145,6 +149,7 @@ impl Registered {
             needs: T::NEEDS,
             kind: T::KIND,
             icon: T::ICON,
+            deed: T::DEED,
             subject: T::SUBJECT,
             offer: || request::Tool {
                 name: T::NAME.into(),
@@ -177,10 +182,24 @@ pub fn icon(name: &str) -> Icon {
     find(name).map_or(Icon::Tool, |tool| tool.icon)
 }
 
+pub fn deed(name: &str) -> Deed {
+    find(name).map_or(Deed::Other, |tool| tool.deed)
+}
+
+/// Those that the branch still waits for the user to answer, as after a restart.
+pub fn open_questions(branch: &[Entry]) -> Option<Vec<prompt::Question>> {
+    let call = branch::open_call(branch).filter(|call| kind(&call.name) == Kind::Question)?;
+    ask_user::questions(&prepared(&json::mended(&call.arguments), find(&call.name)?))
+}
+
 pub fn subject(call: &ToolCall) -> Option<String> {
     let (tool, arguments) = (find(&call.name)?, call.object());
     let given = tool.subject.iter().filter_map(|name| arguments.get(*name));
     given.filter_map(|value| value.as_str().or(value[0].as_str())).next().map(String::from)
+}
+
+fn prepared(arguments: &str, tool: &Registered) -> String {
+    without_nulls(unquoted(arguments, &(tool.offer)().parameters))
 }
 
 fn find(name: &str) -> Option<&'static Registered> {
@@ -214,7 +233,7 @@ impl Toolbox {
     pub(crate) fn run(&self, call: &ToolCall, context: &Context) -> Output {
         let arguments = json::mended(&call.arguments);
         let done = if let Some(tool) = self.tools().find(|tool| tool.name == call.name) {
-            (tool.run)(&without_nulls(unquoted(&arguments, &(tool.offer)().parameters)), context)
+            (tool.run)(&prepared(&arguments, tool), context)
         } else if let Some(tool) = self.remote().find(|tool| tool.name == call.name) {
             remote::run(tool, &unquoted(&arguments, &tool.schema), context)
         } else {

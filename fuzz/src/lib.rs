@@ -1,6 +1,6 @@
 //! What the targets share.
 
-use waggle_widgets::markdown::{Document, Kind, MAX_BYTES, MAX_DEPTH, Rich, Syntax};
+use waggle_markup::markdown::{Document, Kind, MAX_BYTES, MAX_DEPTH, Rich, Syntax};
 
 /// The input as text. A part between two `§` is repeated up to `length` bytes, so that short inputs reach the limits.
 pub fn stretched(input: &[u8], length: usize) -> String {

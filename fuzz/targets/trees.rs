@@ -2,7 +2,7 @@
 #![no_main]
 
 use waggle_fuzz::{check_document, stretched};
-use waggle_widgets::markdown::{MAX_BYTES, Syntax};
+use waggle_markup::markdown::{MAX_BYTES, Syntax};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let syntax = match input.first() {

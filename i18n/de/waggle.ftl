@@ -79,6 +79,12 @@ no-models = Keine Modelle
 no-matches = Keine Treffer
 thinking = Nachdenken
 model-default = Wie das Modell
+effort-minimal = Minimaler Aufwand
+effort-low = Geringer Aufwand
+effort-medium = Mittlerer Aufwand
+effort-high = Hoher Aufwand
+effort-xhigh = Sehr hoher Aufwand
+effort-max = Höchster Aufwand
 not-supported = Nicht unterstützt
 tokens-short = { $amount } Token
 tokens-used = { $used } Token Kontext sind belegt
@@ -91,6 +97,16 @@ select-all = Alles markieren
 show-text = Text
 show-tree = Baum
 load-image = Bild laden
+show-source = Quelltext
+show-drawing = Zeichnung zeigen
+alert-note = Hinweis
+alert-tip = Tipp
+alert-important = Wichtig
+alert-warning = Warnung
+alert-caution = Vorsicht
+copy-plain = Als reinen Text kopieren
+cut = Ausschneiden
+paste = Einfügen
 thoughts = Gedanken
 thinking-now = Denkt nach …
 loading-model = Das Modell wird geladen …
@@ -183,6 +199,11 @@ get-gpu-build = GPU-Version holen
 error-llama-in-use = Das Modell ist in Gebrauch. Warte auf seine Antwort oder stoppe sie.
 reading-prompt = Der Prompt wird gelesen
 tokens-per-second = { $count } Tokens/s
+tokens-in-out = { $read } Tokens gelesen, { $written } geschrieben
+took-seconds = { $amount } s
+took-minutes = { $minutes } Min. { $seconds } s
+dollars = { $amount } {"$"}
+regenerate-with = Mit einem anderen Modell neu erzeugen
 no-models-listed = Keine gelistet. Tippe einen Modellnamen.
 provider-empty = { $name } hat keine Modelle
 provider-empty-hint = Lade dort eines und suche erneut, oder hole ein Modell auf einem der Wege unten.
@@ -360,7 +381,8 @@ error-export-damaged = { $path } ist beschädigt oder unvollständig.
 error-too-large = { $path } ist zu groß für den Import.
 error-unknown-ending = { $path } muss auf .md, .html oder .json enden.
 error-link = { $url } lässt sich nicht öffnen.
-error-link-refused = Waggle öffnet nur http-, https- und mailto-Links, und dieser lautet { $url }
+error-link-refused = Waggle öffnet nur Web- und Mail-Links und Dateien in den freigegebenen Ordnern. Dieser lautet { $url }
+error-not-shared = In den freigegebenen Ordnern gibt es keine Datei { $name }.
 error-image = Das Bild lässt sich nicht laden.
 error-image-address = Nur Bilder unter http- und https-Adressen werden geladen.
 error-image-too-large = Das Bild ist zu groß.
@@ -376,9 +398,42 @@ recap-calls = { $count ->
  }
 recap-failed = { $count } fehlgeschlagen
 recap-files = { $count ->
+    [one] Eine Datei geändert
+   *[other] { $count } Dateien geändert
+    }
+recap-more-files = { $count ->
+    [one] Eine weitere Datei
+   *[other] { $count } weitere Dateien
+    }
+deed-read = { $count ->
+    [one] eine Datei gelesen
+   *[other] { $count } Dateien gelesen
+    }
+deed-searched = { $count ->
+    [one] einmal gesucht
+   *[other] { $count }-mal gesucht
+    }
+deed-changed = { $count ->
     [one] eine Datei geändert
    *[other] { $count } Dateien geändert
- }
+    }
+deed-ran = { $count ->
+    [one] einen Befehl ausgeführt
+   *[other] { $count } Befehle ausgeführt
+    }
+deed-browsed = { $count ->
+    [one] einmal das Web genutzt
+   *[other] { $count }-mal das Web genutzt
+    }
+deed-calculated = { $count ->
+    [one] einmal gerechnet
+   *[other] { $count }-mal gerechnet
+    }
+deed-charted = { $count ->
+    [one] ein Diagramm gezeichnet
+   *[other] { $count } Diagramme gezeichnet
+    }
+deed-planned = geplant
 diff-new = neue Datei
 diff-deleted = gelöscht
 diff-line = Zeile { $line }
@@ -867,7 +922,6 @@ cards-added = Neue Karten: { $count }{ $known ->
     [0] {""}
     *[other] {"."} Schon vorhanden: { $known }
     }
-plan-empty = Für Ziele über viele Nachrichten. Du und das Modell könnt Einträge anlegen.
 goal-deleted = { $count ->
     [one] „{ $title }“ gelöscht, samt Karte und Fortschritt
     *[other] „{ $title }“ gelöscht, samt { $count } Karten und Fortschritt
@@ -1069,6 +1123,25 @@ offered-rules = Dieser Chat wurde mit Regeln für das Modell importiert. Sie sin
 offered-rules-question = Diese Regeln einschalten?
 use-rules = Regeln verwenden
 discard-rules = Verwerfen
+ignore-rules = Ignorieren
+folder-rules-question = Die AGENTS.md von { $folder } als Regeln befolgen?
+folder-rules = AGENTS.md
+folder-rules-hint = Ein Chat befolgt die Datei in seinem Arbeitsordner, so wie sie gerade ist.
+queue = Nachricht einreihen
+send-or-queue = Jetzt senden. { $keys } wartet die Antwort ab.
+queued = Wird nach dieser Antwort gesendet
+queued-held = Noch nicht gesendet
+send-now = Jetzt senden
+notice-finished = Die Antwort ist fertig.
+notice-failed = Die Antwort ist fehlgeschlagen.
+notice-asking = Waggle wartet auf dich.
+notifications = Benachrichtigungen
+notifications-hint = Wenn ein Chat fertig ist oder auf dich wartet, während das Fenster nicht vorn ist.
+model-titles = Titel vom Modell
+model-titles-hint = Nach der ersten Antwort eines Chats wird sein Modell um einen kurzen Titel gebeten.
+start-plan = Langzeitplan beginnen
+keep-editing = Weiter bearbeiten
+unsaved-skill = Dieser Skill hat ungespeicherte Änderungen.
 
 ## Backups and damage
 
@@ -1092,6 +1165,7 @@ grants-withheld = Nichts davon wurde erlaubt. Stelle dazu noch einmal mit --yes 
 grant-folder = { $path } lesen und ändern
 grant-read-only-folder = { $path } lesen
 grant-skill = Den Skill in { $path }
+grant-rules = Die AGENTS.md in { $path }
 grant-web = Das Web nutzen: { $how }
 grant-program = { $path } für { $provider } starten
 grant-server = Den MCP-Server { $name }: { $address }

@@ -79,6 +79,12 @@ no-models = No models
 no-matches = No matches
 thinking = Thinking
 model-default = Model’s default
+effort-minimal = Minimal effort
+effort-low = Low effort
+effort-medium = Medium effort
+effort-high = High effort
+effort-xhigh = Very high effort
+effort-max = Most effort
 not-supported = Not supported
 tokens-short = { $amount } tokens
 tokens-used = { $used } tokens of context are in use
@@ -91,6 +97,16 @@ select-all = Select all
 show-text = Text
 show-tree = Tree
 load-image = Load image
+show-source = Source
+show-drawing = Show drawing
+alert-note = Note
+alert-tip = Tip
+alert-important = Important
+alert-warning = Warning
+alert-caution = Caution
+copy-plain = Copy as plain text
+cut = Cut
+paste = Paste
 thoughts = Thoughts
 thinking-now = Thinking…
 loading-model = Loading the model…
@@ -183,6 +199,11 @@ get-gpu-build = Get the GPU build
 error-llama-in-use = The model is in use. Wait for its answer, or stop it.
 reading-prompt = Reading the prompt
 tokens-per-second = { $count } tokens/s
+tokens-in-out = { $read } tokens in, { $written } out
+took-seconds = { $amount } s
+took-minutes = { $minutes } min { $seconds } s
+dollars = {"$"}{ $amount }
+regenerate-with = Regenerate with another model
 no-models-listed = None listed. Type a model’s name.
 provider-empty = { $name } has no models
 provider-empty-hint = Load one there and look again, or get a model in one of the ways below.
@@ -360,7 +381,8 @@ error-export-damaged = { $path } is damaged or incomplete.
 error-too-large = { $path } is too large to import.
 error-unknown-ending = { $path } must end in .md, .html or .json.
 error-link = { $url } cannot be opened.
-error-link-refused = Waggle opens only http, https and mailto links, and this one is { $url }
+error-link-refused = Waggle opens only web and mail links, and files in the shared folders. This one is { $url }
+error-not-shared = There is no file { $name } in the shared folders.
 error-image = The image cannot be loaded.
 error-image-address = Only images at http and https addresses are loaded.
 error-image-too-large = The image is too large.
@@ -376,9 +398,42 @@ recap-calls = { $count ->
  }
 recap-failed = { $count } failed
 recap-files = { $count ->
-    [one] one file changed
+    [one] One file changed
    *[other] { $count } files changed
- }
+    }
+recap-more-files = { $count ->
+    [one] One more file
+   *[other] { $count } more files
+    }
+deed-read = { $count ->
+    [one] read a file
+   *[other] read { $count } files
+    }
+deed-searched = { $count ->
+    [one] searched once
+   *[other] searched { $count } times
+    }
+deed-changed = { $count ->
+    [one] changed a file
+   *[other] changed { $count } files
+    }
+deed-ran = { $count ->
+    [one] ran a command
+   *[other] ran { $count } commands
+    }
+deed-browsed = { $count ->
+    [one] used the web once
+   *[other] used the web { $count } times
+    }
+deed-calculated = { $count ->
+    [one] calculated once
+   *[other] calculated { $count } times
+    }
+deed-charted = { $count ->
+    [one] drew a chart
+   *[other] drew { $count } charts
+    }
+deed-planned = planned
 diff-new = new file
 diff-deleted = deleted
 diff-line = line { $line }
@@ -789,7 +844,6 @@ cards-added = New cards: { $count }{ $known ->
     [0] {""}
     *[other] {"."} There already: { $known }
     }
-plan-empty = For goals that span many messages. You or the model can add entries.
 goal-deleted = { $count ->
     [one] Deleted “{ $title }”, with its card and progress
     *[other] Deleted “{ $title }”, with its { $count } cards and progress
@@ -991,6 +1045,25 @@ offered-rules = This chat was imported with rules for the model. They are off.
 offered-rules-question = Turn these rules on?
 use-rules = Use these rules
 discard-rules = Discard
+ignore-rules = Ignore them
+folder-rules-question = Follow the AGENTS.md of { $folder } as rules?
+folder-rules = AGENTS.md
+folder-rules-hint = A chat follows the file in its working folder, as it is at that moment.
+queue = Queue the message
+send-or-queue = Send now. { $keys } waits for the answer.
+queued = Goes when this answer is done
+queued-held = Not sent yet
+send-now = Send now
+notice-finished = The answer is ready.
+notice-failed = The answer has failed.
+notice-asking = Waggle is waiting for you.
+notifications = Notifications
+notifications-hint = When a chat finishes or waits for you while the window is not in front.
+model-titles = Titles by the model
+model-titles-hint = After a chat’s first answer, its model is asked for a short title.
+start-plan = Start a long-term plan
+keep-editing = Keep editing
+unsaved-skill = This skill has changes that are not saved.
 
 ## Backups and damage
 
@@ -1014,6 +1087,7 @@ grants-withheld = None of that was allowed. To allow it, restore again with --ye
 grant-folder = Reading and changing { $path }
 grant-read-only-folder = Reading { $path }
 grant-skill = The skill in { $path }
+grant-rules = The AGENTS.md in { $path }
 grant-web = Using the web: { $how }
 grant-program = Starting { $path } for { $provider }
 grant-server = The MCP server { $name }: { $address }

@@ -137,6 +137,10 @@ impl<'a> Parser<'a> {
                 Node::Root { degree, radicand: self.argument() }
             }
             "text" | "textrm" | "textbf" | "textit" | "texttt" | "textsf" | "mbox" => Node::Words(self.argument()),
+            "tag" => {
+                self.skip("*");
+                Node::Applied(name, self.argument())
+            }
             "begin" => Node::Begin(self.argument().words()),
             "end" => Node::End(self.argument().words()),
             "left" | "right" | "middle" | "big" | "bigl" | "bigr" | "Big" | "Bigl" | "Bigr" | "bigg" | "Bigg" => {
@@ -146,7 +150,9 @@ impl<'a> Parser<'a> {
             }
             "displaystyle" | "textstyle" | "limits" | "nolimits" | "rm" | "bf" | "!" => Node::Sizing,
             "," | ":" | ";" | " " | "quad" | "qquad" => Node::Gap,
-            _ if is_font(name) || is_accent(name) || name == "pmod" => Node::Applied(name, self.argument()),
+            _ if is_font(name) || is_accent(name) || matches!(name, "pmod" | "label") => {
+                Node::Applied(name, self.argument())
+            }
             _ => Node::Command(name),
         }
     }

@@ -1,29 +1,11 @@
 //! The Markdown and LaTeX that models write, read in one way for the window, for speech, for grading and for exports.
 
-mod inline;
+mod language;
 pub mod latex;
+pub mod markdown;
+pub mod typeset;
 
-pub use inline::{END_OF_LANGUAGE, in_language, is_product, language_code, language_of, parse, remove_language_tags};
-
-/// Without formulas, for a reader that finds those itself or has no use for them.
-pub fn markdown() -> comrak::Options<'static> {
-    let mut options = comrak::Options::default();
-    options.extension.autolink = true;
-    options.extension.cjk_friendly_emphasis = true;
-    options.extension.strikethrough = true;
-    options.extension.table = true;
-    options.extension.tasklist = true;
-    options
-}
-
-pub fn markdown_with_math() -> comrak::Options<'static> {
-    let mut options = markdown();
-    options.extension.math_dollars = true;
-    options.extension.math_dollars_block = true;
-    options.extension.math_latex = true;
-    options.extension.math_latex_block = true;
-    options
-}
+pub use language::{END_OF_LANGUAGE, in_language, language_code};
 
 /// A Markdown code block that `text` cannot close early.
 pub fn fenced(language: &str, text: &str) -> String {
@@ -42,4 +24,27 @@ pub fn literal(text: &str) -> String {
         escaped.push(if c.is_control() { ' ' } else { c });
     }
     escaped
+}
+
+/// Any other scheme could start a program.
+pub fn is_web_or_mail(url: &str) -> bool {
+    url.split_once(':')
+        .is_some_and(|(scheme, _)| ["http", "https", "mailto"].iter().any(|safe| scheme.eq_ignore_ascii_case(safe)))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_web_and_mail_addresses_are_taken_for_them() {
+        let cases = [
+            ("HTTPS://example.org", true),
+            ("mailto:a@example.org", true),
+            ("file:///etc/passwd", false),
+            ("-http://x", false),
+            ("notes.md", false),
+        ];
+        for (url, is_one) in cases {
+            assert_eq!(super::is_web_or_mail(url), is_one, "{url}");
+        }
+    }
 }

@@ -19,6 +19,7 @@ use waggle_core::chat::{Chat, Id};
 use waggle_core::provider::discovery::Candidate;
 use waggle_core::settings;
 
+use super::desk::Desk;
 use super::{PATIENCE, Site, site};
 
 pub(crate) const SIZE: Size = Size::new(1180.0, 780.0);
@@ -27,6 +28,7 @@ type Interface<'a> = UserInterface<'a, Message, iced::Theme, Renderer>;
 
 pub(crate) struct Driver {
     pub clipboard: Board,
+    pub desktop: Arc<Desk>,
     app: Waggle,
     renderer: Renderer,
     cache: Cache,
@@ -50,6 +52,8 @@ impl Driver {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().unwrap();
         let mut boot = Boot::read(site.home(), settings::load(&site.home().settings()), chat).unwrap();
         (boot.program, boot.candidates, boot.clock) = (site::PROGRAM.into(), candidates, site.clock());
+        let desktop = Arc::new(Desk::default());
+        boot.desktop = desktop.clone();
         let (app, task) = runtime.block_on(async { Waggle::new(boot) });
 
         let renderer = Renderer::Secondary(iced_tiny_skia::Renderer::new(
@@ -60,7 +64,8 @@ impl Driver {
         let screen =
             (tiny_skia::Pixmap::new(width, height).unwrap(), tiny_skia::Mask::new(width, height).unwrap(), Vec::new());
         let (clipboard, cache, cursor, tasks) = Default::default();
-        let mut driver = Self { clipboard, app, renderer, cache, cursor, tasks, has_exited: false, screen, runtime };
+        let mut driver =
+            Self { clipboard, desktop, app, renderer, cache, cursor, tasks, has_exited: false, screen, runtime };
         driver.spawn(task);
         driver.run_tasks();
         driver
@@ -136,6 +141,29 @@ impl Driver {
         self.point_at(point);
         self.event(Event::Mouse(mouse::Event::ButtonPressed(button)));
         self.event(Event::Mouse(mouse::Event::ButtonReleased(button)));
+    }
+
+    pub(crate) fn drag(&mut self, from: Point, to: Point) {
+        self.point_at(from);
+        self.event(Event::Mouse(mouse::Event::ButtonPressed(mouse::Button::Left)));
+        self.point_at(to);
+        self.event(Event::Mouse(mouse::Event::ButtonReleased(mouse::Button::Left)));
+    }
+
+    /// What Ctrl+C puts on the clipboard.
+    pub(crate) fn copied(&mut self) -> String {
+        self.clipboard.0.clear();
+        self.command("c");
+        self.wait("the clipboard", |window| !window.clipboard.0.is_empty());
+        self.clipboard.0.clone()
+    }
+
+    /// Faster than the window can answer. A line end is Enter.
+    pub(crate) fn type_at_once(&mut self, text: &str) {
+        let key = |letter: char| {
+            if letter == '\n' { Key::Named(Named::Enter) } else { Key::Character(letter.to_string().into()) }
+        };
+        self.events(&Vec::from_iter(text.chars().map(|letter| key_press(key(letter), Modifiers::empty()))));
     }
 
     /// In one batch, so that no machine is too slow for a double click.
@@ -252,7 +280,7 @@ impl Driver {
         collector.found
     }
 
-    fn update(&mut self, message: Message) {
+    pub(crate) fn update(&mut self, message: Message) {
         let task = self.runtime.block_on(async { self.app.update(message) });
         self.spawn(task);
     }

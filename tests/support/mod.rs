@@ -1,3 +1,4 @@
+mod desk;
 pub(crate) mod driver;
 pub(crate) mod provider;
 pub(crate) mod session;

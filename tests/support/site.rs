@@ -54,7 +54,7 @@ impl Site {
     /// `more` goes on in the provider's table.
     pub(crate) fn configure(&self, more: &str) {
         self.write_settings(&format!(
-            "provider = \"main\"\nmodel = \"m\"\n[providers.main]\nurl = \"{}\"\n{more}\n",
+            "provider = \"main\"\nmodel = \"m\"\nmodel_titles = false\n[providers.main]\nurl = \"{}\"\n{more}\n",
             self.provider.url
         ));
     }

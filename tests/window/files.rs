@@ -66,7 +66,7 @@ fn an_edit_is_undone_after_a_restart_and_the_model_is_told() {
     assert_eq!(fs::read_to_string(&file).unwrap(), "\u{feff}one\r\nTWO");
 
     let mut window = Driver::open(&site, Some(chat));
-    window.see("local_edit_file");
+    window.see("2 tool calls");
     window.alt("e");
     window.see("a.txt · line 2");
     window.click("Undo all");

@@ -20,13 +20,6 @@ fn left_of(bounds: Rectangle) -> Point {
     Point::new(bounds.x + 1.0, bounds.center_y())
 }
 
-fn copied(window: &mut Driver) -> String {
-    window.clipboard.0.clear();
-    window.command("c");
-    window.wait("the clipboard", |window| !window.clipboard.0.is_empty());
-    window.clipboard.0.clone()
-}
-
 #[test]
 fn it_follows_until_the_reader_scrolls_up_and_then_nothing_moves() {
     let (site, mut window) = showing(&numbered(200));
@@ -72,7 +65,7 @@ fn a_selection_runs_through_rows_that_are_off_screen() {
     let first = window.see("Message 1.");
     window.point_at(left_of(first));
     window.event(Event::Mouse(mouse::Event::ButtonReleased(Button::Left)));
-    assert_eq!(copied(&mut window), numbered(30)[1..].join("\n\n"));
+    assert_eq!(window.copied(), numbered(30)[1..].join("\n\n"));
 }
 
 #[test]
@@ -81,11 +74,14 @@ fn clicks_select_a_word_then_a_line_and_ctrl_a_all() {
         showing(&["Q", "Grüße aus Köln\nnext line\n\n- one\n- two\n\n| a | b |\n|---|---|\n| 1 | 2 |"]);
     let point = window.see("Grüße").position() + Vector::new(10.0, 10.0);
     window.click_repeatedly(point, 2);
-    assert_eq!(copied(&mut window), "Grüße");
+    assert_eq!(window.copied(), "Grüße");
     window.click_repeatedly(point + Vector::new(50.0, 0.0), 3);
-    assert_eq!(copied(&mut window), "Grüße aus Köln");
+    assert_eq!(window.copied(), "Grüße aus Köln");
     window.command("a");
-    assert_eq!(copied(&mut window), "Q\n\nGrüße aus Köln\nnext line\n\n- one\n- two\n\na\tb\n1\t2");
+    assert_eq!(
+        window.copied(),
+        "Q\n\nGrüße aus Köln\nnext line\n\n- one\n- two\n\n| a | b |\n| --- | --- |\n| 1 | 2 |"
+    );
 }
 
 #[test]
@@ -101,7 +97,7 @@ fn copying_gives_the_original_of_code_trees_and_messages() {
         let inside = window.see("Copy").center() + Vector::new(-200.0, 30.0);
         window.click_at(inside, Button::Right);
         window.click("Copy as Markdown");
-        assert_eq!(window.clipboard.0, message);
+        window.wait("the message", |window| window.clipboard.0 == message);
     }
 }
 
@@ -153,7 +149,7 @@ fn a_remote_image_is_fetched_only_on_a_click() {
 fn a_link_that_could_start_a_program_does_not_open() {
     let (_site, mut window) = showing(&["Q", "[Click me](file:///bin/sh)"]);
     window.click("Click me");
-    window.see("opens only http");
+    window.see("There is no file file:///bin/sh");
 }
 
 #[test]

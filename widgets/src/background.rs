@@ -9,14 +9,11 @@ use iced::futures::channel::oneshot;
 
 type Work = Box<dyn FnOnce() + Send>;
 
-/// The typesetter recurses as deeply as a formula nests.
-const WORKER_STACK: usize = 64 << 20;
-
 static WORKER: LazyLock<mpsc::Sender<Work>> = LazyLock::new(|| {
     let (sender, queue) = mpsc::channel::<Work>();
     let serve = move || queue.into_iter().for_each(|work| drop(catch_unwind(AssertUnwindSafe(work))));
     // Without the thread all work is dropped, and its tasks end with no result.
-    drop(thread::Builder::new().name("worker".into()).stack_size(WORKER_STACK).spawn(serve));
+    drop(thread::Builder::new().name("worker".into()).stack_size(waggle_markup::typeset::STACK).spawn(serve));
     sender
 });
 

@@ -4,8 +4,31 @@ use iced::advanced::widget::{Operation, Tree, tree};
 use iced::advanced::{Clipboard, Layout, Shell, Widget, layout, mouse, overlay, renderer};
 use iced::{Element, Event, Length, Rectangle, Renderer, Size, Theme, Vector};
 
-/// Gives an event to the content.
-pub(crate) type Pass<'a, Message> = &'a mut dyn FnMut(&Event, &mut Shell<'_, Message>);
+/// The content, while it is being updated.
+pub(crate) struct Inner<'a, 'b, Message> {
+    element: &'a mut Element<'b, Message>,
+    tree: &'a mut Tree,
+    layout: Layout<'a>,
+    cursor: mouse::Cursor,
+    renderer: &'a Renderer,
+    clipboard: &'a mut dyn Clipboard,
+    viewport: &'a Rectangle,
+}
+
+impl<Message> Inner<'_, '_, Message> {
+    pub(crate) fn pass(&mut self, event: &Event, shell: &mut Shell<'_, Message>) {
+        let Self { element, tree, layout, cursor, renderer, clipboard, viewport } = self;
+        element.as_widget_mut().update(tree, event, *layout, *cursor, renderer, *clipboard, shell, viewport);
+    }
+
+    pub(crate) fn interaction(&self) -> mouse::Interaction {
+        self.element.as_widget().mouse_interaction(self.tree, self.layout, self.cursor, self.viewport, self.renderer)
+    }
+
+    pub(crate) fn operate(&mut self, operation: &mut dyn Operation) {
+        self.element.as_widget_mut().operate(self.tree, self.layout, self.renderer, operation);
+    }
+}
 
 /// An event, with the pointer and the content's place at that moment.
 pub(crate) struct Input<'a> {
@@ -26,7 +49,7 @@ pub(crate) trait Decorator<Message> {
         state: &mut Self::State,
         input: Input<'_>,
         shell: &mut Shell<'_, Message>,
-        pass: Pass<'_, Message>,
+        inner: Inner<'_, '_, Message>,
     );
 
     fn diff(&self, _state: &mut Self::State) {}
@@ -100,11 +123,14 @@ impl<Message, D: Decorator<Message>> Widget<Message, Theme, Renderer> for Decora
         shell: &mut Shell<'_, Message>,
         viewport: &Rectangle,
     ) {
-        let (content, layout) = (self.content.as_widget_mut(), layout.child(0));
-        let input = Input { event, cursor, bounds: layout.bounds() };
-        self.decorator.update(tree.state.downcast_mut(), input, shell, &mut |event, shell| {
-            content.update(&mut tree.children[0], event, layout, cursor, renderer, clipboard, shell, viewport);
-        });
+        let (element, layout) = (&mut self.content, layout.child(0));
+        let inner = Inner { element, tree: &mut tree.children[0], layout, cursor, renderer, clipboard, viewport };
+        self.decorator.update(
+            tree.state.downcast_mut(),
+            Input { event, cursor, bounds: layout.bounds() },
+            shell,
+            inner,
+        );
     }
 
     fn mouse_interaction(

@@ -4,10 +4,18 @@ mod guard;
 
 pub use guard::guard;
 
-use iced::widget::text_editor::{Action, Content, Cursor, Edit, Motion, Position};
+use iced::keyboard::{Key, key::Named};
+use iced::widget::text_editor::{self, Binding, Content, Cursor, Edit, KeyPress, Motion, Position, Status};
 
 const UNDO_STEPS: usize = 200;
 const UNDO_BYTES: usize = 16 << 20;
+
+#[derive(Debug, Clone)]
+pub enum Action {
+    Editor(text_editor::Action),
+    Undo,
+    Redo,
+}
 
 /// The text of an editor, with its history.
 #[derive(Debug, Default)]
@@ -32,10 +40,35 @@ enum Run {
     Deleting,
 }
 
+impl Action {
+    pub fn is_edit(&self) -> bool {
+        !matches!(self, Self::Editor(action) if !action.is_edit())
+    }
+}
+
+/// iced's own keys, with undo, redo, and deleting a word.
+pub fn binding<Message>(press: KeyPress, on_action: impl Fn(Action) -> Message) -> Option<Binding<Message>> {
+    let modifiers = press.modifiers;
+    let word = |motion, then| Some(Binding::Sequence(vec![Binding::Select(motion), then]));
+    match (&press.key, shortcut(&press)) {
+        _ if !matches!(press.status, Status::Focused { .. }) => None,
+        (Key::Named(Named::Backspace), _) if modifiers.jump() => word(Motion::WordLeft, Binding::Backspace),
+        (Key::Named(Named::Delete), _) if modifiers.jump() => word(Motion::WordRight, Binding::Delete),
+        (_, Some('z' | 'Z')) if !modifiers.shift() => Some(Binding::Custom(on_action(Action::Undo))),
+        (_, Some('z' | 'Z' | 'y')) => Some(Binding::Custom(on_action(Action::Redo))),
+        _ => Binding::from_key_press(press),
+    }
+}
+
+/// The letter that is pressed with Ctrl or ⌘.
+pub fn shortcut(press: &KeyPress) -> Option<char> {
+    press.key.to_latin(press.physical_key).filter(|_| press.modifiers.command() && !press.modifiers.alt())
+}
+
 impl Draft {
     pub fn new(text: &str) -> Self {
         let mut content = Content::with_text(text);
-        content.perform(Action::Move(Motion::DocumentEnd));
+        content.perform(text_editor::Action::Move(Motion::DocumentEnd));
         Self { content, ..Self::default() }
     }
 
@@ -52,8 +85,16 @@ impl Draft {
     }
 
     pub fn perform(&mut self, action: Action) {
+        match action {
+            Action::Editor(action) => self.apply(action),
+            Action::Undo => self.undo(),
+            Action::Redo => self.redo(),
+        }
+    }
+
+    pub fn apply(&mut self, action: text_editor::Action) {
         match &action {
-            Action::Edit(edit) => {
+            text_editor::Action::Edit(edit) => {
                 let run = match edit {
                     Edit::Insert(character) if character.is_whitespace() => Some(Run::Space),
                     Edit::Insert(_) => Some(Run::Word),
@@ -67,7 +108,7 @@ impl Draft {
                 }
                 self.run = run;
             }
-            Action::Scroll { .. } => {}
+            text_editor::Action::Scroll { .. } => {}
             _ => self.run = None,
         }
         self.content.perform(action);
@@ -85,7 +126,7 @@ impl Draft {
         let position = self.content.cursor().position;
         let start = Position { column: position.column.saturating_sub(bytes), ..position };
         self.content.move_to(Cursor { position, selection: Some(start) });
-        self.perform(Action::Edit(Edit::Paste(text.into())));
+        self.apply(text_editor::Action::Edit(Edit::Paste(text.into())));
     }
 
     /// As one step that can be undone.
@@ -102,7 +143,7 @@ impl Draft {
         }
     }
 
-    pub fn redo(&mut self) {
+    fn redo(&mut self) {
         if let Some(snapshot) = self.redo.pop() {
             let present = self.restore(snapshot);
             self.undo.push(present);
@@ -139,7 +180,7 @@ mod tests {
     #[test]
     fn undo_takes_back_a_word_at_a_time_and_redo_brings_it_again() {
         let mut draft = Draft::default();
-        "one two".chars().for_each(|character| draft.perform(Action::Edit(Edit::Insert(character))));
+        "one two".chars().for_each(|character| draft.apply(text_editor::Action::Edit(Edit::Insert(character))));
         draft.replace("");
         let mut seen = Vec::new();
         for step in [Draft::undo, Draft::undo, Draft::undo, Draft::undo, Draft::redo, Draft::redo] {

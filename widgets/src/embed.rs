@@ -20,6 +20,8 @@ pub enum Key {
     /// Also a fold.
     Note(u64),
     Diff(u64, usize),
+    /// One of the files that a note lists.
+    File(u64, usize),
     Figure(Figure),
 }
 
@@ -27,7 +29,8 @@ pub enum Key {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Figure {
     Art(u32),
-    Drawing(usize),
+    /// By the hash of its source.
+    Drawing(u64),
     Thumbnail([u8; 32]),
 }
 

@@ -8,7 +8,7 @@ use iced::keyboard::{self, Key};
 use iced::widget::button;
 use iced::{Color, Element, Event, Length, Padding, Rectangle, Renderer, Task, Theme, Vector, border};
 
-use crate::decorate::{Decorator, Input, Pass, decorate};
+use crate::decorate::{Decorator, Inner, Input, decorate};
 use crate::theme::{Colors, radius, space};
 
 /// iced's button, which Enter and Space press once Tab has reached it. A click does not focus it.
@@ -20,7 +20,6 @@ pub struct Button<'a, Message> {
 struct Ring<'a, Message> {
     /// Without one it is passed over.
     on_key: Option<OnKey<'a, Message>>,
-    is_focused_by_click: bool,
 }
 
 type OnKey<'a, Message> = Box<dyn Fn(Key<&str>) -> Option<Message> + 'a>;
@@ -53,14 +52,6 @@ impl<'a, Message: Clone> Button<'a, Message> {
     }
 }
 
-/// Takes the focus in its content's place, and turns keys into messages while it has it.
-pub fn ring<'a, Message: 'a>(
-    content: impl Into<Element<'a, Message>>,
-    on_key: impl Fn(Key<&str>) -> Option<Message> + 'a,
-) -> Element<'a, Message> {
-    decorate(content, Ring { on_key: Some(Box::new(on_key)), is_focused_by_click: true })
-}
-
 impl<Message> Decorator<Message> for Ring<'_, Message> {
     type State = State;
 
@@ -74,7 +65,13 @@ impl<Message> Decorator<Message> for Ring<'_, Message> {
         }
     }
 
-    fn update(&mut self, state: &mut State, input: Input<'_>, shell: &mut Shell<'_, Message>, pass: Pass<'_, Message>) {
+    fn update(
+        &mut self,
+        state: &mut State,
+        input: Input<'_>,
+        shell: &mut Shell<'_, Message>,
+        mut inner: Inner<'_, '_, Message>,
+    ) {
         match input.event {
             Event::Keyboard(keyboard::Event::KeyPressed { key, modifiers, .. })
                 if state.is_focused && !shell.is_event_captured() && !(modifiers.command() || modifiers.alt()) =>
@@ -84,23 +81,32 @@ impl<Message> Decorator<Message> for Ring<'_, Message> {
                     shell.capture_event();
                 }
             }
-            Event::Mouse(mouse::Event::ButtonPressed(_)) => {
-                let is_focused = self.is_focused_by_click && input.cursor.is_over(input.bounds);
-                if std::mem::replace(&mut state.is_focused, is_focused) != is_focused {
-                    shell.request_redraw();
-                }
+            Event::Mouse(mouse::Event::ButtonPressed(_)) if std::mem::take(&mut state.is_focused) => {
+                shell.request_redraw()
             }
             _ => {}
         }
-        pass(input.event, shell);
+        inner.pass(input.event, shell);
     }
 
     fn draw_over(&self, state: &State, bounds: Rectangle, renderer: &mut Renderer, theme: &Theme) {
         if state.is_focused {
-            let border = border::rounded(radius::M).width(2).color(Colors::of(theme).accent_text);
-            renderer.fill_quad(renderer::Quad { bounds, border, ..renderer::Quad::default() }, Color::TRANSPARENT);
+            draw_ring(bounds, renderer, theme);
         }
     }
+}
+
+pub(crate) fn draw_ring(bounds: Rectangle, renderer: &mut Renderer, theme: &Theme) {
+    let border = border::rounded(radius::M).width(2).color(Colors::of(theme).accent_text);
+    renderer.fill_quad(renderer::Quad { bounds, border, ..renderer::Quad::default() }, Color::TRANSPARENT);
+}
+
+/// Takes the focus in its content's place, and turns keys into messages while it has it.
+pub fn ring<'a, Message: 'a>(
+    content: impl Into<Element<'a, Message>>,
+    on_key: impl Fn(Key<&str>) -> Option<Message> + 'a,
+) -> Element<'a, Message> {
+    decorate(content, Ring { on_key: Some(Box::new(on_key)) })
 }
 
 impl<'a, Message: Clone + 'a> From<Button<'a, Message>> for Element<'a, Message> {
@@ -108,7 +114,7 @@ impl<'a, Message: Clone + 'a> From<Button<'a, Message>> for Element<'a, Message>
         let on_key = on_press.map(|message| -> OnKey<'a, Message> {
             Box::new(move |key| matches!(key, Key::Named(Named::Enter | Named::Space)).then(|| message.clone()))
         });
-        decorate(inner, Ring { on_key, is_focused_by_click: false })
+        decorate(inner, Ring { on_key })
     }
 }
 

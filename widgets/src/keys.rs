@@ -6,7 +6,7 @@ use iced::advanced::{Shell, mouse};
 use iced::keyboard::{self, Key, Modifiers, key::Named};
 use iced::{Element, Event, Point};
 
-use crate::decorate::{Decorator, Input, Pass, decorate};
+use crate::decorate::{Decorator, Inner, Input, decorate};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Press<'a> {
@@ -57,7 +57,13 @@ impl<'a, Message: 'a> Keys<'a, Message> {
 impl<Message> Decorator<Message> for Keys<'_, Message> {
     type State = ();
 
-    fn update(&mut self, (): &mut (), input: Input<'_>, shell: &mut Shell<'_, Message>, pass: Pass<'_, Message>) {
+    fn update(
+        &mut self,
+        (): &mut (),
+        input: Input<'_>,
+        shell: &mut Shell<'_, Message>,
+        mut inner: Inner<'_, '_, Message>,
+    ) {
         if let Event::Mouse(mouse::Event::ButtonPressed(_)) = input.event {
             self.pointer.set(input.cursor.position().unwrap_or_default());
             if let Some(message) = self.on_click.take() {
@@ -66,7 +72,7 @@ impl<Message> Decorator<Message> for Keys<'_, Message> {
         }
         let Event::Keyboard(keyboard::Event::KeyPressed { key, physical_key, modifiers, text, .. }) = input.event
         else {
-            return pass(input.event, shell);
+            return inner.pass(input.event, shell);
         };
         let press = Press {
             named: if let Key::Named(named) = key { Some(*named) } else { None },
@@ -78,7 +84,7 @@ impl<Message> Decorator<Message> for Keys<'_, Message> {
         // A shortcut that does not apply just now must not type its letter.
         let is_shortcut = press.is_alt() && press.text.is_some();
         if message.is_none() && !is_shortcut {
-            pass(input.event, shell);
+            inner.pass(input.event, shell);
             if !shell.is_event_captured() {
                 message = (self.last)(press);
             }

@@ -2,12 +2,14 @@
 
 pub mod editor;
 pub mod embed;
+pub mod field_menu;
 pub mod focus;
 pub mod font;
 pub mod graph;
+pub mod grip;
 pub mod keys;
 pub mod list;
-pub mod markdown;
+
 pub mod picture;
 pub mod style;
 pub mod theme;
@@ -20,11 +22,13 @@ mod formula;
 mod highlight;
 mod icon;
 mod popup;
+mod select;
 mod spinner;
 
 pub use ellipsis::ellipsis;
 pub use icon::Icon;
 pub use picture::Picture;
 pub use popup::popup;
+pub use select::select;
 pub use spinner::spinner;
 pub use transcript::transcript;

@@ -3,7 +3,7 @@
 use iced::advanced::{Shell, layout, mouse};
 use iced::{Element, Event, Length, Point, Size};
 
-use crate::decorate::{Decorator, Input, Pass, decorate};
+use crate::decorate::{Decorator, Inner, Input, decorate};
 use crate::theme::space;
 
 struct Popup<Message> {
@@ -34,8 +34,14 @@ impl<Message: Clone> Decorator<Message> for Popup<Message> {
         layout::Node::with_children(limits.max(), vec![content.move_to(at)])
     }
 
-    fn update(&mut self, (): &mut (), input: Input<'_>, shell: &mut Shell<'_, Message>, pass: Pass<'_, Message>) {
-        pass(input.event, shell);
+    fn update(
+        &mut self,
+        (): &mut (),
+        input: Input<'_>,
+        shell: &mut Shell<'_, Message>,
+        mut inner: Inner<'_, '_, Message>,
+    ) {
+        inner.pass(input.event, shell);
         if let Event::Mouse(mouse::Event::ButtonPressed(_) | mouse::Event::WheelScrolled { .. }) = input.event {
             if !input.cursor.is_over(input.bounds) {
                 shell.publish(self.on_dismiss.clone());

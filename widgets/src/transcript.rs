@@ -10,25 +10,29 @@
 
 mod assets;
 mod content;
+mod copy;
 mod find;
 mod input;
 mod paint;
 mod row;
 mod scrollbar;
 mod section;
+mod sections;
 mod selection;
 mod spoken;
-
 mod viewport;
 mod widget;
 
 pub use content::{Action, Content, Output};
+pub use copy::{Copied, Flavour};
 pub use find::Direction;
-pub use section::{Heading, Role, Section, SectionId, Sign, Tone};
+pub use section::{Heading, Role, Section, SectionId, Sign, Stride, Tone};
 pub use widget::{Transcript, transcript};
 
 /// The side of an attached image in a message.
 pub const THUMBNAIL: f32 = 96.0;
+
+use waggle_markup::markdown::Alert;
 
 use crate::theme::Colors;
 
@@ -48,4 +52,16 @@ pub struct Labels {
     pub show_text: String,
     pub show_tree: String,
     pub load_image: String,
+    pub show_source: String,
+    pub show_drawing: String,
+    /// Of a fold with no summary.
+    pub details: String,
+    /// In the order of [`Alert::ALL`].
+    pub alerts: [String; 5],
+}
+
+impl Labels {
+    fn alert(&self, alert: Alert) -> &str {
+        &self.alerts[alert as usize]
+    }
 }

@@ -46,7 +46,7 @@ impl Waggle {
             }
             Message::Open(id) => return self.update_chats(Message::OpenAt(id, None)),
             Message::OpenAt(id, entry) if self.conversations.show(id, &self.context) => {
-                return Task::batch([self.catch_up(), self.reveal(entry), self.enter_chat()]);
+                return Task::batch([self.catch_up(), self.reveal(entry), self.enter_chat(), self.leave_search()]);
             }
             Message::OpenAt(id, entry) => {
                 let read = engine.with_store(move |store| Loaded::read(store, id).map(Box::new));
@@ -54,11 +54,14 @@ impl Waggle {
             }
             Message::Opened(id, ..) if !self.conversations.is_awaiting(id) => {}
             Message::Opened(_, entry, Ok(loaded)) => {
-                return Task::batch([self.show_loaded(*loaded), self.reveal(entry)]);
+                return Task::batch([self.show_loaded(*loaded), self.reveal(entry), self.leave_search()]);
             }
             // Another process may have begun a step whose chat it has yet to store.
             Message::Opened(id, _, Err(store::Error::UnknownChat(_))) if self.workflows.shown_step() == Some(id) => {}
-            Message::Opened(.., Err(error)) => return self.show_error(error.worded()),
+            Message::Opened(.., Err(error)) => {
+                self.search = None;
+                return self.show_error(error.worded());
+            }
             Message::Compress(id) => return self.update_conversation(Addressed(id, conversation::Message::Compress)),
             Message::Rename(id) => return self.sidebar.begin_renaming(id),
             Message::Pin(id, pinned) => engine.send(Command::Edit(id, Edit::Pinned(pinned))),
@@ -147,9 +150,10 @@ impl Waggle {
         if let turn::Event::Connected(model, capabilities) = &event {
             self.context.catalog.note_connection(model.clone(), *capabilities);
         }
-        let Some(conversation) = self.conversations.get_mut(chat) else { return Task::none() };
+        let notified = self.notify(chat, &event);
+        let Some(conversation) = self.conversations.get_mut(chat) else { return notified };
         let task = conversation.on_turn_event(event, &self.context);
-        task.map(move |message| Root::Conversation(Addressed(chat, message)))
+        Task::batch([notified, task.map(move |message| Root::Conversation(Addressed(chat, message)))])
     }
 
     pub(super) fn open_search(&mut self) -> Task<Root> {
@@ -159,14 +163,23 @@ impl Waggle {
     }
 
     pub(super) fn update_search(&mut self, message: search::Message) -> Task<Root> {
-        let next = match self.search.as_mut().map(|search| search.update(message, &self.context.engine)) {
-            Some(search::Action::Run(task)) => return task.map(Root::Search),
+        match self.search.as_mut().map(|search| search.update(message, &self.context.engine)) {
+            Some(search::Action::Run(task)) => task.map(Root::Search),
             Some(search::Action::Open(hit)) => self.update_chats(Message::OpenAt(hit.chat, Some(hit.entry))),
-            Some(search::Action::Close) => conversation::focus(),
+            Some(search::Action::Close) => {
+                self.search = None;
+                conversation::focus()
+            }
             None => Task::none(),
-        };
-        self.search = None;
-        next
+        }
+    }
+
+    /// The search stays until its hit shows, so that what is typed meanwhile reaches that chat.
+    fn leave_search(&mut self) -> Task<Root> {
+        match self.search.take_if(|search| search.has_chosen()).map(search::Search::typed_on) {
+            Some(text) if !text.is_empty() => self.tell_current(conversation::Message::typed(text)),
+            _ => Task::none(),
+        }
     }
 
     pub(super) fn on_listed(&mut self, chats: Vec<Chat>) -> Task<Root> {

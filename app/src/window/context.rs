@@ -9,6 +9,7 @@ use waggle_core::learning::Course;
 use waggle_core::{Clock, Engine, Home, Settings, settings};
 
 use super::catalog::Catalog;
+use super::desktop::Desktop;
 use super::display::Display;
 use super::voice::Voice;
 
@@ -16,6 +17,7 @@ pub(crate) struct Context {
     pub engine: Engine,
     pub home: Home,
     pub clock: Clock,
+    pub desktop: Arc<dyn Desktop>,
     /// The Waggle executable.
     pub program: PathBuf,
     pub settings: Arc<Settings>,

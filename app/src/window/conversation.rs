@@ -4,17 +4,21 @@ mod chart_editor;
 mod composer;
 mod figures;
 mod find;
+mod folder_rules;
 mod following;
 mod keys;
 mod log;
 mod mention;
 mod open;
+mod opening;
 mod panel;
 mod plan;
 mod plus;
 mod problem;
 mod prompt;
+mod queue;
 mod reading;
+mod regenerating;
 mod revising;
 mod sending;
 mod talk;
@@ -34,10 +38,11 @@ use iced::{Point, Subscription, Task};
 use jiff::Timestamp;
 
 use waggle_core::chat::provider::ModelRef;
-use waggle_core::chat::{Chat, Entry, Id, Options};
+use waggle_core::chat::{Chat, Entry, Id, Mark, Options};
 use waggle_core::engine::{self, Command};
 use waggle_core::provider::Capabilities;
 use waggle_core::skill;
+use waggle_core::tool::prompt::Reply;
 use waggle_core::{Settings, speech, store};
 use waggle_widgets::embed::Key;
 
@@ -71,6 +76,7 @@ pub(crate) struct Conversation {
     panel: Panel,
     composer: Composer,
     tray: Tray,
+    queue: queue::Queue,
     mention: Mention,
     problem: Option<Problem>,
     card: Option<Card>,
@@ -81,8 +87,12 @@ pub(crate) struct Conversation {
     /// The names of those that the "+" menu offers.
     skills: Vec<String>,
     hearing: Hearing,
-    /// A regeneration begins once the chat shows without the old answer, and its changes are kept or undone.
-    is_regenerating: bool,
+    regeneration: Option<regenerating::Regeneration>,
+    folder_rules: folder_rules::Offer,
+    /// As the store has it.
+    mark: Option<Mark>,
+    /// A turn has ended since the chat was last in sight.
+    has_news: bool,
     /// The head, since the forks were last looked for.
     has_moved: bool,
     /// The model that has been got ready for the message that is being typed.
@@ -101,11 +111,15 @@ pub enum Message {
     Composer(composer::Message),
     Figures(figures::Message),
     Find(find::Message),
+    FolderRules(folder_rules::Message),
     Mention(mention::Message),
+    Opening(opening::Message),
     Panel(panel::Message),
     Plan(plan::Message),
     Plus(plus::Message),
     Reading(reading::Pane, reading::Message),
+    Queue(queue::Message),
+    Regenerating(regenerating::Message),
     Revising(revising::Message),
     Tray(tray::Message),
     Tutoring(tutoring::Message),
@@ -113,6 +127,7 @@ pub enum Message {
     Heard(speech::Event),
     ReadAloud(Key),
     Attach(PathBuf),
+    Pasted(super::Pasted),
     OpenFind,
     TogglePanel,
     ToggleFolds,
@@ -122,6 +137,7 @@ pub enum Message {
     Reveal(Id<Entry>),
     Stop,
     Resume,
+    GoOn,
     Compress,
     DismissProblem,
     UseOfferedRules,
@@ -149,6 +165,12 @@ pub(crate) enum Action {
     Toast(String),
     OpenSettings(settings::Page),
     InstallServer,
+}
+
+impl Message {
+    pub(crate) fn typed(text: String) -> Self {
+        Self::Composer(composer::Message::Type(text))
+    }
 }
 
 impl Action {
@@ -193,11 +215,11 @@ impl Conversation {
             Message::Figures(message) => return self.update_figures(message, context),
             Message::Find(message) => return self.update_find(message),
             Message::Mention(message) => return self.update_mention(message, context),
-            Message::Panel(message) => {
-                let (task, is_stale) = self.panel.update(message);
-                let earlier = if is_stale { self.panel.refresh(self.id, context) } else { Task::none() };
-                return Action::Run(Task::batch([task, earlier]).map(Message::Panel));
-            }
+            Message::FolderRules(message) => return self.update_folder_rules(message, context),
+            Message::Opening(message) => return self.update_opening(message, context),
+            Message::Panel(message) => return self.update_panel(message, context),
+            Message::Queue(message) => return self.update_queue(message, context),
+            Message::Regenerating(message) => return self.update_regenerating(message, context),
             Message::Plus(message) => return self.update_plus(message, context),
             Message::Reading(pane, message) => return self.update_reading(pane, message, context),
             Message::Revising(message) => return self.update_revising(message, context),
@@ -208,6 +230,7 @@ impl Conversation {
             Message::Heard(event) => return self.hear(event, context),
             Message::ReadAloud(answer) => return self.read_aloud(answer),
             Message::Attach(file) => return Action::Run(self.tray.add_file(file, context).map(Message::Tray)),
+            Message::Pasted(pasted) => return self.paste(pasted, context),
             Message::OpenFind => return Action::Run(self.find.get_or_insert_default().focus()),
             Message::TogglePanel => {
                 self.panel.is_open = !self.panel.is_open;
@@ -232,18 +255,17 @@ impl Conversation {
             Message::ToggleFolds => self.log.content.toggle_last_folds(),
             Message::Stop => {
                 self.stop_voice(context);
-                context.engine.send(Command::Stop(self.id));
+                let is_left_open = self.card.as_ref().is_some_and(Card::is_left_open);
+                context.engine.send(if is_left_open {
+                    Command::ReplyLater(self.id, Reply::Decline)
+                } else {
+                    Command::Stop(self.id)
+                });
             }
             Message::Compress if self.log.is_running() => {}
-            Message::Resume | Message::Compress => {
-                self.log.content.follow();
-                context.engine.send(if matches!(message, Message::Resume) {
-                    Command::Resume(self.id)
-                } else {
-                    Command::Compress(self.id)
-                });
-                return Action::Run(focus());
-            }
+            Message::Resume => return self.begin(Command::Resume(self.id, None), context),
+            Message::GoOn => return self.begin(Command::Continue(self.id), context),
+            Message::Compress => return self.begin(Command::Compress(self.id), context),
             Message::DismissProblem => {
                 self.problem = None;
                 return Action::Run(focus());
@@ -284,7 +306,7 @@ impl Conversation {
     }
 
     pub(crate) fn wanted(&self, context: &Context) -> Wanted {
-        let shows_models = self.plus.as_ref().is_some_and(Plus::shows_models);
+        let shows_models = self.plus.as_ref().is_some_and(Plus::shows_models) || self.model_picker().is_some();
         let lacks_model = self.model(context).is_none();
         let depends_on_model = self.plus.is_some() || self.tray.has_images() || self.options.thinking.is_some();
         Wanted {
@@ -302,16 +324,24 @@ impl Conversation {
     }
 
     pub(crate) fn save_draft(&mut self, context: &Context) {
+        // What is queued is saved as a part of the draft, and is in the input field after a restart.
         if let Some(text) = self.composer.take_unsaved() {
+            let text = self.queue.before(text);
             context.engine.send(Command::SaveDraft(self.stored.map(|_| self.id), text));
         }
-        if let Some(attachments) = self.tray.take_unsaved() {
+        if let Some(attachments) = self.tray.take_unsaved(self.queue.attachments()) {
             context.engine.send(Command::SaveAttachments(self.stored.map(|_| self.id), attachments));
         }
     }
 
     pub(crate) fn on_revised(revised: Result<engine::Revised, engine::Error>) -> Message {
         Message::Revising(revising::Message::Revised(revised))
+    }
+
+    fn begin(&mut self, command: Command, context: &Context) -> Action {
+        self.log.content.follow();
+        context.engine.send(command);
+        Action::Run(focus())
     }
 
     /// `None` too if its provider is gone.

@@ -7,7 +7,9 @@ use waggle_widgets::theme::Colors;
 use waggle_widgets::transcript::{Labels, Look};
 
 use crate::i18n::t;
+use crate::words::Worded;
 use waggle_core::chart;
+use waggle_markup::markdown::Alert;
 use waggle_widgets::theme::DARK;
 
 pub(crate) struct Display {
@@ -69,6 +71,10 @@ fn look(appearance: Appearance, system_mode: Mode, system_scale: f32) -> Look {
         show_text: t!("show-text"),
         show_tree: t!("show-tree"),
         load_image: t!("load-image"),
+        show_source: t!("show-source"),
+        show_drawing: t!("show-drawing"),
+        details: t!("details"),
+        alerts: Alert::ALL.map(|alert| alert.worded()),
     };
     Look { colors: Colors::for_mode(mode), scale: system_scale * appearance.zoom.factor(), labels }
 }

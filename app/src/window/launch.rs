@@ -1,6 +1,7 @@
 //! From the command line to an open window.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use iced::{Size, window};
 use waggle_core::chat::{Chat, Id};
@@ -10,6 +11,7 @@ use waggle_widgets::font;
 use waggle_widgets::theme::{self, size};
 
 use super::conversation::Loaded;
+use super::desktop::{Desktop, System};
 use super::failure::Failure;
 use super::{Waggle, renderer};
 use crate::i18n::t;
@@ -36,6 +38,7 @@ pub struct Boot {
     /// Where the first run looks for servers.
     pub candidates: Vec<Candidate>,
     pub clock: Clock,
+    pub desktop: Arc<dyn Desktop>,
     pub(super) begins_voice_chat: bool,
 }
 
@@ -54,6 +57,7 @@ impl Boot {
             program: start::program(),
             candidates: discovery::default_candidates(),
             clock: Clock::system(),
+            desktop: Arc::new(System::default()),
             begins_voice_chat: false,
         })
     }

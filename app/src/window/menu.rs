@@ -3,11 +3,13 @@
 use iced::keyboard::key::Named;
 use iced::widget::{column, container, mouse_area};
 use iced::{Element, Point};
+use waggle_widgets::field_menu::Command;
 use waggle_widgets::keys::Press;
 use waggle_widgets::theme::space;
 use waggle_widgets::{Icon, popup, style};
 
 use super::parts;
+use crate::i18n::t;
 
 const WIDTH: f32 = 230.0;
 /// A menu with a longer label, such as an address, is twice as wide.
@@ -81,4 +83,13 @@ impl<T> Menu<T> {
         let card = container(column(items)).width(width).padding(space::XS).style(style::container::card);
         popup(card, self.at, Message::Close)
     }
+}
+
+pub(crate) fn of_field() -> [Item<Command>; 4] {
+    [
+        Item::new(Icon::Scissors, t!("cut"), Command::Cut),
+        Item::new(Icon::Copy, t!("copy"), Command::Copy),
+        Item::new(Icon::Paste, t!("paste"), Command::Paste),
+        Item::new(Icon::SelectAll, t!("select-all"), Command::SelectAll),
+    ]
 }

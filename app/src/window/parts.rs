@@ -1,9 +1,5 @@
 //! Small pieces of interface that several features share.
 
-mod select;
-
-pub(crate) use select::select;
-
 use std::time::Duration;
 
 use iced::widget::text::{IntoFragment, Wrapping};
@@ -123,10 +119,13 @@ pub(crate) fn area<'a, Message: Clone + 'a>(
     draft: &'a Draft,
     placeholder: String,
     height: f32,
-    on_action: impl Fn(text_editor::Action) -> Message + 'a,
+    on_action: fn(editor::Action) -> Message,
 ) -> Element<'a, Message> {
-    let field =
-        text_editor(draft.content()).on_action(on_action).placeholder(placeholder).wrapping(Wrapping::WordOrGlyph);
+    let field = text_editor(draft.content())
+        .on_action(move |action| on_action(editor::Action::Editor(action)))
+        .key_binding(move |press| editor::binding(press, on_action))
+        .placeholder(placeholder)
+        .wrapping(Wrapping::WordOrGlyph);
     editor::guard(field.height(height).padding(10).style(style::input::editor))
 }
 
@@ -213,6 +212,17 @@ pub(crate) fn choices<'a, T: PartialEq + Copy, Message: Clone + 'a>(
         button.style(style::button::choice(value == chosen)).into()
     };
     row(options.into_iter().map(option)).spacing(6)
+}
+
+/// For more choices than fit side by side.
+pub(crate) fn select<'a, T: PartialEq + Clone + 'a, Message: 'a>(
+    options: impl IntoIterator<Item = (T, String)>,
+    chosen: &T,
+    on_choose: impl Fn(T) -> Message + 'a,
+) -> Element<'a, Message> {
+    let (values, labels): (Vec<T>, _) = options.into_iter().unzip();
+    let chosen = values.iter().position(|value| value == chosen);
+    waggle_widgets::select(labels, chosen, move |index| on_choose(values[index].clone()))
 }
 
 pub(crate) fn switch<'a, Message: Clone + 'a>(is_on: bool, on_switch: impl Fn(bool) -> Message) -> Row<'a, Message> {

@@ -32,8 +32,9 @@ pub(crate) struct Search {
     hits: Result<Vec<Hit>, store::Error>,
     highlighted: usize,
     running: Option<Job>,
-    /// Enter was pressed before the hits came.
-    is_awaited: bool,
+    /// The query when Enter was pressed. What is typed after it is meant for the chat.
+    accepted: Option<String>,
+    has_chosen: bool,
     list: List,
 }
 
@@ -61,7 +62,8 @@ impl Search {
             hits: Ok(Vec::new()),
             highlighted: 0,
             running: None,
-            is_awaited: false,
+            accepted: None,
+            has_chosen: false,
             list: List::new(LINE),
         };
         (search, operation::focus(FIELD))
@@ -70,8 +72,11 @@ impl Search {
     pub(crate) fn update(&mut self, message: Message, engine: &Engine) -> Action {
         let hits = self.hits.as_deref().unwrap_or_default();
         match message {
+            Message::QueryChanged(query) if self.accepted.as_ref().is_some_and(|it| query.starts_with(it)) => {
+                self.query = query
+            }
             Message::QueryChanged(query) => {
-                (self.query, self.is_awaited) = (query.clone(), false);
+                (self.query, self.accepted) = (query.clone(), None);
                 let find = engine.with_store(move |store| search::find(store, &query, None, MOST_HITS));
                 let find = async {
                     tokio::time::sleep(PAUSE).await;
@@ -82,12 +87,20 @@ impl Search {
             Message::Found(found) => {
                 let Some(hits) = found.current() else { return Action::Run(Task::none()) };
                 (self.hits, self.highlighted, self.running) = (hits, 0, None);
-                if std::mem::take(&mut self.is_awaited) {
-                    return self.update(Message::Accept, engine);
+                if self.accepted.is_some() {
+                    return self.update(Message::Choose(0), engine);
                 }
             }
-            Message::Accept if self.running.is_some() => self.is_awaited = true,
-            Message::Accept => return self.update(Message::Choose(self.highlighted), engine),
+            Message::Accept if self.accepted.is_some() => {}
+            Message::Accept => {
+                self.accepted = Some(self.query.clone());
+                // After the keys that came together with it.
+                return Action::Run(if self.running.is_some() {
+                    Task::none()
+                } else {
+                    Task::done(Message::Choose(self.highlighted))
+                });
+            }
             Message::Scrolled(scrolled) => {
                 self.list.scrolled(scrolled);
                 return Action::Run(Task::none());
@@ -95,10 +108,27 @@ impl Search {
             Message::Step(by) => {
                 self.highlighted = self.highlighted.saturating_add_signed(by).min(hits.len().saturating_sub(1))
             }
-            Message::Choose(index) => return hits.get(index).cloned().map_or(Action::Run(Task::none()), Action::Open),
+            Message::Choose(index) if let Some(hit) = hits.get(index) => {
+                self.has_chosen = true;
+                return Action::Open(hit.clone());
+            }
+            // With no hit, all that has been typed is the query.
+            Message::Choose(_) if self.accepted.take().is_some_and(|accepted| accepted != self.query) => {
+                return self.update(Message::QueryChanged(self.query.clone()), engine);
+            }
+            Message::Choose(_) => {}
             Message::Close => return Action::Close,
         }
         Action::Run(self.list.reveal(self.highlighted, HEIGHT))
+    }
+
+    pub(crate) fn has_chosen(&self) -> bool {
+        self.has_chosen
+    }
+
+    /// Since Enter was pressed.
+    pub(crate) fn typed_on(self) -> String {
+        self.accepted.and_then(|accepted| self.query.strip_prefix(&accepted)).unwrap_or_default().into()
     }
 
     pub(crate) fn key(&self, press: Press<'_>) -> Option<Message> {

@@ -135,6 +135,11 @@ impl Screen {
         if let Shown::Skills(form) = &mut self.0 { form.leave() } else { Task::none() }
     }
 
+    /// What Escape does where it is not to close the settings.
+    pub(crate) fn escape(&self) -> Option<Message> {
+        if let Shown::Skills(form) = &self.0 { form.escape().map(Message::Skills) } else { None }
+    }
+
     pub(crate) fn wanted(&self) -> Wanted {
         if let Shown::Provider(form) = &self.0 { form.wanted() } else { Wanted::default() }
     }

@@ -51,6 +51,11 @@ impl Waggle {
             (_, Some('-')) => Shortcut::Zoom(zoom.smaller()),
             (_, Some('0')) => Shortcut::Zoom(Zoom::default()),
             (Some(Named::Tab), _) if modifiers.control() => return open(if modifiers.shift() { -1 } else { 1 }),
+            (Some(Named::Escape), _)
+                if let Some(message) = self.settings.as_ref().and_then(settings::Screen::escape) =>
+            {
+                return Some(Message::Settings(message));
+            }
             (Some(Named::Escape), _) if self.settings.is_some() || self.sidebar.is_renaming() => Shortcut::Back,
             _ if let Some(message) = self.key_of_place(press).filter(|_| !self.sidebar.is_renaming()) => {
                 return Some(message);

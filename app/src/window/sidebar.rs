@@ -160,7 +160,7 @@ impl Sidebar {
         &self,
         current: Id<Chat>,
         places: Places,
-        activity: impl Fn(Id<Chat>) -> Option<Activity>,
+        activity: impl Fn(&Chat) -> Option<Activity>,
         height: f32,
     ) -> Element<'_, Message> {
         let name = parts::with_icon(parts::emblem(22.0), text("Waggle").size(size::BODY).font(font::BOLD));
@@ -190,7 +190,7 @@ impl Sidebar {
             }
             Line::Chat(at) => {
                 let chat = &self.chats[at];
-                self.chat_line(chat, places.current == Place::Chat && chat.id == current, activity(chat.id))
+                self.chat_line(chat, places.current == Place::Chat && chat.id == current, activity(chat))
             }
         };
         let list: Element<'_, Message> = if self.chats.is_empty() {
@@ -227,6 +227,7 @@ fn mark<'a>(activity: Option<Activity>) -> Element<'a, Message> {
         Some(Activity::Answering) => spinner(),
         Some(Activity::Asking) => Icon::Question.view().style(style::text::accent).into(),
         Some(Activity::Failed) => Icon::Alert.view().style(style::text::danger).into(),
+        Some(Activity::Unread) => Icon::CircleDot.view().style(style::text::accent).into(),
         None => space().width(size::ICON).into(),
     }
 }

@@ -3,7 +3,7 @@
 use iced::widget::{column, container, responsive, row, space, stack};
 use iced::{Center, Element, Fill, Size, Theme, padding};
 use waggle_widgets::keys::Keys;
-use waggle_widgets::{Icon, ellipsis, font, style, theme};
+use waggle_widgets::{Icon, ellipsis, field_menu, font, style, theme};
 
 use super::catalog;
 use super::conversation::{self, Activity, Addressed};
@@ -60,7 +60,11 @@ impl Waggle {
                 on_click: self.sidebar.is_renaming().then_some(Message::Sidebar(sidebar::Message::Clicked)),
                 pointer: &self.last_click,
             };
-            keys.around(layers.width(Fill).height(Fill))
+            keys.around(field_menu::around(
+                layers.width(Fill).height(Fill),
+                Message::ShowFieldMenu,
+                &self.field_command,
+            ))
         })
         .into()
     }
@@ -88,7 +92,12 @@ impl Waggle {
                 workflows: asking.or(steps().next().map(|_| Activity::Answering)),
             };
             self.sidebar
-                .view(current.id(), places, |chat| self.conversations.activity(chat), size.height)
+                .view(
+                    current.id(),
+                    places,
+                    |chat| self.conversations.activity(chat, self.shows_conversation()),
+                    size.height,
+                )
                 .map(Message::Sidebar)
         });
         let conversation = |room| current.view(&self.context, room).map(Message::Conversation);
@@ -111,7 +120,8 @@ impl Waggle {
                 self.shows_conversation().then(|| conversation(Size { height: size.height - GRAPH_HEIGHT, ..size }))
             ],
         };
-        let panel = current.panel(&self.context, size.width).filter(|_| self.shows_conversation());
+        let room = Size { width: size.width - if shows_sidebar { sidebar::WIDTH } else { 0.0 }, ..size };
+        let panel = current.panel(&self.context, room).filter(|_| self.shows_conversation());
         row![parts::slot(sidebar), main.width(Fill), parts::slot(panel.map(|panel| panel.map(Message::Conversation)))]
             .into()
     }

@@ -98,6 +98,7 @@ impl Worded for Grant {
             }
             Self::Screenshots => t!("can-capture"),
             Self::Skill(folder) => t!("grant-skill", path = shown(folder)),
+            Self::Rules(folder) => t!("grant-rules", path = folder.display().to_string()),
             Self::Program(provider, program) => {
                 t!("grant-program", provider = provider.0.as_str(), path = shown(program))
             }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::change::Seen;
 use super::change::{ChangeRef, FileChange};
-use super::entry::{Answer, Body, Carried, Message, Notice, Report, ToolResult};
+use super::entry::{Answer, Body, Carried, Message, Notice, Report, ToolCall, ToolResult};
 use super::learning::Lesson;
 use super::media::{Art, Document};
 use super::plan::Plan;
@@ -36,6 +36,18 @@ pub(crate) fn after_last(branch: &[Entry], is_it: impl Fn(&Body) -> bool) -> &[E
 /// Its position.
 pub(crate) fn newest_message(branch: &[Entry]) -> Option<usize> {
     branch.iter().rposition(|entry| entry.body.message().is_some())
+}
+
+/// The answer that the branch ends in, if that was cut off.
+pub(crate) fn cut_off(branch: &[Entry]) -> Option<&Entry> {
+    let last = branch.iter().rfind(|entry| !matches!(entry.body, Body::Recap(_)))?;
+    matches!(&last.body, Body::Answer(answer) if answer.is_cut_off()).then_some(last)
+}
+
+/// The first of the last answer's calls that has no result.
+pub(crate) fn open_call(branch: &[Entry]) -> Option<&ToolCall> {
+    let since = after_last(branch, |body| matches!(body, Body::Answer(_)));
+    answers(response(branch)).next_back()?.calls.iter().find(|call| results(since).all(|result| result.call != call.id))
 }
 
 /// A new user message clears them.

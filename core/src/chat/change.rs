@@ -1,6 +1,6 @@
 //! Changes to the user's files, as a chat remembers them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -135,6 +135,19 @@ pub(crate) fn names<'a>(changes: impl IntoIterator<Item = &'a FileChange>) -> Ve
     let mut seen = HashSet::new();
     let subjects = changes.into_iter().filter(|change| !change.is_of_folder()).map(FileChange::subject);
     subjects.filter(|(path, _)| seen.insert(*path)).map(|(_, name)| name).collect()
+}
+
+/// The changes to each file or repository, in the order of their first.
+pub fn by_subject<'a>(
+    changes: impl IntoIterator<Item = (ChangeRef, &'a FileChange)>,
+) -> Vec<Vec<(ChangeRef, &'a FileChange)>> {
+    let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<_>>::new());
+    for (made, change) in changes.into_iter().filter(|(_, it)| !it.is_of_folder() || it.repository().is_some()) {
+        let place = *places.entry(change.subject().0).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push((made, change));
+    }
+    groups
 }
 
 /// Those that have a diff to show.

@@ -96,3 +96,22 @@ impl fmt::Display for ModelRef {
         write!(f, "{} · {}", self.provider, self.model)
     }
 }
+
+/// How hard a model thinks, by the names that the providers share.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Effort {
+    #[default]
+    None,
+    Minimal,
+    Low,
+    Medium,
+    High,
+    Xhigh,
+    Max,
+}
+
+impl Effort {
+    /// All but `None`.
+    pub const LEVELS: [Self; 6] = [Self::Minimal, Self::Low, Self::Medium, Self::High, Self::Xhigh, Self::Max];
+}

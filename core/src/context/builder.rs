@@ -16,6 +16,7 @@ use crate::chat::provider::{Kind, ModelRef};
 use crate::chat::{Blobs, Chat, Digest, Entry, Id, branch};
 use crate::context::budget::{self, Budget};
 use crate::context::compression::Verbatim;
+use crate::context::sequel;
 use crate::host::scope::Scope;
 use crate::model::provider::Capabilities;
 use crate::model::provider::request::{Part, Reply, Request, Thinking, Tool, ToolOutput};
@@ -60,6 +61,8 @@ pub(crate) struct Inputs<'a> {
     pub output_cap: Option<u32>,
     /// Leaves out all reasoning, and the pictures and files of earlier messages.
     pub is_simplified: bool,
+    /// An answer that was cut off, and that the model is to go on with.
+    pub sequel_to: Option<Id<Entry>>,
 }
 
 /// The tutor's role, rules and skills.
@@ -212,6 +215,10 @@ impl<'a> Builder<'a> {
                     None => {}
                 }
                 history.add_text(&message.text);
+            }
+            Body::Answer(answer) if self.inputs.sequel_to == Some(self.branch[at].id) => {
+                history.add_reply(Reply { text: answer.text.clone(), ..Reply::default() });
+                history.add_text(sequel::prompt(&answer.text));
             }
             Body::Answer(answer) if !is_superseded(answer, &self.branch[at + 1..]) => {
                 self.add_answer(history, answer, at)

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::chat::Switch;
 use crate::chat::entry::{Notice, Rung};
+use crate::chat::provider::Effort;
 use crate::model::provider::Cause;
 use crate::model::provider::request::{Request, Thinking, Turn};
 
@@ -36,6 +37,7 @@ pub(crate) struct Approach {
     pub sent: Sent,
     has_dropped_media: bool,
     has_retried_call: bool,
+    pub effort: Option<Effort>,
     thinking: Option<Switch>,
     thinking_refused: bool,
     rung: Option<Rung>,
@@ -103,6 +105,7 @@ impl Approach {
             sent: Sent::default(),
             has_dropped_media: false,
             has_retried_call: false,
+            effort: None,
             thinking,
             thinking_refused: false,
             rung: None,
@@ -127,6 +130,7 @@ impl Approach {
                 Thinking::Limited(quarter.clamp(SMALLEST_THINKING_BUDGET, LARGEST_THINKING_BUDGET))
             }
             (Some(Rung::NoThinking | Rung::Hint), _) | (None, Some(Switch::Off)) => Thinking::Off,
+            (None, _) if let Some(effort) = self.effort => Thinking::Level(effort),
             (None, Some(Switch::On)) => Thinking::On,
             (None, None) => Thinking::Default,
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
-use tokio::task::JoinHandle;
+use tokio::task::{JoinHandle, JoinSet};
 use tokio::time::{Instant, Interval, MissedTickBehavior};
 use tokio_util::task::AbortOnDropHandle;
 
@@ -46,6 +46,7 @@ pub(crate) struct Dispatcher {
     listed: Option<(store::Revision, usize)>,
     backup: Option<JoinHandle<()>>,
     warming_up: Option<AbortOnDropHandle<()>>,
+    entitling: JoinSet<()>,
 }
 
 impl Dispatcher {
@@ -62,6 +63,7 @@ impl Dispatcher {
             listed: None,
             backup: None,
             warming_up: None,
+            entitling: JoinSet::new(),
         };
         let (mut looks, mut backups) =
             (every(WATCH_INTERVAL, Duration::ZERO), every(BACKUP_INTERVAL, FIRST_BACKUP_DELAY));
@@ -98,7 +100,10 @@ impl Dispatcher {
         match command {
             Command::Send { chat, message, options } => self.begin(chat, Opening::Message(message, options)),
             Command::WarmUp(options) => self.warm_up(*options),
-            Command::Resume(chat) => self.begin(chat, Opening::Resume),
+            Command::Resume(chat, model) => self.begin(chat, Opening::Resume(model)),
+            Command::Continue(chat) => self.begin(chat, Opening::Continue),
+            Command::ReplyLater(chat, reply) => self.begin(chat, Opening::Reply(reply)),
+            Command::Entitle(chat) => self.entitle(chat),
             Command::Compress(chat) => self.begin(chat, Opening::Compress),
             Command::Stop(chat) => self.post(chat, Order::Stop),
             Command::Reply(chat, prompt, reply) => self.post(chat, Order::Reply(prompt, reply)),
@@ -153,6 +158,18 @@ impl Dispatcher {
                 }
             })));
         }
+    }
+
+    fn entitle(&mut self, chat: Id<Chat>) {
+        while self.entitling.try_join_next().is_some() {}
+        let (work, news) = (turn::entitle(self.context.clone(), chat), self.news.clone());
+        self.entitling.spawn(async move {
+            // The chat keeps its first words, which is no reason to trouble the user.
+            if let Err(error) = work.await {
+                tracing::info!("no title: {error}");
+            }
+            let _ = news.send(News::Written);
+        });
     }
 
     fn write(
@@ -227,7 +244,7 @@ impl Dispatcher {
     }
 
     async fn close(self) {
-        drop(self.warming_up);
+        drop((self.warming_up, self.entitling));
         futures::future::join_all(self.mailboxes.into_values().map(Mailbox::close).chain(self.backup)).await;
         self.context.servers.shut_down().await;
         blocking(move || self.context.store.close()).await;

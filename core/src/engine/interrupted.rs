@@ -32,7 +32,7 @@ fn record(guard: &Guard, home: &Home, store: &Store) -> Result<(), Error> {
     }
     let chat = store.put(id, &entry)?;
     if chat.head == Some(entry.id)
-        && let Some(recap) = turn::recap(&store.tail_until(id, |entry| entry.body.message().is_some())?)
+        && let Some(recap) = turn::recap::of(&store.tail_until(id, |entry| entry.body.message().is_some())?)
     {
         store.append(&chat, &Entry::new(chat.head, Body::Recap(recap)))?;
     }

@@ -2,6 +2,7 @@
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use futures::FutureExt;
 use tokio::sync::mpsc;
@@ -51,6 +52,9 @@ impl Mailbox {
         let task = tokio::spawn(async move {
             while let Some(order) = posted.recv().await {
                 clerk.obey(order).await;
+            }
+            if let Some((controls, _)) = &clerk.turn {
+                controls.is_leaving.store(true, Ordering::Relaxed);
             }
             clerk.stop().await;
         });

@@ -78,7 +78,7 @@ impl Dispatcher {
                 Ok(branch::messages(&store.branch(chat)?).next_back().is_some_and(|last| last.text == sent))
             });
             let opening = match has_begun.await {
-                Ok(true) => Opening::Resume,
+                Ok(true) => Opening::Resume(None),
                 // A store that fails here fails the turn too, which then says why.
                 Ok(false) | Err(_) => {
                     let typed = Typed::Only(run.typed(index));

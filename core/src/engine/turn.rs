@@ -9,13 +9,18 @@ mod event;
 mod exchange;
 mod outfit;
 mod prelude;
+pub(super) mod recap;
 mod record;
+mod title;
 mod tools;
 
 pub use event::{Ending, Event, Phase};
 pub(super) use outfit::warm_up;
 pub(super) use record::Record;
-pub(super) use tools::recap;
+pub(super) use title::entitle;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
@@ -25,7 +30,8 @@ use self::outfit::Outfit;
 use super::Error;
 use crate::chat::entry::{Body, End, Notice, ToolCall};
 use crate::chat::learning::Step as LessonStep;
-use crate::chat::{Id, Options, branch};
+use crate::chat::provider::ModelRef;
+use crate::chat::{Entry, Id, Options, branch};
 use crate::context::attachment::Outgoing;
 use crate::context::budget::Budget;
 use crate::context::builder::{self, Builder};
@@ -34,12 +40,17 @@ use crate::context::recovery::{Sent, Step, Trouble, Wait};
 use crate::feature::mcp;
 use crate::model::provider::request::Request;
 use crate::model::provider::{Cause, Failure};
-use crate::tool::Kind;
 use crate::tool::prompt::{Prompt, Reply};
+use crate::tool::{self, Kind};
 
 pub(super) enum Opening {
     Message(Outgoing, Box<Options>),
-    Resume,
+    /// With this model for once, if one is named.
+    Resume(Option<ModelRef>),
+    /// Goes on with the answer that was cut off.
+    Continue,
+    /// To the questions that an earlier run of the program left open.
+    Reply(Reply),
     /// A turn that only compresses.
     Compress,
 }
@@ -48,6 +59,8 @@ pub(super) enum Opening {
 #[derive(Clone)]
 pub(super) struct Controls {
     pub stop: CancellationToken,
+    /// It is stopped because the program ends, so a question stays open.
+    pub is_leaving: Arc<AtomicBool>,
     replies: broadcast::Sender<(Id<Prompt>, Reply)>,
 }
 
@@ -59,7 +72,7 @@ struct Turn<'a> {
 
 impl Default for Controls {
     fn default() -> Self {
-        Self { stop: CancellationToken::new(), replies: broadcast::Sender::new(4) }
+        Self { stop: CancellationToken::new(), is_leaving: Arc::default(), replies: broadcast::Sender::new(4) }
     }
 }
 
@@ -76,8 +89,9 @@ impl Controls {
 
 pub(super) async fn run(mut record: Record, opening: Opening, controls: Controls) -> Result<Ending, Error> {
     let ended = work(&mut record, &opening, &controls).await;
-    if let Some(recap) = recap(record.branch()) {
-        record.add(Body::Recap(recap)).await?;
+    // The response is not over while its question is open.
+    if tool::open_questions(record.branch()).is_none() {
+        recap::add(&mut record).await?;
     }
     if ended == Err(Error::Stopped) { Ok(Ending::Stopped) } else { ended }
 }
@@ -85,11 +99,17 @@ pub(super) async fn run(mut record: Record, opening: Opening, controls: Controls
 async fn work(record: &mut Record, opening: &Opening, controls: &Controls) -> Result<Ending, Error> {
     prelude::read_linked_files(record, controls).await?;
     record.load_branch(Reach::REQUEST).await?;
+    let sequel_to = match opening {
+        Opening::Reply(reply) => call::answer_open(record, reply.clone()).await.map(|()| None)?,
+        Opening::Continue => Some(branch::cut_off(record.branch()).ok_or(Error::Stopped)?.id),
+        Opening::Message(..) | Opening::Resume(_) | Opening::Compress => None,
+    };
     let only_compresses = matches!(opening, Opening::Compress);
     if !only_compresses && prelude::run(record).await? == prelude::Next::Learner {
         return Ok(Ending::Answered);
     }
     let mut turn = controls.unless_stopped(Turn::prepare(record, controls)).await??;
+    turn.outfit.sequel_to = sequel_to;
     if !only_compresses {
         turn.converse().await
     } else if turn.make_room(Pressure::Requested).await? {
@@ -172,19 +192,29 @@ impl<'a> Turn<'a> {
             let progress = |percent| self.record.emit(Event::Phase(Phase::Reading { percent }));
             self.controls.unless_stopped(self.outfit.partner.read_prefix(&request, progress)).await?;
 
-            let Exchanged { answer, failure } =
-                exchange::run(self.record, &self.outfit.partner, request, estimate, &self.controls.stop).await?;
+            let Exchanged { answer, failure } = exchange::run(
+                self.record,
+                &self.outfit.partner,
+                request,
+                estimate,
+                self.outfit.sequel_to,
+                &self.controls.stop,
+            )
+            .await?;
+            // A sequel that has begun has taken the place of the answer that was cut off.
+            let is_replaced = |cut: &mut Id<Entry>| self.record.branch().iter().all(|entry| entry.id != *cut);
+            let has_gone_on = self.outfit.sequel_to.take_if(is_replaced).is_some();
             let (trouble, error) = match (&failure, answer.end) {
                 (Some(failure), _) => {
                     self.learn_from(failure).await?;
-                    let is_unseen = answer.text.is_empty() && answer.thinking.is_empty();
+                    let is_unseen = answer.text.is_empty() && answer.thinking.is_empty() && !has_gone_on;
                     (
                         if is_unseen { Trouble::Failed(&failure.cause) } else { Trouble::BrokeOff },
                         failure.clone().into(),
                     )
                 }
                 (None, End::Stopped) => return Err(Error::Stopped),
-                (None, _) if !answer.text.trim().is_empty() || !answer.calls.is_empty() => {
+                (None, _) if !answer.text.trim().is_empty() || !answer.calls.is_empty() || has_gone_on => {
                     self.outfit.approach.succeeded();
                     return Ok(answer.calls);
                 }

@@ -1,6 +1,6 @@
 //! What of a chat is worth a look of its own: its code, drawings, diagrams and generated pictures.
 
-use comrak::nodes::NodeValue;
+use waggle_markup::markdown::{self, Document, Drawing, Kind, Notation, Syntax};
 
 use crate::chat::chart::Chart;
 use crate::chat::entry::Body;
@@ -13,8 +13,7 @@ use crate::store::{self, Store};
 #[derive(Debug, Clone, PartialEq)]
 pub enum Artifact {
     Code { language: String, source: String },
-    Svg(String),
-    Mermaid(String),
+    Drawing(Drawing),
     Art(Art),
 }
 
@@ -55,33 +54,34 @@ pub fn collect(branch: &[Entry]) -> Vec<Artifact> {
     branch.iter().flat_map(of_entry).collect()
 }
 
-fn fenced(markdown: &str) -> Vec<Artifact> {
-    let arena = comrak::Arena::new();
+fn fenced(text: &str) -> Vec<Artifact> {
     let mut artifacts = Vec::new();
-    for node in comrak::parse_document(&arena, markdown, &waggle_markup::markdown()).descendants() {
-        let NodeValue::CodeBlock(code) = &node.data().value else { continue };
-        let language = code.info.split_whitespace().next().unwrap_or_default().to_lowercase();
-        let source = code.literal.trim_end().to_owned();
-        let begins_as_svg = ["<svg", "<?xml"].iter().any(|start| source.trim_start().starts_with(start));
-        artifacts.push(match language.as_str() {
-            _ if source.is_empty() => continue,
-            "mermaid" => Artifact::Mermaid(source),
-            "svg" => Artifact::Svg(source),
-            "" | "xml" | "html" if begins_as_svg && source.ends_with("</svg>") => Artifact::Svg(source),
-            _ => Artifact::Code { language, source },
-        });
+    for whole in markdown::wholes(Document::parse(Syntax::Markdown, text.into()).blocks()) {
+        let language = match &whole[0].kind {
+            Kind::Code(code) => code.language.as_deref().unwrap_or_default().to_lowercase(),
+            Kind::Drawing(drawing) => {
+                // In place of its code.
+                artifacts.pop();
+                artifacts.push(Artifact::Drawing(drawing.clone()));
+                continue;
+            }
+            _ => continue,
+        };
+        let source = markdown::text_of(whole).trim_end().to_owned();
+        if !source.is_empty() {
+            artifacts.push(Artifact::Code { language, source });
+        }
     }
     artifacts
 }
 
-/// Whether the token stands in a paragraph, where the picture takes its place, and not in code or a table.
-pub(crate) fn prose_mentions(markdown: &str, token: &str) -> bool {
-    let (arena, options) = (comrak::Arena::new(), waggle_markup::markdown());
-    markdown.contains(token)
-        && comrak::parse_document(&arena, markdown, &options).descendants().any(|node| {
-            matches!(&node.data().value, NodeValue::Text(text) if text.contains(token))
-                && node.ancestors().any(|outer| matches!(outer.data().value, NodeValue::Paragraph))
-        })
+/// Whether the picture's token stands where the picture takes its place, and not in code or a table.
+pub(crate) fn is_placed_in(text: &str, art: &Art) -> bool {
+    text.contains(&art.token())
+        && Document::parse(Syntax::Illustrated(art.number), text.into())
+            .blocks()
+            .iter()
+            .any(|block| block.kind == Kind::Art(art.number))
 }
 
 /// Blocks, as all of [`Drawable`] does.
@@ -107,6 +107,13 @@ pub fn replace_chart(store: &Store, chat: Id<Chat>, number: u32, chart: &Chart) 
 }
 
 impl Drawable {
+    pub fn of_drawing(drawing: &Drawing) -> Result<Self, Error> {
+        Ok(Self::Svg(match drawing.notation {
+            Notation::Svg => drawing.source.to_string(),
+            Notation::Mermaid => svg::mermaid(&drawing.source)?,
+        }))
+    }
+
     pub fn of_art(store: &Store, chat: Id<Chat>, art: &Art) -> Result<Self, Error> {
         match &art.work {
             Artwork::Chart { blob, .. } => {
@@ -171,7 +178,8 @@ mod tests {
         let found =
             fenced("```Rust\nlet a;\n```\n> ```xml\n> <svg></svg>\n> ```\n\n~~~mermaid\ngraph TD\n~~~\n```\n```");
         let code = Artifact::Code { language: "rust".into(), source: "let a;".into() };
-        assert_eq!(found, [code, Artifact::Svg("<svg></svg>".into()), Artifact::Mermaid("graph TD".into())]);
+        let [first, Artifact::Drawing(svg), Artifact::Drawing(diagram)] = &found[..] else { panic!("{found:?}") };
+        assert_eq!((first, &*svg.source, diagram.notation), (&code, "<svg></svg>", Notation::Mermaid));
     }
 
     #[test]
@@ -182,7 +190,8 @@ mod tests {
             ("| a |\n|---|\n| [[art:1]] |", false),
             ("[[art:12]]", false),
         ] {
-            assert_eq!(prose_mentions(text, "[[art:1]]"), places, "{text}");
+            let work = Artwork::Chart { title: String::new(), blob: Blobs::default().add("") };
+            assert_eq!(is_placed_in(text, &Art { number: 1, work }), places, "{text}");
         }
     }
 }

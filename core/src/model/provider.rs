@@ -54,6 +54,8 @@ pub(crate) enum Piece {
     Call(ToolCall),
     /// In tokens a second, as the server has measured it. At most once.
     Speed(f32),
+    /// In US dollars.
+    Cost(f64),
     /// At most once.
     Opaque(serde_json::Value),
     /// At most once.

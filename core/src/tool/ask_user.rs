@@ -19,15 +19,27 @@ impl Tool for AskUser {
     const KIND: Kind = Kind::Question;
 
     fn run(self, context: &Context) -> Result<Output, String> {
-        let has_too_many_options = self.questions.iter().any(|question| question.options.len() > MOST_OPTIONS);
-        if !(1..=MOST_QUESTIONS).contains(&self.questions.len()) || has_too_many_options {
+        if !self.is_within_limits() {
             return Err(format!("Ask 1 to {MOST_QUESTIONS} questions, each with at most {MOST_OPTIONS} options."));
         }
-        let Reply::Answers(answers) = context.turn.ask(Prompt::Questions(self.questions.clone())) else {
-            return Err("The user did not answer.".into());
-        };
-        let pairs = self.questions.iter().zip(answers);
-        let lines = pairs.map(|(asked, answer)| format!("{}\n→ {}", asked.question, answer.join("; ")));
-        Ok(lines.collect::<Vec<_>>().join("\n\n").into())
+        answered(&self.questions, context.turn.ask(Prompt::Questions(self.questions.clone())))
     }
+}
+
+impl AskUser {
+    fn is_within_limits(&self) -> bool {
+        (1..=MOST_QUESTIONS).contains(&self.questions.len())
+            && self.questions.iter().all(|question| question.options.len() <= MOST_OPTIONS)
+    }
+}
+
+pub(super) fn questions(arguments: &str) -> Option<Vec<Question>> {
+    serde_json::from_str(arguments).ok().filter(AskUser::is_within_limits).map(|call| call.questions)
+}
+
+pub(crate) fn answered(questions: &[Question], reply: Reply) -> Result<Output, String> {
+    let Reply::Answers(answers) = reply else { return Err("The user did not answer.".into()) };
+    let pairs = questions.iter().zip(answers);
+    let lines = pairs.map(|(asked, answer)| format!("{}\n→ {}", asked.question, answer.join("; ")));
+    Ok(lines.collect::<Vec<_>>().join("\n\n").into())
 }

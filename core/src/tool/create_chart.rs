@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Icon, Output, Tool};
+use super::{Context, Deed, Icon, Output, Tool};
 use crate::base::language::Language;
 use crate::chat::branch;
 use crate::chat::chart::Chart;
@@ -18,6 +18,7 @@ impl Tool for CreateChart {
         "Draws a chart for the user. For data in a shared or attached table use source, and never retype it.";
     const ICON: Icon = Icon::Chart;
     const SUBJECT: &[&str] = &["title"];
+    const DEED: Deed = Deed::Charted;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let language = context.settings.language.unwrap_or_else(Language::of_system);

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Need, Output, Tool};
+use super::{Context, Deed, Need, Output, Tool};
 use crate::base::file;
 use crate::chat::branch;
 use crate::chat::media::{Document, DocumentKind, Extracted};
@@ -27,6 +27,7 @@ impl Tool for DocumentRead {
         "Searches an attached document with query, or reads its pages or parts. Cite pages, slides or headings.";
     const NEEDS: Need = Need::Document;
     const SUBJECT: &[&str] = &["query", "name"];
+    const DEED: Deed = Deed::Read;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let document = &context.document(self.name.as_deref())?;

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Kind, Output, Tool};
+use super::{Context, Deed, Kind, Output, Tool};
 
 use crate::store::search;
 
@@ -17,6 +17,7 @@ impl Tool for HistorySearch {
     const DESCRIPTION: &str = "Finds messages of this chat, compressed ones too.";
     const KIND: Kind = Kind::Recall;
     const SUBJECT: &[&str] = &["query"];
+    const DEED: Deed = Deed::Searched;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let hits = search::find(&context.store, &self.query, Some(context.chat), MOST_HITS)

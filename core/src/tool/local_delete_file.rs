@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Need, Output, Tool};
+use super::{Context, Deed, Need, Output, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct DeleteFile {
@@ -13,6 +13,7 @@ impl Tool for DeleteFile {
     const DESCRIPTION: &str = "Deletes a file.";
     const NEEDS: Need = Need::Folder;
     const SUBJECT: &[&str] = &["path"];
+    const DEED: Deed = Deed::Changed;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let files = context.files();

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Need, Output, Tool};
+use super::{Context, Deed, Need, Output, Tool};
 use crate::chat::branch;
 
 #[derive(Deserialize, JsonSchema)]
@@ -19,6 +19,7 @@ impl Tool for EditFile {
         with newContent. Empty newContent removes them. Read the file numbered again before each edit.";
     const NEEDS: Need = Need::Folder;
     const SUBJECT: &[&str] = &["path"];
+    const DEED: Deed = Deed::Changed;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let seen = branch::seen(&context.branch);

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Need, Output, Tool};
+use super::{Context, Deed, Need, Output, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ListFiles {
@@ -13,6 +13,7 @@ impl Tool for ListFiles {
     const DESCRIPTION: &str = "Lists a folder, by default the shared ones.";
     const NEEDS: Need = Need::Folder;
     const SUBJECT: &[&str] = &["path"];
+    const DEED: Deed = Deed::Searched;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         Ok(context.files().list(self.path.as_deref())?.into())

@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Need, Output, Tool};
+use super::{Context, Deed, Need, Output, Tool};
 use crate::chat::Digest;
 use crate::chat::media::Unreadable;
 use crate::host::files::{self, Read};
@@ -30,6 +30,7 @@ impl Tool for ReadFile {
     const DESCRIPTION: &str = "Reads a text file, PDF or office document. Read text numbered before each edit.";
     const NEEDS: Need = Need::Folder;
     const SUBJECT: &[&str] = &["path"];
+    const DEED: Deed = Deed::Read;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let Self { path, start_line: start, end_line: end, .. } = &self;

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Need, Output, Tool};
+use super::{Context, Deed, Need, Output, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct SearchFiles {
@@ -14,6 +14,7 @@ impl Tool for SearchFiles {
     const DESCRIPTION: &str = "Finds text in files and their names.";
     const NEEDS: Need = Need::Folder;
     const SUBJECT: &[&str] = &["query"];
+    const DEED: Deed = Deed::Searched;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         Ok(context.files().search(&self.query, self.path.as_deref())?.into())

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Need, Output, Tool};
+use super::{Context, Deed, Need, Output, Tool};
 use crate::chat::branch;
 
 #[derive(Deserialize, JsonSchema)]
@@ -15,6 +15,7 @@ impl Tool for WriteFile {
     const DESCRIPTION: &str = "Creates a file, or overwrites one that you have read. Not for partial changes.";
     const NEEDS: Need = Need::Folder;
     const SUBJECT: &[&str] = &["path"];
+    const DEED: Deed = Deed::Changed;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         Ok(context.files().write(&self.path, &self.content, &branch::seen(&context.branch))?.into())

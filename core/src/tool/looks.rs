@@ -29,3 +29,17 @@ pub enum Icon {
     Skill,
     Web,
 }
+
+/// What a call does, for the line that sums several up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Deed {
+    Read,
+    Searched,
+    Changed,
+    Ran,
+    Browsed,
+    Calculated,
+    Charted,
+    Planned,
+    Other,
+}

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Output, Tool};
+use super::{Context, Deed, Output, Tool};
 use crate::media::math::{self, Budget};
 
 const MAX_EXPRESSIONS: usize = 100;
@@ -22,6 +22,7 @@ impl Tool for MathResolve {
     const DESCRIPTION: &str = "Calculates arithmetic, exactly where it can. Has + - * / ^ ! mod, pi, e and the usual \
         functions (log is base 10, angles are radians). No variables, units or equations.";
     const SUBJECT: &[&str] = &["expression", "expressions"];
+    const DEED: Deed = Deed::Calculated;
 
     fn run(self, _context: &Context) -> Result<Output, String> {
         self.resolve().map(Output::from)

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Icon, Need, Output, Tool};
+use super::{Context, Deed, Icon, Need, Output, Tool};
 use crate::chat::plan::Edit;
 
 #[derive(Deserialize, JsonSchema)]
@@ -17,6 +17,7 @@ impl Tool for PlanAdd {
     const NEEDS: Need = Need::Plan;
     const ICON: Icon = Icon::Plan;
     const SUBJECT: &[&str] = &["titles"];
+    const DEED: Deed = Deed::Planned;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         if self.titles.is_empty() {

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Icon, Need, Output, Tool};
+use super::{Context, Deed, Icon, Need, Output, Tool};
 use crate::chat::plan::Edit;
 use crate::chat::task::Status;
 
@@ -18,6 +18,7 @@ impl Tool for PlanUpdate {
     const NEEDS: Need = Need::Plan;
     const ICON: Icon = Icon::Plan;
     const SUBJECT: &[&str] = &["title", "status"];
+    const DEED: Deed = Deed::Planned;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let title = self.title.filter(|title| !title.is_empty()).map(|title| Edit::Rename(self.id, title));

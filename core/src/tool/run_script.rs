@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use super::context::DECLINED;
 use super::prompt::{Confirmation, NoCopy};
-use super::{Context, Icon, Kind, Need, Output, Tool};
+use super::{Context, Deed, Icon, Kind, Need, Output, Tool};
 use crate::chat::Confinement as Wanted;
 use crate::feature::copies::{Baseline, Terms, Uncopied};
 use crate::feature::guard::{self, Answer, Guard, Locks, Marker};
@@ -56,6 +56,7 @@ impl Tool for RunScript {
     const KIND: Kind = Kind::Command;
     const ICON: Icon = Icon::Terminal;
     const SUBJECT: &[&str] = &["command"];
+    const DEED: Deed = Deed::Ran;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let intent = shell::inspect(&self.command, &context.scope);

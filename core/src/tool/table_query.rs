@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Icon, Need, Output, Tool};
+use super::{Context, Deed, Icon, Need, Output, Tool};
 use crate::media::chart::Reading;
 use crate::media::table::counted;
 
@@ -24,6 +24,7 @@ impl Tool for TableQuery {
     const NEEDS: Need = Need::Table;
     const ICON: Icon = Icon::Chart;
     const SUBJECT: &[&str] = &["file"];
+    const DEED: Deed = Deed::Calculated;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let table = context.table(&self.file, &self.reading.hints())?;

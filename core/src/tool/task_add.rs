@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Icon, Output, Tool};
+use super::{Context, Deed, Icon, Output, Tool};
 use crate::chat::branch;
 use crate::chat::task::{Status, Task};
 
@@ -20,6 +20,7 @@ impl Tool for TaskAdd {
         "Adds steps to your task list for this response, which the user sees. For work of several steps.";
     const ICON: Icon = Icon::Tasks;
     const SUBJECT: &[&str] = &["titles"];
+    const DEED: Deed = Deed::Planned;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let mut tasks = branch::tasks(&context.branch).to_vec();

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Icon, Kind, Output, Tool};
+use super::{Context, Deed, Icon, Kind, Output, Tool};
 use crate::chat::branch;
 use crate::chat::task::Status;
 
@@ -17,6 +17,7 @@ impl Tool for TaskUpdate {
     const KIND: Kind = Kind::Tick;
     const ICON: Icon = Icon::Tasks;
     const SUBJECT: &[&str] = &["status"];
+    const DEED: Deed = Deed::Planned;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let mut tasks = branch::tasks(&context.branch).to_vec();

@@ -3,7 +3,7 @@ use serde::Deserialize;
 use url::Url;
 
 use super::prompt::Confirmation;
-use super::{Context, Icon, Need, Output, Tool};
+use super::{Context, Deed, Icon, Need, Output, Tool};
 use crate::chat::media::Unreadable;
 use crate::feature::web::{self, Trust, Vouched};
 use crate::host::reader;
@@ -21,6 +21,7 @@ impl Tool for WebFetch {
     const NEEDS: Need = Need::Web;
     const ICON: Icon = Icon::Web;
     const SUBJECT: &[&str] = &["url"];
+    const DEED: Deed = Deed::Browsed;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         let given = self.url.trim();

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Icon, Need, Output, Tool};
+use super::{Context, Deed, Icon, Need, Output, Tool};
 use crate::feature::web;
 
 #[derive(Deserialize, JsonSchema)]
@@ -15,6 +15,7 @@ impl Tool for WebSearch {
     const NEEDS: Need = Need::WebSearch;
     const ICON: Icon = Icon::Web;
     const SUBJECT: &[&str] = &["query"];
+    const DEED: Deed = Deed::Browsed;
 
     fn run(self, context: &Context) -> Result<Output, String> {
         if self.query.trim().is_empty() {

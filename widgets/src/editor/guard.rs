@@ -3,7 +3,7 @@ use iced::keyboard::{self, Key, key::Named};
 use iced::time::Instant;
 use iced::{Element, Event, window};
 
-use crate::decorate::{Decorator, Input, Pass, decorate};
+use crate::decorate::{Decorator, Inner, Input, decorate};
 
 struct Guard;
 
@@ -27,11 +27,17 @@ impl Default for State {
 impl<Message> Decorator<Message> for Guard {
     type State = State;
 
-    fn update(&mut self, state: &mut State, input: Input<'_>, shell: &mut Shell<'_, Message>, pass: Pass<'_, Message>) {
+    fn update(
+        &mut self,
+        state: &mut State,
+        input: Input<'_>,
+        shell: &mut Shell<'_, Message>,
+        mut inner: Inner<'_, '_, Message>,
+    ) {
         match input.event {
             Event::InputMethod(change) => {
                 state.is_composing = matches!(change, input_method::Event::Preedit(text, _) if !text.is_empty());
-                pass(input.event, shell);
+                inner.pass(input.event, shell);
             }
             Event::Keyboard(keyboard::Event::KeyPressed { key: Key::Named(Named::Enter | Named::Escape), .. })
                 if state.is_composing =>
@@ -41,10 +47,10 @@ impl<Message> Decorator<Message> for Guard {
             // For the editor no time passes, so its caret stays in the first half of a blink.
             Event::Window(window::Event::RedrawRequested(_)) => {
                 let request = shell.redraw_request();
-                pass(&Event::Window(window::Event::RedrawRequested(state.created)), shell);
+                inner.pass(&Event::Window(window::Event::RedrawRequested(state.created)), shell);
                 Shell::replace_redraw_request(shell, request);
             }
-            _ => pass(input.event, shell),
+            _ => inner.pass(input.event, shell),
         }
     }
 }

@@ -22,6 +22,12 @@ pub fn composer(theme: &Theme) -> Style {
     outlined(colors.raised, colors.border, radius::XL)
 }
 
+/// A pick list while it is closed.
+pub fn select(theme: &Theme) -> Style {
+    let colors = Colors::of(theme);
+    outlined(colors.background, colors.border, radius::M)
+}
+
 pub fn chip(theme: &Theme) -> Style {
     let colors = Colors::of(theme);
     Style::from(colors.hovered.scale_alpha(0.55)).color(colors.muted).border(border::rounded(radius::M))

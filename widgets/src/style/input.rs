@@ -2,8 +2,6 @@ use iced::widget::{progress_bar, text_editor, text_input};
 use iced::{Border, Color, Theme, border};
 
 use crate::theme::{Colors, radius};
-use iced::overlay::menu;
-use iced::widget::pick_list;
 
 pub fn field(theme: &Theme, status: text_input::Status) -> text_input::Style {
     let colors = Colors::of(theme);
@@ -52,27 +50,4 @@ pub fn progress(theme: &Theme) -> progress_bar::Style {
 
 fn outline(colors: &Colors, is_focused: bool) -> Border {
     border::rounded(radius::M).width(1).color(if is_focused { colors.accent } else { colors.border })
-}
-
-pub fn select(theme: &Theme, status: pick_list::Status) -> pick_list::Style {
-    let colors = Colors::of(theme);
-    pick_list::Style {
-        text_color: colors.text,
-        placeholder_color: colors.muted,
-        handle_color: colors.muted,
-        background: colors.background.into(),
-        border: outline(colors, matches!(status, pick_list::Status::Opened { .. })),
-    }
-}
-
-pub fn select_menu(theme: &Theme) -> menu::Style {
-    let colors = Colors::of(theme);
-    menu::Style {
-        background: colors.raised.into(),
-        border: outline(colors, false),
-        text_color: colors.text,
-        selected_text_color: colors.text,
-        selected_background: colors.hovered.into(),
-        ..menu::default(theme)
-    }
 }

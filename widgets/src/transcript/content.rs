@@ -1,23 +1,27 @@
 //! What a transcript shows, owned by the application as a text editor's content is.
 
+mod finding;
+
 use std::cell::{Cell, RefCell};
 use std::sync::{Arc, Weak};
 
-use iced::{Point, Task, Vector, clipboard};
+use iced::{Point, Task, clipboard};
+use waggle_markup::markdown::{Block, Drawing, Kind};
 
 use super::assets::{Assets, Drawn, Job, Made};
-use super::find::{self, Direction, Matches};
+use super::copy::{self, Copied, Flavour};
+use super::find::Matches;
 use super::row::Controls;
-use super::section::{Body, Part, Role, RowId, Section, SectionId, Sections};
+use super::section::{Body, Part, Role, RowId, Section, SectionId};
+use super::sections::Sections;
 use super::selection::{Place, Selection};
 use super::viewport::{Scroll, Viewport};
 use crate::embed::{Figure, Key};
-use crate::markdown::{Block, Kind};
-
-use crate::{Picture, background, formula};
+use crate::{Picture, background};
 
 /// Formulas and colours are made for this many rows beyond each edge, so that they are there when they come into view.
 const LOOKAHEAD: usize = 12;
+const JOBS_AT_ONCE: usize = 8;
 const REVEAL_MARGIN: f32 = 64.0;
 
 #[derive(Debug, Default)]
@@ -44,8 +48,12 @@ pub(super) enum Step {
     Work,
     Made(Vec<Made>),
     Found(Weak<()>, Vec<Selection>, Then),
-    ToggleFold(SectionId),
+    /// A run, a section's fold, a fold in its text, or a drawing.
+    Toggle(RowId),
+    ShowNote(RowId),
     CopySelection,
+    CopySection(SectionId),
+    Copied(Copied),
     Output(Output),
 }
 
@@ -58,7 +66,10 @@ pub(super) enum Then {
 /// What the application has to do. The transcript itself opens and fetches nothing.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Output {
+    /// Also the name of a file.
     OpenLink(Arc<str>),
+    /// The task writes its text. The rest is more than iced's clipboard can take.
+    Copied(Copied),
     LoadImage(Arc<str>),
     /// Answer each with [`Content::set_figure`].
     Draw(Vec<Figure>),
@@ -83,7 +94,7 @@ impl Content {
 
     /// Adds older sections. What is in view stays where it is.
     pub fn prepend(&mut self, sections: Vec<Section>) {
-        sections.into_iter().rev().for_each(|section| self.sections.push_front(section));
+        self.sections.prepend(sections);
     }
 
     pub fn push(&mut self, section: Section) -> SectionId {
@@ -139,12 +150,9 @@ impl Content {
         self.sections.get(id).map(|section| section.body.source())
     }
 
-    pub fn source_of(&self, key: Key) -> Option<&str> {
-        self.sections
-            .iter()
-            .rev()
-            .find(|(_, section)| section.key == Some(key))
-            .map(|(_, section)| section.body.source())
+    /// The last with this key.
+    pub fn section(&self, key: Key) -> Option<SectionId> {
+        self.sections.iter().rfind(|(_, section)| section.key == Some(key)).map(|(id, _)| id)
     }
 
     pub fn set_image(&mut self, url: Arc<str>, picture: Picture) {
@@ -152,11 +160,34 @@ impl Content {
     }
 
     pub fn set_figure(&mut self, figure: Figure, drawn: Drawn) {
+        if drawn.is_err() {
+            // Its source is all there is to see.
+            for row in Vec::from_iter(self.drawings(figure).map(|(row, _)| row)) {
+                if let Part::Block(index) = row.part {
+                    self.sections.uncover(RowId::block(row.section, index - 1));
+                }
+            }
+        }
         self.assets.set_figure(figure, drawn);
     }
 
+    /// Of one that is in view or near it.
+    pub fn drawing(&self, figure: Figure) -> Option<Drawing> {
+        self.drawings(figure).next().map(|(_, drawing)| drawing.clone())
+    }
+
+    /// Wherever an answer has one of these names, it is a link.
+    pub fn add_files<'a>(&mut self, names: impl IntoIterator<Item = &'a String>) {
+        let files = &mut self.viewport.get_mut().views.files;
+        for name in names {
+            if !files.contains(name) {
+                Arc::make_mut(files).insert(name.clone());
+            }
+        }
+    }
+
     pub fn open(&mut self, id: SectionId) {
-        self.sections.change(id, |section| section.is_open = true);
+        self.sections.uncover(RowId { section: id, part: Part::Head });
     }
 
     /// Opens the folds since the last user message, or closes them if all are open.
@@ -167,7 +198,10 @@ impl Content {
             .map(|(id, section)| (id, section.is_open))
             .collect();
         let opens = folds.iter().any(|(_, is_open)| !is_open);
-        folds.into_iter().for_each(|(id, _)| self.sections.change(id, |section| section.is_open = opens));
+        for (id, _) in folds {
+            self.sections.set_run_open(id, opens);
+            self.sections.change(id, |section| section.is_open = opens);
+        }
     }
 
     pub fn last_answer(&self) -> Option<SectionId> {
@@ -178,7 +212,8 @@ impl Content {
     pub fn links(&self, id: SectionId) -> Vec<Arc<str>> {
         let blocks = self.sections.get(id).map(|section| section.body.peek()).unwrap_or_default();
         let mut seen = std::collections::HashSet::new();
-        blocks.iter().flat_map(|block| block.kind.links()).filter(|url| seen.insert(*url)).cloned().collect()
+        let links = blocks.iter().flat_map(|block| block.kind.spans()).filter_map(|span| span.style.link.as_ref());
+        links.filter(|url| seen.insert(*url)).cloned().collect()
     }
 
     /// Scrolls to the first section with one of these keys, and opens and selects it. `false` if there is none.
@@ -211,49 +246,24 @@ impl Content {
         self.selection.set(Selection::all(&self.sections));
     }
 
-    pub fn copy_selection(&self) -> Task<Action> {
+    pub fn copy_selection(&self, flavour: Flavour) -> Task<Action> {
         let Some(selection) = self.selection.get() else { return Task::none() };
         let sections = self.snapshot(|id| (selection.start.row.section..=selection.end.row.section).contains(&id));
-        background::on_own_thread(move || selection.text(&sections)).then(clipboard::write)
+        let labels = self.labels();
+        background::on_own_thread(move || Action(Step::Copied(copy::copy(selection, &sections, flavour, &labels))))
     }
 
-    /// Marks all matches and goes to the nearest. An empty query ends the search.
-    pub fn find(&mut self, query: &str) -> Task<Action> {
-        self.search(query, Then::Reveal)
-    }
-
-    /// Marks the matches anew after the text has changed, and scrolls nowhere.
-    pub fn find_again(&mut self, query: &str) -> Task<Action> {
-        self.search(query, Then::Stay)
-    }
-
-    fn search(&mut self, query: &str, then: Then) -> Task<Action> {
-        self.search = Arc::default();
-        if query.is_empty() {
-            self.matches = Matches::default();
-            return Task::none();
-        }
-        let (query, sections, wanted) = (query.to_owned(), self.snapshot(|_| true), Arc::downgrade(&self.search));
-        background::on_own_thread(move || {
-            Action(Step::Found(wanted.clone(), find::search(&query, &sections, &wanted), then))
-        })
-    }
-
-    pub fn find_next(&mut self, direction: Direction) {
-        self.matches.step(direction);
-        self.reveal_match();
-    }
-
-    /// The current match, counted from 1, and how many there are.
-    pub fn found(&self) -> (usize, usize) {
-        self.matches.count()
+    /// As it was written, and formatted for a program that takes that.
+    pub fn copy_section(&self, id: SectionId) -> Task<Action> {
+        let (Some(section), labels) = (self.sections.get(id).cloned(), self.labels()) else { return Task::none() };
+        background::on_own_thread(move || Action(Step::Copied(copy::whole(&section, &labels))))
     }
 
     pub fn update(&mut self, Action(step): Action) -> (Task<Action>, Option<Output>) {
         match step {
             Step::Work => {
-                let (jobs, near): (Vec<Job>, _) = (self.jobs().take(4).collect(), self.figures_near_view());
-                let figures = self.formula_look().map(|look| self.assets.ask_for(near, look));
+                let (jobs, near) = (self.jobs(JOBS_AT_ONCE), self.figures_near_view());
+                let figures = self.viewport.get_mut().look.as_ref().map(|look| self.assets.ask_for(near, look));
                 let work = background::on_worker(|| Action(Step::Made(jobs.into_iter().map(Job::run).collect())));
                 return (work, figures.filter(|figures| !figures.is_empty()).map(Output::Draw));
             }
@@ -263,23 +273,21 @@ impl Content {
                 made.into_iter().for_each(|made| self.assets.add(made, &in_view));
             }
             Step::Found(search, list, then) if search.ptr_eq(&Arc::downgrade(&self.search)) => {
-                let current = if then == Then::Stay { self.matches.current() } else { None };
-                let last = self.viewport.get_mut().placed.last();
-                let bottom = last.map(|placed| Place { row: placed.id, cell: usize::MAX, byte: 0 });
-                self.matches = Matches::new(list, current.map(|found| found.start).or(bottom));
-                if current.is_none() && (then == Then::Reveal || self.viewport.get_mut().scroll == Scroll::Following) {
-                    self.reveal_match();
-                }
+                self.show_matches(list, then);
             }
             Step::Found(..) => {}
-            Step::ToggleFold(id) => {
-                // The heading stays under the pointer, unless there are new lines to follow.
-                if self.sections.get(id).is_some_and(|section| !section.is_streaming) {
-                    self.viewport.get_mut().anchor();
-                }
-                self.sections.change(id, |section| section.is_open = !section.is_open);
+            Step::Toggle(row) => self.toggle(row),
+            Step::ShowNote(row) => {
+                self.sections.uncover(row);
+                self.selection.set(Some(Selection {
+                    start: Place::start_of(row),
+                    end: Place { row, cell: 0, byte: usize::MAX },
+                }));
+                self.viewport.get_mut().scroll = Scroll::Anchored { row, offset: -REVEAL_MARGIN };
             }
-            Step::CopySelection => return (self.copy_selection(), None),
+            Step::CopySelection => return (self.copy_selection(Flavour::Formatted), None),
+            Step::CopySection(id) => return (self.copy_section(id), None),
+            Step::Copied(copied) => return (clipboard::write(copied.text.clone()), Some(Output::Copied(copied))),
             Step::Output(output) => return (Task::none(), Some(output)),
         }
         (Task::none(), None)
@@ -290,24 +298,53 @@ impl Content {
     }
 
     pub(super) fn has_work(&self) -> bool {
-        let lacks = |figure: &Figure| self.formula_look().is_some_and(|look| self.assets.lacks(*figure, look));
-        self.jobs().next().is_some() || self.figures_near_view().iter().any(lacks)
+        let viewport = self.viewport.borrow();
+        let lacks = |figure: &Figure| viewport.look.as_ref().is_some_and(|look| self.assets.lacks(*figure, look));
+        !self.jobs(1).is_empty() || self.figures_near_view().iter().any(lacks)
     }
 
-    fn formula_look(&self) -> Option<formula::Look> {
-        self.viewport.borrow().look.as_ref().map(|look| formula::Look { color: look.colors.text, scale: look.scale })
+    /// The footnote with this label.
+    pub(super) fn note(&self, section: SectionId, label: &str) -> Option<(RowId, &Block)> {
+        let mut blocks = self.sections.get(section)?.blocks().iter().enumerate();
+        let (index, block) = blocks.rfind(|(_, block)| block.footnote().is_some_and(|own| **own == *label))?;
+        Some((RowId::block(section, index), block))
     }
 
-    fn jobs(&self) -> impl Iterator<Item = Job> {
-        let look = self.formula_look();
-        self.rows_near_view().into_iter().filter_map(move |row| self.assets.job(&self.sections, row, look?))
+    fn labels(&self) -> super::Labels {
+        self.viewport.borrow().look.as_ref().map(|look| look.labels.clone()).unwrap_or_default()
+    }
+
+    fn toggle(&mut self, row: RowId) {
+        // The heading stays under the pointer, unless there are new lines to follow.
+        if self.sections.get(row.section).is_some_and(|section| !section.is_streaming) {
+            self.viewport.get_mut().anchor();
+        }
+        match row.part {
+            Part::Run => {
+                let is_open = self.sections.run_around(row.section).is_some_and(|(_, run)| run.is_open);
+                self.sections.set_run_open(row.section, !is_open);
+            }
+            Part::Block(index) => self.sections.change(row.section, |section| section.flip(index)),
+            Part::Head | Part::Foot => self.sections.change(row.section, |section| section.is_open = !section.is_open),
+        }
+    }
+
+    fn jobs(&self, most: usize) -> Vec<Job> {
+        let viewport = self.viewport.borrow();
+        let job = |row| self.assets.job(&self.sections, row, viewport.look.as_ref()?);
+        self.rows_near_view().into_iter().filter_map(job).take(most).collect()
     }
 
     fn figures_near_view(&self) -> Vec<Figure> {
-        let near = blocks(&self.sections, self.rows_near_view());
-        near.into_iter()
-            .flat_map(|(_, block)| if let Kind::Embed(embed) = &block.kind { embed.figures() } else { Vec::new() })
-            .collect()
+        let near = self.rows_near_view().into_iter().filter_map(|row| self.sections.block(row));
+        near.filter_map(|(section, block)| section.body.embed(block)).flat_map(|embed| embed.figures()).collect()
+    }
+
+    fn drawings(&self, figure: Figure) -> impl Iterator<Item = (RowId, &Drawing)> {
+        blocks(&self.sections, self.rows_near_view()).into_iter().filter_map(move |(row, block)| match &block.kind {
+            Kind::Drawing(drawing) if Figure::Drawing(drawing.hash) == figure => Some((row, drawing)),
+            _ => None,
+        })
     }
 
     fn rows_near_view(&self) -> Vec<RowId> {
@@ -325,51 +362,8 @@ impl Content {
     fn snapshot(&self, is_wanted: impl Fn(SectionId) -> bool) -> Vec<(SectionId, Section)> {
         self.sections.iter().filter(|(id, _)| is_wanted(*id)).map(|(id, section)| (id, section.clone())).collect()
     }
-
-    fn reveal_match(&mut self) {
-        let Some(found) = self.matches.current() else { return };
-        let row = found.start.row;
-        self.open(row.section);
-        // No height depends on the controls, and the next layout brings them back.
-        let none: Controls<'_> = &|_| Vec::new();
-        self.place(none);
-
-        let viewport = self.viewport.get_mut();
-        let is_in_view = bounds_of(viewport, found)
-            .is_some_and(|bounds| bounds.y >= 0.0 && bounds.y + bounds.height <= viewport.size.height);
-        if !is_in_view {
-            viewport.scroll = Scroll::Anchored { row, offset: 0.0 };
-            viewport.place(&self.sections, &self.assets, none);
-            let below_top = bounds_of(viewport, found).map_or(0.0, |bounds| bounds.y);
-            viewport.anchor();
-            viewport.scroll_by(below_top - viewport.size.height / 3.0);
-            viewport.place(&self.sections, &self.assets, none);
-        }
-        if let Some(bounds) = bounds_of(viewport, found)
-            && let Some(strip) = viewport
-                .strips()
-                .into_iter()
-                .find(|strip| (strip.bounds.y..strip.bounds.y + strip.bounds.height).contains(&bounds.center_y()))
-            && !bounds.is_within(&strip.bounds)
-        {
-            viewport.scroll_sideways(&strip, strip.offset + bounds.center_x() - strip.bounds.center_x());
-        }
-    }
-}
-
-/// Where a match begins, if its row is placed.
-fn bounds_of(viewport: &Viewport, found: Selection) -> Option<iced::Rectangle> {
-    let placed = viewport.placed.iter().find(|placed| placed.id == found.start.row)?;
-    let in_text = placed.row.texts.iter().filter(|text| text.cell == found.start.cell).find_map(|text| {
-        Some(*text.boxes(&(found.start.byte..found.end.byte)).first()? + Vector::new(text.origin.x, text.origin.y))
-    });
-    Some(in_text.unwrap_or_default() + viewport.inner_origin(placed))
 }
 
 fn blocks(sections: &Sections, rows: Vec<RowId>) -> Vec<(RowId, &Block)> {
-    let block = |row: RowId| match row.part {
-        Part::Block(index) => Some((row, sections.get(row.section)?.blocks().get(index)?)),
-        Part::Head | Part::Foot => None,
-    };
-    rows.into_iter().filter_map(block).collect()
+    rows.into_iter().filter_map(|row| Some((row, sections.block(row)?.1))).collect()
 }

@@ -29,7 +29,7 @@ pub(crate) fn search(query: &str, sections: &[(SectionId, Section)], wanted: &We
     let mut found = Vec::new();
     for (id, section) in sections.iter().rev().take_while(|_| wanted.strong_count() > 0) {
         for (index, block) in section.body.peek().iter().enumerate().rev() {
-            for (cell, text) in block.kind.texts().into_iter().enumerate().rev() {
+            for (cell, text) in section.body.texts(block).into_iter().enumerate().rev() {
                 let place = |byte| Place { row: RowId::block(*id, index), cell, byte };
                 let from = found.len();
                 found.extend(

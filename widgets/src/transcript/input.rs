@@ -8,11 +8,13 @@ use iced::keyboard::{self, Key, Modifiers, key::Named};
 use iced::time::{Duration, Instant};
 use iced::{Event, Point, Rectangle, Vector, window};
 
+use waggle_markup::markdown;
+
 use super::content::{Action, Content, Output, Step};
-use super::row::{self, Controls, Press};
+use super::row::{self, Controls, Link, Press};
 use super::scrollbar::{self, Bar};
 use super::section::{self, Part, RowId, SectionId};
-use super::selection::{self, Selection, Unit};
+use super::selection::{Selection, Unit};
 use super::viewport::{Scroll, Strip};
 use crate::embed;
 use crate::spinner;
@@ -55,6 +57,8 @@ pub(crate) enum Target {
     StripThumb(RowId),
     Button(RowId, Press),
     Link(Arc<str>),
+    /// The mark of the footnote in this row.
+    Note(RowId),
     Text,
 }
 
@@ -91,7 +95,9 @@ impl State {
         let hovered = if is_over { self.hovered.as_ref() } else { None };
         match (&self.drag, hovered) {
             (Some(Drag::Selecting { link: None, .. }), _) | (None, Some(Target::Text)) => mouse::Interaction::Text,
-            (_, Some(Target::Jump | Target::Button(..) | Target::Link(_))) => mouse::Interaction::Pointer,
+            (_, Some(Target::Jump | Target::Button(..) | Target::Link(_) | Target::Note(_))) => {
+                mouse::Interaction::Pointer
+            }
             _ => mouse::Interaction::None,
         }
     }
@@ -148,7 +154,16 @@ impl Handler<'_, '_> {
         }
         let (text, point) =
             viewport.text_near(point).filter(|(text, point)| Rectangle::with_size(text.size()).contains(*point))?;
-        Some(text.link_at(point).cloned().map_or(Target::Text, Target::Link))
+        Some(match text.link_at(point) {
+            Some(Link::Address(url)) => Target::Link(url.clone()),
+            Some(Link::Note(label))
+                if let Some((row, _)) = self.content.note(placed.id.section, label)
+                    && row != placed.id =>
+            {
+                Target::Note(row)
+            }
+            _ => Target::Text,
+        })
     }
 
     fn strip(&self) -> Option<Strip> {
@@ -172,6 +187,7 @@ impl Handler<'_, '_> {
             }
             Some(Target::Button(row, press)) => self.push_button(row, press),
             Some(Target::Link(url)) => self.begin_selecting(Some(url)),
+            Some(Target::Note(row)) => self.publish(Step::ShowNote(row)),
             Some(Target::Text) | None => self.begin_selecting(None),
         }
         self.state.is_focused = true;
@@ -243,8 +259,8 @@ impl Handler<'_, '_> {
 
     fn push_button(&mut self, row: RowId, press: Press) {
         let Some(section) = self.content.sections.get(row.section) else { return };
-        let copied = match (press, row.part) {
-            (Press::ToggleFold, _) => return self.publish(Step::ToggleFold(row.section)),
+        match (press, row.part) {
+            (Press::Toggle(row), _) => return self.publish(Step::Toggle(row)),
             (Press::LoadImage(url), _) => return self.publish(Step::Output(Output::LoadImage(url))),
             (Press::Enlarge(figure), _) => return self.publish(Step::Output(Output::Enlarge(figure))),
             (Press::Control(key, index), _) => return self.state.pressed = Some((key, index)),
@@ -258,11 +274,11 @@ impl Handler<'_, '_> {
                 return viewport.place(&self.content.sections, &self.content.assets, self.controls);
             }
             (Press::CopyGroup, Part::Block(index)) => {
-                selection::source_of(&section.blocks()[section::group(section.blocks(), index)])
+                let code = markdown::text_of(&section.blocks()[section::group(section.blocks(), index)]);
+                self.clipboard.write(clipboard::Kind::Standard, code);
             }
-            (Press::CopySection | Press::CopyGroup, _) => section.body.source().to_owned(),
-        };
-        self.clipboard.write(clipboard::Kind::Standard, copied);
+            (Press::CopySection | Press::CopyGroup, _) => self.publish(Step::CopySection(row.section)),
+        }
         self.state.copied = Some((row, Instant::now() + COPIED_FEEDBACK));
     }
 
@@ -271,6 +287,7 @@ impl Handler<'_, '_> {
         let at = self.state.pointer + Vector::new(self.bounds.x, self.bounds.y);
         self.state.is_focused = true;
         self.publish(Step::Output(Output::ShowMenu { at, section: self.state.hovered_section, link }));
+        self.shell.capture_event();
     }
 
     fn wheel(&mut self, delta: mouse::ScrollDelta) {

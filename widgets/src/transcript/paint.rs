@@ -64,6 +64,11 @@ impl Painter<'_> {
         });
 
         row.panels.iter().for_each(|panel| fill(renderer, panel.bounds + origin, panel.color, panel.border));
+        for button in row.buttons.iter().filter(|button| !matches!(button.press, Press::Enlarge(_))) {
+            if self.state.hovered == Some(Target::Button(placed.id, button.press.clone())) {
+                fill(renderer, button.bounds + origin, self.colors.hovered, border::rounded(radius::M));
+            }
+        }
         for Patch { bounds, color, border } in &row.marks {
             fill_within(renderer, *bounds + inner, window, *color, *border);
         }
@@ -90,11 +95,6 @@ impl Painter<'_> {
 
         for button in row.buttons.iter().filter(|button| is_hovered || !button.is_shy) {
             let bounds = button.bounds + origin;
-            if self.state.hovered == Some(Target::Button(placed.id, button.press.clone()))
-                && !matches!(button.press, Press::Enlarge(_))
-            {
-                fill(renderer, bounds, self.colors.hovered, border::rounded(radius::M));
-            }
             let is_copy = matches!(button.press, Press::CopySection | Press::CopyGroup);
             let square = Rectangle { width: bounds.height, ..bounds };
             match button.icon {
@@ -109,24 +109,21 @@ impl Painter<'_> {
             }
         }
         for (picture, bounds) in &row.pictures {
-            self.picture(renderer, placed, picture, *bounds + inner, clip);
+            // One in a line of text is selected and cut off with that.
+            let is_in_text = !row.texts.is_empty();
+            if !is_in_text
+                && self.content.selection.get().is_some_and(|selection| selection.within(placed.id, 0).is_some())
+            {
+                fill(renderer, *bounds + inner, self.colors.selection, border::rounded(radius::S));
+            }
+            self.picture(renderer, picture, *bounds + inner, if is_in_text { window } else { clip });
         }
         if let Some(bounds) = row.spinner {
             spinner::draw(renderer, bounds + origin, self.colors.accent_text);
         }
     }
 
-    fn picture(
-        &self,
-        renderer: &mut Renderer,
-        placed: &Placed,
-        picture: &crate::Picture,
-        bounds: Rectangle,
-        clip: Rectangle,
-    ) {
-        if self.content.selection.get().is_some_and(|selection| selection.within(placed.id, 0).is_some()) {
-            fill(renderer, bounds, self.colors.selection, border::rounded(radius::S));
-        }
+    fn picture(&self, renderer: &mut Renderer, picture: &crate::Picture, bounds: Rectangle, clip: Rectangle) {
         // tiny-skia cuts the position down to a whole pixel, so it must not fall just short of one.
         let snap = |at: f32| ((at * self.scale).round() + 0.01) / self.scale;
         let filter =
@@ -142,7 +139,12 @@ impl Painter<'_> {
 
     fn floating(&self, renderer: &mut Renderer, room: Rectangle) {
         let outline = |radius: f32| border::rounded(radius).width(1).color(self.colors.border);
-        if let Some(Target::Link(url)) = &self.state.hovered {
+        let hint = match &self.state.hovered {
+            Some(Target::Link(url)) => Some(&**url),
+            Some(Target::Note(row)) => self.content.sections.block(*row).and_then(|(_, note)| note.kind.texts().pop()),
+            _ => None,
+        };
+        if let Some(url) = hint.and_then(|hint| hint.lines().next()) {
             let bounds = Rectangle { x: room.x + space::S, y: room.y + room.height - 30.0, width: 0.0, height: 26.0 };
             let width = (url.chars().count() as f32 * 7.2 + 2.0 * space::S).min(room.width - 2.0 * space::S);
             let fitting = ((width - 2.0 * space::S) / 7.2).round() as usize;

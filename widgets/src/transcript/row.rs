@@ -1,16 +1,22 @@
 //! From a piece of the model to a list of things to draw. Coordinates are relative to the row's top left corner.
 
 mod block;
+mod bubble;
 mod code;
 mod diff;
 mod figure;
+mod files;
+mod fold;
 mod frame;
+mod nesting;
+mod rich;
 mod table;
 mod text;
 mod tree;
 
 pub(crate) use diff::hidden_lines;
-pub(crate) use text::Text;
+pub(crate) use nesting::formula_look;
+pub(crate) use text::{Link, Text};
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -20,14 +26,19 @@ use iced::{Border, Color, Point, Rectangle, border};
 
 use super::Look;
 use super::assets::{Asset, Assets};
-use super::section::{Part, Role, RowId, Sections};
-use crate::embed::{Control, Figure, Key};
-use crate::markdown::{Block, Kind};
+use super::section::{self, Heading, Part, Role, RowId};
+use super::sections::Sections;
+use crate::embed::{Control, Embed, Figure, Key};
+use crate::formula::Formula;
+use crate::theme::size;
 use crate::{Icon, Picture};
+use waggle_markup::markdown::{Block, Kind};
 
 #[derive(Debug, Default)]
 pub(crate) struct Row {
     pub height: f32,
+    /// Of all that it has, from the column's edge.
+    pub indent: f32,
     /// Behind all else.
     pub panels: Vec<Patch>,
     /// These and the texts scroll sideways.
@@ -68,7 +79,8 @@ pub(crate) struct Button {
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Press {
-    ToggleFold,
+    /// What this row folds, or the drawing that it is.
+    Toggle(RowId),
     ToggleTree(RowId),
     CopySection,
     CopyGroup,
@@ -93,6 +105,8 @@ pub(crate) struct Views {
     pub as_text: HashSet<RowId>,
     /// How far each diff is scrolled.
     pub first_lines: HashMap<RowId, usize>,
+    /// Names that are links.
+    pub files: Arc<HashSet<String>>,
 }
 
 /// The row's share of something that scrolls sideways if it has to.
@@ -105,7 +119,14 @@ pub(crate) struct Wide {
 
 /// All that one row's layout depends on. A row is laid out again only when this changes.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Input {
+pub(crate) struct Input {
+    is_in_run: bool,
+    part: PartInput,
+}
+
+#[derive(Debug, PartialEq)]
+enum PartInput {
+    Run { heading: Heading, is_open: bool },
     Head { role: Role, is_open: bool, controls: Keyed },
     Block(Box<BlockInput>),
     Foot { role: Role, is_open: bool, is_streaming: bool, controls: Keyed },
@@ -114,8 +135,14 @@ pub(crate) enum Input {
 #[derive(Debug, PartialEq)]
 pub(crate) struct BlockInput {
     block: Block,
+    /// It has nothing above it in its section.
+    is_first: bool,
+    embed: Option<Embed>,
     setting: Setting,
     asset: Asset,
+    /// The fold or drawing that it is or belongs to, and whether that shows its inside.
+    fold: Option<(RowId, bool)>,
+    files: files::Files,
     /// The first row of its code block, table or tree.
     group: RowId,
     columns: Arc<[table::Column]>,
@@ -152,6 +179,8 @@ struct Sheet<'a> {
     width: f32,
     ink: Color,
     text_size: f32,
+    /// Those in its text that are ready.
+    formulas: &'a [(Arc<str>, Formula)],
 }
 
 impl<'a> Source<'a> {
@@ -166,24 +195,34 @@ impl<'a> Source<'a> {
     }
 
     pub(crate) fn input(&mut self, id: RowId, views: &Views) -> Option<Input> {
-        let keyed = |key: Option<Key>| Keyed(key, key.map(self.controls).unwrap_or_default());
-        let section = self.sections.get(id.section)?;
-        let (is_open, is_streaming) = (section.is_open, section.is_streaming);
-        let index = match id.part {
+        let (section, run) = (self.sections.get(id.section)?, self.sections.run_around(id.section));
+        let (role, is_open, is_streaming) = (&section.role, section.is_open, section.is_streaming);
+        let is_in_head = |key: &Key| matches!(key, Key::Note(_) | Key::File(..));
+        let part = match id.part {
+            Part::Run => {
+                let (_, run) = run?;
+                PartInput::Run { heading: self.sections.heading_of(run)?.clone(), is_open: run.is_open }
+            }
             Part::Head => {
-                let controls = keyed(section.key.filter(|key| matches!(key, Key::Note(_))));
-                return Some(Input::Head { role: section.role.clone(), is_open, controls });
+                PartInput::Head { role: role.clone(), is_open, controls: self.keyed(section.key.filter(is_in_head)) }
             }
+            Part::Block(index) => PartInput::Block(Box::new(self.block_input(id, index, views)?)),
             Part::Foot => {
-                let controls = keyed(section.key.filter(|key| !matches!(key, Key::Note(_))));
-                return Some(Input::Foot { role: section.role.clone(), is_open, is_streaming, controls });
+                let controls = self.keyed(section.key.filter(|key| !is_in_head(key)));
+                PartInput::Foot { role: role.clone(), is_open, is_streaming, controls }
             }
-            Part::Block(index) => index,
         };
+        Some(Input { is_in_run: run.is_some() && id.part != Part::Run, part })
+    }
 
-        let blocks = section.blocks();
-        let block = blocks.get(index)?;
-        let controls = keyed(if let Kind::Embed(embed) = &block.kind { embed.key() } else { None });
+    fn keyed(&self, key: Option<Key>) -> Keyed {
+        Keyed(key, key.map(self.controls).unwrap_or_default())
+    }
+
+    fn block_input(&mut self, id: RowId, index: usize, views: &Views) -> Option<BlockInput> {
+        let (section, block) = self.sections.block(id)?;
+        let (blocks, embed) = (section.blocks(), section.body.embed(block));
+        let controls = self.keyed(embed.as_ref().and_then(Embed::key));
         let first = index - block.kind.slice().map_or(0, |slice| slice.index);
         let group = RowId::block(id.section, first);
         let columns = match (&block.kind, &self.table) {
@@ -191,31 +230,67 @@ impl<'a> Source<'a> {
             (Kind::Table(_), _) => self.table.insert((group, table::columns(&blocks[first..]))).1.clone(),
             _ => Arc::default(),
         };
+        let is_prose = |at: Option<usize>| {
+            at.and_then(|at| blocks.get(at)).is_some_and(|it| matches!(it.kind, Kind::Paragraph(_)))
+        };
         let setting = match section.role {
-            Role::User => Setting::Bubble {
-                is_first: index == 0 || matches!(blocks[index - 1].kind, Kind::Embed(_)),
-                is_last: index + 1 == blocks.len(),
-            },
-            Role::Answer { .. } | Role::Note(_) | Role::Bare => Setting::Page,
+            Role::User => {
+                Setting::Bubble { is_first: !is_prose(index.checked_sub(1)), is_last: !is_prose(Some(index + 1)) }
+            }
+            Role::Answer { .. } | Role::Note(_) | Role::Divider(_) | Role::Bare => Setting::Page,
             Role::Fold(_) => Setting::Fold,
             Role::Card(_) => Setting::Card,
         };
-        let (asset, as_text) = (self.assets.get(id, block), views.as_text.contains(&group));
-        let first_line = views.first_lines.get(&id).copied().unwrap_or(0);
-        let input = BlockInput { block: block.clone(), setting, asset, group, columns, as_text, first_line, controls };
-        Some(Input::Block(Box::new(input)))
+        let fold = match block.kind {
+            Kind::Details { .. } | Kind::Drawing(_) => Some(index),
+            _ => section::drawing_of(blocks, index),
+        };
+        let fold = fold.map(|fold| (RowId::block(id.section, fold), section.is_unfolded(fold)));
+        // A drawing takes the place of its code.
+        let place = match (&block.kind, fold) {
+            (Kind::Drawing(_), Some((_, false))) => section::group(blocks, index - 1).start,
+            _ => index,
+        };
+        Some(BlockInput {
+            block: Block { nesting: blocks[place].nesting.clone(), gap: blocks[place].gap, ..block.clone() },
+            is_first: place == 0,
+            embed,
+            setting,
+            asset: self.assets.get(id, section, block, &self.look),
+            fold,
+            files: files::Files(matches!(section.role, Role::Answer { .. }).then(|| views.files.clone())),
+            group,
+            columns,
+            as_text: views.as_text.contains(&group),
+            first_line: views.first_lines.get(&id).copied().unwrap_or(0),
+            controls,
+        })
     }
 
     pub(crate) fn lay_out(&self, id: RowId, input: &Input) -> Row {
-        let (ink, text_size) = (self.look.colors.text, crate::theme::size::BODY);
-        let mut sheet =
-            Sheet { row: Row::default(), look: &self.look, left: 0.0, top: 0.0, width: self.width, ink, text_size };
-        match input {
-            Input::Head { role, is_open, controls } => frame::head(&mut sheet, role, *is_open, controls),
-            Input::Block(input) => block::lay_out(&mut sheet, input, id.part == Part::Block(0)),
-            Input::Foot { role, is_open, is_streaming, controls } => {
+        let indent = if input.is_in_run { frame::INDENT } else { 0.0 };
+        let (row, ink) = (Row { indent, ..Row::default() }, self.look.colors.text);
+        let mut sheet = Sheet {
+            row,
+            look: &self.look,
+            left: 0.0,
+            top: 0.0,
+            width: self.width - indent,
+            ink,
+            text_size: size::BODY,
+            formulas: &[],
+        };
+        match &input.part {
+            PartInput::Run { heading, is_open } => frame::run(&mut sheet, id, heading, *is_open),
+            PartInput::Head { role, is_open, controls } => frame::head(&mut sheet, id, role, *is_open, controls),
+            PartInput::Block(input) => block::lay_out(&mut sheet, input),
+            PartInput::Foot { role, is_open, is_streaming, controls } => {
                 frame::foot(&mut sheet, role, *is_open, *is_streaming, controls)
             }
+        }
+        if input.is_in_run {
+            let bar = Rectangle { x: frame::BAR - indent, y: 0.0, width: 2.0, height: sheet.row.height };
+            sheet.row.panels.push(Patch::new(bar, self.look.colors.border, 0));
         }
         sheet.row
     }

@@ -2,7 +2,7 @@
 
 use iced::{Point, Rectangle, Size};
 
-use super::section::Sections;
+use super::sections::Sections;
 use super::viewport::{Scroll, Strip, Viewport};
 use crate::style::scrollable::{SHORTEST_THUMB, THICKNESS};
 use crate::theme::space;
@@ -84,5 +84,8 @@ impl Strip {
 pub(crate) fn jump_button(viewport: &Viewport) -> Option<Rectangle> {
     let Size { width, height } = viewport.size;
     let origin = Point::new(((width - JUMP_BUTTON) / 2.0).round(), height - JUMP_BUTTON - space::M);
-    (viewport.scroll != Scroll::Following).then_some(Rectangle::new(origin, Size::new(JUMP_BUTTON, JUMP_BUTTON)))
+    // It would lie on the tail.
+    let shows_tail = viewport.tail > 0.0 && viewport.tail_top() < height;
+    (viewport.scroll != Scroll::Following && !shows_tail)
+        .then_some(Rectangle::new(origin, Size::new(JUMP_BUTTON, JUMP_BUTTON)))
 }

@@ -1,21 +1,20 @@
-//! The transcript's model: sections, and the rows that they consist of.
+//! A section of the transcript, and the rows that it consists of.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use waggle_markup::markdown::{Block, Document, Gap, Kind, Syntax};
+
 use crate::Icon;
-use crate::embed::{Embed, Key};
-use crate::markdown::{Block, Document, Gap, Kind, Syntax};
+use crate::embed::{Embed, Figure, Key};
 
 /// Shorter text is parsed when it comes into view, which takes a small part of a frame.
 const LAZY_BYTES: usize = 16 * 1024;
-const KEPT_PARSED: i64 = 6;
 
 /// Stays the same while sections are added before and after it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SectionId(i64);
+pub struct SectionId(pub(super) i64);
 
 /// Cheap to clone.
 #[derive(Debug, Clone)]
@@ -25,6 +24,22 @@ pub struct Section {
     pub(super) body: Arc<Body>,
     pub(super) is_open: bool,
     pub(super) is_streaming: bool,
+    pub(super) stride: Stride,
+    /// It lies in a run that is closed.
+    pub(super) is_hidden: bool,
+    /// The blocks that the reader has switched: folds from how they came, and drawings to their source.
+    flipped: Vec<usize>,
+}
+
+/// A section's part in a run, which shows as one line until that is clicked.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Stride {
+    Alone,
+    /// It belongs to a run only if it stands between two of its steps.
+    Aside,
+    First,
+    /// With the heading of the run so far.
+    Next(Box<Heading>),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -32,7 +47,11 @@ pub enum Role {
     User,
     Answer {
         caption: String,
+        /// Follows the caption while the pointer is over the section.
+        details: String,
     },
+    /// A line across the column, with these words in it.
+    Divider(String),
     /// Only its heading shows until it is clicked.
     Fold(Heading),
     /// Nothing but a heading.
@@ -74,8 +93,11 @@ pub(super) enum Body {
     Parsed(Box<Document>),
     /// Text with embeds.
     Mixed {
+        syntax: Syntax,
         source: String,
         blocks: Vec<Block>,
+        /// For the slots among the blocks.
+        embeds: Vec<Embed>,
     },
 }
 
@@ -87,6 +109,8 @@ pub(super) struct RowId {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Part {
+    /// The line of the run that begins with the section.
+    Run,
     Head,
     Block(usize),
     Foot,
@@ -100,7 +124,16 @@ impl Section {
         } else {
             Body::Lazy { syntax, source, parsed: OnceLock::new() }
         };
-        Self { is_open: !matches!(role, Role::Fold(_)), role, key: None, body: Arc::new(body), is_streaming: false }
+        Self {
+            is_open: !matches!(role, Role::Fold(_)),
+            role,
+            key: None,
+            body: Arc::new(body),
+            is_streaming: false,
+            stride: Stride::Alone,
+            is_hidden: false,
+            flipped: Vec::new(),
+        }
     }
 
     /// The application is asked for this key's controls.
@@ -108,20 +141,28 @@ impl Section {
         Self { key: Some(key), ..self }
     }
 
+    pub fn in_run(self, stride: Stride) -> Self {
+        Self { stride, ..self }
+    }
+
+    pub fn is_in_run(&self) -> bool {
+        self.stride != Stride::Alone
+    }
+
     /// Adds embeds above and below the text.
     pub fn with(mut self, above: Vec<Embed>, below: Vec<Embed>) -> Self {
-        if !(above.is_empty() && below.is_empty()) {
-            let block = |embed| Block { nesting: Vec::new(), gap: Gap::Paragraph, kind: Kind::Embed(embed) };
-            let text = self
-                .body
-                .peek()
-                .into_owned()
-                .into_iter()
-                .enumerate()
-                .map(|(index, block)| Block { gap: if index == 0 { Gap::Item } else { block.gap }, ..block });
-            let blocks = above.into_iter().map(block).chain(text).chain(below.into_iter().map(block)).collect();
-            self.body = Arc::new(Body::Mixed { source: self.body.source().into(), blocks });
+        if above.is_empty() && below.is_empty() {
+            return self;
         }
+        let slot = |number| Block::new(Gap::Paragraph, Kind::Slot(number));
+        let mut blocks = Vec::from_iter((0..above.len()).map(slot));
+        for (index, mut block) in self.body.peek().into_owned().into_iter().enumerate() {
+            block.folds.iter_mut().for_each(|fold| *fold += above.len());
+            blocks.push(Block { gap: if index == 0 { Gap::Item } else { block.gap }, ..block });
+        }
+        blocks.extend((above.len()..above.len() + below.len()).map(slot));
+        let (syntax, source) = (self.body.syntax(), self.body.source().into());
+        self.body = Arc::new(Body::Mixed { syntax, source, blocks, embeds: [above, below].concat() });
         self
     }
 
@@ -139,18 +180,88 @@ impl Section {
         Self { body, is_streaming: true, ..Self::new(role, syntax, String::new()) }
     }
 
-    /// The blocks that show.
+    pub(super) fn shows_text(&self) -> bool {
+        self.is_open && !self.is_hidden
+    }
+
+    /// None while it is closed.
     pub(super) fn blocks(&self) -> &[Block] {
-        if self.is_open { self.body.blocks() } else { &[] }
+        if self.shows_text() { self.body.blocks() } else { &[] }
+    }
+
+    pub(super) fn flip(&mut self, index: usize) {
+        match self.flipped.iter().position(|flipped| *flipped == index) {
+            Some(at) => self.flipped.remove(at),
+            None => return self.flipped.push(index),
+        };
+    }
+
+    /// Whether a fold shows what it holds, or a drawing its source.
+    pub(super) fn is_unfolded(&self, index: usize) -> bool {
+        let comes_open =
+            matches!(self.blocks().get(index), Some(Block { kind: Kind::Details { is_open: true, .. }, .. }));
+        comes_open != self.flipped.contains(&index)
+    }
+
+    /// The fold or drawing that hides this block, and all the blocks that it hides.
+    pub(super) fn cover(&self, index: usize) -> Option<(usize, Range<usize>)> {
+        let blocks = self.blocks();
+        let folds = &blocks.get(index)?.folds;
+        if let Some(&fold) = folds.iter().find(|fold| !self.is_unfolded(**fold)) {
+            let count = blocks[fold + 1..].partition_point(|block| block.folds.contains(&fold));
+            return Some((fold, fold + 1..fold + 1 + count));
+        }
+        let drawing = drawing_of(blocks, index).filter(|drawing| !self.is_unfolded(*drawing))?;
+        Some((drawing, group(blocks, index)))
+    }
+
+    /// Forgets the blocks of a short text. They are parsed again if they come into view.
+    pub(super) fn release(&mut self) {
+        if !self.is_streaming && !matches!(*self.body, Body::Mixed { .. }) && self.body.source().len() <= 4 * LAZY_BYTES
+        {
+            let (syntax, source) = (self.body.syntax(), self.body.source().into());
+            self.body = Arc::new(Body::Lazy { syntax, source, parsed: OnceLock::new() });
+        }
     }
 
     /// A rough height that needs no parsing, for the scrollbar.
-    fn weight(&self) -> f64 {
-        60.0 + if self.is_open { self.body.source().len() as f64 * 0.5 } else { 0.0 }
+    pub(super) fn weight(&self) -> f64 {
+        match (self.is_hidden, self.is_open) {
+            (true, _) => 0.0,
+            (false, false) => 60.0,
+            (false, true) => 60.0 + self.body.source().len() as f64 * 0.5,
+        }
     }
 }
 
 impl Body {
+    pub(crate) fn syntax(&self) -> Syntax {
+        match self {
+            Self::Lazy { syntax, .. } | Self::Mixed { syntax, .. } => *syntax,
+            Self::Parsed(document) => document.syntax(),
+        }
+    }
+
+    /// What stands in the place of one of its blocks.
+    pub(crate) fn embed(&self, block: &Block) -> Option<Embed> {
+        match (&block.kind, self) {
+            (Kind::Art(number), _) => Some(Embed::Figure(Figure::Art(*number))),
+            (Kind::Drawing(drawing), _) => Some(Embed::Figure(Figure::Drawing(drawing.hash))),
+            (Kind::Slot(number), Self::Mixed { embeds, .. }) => embeds.get(*number).cloned(),
+            _ => None,
+        }
+    }
+
+    /// Those of one of its blocks, a diff's too.
+    pub(crate) fn texts<'a>(&'a self, block: &'a Block) -> Vec<&'a str> {
+        match (&block.kind, self) {
+            (Kind::Slot(number), Self::Mixed { embeds, .. }) if let Some(Embed::Diff(diff)) = embeds.get(*number) => {
+                vec![diff.text()]
+            }
+            (kind, _) => kind.texts(),
+        }
+    }
+
     pub(crate) fn source(&self) -> &str {
         match self {
             Self::Lazy { source, .. } | Self::Mixed { source, .. } => source,
@@ -189,142 +300,14 @@ impl RowId {
 pub(super) fn group(blocks: &[Block], index: usize) -> Range<usize> {
     let slice = |block: &Block| block.kind.slice();
     let start = index - blocks.get(index).and_then(slice).map_or(0, |slice| slice.index);
-    let more = blocks.iter().skip(index).take_while(|block| slice(block).is_some_and(|slice| !slice.is_last)).count();
-    start..blocks.len().min(index + more + 1)
+    let is_in_group =
+        |block: &Block| slice(block).is_some_and(|slice| blocks.element_offset(block) == Some(start + slice.index));
+    start..(index + 1).max(start + blocks[start..].partition_point(is_in_group))
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Sections {
-    /// Each with the sum of the weights before it, counted from the section that was added first.
-    list: VecDeque<(f64, Section)>,
-    first: i64,
-}
-
-impl Sections {
-    pub(crate) fn get(&self, id: SectionId) -> Option<&Section> {
-        self.list.get(self.index(id)?).map(|(_, section)| section)
-    }
-
-    pub(crate) fn ids(&self) -> Option<RangeInclusive<SectionId>> {
-        (!self.list.is_empty()).then(|| SectionId(self.first)..=SectionId(self.first + self.list.len() as i64 - 1))
-    }
-
-    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = (SectionId, &Section)> {
-        self.list.iter().enumerate().map(|(index, (_, section))| (SectionId(self.first + index as i64), section))
-    }
-
-    pub(crate) fn push_back(&mut self, section: Section) -> SectionId {
-        self.list.push_back((self.span().end, section));
-        SectionId(self.first + self.list.len() as i64 - 1)
-    }
-
-    pub(crate) fn push_front(&mut self, section: Section) {
-        self.list.push_front((self.span().start - section.weight(), section));
-        self.first -= 1;
-    }
-
-    pub(crate) fn pop_back(&mut self) -> Option<Section> {
-        self.list.pop_back().map(|(_, section)| section)
-    }
-
-    /// Costs a step for each later section.
-    pub(crate) fn change(&mut self, id: SectionId, change: impl FnOnce(&mut Section)) {
-        let Some(index) = self.index(id) else { return };
-        let section = &mut self.list[index].1;
-        let before = section.weight();
-        change(section);
-        let grown = section.weight() - before;
-        self.list.range_mut(index + 1..).for_each(|(start, _)| *start += grown);
-    }
-
-    /// Forgets the blocks of one section some way above this new one, so that a chat that runs for hours holds little more
-    /// than its text. They are parsed again if they come into view.
-    pub(crate) fn release_before(&mut self, newest: SectionId) {
-        self.change(SectionId(newest.0 - KEPT_PARSED), |section| {
-            let syntax = match &*section.body {
-                Body::Lazy { syntax, .. } => *syntax,
-                Body::Parsed(document) => document.syntax(),
-                Body::Mixed { .. } => return,
-            };
-            if !section.is_streaming && section.body.source().len() <= 4 * LAZY_BYTES {
-                section.body =
-                    Arc::new(Body::Lazy { syntax, source: section.body.source().into(), parsed: OnceLock::new() });
-            }
-        });
-    }
-
-    pub(crate) fn first_row(&self) -> Option<RowId> {
-        self.ids().map(|ids| RowId { section: *ids.start(), part: Part::Head })
-    }
-
-    pub(crate) fn last_row(&self) -> Option<RowId> {
-        self.ids().map(|ids| RowId { section: *ids.end(), part: Part::Foot })
-    }
-
-    pub(crate) fn after(&self, row: RowId) -> Option<RowId> {
-        let next = match row.part {
-            Part::Head => 0,
-            Part::Block(index) => index + 1,
-            Part::Foot => {
-                return Some(RowId { section: SectionId(row.section.0 + 1), part: Part::Head })
-                    .filter(|row| self.has(*row));
-            }
-        };
-        let part = if next < self.get(row.section)?.blocks().len() { Part::Block(next) } else { Part::Foot };
-        Some(RowId { part, ..row })
-    }
-
-    pub(crate) fn before(&self, row: RowId) -> Option<RowId> {
-        let blocks = match row.part {
-            Part::Head => {
-                return Some(RowId { section: SectionId(row.section.0 - 1), part: Part::Foot })
-                    .filter(|row| self.has(*row));
-            }
-            Part::Block(index) => index,
-            Part::Foot => self.get(row.section)?.blocks().len(),
-        };
-        Some(RowId { part: blocks.checked_sub(1).map_or(Part::Head, Part::Block), ..row })
-    }
-
-    /// Rows go when a fold closes or a streaming text turns out differently.
-    pub(crate) fn has(&self, row: RowId) -> bool {
-        self.get(row.section)
-            .is_some_and(|section| !matches!(row.part, Part::Block(index) if index >= section.blocks().len()))
-    }
-
-    /// Where the whole list lies on the scale of weights.
-    pub(crate) fn span(&self) -> Range<f64> {
-        let start = self.list.front().map_or(0.0, |(start, _)| *start);
-        start..self.list.back().map_or(0.0, |(start, section)| start + section.weight())
-    }
-
-    /// Where a place lies on the scale of weights. `within` is from 0 at the row's top to 1 at its bottom.
-    pub(crate) fn position(&self, row: RowId, within: f32) -> f64 {
-        let Some((start, section)) = self.index(row.section).map(|index| &self.list[index]) else { return 0.0 };
-        let blocks = section.blocks().len();
-        let ordinal = match row.part {
-            Part::Head => 0,
-            Part::Block(index) => index + 1,
-            Part::Foot => blocks + 1,
-        };
-        start + section.weight() * (ordinal as f64 + f64::from(within)) / (blocks + 2) as f64
-    }
-
-    /// The inverse of [`Self::position`].
-    pub(crate) fn place_at(&self, position: f64) -> Option<(RowId, f32)> {
-        let index = self.list.partition_point(|(start, _)| *start <= position).saturating_sub(1);
-        let (start, section) = self.list.get(index)?;
-        let blocks = section.blocks().len();
-        let rows = ((position - start) / section.weight()).clamp(0.0, 0.999_999) * (blocks + 2) as f64;
-        let part = match rows as usize {
-            0 => Part::Head,
-            ordinal if ordinal <= blocks => Part::Block(ordinal - 1),
-            _ => Part::Foot,
-        };
-        Some((RowId { section: SectionId(self.first + index as i64), part }, rows.fract() as f32))
-    }
-
-    fn index(&self, id: SectionId) -> Option<usize> {
-        usize::try_from(id.0 - self.first).ok().filter(|index| *index < self.list.len())
-    }
+/// The index of the drawing that is made from the code at `index`.
+pub(super) fn drawing_of(blocks: &[Block], index: usize) -> Option<usize> {
+    let Kind::Code(_) = blocks.get(index)?.kind else { return None };
+    let next = group(blocks, index).end;
+    matches!(blocks.get(next)?.kind, Kind::Drawing(_)).then_some(next)
 }

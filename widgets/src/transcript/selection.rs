@@ -1,11 +1,11 @@
-//! Places in the model, and the text between two of them.
+//! Places in the model, and what lies between two of them.
 
 use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::section::{Part, RowId, Section, SectionId, Sections};
-use crate::markdown::{Block, Gap, Marker, Nest};
+use super::section::RowId;
+use super::sections::Sections;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Place {
@@ -42,11 +42,9 @@ impl Selection {
     }
 
     pub(crate) fn around(place: Place, unit: Unit, sections: &Sections) -> Self {
-        let text = match place.row.part {
-            Part::Block(index) => sections.get(place.row.section).and_then(|section| section.blocks().get(index)),
-            Part::Head | Part::Foot => None,
-        };
-        let text = text.and_then(|block| block.kind.texts().get(place.cell).copied()).unwrap_or_default();
+        let text =
+            sections.block(place.row).and_then(|(section, block)| section.body.texts(block).get(place.cell).copied());
+        let text = text.unwrap_or_default();
         let byte = text.floor_char_boundary(place.byte);
         let range = match unit {
             Unit::Character => byte..byte,
@@ -77,62 +75,4 @@ impl Selection {
         let end = if last == (row, cell) { self.end.byte } else { usize::MAX };
         ((first..=last).contains(&(row, cell)) && start < end).then_some(start..end)
     }
-
-    /// As plain text. Slow for a large selection.
-    pub(crate) fn text(&self, sections: &[(SectionId, Section)]) -> String {
-        let mut copied = String::new();
-        for (id, section) in sections.iter().filter(|(_, section)| section.is_open) {
-            for (index, block) in section.body.peek().iter().enumerate() {
-                let row = RowId::block(*id, index);
-                let cells = block.kind.texts().into_iter().enumerate().filter_map(|(cell, text)| {
-                    let range = self.within(row, cell)?;
-                    Some(&text[text.floor_char_boundary(range.start)..text.floor_char_boundary(range.end)])
-                });
-                let cells: Vec<&str> = cells.collect();
-                if cells.is_empty() {
-                    continue;
-                }
-                if !copied.is_empty() {
-                    copied.push_str(if index == 0 { "\n\n" } else { separator(block.gap) });
-                }
-                // Words from inside one item are wanted without its bullet.
-                if self.start <= Place::start_of(row) && self.start.row != self.end.row {
-                    copied.push_str(&list_prefix(block));
-                }
-                copied.push_str(&cells.join("\t"));
-            }
-        }
-        copied
-    }
-}
-
-/// The source of a code block or tree.
-pub(crate) fn source_of(group: &[Block]) -> String {
-    let pieces = group.iter().enumerate().flat_map(|(index, block)| {
-        [if index == 0 { "" } else { separator(block.gap) }].into_iter().chain(block.kind.texts())
-    });
-    pieces.collect()
-}
-
-fn separator(gap: Gap) -> &'static str {
-    match gap {
-        Gap::None => "",
-        Gap::Line | Gap::Item => "\n",
-        Gap::Paragraph => "\n\n",
-    }
-}
-
-fn list_prefix(block: &Block) -> String {
-    if !matches!(block.nesting.last(), Some(Nest::ItemStart(_))) {
-        return String::new();
-    }
-    let levels = block.nesting.iter().map(|nest| match nest {
-        Nest::QuoteStart | Nest::Quote => String::new(),
-        Nest::Item(_) => "  ".into(),
-        Nest::ItemStart(Marker::Bullet) => "- ".into(),
-        Nest::ItemStart(Marker::Number(number)) => format!("{number}. "),
-        Nest::ItemStart(Marker::OpenTask) => "- [ ] ".into(),
-        Nest::ItemStart(Marker::DoneTask) => "- [x] ".into(),
-    });
-    levels.collect()
 }

@@ -4,7 +4,7 @@ use super::Content;
 use super::section::{Role, RowId, Section, SectionId};
 use super::selection::{Place, Selection};
 use crate::embed::Key;
-use crate::markdown;
+use waggle_markup::markdown;
 
 impl Content {
     /// Marks a sentence of the section with this key, or else of the last response. Of several, the next.
@@ -51,12 +51,15 @@ fn find(sections: &[(SectionId, &Section)], wanted: &[char], after: Option<Place
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::markdown::Syntax;
+    use waggle_markup::markdown::Syntax;
 
     #[test]
     fn the_mark_moves_on_through_sentences_that_are_alike() {
-        let answer =
-            Section::new(Role::Answer { caption: String::new() }, Syntax::Markdown, "**Go. Go.** Stop!".into());
+        let answer = Section::new(
+            Role::Answer { caption: String::new(), details: String::new() },
+            Syntax::Markdown,
+            "**Go. Go.** Stop!".into(),
+        );
         let mut content = Content::new(vec![Section::new(Role::User, Syntax::Plain, "Go.".into()), answer]);
         let marked = ["**Go. ", "Go.** ", "Stop!", "**Go. ", "Absent."].map(|sentence| {
             content.mark_spoken(sentence, None);

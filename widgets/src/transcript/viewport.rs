@@ -8,7 +8,8 @@ use iced::{Point, Rectangle, Size, Vector};
 use super::Look;
 use super::assets::Assets;
 use super::row::{self, Input, Row, Text};
-use super::section::{Part, RowId, Sections};
+use super::section::{Part, RowId};
+use super::sections::Sections;
 use super::selection::Place;
 use crate::theme::{COLUMN, space};
 
@@ -23,6 +24,8 @@ pub(crate) struct Viewport {
     pub look: Option<Look>,
     pub placed: Vec<Placed>,
     pub views: row::Views,
+    /// The height of what the application shows after the last row.
+    pub tail: f32,
     /// Changes whenever rows move. No two viewports share a value.
     pub epoch: u32,
     /// By the first row of the code block, table or tree.
@@ -102,7 +105,7 @@ impl Viewport {
         let top = self.anchored_top(&mut source);
         let is_following = top.is_none();
         let (mut id, mut y) = top.unwrap_or_else(|| {
-            let y = self.size.height - BOTTOM_MARGIN - self.height(&mut source, last);
+            let y = self.size.height - BOTTOM_MARGIN - self.tail - self.height(&mut source, last);
             self.walk_up(&mut source, (last, y))
         });
 
@@ -181,13 +184,18 @@ impl Viewport {
 
     /// Of the row's panels, labels and buttons.
     pub(crate) fn origin(&self, placed: &Placed) -> Vector {
-        Vector::new(self.column().0, placed.y)
+        Vector::new(self.column().0 + placed.row.indent, placed.y)
     }
 
     /// Of the row's texts and marks, which scroll sideways.
     pub(crate) fn inner_origin(&self, placed: &Placed) -> Vector {
         let sideways = placed.row.wide.as_ref().and_then(|wide| self.sideways.get(&wide.group));
         self.origin(placed) - Vector::new(sideways.map_or(0.0, |sideways| sideways.offset), 0.0)
+    }
+
+    /// Where the tail begins, which is below the view unless the last row is in it.
+    pub(crate) fn tail_top(&self) -> f32 {
+        self.placed.last().map_or(0.0, |last| last.y + last.row.height)
     }
 
     /// Above and below the rows, the nearest one.
@@ -218,9 +226,8 @@ impl Viewport {
     /// The row at the top edge, and where it begins. `None` if the view is to follow the end.
     fn anchored_top(&mut self, source: &mut row::Source<'_>) -> Option<(RowId, f32)> {
         let Scroll::Anchored { row, offset } = self.scroll else { return None };
-        // A fold that has closed leaves only its head.
-        let anchors = [(row, -offset), (RowId { part: Part::Head, ..row }, 0.0)];
-        let anchor = anchors.into_iter().find(|(row, _)| source.sections.has(*row))?;
+        let shown = source.sections.shown(row)?;
+        let anchor = (shown, if shown == row { -offset } else { 0.0 });
         let top = self.walk_up(source, anchor);
         if self.shows_the_end(source, top) { None } else { Some(top) }
     }
@@ -239,7 +246,7 @@ impl Viewport {
         loop {
             y += self.height(source, id);
             match source.sections.after(id) {
-                _ if y + BOTTOM_MARGIN > self.size.height + 0.75 => return false,
+                _ if y + BOTTOM_MARGIN + self.tail > self.size.height + 0.75 => return false,
                 Some(next) => id = next,
                 None => return true,
             }

@@ -7,7 +7,7 @@ use crate::window::job::Job;
 use iced::keyboard::key::Named;
 use iced::keyboard::{Key, Modifiers};
 use iced::widget::text::Wrapping;
-use iced::widget::text_editor::{self, Binding, Edit, KeyPress, Motion, Status};
+use iced::widget::text_editor::{self, Binding, Edit, KeyPress, Status};
 use iced::widget::{self, operation};
 use iced::{Element, Task, clipboard};
 use waggle_core::settings::SendKey;
@@ -26,32 +26,34 @@ const MOST_LINES: f32 = 10.0;
 pub(crate) struct Composer {
     draft: Draft,
     is_changed: bool,
+    /// The last change was a paste.
+    has_pasted: bool,
     /// Runs from the first change after a save, so even steady typing is saved.
     timer: Option<Job>,
 }
 
 #[derive(Debug, Clone)]
 pub enum Message {
-    Edit(text_editor::Action),
+    Edit(editor::Action),
     /// From outside the field, which then takes the focus.
     Type(String),
     Paste,
+    Pasted(Option<String>),
     /// Replaces this many bytes before the cursor.
     Complete(usize, String),
     Enter(Modifiers),
     Submit,
-    Undo,
-    Redo,
     SelectAll,
     SaveDue,
 }
 
 pub(crate) enum Action {
     Run(Task<Message>),
-    /// The task pastes the text, if there is any.
-    Paste(Task<Message>),
+    /// The clipboard's text is in, and the rest of it has to be looked at.
+    Pasted(Task<Message>),
     Attach(String),
     Send,
+    Queue,
     SaveDraft,
     SelectTranscript,
 }
@@ -62,7 +64,7 @@ pub(crate) fn focus<T>() -> Task<T> {
 
 impl Composer {
     pub(crate) fn new(draft: &str) -> Self {
-        Self { draft: Draft::new(draft), is_changed: false, timer: None }
+        Self { draft: Draft::new(draft), ..Self::default() }
     }
 
     pub(crate) fn is_blank(&self) -> bool {
@@ -77,7 +79,7 @@ impl Composer {
     pub(crate) fn take(&mut self) -> String {
         let text = self.draft.text();
         self.draft.replace("");
-        (self.is_changed, self.timer) = (true, None);
+        (self.is_changed, self.has_pasted, self.timer) = (true, false, None);
         text.trim_start_matches(['\n', '\r']).trim_end().to_owned()
     }
 
@@ -85,6 +87,14 @@ impl Composer {
     pub(crate) fn give_back(&mut self, text: &str) {
         self.draft.replace(format!("{text}\n{}", self.draft.text()).trim_end());
         self.is_changed = true;
+    }
+
+    /// For text that was only the names of the files which came with it.
+    pub(crate) fn take_back_paste(&mut self) {
+        if std::mem::take(&mut self.has_pasted) {
+            self.draft.undo();
+            self.is_changed = true;
+        }
     }
 
     /// Its text is to be saved again, as under another chat.
@@ -113,25 +123,37 @@ impl Composer {
                 refocus = focus();
             }
             Message::Type(text) => {
-                self.draft.perform(text_editor::Action::Edit(Edit::Paste(Arc::new(text))));
+                self.draft.apply(text_editor::Action::Edit(Edit::Paste(Arc::new(text))));
                 refocus = focus();
             }
-            Message::Paste => return Action::Paste(clipboard::read().and_then(|text| Task::done(Message::Type(text)))),
+            Message::Paste => return Action::Run(clipboard::read().map(Message::Pasted)),
+            Message::Pasted(text) => {
+                let typed =
+                    text.filter(|text| !text.is_empty()).map(|text| self.update(Message::Type(text), send_with));
+                self.has_pasted = matches!(typed, Some(Action::Run(_)));
+                return match typed {
+                    Some(Action::Run(task)) => Action::Pasted(task),
+                    Some(attach) => attach,
+                    None => Action::Pasted(Task::none()),
+                };
+            }
+            Message::Enter(modifiers) if modifiers.alt() => return Action::Queue,
             Message::Enter(modifiers) if modifiers.command() || (send_with == SendKey::Enter && !modifiers.shift()) => {
                 return self.update(Message::Submit, send_with);
             }
             Message::Enter(_) => {
-                self.draft.perform(text_editor::Action::Edit(Edit::Enter));
+                self.draft.apply(text_editor::Action::Edit(Edit::Enter));
                 refocus = focus();
             }
             Message::Submit => return Action::Send,
-            Message::Undo => self.draft.undo(),
-            Message::Redo => self.draft.redo(),
+
             Message::SelectAll if self.draft.content().is_empty() => return Action::SelectTranscript,
-            Message::SelectAll => return self.update(Message::Edit(text_editor::Action::SelectAll), send_with),
+            Message::SelectAll => {
+                return self.update(Message::Edit(editor::Action::Editor(text_editor::Action::SelectAll)), send_with);
+            }
             Message::SaveDue => return Action::SaveDraft,
         }
-        self.is_changed = true;
+        (self.is_changed, self.has_pasted) = (true, false);
         Action::Run(Task::batch([refocus, self.save_soon()]))
     }
 
@@ -146,7 +168,7 @@ impl Composer {
             .padding(space::S)
             .style(style::input::bare_editor)
             .key_binding(binding)
-            .on_action(Message::Edit);
+            .on_action(|action| Message::Edit(editor::Action::Editor(action)));
         editor::guard(field)
     }
 
@@ -159,21 +181,14 @@ impl Composer {
 }
 
 fn binding(press: KeyPress) -> Option<Binding<Message>> {
-    let modifiers = press.modifiers;
-    let word = |motion, then| Some(Binding::Sequence(vec![Binding::Select(motion), then]));
-    let shortcut = press.key.to_latin(press.physical_key).filter(|_| modifiers.command() && !modifiers.alt());
-    let message = match (&press.key, shortcut) {
+    let message = match (&press.key, editor::shortcut(&press)) {
         _ if !matches!(press.status, Status::Focused { .. }) => return None,
         // These are the conversation's and the transcript's.
         (Key::Named(Named::Escape | Named::PageUp | Named::PageDown), _) => return None,
-        (Key::Named(Named::Enter), _) => Message::Enter(modifiers),
-        (Key::Named(Named::Backspace), _) if modifiers.jump() => return word(Motion::WordLeft, Binding::Backspace),
-        (Key::Named(Named::Delete), _) if modifiers.jump() => return word(Motion::WordRight, Binding::Delete),
-        (_, Some('z' | 'Z')) if !modifiers.shift() => Message::Undo,
-        (_, Some('z' | 'Z' | 'y')) => Message::Redo,
+        (Key::Named(Named::Enter), _) => Message::Enter(press.modifiers),
         (_, Some('a')) => Message::SelectAll,
         (_, Some('v')) => Message::Paste,
-        _ => return Binding::from_key_press(press),
+        _ => return editor::binding(press, Message::Edit),
     };
     Some(Binding::Custom(message))
 }

@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use bytes::Bytes;
 use iced::advanced::widget::operation::focusable::unfocus;
 use iced::widget::{center, mouse_area, opaque};
 use iced::{Element, Task};
-use waggle_core::artifact::{self, Artifact, Drawable, Format};
+use waggle_core::artifact::{self, Drawable, Format};
 use waggle_core::chat::media::Art;
 use waggle_core::chat::{Chat, Digest, Id};
 use waggle_core::picture::{self, Pixels};
-use waggle_core::svg::{self, Fit};
+use waggle_core::svg::Fit;
 use waggle_core::{Store, blocking, chart, file};
+use waggle_markup::markdown::{Drawing, Notation};
 use waggle_widgets::embed::{Control, Figure};
 use waggle_widgets::theme::{COLUMN, radius, space};
 use waggle_widgets::transcript::THUMBNAIL;
@@ -20,10 +20,10 @@ use waggle_widgets::{Icon, Picture, style};
 
 use super::chart_editor::{self, Editor, Opened};
 use super::reading::Pane;
-use super::{Action, Conversation, panel};
+use super::{Action, Conversation};
 use crate::i18n::t;
 use crate::window::saving;
-use crate::window::{Context, clipboard, parts};
+use crate::window::{Context, parts};
 use crate::words::{self, Worded};
 
 const TALLEST: f32 = 1600.0;
@@ -59,13 +59,13 @@ pub enum Message {
 struct Subject {
     chat: Id<Chat>,
     figure: Figure,
-    drawing: Option<Artifact>,
+    drawing: Option<Drawing>,
 }
 
 impl Conversation {
     pub(super) fn draw(&self, pane: Pane, figures: Vec<Figure>, context: &Context) -> Task<Message> {
         let (scale, theme) = (context.display.look.scale, context.display.chart_theme());
-        let width = if pane == Pane::Main { COLUMN } else { panel::WIDTH } - 2.0 * space::S;
+        let width = COLUMN - 2.0 * space::S;
         Task::batch(figures.into_iter().map(|figure| {
             let subject = self.subject(figure);
             let draw = move |store: &Store| {
@@ -135,10 +135,12 @@ impl Conversation {
             }
             Message::Copy(figure) => {
                 let subject = self.subject(figure);
+                let desktop = context.desktop.clone();
                 let copy = move |store: &Store| {
                     let pixels =
                         subject.open(store).and_then(|(_, drawable)| Ok(picture::read(&drawable.file(Format::Png)?)?));
-                    clipboard::write_image(worded(pixels)?)
+                    desktop
+                        .copy_image(worded(pixels)?)
                         .map(|()| t!("picture-copied"))
                         .map_err(|error| format!("{}\n{error}", t!("error-clipboard")))
                 };
@@ -186,15 +188,15 @@ impl Conversation {
     }
 
     fn subject(&self, figure: Figure) -> Subject {
-        let drawing = if let Figure::Drawing(index) = figure { self.panel.artifact(index).cloned() } else { None };
+        let drawing = self.log.content.drawing(figure).or_else(|| self.panel.content.drawing(figure));
         Subject { chat: self.id, figure, drawing }
     }
 }
 
 impl Figures {
-    pub(crate) fn enlarge_bytes(&self, bytes: Bytes, context: &Context) -> Task<Message> {
+    pub(crate) fn enlarge(&self, drawable: Drawable, context: &Context) -> Task<Message> {
         let (theme, scale) = (context.display.chart_theme(), context.display.look.scale);
-        let draw = blocking(move || enlarged(&Drawable::Image(bytes), theme, scale));
+        let draw = blocking(move || enlarged(&drawable, theme, scale));
         Task::perform(draw, |picture| Message::Enlarged(worded(picture)))
     }
 
@@ -232,8 +234,10 @@ impl Subject {
             (Figure::Thumbnail(digest), _) => {
                 return Ok((t!("image"), Drawable::of_image(store, self.chat, Digest::from(digest))?));
             }
-            (_, Some(Artifact::Svg(source))) => return Ok((t!("drawing"), Drawable::Svg(source.clone()))),
-            (_, Some(Artifact::Mermaid(source))) => return Ok((t!("diagram"), Drawable::Svg(svg::mermaid(source)?))),
+            (_, Some(drawing)) => {
+                let name = if drawing.notation == Notation::Svg { t!("drawing") } else { t!("diagram") };
+                return Ok((name, Drawable::of_drawing(drawing)?));
+            }
             _ => self.art(store)?,
         };
         Ok((file::stem_for(art.title(), &t!("chart")), Drawable::of_art(store, self.chat, &art)?))
@@ -249,12 +253,8 @@ impl Subject {
 
     /// From the store, since the user may have changed it.
     fn art(&self, store: &Store) -> Result<Art, artifact::Error> {
-        match (self.figure, &self.drawing) {
-            (Figure::Art(number), _) | (_, &Some(Artifact::Art(Art { number, .. }))) => {
-                artifact::find_art(store, self.chat, number)
-            }
-            _ => Err(artifact::Error::Missing),
-        }
+        let Figure::Art(number) = self.figure else { return Err(artifact::Error::Missing) };
+        artifact::find_art(store, self.chat, number)
     }
 }
 

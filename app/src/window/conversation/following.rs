@@ -3,7 +3,8 @@
 use iced::Task;
 use jiff::Timestamp;
 use waggle_core::chat::entry::Body;
-use waggle_core::engine::{self, Command, turn};
+use waggle_core::engine::turn::{self, Ending};
+use waggle_core::engine::{self, Command};
 
 use super::log::{self, Archive, Loaded, Log};
 use super::problem::Problem;
@@ -12,11 +13,15 @@ use super::{Action, Addressed, Conversation, Message};
 use crate::window::Context;
 use crate::window::job::Job;
 use waggle_core::chat::Entry;
-use waggle_core::store;
+use waggle_core::tool::prompt::Prompt;
+use waggle_core::{store, tool};
 
 impl Conversation {
     pub(super) fn load(&mut self, loaded: Loaded, context: &Context) -> Task<Message> {
         (self.id, self.stored, self.options) = (loaded.chat.id, Some(loaded.chat.updated), loaded.chat.options.clone());
+        self.mark = loaded.chat.mark;
+        self.card =
+            loaded.questions.clone().filter(|_| !self.is_step()).map(|open| Card::new(None, Prompt::Questions(open)));
         self.log = Log::new(loaded);
         self.panel.is_open |= !self.log.tasks().is_empty() || self.has_plan();
         self.resume_regenerating(context);
@@ -47,7 +52,7 @@ impl Conversation {
                 message.clone().map_or_else(Task::none, |message| self.give_back(message, context))
             }
             turn::Event::Began => {
-                (self.problem, self.offer, self.is_regenerating) = (None, None, false);
+                (self.problem, self.offer, self.regeneration) = (None, None, None);
                 if self.stored.is_none() {
                     self.stored = Some(Timestamp::UNIX_EPOCH);
                     self.options.model = self.model(context);
@@ -65,7 +70,7 @@ impl Conversation {
                 Task::none()
             }
             turn::Event::Asked(id, prompt) => {
-                let focus = self.card.insert(Card::new(*id, prompt.clone())).focus();
+                let focus = self.card.insert(Card::new(Some(*id), prompt.clone())).focus();
                 self.read_question(context);
                 focus
             }
@@ -90,7 +95,15 @@ impl Conversation {
             }
             _ => Task::none(),
         };
+        let is_answered = matches!(event, turn::Event::Ended(Ok(Ending::Answered)));
+        self.has_news |= matches!(&event, turn::Event::Ended(ended) if *ended != Ok(Ending::Stopped));
         self.log.on_turn_event(event);
+        if is_answered {
+            if context.settings.model_titles && self.options.learning.is_none() && !self.is_step() {
+                context.engine.send(Command::Entitle(self.id));
+            }
+            self.send_queued(context);
+        }
         task
     }
 
@@ -134,6 +147,7 @@ impl Conversation {
     pub(super) fn extend(&mut self, tail: Vec<Entry>, context: &Context) -> Task<Message> {
         let is_over = tail.last().is_some_and(|last| !last.body.is_open());
         self.problem.take_if(|problem| is_over && problem.waits_for_other());
+        self.card.take_if(|card| card.is_left_open() && tool::open_questions(&tail).is_none());
         if self.log.extend(tail) { self.find_again() } else { self.reload(context) }
     }
 

@@ -5,7 +5,7 @@ use waggle_widgets::keys::Press;
 
 use super::reading;
 use super::{Addressed, Conversation, Message, chart_editor, composer, figures, find};
-use super::{plan, tutoring};
+use super::{plan, queue, regenerating, tutoring};
 use crate::window::{Context, exercise, voice};
 use waggle_core::engine::Revision;
 use waggle_core::speech::Mode;
@@ -14,6 +14,7 @@ use waggle_widgets::embed::{Figure, Key};
 impl Conversation {
     pub(crate) fn key_first(&self, press: Press<'_>, context: &Context) -> Option<Addressed> {
         let is_escape = press.named == Some(Named::Escape);
+        let answer = self.log.standing().answer.filter(|_| !self.log.is_running());
         let message = match (press.letter.filter(|_| press.modifiers.command()), &self.plus) {
             _ if self.figures.editor.is_some() => {
                 let message = match press.alt_letter() {
@@ -27,6 +28,10 @@ impl Conversation {
             _ if self.is_step() => Message::Card(self.card.as_ref()?.key(press)?),
             (Some('m'), _) => Message::TogglePlus,
             (_, Some(plus)) => Message::Plus(plus.key(press)?),
+            _ if is_escape && self.model_picker().is_some() => Message::Regenerating(regenerating::Message::Cancel),
+            _ if let Some(message) = self.model_picker().and_then(|picker| picker.key(press)) => {
+                Message::Regenerating(regenerating::Message::Picker(message))
+            }
             (Some('f'), _) => Message::OpenFind,
             (Some('j'), _) => Message::TogglePanel,
             (Some('d'), _) => Message::Voice(voice::Message::Toggle(Mode::Dictation)),
@@ -38,6 +43,9 @@ impl Conversation {
             _ if let Some(message) = self.open_exercise().and_then(|lesson| exercise::key(lesson, press)) => {
                 Message::Tutoring(tutoring::Message::Exercise(message))
             }
+            _ if press.alt_letter() == Some('r') => Message::Regenerating(regenerating::Message::Begin(answer?)),
+            _ if press.alt_letter() == Some('m') => Message::Regenerating(regenerating::Message::PickModel(answer?)),
+            _ if press.alt_letter() == Some('q') => Message::Queue(queue::Message::Edit(self.queue.last()?)),
             _ if press.alt_letter() == Some('e') => Message::ToggleFolds,
             _ if press.alt_letter() == Some('c') => {
                 Message::Reading(reading::Pane::Main, reading::Message::CopySection(self.log.content.last_answer()?))

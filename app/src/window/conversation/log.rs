@@ -1,6 +1,9 @@
 //! The transcript of a chat, kept in step with its entries and its running turn.
 
+mod calls;
+mod caption;
 mod folded;
+mod review;
 mod sections;
 mod stored;
 
@@ -8,6 +11,7 @@ pub(crate) use sections::Resumption;
 pub(crate) use stored::{Archive, Loaded, TAIL};
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -18,10 +22,11 @@ use waggle_core::chat::tree::Fork;
 use waggle_core::chat::{Entry, Id};
 use waggle_core::engine::turn::{Event, Phase};
 use waggle_core::recovery::Wait;
+use waggle_core::tool;
+use waggle_markup::markdown::Syntax;
 use waggle_widgets::Icon;
 use waggle_widgets::embed::Key;
-use waggle_widgets::markdown::Syntax;
-use waggle_widgets::transcript::{Content, Heading, Role, Section, SectionId, Sign, Tone};
+use waggle_widgets::transcript::{Content, Heading, Role, Section, SectionId, Sign, Stride, Tone};
 
 use self::sections::{Builder, heading};
 use crate::i18n::t;
@@ -66,6 +71,7 @@ impl Log {
             log.last = Some(Shown { entry, first_section: None });
             log.push_all(sections);
         }
+        log.link_files();
         log
     }
 
@@ -83,6 +89,7 @@ impl Log {
             self.builder.changes.extend(earlier.changes);
             self.builder.standing.complete(earlier.standing);
             self.builder.folded.prepend(earlier.folded);
+            self.link_files();
             if let Some(entry) = self.sought.take() {
                 self.reveal(entry);
             }
@@ -185,11 +192,24 @@ impl Log {
         self.builder.changes.recapped.get(&recap).map(Vec::as_slice)
     }
 
+    pub(crate) fn reviewed(&self, file: Key) -> Option<&[ChangeRef]> {
+        self.builder.changes.reviewed.get(&file).map(Vec::as_slice)
+    }
+
+    /// Of a file that the chat has read or changed.
+    pub(crate) fn path_of(&self, name: &str) -> Option<&Path> {
+        self.builder.changes.files.get(name).map(PathBuf::as_path)
+    }
+
     pub(crate) fn on_turn_event(&mut self, event: Event) {
         match event {
             Event::Began => {
                 self.turn = Some(Turn::default());
                 self.set_status(Some(Phase::Requesting));
+            }
+            // Its card says what is being waited for.
+            Event::Phase(Phase::Calling(call)) if tool::kind(&call.name) == tool::Kind::Question => {
+                self.set_status(None)
             }
             Event::Phase(Phase::Calling(call)) => {
                 let title = self.builder.call_title(&call.id, &call.name, t!("status-running"));
@@ -222,6 +242,16 @@ impl Log {
                     self.content.truncate(section);
                 }
                 self.add(entry);
+            }
+            Event::Continued(cut, entry) => {
+                if let Some(section) = self.content.section(Key::Answer(cut.to_bits())) {
+                    self.content.truncate(section);
+                }
+                // What the builder has noted since the old answer is put right by reading anew.
+                (self.last, self.has_gap) = (Some(Shown { entry: entry.clone(), first_section: None }), true);
+                if let Body::Answer(answer) = &entry.body {
+                    self.say(&answer.text);
+                }
             }
             Event::Thinking(text) => self.think(&text),
             Event::Text(text) => self.say(&text),
@@ -268,9 +298,17 @@ impl Log {
     }
 
     fn add(&mut self, entry: Arc<Entry>) {
+        let files = self.builder.changes.files.len();
         let sections = self.builder.sections(Entry::clone(&entry));
+        if self.builder.changes.files.len() > files {
+            self.link_files();
+        }
         self.last = Some(Shown { entry, first_section: None });
         self.push_all(sections);
+    }
+
+    fn link_files(&mut self) {
+        self.content.add_files(self.builder.changes.files.keys());
     }
 
     fn push(&mut self, section: Section) -> SectionId {
@@ -289,8 +327,9 @@ impl Log {
 
     fn think(&mut self, text: &str) {
         let Some(Turn { thoughts: open, .. }) = self.turn else { return };
-        let section = open
-            .unwrap_or_else(|| self.begin(Section::streaming(Role::Fold(busy(t!("thinking-now"))), Syntax::Markdown)));
+        let section = open.unwrap_or_else(|| {
+            self.begin(Section::streaming(Role::Fold(busy(t!("thinking-now"))), Syntax::Markdown).in_run(Stride::Aside))
+        });
         if let Some(turn) = &mut self.turn {
             turn.thoughts = Some(section);
         }
@@ -308,7 +347,9 @@ impl Log {
         let (key, syntax) = (Key::Answer(id.to_bits()), Syntax::Illustrated(answer.arts));
         self.end_thinking();
         let section = open.unwrap_or_else(|| {
-            self.begin(Section::streaming(Role::Answer { caption: String::new() }, syntax).keyed(key))
+            self.begin(
+                Section::streaming(Role::Answer { caption: String::new(), details: String::new() }, syntax).keyed(key),
+            )
         });
         if let Some(turn) = &mut self.turn {
             turn.text = Some(section);
@@ -337,11 +378,11 @@ impl Log {
     fn finish(&mut self, entry: Arc<Entry>) {
         let Body::Answer(answer) = &entry.body else { return };
         self.end_thinking();
+        let role = self.builder.note_answer(answer, entry.at);
         if let Some(section) = self.turn.as_mut().and_then(|turn| turn.text.take()) {
-            self.content.finish(section, sections::answer_role(answer));
+            self.content.finish(section, role);
         }
         self.push_all(sections::end_note(answer));
-        self.builder.note_answer(answer);
         if let Some(last) = &mut self.last {
             last.entry = entry.clone();
         }
@@ -350,4 +391,11 @@ impl Log {
 
 fn busy(title: String) -> Heading {
     Heading { sign: Sign::Spinner, title, tone: Tone::Quiet }
+}
+
+/// What an answer may call a file: by its whole path, by its own name, or as a tool call did.
+fn names(path: &Path, given: Option<String>) -> impl Iterator<Item = (String, PathBuf)> + use<'_> {
+    let own =
+        [Some(path.as_os_str()), path.file_name()].into_iter().filter_map(|name| Some(name?.to_str()?.to_owned()));
+    own.chain(given).map(|name| (name, path.into()))
 }

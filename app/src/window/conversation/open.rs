@@ -4,7 +4,8 @@
 use std::sync::Arc;
 
 use iced::Task;
-use waggle_core::chat::{Chat, Id};
+use waggle_core::chat::{Chat, Id, Mark};
+use waggle_core::engine::{Command, Edit};
 
 use super::{Addressed, Conversation, Loaded};
 use crate::window::Context;
@@ -29,6 +30,7 @@ pub(crate) enum Activity {
     Answering,
     Asking,
     Failed,
+    Unread,
 }
 
 impl Conversations {
@@ -54,9 +56,25 @@ impl Conversations {
         self.current.stored.is_none()
     }
 
-    /// The chat that shows speaks for itself.
-    pub(crate) fn activity(&self, id: Id<Chat>) -> Option<Activity> {
-        self.others.iter().find(|other| other.id == id)?.activity()
+    /// The chat that is in sight speaks for itself.
+    pub(crate) fn activity(&self, chat: &Chat, is_current_in_sight: bool) -> Option<Activity> {
+        match self.all().find(|held| held.id == chat.id) {
+            Some(held) if held.id == self.current.id && is_current_in_sight => None,
+            Some(held) => held.activity(),
+            None => chat.mark.map(|mark| if mark == Mark::Asking { Activity::Asking } else { Activity::Unread }),
+        }
+    }
+
+    /// Has the marks stored that are to outlast a restart.
+    pub(crate) fn keep_marks(&mut self, is_current_in_sight: bool, context: &Context) {
+        self.current.has_news &= !is_current_in_sight;
+        for held in std::iter::once(&mut self.current).chain(&mut self.others).filter(|held| !held.is_step()) {
+            let is_asking = held.card.as_ref().is_some_and(|card| card.question().is_some());
+            let mark = if is_asking { Some(Mark::Asking) } else { held.has_news.then_some(Mark::Unread) };
+            if std::mem::replace(&mut held.mark, mark) != mark {
+                context.engine.send(Command::Edit(held.id, Edit::Mark(mark)));
+            }
+        }
     }
 
     pub(crate) fn is_awaiting(&self, id: Id<Chat>) -> bool {
@@ -104,7 +122,11 @@ impl Conversations {
     }
 
     pub(crate) fn is_asking(&self, id: Id<Chat>) -> bool {
-        std::iter::once(&self.current).chain(&self.others).any(|held| held.id == id && held.card.is_some())
+        self.all().any(|held| held.id == id && held.card.is_some())
+    }
+
+    pub(crate) fn has_queued(&self, id: Id<Chat>) -> bool {
+        self.all().any(|held| held.id == id && !held.queue.is_empty())
     }
 
     pub(crate) fn close(&mut self, id: Id<Chat>, context: &Context) {
@@ -118,10 +140,17 @@ impl Conversations {
     pub(crate) fn forget(&mut self, recent: usize) {
         let mut count = 0;
         self.others.retain(|other| {
-            let is_needed = other.stored.is_none() || other.activity().is_some() || !other.tray.is_empty();
+            let is_needed = other.stored.is_none()
+                || other.activity().is_some_and(|it| it != Activity::Unread)
+                || !other.tray.is_empty()
+                || !other.queue.is_empty();
             count += usize::from(!is_needed);
             is_needed || count <= recent
         });
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Conversation> {
+        std::iter::once(&self.current).chain(&self.others)
     }
 
     fn take(&mut self, is_it: impl Fn(&Conversation) -> bool) -> Option<Conversation> {
@@ -133,6 +162,7 @@ impl Conversations {
         let mut left = std::mem::replace(&mut self.current, conversation);
         left.save_draft(context);
         left.plus = None;
+        left.regeneration.take_if(|it| matches!(it, super::regenerating::Regeneration::Picking(..)));
         self.others.insert(0, left);
         self.forget(RECENT);
     }
@@ -144,5 +174,6 @@ impl Conversation {
         asking
             .or(self.log.is_running().then_some(Activity::Answering))
             .or(self.problem.as_ref().map(|_| Activity::Failed))
+            .or(self.has_news.then_some(Activity::Unread))
     }
 }

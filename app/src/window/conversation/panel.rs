@@ -1,28 +1,37 @@
 //! The right panel: the plan, the response's tasks, and a preview of the chat's code, drawings, diagrams and charts.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
+use iced::keyboard::{Key, key::Named};
 use iced::widget::{Column, Container, Text, column, container, row, space, text};
-use iced::{Center, Element, Fill, Task};
+use iced::{Center, Element, Fill, Size, Task};
 use waggle_core::artifact::{self, Artifact};
-use waggle_core::blocking;
 use waggle_core::chat::media::Artwork;
 use waggle_core::chat::task::{self, Status};
 use waggle_core::chat::{Chat, Entry, Id};
+use waggle_core::{Settings, blocking};
 use waggle_markup::fenced;
+use waggle_markup::markdown::{Notation, Syntax};
 use waggle_widgets::embed::{Embed, Figure};
+use waggle_widgets::grip::{self, grip};
 use waggle_widgets::list::{List, Scrolled};
-use waggle_widgets::markdown::Syntax;
 use waggle_widgets::theme::{self, size};
 use waggle_widgets::transcript::{Content, Role, Section};
-use waggle_widgets::{Icon, ellipsis, font, style};
+use waggle_widgets::{Icon, ellipsis, focus, font, style};
 
+use super::{Action, Conversation};
 use crate::i18n::t;
 use crate::window::job::{Job, Output};
 use crate::window::{Context, parts};
 
-pub(crate) const WIDTH: f32 = 380.0;
-const LIST_HEIGHT: f32 = 4.5 * parts::CONTROL;
+const NARROWEST: f32 = 240.0;
+const WIDEST: f32 = 900.0;
+/// What it leaves the chat.
+const BESIDE: f32 = 340.0;
+const KEY_STEP: f32 = 40.0;
+/// Of the window's height.
+const LIST_SHARE: f32 = 0.36;
 
 pub(crate) struct Panel {
     pub is_open: bool,
@@ -31,6 +40,12 @@ pub(crate) struct Panel {
     /// Read only while the panel is open. Those of the running turn are added as they come.
     artifacts: Vec<Artifact>,
     selected: Option<usize>,
+    /// The name of a file that shows in place of an artifact.
+    file: Option<String>,
+    /// The width while its edge is being dragged.
+    dragged: Option<f32>,
+    /// As it was last laid out.
+    list_height: Cell<f32>,
     list: List,
     collecting: Option<Job>,
 }
@@ -41,6 +56,9 @@ pub enum Message {
     Arrived(Vec<Artifact>),
     Select(usize),
     Scrolled(Scrolled),
+    Dragged(f32),
+    /// With the width, unless it has been dragged there.
+    Resized(Option<f32>),
 }
 
 impl Default for Panel {
@@ -50,6 +68,9 @@ impl Default for Panel {
             content: Content::default(),
             artifacts: Vec::new(),
             selected: None,
+            file: None,
+            dragged: None,
+            list_height: Cell::new(8.0 * parts::CONTROL),
             list: List::new(parts::CONTROL),
             collecting: None,
         }
@@ -76,54 +97,37 @@ impl Panel {
         Task::future(blocking(collect)).and_then(|new| Task::done(Message::Arrived(new)))
     }
 
-    pub(crate) fn artifact(&self, index: usize) -> Option<&Artifact> {
-        self.artifacts.get(index)
-    }
-
-    /// Says whether it needs a [refresh](Self::refresh): it has opened by itself, or the one under way may be too old.
-    pub(crate) fn update(&mut self, message: Message) -> (Task<Message>, bool) {
-        let was_open = self.is_open;
-        let is_overtaken = self.collecting.is_some() && matches!(message, Message::Arrived(_));
-        let selected = match message {
-            Message::Scrolled(scrolled) => {
-                self.list.scrolled(scrolled);
-                return (Task::none(), false);
-            }
-            Message::Select(index) => Some(index),
-            Message::Collected(collected) => {
-                let Some(artifacts) = collected.current() else { return (Task::none(), false) };
-                self.collecting = None;
-                let selected = self.selected.and_then(|index| {
-                    artifacts.iter().rposition(|artifact| Some(artifact) == self.artifacts.get(index))
-                });
-                self.artifacts = artifacts;
-                selected.or(self.artifacts.len().checked_sub(1))
-            }
-            Message::Arrived(new) => {
-                // Code and charts can be seen in the transcript, and these two cannot.
-                let drawing = new
-                    .iter()
-                    .rposition(|new| matches!(new, Artifact::Svg(_) | Artifact::Mermaid(_)))
-                    .map(|at| self.artifacts.len() + at);
-                self.is_open |= drawing.is_some();
-                self.artifacts.extend(new);
-                drawing.or(self.artifacts.len().checked_sub(1))
-            }
-        };
-        self.selected = selected;
-        let shown = selected.and_then(|index| Some(section(index, self.artifacts.get(index)?)));
-        self.content = Content::new(shown.into_iter().collect());
+    pub(crate) fn show_file(&mut self, name: String, section: Section) {
+        (self.file, self.selected, self.content) = (Some(name), None, Content::new(vec![section]));
         self.content.show_beginning();
-        (self.list.reveal(selected.unwrap_or(0), LIST_HEIGHT), is_overtaken || (self.is_open && !was_open))
     }
 
-    pub(crate) fn view<'a, T: 'a>(
+    /// `room` is what the window has for the chat and the panel.
+    pub(crate) fn width(&self, saved: u16, room: f32) -> f32 {
+        self.dragged.unwrap_or(saved.into()).min(WIDEST).min(room - BESIDE).max(NARROWEST.min(room / 2.0)).round()
+    }
+
+    fn select(&mut self, selected: Option<usize>) -> Task<Message> {
+        (self.selected, self.file) = (selected, None);
+        self.content = Content::new(Vec::from_iter(selected.and_then(|index| self.artifacts.get(index)).map(section)));
+        self.content.show_beginning();
+        self.list.reveal(selected.unwrap_or(0), self.list_height.get())
+    }
+
+    fn collected(&mut self, artifacts: Vec<Artifact>) -> Task<Message> {
+        let old = self.selected.and_then(|index| self.artifacts.get(index));
+        let selected = artifacts.iter().rposition(|artifact| Some(artifact) == old).or(artifacts.len().checked_sub(1));
+        (self.artifacts, self.collecting) = (artifacts, None);
+        if self.file.is_some() { Task::none() } else { self.select(selected) }
+    }
+
+    pub(crate) fn view<'a, T: Clone + 'a>(
         &'a self,
         plan: Option<Element<'a, T>>,
         tasks: &'a [task::Task],
         preview: Element<'a, T>,
         wrap: fn(Message) -> T,
-        width: f32,
+        Size { width, height }: Size,
     ) -> Element<'a, T> {
         let tasks = (!tasks.is_empty()).then(|| {
             let lines = column(tasks.iter().map(task_line)).spacing(6).padding([0.0, theme::space::L]);
@@ -137,33 +141,80 @@ impl Panel {
             let content = parts::with_icon(icon.view().style(style::text::muted), label);
             parts::line(content, self.selected == Some(index), Some(Message::Select(index))).into()
         };
-        let artifacts = match (self.artifacts.is_empty(), &tasks) {
-            (true, Some(_)) => column![],
-            (true, None) => column![
+        let tallest = ((height * LIST_SHARE / parts::CONTROL).floor() + 0.5) * parts::CONTROL;
+        self.list_height.set(tallest);
+        let artifacts = if !self.artifacts.is_empty() || self.file.is_some() {
+            let list =
+                container(self.list.view(self.artifacts.len(), tallest, line, Message::Scrolled)).max_height(tallest);
+            let file = self.file.as_ref().map(|name| {
+                let name = parts::with_icon(
+                    Icon::File.view().style(style::text::muted),
+                    ellipsis(name).size(size::SMALL).in_middle(),
+                );
+                container(name).padding([theme::space::S, theme::space::L])
+            });
+            column![
                 heading(t!("preview")),
-                container(parts::hint(t!("preview-empty"))).padding([0.0, theme::space::L])
-            ],
-            (false, _) => {
-                let list = container(self.list.view(self.artifacts.len(), LIST_HEIGHT, line, Message::Scrolled))
-                    .max_height(LIST_HEIGHT);
-                column![heading(t!("preview")), Element::from(list).map(wrap), space().height(theme::space::S), preview]
-            }
+                Element::from(list).map(wrap),
+                parts::slot(file),
+                space().height(theme::space::S),
+                preview
+            ]
+        } else {
+            column![tasks.is_none().then(|| container(parts::hint(t!("preview-empty"))).padding(theme::space::L))]
         };
-        let edge = container(space()).width(1).height(Fill).style(style::container::divider);
+
+        let edge = grip(move |right| Message::Dragged(width - right), Message::Resized(None));
+        let edge = focus::ring(edge, move |key| match key {
+            Key::Named(Named::ArrowLeft) => Some(Message::Resized(Some(width + KEY_STEP))),
+            Key::Named(Named::ArrowRight) => Some(Message::Resized(Some(width - KEY_STEP))),
+            _ => None,
+        });
         let content = column![parts::slot(plan), parts::slot(tasks), artifacts];
-        row![edge, content.width(width).padding([theme::space::S, 0.0])].into()
+        row![edge.map(wrap), content.width(width - grip::WIDTH).padding([theme::space::S, 0.0])].into()
     }
 }
 
-fn section(index: usize, artifact: &Artifact) -> Section {
-    let figure = vec![Embed::Figure(Figure::Drawing(index))];
-    let (source, above) = match artifact {
-        Artifact::Code { language, source } => (fenced(language, source), Vec::new()),
-        Artifact::Svg(source) => (fenced("svg", source), figure),
-        Artifact::Mermaid(source) => (fenced("mermaid", source), figure),
-        Artifact::Art(_) => (String::new(), figure),
-    };
-    Section::new(Role::Bare, Syntax::Markdown, source).with(above, Vec::new())
+impl Conversation {
+    pub(super) fn update_panel(&mut self, message: Message, context: &Context) -> Action {
+        let panel = &mut self.panel;
+        let task = match message {
+            Message::Scrolled(scrolled) => {
+                panel.list.scrolled(scrolled);
+                Task::none()
+            }
+            Message::Select(index) => panel.select(Some(index)),
+            Message::Collected(collected) => collected.current().map_or_else(Task::none, |all| panel.collected(all)),
+            // The reading that is under way may be too old to have them.
+            Message::Arrived(_) if panel.collecting.is_some() => panel.refresh(self.id, context),
+            Message::Arrived(new) => {
+                panel.artifacts.extend(new);
+                if panel.file.is_some() { Task::none() } else { panel.select(panel.artifacts.len().checked_sub(1)) }
+            }
+            Message::Dragged(width) => {
+                panel.dragged = Some(width);
+                Task::none()
+            }
+            Message::Resized(width) => {
+                let Some(width) = width.or(panel.dragged.take()) else { return Action::None };
+                let mut settings = Box::new(Settings::clone(&context.settings));
+                settings.appearance.panel_width = width.clamp(NARROWEST, WIDEST) as u16;
+                return Action::Configure(settings, Task::none());
+            }
+        };
+        Action::Run(task.map(super::Message::Panel))
+    }
+}
+
+fn section(artifact: &Artifact) -> Section {
+    let code = |language, source| Section::new(Role::Bare, Syntax::Markdown, fenced(language, source));
+    match artifact {
+        Artifact::Code { language, source } => code(language, source),
+        Artifact::Drawing(drawing) if drawing.notation == Notation::Svg => code("svg", &drawing.source),
+        Artifact::Drawing(drawing) => code("mermaid", &drawing.source),
+        Artifact::Art(art) => Section::new(Role::Bare, Syntax::Plain, String::new())
+            .with(vec![Embed::Figure(Figure::Art(art.number))], Vec::new()),
+    }
 }
 
 fn label(artifact: &Artifact) -> (Icon, String) {
@@ -174,8 +225,8 @@ fn label(artifact: &Artifact) -> (Icon, String) {
     match artifact {
         Artifact::Code { language, source } if language.is_empty() => (Icon::Code, first_line(source)),
         Artifact::Code { language, source } => (Icon::Code, format!("{language} · {}", first_line(source))),
-        Artifact::Svg(_) => (Icon::Shapes, t!("drawing")),
-        Artifact::Mermaid(source) => (Icon::Tree, format!("{} · {}", t!("diagram"), first_line(source))),
+        Artifact::Drawing(drawing) if drawing.notation == Notation::Svg => (Icon::Shapes, t!("drawing")),
+        Artifact::Drawing(drawing) => (Icon::Tree, format!("{} · {}", t!("diagram"), first_line(&drawing.source))),
         Artifact::Art(art) if matches!(art.work, Artwork::Screenshot(_)) => (Icon::Image, art.title().into()),
         Artifact::Art(art) => (Icon::Chart, if art.title().is_empty() { t!("chart") } else { art.title().into() }),
     }

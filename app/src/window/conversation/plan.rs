@@ -92,9 +92,12 @@ impl Conversation {
             column![line, subtask].padding(padding::left(if task.parent.is_some() { space::XL } else { 0.0 })).into()
         };
         let topics = self.log.standing().plan.as_ref().map_or(&[][..], Plan::topics);
-        let is_empty = topics.is_empty() && self.typing.is_none();
-        let hint = is_empty.then(|| container(parts::hint(t!("plan-empty"))).padding([0.0, space::S]));
-        let lines = column(topics.iter().map(line)).push(field(Purpose::Add { parent: None })).push(hint);
+        if topics.is_empty() && self.typing.is_none() {
+            let start = when_idle(begin(Purpose::Add { parent: None }, ""));
+            let start = parts::line(parts::labelled(Icon::Plus, t!("start-plan")), false, start);
+            return container(start).padding([0.0, space::S]).into();
+        }
+        let lines = column(topics.iter().map(line)).push(field(Purpose::Add { parent: None }));
 
         let add = parts::square(Icon::Plus.view(), when_idle(begin(Purpose::Add { parent: None }, "")));
         let heading = row![panel::heading(t!("long-term-plan")).width(Fill), parts::with_tip(add, t!("add-entry"))]

@@ -114,7 +114,7 @@ impl Entry {
     }
 
     /// Each choice, as the chat's options would be with it. The first is to follow the default, but for skills.
-    fn choices(self, About { options, skills, context, .. }: &About<'_>) -> Vec<(String, Options)> {
+    fn choices(self, About { options, skills, can, context, .. }: &About<'_>) -> Vec<(String, Options)> {
         let same = || Options::clone(options);
         let switches =
             |default: String| [(default, None), (t!("on"), Some(Switch::On)), (t!("off"), Some(Switch::Off))];
@@ -135,7 +135,11 @@ impl Entry {
                 .map(|(label, web)| (label, Options { web, ..same() }))
                 .into(),
             Self::Thinking => {
-                switches(t!("model-default")).map(|(label, thinking)| (label, Options { thinking, ..same() })).into()
+                let switches = switches(t!("model-default"))
+                    .map(|(label, thinking)| (label, Options { thinking, effort: None, ..same() }));
+                let efforts = can.iter().flat_map(|can| can.efforts());
+                let level = |effort| Options { thinking: Some(Switch::On), effort: Some(effort), ..same() };
+                switches.into_iter().chain(efforts.map(|effort| (effort.worded(), level(effort)))).collect()
             }
             Self::TodoReminder => switches(t!("global-default"))
                 .map(|(label, todo_reminder)| (label, Options { todo_reminder, ..same() }))

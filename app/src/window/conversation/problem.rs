@@ -9,6 +9,7 @@ use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, style};
 
 use super::Message;
+use super::log::Resumption;
 use crate::i18n::t;
 use crate::window::parts;
 use crate::words::Worded;
@@ -64,7 +65,7 @@ impl Problem {
         self.remedy == Some(Remedy::ChooseModel)
     }
 
-    pub(crate) fn view(&self, can_retry: bool, tallest: f32) -> Element<'_, Message> {
+    pub(crate) fn view(&self, resumption: Option<Resumption>, tallest: f32) -> Element<'_, Message> {
         let button = |label: String, message| parts::secondary(text(label).size(size::SMALL), Some(message));
         let remedy = self.remedy.and_then(|remedy| match remedy {
             Remedy::ChooseModel => Some(button(t!("choose-model"), Message::ChooseModel)),
@@ -76,7 +77,8 @@ impl Problem {
         let note = row![
             container(words.width(Fill)).width(Fill).max_height(tallest),
             remedy,
-            can_retry.then(|| button(t!("retry"), Message::Resume)),
+            resumption.filter(|it| *it == Resumption::GoOn).map(|_| button(t!("continue"), Message::GoOn)),
+            resumption.map(|_| button(t!("retry"), Message::Resume)),
             parts::square(Icon::Close.view(), Some(Message::DismissProblem)),
         ];
         container(note.spacing(6).align_y(Center)).padding(space::XS).style(style::container::error).into()

@@ -1,6 +1,7 @@
 //! The card at the end of the conversation while the response waits for the user.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use iced::widget::{self, Column, Row, column, container, operation, row, space, text};
 use iced::{Center, Element, Fill, Task};
@@ -17,13 +18,17 @@ use crate::i18n::t;
 use crate::window::{Context, parts};
 use crate::words;
 use waggle_core::grading;
+use waggle_markup::markdown;
 use waggle_widgets::focus::Button;
-use waggle_widgets::markdown;
 
 const FIELD: widget::Id = widget::Id::new("own-answer");
 
+/// For the desktop to show a frame.
+const CLEARING: Duration = Duration::from_millis(400);
+
 pub(crate) struct Card {
-    id: Id<Prompt>,
+    /// `None` if no turn waits for it any more, as after a restart.
+    id: Option<Id<Prompt>>,
     prompt: Prompt,
     page: usize,
     answers: Vec<Answer>,
@@ -46,10 +51,16 @@ pub enum Message {
     Decline,
     /// Picks the option that the words mean, or else takes them as they are, and goes on.
     Said(String),
+    /// The card that allowed a screenshot has left the screen.
+    Cleared(Id<Prompt>, Reply),
 }
 
 impl Conversation {
     pub(super) fn update_card(&mut self, message: Message, context: &Context) -> Action {
+        if let Message::Cleared(id, reply) = message {
+            context.engine.send(Command::Reply(self.id, id, reply));
+            return Action::None;
+        }
         let Some(card) = &mut self.card else { return Action::None };
         let page = card.page;
         let Some(reply) = card.update(&message) else {
@@ -59,23 +70,35 @@ impl Conversation {
             }
             return Action::Run(focus);
         };
-        let allows_capture = reply == Reply::Always && card.prompt == Prompt::Confirm(Confirmation::Screenshot);
-        context.engine.send(Command::Reply(self.id, card.id, reply));
-        if card.question().is_some() {
+        let Some(id) = card.id else {
+            // The card stays until the answers are stored.
+            return self.begin(Command::ReplyLater(self.id, reply), context);
+        };
+        let (is_capture, is_question) =
+            (card.prompt == Prompt::Confirm(Confirmation::Screenshot), card.question().is_some());
+        self.card = None;
+        if is_capture && reply != Reply::Decline {
+            return allow_capture(id, reply, context);
+        }
+        context.engine.send(Command::Reply(self.id, id, reply));
+        if is_question {
             self.go_on_speaking(context);
         }
-        self.card = None;
-        if !allows_capture {
-            return Action::Run(focus());
-        }
-        let mut settings = Box::new(Settings::clone(&context.settings));
-        settings.tools.can_capture = true;
-        Action::Configure(settings, focus())
+        Action::Run(focus())
     }
 }
 
+/// The reply goes through the UI thread, so however slow that is, it has drawn the window without the card by then.
+fn allow_capture(id: Id<Prompt>, reply: Reply, context: &Context) -> Action {
+    let mut settings = Box::new(Settings::clone(&context.settings));
+    settings.tools.can_capture |= reply == Reply::Always;
+    let cleared = Task::perform(async { tokio::time::sleep(CLEARING).await }, move |()| Message::Cleared(id, reply));
+    let task = Task::batch([focus(), cleared.map(super::Message::Card)]);
+    if *settings == *context.settings { Action::Run(task) } else { Action::Configure(settings, task) }
+}
+
 impl Card {
-    pub(crate) fn new(id: Id<Prompt>, prompt: Prompt) -> Self {
+    pub(crate) fn new(id: Option<Id<Prompt>>, prompt: Prompt) -> Self {
         let pages = if let Prompt::Questions(questions) = &prompt { questions.len() } else { 0 };
         Self { id, prompt, page: 0, answers: vec![Answer::default(); pages] }
     }
@@ -83,6 +106,10 @@ impl Card {
     /// A confirmation takes no focus, so that nothing typed can allow it.
     pub(crate) fn focus<T>(&self) -> Task<T> {
         if self.answers.is_empty() { Task::none() } else { operation::focus(FIELD) }
+    }
+
+    pub(crate) fn is_left_open(&self) -> bool {
+        self.id.is_none()
     }
 
     /// `None` for a confirmation.
@@ -133,7 +160,7 @@ impl Card {
                 let answers = questions.iter().zip(&self.answers).map(|(question, answer)| answer.words(question));
                 return Some(Reply::Answers(answers.collect()));
             }
-            Message::Allow | Message::Always | Message::Decline => {}
+            Message::Allow | Message::Always | Message::Decline | Message::Cleared(..) => {}
         }
         None
     }

@@ -1,19 +1,18 @@
-//! What the reader does in the transcript: following links, loading images, copying.
+//! What the reader does in the transcript: selecting, copying, and its menu.
 
 use std::sync::Arc;
 
 use iced::widget::{self, operation};
 use iced::{Point, Task, clipboard};
-use waggle_core::{blocking, picture};
-use waggle_widgets::theme::COLUMN;
-use waggle_widgets::transcript::{self, Content, Output, SectionId};
-use waggle_widgets::{Icon, Picture};
+use waggle_markup::is_web_or_mail;
+use waggle_widgets::Icon;
+use waggle_widgets::transcript::{self, Content, Flavour, Output, SectionId};
 
-use super::{Action, Conversation, figures};
+use super::{Action, Conversation, figures, opening};
 use crate::i18n::t;
 use crate::window::Context;
+use crate::window::desktop::add_html;
 use crate::window::menu::Item;
-use crate::words::Worded;
 
 /// As many as a menu has room for in a low window.
 const MOST_LINKS: usize = 12;
@@ -28,14 +27,11 @@ pub enum Pane {
 #[derive(Debug, Clone)]
 pub enum Message {
     Transcript(transcript::Action),
-    CopySelection,
+    CopySelection(Flavour),
     CopySection(SectionId),
     CopyLink(Arc<str>),
     ListLinks(SectionId),
-    OpenLink(Arc<str>),
     SelectAll,
-    ImageLoaded(Arc<str>, Picture),
-    Failed(String),
 }
 
 pub(crate) fn main_action(action: transcript::Action) -> super::Message {
@@ -63,8 +59,13 @@ impl Conversation {
         let task = match message {
             Message::Transcript(action) => match content.update(action) {
                 (task, None) => task.map(Message::Transcript),
-                (_, Some(Output::OpenLink(url))) => open_link(url),
-                (_, Some(Output::LoadImage(url))) => load_image(url, context.display.look.scale),
+                (task, Some(Output::Copied(copied))) => {
+                    task.map(Message::Transcript).chain(add_html(copied, &context.desktop))
+                }
+                (_, Some(Output::OpenLink(url))) => return self.update_opening(opening::Message::Open(url), context),
+                (_, Some(Output::LoadImage(url))) => {
+                    return self.update_opening(opening::Message::LoadImage(pane, url), context);
+                }
                 (_, Some(Output::ShowMenu { at, section, link })) => {
                     let items = menu(content, section, link).map(|item| item.map(address));
                     return Action::ShowMenu(Some(at), items.collect());
@@ -77,30 +78,24 @@ impl Conversation {
                     return Action::Run(Task::batch([task.map(Message::Transcript).map(address), drawing]));
                 }
             },
-            Message::CopySelection => content.copy_selection().map(Message::Transcript),
-            Message::CopySection(section) => clipboard::write(content.source(section).unwrap_or_default().to_owned()),
+            Message::CopySelection(flavour) => content.copy_selection(flavour).map(Message::Transcript),
+            Message::CopySection(section) => content.copy_section(section).map(Message::Transcript),
             Message::CopyLink(url) => clipboard::write(url.to_string()),
             Message::ListLinks(section) => {
-                let item = |url: Arc<str>| Item::new(Icon::Link, url.to_string(), address(Message::OpenLink(url)));
-                let links = content.links(section).into_iter().filter(|url| is_safe_to_open(url));
+                let item = |url: Arc<str>| {
+                    Item::new(Icon::Link, url.to_string(), super::Message::Opening(opening::Message::Open(url)))
+                };
+                let links = content.links(section).into_iter().filter(|url| is_web_or_mail(url));
                 let items: Vec<_> = links.take(MOST_LINKS).map(item).collect();
                 if items.is_empty() {
                     return Action::Toast(t!("no-links"));
                 }
                 return Action::ShowMenu(Some(LINKS_AT), items);
             }
-            Message::OpenLink(url) => open_link(url),
+
             Message::SelectAll => {
                 content.select_all();
                 operation::focus(pane.id())
-            }
-            Message::ImageLoaded(url, picture) => {
-                content.set_image(url, picture);
-                Task::none()
-            }
-            Message::Failed(error) => {
-                self.show_error(error);
-                Task::none()
             }
         };
         Action::Run(task.map(address))
@@ -110,57 +105,13 @@ impl Conversation {
 fn menu(content: &Content, section: Option<SectionId>, link: Option<Arc<str>>) -> impl Iterator<Item = Item<Message>> {
     let section = section.filter(|section| content.source(*section).is_some_and(|source| !source.is_empty()));
     let items = [
-        content.has_selection().then(|| Item::new(Icon::Copy, t!("copy"), Message::CopySelection)),
+        content.has_selection().then(|| Item::new(Icon::Copy, t!("copy"), Message::CopySelection(Flavour::Formatted))),
+        content
+            .has_selection()
+            .then(|| Item::new(Icon::Text, t!("copy-plain"), Message::CopySelection(Flavour::Plain))),
         link.map(|url| Item::new(Icon::Link, t!("copy-link"), Message::CopyLink(url))),
         section.map(|section| Item::new(Icon::File, t!("copy-message"), Message::CopySection(section))),
         Some(Item::new(Icon::SelectAll, t!("select-all"), Message::SelectAll)),
     ];
     items.into_iter().flatten()
-}
-
-/// Any other scheme could start a program.
-fn is_safe_to_open(url: &str) -> bool {
-    url.split_once(':')
-        .is_some_and(|(scheme, _)| ["http", "https", "mailto"].iter().any(|safe| scheme.eq_ignore_ascii_case(safe)))
-}
-
-fn open_link(url: Arc<str>) -> Task<Message> {
-    if !is_safe_to_open(&url) {
-        return Task::done(Message::Failed(t!("error-link-refused", url = url.to_string())));
-    }
-    let open = move || {
-        let error = open::that_detached(&*url).err()?;
-        Some(Message::Failed(format!("{}\n{error}", t!("error-link", url = url.to_string()))))
-    };
-    Task::future(blocking(open)).and_then(Task::done)
-}
-
-fn load_image(url: Arc<str>, scale: f32) -> Task<Message> {
-    Task::future(async move {
-        match picture::fetch(&url, (COLUMN * scale) as u32).await {
-            Ok(pixels) => {
-                // A small image keeps its size in logical pixels, as in a browser.
-                let density = (pixels.width.max(pixels.height) as f32 / COLUMN).max(1.0);
-                Message::ImageLoaded(url, Picture::new(pixels.width, pixels.height, pixels.rgba, density))
-            }
-            Err(error) => Message::Failed(error.worded()),
-        }
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn only_web_and_mail_links_open() {
-        let cases = [
-            ("HTTPS://example.org", true),
-            ("mailto:a@example.org", true),
-            ("file:///etc/passwd", false),
-            ("-http://x", false),
-            ("notes.md", false),
-        ];
-        for (url, opens) in cases {
-            assert_eq!(super::is_safe_to_open(url), opens, "{url}");
-        }
-    }
 }

@@ -34,7 +34,7 @@ pub enum Offer {
 pub enum Message {
     Return(Id<Entry>),
     Returning(Id<Entry>, Result<Outgoing, store::Error>),
-    Regenerate(Id<Entry>),
+
     Revise(Revision),
     Revised(Result<Revised, Error>),
     Offer(Option<Offer>),
@@ -56,10 +56,6 @@ impl Conversation {
                 let task = self.give_back(message, context);
                 revise(Revision::Rewind(entry));
                 return Action::Run(task);
-            }
-            Message::Regenerate(entry) => {
-                self.is_regenerating = true;
-                revise(Revision::Retake(entry));
             }
             Message::Revise(revision) => {
                 self.offer = None;
@@ -107,7 +103,7 @@ impl Conversation {
             }
             Message::Returning(_, Err(error)) => self.problem = Some(Error::from(error).into()),
             Message::Revised(Err(error)) => {
-                (self.problem, self.offer, self.is_regenerating) = (Some(error.into()), None, false)
+                (self.problem, self.offer, self.regeneration) = (Some(error.into()), None, None)
             }
             Message::EditList(edit) => {
                 if let Some(Offer::Files(list)) = &mut self.offer {
@@ -128,12 +124,6 @@ impl Conversation {
         Action::Run(focus())
     }
 
-    pub(super) fn resume_regenerating(&mut self, context: &Context) {
-        if self.offer.is_none() && std::mem::take(&mut self.is_regenerating) {
-            context.engine.send(Command::Resume(self.id));
-        }
-    }
-
     /// For the last message, answer and changes.
     pub(super) fn revising_key(&self, press: Press<'_>) -> Option<Message> {
         if let Some(index) = press.alt_digit().filter(|_| self.offer.is_some()) {
@@ -142,7 +132,7 @@ impl Conversation {
         let last = Some(self.log.standing()).filter(|_| !self.log.is_running() && !self.is_step())?;
         match press.alt_letter()? {
             'b' => last.message.map(Message::Return),
-            'r' => last.answer.map(Message::Regenerate),
+
             'v' => {
                 let answer = last.answer.map(|id| Key::Answer(id.to_bits()));
                 let message = last.message.map(|id| Key::Message(id.to_bits()));
@@ -189,10 +179,7 @@ impl Conversation {
                 let back = Control::new(Icon::Undo, t!("return"), when_idle(Message::Return(Id::from_bits(entry))));
                 [back.shy()].into_iter().chain(versions).collect()
             }
-            Key::Answer(entry) => {
-                let regenerate = when_idle(Message::Regenerate(Id::from_bits(entry)));
-                [Control::new(Icon::Refresh, String::new(), regenerate)].into_iter().chain(versions).collect()
-            }
+            Key::Answer(_) => versions.collect(),
             Key::Note(entry) if self.log.can_redo(Id::from_bits(entry)) => {
                 let redo = Revision::Reverse(Reversal::Redo(Id::from_bits(entry)), Consent::UnlessInDoubt);
                 vec![Control::new(Icon::Refresh, t!("redo"), when_idle(Message::Revise(redo)))]
@@ -208,7 +195,10 @@ impl Conversation {
                     Vec::new()
                 }
             }
-            Key::Note(_) | Key::Figure(_) => Vec::new(),
+            Key::File(..) if let Some(changes) = self.log.reviewed(key) => {
+                vec![undo(t!("undo"), changes.to_vec(), Consent::UnlessInDoubt)]
+            }
+            Key::Note(_) | Key::File(..) | Key::Figure(_) => Vec::new(),
         }
     }
 }

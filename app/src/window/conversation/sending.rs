@@ -3,17 +3,18 @@
 use crate::window::settings;
 use iced::Task;
 use iced::keyboard::{Modifiers, key::Named};
-use waggle_core::Settings;
+use waggle_core::artifact::Drawable;
 use waggle_core::attachment::Outgoing;
 use waggle_core::chat::Switch;
 use waggle_core::chat::entry::Talk;
 use waggle_core::engine::{self, Command, Edit};
 use waggle_core::speech::Mode;
+use waggle_core::{Settings, blocking};
 
 use super::reading::{self, Pane};
 use super::{Action, Conversation, Message, composer, focus, mention, plus, tray};
 use crate::i18n::t;
-use crate::window::Context;
+use crate::window::{Context, Pasted};
 use waggle_core::chat::Options;
 
 impl Conversation {
@@ -22,7 +23,7 @@ impl Conversation {
         let task = match self.composer.update(message, context.settings.appearance.send_with) {
             composer::Action::Run(task) => {
                 self.warm_up(context);
-                task.map(Message::Composer)
+                Task::batch([task.map(Message::Composer), self.look_for_folder_rules(context)])
             }
             composer::Action::Send if context.voice.mode() == Some(Mode::Dictation) => {
                 self.hearing.sends_transcript = true;
@@ -30,6 +31,7 @@ impl Conversation {
                 return Action::None;
             }
             composer::Action::Send => return self.send(context),
+            composer::Action::Queue => return self.enqueue(context),
             composer::Action::SelectTranscript => {
                 return self.update_reading(Pane::Main, reading::Message::SelectAll, context);
             }
@@ -37,14 +39,28 @@ impl Conversation {
                 self.save_draft(context);
                 return Action::None;
             }
-            // Text and a picture are two pastes, so that neither waits for the other.
-            composer::Action::Paste(task) => {
-                Task::batch([task.map(Message::Composer), self.tray.look_for_image().map(Message::Tray)])
+            // The text does not wait for the rest, or a key that follows could overtake it.
+            composer::Action::Pasted(task) => {
+                let desktop = context.desktop.clone();
+                let rest = Task::future(blocking(move || desktop.pasted()))
+                    .and_then(|pasted| Task::done(Message::Pasted(pasted)));
+                Task::batch([task.map(Message::Composer), rest])
             }
             composer::Action::Attach(text) => self.tray.add_text(text, context).map(Message::Tray),
         };
         let mention = self.mention.follow(&self.composer.before_cursor(), &self.options, context);
         Action::Run(Task::batch([task, mention.map(Message::Mention)]))
+    }
+
+    pub(super) fn paste(&mut self, pasted: Pasted, context: &Context) -> Action {
+        let task = match pasted {
+            Pasted::Image(pixels) => self.tray.add_pixels(pixels, context),
+            Pasted::Files(files) => {
+                self.composer.take_back_paste();
+                Task::batch(files.into_iter().map(|file| self.tray.add_file(file, context)))
+            }
+        };
+        Action::Run(task.map(Message::Tray))
     }
 
     pub(super) fn update_mention(&mut self, message: mention::Message, context: &Context) -> Action {
@@ -62,14 +78,15 @@ impl Conversation {
     }
 
     pub(super) fn update_tray(&mut self, message: tray::Message, context: &Context) -> Action {
-        match self.tray.update(message, context) {
+        match self.tray.update(message) {
             tray::Action::Run(task) => {
                 self.save_draft(context);
                 Action::Run(task.map(Message::Tray))
             }
+            tray::Action::Send if self.queue.is_awaited => self.enqueue(context),
             tray::Action::Send => self.send(context),
             tray::Action::Enlarge(bytes) => {
-                Action::Run(self.figures.enlarge_bytes(bytes, context).map(Message::Figures))
+                Action::Run(self.figures.enlarge(Drawable::Image(bytes), context).map(Message::Figures))
             }
             tray::Action::Failed(reason) => {
                 self.show_error(reason);
@@ -120,6 +137,7 @@ impl Conversation {
             context.engine.send(Command::Edit(self.id, Edit::Options(Box::new(options.clone()))));
         }
         self.options = options;
+        self.folder_rules = super::folder_rules::Offer::default();
     }
 
     pub(super) fn can_send(&self) -> bool {
@@ -150,21 +168,27 @@ impl Conversation {
     }
 
     pub(super) fn send(&mut self, context: &Context) -> Action {
-        if self.is_ready(context)
-            && self.can_send()
-            && let Some(attachments) = self.tray.take()
-        {
-            self.mention = mention::Mention::default();
-            let text = self.composer.take();
-            self.post(Outgoing::new(text, attachments), context);
+        self.queue.is_awaited = false;
+        if let Some(message) = self.take_message(context) {
+            self.post(message, context);
         }
         Action::Run(focus())
+    }
+
+    /// Out of the input field, if it can go.
+    pub(super) fn take_message(&mut self, context: &Context) -> Option<Outgoing> {
+        if !(self.is_ready(context) && self.can_send()) {
+            return None;
+        }
+        let attachments = self.tray.take()?;
+        self.mention = mention::Mention::default();
+        Some(Outgoing::new(self.composer.take(), attachments))
     }
 
     pub(super) fn post(&mut self, mut message: Outgoing, context: &Context) {
         self.complete_talk(&mut message.talk, context);
         self.log.content.follow();
-        self.warmed_up = None;
+        (self.warmed_up, self.folder_rules.has_looked) = (None, false);
         context.engine.send(Command::Send { chat: self.id, message, options: self.options.clone().into() });
     }
 

@@ -149,7 +149,11 @@ impl Conversation {
     pub(super) fn read_aloud(&mut self, answer: Key) -> Action {
         self.forget_speech();
         self.hearing.being_read = Some(answer);
-        self.log.content.source_of(answer).map_or(Action::None, |text| Action::ReadAloud(text.into()))
+        self.log
+            .content
+            .section(answer)
+            .and_then(|section| self.log.content.source(section))
+            .map_or(Action::None, |text| Action::ReadAloud(text.into()))
     }
 
     /// A session that listens and does not speak must not be ended for it.

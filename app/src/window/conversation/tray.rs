@@ -16,7 +16,7 @@ use waggle_widgets::{Icon, Picture, ellipsis, font, spinner, style};
 use super::figures;
 use crate::i18n::t;
 use crate::window::job::{Job, Output};
-use crate::window::{Context, clipboard, parts};
+use crate::window::{Context, parts};
 use crate::words;
 use iced::widget::stack;
 use waggle_widgets::focus::Button;
@@ -69,7 +69,7 @@ pub struct Ready {
 #[derive(Debug, Clone)]
 pub enum Message {
     Read(ChipId, Output<Result<Ready, Unreadable>>),
-    Pasted(Arc<Pixels>),
+
     Move(ChipId, isize),
     Remove(ChipId),
     Enlarge(Bytes),
@@ -115,9 +115,12 @@ impl Tray {
         attachments.inspect(|_| self.chips.clear())
     }
 
-    /// Those that are ready, if the store has others.
-    pub(crate) fn take_unsaved(&mut self) -> Option<Vec<Arc<Attachment>>> {
-        let ready: Vec<_> = self.chips.iter().filter_map(|chip| chip.attachment.clone()).collect();
+    /// The `queued` ones and those that are ready, if the store has others.
+    pub(crate) fn take_unsaved(
+        &mut self,
+        queued: impl Iterator<Item = Arc<Attachment>>,
+    ) -> Option<Vec<Arc<Attachment>>> {
+        let ready: Vec<_> = queued.chain(self.chips.iter().filter_map(|chip| chip.attachment.clone())).collect();
         let is_saved = ready.iter().map(Arc::as_ptr).eq(self.saved.iter().map(Arc::as_ptr));
         self.saved.clone_from(&ready);
         (!is_saved).then_some(ready)
@@ -150,8 +153,11 @@ impl Tray {
         })
     }
 
-    pub(crate) fn look_for_image(&self) -> Task<Message> {
-        Task::future(blocking(clipboard::read_image)).and_then(|pixels| Task::done(Message::Pasted(Arc::new(pixels))))
+    pub(crate) fn add_pixels(&mut self, pixels: Arc<Pixels>, context: &Context) -> Task<Message> {
+        let name = format!("{}-{}", t!("pasted"), self.count + 1);
+        self.add(name.clone(), Kind::Image, context, || {
+            Attachment::of_pixels(name, Arc::unwrap_or_clone(pixels)).map(Arc::new)
+        })
     }
 
     pub(crate) fn give_back(&mut self, attachments: Vec<Arc<Attachment>>, context: &Context) -> Task<Message> {
@@ -165,7 +171,7 @@ impl Tray {
         }))
     }
 
-    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
+    pub(crate) fn update(&mut self, message: Message) -> Action {
         let position = |id| self.chips.iter().position(|chip| chip.id == id);
         match message {
             Message::Read(id, read) => {
@@ -185,12 +191,6 @@ impl Tray {
                 if self.is_awaited {
                     return Action::Send;
                 }
-            }
-            Message::Pasted(pixels) => {
-                let name = format!("{}-{}", t!("pasted"), self.count + 1);
-                return Action::Run(self.add(name.clone(), Kind::Image, context, || {
-                    Attachment::of_pixels(name, Arc::unwrap_or_clone(pixels)).map(Arc::new)
-                }));
             }
             Message::Move(id, by) => {
                 if let Some(from) = position(id)

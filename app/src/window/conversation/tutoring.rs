@@ -8,9 +8,10 @@ use waggle_core::chat::{Entry, Id};
 use waggle_core::clock::days_between;
 use waggle_core::engine::{Command, Revision};
 use waggle_core::learning::{Course, Move};
+use waggle_markup::markdown;
 use waggle_widgets::embed::Control;
 use waggle_widgets::theme::{size, space};
-use waggle_widgets::{Icon, markdown, style};
+use waggle_widgets::{Icon, style};
 
 use super::{Action, Conversation, focus};
 use crate::i18n::t;

@@ -10,7 +10,7 @@ use waggle_widgets::{Icon, ellipsis, style, transcript};
 
 use super::log::Resumption;
 use super::reading::{self, Pane};
-use super::{Addressed, Conversation, Message, composer, panel, plus, prompt, revising};
+use super::{Addressed, Conversation, Message, composer, plus, prompt, regenerating, revising};
 use crate::i18n::t;
 use crate::window::{Context, parts};
 use crate::words;
@@ -28,6 +28,7 @@ impl Conversation {
             transcript(content, &context.display.look, reading::main_action)
                 .id(Pane::Main.id())
                 .controls(|key| self.controls(key, context))
+                .tail(self.question().map(|card| card.view(self.tallest(room.height) - 48.0).map(Message::Card)))
                 .into()
         };
         let in_column = |content: Element<'a, Message>| {
@@ -49,15 +50,21 @@ impl Conversation {
         self.addressed(column![parts::slot(find), stack![page, parts::slot(suggestions)], input].into())
     }
 
-    pub(crate) fn panel<'a>(&'a self, context: &'a Context, room: f32) -> Option<Element<'a, Addressed>> {
+    pub(crate) fn panel<'a>(&'a self, context: &'a Context, room: Size) -> Option<Element<'a, Addressed>> {
         self.panel.is_open.then(|| {
             let preview = transcript(&self.panel.content, &context.display.look, reading::preview_action)
                 .id(Pane::Preview.id())
                 .aside()
                 .controls(|key| self.controls(key, context));
             let plan = (!self.is_step()).then(|| self.plan_view(context).map(Message::Plan));
-            let width = panel::WIDTH.min((room * 0.42).round());
-            self.addressed(self.panel.view(plan, self.log.tasks(), preview.into(), Message::Panel, width))
+            let width = self.panel.width(context.settings.appearance.panel_width, room.width);
+            self.addressed(self.panel.view(
+                plan,
+                self.log.tasks(),
+                preview.into(),
+                Message::Panel,
+                Size { width, ..room },
+            ))
         })
     }
 
@@ -84,9 +91,29 @@ impl Conversation {
                 let controls = self.revising_controls(key).into_iter().map(|control| control.map(Message::Revising));
                 let read_aloud =
                     (matches!(key, Key::Answer(_)) && !self.is_step()).then(|| self.read_aloud_control(key, context));
-                controls.chain(mark).chain(read_aloud).collect()
+                self.regenerating_controls(key).into_iter().chain(controls).chain(mark).chain(read_aloud).collect()
             }
         }
+    }
+
+    fn regenerating_controls(&self, key: Key) -> Vec<Control<Message>> {
+        // A run has taken what a step said.
+        let (Key::Answer(entry), false) = (key, self.is_step()) else { return Vec::new() };
+        let control = |icon, message: fn(_) -> _| {
+            let message = Message::Regenerating(message(Id::from_bits(entry)));
+            Control::new(icon, String::new(), (!self.log.is_running()).then_some(message))
+        };
+        vec![control(Icon::Refresh, regenerating::Message::Begin), control(Icon::Cpu, regenerating::Message::PickModel)]
+    }
+
+    /// A confirmation is not one: it stays in sight wherever the transcript is scrolled to.
+    fn question(&self) -> Option<&prompt::Card> {
+        self.card.as_ref().filter(|card| card.question().is_some())
+    }
+
+    /// For the body of a card, in a window of this height.
+    fn tallest(&self, height: f32) -> f32 {
+        (height - if self.hides_input(height) { 170.0 } else { 320.0 }).max(64.0)
     }
 
     /// In a low window a question needs the room.
@@ -96,20 +123,30 @@ impl Conversation {
 
     /// The one thing that most needs the user, between the transcript and the input field.
     fn note<'a>(&'a self, height: f32, context: &'a Context) -> Option<Element<'a, Message>> {
-        let button = |icon, label, message| parts::action(icon, label, Some(message)).into();
+        let button = |icon, label, message| Element::from(parts::action(icon, label, Some(message)));
         let resumption = self.log.resumption().filter(|_| !self.is_step());
-        let tallest = (height - if self.hides_input(height) { 170.0 } else { 320.0 }).max(64.0);
+        let tallest = self.tallest(height);
         Some(match (&self.card, &self.offer, &self.problem) {
-            (Some(card), ..) => card.view(tallest).map(Message::Card),
+            (Some(card), ..) if card.question().is_none() => card.view(tallest).map(Message::Card),
             (_, Some(offer), _) => offer.view(tallest)?.map(Message::Revising),
-            (.., Some(problem)) => problem.view(resumption.is_some(), tallest.min(132.0)),
-            _ if self.log.is_running() || self.is_step() => return None,
+            _ if let Some(models) = self.regenerating_view(context, tallest) => models.map(Message::Regenerating),
+            (.., Some(problem)) => problem.view(resumption, tallest.min(132.0)),
+            _ if self.card.is_some() || self.is_step() => return None,
+            _ if let Some(offer) = self.folder_rules.view(&context.settings, tallest) => {
+                offer.map(Message::FolderRules)
+            }
+            _ if self.log.is_running() => return None,
             _ if !self.options.offered_rules.is_empty() => self.offered_rules(tallest),
             _ if let Some(version) = self.log.set_aside() => {
                 let restore = revising::Message::Revise(Revision::ShowVersion(version));
                 button(Icon::ArrowDown, t!("restore-later"), Message::Revising(restore))
             }
             _ if resumption.is_none() => self.tutoring_note(context)?.map(Message::Tutoring),
+            _ if resumption == Some(Resumption::GoOn) => {
+                let go_on = button(Icon::ChevronRight, t!("continue"), Message::GoOn);
+                let lesson = self.tutoring_note(context).map(|note| note.map(Message::Tutoring));
+                column![go_on, lesson].spacing(theme::space::S).align_x(Center).into()
+            }
             _ if resumption == Some(Resumption::Retry) => button(Icon::Refresh, t!("retry"), Message::Resume),
             _ => button(Icon::ChevronRight, t!("continue"), Message::Resume),
         })
@@ -153,6 +190,7 @@ impl Conversation {
         let no_vision = || container(parts::failure(t!("error-no-vision"))).padding(theme::space::XS);
         let field = column![
             parts::slot(context.voice.view(self.needs_click()).map(|bar| bar.map(Message::Voice))),
+            parts::slot(self.queue.view(self.log.is_running()).map(|queue| queue.map(Message::Queue))),
             parts::slot(self.tray.view().map(|chips| chips.map(Message::Tray))),
             parts::slot(self.lacks_vision(context).then(no_vision)),
             self.composer.view(placeholder).map(Message::Composer),
@@ -196,14 +234,15 @@ impl Conversation {
     fn send_button(&self, context: &Context) -> Element<'_, Message> {
         let send = (self.can_send() || context.voice.mode() == Some(Mode::Dictation))
             .then_some(Message::Composer(composer::Message::Submit));
-        let stop = self.log.is_running().then(|| {
+        let stop = (self.log.is_running() || self.card.is_some()).then(|| {
             let square = container(space()).width(11).height(11).style(style::container::stop_sign);
 
             parts::with_tip(parts::square(square, Some(Message::Stop)).style(style::button::round), t!("stop"))
         });
         let send = (stop.is_none() || send.is_some()).then(|| {
             let arrow = Icon::ArrowUp.view().size(size::HEADING);
-            parts::with_tip(parts::square(arrow, send).style(style::button::round), t!("send"))
+            let tip = if self.log.is_running() { t!("send-or-queue", keys = words::queue_keys()) } else { t!("send") };
+            parts::with_tip(parts::square(arrow, send).style(style::button::round), tip)
         });
         row![stop, send].spacing(theme::space::XS).into()
     }

@@ -1,9 +1,9 @@
 //! Editing a card. It keeps its reviews.
 
-use iced::widget::{self, column, container, operation, row, space, text, text_editor};
+use iced::widget::{self, column, container, operation, row, space, text};
 use iced::{Center, Element, Task};
 use waggle_core::chat::learning::{Card, Key};
-use waggle_widgets::editor::Draft;
+use waggle_widgets::editor::{self, Draft};
 use waggle_widgets::{Icon, style, theme};
 
 use crate::i18n::t;
@@ -24,8 +24,8 @@ pub(crate) struct Form {
 
 #[derive(Debug, Clone)]
 pub enum Message {
-    Question(text_editor::Action),
-    Solution(text_editor::Action),
+    Question(editor::Action),
+    Solution(editor::Action),
     Answer(String),
     Option(usize, String),
     MarkRight(usize),

@@ -5,16 +5,21 @@ mod talk;
 use iced::keyboard::key::Named;
 use iced::widget::{self, center, column, container, operation, row, text};
 use iced::{Center, Element, Fill, Task};
+use waggle_core::artifact::{self, Drawable};
 use waggle_core::chat::learning::{Lesson, Rating, Step};
 use waggle_core::chat::{Chat, Id};
 use waggle_core::engine::Command;
 use waggle_core::learning::{Move, Queue};
 use waggle_core::speech::Mode;
+use waggle_core::{blocking, svg};
+use waggle_markup::markdown::{self, Syntax};
+use waggle_widgets::embed::Figure;
 use waggle_widgets::keys::Press;
-use waggle_widgets::markdown::{self, Syntax};
 use waggle_widgets::theme::{COLUMN, size, space};
-use waggle_widgets::transcript::{Content, Role, Section};
-use waggle_widgets::{Icon, style, transcript};
+use waggle_widgets::transcript::{Content, Output, Role, Section};
+use waggle_widgets::{Icon, Picture, style, transcript};
+
+use crate::window::desktop;
 
 use super::{Action, card};
 use crate::i18n::t;
@@ -37,6 +42,7 @@ pub(crate) struct Review {
 #[derive(Debug, Clone)]
 pub enum Message {
     Transcript(transcript::Action),
+    Drawn(Figure, Result<Picture, String>),
     AnswerChanged(String),
     Submit,
     Heard(String),
@@ -66,8 +72,22 @@ impl Review {
         };
         match (message, &self.turned) {
             (Message::Transcript(action), _) => {
-                let (task, _) = self.content.update(action);
-                return Action::Run(task.map(|action| super::Message::Review(Message::Transcript(action))));
+                let (task, output) = self.content.update(action);
+                let task = match output {
+                    Some(Output::Copied(copied)) => {
+                        task.map(Message::Transcript).chain(desktop::add_html(copied, &context.desktop))
+                    }
+                    Some(Output::Draw(figures)) => {
+                        let drawings = figures.into_iter().map(|figure| self.draw(figure, context));
+                        Task::batch(drawings.chain([task.map(Message::Transcript)]))
+                    }
+                    _ => task.map(Message::Transcript),
+                };
+                return Action::Run(task.map(super::Message::Review));
+            }
+            (Message::Drawn(figure, drawn), _) => {
+                self.content.set_figure(figure, drawn);
+                return Action::Run(Task::none());
             }
             (Message::AnswerChanged(answer), None) => {
                 self.answer = answer;
@@ -217,6 +237,18 @@ impl Review {
         let answer = row![field, overrule, submit].spacing(space::S).align_y(Center);
         let keys = parts::hint(t!("review-keys", alt = words::alt(""))).size(size::CAPTION);
         column![parts::slot(buttons), answer, keys].spacing(space::S).into()
+    }
+
+    fn draw(&self, figure: Figure, context: &Context) -> Task<Message> {
+        let (drawing, theme) = (self.content.drawing(figure), context.display.chart_theme());
+        let fit = svg::Fit { width: COLUMN, height: COLUMN, scale: context.display.look.scale };
+        let draw = move || {
+            let pixels = Drawable::of_drawing(&drawing.ok_or(artifact::Error::Missing)?)?.pixels(fit, theme)?;
+            Ok(Picture::new(pixels.width, pixels.height, pixels.rgba, fit.scale))
+        };
+        Task::perform(blocking(draw), move |drawn| {
+            Message::Drawn(figure, drawn.map_err(|error: artifact::Error| error.worded()))
+        })
     }
 }
 

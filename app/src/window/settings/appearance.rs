@@ -13,6 +13,8 @@ pub enum Message {
     Zoom(Zoom),
     Language(Option<Language>),
     SendWith(SendKey),
+    Notifications(bool),
+    ModelTitles(bool),
 }
 
 pub(crate) fn update(message: Message, settings: &mut Settings) {
@@ -21,6 +23,8 @@ pub(crate) fn update(message: Message, settings: &mut Settings) {
         Message::Zoom(zoom) => settings.appearance.zoom = zoom,
         Message::Language(language) => settings.language = language,
         Message::SendWith(key) => settings.appearance.send_with = key,
+        Message::Notifications(is_on) => settings.appearance.notifications = is_on,
+        Message::ModelTitles(is_on) => settings.model_titles = is_on,
     }
 }
 
@@ -46,6 +50,18 @@ pub(crate) fn view(settings: &Settings) -> Element<'_, Message> {
         parts::setting(t!("language"), None, parts::choices(languages, settings.language, Message::Language)),
         parts::divider(),
         parts::setting(t!("send-with"), Some(t!("send-with-hint")), send_with),
+        parts::divider(),
+        parts::setting(
+            t!("notifications"),
+            Some(t!("notifications-hint")),
+            parts::switch(appearance.notifications, Message::Notifications)
+        ),
+        parts::divider(),
+        parts::setting(
+            t!("model-titles"),
+            Some(t!("model-titles-hint")),
+            parts::switch(settings.model_titles, Message::ModelTitles)
+        ),
     ];
     parts::page(column![parts::title(t!("appearance")), parts::card(card)])
 }

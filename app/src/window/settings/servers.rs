@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use iced::widget::{Column, Row, column, container, row, space, text, text_editor};
+use iced::widget::{Column, Row, column, container, row, space, text};
 use iced::{Center, Element, Fill, Task};
 use waggle_core::keys::Key;
 use waggle_core::mcp::{self, Name, Overview, Status};
 use waggle_core::{blocking, file};
-use waggle_widgets::editor::Draft;
+use waggle_widgets::editor::{self, Draft};
 use waggle_widgets::theme::{self, size};
 use waggle_widgets::{Icon, ellipsis, font, spinner, style};
 
@@ -39,7 +39,7 @@ pub(crate) struct Servers {
 #[derive(Debug, Clone)]
 pub enum Message {
     Listed(Output<Result<Vec<Overview>, mcp::Error>>),
-    Pasted(text_editor::Action),
+    Pasted(editor::Action),
     Add,
     Browse,
     Import(PathBuf),

@@ -1,10 +1,12 @@
 //! Rules & Skills.
 
-use iced::widget::{Column, column, container, row, space, text, text_editor};
+use std::path::PathBuf;
+
+use iced::widget::{Column, column, container, row, space, text};
 use iced::{Center, Element, Fill, Task};
 use waggle_core::skill::{self, Fault, Found, Origin};
-use waggle_core::{Settings, blocking};
-use waggle_widgets::editor::Draft;
+use waggle_core::{Settings, blocking, folder_rules};
+use waggle_widgets::editor::{self, Draft};
 use waggle_widgets::theme::{self, size};
 use waggle_widgets::{Icon, ellipsis, font, style};
 
@@ -19,25 +21,40 @@ pub(crate) struct Skills {
     /// `None` while they are being looked for.
     found: Option<Vec<Found>>,
     new_name: String,
-    editing: Option<(Found, Draft)>,
-    is_confirming_deletion: bool,
+    editing: Option<Editing>,
+    /// The shared folders that have an `AGENTS.md`.
+    folders: Vec<PathBuf>,
     fault: Option<Fault>,
+}
+
+struct Editing {
+    skill: Found,
+    saved: String,
+    source: Draft,
+    question: Option<Question>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Question {
+    Delete,
+    Discard,
 }
 
 #[derive(Debug, Clone)]
 pub enum Message {
-    Rules(text_editor::Action),
-    ChatRules(text_editor::Action),
-    Scanned(Vec<Found>),
+    Rules(editor::Action),
+    ChatRules(editor::Action),
+    Scanned(Vec<Found>, Vec<PathBuf>),
+    Follow(PathBuf, bool),
     Switch(Found, bool),
     NameChanged(String),
     Create,
     Edit(Found),
     Opened(Result<(Found, String), Fault>),
-    Source(text_editor::Action),
+    Source(editor::Action),
     Save,
     Cancel,
-    AskToDelete(bool),
+    Ask(Option<Question>),
     Delete(Found),
     Saved(Result<(), Fault>),
 }
@@ -50,7 +67,7 @@ impl Skills {
             found: None,
             new_name: String::new(),
             editing: None,
-            is_confirming_deletion: false,
+            folders: Vec::new(),
             fault: None,
         };
         (page, scan(context))
@@ -69,7 +86,8 @@ impl Skills {
                 self.chat_rules.perform(action);
                 return if is_edit { Action::SetChatRules(self.chat_rules.text()) } else { Action::None };
             }
-            Message::Scanned(found) => self.found = Some(found),
+            Message::Scanned(found, folders) => (self.found, self.folders) = (Some(found), folders),
+            Message::Follow(folder, is_on) => settings.folder_rules.set(&folder, is_on),
             Message::Switch(found, is_on) => settings.skills.switch(&found, is_on),
             Message::NameChanged(name) => (self.new_name, self.fault) = (name, None),
             Message::Create => {
@@ -80,18 +98,21 @@ impl Skills {
                 let saved = self.leave().discard();
                 return run(saved.chain(Task::perform(blocking(move || open(found)), Message::Opened)));
             }
-            Message::Opened(Ok((found, source))) => {
-                self.is_confirming_deletion = false;
-                (self.editing, self.new_name, self.fault) = (Some((found, Draft::new(&source))), String::new(), None);
+            Message::Opened(Ok((skill, source))) => {
+                let source = Draft::new(&source);
+                self.editing = Some(Editing { skill, saved: source.text(), source, question: None });
+                (self.new_name, self.fault) = (String::new(), None);
                 return run(scan(context));
             }
-            Message::Source(action) => self.editing.iter_mut().for_each(|(_, source)| source.perform(action.clone())),
+            Message::Source(action) => {
+                self.editing.iter_mut().for_each(|editing| editing.source.perform(action.clone()))
+            }
             Message::Save => {
-                let Some((found, source)) = &self.editing else { return Action::None };
+                let Some(Editing { skill: found, source, .. }) = &self.editing else { return Action::None };
                 let (found, source) = (found.clone(), source.text());
                 return run(Task::perform(blocking(move || skill::save(&found, &source)), Message::Saved));
             }
-            Message::AskToDelete(is_asking) => self.is_confirming_deletion = is_asking,
+            Message::Ask(question) => self.editing.iter_mut().for_each(|editing| editing.question = question),
             Message::Delete(found) => {
                 self.editing = None;
                 return run(Task::perform(blocking(move || skill::delete(&found)), Message::Saved));
@@ -105,9 +126,18 @@ impl Skills {
         if *settings == *context.settings { Action::None } else { Action::Configure(settings) }
     }
 
+    /// Escape saves nothing, and throws nothing away unasked.
+    pub(crate) fn escape(&self) -> Option<Message> {
+        Some(match self.editing.as_ref()? {
+            Editing { question: Some(_), .. } => Message::Ask(None),
+            Editing { saved, source, .. } if *saved == source.text() => Message::Cancel,
+            Editing { .. } => Message::Ask(Some(Question::Discard)),
+        })
+    }
+
     /// Leaving the page saves the skill that is being edited. The task fails with the reason.
     pub(crate) fn leave(&mut self) -> Task<String> {
-        let Some((found, source)) = self.editing.take() else { return Task::none() };
+        let Some(Editing { skill: found, source, .. }) = self.editing.take() else { return Task::none() };
         let source = source.text();
         Task::future(blocking(move || skill::save(&found, &source).err().map(|fault| fault.worded())))
             .and_then(Task::done)
@@ -128,7 +158,24 @@ impl Skills {
             .extend(self.found.iter().flatten().map(|found| self.skill(found, settings).into()))
             .push(new.spacing(theme::space::S))
             .push(self.fault.as_ref().map(|fault| parts::failure(fault.worded())));
-        parts::page(column![parts::title(t!("rules-and-skills")), parts::card(rules), parts::card(skills)])
+        let folder = |folder: &PathBuf| {
+            let switch = parts::switch(settings.folder_rules.get(folder) == Some(true), |is_on| {
+                Message::Follow(folder.clone(), is_on)
+            });
+            parts::setting(folder.display().to_string(), None, switch)
+        };
+        let folders = (!self.folders.is_empty()).then(|| {
+            parts::card(
+                column![parts::introduction(t!("folder-rules"), t!("folder-rules-hint"))]
+                    .extend(self.folders.iter().map(folder)),
+            )
+        });
+        parts::page(column![
+            parts::title(t!("rules-and-skills")),
+            parts::card(rules),
+            parts::slot(folders),
+            parts::card(skills)
+        ])
     }
 
     fn skill<'a>(&'a self, found: &'a Found, settings: &Settings) -> Column<'a, Message> {
@@ -146,14 +193,24 @@ impl Skills {
             parts::switch(settings.skills.is_on(found), |is_on| Message::Switch(found.clone(), is_on)),
         ];
         let about = match (&self.editing, &found.skill) {
-            (Some((edited, source)), _) if edited.folder == found.folder => {
+            (Some(Editing { skill, source, question, .. }), _) if skill.folder == found.folder => {
                 // Those in other places are other apps' too.
                 let delete = (found.origin == Origin::App).then(|| {
                     let confirm = Message::Delete(found.clone());
-                    parts::destructive(t!("delete"), self.is_confirming_deletion, Message::AskToDelete, confirm)
+                    parts::destructive(
+                        t!("delete"),
+                        *question == Some(Question::Delete),
+                        |asks| Message::Ask(asks.then_some(Question::Delete)),
+                        confirm,
+                    )
                 });
-                let buttons = if self.is_confirming_deletion {
+                let buttons = if *question == Some(Question::Delete) {
                     row![parts::body(t!("delete-skill")).width(Fill), delete].align_y(Center)
+                } else if *question == Some(Question::Discard) {
+                    let discard = parts::secondary(text(t!("discard-changes")), Some(Message::Cancel))
+                        .style(style::button::danger);
+                    let keep = parts::secondary(text(t!("keep-editing")), Some(Message::Ask(None)));
+                    row![parts::body(t!("unsaved-skill")).width(Fill), discard, keep].align_y(Center)
                 } else {
                     row![
                         delete,
@@ -175,5 +232,7 @@ impl Skills {
 
 fn scan(context: &Context) -> Task<Message> {
     let (settings, home) = (context.settings.clone(), context.home.clone());
-    Task::perform(blocking(move || skill::all(&home, &settings)), Message::Scanned)
+    Task::future(blocking(move || {
+        Message::Scanned(skill::all(&home, &settings), folder_rules::folders(&home, &settings))
+    }))
 }

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use iced::widget::{column, container, row, text, text_editor};
+use iced::widget::{column, container, row, text};
 use iced::{Center, Element, Fill, Task};
 use waggle_core::blocking;
 use waggle_core::chat::workflow::MOST_STEPS;
 use waggle_core::chat::workflow::{Run, Step, Workflow};
 use waggle_core::workflow::{self, Saved};
-use waggle_widgets::editor::Draft;
+use waggle_widgets::editor::{self, Draft};
 use waggle_widgets::keys::Press;
 use waggle_widgets::{Icon, style, theme};
 
@@ -44,7 +44,7 @@ pub enum Then {
 pub enum Message {
     NameChanged(String),
     DescriptionChanged(String),
-    Input(text_editor::Action),
+    Input(editor::Action),
     Select(usize),
     AddStep,
     RemoveStep,

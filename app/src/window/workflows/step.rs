@@ -1,10 +1,10 @@
 //! The form for the selected step.
 
-use iced::widget::{self, Column, column, container, operation, row, text, text_editor};
+use iced::widget::{self, Column, column, container, operation, row, text};
 use iced::{Center, Task};
 use waggle_core::chat::workflow::{self, Workflow};
 use waggle_core::{settings, tool};
-use waggle_widgets::editor::Draft;
+use waggle_widgets::editor::{Action as Typing, Draft};
 use waggle_widgets::keys::Press;
 use waggle_widgets::theme::space;
 use waggle_widgets::{Icon, ellipsis, style};
@@ -31,7 +31,7 @@ pub(crate) struct Form {
 #[derive(Debug, Clone)]
 pub enum Message {
     NameChanged(String),
-    Prompt(text_editor::Action),
+    Prompt(Typing),
     ToggleLink(String),
     TogglePicker,
     Picker(picker::Message),

@@ -50,6 +50,7 @@ fn request(bodies: &[Body], model_name: &str, tools: Vec<Tool>) -> Request {
         briefing: Default::default(),
         output_cap: None,
         is_simplified: false,
+        sequel_to: None,
         scope: None,
         blobs: &Blobs::default(),
         tools,

@@ -74,6 +74,7 @@ impl Chat {
             briefing: Default::default(),
             output_cap: None,
             is_simplified: false,
+            sequel_to: None,
             scope: None,
             blobs: &Blobs::default(),
             tools: vec![Tool {

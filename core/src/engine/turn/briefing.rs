@@ -4,6 +4,7 @@ use crate::base::home::Home;
 use crate::chat::Options;
 use crate::chat::learning::Goal;
 use crate::context::builder::{Instructions, paragraphs};
+use crate::feature::folder_rules::{self, FolderRules};
 use crate::feature::skill::{self, Found};
 use crate::settings::Settings;
 use crate::tool;
@@ -12,10 +13,14 @@ const TUTOR: &str = include_str!("../../../prompts/tutor.md");
 const TUTOR_WITHOUT_TOOLS: &str = include_str!("../../../prompts/tutor-without-tools.md");
 const SKILLS: &str = include_str!("../../../prompts/skills.md");
 
+const FOLDER_RULES: &str = include_str!("../../../prompts/folder-rules.md");
+/// In bytes. A small context window takes half a byte for each of its tokens.
+const MOST_FOLDER_RULES: usize = 32 << 10;
+
 pub(crate) struct Briefing {
     goal: Option<String>,
     general_rules: String,
-    /// The chat's rules, and the skills that the user chose for it.
+    /// The working folder's rules, the chat's, and the skills that the user chose for it.
     standing: Vec<String>,
     /// A line for each of the other skills.
     on_demand: Vec<String>,
@@ -24,7 +29,16 @@ pub(crate) struct Briefing {
 
 impl Briefing {
     /// Blocks.
-    pub(crate) fn gather(home: &Home, settings: &Settings, options: &Options) -> Self {
+    pub(crate) fn gather(home: &Home, settings: &Settings, options: &Options, context_window: u32) -> Self {
+        let agreed = |rules: &FolderRules| settings.folder_rules.get(&rules.folder) == Some(true);
+        let folders =
+            folder_rules::of_chat(home, settings, options).filter(agreed).map(|FolderRules { text, .. }| {
+                let kept = &text[..text.floor_char_boundary(MOST_FOLDER_RULES.min(context_window as usize / 2))];
+                format!(
+                    "{FOLDER_RULES}\n{kept}{}",
+                    if kept == text { "" } else { "\n(It goes on. Read the file for the rest.)" }
+                )
+            });
         let skills = skill::usable(home, settings);
         let (chosen, others): (Vec<&Found>, Vec<&Found>) =
             skills.iter().partition(|found| options.skills.contains(&found.name));
@@ -36,7 +50,7 @@ impl Briefing {
         Self {
             goal: options.learning.as_ref().map(goal),
             general_rules: settings.rules.clone(),
-            standing: [options.rules.clone()].into_iter().chain(chosen).collect(),
+            standing: folders.into_iter().chain([options.rules.clone()]).chain(chosen).collect(),
             on_demand: others.into_iter().filter_map(line).collect(),
             has_skills: !skills.is_empty(),
         }

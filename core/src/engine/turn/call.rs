@@ -1,12 +1,14 @@
 //! One tool call. The tool blocks on a thread of its own, and reaches the turn only through a channel.
 
+use std::sync::atomic::Ordering;
+
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, oneshot};
 
-use super::{Controls, Event, Phase, Turn};
+use super::{Controls, Event, Phase, Record, Turn};
 use crate::base::blocking;
 use crate::chat::entry::{Body, Outcome, ToolCall, ToolResult};
-use crate::chat::{Blobs, Entry, Id};
+use crate::chat::{Blobs, Entry, Id, branch};
 use crate::context::budget::{self, Budget};
 use crate::engine::{Context, Error};
 use crate::store::Store;
@@ -57,6 +59,10 @@ impl Turn<'_> {
             }
         };
         let (output, ()) = tokio::join!(blocking(move || offloaded(toolbox.run(&call, &context), &context)), serve);
+        let is_unanswered = tool::kind(&name) == tool::Kind::Question && output.result.outcome != Outcome::Ok;
+        if is_unanswered && self.controls.is_leaving.load(Ordering::Relaxed) {
+            return Err(Error::Stopped);
+        }
         let result = answering(output.result);
         self.record.add_entry(entry(result.clone()), output.blobs).await?;
         Ok((result, output.follow_up))
@@ -90,6 +96,16 @@ impl Turn<'_> {
         };
         self.record.context.with_store(gather).await
     }
+}
+
+/// Stores the result that the questions would have had without a restart. Declining them stops the turn.
+pub(super) async fn answer_open(record: &mut Record, reply: Reply) -> Result<(), Error> {
+    let open = branch::open_call(record.branch()).cloned().zip(tool::open_questions(record.branch()));
+    let (ToolCall { id, name, .. }, questions) = open.ok_or(Error::Stopped)?;
+    let result = tool::answered(&questions, reply).unwrap_or_else(tool::Output::failure).result;
+    let outcome = result.outcome;
+    record.add(Body::ToolResult(ToolResult { call: id, name, ..result })).await?;
+    if outcome == Outcome::Ok { Ok(()) } else { Err(Error::Stopped) }
 }
 
 /// Only the beginning of a large result stays in the context, with the entry's id as the handle for the rest.

@@ -19,6 +19,8 @@ pub enum Event {
     Connected(ModelRef, Capabilities),
     /// An answer is added empty and streaming, and is then written by the events that follow.
     Added(Arc<Entry>),
+    /// In place of `Added`, for an answer that begins with the text of this one, which was cut off, and takes its place.
+    Continued(Id<Entry>, Arc<Entry>),
     /// The message that was added last, now with the pictures and PDFs that it links.
     Amended(Arc<Entry>),
     Text(String),

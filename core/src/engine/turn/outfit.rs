@@ -16,6 +16,8 @@ pub(super) struct Outfit {
     pub partner: Connection,
     pub toolbox: Toolbox,
     pub approach: Approach,
+    /// The answer that the next one goes on with.
+    pub sequel_to: Option<Id<Entry>>,
     /// As the system message tells of it.
     scope: Scope,
     briefing: Briefing,
@@ -42,8 +44,13 @@ impl Outfit {
         let remote = if can.tools { servers.tools().await } else { Vec::new() };
         let (briefing, scope) = {
             let (home, settings, options) = (home.clone(), settings.clone(), options.clone());
-            blocking(move || (Briefing::gather(&home, &settings, &options), tool::scope(&home, &settings, &options)))
-                .await
+            blocking(move || {
+                (
+                    Briefing::gather(&home, &settings, &options, can.context_window),
+                    tool::scope(&home, &settings, &options),
+                )
+            })
+            .await
         };
 
         let has_documents = branch::documents(branch).next().is_some()
@@ -68,8 +75,17 @@ impl Outfit {
             && branch::answers(branch).next().is_none();
         let mut approach = Approach::new(if can.thinking { options.thinking } else { None }, is_first_message);
         approach.tools = can.tools && !toolbox.is_empty();
+        approach.effort = can.efforts().find(|effort| Some(*effort) == options.effort);
         approach.ask_for_usage = !partner.refuses_usage;
-        Ok(Self { partner, toolbox, approach, scope, briefing, parameters: settings.parameters.clone() })
+        Ok(Self {
+            partner,
+            toolbox,
+            approach,
+            sequel_to: None,
+            scope,
+            briefing,
+            parameters: settings.parameters.clone(),
+        })
     }
 
     pub(super) fn builder<'a>(&'a self, chat: Id<Chat>, branch: &'a [Entry], blobs: &'a Blobs) -> Builder<'a> {
@@ -90,6 +106,7 @@ impl Outfit {
             ask_for_usage: approach.ask_for_usage,
             output_cap: approach.output_cap,
             is_simplified: approach.is_simplified,
+            sequel_to: self.sequel_to,
         };
         Builder::new(branch, inputs)
     }

@@ -50,6 +50,9 @@ impl Record {
         let mut record =
             Self { context, chat, branch: Arc::default(), blobs: Blobs::default(), unread: Vec::new(), _lock };
 
+        if let Opening::Resume(Some(model)) = opening {
+            record.chat.options.model = Some(model.clone());
+        }
         let Opening::Message(outgoing, _) = opening else {
             record.emit(Event::Began);
             return Ok(record);
@@ -95,6 +98,14 @@ impl Record {
     /// An entry to follow the head, not stored yet.
     pub(crate) fn next(&self, body: Body) -> Entry {
         Entry::new(self.chat.head, body)
+    }
+
+    /// The next entry will be another version of this one.
+    pub(crate) fn go_back_before(&mut self, entry: Id<Entry>) {
+        if let Some(at) = self.branch.iter().rposition(|known| known.id == entry) {
+            self.chat.head = self.branch[at].parent;
+            Arc::make_mut(&mut self.branch).truncate(at);
+        }
     }
 
     pub(crate) async fn add(&mut self, body: impl Into<Body>) -> Result<(), Error> {

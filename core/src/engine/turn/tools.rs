@@ -1,15 +1,12 @@
-//! A round of tool calls, and the reminders and the recap that may follow it.
+//! A round of tool calls, and the reminders that may follow it.
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::Turn;
-use crate::chat::entry::{Body, Notice, Outcome, Recap, ToolCall};
+use super::{Turn, recap};
+use crate::chat::entry::{Body, Notice, Outcome, ToolCall};
 use crate::chat::learning::{Lesson, Step};
-use crate::chat::media::Artwork;
-use crate::chat::source::Source;
-use crate::chat::{Entry, Switch, branch, change};
+use crate::chat::{Switch, branch};
 use crate::engine::Error;
-use crate::feature::artifact;
 
 const MOST_FAILURE_REMINDERS: u32 = 4;
 /// Rounds of other work between two reminders of open tasks.
@@ -42,10 +39,8 @@ impl Turn<'_> {
                 tally.rounds_since_tasks = 0;
             }
             // An exercise should be the last thing that the learner sees.
-            if let Some(Body::Lesson(Lesson { step: Step::Posed, .. })) = follow_up
-                && let Some(recap) = recap(self.record.branch())
-            {
-                self.record.add(Body::Recap(recap)).await?;
+            if let Some(Body::Lesson(Lesson { step: Step::Posed, .. })) = follow_up {
+                recap::add(self.record).await?;
             }
             if let Some(body) = follow_up {
                 self.record.add(body).await?;
@@ -74,36 +69,4 @@ impl Turn<'_> {
         let open = Vec::from_iter(open.map(|task| format!("{}. {}", task.id, task.title)));
         if switch == Switch::Off || open.is_empty() { Ok(()) } else { self.record.add(Notice::OpenTasks(open)).await }
     }
-}
-
-/// Of all that the response has done since its last recap, if there is anything to tell.
-pub(crate) fn recap(branch: &[Entry]) -> Option<Recap> {
-    let recent = branch::after_last(branch::response(branch), |body| matches!(body, Body::Recap(_)));
-    let changes = branch::changes(recent);
-    let can_be_undone = changes.iter().any(|(_, change)| change.can_be_undone() && !change.is_of_folder());
-    let is_placed = |token: &str| branch::answers(recent).any(|answer| artifact::prose_mentions(&answer.text, token));
-    let unplaced =
-        branch::arts(recent).filter(|art| matches!(art.work, Artwork::Chart { .. }) && !is_placed(&art.token()));
-    let recap = Recap {
-        calls: branch::results(recent).count(),
-        failed: branch::results(recent).filter(|result| result.outcome != Outcome::Ok).count(),
-        files: change::names(changes.iter().map(|(_, change)| *change)).len(),
-        changes: if can_be_undone { changes.iter().map(|(made, _)| *made).collect() } else { Vec::new() },
-        unplaced: unplaced.map(|art| art.number).collect(),
-        sources: sources(branch, recent),
-    };
-    (recap.calls > 1 || recap.files > 0 || !recap.unplaced.is_empty() || !recap.sources.is_empty()).then_some(recap)
-}
-
-/// Those that were just read or are cited. Where there are none, all that was just found.
-fn sources(branch: &[Entry], recent: &[Entry]) -> Vec<Source> {
-    let is_cited = |source: &&Source| branch::answers(recent).any(|answer| source.is_cited_in(&answer.text));
-    let read = branch::sources(recent).filter(|source| source.was_read);
-    let mut used = Vec::from_iter(read.chain(branch::sources(branch).filter(is_cited)).cloned());
-    if used.is_empty() {
-        used.extend(branch::sources(recent).cloned());
-    }
-    used.sort_by_key(|source| source.number);
-    used.dedup_by_key(|source| source.number);
-    used
 }

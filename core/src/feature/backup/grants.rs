@@ -22,6 +22,8 @@ pub enum Grant {
     Web(settings::Web),
     /// One in a shared folder.
     Skill(PathBuf),
+    /// A folder's `AGENTS.md`.
+    Rules(PathBuf),
     /// The program that a provider starts as its llama-server.
     Program(provider::Name, PathBuf),
     Server(mcp::Saved),
@@ -39,6 +41,7 @@ impl Grants {
                 Grant::Screenshots => new.tools.can_capture = true,
                 Grant::Web(web) => new.web = web.clone(),
                 Grant::Skill(folder) => new.skills.enabled.push(folder.clone()),
+                Grant::Rules(folder) => new.folder_rules.set(folder, true),
                 Grant::Program(name, program) => {
                     if let Some(provider) = new.providers.get_mut(name) {
                         provider.llama_server = Some(program.clone());
@@ -57,6 +60,8 @@ pub(super) fn withhold(merged: &mut Settings, local: &Settings, saved: &Settings
     let mut grants = Vec::from_iter(saved.folders().filter(is_new).map(Grant::Folder));
     let skills = saved.skills.enabled.iter().filter(|skill| !local.skills.enabled.contains(skill));
     grants.extend(skills.cloned().map(Grant::Skill));
+    let rules = saved.folder_rules.enabled.iter().filter(|folder| local.folder_rules.get(folder).is_none());
+    grants.extend(rules.cloned().map(Grant::Rules));
     for (is_wider, grant) in [
         (merged.tools.sandbox != local.tools.sandbox, Grant::FullAccess),
         (merged.tools.can_delete != local.tools.can_delete, Grant::Deleting),
@@ -75,6 +80,7 @@ pub(super) fn withhold(merged: &mut Settings, local: &Settings, saved: &Settings
     merged.shared_folders.clone_from(&local.shared_folders);
     merged.read_only_folders.clone_from(&local.read_only_folders);
     merged.skills.enabled.clone_from(&local.skills.enabled);
+    merged.folder_rules.enabled.clone_from(&local.folder_rules.enabled);
     let settings::Tools { sandbox, can_delete, can_capture, .. } = local.tools;
     merged.tools = settings::Tools { sandbox, can_delete, can_capture, ..merged.tools };
     grants

@@ -1,6 +1,7 @@
 //! Cards as the text file that Anki imports.
 
-use comrak::nodes::NodeValue;
+use waggle_markup::markdown::{Alert, Document, Syntax, html};
+use waggle_markup::typeset::Place;
 
 use super::Course;
 use crate::chat::learning::Key;
@@ -18,7 +19,7 @@ pub fn anki(course: &Course) -> String {
         };
         let topic = course.plan.by_key(exercise.topic).map(|topic| topic.task.title.as_str());
         let tag = [course.goal.subject.as_str()].into_iter().chain(topic).map(tag).collect::<Vec<_>>().join("::");
-        let [front, back] = [exercise.posed(), format!("{answer}\n\n{}", exercise.solution)].map(|side| html(&side));
+        let [front, back] = [exercise.posed(), format!("{answer}\n\n{}", exercise.solution)].map(|text| side(&text));
         format!("waggle-{}\t{front}\t{back}\t{tag}\n", card.id)
     });
     HEADER.to_owned() + &notes.collect::<String>()
@@ -29,25 +30,27 @@ fn tag(title: &str) -> String {
     words.take(8).collect::<Vec<_>>().join("_")
 }
 
-/// On one line, with formulas in the marks of Anki's MathJax. A model's own HTML and pictures stay text.
-fn html(markdown: &str) -> String {
-    let (arena, mut options) = (comrak::Arena::new(), waggle_markup::markdown_with_math());
-    options.render.escape = true;
-    let document = waggle_markup::parse(&arena, markdown, &options);
-    waggle_markup::remove_language_tags(document);
-    for node in document.descendants() {
-        let value = &mut node.data_mut().value;
-        match value {
-            NodeValue::Math(math) if math.display_math => {
-                *value = NodeValue::Text(format!("\\[{}\\]", math.literal).into())
-            }
-            NodeValue::Math(math) => *value = NodeValue::Text(format!("\\({}\\)", math.literal).into()),
-            NodeValue::Image(link) => *value = NodeValue::Link(link.clone()),
-            _ => {}
-        }
+/// On one line. A model's own HTML and pictures stay text.
+fn side(markdown: &str) -> String {
+    let html = html::write(Document::parse(Syntax::Markdown, markdown.into()).blocks(), &Card);
+    html.trim().replace('\n', "&#10;").replace('\t', "&#9;")
+}
+
+/// The file has no words of the app's own, so signs stand for them.
+struct Card;
+
+impl html::Medium for Card {
+    fn alert(&self, _: Alert) -> String {
+        "!".into()
     }
-    let mut html = String::new();
-    // Writing to a string cannot fail.
-    let _ = comrak::format_html(document, &options, &mut html);
-    html.trim().replace('\n', "&#10;").replace('\t', "&#9;").replace('\r', "")
+
+    fn details(&self) -> String {
+        "…".into()
+    }
+
+    /// In the marks of Anki's MathJax.
+    fn formula(&self, latex: &str, place: Place, _: bool) -> Option<String> {
+        let latex = html::escaped(latex);
+        Some(if place == Place::OwnLine { format!("\\[{latex}\\]") } else { format!("\\({latex}\\)") })
+    }
 }

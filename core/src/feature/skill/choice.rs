@@ -2,9 +2,9 @@
 
 use super::{Found, Origin, scan};
 use crate::base::home::Home;
-use crate::settings::{Settings, Skills};
+use crate::settings::{Choices, Settings};
 
-impl Skills {
+impl Choices {
     pub fn is_on(&self, found: &Found) -> bool {
         match found.origin {
             Origin::Shared => self.enabled.contains(&found.folder),

@@ -12,6 +12,8 @@ mod tests;
 
 use std::collections::VecDeque;
 
+use waggle_markup::markdown::MAX_DEPTH;
+
 use prose::{Cell, Piece};
 use saying::Tongue;
 use splitter::Splitter;
@@ -33,6 +35,7 @@ pub(crate) struct Phrase {
 
 pub(crate) struct Narration {
     splitter: Splitter,
+    reader: prose::Reader,
     /// Still in Markdown.
     sentences: VecDeque<String>,
     language: String,
@@ -48,7 +51,13 @@ impl Sentence {
 
 impl Narration {
     pub(crate) fn new(language: &str) -> Self {
-        Self { splitter: Splitter::default(), sentences: VecDeque::new(), language: language.into(), header: None }
+        Self {
+            splitter: Splitter::default(),
+            reader: prose::Reader::default(),
+            sentences: VecDeque::new(),
+            language: language.into(),
+            header: None,
+        }
     }
 
     /// An answer is taken to be in the user's language until a sentence is clearly in another.
@@ -63,6 +72,8 @@ impl Narration {
     /// The text so far is complete.
     pub(crate) fn flush(&mut self) {
         self.sentences.extend(std::mem::take(&mut self.splitter).finish());
+        // A fold that is never closed ends with its text.
+        self.sentences.extend(std::iter::repeat_n("</details>".to_owned(), MAX_DEPTH));
     }
 
     pub(crate) fn clear(&mut self) {
@@ -86,13 +97,13 @@ impl Narration {
 
     /// In a table, each cell is named by its column.
     fn pieces(&mut self, markdown: &str) -> Vec<Piece> {
-        let cells = prose::cells(markdown);
+        let tongue = Tongue::of(&self.language);
+        let cells = self.reader.cells(markdown, tongue);
         let [pause, colon] = [", ", ": "].map(Piece::words);
         if !splitter::is_row(markdown) {
             self.header = None;
             return cells.join(&pause);
         }
-        let tongue = Tongue::of(&self.language);
         let worded = |cell: Cell| {
             let mark = saying::mark(&cell.iter().filter_map(Piece::unmarked_words).collect::<String>(), tongue);
             mark.map_or(cell, |word| vec![Piece::words(word)])

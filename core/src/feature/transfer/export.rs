@@ -2,11 +2,14 @@
 
 mod html;
 mod markdown;
+mod prose;
 mod transcript;
 
 use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
+
+use waggle_markup::markdown::Alert;
 
 use super::{Error, native};
 use crate::base::file::write_atomically;
@@ -17,7 +20,7 @@ use crate::host::files::MAX_EDITED;
 use crate::store::Store;
 
 /// The words around the messages, in the user's language.
-pub trait Words {
+pub trait Words: Sync {
     fn label(&self, label: Label) -> String;
     fn notice(&self, notice: &Notice) -> String;
     /// Its heading, and what it shows in Markdown.
@@ -43,6 +46,11 @@ pub enum Label {
     Report,
     Plan,
     Sources,
+    /// Of a drawing.
+    Source,
+    /// Of a fold with no summary.
+    Details,
+    Alert(Alert),
 }
 
 /// The file's ending chooses the format: Markdown and HTML show the current branch, and JSON holds the whole tree.
@@ -60,7 +68,8 @@ pub fn export(store: &Store, chat: Id<Chat>, file: &Path, words: &dyn Words) -> 
         }
         Some("html" | "htm") => {
             let branch = store.branch(chat.id)?;
-            html::document(&chat, &transcript::turns(&branch, &blobs_of(&branch)?, words), words)
+            let turns = transcript::turns(&branch, &blobs_of(&branch)?, words);
+            html::document(&chat, &turns, words).map_err(|error| unwritable(error.to_string()))?
         }
         Some("json") => {
             let entries = store.entries(chat.id)?;

@@ -39,6 +39,17 @@ impl Files<'_> {
         Ok(Read::Text { text, seen: Seen { path, digest: Digest::of(&bytes), numbered } })
     }
 
+    /// Where a file really is.
+    pub(crate) fn place(&self, path: &str) -> Result<PathBuf> {
+        self.resolve(path, Access::ReadOnly)
+    }
+
+    /// All of it, or `None` for a file that is no text.
+    pub(crate) fn text(&self, path: &str, limit: u64) -> Result<Option<String>> {
+        let (_, bytes) = self.bytes(path, limit)?;
+        Ok(Text::new(&bytes).map(|text| text.whole().into_owned()))
+    }
+
     /// Where the file really is, and all of it.
     pub(crate) fn bytes(&self, path: &str, limit: u64) -> Result<(PathBuf, Vec<u8>)> {
         let path = self.resolve(path, Access::ReadOnly)?;

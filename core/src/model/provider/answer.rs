@@ -18,6 +18,7 @@ pub(crate) struct Answer {
     /// As they came: an id may be missing or repeated, and arguments may be blank.
     pub calls: Vec<ToolCall>,
     pub usage: Option<Usage>,
+    pub cost: Option<f64>,
     pub finish: Option<Finish>,
     tokens_per_second: Option<f32>,
     tags: ThinkTags,
@@ -85,6 +86,7 @@ impl Answer {
         }
         self.ready.extend(self.tokens_per_second.map(Piece::Speed));
         self.ready.extend(opaque.map(Piece::Opaque));
+        self.ready.extend(self.cost.map(Piece::Cost));
         self.ready.extend(self.usage.map(Piece::Usage));
         self.ready.push(Piece::Finish(finish));
         self.ready

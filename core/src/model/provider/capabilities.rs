@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Kind;
 use super::family::Family;
+use crate::chat::provider::Effort;
 
 /// Where nothing is known, and the most that a local model gets unasked: its maximum can exhaust the memory.
 const DEFAULT_WINDOW: u32 = 32_768;
@@ -18,6 +19,7 @@ pub struct Capabilities {
     pub context_window: u32,
     pub output_limit: Option<u32>,
     pub thinking_controls: ThinkingControls,
+    pub levels: Levels,
 }
 
 /// What someone says of a model: a provider's API, or the user in the settings. `None` is no word on it.
@@ -36,6 +38,8 @@ pub struct Stated {
     pub trained_window: Option<u32>,
     #[serde(skip)]
     pub thinking_controls: Option<ThinkingControls>,
+    #[serde(skip)]
+    pub levels: Option<Levels>,
 }
 
 /// The ways in which a model lets its thinking be steered.
@@ -49,16 +53,9 @@ pub struct ThinkingControls {
     pub(super) adaptive: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Effort {
-    #[default]
-    None,
-    Minimal,
-    Low,
-    Medium,
-    High,
-}
+/// The efforts that a user can choose from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Levels(u8);
 
 impl Capabilities {
     pub fn resolve(kind: Kind, model: &str, reported: Stated, overrides: Stated) -> Self {
@@ -77,7 +74,13 @@ impl Capabilities {
             context_window: window.unwrap_or(DEFAULT_WINDOW),
             output_limit: stated.output_limit,
             thinking_controls: stated.thinking_controls.unwrap_or_default(),
+            levels: stated.levels.unwrap_or_default(),
         }
+    }
+
+    /// Empty for a model whose thinking can only be switched.
+    pub fn efforts(self) -> impl Iterator<Item = Effort> {
+        Effort::LEVELS.into_iter().filter(move |effort| self.thinking && self.levels.has(*effort))
     }
 }
 
@@ -94,7 +97,18 @@ impl Stated {
             output_limit: limit(self.output_limit, other.output_limit),
             trained_window: limit(self.trained_window, other.trained_window),
             thinking_controls: self.thinking_controls.or(other.thinking_controls),
+            levels: self.levels.or(other.levels),
         }
+    }
+}
+
+impl Levels {
+    pub(super) fn of(is_taken: impl Fn(Effort) -> bool) -> Self {
+        Self(Effort::LEVELS.into_iter().filter(|effort| is_taken(*effort)).map(|effort| 1 << effort as u8).sum())
+    }
+
+    pub(super) fn has(self, effort: Effort) -> bool {
+        self.0 & 1 << effort as u8 != 0
     }
 }
 
@@ -130,6 +144,26 @@ mod tests {
             let reported = Stated { context_window: served, trained_window: trained, ..Stated::default() };
             let own = Stated { context_window: own, ..Stated::default() };
             assert_eq!(Capabilities::resolve(Kind::Ollama, "m", reported, own).context_window, expected);
+        }
+    }
+
+    #[test]
+    fn only_a_model_with_levels_offers_them() {
+        use Effort::*;
+        for (kind, model, expected) in [
+            (Kind::Openai, "gpt-5", &[Minimal, Low, Medium, High][..]),
+            (Kind::Openai, "o3", &[Low, Medium, High]),
+            (Kind::Openai, "gpt-4o", &[]),
+            (Kind::Ollama, "gpt-oss:20b", &[Low, Medium, High]),
+            (Kind::Ollama, "qwen3", &[]),
+            (Kind::Anthropic, "claude-opus-4-6", &[Low, Medium, High]),
+            (Kind::Anthropic, "claude-sonnet-4-5", &[]),
+            (Kind::Gemini, "gemini-3-pro", &[Low, High]),
+            (Kind::Gemini, "gemini-2.5-pro", &[]),
+            (Kind::Deepseek, "deepseek-v4", &[Low, High, Max]),
+        ] {
+            let can = Capabilities::resolve(kind, model, Stated::default(), Stated::default());
+            assert_eq!(Vec::from_iter(can.efforts()), expected, "{model}");
         }
     }
 

@@ -12,8 +12,8 @@ use url::Url;
 
 use super::address::Address;
 use super::answer::Answer;
-use super::capabilities::Effort;
 use super::{Failure, Finish, Kind};
+use crate::chat::provider::Effort;
 use crate::model::provider::request::{Part, Request, Thinking};
 
 const PDF: &str = "application/pdf";
@@ -71,6 +71,7 @@ fn effort(request: &Request) -> Option<Effort> {
     let wanted = match request.thinking {
         Thinking::Default => return None,
         Thinking::On => Effort::Medium,
+        Thinking::Level(effort) => return Some(effort),
         Thinking::Limited(_) => Effort::Low,
         Thinking::Off => Effort::None,
     };

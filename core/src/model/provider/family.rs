@@ -1,7 +1,8 @@
 //! What a model's name suggests, for where no API tells.
 
 use super::Kind;
-use super::capabilities::{Effort, Stated, ThinkingControls};
+use super::capabilities::{Levels, Stated, ThinkingControls};
+use crate::chat::provider::Effort;
 
 const SEEING: &[&str] = &[
     "-vl",
@@ -112,7 +113,24 @@ impl Family {
             let thinks = kind == Kind::Deepseek || self.mentions(THINKING);
             Stated { vision: Some(self.mentions(SEEING)), thinking: Some(thinks), ..Stated::default() }
         };
-        Stated { thinking_controls: Some(self.thinking_controls(kind)), ..stated }
+        Stated { thinking_controls: Some(self.thinking_controls(kind)), levels: Some(self.levels(kind)), ..stated }
+    }
+
+    /// Only those that the whole line takes, since a level that a model lacks fails the request.
+    fn levels(&self, kind: Kind) -> Levels {
+        let controls = self.thinking_controls(kind);
+        let usual = if controls.least == Effort::None { Effort::Low } else { controls.least }..=Effort::High;
+        Levels::of(|effort| match kind {
+            Kind::Deepseek => matches!(effort, Effort::Low | Effort::High | Effort::Max),
+            Kind::Anthropic => controls.adaptive && usual.contains(&effort),
+            Kind::Gemini
+                if self.predates("gemini-", (3, 1)) && self.mentions(&["-pro"]) && effort == Effort::Medium =>
+            {
+                false
+            }
+            Kind::Gemini => !controls.budget && usual.contains(&effort),
+            _ => (self.is_openai_reasoner() || self.mentions(&["gpt-oss"])) && usual.contains(&effort),
+        })
     }
 
     fn thinking_controls(&self, kind: Kind) -> ThinkingControls {

@@ -4,6 +4,7 @@ use bytes::Bytes;
 
 use crate::chat::entry::{Outcome, ToolCall};
 use crate::chat::media::ImageFormat;
+use crate::chat::provider::Effort;
 use crate::model::provider::Capabilities;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -86,6 +87,8 @@ pub(crate) enum Thinking {
     #[default]
     Default,
     On,
+    /// One of those that the model takes.
+    Level(Effort),
     /// About this many tokens, or the lowest effort where there is no budget.
     Limited(u32),
     /// Or as little as the model allows.

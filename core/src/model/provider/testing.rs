@@ -35,7 +35,7 @@ impl FromIterator<Result<Piece, Failure>> for Heard {
             match piece {
                 Ok(Piece::Text(text)) => heard.text += &text,
                 Ok(Piece::Thinking(text)) => heard.thinking += &text,
-                Ok(Piece::Reading(_) | Piece::Speed(_)) => {}
+                Ok(Piece::Reading(_) | Piece::Speed(_) | Piece::Cost(_)) => {}
                 Ok(Piece::TextWasThinking) => heard.thinking += &std::mem::take(&mut heard.text),
                 Ok(Piece::Call(call)) => heard.calls.push(call),
                 Ok(Piece::Opaque(opaque)) => assert_eq!(heard.opaque.replace(opaque), None),

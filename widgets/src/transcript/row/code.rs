@@ -5,17 +5,20 @@ use iced::{Point, Rectangle, Size, Vector};
 use super::frame::BUTTON;
 use super::text::{Run, Text, Type, runs};
 use super::{BlockInput, Button, Patch, Press, Sheet, Wide, corners};
-use crate::markdown::{Code, Slice};
 use crate::theme::{radius, size, space};
 use crate::transcript::assets::Asset;
 use crate::transcript::section::RowId;
 use crate::{Icon, font};
+use waggle_markup::markdown::{Code, Slice};
 
 pub(crate) const PADDING: f32 = 14.0;
 const HEADER: f32 = 36.0;
 
 pub(crate) fn lay_out(sheet: &mut Sheet<'_>, code: &Code, input: &BlockInput) {
-    let origin = open_panel(sheet, code.slice, code.language.as_deref().unwrap_or_default(), None);
+    let look = sheet.look;
+    let switch =
+        input.fold.map(|(drawing, _)| (Icon::Shapes, look.labels.show_drawing.as_str(), Press::Toggle(drawing)));
+    let origin = open_panel(sheet, code.slice, code.language.as_deref().unwrap_or_default(), switch);
     let tokens = if let Asset::Tokens(tokens) = &input.asset { &**tokens } else { &[] };
 
     let (mut colored, mut done) = (Vec::new(), 0);

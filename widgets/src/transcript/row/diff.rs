@@ -4,10 +4,10 @@ use iced::{Color, Point, Rectangle, Size, Vector};
 
 use super::frame::{self, BUTTON, Edge};
 use super::text::{Run, Text, Type, runs};
-use super::{BlockInput, Input, Patch, Sheet, Wide, code, corners};
+use super::{BlockInput, Input, PartInput, Patch, Sheet, Wide, code, corners};
 use crate::embed::{Change, Diff, Embed};
 use crate::font;
-use crate::markdown::Kind;
+
 use crate::theme::{radius, size, space};
 
 const MOST_LINES: usize = 14;
@@ -16,8 +16,8 @@ const DIGIT: f32 = 7.2;
 
 /// How far a row can be scrolled by itself.
 pub(crate) fn hidden_lines(input: &Input) -> usize {
-    match input {
-        Input::Block(input) if let Kind::Embed(Embed::Diff(diff)) = &input.block.kind => {
+    match &input.part {
+        PartInput::Block(input) if let Some(Embed::Diff(diff)) = &input.embed => {
             diff.lines.len().saturating_sub(MOST_LINES)
         }
         _ => 0,

@@ -17,6 +17,9 @@ const FILE_CHIP: Size = Size::new(220.0, 52.0);
 
 pub(crate) fn lay_out(sheet: &mut Sheet<'_>, figure: Figure, input: &BlockInput) {
     let colors = sheet.look.colors;
+    if let Some((_, true)) = input.fold {
+        return below_source(sheet, input);
+    }
     let mut card =
         Rectangle { x: sheet.left, y: sheet.top, width: sheet.width, height: (sheet.width * PENDING_HEIGHT).round() };
     let mut ground = colors.raised;
@@ -38,8 +41,26 @@ pub(crate) fn lay_out(sheet: &mut Sheet<'_>, figure: Figure, input: &BlockInput)
         }
     }
     sheet.add_outlined(card, ground, radius::L);
-    frame::add_controls(sheet, &input.controls, Edge::Right(card.x + card.width), card.y + card.height + 2.0);
-    sheet.end_at(card.y + card.height + BUTTON + 2.0);
+    let y = card.y + card.height + 2.0;
+    let left = frame::add_controls(sheet, &input.controls, Edge::Right(card.x + card.width), y);
+    if let Some((drawing, _)) = input.fold {
+        let (look, style) = (sheet.look, Type::new(font::TEXT, size::CAPTION, colors.muted));
+        let room = Size::new(left - card.x - BUTTON - space::S, BUTTON);
+        let label = sheet.add_line(&look.labels.show_source, style, Point::new(card.x + BUTTON, y), room);
+        let bounds = Rectangle { x: card.x, y, width: BUTTON + label.width + space::S, height: BUTTON };
+        sheet.row.buttons.push(Button { bounds, press: Press::Toggle(drawing), icon: Some(Icon::Code), is_shy: false });
+    }
+    sheet.end_at(y + BUTTON);
+}
+
+/// Nothing, or why it cannot be drawn.
+fn below_source(sheet: &mut Sheet<'_>, input: &BlockInput) {
+    if let Some(Err(reason)) = drawn(&input.asset).next().flatten() {
+        let (style, origin) =
+            (Type::new(font::TEXT, size::CAPTION, sheet.look.colors.muted), Point::new(sheet.left, space::XS));
+        let label = sheet.add_label(reason, style, sheet.width, |_| origin);
+        sheet.end_at(label.y + label.height);
+    }
 }
 
 /// In lines that end at the right edge.

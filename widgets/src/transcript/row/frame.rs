@@ -7,32 +7,30 @@ use super::{Button, Keyed, Press, Sheet};
 use super::{Patch, corners};
 use crate::theme::radius;
 use crate::theme::{size, space};
-use crate::transcript::section::{Heading, Role, Sign, Tone};
+use crate::transcript::section::{Heading, Role, RowId, Sign, Tone};
 use crate::{Icon, font};
 
 pub(crate) const BUTTON: f32 = 28.0;
 /// From the column's edge to the text of a fold or note.
 pub(crate) const INDENT: f32 = 24.0;
+/// Where the bar beside what is folded lies: under the middle of its icon.
+pub(crate) const BAR: f32 = size::ICON / 2.0 - 1.0;
 pub(crate) const CARD_PADDING: f32 = space::L;
 /// So that an icon lines up with the text above it, and not its button's edge.
 const OVERHANG: f32 = 6.0;
 
-pub(crate) fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, controls: &Keyed) {
+pub(crate) fn run(sheet: &mut Sheet<'_>, row: RowId, heading: &Heading, is_open: bool) {
+    let height = fold(sheet, row, heading, is_open, sheet.width);
+    sheet.end_at(height);
+}
+
+pub(crate) fn head(sheet: &mut Sheet<'_>, row: RowId, role: &Role, is_open: bool, controls: &Keyed) {
     let room = add_controls(sheet, controls, Edge::Right(sheet.width), 0.0);
     let height = match role {
         Role::User => space::XL - space::XS,
         Role::Answer { .. } | Role::Bare => space::XS,
-        Role::Fold(heading) => {
-            let style = sign(sheet, heading, Point::ORIGIN);
-            let title =
-                sheet.add_line(&heading.title, style, Point::new(INDENT, 0.0), Size::new(room - 2.0 * INDENT, BUTTON));
-            let chevron = Point::new(title.x + title.width + space::M, BUTTON / 2.0);
-            let icon = if is_open { Icon::ChevronDown } else { Icon::ChevronRight };
-            sheet.add_icon(icon, sheet.look.colors.muted, chevron);
-            let bounds = Rectangle { x: -OVERHANG, y: 0.0, width: chevron.x + space::M + OVERHANG, height: BUTTON };
-            sheet.row.buttons.push(Button { bounds, press: Press::ToggleFold, icon: None, is_shy: false });
-            BUTTON + space::XS
-        }
+        Role::Fold(heading) => fold(sheet, row, heading, is_open, room),
+        Role::Divider(words) => divider(sheet, words),
         Role::Card(heading) => {
             let style = Type { font: font::MEDIUM, ..sign(sheet, heading, Point::new(CARD_PADDING, space::M)) };
             let left = CARD_PADDING + INDENT;
@@ -53,7 +51,32 @@ pub(crate) fn head(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, controls: 
     sheet.end_at(height);
 }
 
+/// Returns its height.
+fn fold(sheet: &mut Sheet<'_>, row: RowId, heading: &Heading, is_open: bool, room: f32) -> f32 {
+    let style = sign(sheet, heading, Point::ORIGIN);
+    let title = sheet.add_line(&heading.title, style, Point::new(INDENT, 0.0), Size::new(room - 2.0 * INDENT, BUTTON));
+    let chevron = Point::new(title.x + title.width + space::M, BUTTON / 2.0);
+    let icon = if is_open { Icon::ChevronDown } else { Icon::ChevronRight };
+    sheet.add_icon(icon, sheet.look.colors.muted, chevron);
+    let bounds = Rectangle { x: -OVERHANG, y: 0.0, width: chevron.x + space::M + OVERHANG, height: BUTTON };
+    sheet.row.buttons.push(Button { bounds, press: Press::Toggle(row), icon: None, is_shy: false });
+    BUTTON + space::XS
+}
+
+/// Returns its height.
+fn divider(sheet: &mut Sheet<'_>, words: &str) -> f32 {
+    let (colors, width) = (sheet.look.colors, sheet.width);
+    let style = Type::new(font::MEDIUM, size::CAPTION, colors.muted);
+    let label = sheet.add_label(words, style, width, |size| Point::new(((width - size.width) / 2.0).floor(), space::L));
+    let line = Rectangle { x: 0.0, y: label.center_y().floor(), width: label.x - space::M, height: 1.0 };
+    for x in [0.0, width - line.width] {
+        sheet.row.panels.push(Patch::new(Rectangle { x, ..line }, colors.border, 0));
+    }
+    label.y + label.height
+}
+
 pub(crate) fn foot(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, is_streaming: bool, controls: &Keyed) {
+    let mut height = BUTTON + space::XS;
     let copy = |x, is_shy| {
         let bounds = Rectangle { x, y: space::XS / 2.0, width: BUTTON, height: BUTTON };
         Button { bounds, press: Press::CopySection, icon: Some(Icon::Copy), is_shy }
@@ -64,24 +87,32 @@ pub(crate) fn foot(sheet: &mut Sheet<'_>, role: &Role, is_open: bool, is_streami
             sheet.row.buttons.push(copy(left - BUTTON, true));
         }
         Role::Answer { .. } if is_streaming => {}
-        Role::Answer { caption } => {
+        Role::Answer { caption, details } => {
             sheet.row.buttons.push(copy(-OVERHANG, false));
             let style = Type::new(font::TEXT, size::CAPTION, sheet.look.colors.muted);
             let x = add_controls(sheet, controls, Edge::Left(BUTTON - OVERHANG), space::XS / 2.0) + OVERHANG;
-            sheet.add_line(caption, style, Point::new(x, space::XS / 2.0), Size::new(sheet.width - x, BUTTON));
+            let caption =
+                sheet.add_line(caption, style, Point::new(x, space::XS / 2.0), Size::new(sheet.width - x, BUTTON));
+            let (beside, width) = (caption.x + caption.width + space::M, sheet.width);
+            let details = sheet.add_label(details, style, width, |size| {
+                if beside + size.width <= width {
+                    Point::new(beside, ((height - size.height) / 2.0).round())
+                } else {
+                    Point::new(0.0, BUTTON)
+                }
+            });
+            height = height.max(details.y + details.height);
+            sheet.row.labels.iter_mut().rev().take(1).for_each(|label| label.is_shy = true);
         }
         Role::Card(_) => {
             let bounds = Rectangle::with_size(Size::new(sheet.width, CARD_PADDING));
             sheet.row.panels.push(Patch::new(bounds, sheet.look.colors.sunken, corners(radius::M, false, true)));
-            sheet.end_at(CARD_PADDING + space::M);
-            return;
+            height = CARD_PADDING + space::M;
         }
-        Role::Fold(_) | Role::Note(_) | Role::Bare => {
-            sheet.end_at(if is_open && !matches!(role, Role::Note(_)) { space::M } else { 0.0 });
-            return;
-        }
+        Role::Fold(_) | Role::Bare if is_open => height = space::M,
+        Role::Fold(_) | Role::Bare | Role::Note(_) | Role::Divider(_) => height = 0.0,
     }
-    sheet.end_at(BUTTON + space::XS);
+    sheet.end_at(height);
 }
 
 #[derive(Clone, Copy)]

@@ -8,8 +8,8 @@ use iced::{Point, Rectangle};
 use super::text::Type;
 use super::{BlockInput, Patch, Sheet, Wide};
 use crate::font;
-use crate::markdown::{Align, Block, Kind, TableRow};
 use crate::theme::{size, space};
+use waggle_markup::markdown::{Align, Block, Kind, Sense, TableRow};
 
 const SAMPLED_ROWS: usize = 40;
 const SAMPLED_CHARACTERS: usize = 120;
@@ -35,7 +35,12 @@ pub(crate) fn columns(blocks: &[Block]) -> Arc<[Column]> {
         columns.resize(columns.len().max(row.cells.len()), Column::default());
         for (column, cell) in columns.iter_mut().zip(&row.cells) {
             let (mut word, mut line) = (0.0_f32, 0.0_f32);
-            for character in cell.text.chars().take(SAMPLED_CHARACTERS) {
+            // A typeset formula is never broken.
+            let characters = cell.pieces().flat_map(|(text, style)| {
+                let is_whole = matches!(style.sense, Sense::Typeset(_));
+                text.chars().map(move |character| if is_whole && character == ' ' { 'i' } else { character })
+            });
+            for character in characters.take(SAMPLED_CHARACTERS) {
                 let width = advance(character) * size::LABEL;
                 word = if character.is_whitespace() || character >= '\u{2e80}' { 0.0 } else { word + width };
                 line = if character == '\n' { 0.0 } else { line + width };

@@ -8,16 +8,18 @@ use iced::advanced::text::{self, Paragraph as _};
 use iced::{Color, Font, Point, Rectangle, Size, Vector, alignment};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Label, Patch, Sheet};
-use crate::markdown::Rich;
-use crate::theme::{radius, size};
+use super::{Label, Sheet};
+
+use crate::theme::size;
 use crate::{Icon, font};
 
-const INLINE_CODE_SCALE: f32 = 0.9;
 /// The shaper sets an ASCII word all in its first font. With this invisible character in it, the word is not ASCII.
 const JOINER: &str = "\u{2060}";
 /// Does the same, and makes room for the ground of inline code.
 const CODE_MARGIN: &str = "\u{202f}";
+
+/// The shaper knows no pictures. Their room is held by icons in no colour, each as wide as its size and at most this.
+const LARGEST_BLANK: f32 = 8.0;
 
 #[derive(Debug)]
 pub(crate) struct Text {
@@ -28,11 +30,26 @@ pub(crate) struct Text {
     pub cell: usize,
     /// Where it lies in that text.
     pub bytes: Range<usize>,
-    /// This and `fillers` are offsets in the shaped text, which has the fillers in it.
+    pub content: String,
+    pub links: Vec<(Range<usize>, Link)>,
+    /// Offsets in the shaped text.
     line_starts: Vec<usize>,
-    fillers: Vec<usize>,
+    /// Where the shaped text differs from the content, in order.
+    swaps: Vec<Swap>,
     height: f32,
-    links: Vec<(Range<usize>, Arc<str>)>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Link {
+    Address(Arc<str>),
+    /// The label of a footnote.
+    Note(Arc<str>),
+}
+
+#[derive(Debug)]
+struct Swap {
+    shaped: Range<usize>,
+    content: Range<usize>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -44,8 +61,8 @@ pub(crate) struct Type {
     pub align: text::Alignment,
 }
 
-/// A stretch of text in one font and colour.
-pub(crate) type Run<'a> = text::Span<'a, (), Font>;
+/// A stretch of text in one font and colour. One whose `link` is a width leaves so much room in its place.
+pub(crate) type Run<'a> = text::Span<'a, f32, Font>;
 
 impl Type {
     pub(crate) fn new(font: Font, size: f32, color: Color) -> Self {
@@ -56,20 +73,23 @@ impl Type {
 impl Text {
     /// An infinite width does not wrap.
     pub(crate) fn new(runs: Vec<Run<'_>>, style: Type, width: f32) -> Self {
-        let (mut shaped, mut content, mut fillers) = (Vec::<Run<'_>>::new(), String::new(), Vec::new());
+        let (mut shaped, mut swaps) = (Vec::<Run<'_>>::new(), Vec::new());
+        let (mut shaped_text, mut content) = (String::new(), String::new());
         for run in runs.into_iter().filter(|run| !run.text.is_empty()) {
-            if let Some(last) = shaped.last().filter(|last| last.font != run.font) {
-                let is_at_code = style.font != font::MONO && [last.font, run.font].contains(&Some(font::MONO));
-                let filler = if is_at_code { CODE_MARGIN } else { JOINER };
-                if is_at_code
-                    || !(last.text.ends_with(char::is_whitespace) || run.text.starts_with(char::is_whitespace))
-                {
-                    fillers.push(content.len());
-                    content.push_str(filler);
-                    shaped.push(Run::new(filler).font(font::TEXT));
-                }
-            }
+            let own = content.len()..content.len() + run.text.len();
             content.push_str(&run.text);
+            let is_room = run.link.is_some();
+            let run = if let Some(width) = run.link { blanks(width, &run) } else { run };
+            if let Some(filler) = shaped.last().and_then(|last| filler(last, &run, style)) {
+                let start = shaped_text.len();
+                swaps.push(Swap { shaped: start..start + filler.len(), content: own.start..own.start });
+                shaped_text.push_str(filler);
+                shaped.push(Run::new(filler).font(font::TEXT));
+            }
+            if is_room {
+                swaps.push(Swap { shaped: shaped_text.len()..shaped_text.len() + run.text.len(), content: own });
+            }
+            shaped_text.push_str(&run.text);
             shaped.push(run);
         }
 
@@ -77,36 +97,37 @@ impl Text {
         let mut next = 0;
         let line_starts = paragraph.buffer().lines.iter().map(|line| {
             let end = next + line.text().len();
-            let ending = content.get(end..).and_then(|rest| rest.chars().next()).map_or(0, char::len_utf8);
+            let ending = shaped_text.get(end..).and_then(|rest| rest.chars().next()).map_or(0, char::len_utf8);
             std::mem::replace(&mut next, end + ending)
         });
         let line_starts = line_starts.collect();
         // The shaper leaves out an empty last line.
         let height = paragraph.min_height().max(style.line_height)
             + if content.ends_with('\n') { style.line_height } else { 0.0 };
-        let bytes = 0..content.len() - fillers.len() * JOINER.len();
+
         Self {
             paragraph,
             origin: Point::ORIGIN,
             color: style.color,
             cell: 0,
-            bytes,
+            bytes: 0..content.len(),
+            content,
             line_starts,
-            fillers,
+            swaps,
             height,
             links: Vec::new(),
         }
     }
 
-    pub(crate) fn content(&self) -> String {
-        let lines: Vec<&str> = self.paragraph.buffer().lines.iter().map(|line| line.text()).collect();
-        lines.join("\n").replace(JOINER, "").replace(CODE_MARGIN, "")
-    }
-
-    /// From an offset in a shaped line to one in the model's text.
-    fn byte(&self, line: usize, index: usize) -> usize {
+    /// From an offset in a shaped line to the model's text. Inside the room for a picture it is all that this stands for.
+    fn bytes_at(&self, line: usize, index: usize) -> Range<usize> {
         let shaped = self.line_starts.get(line).copied().unwrap_or(0) + index;
-        self.bytes.start + shaped.saturating_sub(self.fillers.partition_point(|filler| *filler < shaped) * JOINER.len())
+        let own = match self.swaps[..self.swaps.partition_point(|swap| swap.shaped.start < shaped)].last() {
+            Some(swap) if shaped < swap.shaped.end => swap.content.clone(),
+            Some(swap) => swap.content.end + shaped - swap.shaped.end..swap.content.end + shaped - swap.shaped.end,
+            None => shaped..shaped,
+        };
+        self.bytes.start + own.start..self.bytes.start + own.end
     }
 
     pub(crate) fn plain(content: &str, style: Type, width: f32) -> Self {
@@ -125,24 +146,27 @@ impl Text {
         if point.y >= self.paragraph.min_height() {
             return self.bytes.end;
         }
-        let cursor = self.paragraph.buffer().hit(point.x, point.y);
-        cursor.map_or(self.bytes.start, |cursor| self.byte(cursor.line, cursor.index))
+        let Some(cursor) = self.paragraph.buffer().hit(point.x, point.y) else { return self.bytes.start };
+        let bytes = self.bytes_at(cursor.line, cursor.index);
+        let is_nearer_start =
+            !bytes.is_empty() && self.boxes(&bytes).first().is_some_and(|room| point.x < room.center_x());
+        if is_nearer_start { bytes.start } else { bytes.end }
     }
 
-    pub(crate) fn link_at(&self, point: Point) -> Option<&Arc<str>> {
+    pub(crate) fn link_at(&self, point: Point) -> Option<&Link> {
         self.links
             .iter()
             .find(|(range, _)| self.boxes(range).iter().any(|bounds| bounds.contains(point)))
-            .map(|(_, url)| url)
+            .map(|(_, link)| link)
     }
 
     /// What the glyphs of these bytes cover, from the text's origin. Mixed directions give several boxes in a line.
     pub(crate) fn boxes(&self, bytes: &Range<usize>) -> Vec<Rectangle> {
         let mut boxes: Vec<Rectangle> = Vec::new();
         for run in self.paragraph.buffer().layout_runs() {
-            let byte = |index| self.byte(run.line_i, index);
+            let at = |index| self.bytes_at(run.line_i, index);
             for glyph in
-                run.glyphs.iter().filter(|glyph| byte(glyph.end) > bytes.start && byte(glyph.start) < bytes.end)
+                run.glyphs.iter().filter(|glyph| at(glyph.end).end > bytes.start && at(glyph.start).start < bytes.end)
             {
                 let bounds = Rectangle { x: glyph.x, y: run.line_top, width: glyph.w, height: run.line_height };
                 match boxes.last_mut() {
@@ -155,51 +179,36 @@ impl Text {
         }
         boxes
     }
+
+    /// Of the line that a box lies in.
+    pub(crate) fn baseline(&self, bounds: Rectangle) -> f32 {
+        let mut lines = self.paragraph.buffer().layout_runs();
+        lines.find(|line| line.line_top == bounds.y).map_or(bounds.center_y(), |line| line.line_y)
+    }
+}
+
+/// What has to stand between two runs.
+fn filler(last: &Run<'_>, next: &Run<'_>, style: Type) -> Option<&'static str> {
+    if last.font == next.font {
+        None
+    } else if style.font != font::MONO && [last.font, next.font].contains(&Some(font::MONO)) {
+        Some(CODE_MARGIN)
+    } else if last.text.ends_with(char::is_whitespace) || next.text.starts_with(char::is_whitespace) {
+        None
+    } else {
+        Some(JOINER)
+    }
+}
+
+fn blanks(width: f32, like: &Run<'_>) -> Run<'static> {
+    let count = (width / LARGEST_BLANK).ceil().max(1.0);
+    let blanks = Run::new(Icon::Minus.character().to_string().repeat(count as usize));
+    Run { line_height: like.line_height, ..blanks.font(font::ICONS).size(width / count).color(Color::TRANSPARENT) }
 }
 
 impl Sheet<'_> {
     pub(crate) fn body_type(&self) -> Type {
         Type::new(font::TEXT, self.text_size, self.ink)
-    }
-
-    pub(crate) fn shape_rich(&self, rich: &Rich, style: Type, width: f32) -> Text {
-        let styled = rich.spans.iter().flat_map(|span| {
-            let font = Font {
-                weight: if span.style.bold { font::BOLD.weight } else { style.font.weight },
-                style: if span.style.italic { iced::font::Style::Italic } else { style.font.style },
-                ..style.font
-            };
-            let run = Run::new("").color_maybe(span.link.as_ref().map(|_| self.look.colors.accent_text));
-            let code = |run: Run<'static>| run.font(font::MONO).size(style.size * INLINE_CODE_SCALE);
-            runs(&rich.text[span.range.clone()], if span.style.code { code(run) } else { run.font(font) })
-        });
-        let links = rich.spans.iter().filter_map(|span| Some((span.range.clone(), span.link.clone()?))).collect();
-        Text { links, ..Text::new(styled.collect(), style, width) }
-    }
-
-    /// Adds the text with what the shaper does not draw: the ground of code, and lines through and under.
-    pub(crate) fn add_rich(&mut self, rich: &Rich, text: Text) {
-        let colors = self.look.colors;
-        for span in rich.spans.iter().filter(|span| span.style.code || span.style.strike || span.link.is_some()) {
-            for bounds in
-                text.boxes(&span.range).into_iter().map(|bounds| bounds + Vector::new(text.origin.x, text.origin.y))
-            {
-                let line = |at: f32| Rectangle { y: (bounds.y + bounds.height * at).round(), height: 1.0, ..bounds };
-                let marks = [
-                    span.style.code.then(|| {
-                        Patch::new(
-                            bounds.shrink([2.0, 0.0]).expand([0.0, 3.0]),
-                            colors.hovered.scale_alpha(0.75),
-                            radius::S,
-                        )
-                    }),
-                    span.style.strike.then(|| Patch::new(line(0.53), text.color, 0)),
-                    span.link.as_ref().map(|_| Patch::new(line(0.82), colors.accent_text.scale_alpha(0.45), 0)),
-                ];
-                self.row.marks.extend(marks.into_iter().flatten());
-            }
-        }
-        self.row.texts.push(text);
     }
 
     /// `place` gets the label's size and returns its origin. Returns its bounds.

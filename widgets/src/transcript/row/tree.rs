@@ -4,9 +4,9 @@ use iced::{Color, Point, Rectangle, Vector, border};
 
 use super::text::{Text, Type};
 use super::{BlockInput, Patch, Press, Sheet, code};
-use crate::markdown::{Guide, TreeRow};
 use crate::theme::{radius, size, space};
 use crate::{Icon, font};
+use waggle_markup::markdown::{Guide, TreeRow};
 
 const LINE: f32 = 32.0;
 const GUIDES_ONLY_LINE: f32 = 12.0;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use waggle_core::chat::entry::Body;
 use waggle_core::chat::tree::{Fork, Tree};
 use waggle_core::chat::{Chat, Entry, Id};
-use waggle_core::{Store, store};
+use waggle_core::tool::prompt::Question;
+use waggle_core::{Store, store, tool};
 use waggle_widgets::embed::Key;
 use waggle_widgets::transcript::Section;
 
@@ -20,6 +21,8 @@ pub(crate) const TAIL: usize = 40;
 pub struct Loaded {
     pub chat: Chat,
     pub draft: Outgoing,
+    /// Those that the chat ends with.
+    pub questions: Option<Vec<Question>>,
     pub(super) sections: Vec<Section>,
     pub(super) builder: Builder,
     pub(super) incomplete_before: Option<Id<Entry>>,
@@ -47,10 +50,11 @@ impl Loaded {
             (store.chat(id)?, Outgoing::of_draft(store, Some(id))?, store.tail_until(id, is_first)?);
         let incomplete_before = tail.first().filter(|first| first.parent.is_some()).map(|first| first.id);
 
+        let questions = tool::open_questions(&tail);
         let (mut builder, last) = (Builder::default(), tail.pop());
         let sections = tail.into_iter().flat_map(|entry| builder.sections(entry)).collect();
         let last = last.map(|last| (Arc::new(last.clone()), builder.sections(last)));
-        Ok(Self { chat, draft, sections, builder, incomplete_before, last })
+        Ok(Self { chat, draft, questions, sections, builder, incomplete_before, last })
     }
 }
 
@@ -60,8 +64,14 @@ impl Archive {
         let (forks, set_aside) = (forks(&tree, &branch), tree.children(branch.last().map(|head| head.id)).next_back());
         let earlier = before.map(|before| {
             let mut builder = Builder::default();
-            let entries = branch.into_iter().take_while(|entry| entry.id != before);
-            let sections = entries.flat_map(|entry| builder.sections(entry)).collect();
+            let mut sections = Vec::new();
+            for entry in branch {
+                if entry.id == before {
+                    sections.extend(builder.date_before(&entry));
+                    break;
+                }
+                sections.extend(builder.sections(entry));
+            }
             (before, sections, builder)
         });
         Ok(Self { earlier, forks, set_aside })

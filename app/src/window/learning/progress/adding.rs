@@ -1,6 +1,6 @@
 //! Cards from a list that is typed or pasted.
 
-use iced::widget::{column, container, row, space, text, text_editor};
+use iced::widget::{column, container, row, space, text};
 use iced::{Center, Element, Task};
 use waggle_core::chat::learning::Languages;
 use waggle_core::chat::plan::Topic;
@@ -9,7 +9,7 @@ use waggle_core::learning::Course;
 use waggle_core::learning::list::{self, Added, MOST_NOTES, Sides};
 use waggle_core::speech::models::{VOICES, Voice};
 use waggle_core::store::{self, Store};
-use waggle_widgets::editor::Draft;
+use waggle_widgets::editor::{self, Draft};
 use waggle_widgets::{style, theme};
 
 use crate::i18n::t;
@@ -27,7 +27,7 @@ pub(super) struct Adding {
 
 #[derive(Debug, Clone)]
 pub enum Message {
-    List(text_editor::Action),
+    List(editor::Action),
     Topic(Option<Id<Topic>>),
     ToggleBothWays,
     Languages(Languages),

@@ -6,7 +6,8 @@ use waggle_core::blocking;
 use waggle_core::chat::learning::{Card, Origin, Tracked};
 use waggle_core::engine::Command;
 use waggle_core::learning::{self, Course};
-use waggle_widgets::{Icon, ellipsis, markdown, theme};
+use waggle_markup::markdown;
+use waggle_widgets::{Icon, ellipsis, theme};
 
 use super::adding::{self, Adding};
 use crate::i18n::t;

@@ -99,6 +99,8 @@ impl Reader {
             Node::Applied("boxed" | "underline", inner) if flattened(inner.content()).is_empty() => {
                 return symbols::name(r"\square", self.tongue);
             }
+            Node::Applied("tag", number) => format!(", {} {}", pick("equation", "Gleichung"), number.words()),
+            Node::Applied("label", _) => return String::new(),
             Node::Applied("boxed", inner) => return self.read(inner.content()),
             Node::Applied("overline" | "bar", digits) if follows_number && digits.words().parse::<u64>().is_ok() => {
                 let digits = Vec::from_iter(digits.words().chars().map(String::from)).join(" ");

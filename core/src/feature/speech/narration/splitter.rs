@@ -44,7 +44,9 @@ impl Splitter {
     }
 
     fn take(&mut self, next: char) -> Option<String> {
-        if next == '\n' && !matches!(self.closer, Some("$$" | r"\]")) {
+        // A fold is parsed together with its summary.
+        let awaits_summary = matches!(self.sentence.trim(), "<details>" | "<details open>");
+        if next == '\n' && !awaits_summary && !matches!(self.closer, Some("$$" | r"\]" | "</summary>")) {
             return self.end_line();
         }
         if self.fence.is_some() || fence(&self.sentence).is_some() {
@@ -101,7 +103,14 @@ impl Splitter {
         if let Some(closer) = self.closer {
             return (!text.ends_with(closer)).then_some(closer);
         }
-        let pairs = [("$$", "$$"), (r"\[", r"\]"), (r"\(", r"\)"), ("`", "`"), ("<span lang=", END_OF_LANGUAGE)];
+        let pairs = [
+            ("$$", "$$"),
+            (r"\[", r"\]"),
+            (r"\(", r"\)"),
+            ("`", "`"),
+            ("<span lang=", END_OF_LANGUAGE),
+            ("<summary>", "</summary>"),
+        ];
         let pair = pairs.into_iter().find(|(opener, _)| text.ends_with(opener)).map(|(_, closer)| closer);
         // A dollar sign before a digit may be a price, which nothing closes.
         let before = text.strip_suffix(last).and_then(|text| text.strip_suffix('$'));

@@ -75,6 +75,16 @@ fn formulas_are_found() {
     check("en", r"So $x^2$ is \(n! \). Next.", &["So x squared is n factorial.", "Next."]);
     check("en", "Thus\n$$\na\n- b\n$$\nand\n\\[\nc = 1\n\\]", &["Thus", "eigh minus b", "and", "c equals 1"]);
     check("de", "Also gilt $a = b$.", &["Also gilt a gleich b."]);
+    check("en", "$$a = b \\tag{2}$$", &["eigh equals b, equation 2"]);
+}
+
+#[test]
+fn what_the_screen_hides_or_marks_is_not_spelled_out() {
+    check("en", "Tea is hot[^1].\n\n[^1]: Mostly.", &["Tea is hot.", "Mostly."]);
+    check("de", "> [!WARNING]\n> Das ist sehr heiß.", &["Warnung:", "Das ist sehr heiß."]);
+    let folded = "Try it.\n<details>\n<summary>Stuck? The solution</summary>\n\nIt is four.\n</details>\nGo on.";
+    check("en", folded, &["Try it.", "Stuck? The solution", "Go on."]);
+    check("en", "It has 5 m<sup>2</sup>. [[art:1]]", &["It has 5 square metres."]);
 }
 
 #[test]

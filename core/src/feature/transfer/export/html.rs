@@ -1,26 +1,35 @@
 //! One page that needs nothing else. Whatever the chat says, opening it runs no script and makes no request.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::{io, thread};
 
-use comrak::html::{self, ChildRendering, Context};
-use comrak::nodes::NodeValue;
-use comrak::{Arena, Node};
 use jiff::tz::TimeZone;
+use waggle_markup::markdown::Syntax;
+use waggle_markup::markdown::html::escaped;
+use waggle_markup::typeset;
 
+use super::prose::Prose;
 use super::transcript::{Block, Turn};
 use super::{Label, Words};
 use crate::chat::Chat;
-use waggle_markup::markdown_with_math;
 
 const STYLE: &str = include_str!("page.css");
 /// A second line of defence, behind the escaping.
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
-pub(crate) fn document(chat: &Chat, turns: &[Turn], words: &dyn Words) -> String {
+pub(crate) fn document(chat: &Chat, turns: &[Turn], words: &dyn Words) -> io::Result<String> {
+    thread::scope(|scope| {
+        let writing =
+            thread::Builder::new().stack_size(typeset::STACK).spawn_scoped(scope, || page(chat, turns, words));
+        Ok(writing?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
+fn page(chat: &Chat, turns: &[Turn], words: &dyn Words) -> String {
     let (language, title) = (escaped(words.language()), escaped(&chat.title));
     let day = TimeZone::system().to_datetime(chat.created).date();
-    let sections = fmt::from_fn(|f| turns.iter().try_for_each(|turn| section(f, turn, words)));
+    let prose = Prose::new(turns, words);
+    let sections: String = turns.iter().map(|turn| section(turn, &prose, words)).collect();
     format!(
         r#"<!DOCTYPE html>
 <html lang="{language}">
@@ -44,76 +53,34 @@ pub(crate) fn document(chat: &Chat, turns: &[Turn], words: &dyn Words) -> String
     )
 }
 
-fn section(f: &mut Formatter, turn: &Turn, words: &dyn Words) -> fmt::Result {
-    let label = |label| escaped(words.label(label));
+fn section(turn: &Turn, prose: &Prose, words: &dyn Words) -> String {
+    // From the end, since a picture is left out at its call if a later text places it.
+    let mut blocks = Vec::from_iter(turn.blocks.iter().rev().map(|block| part(block, prose, words) + "\n"));
+    blocks.reverse();
     let class = if turn.speaker == Label::You { "you" } else { "assistant" };
-    writeln!(f, "<section class=\"{class}\">\n<h2>{}</h2>", label(turn.speaker))?;
-    for block in &turn.blocks {
-        match block {
-            Block::Plain(text) => writeln!(f, r#"<div class="plain">{}</div>"#, escaped(text)),
-            Block::Markdown(text) => writeln!(f, "{}", prose(text)),
-            Block::Thoughts(text) => {
-                writeln!(f, "<details><summary>{}</summary>{}</details>", label(Label::Thoughts), prose(text))
-            }
-            Block::Verbatim { label: kind, name, text } => {
-                let (kind, name, text) = (label(*kind), escaped(name), escaped(text));
-                writeln!(f, "<details><summary>{kind} <code>{name}</code></summary><pre>\n{text}</pre></details>")
-            }
-            Block::Picture { name, address: Some(address) } => {
-                let name = escaped(name);
-                writeln!(f, r#"<figure><img src="{address}" alt=""><figcaption>{name}</figcaption></figure>"#)
-            }
-            Block::Picture { name: text, address: None } | Block::Remark(text) => {
-                writeln!(f, r#"<p class="remark">{}</p>"#, escaped(text))
-            }
-        }?;
-    }
-    writeln!(f, "</section>")
+    let speaker = escaped(&words.label(turn.speaker));
+    format!("<section class=\"{class}\">\n<h2>{speaker}</h2>\n{}</section>\n", blocks.concat())
 }
 
-fn escaped(text: impl AsRef<str>) -> impl Display {
-    fmt::from_fn(move |f| html::escape(f, text.as_ref()))
-}
-
-fn prose(markdown: &str) -> impl Display {
-    fmt::from_fn(move |f| {
-        let (arena, mut options) = (Arena::new(), markdown_with_math());
-        options.render.escape = true;
-        let root = waggle_markup::parse(&arena, markdown, &options);
-        waggle_markup::remove_language_tags(root);
-        f.write_str(r#"<div class="prose">"#)?;
-        html::format_document_with_formatter(root, &options, f, &Default::default(), inert_node, OpenLinks(0))?;
-        f.write_str("</div>")
-    })
-}
-
-/// A picture can stand inside a link, but a link cannot.
-struct OpenLinks(usize);
-
-fn inert_node(out: &mut Context<OpenLinks>, node: Node<'_>, entering: bool) -> Result<ChildRendering, fmt::Error> {
-    match &node.data().value {
-        NodeValue::Link(link) | NodeValue::Image(link) => anchor(out, node, &link.url, entering)?,
-        NodeValue::HtmlBlock(block) if entering => writeln!(out, "<pre>{}</pre>", escaped(&block.literal))?,
-        NodeValue::HtmlInline(tag) if entering && is_line_break(tag) => out.write_str("<br>")?,
-        _ => return html::format_node_default(out, node, entering),
-    }
-    Ok(ChildRendering::HTML)
-}
-
-fn anchor(out: &mut Context<OpenLinks>, node: Node<'_>, address: &str, entering: bool) -> fmt::Result {
-    let safe = url::Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"));
-    if let Some(url) = safe {
-        let before = out.user.0;
-        out.user.0 = if entering { before + 1 } else { before - 1 };
-        match (before, out.user.0) {
-            (0, 1) => write!(out, r#"<a href="{}" rel="noreferrer">"#, escaped(url))?,
-            (1, 0) => out.write_str("</a>")?,
-            _ => {}
+fn part(block: &Block, prose: &Prose, words: &dyn Words) -> String {
+    let label = |label| escaped(&words.label(label));
+    let markdown = |text, arts| format!(r#"<div class="prose">{}</div>"#, prose.html(Syntax::Illustrated(arts), text));
+    match block {
+        Block::Plain(text) => format!(r#"<div class="plain">{}</div>"#, prose.html(Syntax::Typed, text)),
+        Block::Markdown { text, arts } => markdown(text, *arts),
+        Block::Thoughts(text) => {
+            format!("<details><summary>{}</summary>{}</details>", label(Label::Thoughts), markdown(text, 0))
+        }
+        Block::Verbatim { label: kind, name, text } => {
+            let (kind, name, text) = (label(*kind), escaped(name), escaped(text));
+            format!("<details><summary>{kind} <code>{name}</code></summary><pre>\n{text}</pre></details>")
+        }
+        Block::Picture { number: Some(number), .. } if prose.is_placed(*number) => String::new(),
+        Block::Picture { name, address: Some(address), .. } => {
+            format!(r#"<figure><img src="{address}" alt=""><figcaption>{}</figcaption></figure>"#, escaped(name))
+        }
+        Block::Picture { name: text, address: None, .. } | Block::Remark(text) => {
+            format!(r#"<p class="remark">{}</p>"#, escaped(text))
         }
     }
-    if entering && node.first_child().is_none() { out.escape(address) } else { Ok(()) }
-}
-
-fn is_line_break(tag: &str) -> bool {
-    tag.trim_end_matches(['>', '/', ' ']).eq_ignore_ascii_case("<br")
 }

@@ -5,7 +5,7 @@ use comrak::{Arena, parse_document};
 
 use super::transcript::{Block, Turn};
 use super::{Label, Words};
-use waggle_markup::{fenced, literal, markdown_with_math};
+use waggle_markup::{fenced, literal};
 
 pub(crate) fn document(title: &str, turns: &[Turn], words: &dyn Words) -> String {
     let mut sections = vec![format!("# {}", literal(title))];
@@ -20,7 +20,7 @@ fn section(block: &Block, words: &dyn Words) -> String {
     match block {
         Block::Plain(text) if has_html(text) => fenced("text", text),
         Block::Plain(text) => closed(text),
-        Block::Markdown(text) => closed(text),
+        Block::Markdown { text, .. } => closed(text),
         Block::Thoughts(text) => {
             let thoughts = format!("**{}**\n\n{}", literal(&words.label(Label::Thoughts)), closed(text));
             let lines = thoughts.lines().flat_map(|line| line.split('\r'));
@@ -44,7 +44,7 @@ fn section(block: &Block, words: &dyn Words) -> String {
 fn closed(text: &str) -> String {
     let text = text.trim_end();
     let arena = Arena::new();
-    let root = parse_document(&arena, &format!("{text}\n\n# next"), &markdown_with_math());
+    let root = parse_document(&arena, &format!("{text}\n\n# next"), &as_others_read());
     let Some(last) = root.last_child() else { return text.into() };
     match &last.data().value {
         NodeValue::Heading(_) => text.into(),
@@ -59,6 +59,16 @@ fn closed(text: &str) -> String {
 
 fn has_html(text: &str) -> bool {
     let arena = Arena::new();
-    let mut nodes = parse_document(&arena, text, &markdown_with_math()).descendants();
+    let mut nodes = parse_document(&arena, text, &as_others_read()).descendants();
     nodes.any(|node| matches!(node.data().value, NodeValue::HtmlBlock(_) | NodeValue::HtmlInline(_)))
+}
+
+/// The file is for other programs, which take HTML and formulas as blocks that must be closed.
+fn as_others_read() -> comrak::Options<'static> {
+    let mut options = comrak::Options::default();
+    options.extension.math_dollars = true;
+    options.extension.math_dollars_block = true;
+    options.extension.math_latex = true;
+    options.extension.math_latex_block = true;
+    options
 }

@@ -17,7 +17,11 @@ pub(crate) struct Turn<'a> {
 
 pub(crate) enum Block<'a> {
     Plain(&'a str),
-    Markdown(Cow<'a, str>),
+    /// It may place the generated pictures up to `arts`.
+    Markdown {
+        text: Cow<'a, str>,
+        arts: u32,
+    },
     Thoughts(&'a str),
     /// A document, a call or a result.
     Verbatim {
@@ -29,6 +33,8 @@ pub(crate) enum Block<'a> {
     Picture {
         name: String,
         address: Option<String>,
+        /// Of a generated one.
+        number: Option<u32>,
     },
     /// What the app has to say.
     Remark(String),
@@ -49,12 +55,12 @@ pub(crate) fn turns<'a>(branch: &'a [Entry], blobs: &Blobs, words: &dyn Words) -
             }
             Body::Lesson(lesson) => match words.lesson(lesson) {
                 (heading, text) if text.is_empty() => vec![Block::Remark(heading)],
-                (heading, text) => vec![Block::Remark(heading), Block::Markdown(text.into())],
+                (heading, text) => vec![Block::Remark(heading), Block::Markdown { text: text.into(), arts: 0 }],
             },
             Body::Recap(recap) if !recap.sources.is_empty() => {
                 vec![
                     Block::Remark(words.label(Label::Sources)),
-                    Block::Markdown(source::markdown(&recap.sources).into()),
+                    Block::Markdown { text: source::markdown(&recap.sources).into(), arts: 0 },
                 ]
             }
             Body::Recap(_) | Body::Reminder(_) => continue,
@@ -71,9 +77,10 @@ pub(crate) fn turns<'a>(branch: &'a [Entry], blobs: &Blobs, words: &dyn Words) -
 fn message_blocks<'a>(message: &'a Message, blobs: &Blobs) -> Vec<Block<'a>> {
     let documents = message.documents.iter().map(|document| match document.extracted(blobs) {
         Some(extracted) => Block::Verbatim { label: Label::Attachment, name: &document.name, text: extracted.whole() },
-        None => Block::Picture { name: document.name.clone(), address: None },
+        None => Block::Picture { name: document.name.clone(), address: None, number: None },
     });
-    let picture = |image: &Image| Block::Picture { name: image.name.clone(), address: image_address(image, blobs) };
+    let picture =
+        |image: &Image| Block::Picture { name: image.name.clone(), address: image_address(image, blobs), number: None };
     documents.chain(message.images.iter().map(picture)).chain(filled(&message.text).map(Block::Plain)).collect()
 }
 
@@ -91,7 +98,7 @@ fn result_blocks<'a>(result: &'a ToolResult, blobs: &Blobs) -> Vec<Block<'a>> {
             }
             Artwork::Screenshot(image) => image_address(image, blobs),
         };
-        Block::Picture { name: format!("{} {}", art.token(), art.title()), address }
+        Block::Picture { name: format!("{} {}", art.token(), art.title()), address, number: Some(art.number) }
     });
     let text = Block::Verbatim { label, name: &result.name, text: result.text.clone() };
     [text].into_iter().chain(changes).chain(art).collect()
@@ -101,14 +108,14 @@ fn image_address(image: &Image, blobs: &Blobs) -> Option<String> {
     blobs.get(image.blob).map(|bytes| data_address(image.format.media_type(), bytes))
 }
 
-fn data_address(media_type: &str, bytes: &[u8]) -> String {
+pub(super) fn data_address(media_type: &str, bytes: &[u8]) -> String {
     format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(bytes))
 }
 
 fn answer_blocks<'a>(answer: &'a Answer, words: &dyn Words) -> Vec<Block<'a>> {
     let call = |call: &'a ToolCall| Block::Verbatim { label: Label::ToolCall, name: &call.name, text: arguments(call) };
     (filled(&answer.thinking).map(Block::Thoughts).into_iter())
-        .chain(filled(&answer.text).map(|text| Block::Markdown(text.into())))
+        .chain(filled(&answer.text).map(|text| Block::Markdown { text: text.into(), arts: answer.arts }))
         .chain(answer.calls.iter().filter(|call| !words.is_hidden(call)).map(call))
         .chain(words.end(answer.end).map(Block::Remark))
         .collect()

@@ -44,7 +44,17 @@ impl Conversation<'_> {
         let updated = self.updated.or_else(|| entries.iter().map(|entry| entry.at).max()).unwrap_or(created);
         let title = title(self.title, &entries);
         let options = Options::default();
-        let chat = Chat { id: self.id, title, created, updated, asked: None, pinned: false, head: Some(head), options };
+        let chat = Chat {
+            id: self.id,
+            title,
+            created,
+            updated,
+            asked: None,
+            pinned: false,
+            mark: None,
+            head: Some(head),
+            options,
+        };
         Some((chat, entries))
     }
 

@@ -80,20 +80,19 @@ fn no_message_swallows_the_next_in_markdown() {
 #[test]
 fn html_renders_answers_and_keeps_them_inert() {
     let cases = [
-        (
-            "Tea is **$2.50**, cake $4, and $x^2$.",
-            r#"<strong>$2.50</strong>, cake $4, and <span data-math-style="inline">"#,
-        ),
+        ("Tea is **$2.50**, cake $4, and $x^2$.", "<strong>$2.50</strong>, cake $4, and x²."),
+        (r"Half is $\frac{1}{2}$.", r#"Half is <img class="math" src="data:image/svg+xml;base64,"#),
+        ("$$a < b$$", r#"alt="$a &lt; b$""#),
+        ("$$\\broken{$$", "<code>\\broken{</code>"),
+        ("```mermaid\ngraph TD\nA-->B\n```", r#"<figure><img srcset="data:image/png;base64,"#),
+        ("a[^1]\n\n[^1]: b", r##"<a href="#note1-1">[1]</a>"##),
+        ("<details><summary>a</summary>\n\nb\n</details>", "<details><summary>a</summary>\n<p>b</p>\n</details>"),
         ("|a|\n|-|\n|b<br>c|", "<td>b<br>c</td>"),
         ("A Vec<String>", "A Vec&lt;String&gt;"),
-        ("[a](https://a.example/?b=\"c\")", r#"<a href="https://a.example/?b=%22c%22" rel="noreferrer">a</a>"#),
+        ("[a](https://a.example/?b=\"c\")", r#"<a href="https://a.example/?b=&quot;c&quot;" rel="noreferrer">a</a>"#),
         ("![cat](https://a.example/c.png)", r#"<a href="https://a.example/c.png" rel="noreferrer">cat</a>"#),
         ("![](https://a.example/c.png)", ">https://a.example/c.png</a>"),
-        (
-            "[![a](https://a.example)](mailto:b@c.example)",
-            r#"<p><a href="mailto:b@c.example" rel="noreferrer">a</a></p>"#,
-        ),
-        ("[a](JavaScript:alert(1)) [b](file:///etc) [c](//d.example) ![d](data:image/png,)", "<p>a b c d</p>"),
+        ("[a](JavaScript:alert(1)) [b](file:///etc) [c](//d.example) ![d](data:image/png,)", "<p>a b c</p>\n<p>d</p>"),
         (&format!("{} deep", ">".repeat(5_000)), "deep"),
     ];
     for (markdown, expected) in cases {

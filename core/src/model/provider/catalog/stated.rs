@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::base::json::Lenient;
-use crate::chat::provider::Kind;
+use crate::chat::provider::{Effort, Kind};
 use crate::model::provider::Stated;
-use crate::model::provider::capabilities::{Effort, ThinkingControls};
+use crate::model::provider::capabilities::{Levels, ThinkingControls};
 
 pub(crate) fn in_list(kind: Kind, entry: &Value) -> Stated {
     match kind {
@@ -42,7 +42,13 @@ fn by_extras(entry: &Value) -> Stated {
             budget: reasoning["supports_max_tokens"] == true,
             adaptive: false,
         }),
+        levels: levels(&reasoning["supported_efforts"]).or(levels(&entry["effort"]["supported_levels"])),
     }
+}
+
+/// `None` where nothing is listed.
+fn levels(list: &Value) -> Option<Levels> {
+    (!list.items().is_empty()).then(|| Levels::of(|effort| list.items().contains(&json!(effort))))
 }
 
 fn by_anthropic(entry: &Value) -> Stated {
@@ -60,6 +66,12 @@ fn by_anthropic(entry: &Value) -> Stated {
         context_window: entry["max_input_tokens"].limit(),
         output_limit: entry["max_tokens"].limit(),
         thinking_controls: controls,
+        levels: can["effort"].is_object().then(|| {
+            // An effort is sent together with the adaptive mode.
+            Levels::of(|effort| {
+                mode("adaptive") == Some(true) && can["effort"][json!(effort).text()]["supported"] == true
+            })
+        }),
         ..Stated::default()
     }
 }
@@ -96,6 +108,7 @@ pub(crate) fn by_llama(props: &Value) -> Stated {
         tools: can["supports_tools"].as_bool(),
         // A model can think with no sign of it in its template.
         thinking: thinks.then_some(true),
+        levels: levels(&can["reasoning_effort_levels"]),
         context_window: props["default_generation_settings"]["n_ctx"].limit(),
         ..Stated::default()
     }

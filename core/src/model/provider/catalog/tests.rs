@@ -1,6 +1,7 @@
 use super::*;
+use crate::chat::provider::Effort;
 use crate::model::provider::Capabilities;
-use crate::model::provider::capabilities::{Effort, ThinkingControls};
+use crate::model::provider::capabilities::ThinkingControls;
 use crate::model::provider::testing::{TestServer, ok, respond};
 
 type Routes<const N: usize> = [(&'static str, String); N];

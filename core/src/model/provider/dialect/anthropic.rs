@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::{Decoder, PDF, base64, effort, output_cap, system};
 use crate::base::json::Lenient;
 use crate::chat::entry::{Outcome, Usage};
+use crate::chat::provider::Effort;
 use crate::model::provider::answer::Answer;
-use crate::model::provider::capabilities::Effort;
 use crate::model::provider::family::Family;
 use crate::model::provider::history::portable_turns;
 use crate::model::provider::json::{append, unless_empty, without_nulls};
@@ -36,7 +36,7 @@ pub(crate) fn body(request: &Request) -> Value {
     let limit = request.capabilities.output_limit;
     let cap = output_cap(request).unwrap_or(limit.map_or(CAUTIOUS_CAP, |limit| limit.min(GENEROUS_CAP)));
     let mode = mode(request, cap);
-    let is_restrained = mode == Mode::Adaptive && matches!(request.thinking, Thinking::Limited(_) | Thinking::Off);
+    let has_effort = mode == Mode::Adaptive && !matches!(request.thinking, Thinking::Default | Thinking::On);
     let family = Family::of(&request.model);
     let takes_temperature = matches!(mode, Mode::Unsaid | Mode::Disabled)
         && (family.predates("claude-", (4, 7)) || !family.mentions(&["claude"]));
@@ -56,7 +56,7 @@ pub(crate) fn body(request: &Request) -> Value {
             Mode::Budget(tokens) => json!({"type": "enabled", "budget_tokens": tokens}),
             Mode::Adaptive => json!({"type": "adaptive", "display": "summarized"}),
         },
-        "output_config": is_restrained.then(|| json!({"effort": effort(request).max(Some(Effort::Low))})),
+        "output_config": has_effort.then(|| json!({"effort": effort(request).max(Some(Effort::Low))})),
         "stream": true,
     }))
 }
@@ -83,7 +83,7 @@ fn mode(request: &Request, cap: u32) -> Mode {
         Thinking::Default | Thinking::Off if !controls.can_stop() => adaptive,
         Thinking::Default if Family::of(&request.model).is_at_least("claude-", (5, 0)) => adaptive,
         Thinking::Default => None,
-        Thinking::On => adaptive.or(budget(cap / 2)),
+        Thinking::On | Thinking::Level(_) => adaptive.or(budget(cap / 2)),
         Thinking::Limited(tokens) => budget(tokens).or(adaptive),
         Thinking::Off => Some(Mode::Disabled),
     };

@@ -60,6 +60,9 @@ fn steer_thinking(flavour: Flavour, request: &Request, body: &mut Value) {
             body["reasoning_effort"] = json!(effort);
             body["chat_template_kwargs"] = json!({"enable_thinking": is_on});
         }
+        Flavour::Llama if let Thinking::Level(_) = request.thinking => {
+            body["chat_template_kwargs"] = json!({"enable_thinking": true, "reasoning_effort": effort});
+        }
         Flavour::Llama if controls.can_stop() => {
             body["chat_template_kwargs"] = json!({"enable_thinking": is_on});
             body["thinking_budget_tokens"] = json!(budget);
@@ -74,7 +77,8 @@ fn steer_thinking(flavour: Flavour, request: &Request, body: &mut Value) {
         }
         Flavour::Deepseek => {
             body["thinking"] = json!({"type": if is_on { "enabled" } else { "disabled" }});
-            body["reasoning_effort"] = json!(budget.map(|_| effort));
+            body["reasoning_effort"] =
+                json!(matches!(request.thinking, Thinking::Limited(_) | Thinking::Level(_)).then_some(effort));
         }
     }
 }

@@ -8,9 +8,9 @@ use url::Url;
 use super::{Decoder, PDF, base64, output_cap, system};
 use crate::base::json::Lenient;
 use crate::chat::entry::{Outcome, Usage};
+use crate::chat::provider::Effort;
 use crate::model::provider::address::Address;
 use crate::model::provider::answer::Answer;
-use crate::model::provider::capabilities::Effort;
 use crate::model::provider::family::Family;
 use crate::model::provider::history::{move_tool_images_to_user, portable_turns};
 use crate::model::provider::json::{unless_empty, without_nulls};
@@ -55,6 +55,7 @@ fn thinking(request: &Request) -> Value {
         Thinking::Default => json!({"includeThoughts": true}),
         Thinking::On if controls.budget => budget(-1),
         Thinking::On => level("HIGH"),
+        Thinking::Level(effort) => level(&json!(effort).text().to_uppercase()),
         Thinking::Limited(tokens) if controls.budget => budget(tokens.clamp(COMMON_BUDGETS.0, COMMON_BUDGETS.1).into()),
         Thinking::Off if controls.can_stop() => json!({"thinkingBudget": 0}),
         Thinking::Off if controls.budget => budget(SMALLEST_BUDGET.into()),

@@ -40,7 +40,7 @@ fn think(request: &Request) -> Value {
         // All else is refused of a model that does not think.
         _ if !request.capabilities.thinking => Value::Null,
         Thinking::On => true.into(),
-        Thinking::Limited(_) => json!(effort(request)),
+        Thinking::Limited(_) | Thinking::Level(_) => json!(effort(request)),
     }
 }
 

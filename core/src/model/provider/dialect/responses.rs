@@ -27,7 +27,7 @@ pub(crate) fn body(request: &Request) -> Value {
     if request.capabilities.thinking {
         body["include"] = json!(["reasoning.encrypted_content"]);
         // Only verified organisations get summaries, so they are not asked for unless the user wants thinking.
-        let summary = (request.thinking == Thinking::On).then_some("auto");
+        let summary = matches!(request.thinking, Thinking::On | Thinking::Level(_)).then_some("auto");
         body["reasoning"] =
             json!(effort(request).map(|effort| without_nulls(json!({"effort": effort, "summary": summary}))));
     } else {

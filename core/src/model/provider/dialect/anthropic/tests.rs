@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
+use crate::chat::provider::Effort;
 use crate::chat::provider::Kind;
-use crate::model::provider::capabilities::Effort;
 use crate::model::provider::request::Thinking;
 use crate::model::provider::testing::{Heard, ask, call, hear, image, sse};
 use crate::model::provider::{Cause, Finish};

@@ -55,6 +55,7 @@ impl Decoder for Chunks {
         }
         if let Some(input_tokens) = chunk["usage"]["prompt_tokens"].as_u64() {
             answer.usage = Some(Usage { input_tokens, output_tokens: chunk["usage"]["completion_tokens"].count() });
+            answer.cost = chunk["usage"]["cost"].as_f64();
         }
         match choice["finish_reason"].text() {
             "" => {}
