@@ -17,7 +17,7 @@ use crate::i18n::t;
 /// Of one call or one review. Undo all lists the rest.
 pub(super) const MOST_DIFFS: usize = 200;
 /// Further files are folded into one line.
-const FILES_IN_SIGHT: usize = 10;
+const FILES_IN_SIGHT: usize = 6;
 
 impl Builder {
     pub(super) fn recap_sections(&mut self, id: Id<Entry>, recap: Recap) -> Vec<Section> {
