@@ -166,3 +166,34 @@ fn a_chat_that_finishes_out_of_sight_is_marked_and_told_of() {
     window.command("n");
     assert!(window.find(&mark).is_none() && window.desktop.record().notifications.is_empty());
 }
+
+#[test]
+fn a_question_leaves_the_keyboard_with_a_message_that_is_being_typed() {
+    let site = Site::new([Reply::begin("Hm.")]);
+    let mut window = Driver::open(&site, None);
+    window.send("Go.");
+    window.see("Hm.");
+    window.type_text("Add te");
+    let arguments = json!({ "questions": [{ "question": "Which colour?", "options": [{ "label": "Amber" }] }] });
+    let function = json!({ "name": "ask_user", "arguments": arguments.to_string() });
+    site.provider.send(0, &json!({ "tool_calls": [{ "index": 0, "id": "c", "function": function }] }));
+    site.provider.finish(0);
+    window.see("Which colour?");
+    site.provider.script([Reply::say("Added.")]);
+    window.send("sts.");
+    window.see("Added.");
+    assert!(site.provider.last_sent().contains("Add tests."));
+}
+
+#[test]
+fn a_file_that_came_and_went_is_no_change() {
+    let write = |path| Reply::call("local_write_file", json!({ "path": path, "content": "new\n" }));
+    let delete = Reply::call("local_delete_file", json!({ "path": "tmp.txt" }));
+    let site = Site::new([write("tmp.txt"), write("b.txt"), delete, Reply::say("Finished.")]);
+    site.share("");
+    site.write_settings(&(site.settings() + "\n[tools]\ncan_delete = true"));
+    let mut window = Driver::open(&site, None);
+    window.send("Go.");
+    window.see("b.txt · new file");
+    assert!(window.find("tmp.txt").is_none());
+}

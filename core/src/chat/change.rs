@@ -137,7 +137,7 @@ pub(crate) fn names<'a>(changes: impl IntoIterator<Item = &'a FileChange>) -> Ve
     subjects.filter(|(path, _)| seen.insert(*path)).map(|(_, name)| name).collect()
 }
 
-/// The changes to each file or repository, in the order of their first.
+/// The changes to each file or repository, in the order of their first. A file that came and went is left out.
 pub fn by_subject<'a>(
     changes: impl IntoIterator<Item = (ChangeRef, &'a FileChange)>,
 ) -> Vec<Vec<(ChangeRef, &'a FileChange)>> {
@@ -147,6 +147,10 @@ pub fn by_subject<'a>(
         groups.resize_with(groups.len().max(place + 1), Vec::new);
         groups[place].push((made, change));
     }
+    groups.retain(|changes| {
+        let ((_, first), (_, last)) = (changes[0], changes[changes.len() - 1]);
+        first.repository().is_some() || first.before != Snapshot::Absent || last.after != Snapshot::Absent
+    });
     groups
 }
 

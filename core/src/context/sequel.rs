@@ -4,11 +4,13 @@
 //! words, and the two texts are joined where they overlap.
 
 const GO_ON: &str = include_str!("../../prompts/go-on.md");
-/// In bytes, as are the next two.
+/// In bytes, as are the others.
 const ENDING: usize = 40;
 /// A shorter one may be chance.
 const LEAST_OVERLAP: usize = 6;
 const MOST_OVERLAP: usize = 4000;
+/// How far into the new text the last words are looked for, behind an introduction.
+const MOST_INTRODUCTION: usize = 300;
 
 /// Holds the beginning of the new text back until it is clear how much of it is old.
 pub(crate) struct Seam {
@@ -41,27 +43,57 @@ impl Seam {
         let Some(held) = &mut self.held else { return text };
         held.push_str(&text);
         let (start, ending) = (without_opening(held, self.is_in_code).trim_start(), ending(&self.old));
-        let may_be_fence = self.is_in_code && start.starts_with('`') && !start.contains('\n');
-        let may_repeat = self.old.contains(start) && !(start.starts_with(ending) && start.len() > ending.len());
-        if may_be_fence || may_repeat { String::new() } else { self.finish() }
+        let has_obeyed = start.starts_with(ending) && start.len() > ending.len();
+        let is_undecided = start.len() < MOST_INTRODUCTION || self.old.contains(start);
+        if is_undecided && !has_obeyed { String::new() } else { self.finish() }
     }
 
     /// Returns what is still held back.
     pub(crate) fn finish(&mut self) -> String {
         let held = self.held.take().unwrap_or_default();
-        let (new, old) = (without_opening(&held, self.is_in_code), self.old.trim_end());
-        let start = new.trim_start();
-        let overlaps = (LEAST_OVERLAP..=start.len().min(old.len())).rev().filter_map(|length| start.get(..length));
-        let repeated = [ending(old)].into_iter().chain(overlaps).find(|it| start.starts_with(it) && old.ends_with(it));
-        let Some(rest) = repeated.map(|repeated| &start[repeated.len()..]) else { return new.into() };
-        rest.strip_prefix(&self.old[old.len()..]).unwrap_or(rest).into()
+        let new = without_opening(&held, self.is_in_code);
+        match self.after_repetition(new.trim_start()) {
+            Some(rest) => rest.strip_prefix(&self.old[self.old.trim_end().len()..]).unwrap_or(rest).into(),
+            None => format!("{}{new}", self.joint(new)),
+        }
+    }
+
+    fn after_repetition<'a>(&self, new: &'a str) -> Option<&'a str> {
+        let old = self.old.trim_end();
+        let (ending, last_line) = (ending(old), old.lines().next_back()?.trim_start());
+        let overlaps = (LEAST_OVERLAP..=new.len().min(old.len())).rev().filter_map(|length| new.get(..length));
+        let cut_line = self.old.ends_with(last_line).then_some(last_line).filter(|line| line.len() > 2);
+        let mut repetitions = [ending].into_iter().chain(overlaps).chain(cut_line).filter(|it| old.ends_with(it));
+        repetitions.find_map(|repeated| new.strip_prefix(repeated)).or_else(|| {
+            let at = new.find(ending).filter(|at| *at < MOST_INTRODUCTION && ending.len() >= ENDING / 2)?;
+            Some(&new[at + ending.len()..])
+        })
+    }
+
+    /// What has to stand between the two texts where nothing was repeated. A reply begins with a whole word.
+    fn joint(&self, new: &str) -> &'static str {
+        let (Some(last), Some(first)) = (self.old.chars().next_back(), new.chars().next()) else { return "" };
+        let is_spaced = |letter: char| letter.is_alphabetic() && letter < '\u{e00}';
+        if self.is_in_code || last.is_whitespace() {
+            ""
+        } else if last == '|' && first == '|' || ["# ", "## ", "### ", "- "].iter().any(|mark| new.starts_with(mark)) {
+            "\n"
+        } else if is_spaced(first) && (is_spaced(last) || ".,:;!?".contains(last)) {
+            " "
+        } else {
+            ""
+        }
     }
 }
 
-/// Without the fence of a code block that is open already. A bare one may as well close it.
+/// Without the fence of a code block that is open already, and what introduces it. A bare one may as well close it.
 fn without_opening(new: &str, is_in_code: bool) -> &str {
-    let fence = new.trim_start().strip_prefix("```").and_then(|rest| rest.split_once('\n'));
-    fence.filter(|(language, _)| is_in_code && !language.trim().is_empty()).map_or(new, |(_, code)| code)
+    let fence = new.split_once("```").filter(|(before, _)| {
+        let before = before.trim();
+        is_in_code && (before.is_empty() || before.ends_with(':') && !before.contains('\n'))
+    });
+    let opening = fence.and_then(|(_, rest)| rest.split_once('\n'));
+    opening.filter(|(language, _)| !language.trim().is_empty()).map_or(new, |(_, code)| code)
 }
 
 #[cfg(test)]
@@ -74,7 +106,12 @@ mod tests {
         for (old, new, added) in [
             ("The quick", "The quick brown fox", " brown fox"),
             ("The quick ", "\nThe quick brown", "brown"),
-            ("The qu", "ick one", "ick one"),
+            ("Stir until it is", "smooth.", " smooth."),
+            ("| Paris | 2.1 |\n| Ber", "| Berlin | 3.6 |", "lin | 3.6 |"),
+            ("| Paris | 2.1 |", "| Berlin | 3.6 |", "\n| Berlin | 3.6 |"),
+            ("It was signed in the town of", "Sure, continuing:\n\nIt was signed in the town of Münster.", " Münster."),
+            ("```py\nfor i in ra", "Going on:\n\n```py\nfor i in range(3):", "nge(3):"),
+            ("東京は", "日本の首都", "日本の首都"),
             ("It is 10", "0 m", "0 m"),
             (long, &format!("{}ce.", ending(long)), "ce."),
             (long, &format!("{long}ce."), "ce."),

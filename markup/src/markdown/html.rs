@@ -190,7 +190,15 @@ impl Writer<'_> {
 }
 
 fn linked(url: &str, html: String) -> String {
-    if crate::is_web_or_mail(url) { format!(r#"<a href="{}" rel="noreferrer">{html}</a>"#, escaped(url)) } else { html }
+    let address = escaped(url);
+    if crate::is_web_or_mail(url) {
+        format!(r#"<a href="{address}" rel="noreferrer">{html}</a>"#)
+    } else if url.contains([':', '#']) || url.starts_with("//") || html.contains(&address) {
+        html
+    } else {
+        // A file is out of the reader's reach, but its name says what was meant.
+        format!("{html} ({address})")
+    }
 }
 
 /// `None` for a quote.

@@ -1,5 +1,5 @@
-//! Hides from comrak what it would misread: formulas, drawings, a single `~`, the stars of a product, the
-//! [marks](Mark) that it does not know, and HTML at the start of a line.
+//! Hides from comrak what it would misread: formulas, drawings, a single `~`, the stars of a product, `__init__`, a
+//! link's path with spaces, the [marks](Mark) that it does not know, and HTML at the start of a line.
 //!
 //! Each is swapped for a numbered placeholder, line by line, so the text keeps its line numbers and its quote and
 //! list prefixes. Nothing here needs to know where code is: a placeholder that lands in code is swapped back.
@@ -207,6 +207,8 @@ impl Masker<'_> {
                 b'$' | b'\\' => self.formula(line, at),
                 b'~' => self.tildes(at),
                 b'*' => self.stars(at),
+                b'_' if let Some(len) = special_name(&source[at..]) => self.hide(at..at + len, Role::Text),
+                b']' if let Some(len) = path_with_spaces(&source[at..]) => self.hide(at + 2..at + 2 + len, Role::Text),
                 b'[' | b'<' if let Some((mark, len)) = mark::inside_line(&source[at..]) => {
                     self.hide(at..at + len, Role::Mark(mark))
                 }
@@ -254,6 +256,7 @@ impl Masker<'_> {
             math::Kind::Dollars => Role::InlineFormula(latex(1)),
             math::Kind::Parentheses => Role::InlineFormula(latex(2)),
             math::Kind::Display => Role::Formula(latex(2)),
+            math::Kind::Environment => Role::Formula(latex(0)),
             math::Kind::Unfinished => Role::Held,
         };
         self.hide_lines(contents, role)
@@ -317,4 +320,21 @@ fn is_product(before: &str, stars: &str, after: &str) -> bool {
         ("*", other, b'0'..=b'9') => other.is_ascii_alphabetic() || other == b')',
         _ => false,
     }
+}
+
+/// The length of a name such as Python's `__init__`. Models write bold with stars.
+fn special_name(text: &str) -> Option<usize> {
+    let name = text.strip_prefix("__")?;
+    let length = name.bytes().take_while(u8::is_ascii_lowercase).count();
+    (length > 0 && name[length..].starts_with("__")).then_some(length + 4)
+}
+
+/// The length of the path in `](my plan.txt)`, which the standard wants in angle brackets.
+fn path_with_spaces(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix("](")?;
+    let path = &inside[..inside.find(['(', ')', '[', '<', '"', '`', '|', '\n'])?];
+    let ending = path.rsplit_once('.')?.1;
+    let is_file = (2..=5).contains(&ending.len()) && ending.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    (is_file && path.contains(' ') && !path.starts_with(' ') && inside[path.len()..].starts_with(')'))
+        .then_some(path.len())
 }

@@ -11,6 +11,9 @@ use super::line::{self, Line};
 /// Common in maths and rare in prose.
 const SIGNS: [char; 7] = ['\\', '^', '_', '=', '+', '<', '{'];
 
+/// LaTeX sets these as formulas with no dollars around them.
+const ENVIRONMENTS: [&str; 6] = ["equation", "align", "alignat", "gather", "multline", "eqnarray"];
+
 /// A formula, with its delimiters.
 pub(crate) struct Found {
     pub len: usize,
@@ -25,18 +28,24 @@ pub(crate) enum Kind {
     Parentheses,
     /// `$$…$$` or `\[…\]`
     Display,
+    /// `\begin{align}…\end{align}`
+    Environment,
     /// It runs to the end of a text that is still arriving.
     Unfinished,
 }
 
 /// The formula that starts `text`, which stands in `line` after `before`.
 pub(crate) fn find(before: &str, text: &str, line: Line, flow: Flow) -> Option<Found> {
+    if let Some(found) = environment(text, flow) {
+        return Some(found);
+    }
     let follows_word = before.ends_with(|c: char| c.is_ascii_alphanumeric());
     let (opener, closer, kind) = match text.as_bytes() {
         [b'\\', b'(', ..] => ("\\(", "\\)", Kind::Parentheses),
         [b'\\', b'[', ..] if !follows_word && !before.ends_with('#') => ("\\[", "\\]", Kind::Display),
         [b'$', b'$', b'$', ..] => return None,
         [b'$', b'$', ..] => ("$$", "$$", Kind::Display),
+        [b'$', b'_' | b'^' | b'\\', ..] => ("$", "$", Kind::Dollars),
         [b'$', ..] if !follows_word => ("$", "$", Kind::Dollars),
         _ => return None,
     };
@@ -72,6 +81,19 @@ pub(crate) fn find(before: &str, text: &str, line: Line, flow: Flow) -> Option<F
         _ => true,
     };
     (is_formula && !crosses_cells && !body.trim().is_empty()).then_some(Found { len: text.len() - after.len(), kind })
+}
+
+fn environment(text: &str, flow: Flow) -> Option<Found> {
+    let (name, _) = Line::first(text.strip_prefix("\\begin{")?).text.split_once('}')?;
+    if !ENVIRONMENTS.contains(&name.trim_end_matches('*')) {
+        return None;
+    }
+    let (opener, closer) = (format!("\\begin{{{name}}}"), format!("\\end{{{name}}}"));
+    let end = opener.len() + body_len(&text[opener.len()..], &opener, &closer, Reach::Paragraph)?;
+    if text[end..].starts_with(&closer) {
+        return Some(Found { len: end + closer.len(), kind: Kind::Environment });
+    }
+    (flow == Flow::Open).then_some(Found { len: text.len(), kind: Kind::Unfinished })
 }
 
 /// How much of `text` to pass over when its first `$` or `\` starts no formula.
@@ -128,12 +150,15 @@ fn body_len(text: &str, opener: &str, closer: &str, reach: Reach) -> Option<usiz
 /// Whether `$body$`, followed by `after`, is maths.
 fn is_inline(body: &str, after: &str) -> bool {
     let is_padded = body.starts_with(char::is_whitespace);
-    if is_padded != body.ends_with(char::is_whitespace) || after.starts_with(|c: char| c.is_ascii_digit()) {
+    let is_amount = after.starts_with(|c: char| c.is_ascii_digit()) && !body.starts_with('\\');
+    if is_padded != body.ends_with(char::is_whitespace) || is_amount {
         return false;
     }
     if is_padded {
         let body = body.trim();
-        return body.contains(['\\', '^']) || body.len() == 1 && body.starts_with(char::is_alphabetic);
+        let is_variable_first =
+            body.starts_with(char::is_alphabetic) && (body.len() == 1 || body.find(" = ") == Some(1));
+        return body.contains(['\\', '^']) || is_variable_first;
     }
     let holds_markup = body.contains("](") || body.contains("**") && !body.contains('^');
     let is_price = body.starts_with(|c: char| c.is_ascii_digit()) && (is_words(body) || joins_two_amounts(body));

@@ -72,7 +72,8 @@ impl Conversation {
             turn::Event::Asked(id, prompt) => {
                 let focus = self.card.insert(Card::new(Some(*id), prompt.clone())).focus();
                 self.read_question(context);
-                focus
+                // The rest of a message that is being typed must not become the answer.
+                if self.composer.is_blank() { focus } else { Task::none() }
             }
             turn::Event::Added(entry) => {
                 self.card = None;

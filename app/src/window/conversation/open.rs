@@ -173,7 +173,7 @@ impl Conversation {
         let asking = self.card.as_ref().map(|_| Activity::Asking);
         asking
             .or(self.log.is_running().then_some(Activity::Answering))
-            .or(self.problem.as_ref().map(|_| Activity::Failed))
+            .or((self.has_news && self.problem.is_some()).then_some(Activity::Failed))
             .or(self.has_news.then_some(Activity::Unread))
     }
 }

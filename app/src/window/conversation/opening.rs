@@ -36,6 +36,7 @@ impl Conversation {
         let scale = context.display.look.scale;
         let task = match message {
             Message::Open(url) if is_web_or_mail(&url) => hand_over(url.to_string().into(), context),
+            Message::Open(url) if url.starts_with('#') => Task::none(),
             Message::Open(url) => {
                 Task::perform(self.find_file(&url, context), |found| found.map_or_else(Message::Failed, Message::Found))
             }

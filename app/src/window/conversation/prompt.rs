@@ -178,9 +178,12 @@ impl Card {
         let options =
             choices.map(|(index, choice)| option(choice, question.multiple, answer.picked.contains(&index), index));
         let count = (pages > 1).then(|| parts::hint(t!("question-count", current = (self.page + 1), total = pages)));
+        let words = markdown::plain(&question.question);
+        let (first_line, rest) = words.split_once('\n').unwrap_or((&words, ""));
         let heading = column![
             count,
-            parts::heading(markdown::plain(&question.question)),
+            parts::heading(first_line.to_owned()),
+            (!rest.is_empty()).then(|| parts::body(rest.to_owned())),
             question.multiple.then(|| parts::hint(t!("pick-several")))
         ];
 

@@ -71,8 +71,8 @@ impl Conversation {
     }
 
     pub(super) fn regenerating_view<'a>(&'a self, context: &'a Context, tallest: f32) -> Option<Element<'a, Message>> {
-        let models =
-            container(self.model_picker()?.view(context, None).map(Message::Picker)).max_height(tallest.clamp(120.0, 240.0));
+        let models = container(self.model_picker()?.view(context, None).map(Message::Picker))
+            .max_height(tallest.clamp(120.0, 240.0));
         let title = row![
             parts::heading(t!("regenerate-with")).width(Fill),
             parts::icon_button(Icon::Close, t!("cancel"), Message::Cancel)

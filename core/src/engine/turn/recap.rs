@@ -63,13 +63,14 @@ fn unrecapped(branch: &[Entry]) -> &[Entry] {
 pub(crate) fn of(branch: &[Entry]) -> Option<Recap> {
     let recent = unrecapped(branch);
     let changes = branch::changes(recent);
-    let can_be_undone = changes.iter().any(|(_, change)| change.can_be_undone() && !change.is_of_folder());
+    let lasting = change::by_subject(changes.iter().copied());
+    let can_be_undone = lasting.iter().flatten().any(|(_, change)| change.can_be_undone() && !change.is_of_folder());
     let is_placed = |art| branch::answers(recent).any(|answer| artifact::is_placed_in(&answer.text, art));
     let unplaced = branch::arts(recent).filter(|art| matches!(art.work, Artwork::Chart { .. }) && !is_placed(art));
     let recap = Recap {
         calls: branch::results(recent).count(),
         failed: branch::results(recent).filter(|result| result.outcome != Outcome::Ok).count(),
-        files: change::names(changes.iter().map(|(_, change)| *change)).len(),
+        files: change::names(lasting.iter().flatten().map(|(_, change)| *change)).len(),
         changes: if can_be_undone { changes.iter().map(|(made, _)| *made).collect() } else { Vec::new() },
         overall: Vec::new(),
         unplaced: unplaced.map(|art| art.number).collect(),

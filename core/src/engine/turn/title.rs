@@ -80,9 +80,12 @@ pub(in crate::engine) async fn entitle(context: Context, id: Id<Chat>) -> Result
 /// `None` for what is no title, such as another answer.
 fn cleaned(reply: &str) -> Option<String> {
     let plain = waggle_markup::markdown::plain(reply);
-    let title = ["Title:", "Titel:"].iter().fold(plain.trim(), |title, label| title.trim_start_matches(label));
+    let unlabelled = plain.split_once(":\n").map_or(plain.as_str(), |(_, title)| title).trim();
+    let title = ["Title:", "Titel:"].iter().fold(unlabelled, |title, label| title.trim_start_matches(label));
     let title = title.trim_matches(|c: char| c.is_whitespace() || "\"„“”«».".contains(c));
-    let is_title = !title.contains('\n') && (1..=MOST_WORDS).contains(&title.split_whitespace().count());
+    let is_reply = ["I ", "I'm ", "I’m ", "Sorry", "Ich "].iter().any(|start| title.starts_with(start));
+    let is_title =
+        !is_reply && !title.contains(['\n', '{']) && (1..=MOST_WORDS).contains(&title.split_whitespace().count());
     is_title.then(|| title_of(title))
 }
 
@@ -96,6 +99,9 @@ mod tests {
             ("Sure!\n\nTea", None),
             ("I am sorry, but I am not able to think of any title for this.", None),
             (" ", None),
+            ("Here is a title:\n\nBaking bread", Some("Baking bread")),
+            ("I'm sorry, I can't", None),
+            (r#"{"title": "Tea"}"#, None),
         ] {
             assert_eq!(super::cleaned(reply).as_deref(), title, "{reply}");
         }

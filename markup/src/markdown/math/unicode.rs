@@ -179,6 +179,11 @@ impl<'a> Writer<'a> {
             return text.to_owned();
         }
         let text = format!("{}/{}", enclose(above, is_term(above)), enclose(below, is_factor(below)));
+        let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        if is_number(above) && is_number(below) && self.text.ends_with(|c: char| c.is_ascii_digit()) {
+            // A mixed number, and no product.
+            return format!(" {text}");
+        }
         let touches = self.text.ends_with(|c: char| c.is_ascii_digit() || c == '/')
             || self.next().starts_with(|c: char| c.is_alphanumeric() || "(^".contains(c));
         enclose(&text, !touches)

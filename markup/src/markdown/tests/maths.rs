@@ -4,6 +4,7 @@ use super::*;
 fn prices_and_variables_are_not_maths() {
     check(&[
         ("Tea is **$2.50**, cake $4, and $x^2$ is maths.", "Tea is ‹b $2.50›, cake $4, and x² is maths."),
+        ("CO$_2$, 10$^{-3}$ m$^2$, 5$\\times$3 and $ x = 5 $", "CO₂, 10⁻³ m², 5×3 and x = 5"),
         ("$a_{i}$ and $b_{j}$", "aᵢ and bⱼ"),
         ("**$5** or **$x$**", "‹b $5› or ‹b x›"),
         ("the $n$th, $ x^2 $ and \\(y\\)", "the nth, x² and y"),
@@ -28,6 +29,7 @@ fn prices_and_variables_are_not_maths() {
 #[test]
 fn display_formulas() {
     check(&[
+        ("a\n\\begin{align*}\nx \\\\\ny\n\\end{align*}", "a ¶ formula{\\begin{align*}\nx \\\\\ny\n\\end{align*}}"),
         ("$$a*b*c$$", "formula{a*b*c}"),
         ("so $$x$$ and \\[y_1\\] hold", "so ¶ formula{x} ¶ and ¶ formula{y_1} ¶ hold"),
         ("so $$a\n- b\n=\n1. c\n> d$$ holds", "so ¶ formula{a\n- b\n=\n1. c\n> d} ¶ holds"),
@@ -45,6 +47,7 @@ fn display_formulas() {
 fn inline_formulas_read_as_text() {
     let cases = [
         ("E=mc^2", "E = mc²"),
+        ("2\\frac{7}{11}", "2 7/11"),
         ("x^{a+q}", "x^(a+q)"),
         ("x_{n-1}^{-2}", "xₙ₋₁⁻²"),
         ("x_b + x_\\text{max}", "x_b + xₘₐₓ"),

@@ -175,3 +175,11 @@ fn no_commonmark_example_loses_text() {
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
+
+#[test]
+fn names_and_paths_stay_as_they_were_written() {
+    assert_eq!(plain("Keep __init__.py and __both words__"), "Keep __init__.py and both words");
+    let document = parse("[plan](My Notes/my plan.txt)");
+    let Kind::Paragraph(rich) = &document.blocks()[0].kind else { panic!("no paragraph") };
+    assert_eq!((rich.text.as_str(), rich.spans[0].style.link.as_deref()), ("plan", Some("My Notes/my plan.txt")));
+}
