@@ -1,5 +1,7 @@
 //! Keeping a conversation in step with its running turn, and with the store.
 
+use std::time::Duration;
+
 use iced::Task;
 use jiff::Timestamp;
 use waggle_core::chat::entry::Body;
@@ -15,6 +17,9 @@ use crate::window::job::Job;
 use waggle_core::chat::Entry;
 use waggle_core::tool::prompt::Prompt;
 use waggle_core::{store, tool};
+
+/// For this long after opening, the processor is left to painting and typesetting.
+const FIRST_FRAME: Duration = Duration::from_millis(16);
 
 impl Conversation {
     pub(super) fn load(&mut self, loaded: Loaded, context: &Context) -> Task<Message> {
@@ -162,6 +167,10 @@ impl Conversation {
     fn read_archive(&mut self, context: &Context) -> Task<Message> {
         let (chat, before) = (self.id, self.log.incomplete_before());
         let read = context.engine.with_store(move |store| Archive::read(store, chat, before).map(Box::new));
+        let read = async {
+            tokio::time::sleep(FIRST_FRAME).await;
+            read.await
+        };
         Job::replace(&mut self.reading_archive, read).map(Message::ArchiveLoaded)
     }
 }
