@@ -9,7 +9,7 @@ use crate::support::{Reply, Site};
 
 const PAGE: &str = "<html><body><p>Plums are <b>ripe</b>.</p></body></html>";
 
-fn word(paragraphs: impl Iterator<Item = String>) -> Vec<u8> {
+pub(crate) fn word(paragraphs: impl Iterator<Item = String>) -> Vec<u8> {
     let body = String::from_iter(paragraphs.map(|text| format!("<w:p><w:r><w:t>{text}</w:t></w:r></w:p>")));
     let space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));

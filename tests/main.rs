@@ -11,6 +11,7 @@ mod format;
 mod layers;
 mod learning;
 mod odd_servers;
+mod projects;
 mod providers;
 mod real;
 mod recovery;

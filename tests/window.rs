@@ -9,6 +9,7 @@ mod files;
 mod learning;
 mod long_work;
 mod models;
+mod projects;
 mod revising;
 mod skills;
 mod transcript;

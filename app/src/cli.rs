@@ -9,6 +9,7 @@ mod models;
 mod output;
 mod prompt;
 mod run;
+mod search;
 mod sign_in;
 mod undo;
 
@@ -45,13 +46,9 @@ enum Command {
         json: bool,
     },
     #[command(about = t!("cli-search"))]
-    Search {
-        query: String,
-        #[arg(long, value_name = "ID", help = t!("cli-search-chat"))]
-        chat: Option<String>,
-        #[arg(long, help = t!("cli-json"))]
-        json: bool,
-    },
+    Search(search::Arguments),
+    #[command(about = t!("cli-index"))]
+    Index,
     #[command(about = t!("cli-import"))]
     Import {
         #[arg(required = true, value_name = "FILE")]
@@ -144,9 +141,8 @@ fn run() -> Outcome {
         }
         Some(Command::Ask(arguments)) => block_on(ask::run(&home, settings, arguments)),
         Some(Command::Chats { json }) => chats::list(&home, json),
-        Some(Command::Search { query, chat, json }) => {
-            chats::search(&home, &query, chat.as_deref().map(chat_id).transpose()?, json)
-        }
+        Some(Command::Search(arguments)) => search::search(&home, &settings.unwrap_or_default().search, &arguments),
+        Some(Command::Index) => search::index(&home, &settings?.search),
         Some(Command::Import { files }) => chats::import(&home, &files),
         Some(Command::Export { id, file }) => chats::export(&home, chat_id(&id)?, &file),
         Some(Command::Undo(arguments)) => block_on(undo::run(&home, settings?, arguments)),

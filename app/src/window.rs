@@ -12,8 +12,10 @@ mod desktop;
 mod display;
 mod exercise;
 mod failure;
+mod folder_field;
 mod heap;
 mod importer;
+mod index;
 mod job;
 mod launch;
 mod learning;
@@ -23,6 +25,7 @@ mod notifying;
 mod parts;
 mod picker;
 mod places;
+mod project;
 pub(crate) mod renderer;
 mod saving;
 mod search;
@@ -30,6 +33,7 @@ mod settings;
 mod setup;
 mod shortcut;
 mod sidebar;
+mod sorting;
 mod talking;
 mod toast;
 mod view;
@@ -87,6 +91,8 @@ pub struct Waggle {
     speech: Speech,
     learning: Learning,
     workflows: Workflows,
+    /// The one whose page showed last.
+    project: Option<project::Page>,
     place: Place,
     /// Covers the conversation while it is open.
     settings: Option<settings::Screen>,
@@ -100,6 +106,7 @@ pub struct Waggle {
     /// The learning chat that takes its next step once it is open.
     going_on: Option<Id<Chat>>,
     last_click: Cell<Point>,
+    modifiers: Cell<iced::keyboard::Modifiers>,
     /// From the menu of a text field, until the field has got it.
     field_command: Cell<Option<field_menu::Command>>,
     is_in_front: bool,
@@ -117,11 +124,13 @@ pub enum Message {
     Learning(learning::Message),
     Menu(menu::Message),
     Models(models::Message),
+    Project(project::Message),
     Search(search::Message),
     Settings(settings::Message),
     Setup(setup::Message),
     Shortcut(Shortcut),
     Sidebar(sidebar::Message),
+    Sorting(sorting::Message),
     Speech(settings::speech::Message),
     Toast(toast::Message),
     Voice(voice::Message),
@@ -164,6 +173,8 @@ impl Waggle {
             clock,
             desktop,
             courses: Vec::new(),
+            projects: Vec::new(),
+            index: index::Index::default(),
             program,
             settings,
             settings_error,
@@ -182,6 +193,7 @@ impl Waggle {
             speech: Speech::default(),
             learning: Learning::default(),
             workflows: Workflows::default(),
+            project: None,
             place: Place::Chat,
             shows_shortcuts: false,
             loading_courses: None,
@@ -192,6 +204,7 @@ impl Waggle {
             menu: None,
             toasts: Toasts::default(),
             last_click: Cell::default(),
+            modifiers: Cell::default(),
             field_command: Cell::default(),
             is_in_front: true,
             context,
@@ -239,6 +252,8 @@ impl Waggle {
             }),
             Message::Courses(read) => read.current().map_or_else(Task::none, |courses| self.on_courses(courses)),
             Message::Failed(reason) => self.show_error(reason),
+            Message::Project(message) => self.update_project(message),
+            Message::Sorting(message) => self.update_sorting(message),
             Message::Search(message) => self.update_search(message),
             Message::Settings(message) => self.update_settings(message),
             Message::Setup(message) => self.update_setup(message),
@@ -255,6 +270,9 @@ impl Waggle {
                 if self.settings.as_ref().is_some_and(|screen| screen.page() == settings::Page::Data) =>
             {
                 self.update(Message::Importer(importer::Message::Import(vec![file])))
+            }
+            Message::FileDropped(folder) if self.settings.is_none() && self.place == Place::Project => {
+                self.update_project(project::Message::Folder(folder_field::Message::Check(folder)))
             }
             Message::FileDropped(_) => Task::none(),
             Message::ShowFieldMenu(at) => {
@@ -310,6 +328,14 @@ impl Waggle {
             engine::Event::Run(run) => self.on_run(run),
             engine::Event::VoiceAsked(request) => self.begin_voice_chat(request),
             engine::Event::Listed(chats) => self.on_listed(chats),
+            engine::Event::Projects(projects) => {
+                self.on_projects(projects);
+                Task::none()
+            }
+            engine::Event::Index(event) => {
+                self.context.index.update(event);
+                Task::none()
+            }
             engine::Event::Reconfigured(Ok(settings)) => {
                 self.context.settings_error = None;
                 let adopted = self.adopt(settings);
@@ -333,6 +359,7 @@ impl Waggle {
     fn fetch_what_shows(&mut self) -> Task<Message> {
         let wanted = match &self.settings {
             Some(screen) => screen.wanted(),
+            None if let Some(page) = self.project_page() => page.wanted(&self.context),
             None if self.place == Place::Workflows => self.workflows.wanted(&self.context),
             None => self.conversations.current().wanted(&self.context),
         };

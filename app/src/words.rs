@@ -5,8 +5,10 @@ mod errors;
 mod extensions;
 mod learning;
 mod safety;
+mod search;
 
 pub(crate) use answers::*;
+pub(crate) use search::{file_and_spot, gaps, spot};
 
 pub(crate) use errors::{attachment_error, file as file_error};
 pub(crate) use learning::{date, last_practised, lesson, next_step, planned, short_date, spoken};
@@ -290,6 +292,10 @@ impl transfer::Words for Export {
 
     fn lesson(&self, step: &waggle_core::chat::learning::Lesson) -> (String, String) {
         lesson(step)
+    }
+
+    fn spot(&self, at: waggle_core::chat::source::Spot) -> Option<String> {
+        spot(at)
     }
 
     fn end(&self, ending: End) -> Option<String> {

@@ -1,22 +1,32 @@
-//! What a query costs over 100,000 messages. Fails if the median of any kind of query reaches 50 ms.
+//! What a query costs. Fails if a target of docs/performance.md is missed.
+
+#[path = "../../tests/support/encoder.rs"]
+mod encoder;
 
 use std::error::Error;
 use std::process::ExitCode;
+use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use fastrand::Rng;
 use waggle_core::chat::entry::{Answer, Body, Message};
 use waggle_core::chat::{Chat, Entry, Id, Options};
-use waggle_core::{Home, Store, search};
+use waggle_core::search::{self, Backlog, Filter, Models};
+use waggle_core::{Home, Store};
+use waggle_search::Embedder;
 
-const MESSAGES: usize = 100_000;
-const MANY_CHATS: usize = 2_000;
-const MOST_MS: f64 = 50.0;
+/// Messages, and the chats that they are in.
+const SIZES: [(usize, usize); 3] = [(100_000, 1), (100_000, 2_000), (1_000_000, 20_000)];
+/// For each 100,000 messages.
+const MOST_MS_BY_WORDS: f64 = 25.0;
+const MOST_MS_WITH_MEANING: f64 = 100.0;
 const ROUNDS: usize = 21;
-const LIMIT: usize = 20;
+const LIMIT: usize = 40;
 const VOCABULARY: f64 = 50_000.0;
 const COMMONEST: [&str; 16] =
     ["the", "of", "and", "to", "a", "in", "is", "you", "that", "it", "for", "with", "what", "did", "we", "about"];
+
+static WORDS: LazyLock<Vec<String>> = LazyLock::new(|| (0..VOCABULARY as usize).map(word).collect());
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -55,7 +65,7 @@ fn question(round: usize) -> String {
 fn message(rng: &mut Rng, number: usize) -> Body {
     let asks = number.is_multiple_of(2);
     let length = if asks { rng.usize(5..=35) } else { rng.usize(30..=250) };
-    let text = (0..length).map(|_| word(VOCABULARY.powf(rng.f64()) as usize - 1)).collect::<Vec<_>>().join(" ");
+    let text = Vec::from_iter((0..length).map(|_| &*WORDS[VOCABULARY.powf(rng.f64()) as usize - 1])).join(" ");
     if asks {
         Body::User(Message { text, ..Message::default() })
     } else {
@@ -74,48 +84,69 @@ fn chat(rng: &mut Rng, messages: usize) -> (Chat, Vec<Entry>) {
     (chat, entries)
 }
 
-fn milliseconds(store: &Store, query: &str) -> Outcome<f64> {
+fn milliseconds(work: impl FnOnce() -> Outcome<Vec<search::Hit>>) -> Outcome<f64> {
     let start = Instant::now();
-    let hits = search::find(store, query, None, LIMIT)?;
-    if hits.is_empty() { Err(format!("no hit for {query}").into()) } else { Ok(start.elapsed().as_secs_f64() * 1e3) }
+    if work()?.is_empty() { Err("there was no hit".into()) } else { Ok(start.elapsed().as_secs_f64() * 1e3) }
 }
 
-/// The first search, and the sorted samples of each kind.
-fn measure(chats: usize) -> Outcome<(f64, Vec<Vec<f64>>)> {
-    let folder = tempfile::tempdir()?;
-    let store = Store::open(&Home::at(folder.path()))?;
-    let mut rng = Rng::with_seed(1);
-    store.merge(&(0..chats).map(|_| chat(&mut rng, MESSAGES / chats)).collect::<Vec<_>>())?;
-    let mut newest = store.chats()?.remove(0);
+/// The median and the slowest.
+fn sample(mut round: impl FnMut(usize) -> Outcome<f64>) -> Outcome<(f64, f64)> {
+    let mut samples = (0..ROUNDS).map(&mut round).collect::<Outcome<Vec<_>>>()?;
+    samples.sort_by(f64::total_cmp);
+    Ok((samples[ROUNDS / 2], samples[ROUNDS - 1]))
+}
 
-    let first = milliseconds(&store, &question(0))?;
-    let mut kinds = Vec::new();
+/// Prints a table, and returns whether the targets hold.
+fn measure(messages: usize, chats: usize) -> Outcome<bool> {
+    let folder = tempfile::tempdir()?;
+    let (store, mut rng, all) = (Store::open(&Home::at(folder.path()))?, Rng::with_seed(1), Filter::default());
+    for first in (0..chats).step_by(1000) {
+        store.merge(&Vec::from_iter((first..chats).take(1000).map(|_| chat(&mut rng, messages / chats))))?;
+    }
+    let find = |query: &str, models: &Models| Ok(search::find(&store, query, &all, models, LIMIT)?);
+    let (words_alone, scale, mut holds) = (Models::default(), messages as f64 / 100_000.0, true);
+
+    println!("\n| {messages} messages in {chats} chats | Median (slowest), ms |\n| --- | --- |");
+    println!(
+        "| The first search, which builds the index | {:.0} |",
+        milliseconds(|| find(&question(0), &words_alone))?
+    );
+    let mut newest = store.chats()?.remove(0);
     for kind in KINDS {
-        let mut samples = Vec::new();
-        for round in 0..ROUNDS {
+        let (median, slowest) = sample(|round| {
             if kind.writes {
                 newest = store.append(&newest, &Entry::new(newest.head, message(&mut rng, round)))?;
             }
-            samples.push(milliseconds(&store, &(kind.query)(round))?);
-        }
-        samples.sort_by(f64::total_cmp);
-        kinds.push(samples);
+            milliseconds(|| find(&(kind.query)(round), &words_alone))
+        })?;
+        println!("| {} | {median:.1} ({slowest:.1}) |", kind.name);
+        holds &= median <= MOST_MS_BY_WORDS * scale;
     }
-    Ok((first, kinds))
+
+    // A model with no layers makes as many vectors in a fraction of the time. One of full size is timed with each query.
+    let [quick, full] = [0, 12].map(|layers| -> Outcome<_> {
+        let folder = folder.path().join(format!("model-{layers}"));
+        encoder::write(&folder, &WORDS[1000..3000], layers)?;
+        Ok(Embedder::load(&folder)?)
+    });
+    let (quick, full) = (Arc::new(quick?), full?);
+    for (chat, _) in Backlog::of(&store, &all, quick.id())?.0 {
+        search::embed(&store, chat, &quick, &|_| true)?;
+    }
+    let models = Models { embedder: Some(quick), reranker: None };
+    let (median, slowest) = sample(|round| {
+        milliseconds(|| full.query(&question(round)).map_err(Into::into).and_then(|_| find(&question(round), &models)))
+    })?;
+    println!("| A question, by words and meaning | {median:.1} ({slowest:.1}) |");
+    Ok(holds && median <= MOST_MS_WITH_MEANING * scale)
 }
 
+/// An argument such as `100000` leaves out the other sizes.
 fn main() -> Outcome<ExitCode> {
-    let ((first_in_one, one), (first_in_many, many)) = (measure(1)?, measure(MANY_CHATS)?);
-    let median = |samples: &[f64]| samples[ROUNDS / 2];
-    let shown = |samples: &[f64]| format!("{:.1} ({:.1})", median(samples), samples[ROUNDS - 1]);
-
-    println!(
-        "| {MESSAGES} messages: median (slowest), ms | In one chat | In {MANY_CHATS} chats |\n| --- | --- | --- |"
-    );
-    for ((kind, one), many) in KINDS.iter().zip(&one).zip(&many) {
-        println!("| {} | {} | {} |", kind.name, shown(one), shown(many));
+    let wanted = std::env::args().find_map(|argument| argument.parse::<usize>().ok());
+    let mut holds = true;
+    for (messages, chats) in SIZES.into_iter().filter(|(messages, _)| wanted.is_none_or(|wanted| wanted == *messages)) {
+        holds &= measure(messages, chats)?;
     }
-    println!("| The first search, which builds the index | {first_in_one:.0} | {first_in_many:.0} |");
-    let holds = one.iter().chain(&many).all(|samples| median(samples) < MOST_MS);
     Ok(if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -11,6 +11,7 @@ mod id;
 pub mod learning;
 pub mod media;
 pub mod plan;
+mod project_name;
 pub mod provider;
 pub mod source;
 pub mod task;
@@ -21,6 +22,7 @@ pub(crate) use blobs::Blobs;
 pub use digest::Digest;
 pub use entry::Entry;
 pub use id::Id;
+pub use project_name::ProjectName;
 
 use std::path::PathBuf;
 
@@ -44,6 +46,9 @@ pub struct Chat {
     pub asked: Option<Timestamp>,
     #[serde(default)]
     pub pinned: bool,
+    /// Out of the list, and still in search.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub archived: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mark: Option<Mark>,
     /// The last entry of the branch that is shown and sent.
@@ -66,6 +71,8 @@ pub enum Mark {
 #[serde(default)]
 pub struct Options {
     pub model: Option<ModelRef>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<ProjectName>,
     pub thinking: Option<Switch>,
     /// It counts only for a model that has this level.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -131,6 +138,7 @@ impl Chat {
             updated: now,
             asked: None,
             pinned: false,
+            archived: false,
             mark: None,
             head: None,
             options,

@@ -2,6 +2,7 @@
 
 mod dispatcher;
 mod error;
+mod indexer;
 mod interrupted;
 mod mailbox;
 mod providers;
@@ -11,6 +12,7 @@ mod settings;
 pub mod turn;
 
 pub use error::Error;
+pub use indexer::IndexEvent;
 pub use interrupted::settle as settle_interrupted;
 pub use providers::{Library, Providers};
 pub use revise::{Revised, Revision};
@@ -29,11 +31,11 @@ use crate::base::home::Home;
 use crate::chat::learning::{Card, Goal};
 use crate::chat::provider::ModelRef;
 use crate::chat::workflow::Run;
-use crate::chat::{Chat, Id, Mark, Options};
+use crate::chat::{Chat, Id, Mark, Options, ProjectName};
 use crate::context::attachment::{Attachment, Outgoing};
 use crate::feature::learning::Played;
-use crate::feature::mcp;
 use crate::feature::speech::handover;
+use crate::feature::{mcp, project};
 use crate::settings::Settings;
 use crate::store::{self, Store};
 use crate::tool;
@@ -71,6 +73,10 @@ pub enum Command {
     Practise(Id<Chat>, Box<Played>),
     EditCard(Id<Chat>, Box<Card>),
     Edit(Id<Chat>, Edit),
+    EditAll(Vec<Id<Chat>>, Edit),
+    Project(project::Change),
+    /// Has the indexes brought up to date now, and what has failed tried again.
+    Index,
     Delete(Id<Chat>),
     Restore(Id<Chat>),
     /// The time to undo a deletion has passed.
@@ -79,8 +85,8 @@ pub enum Command {
     SaveAttachments(Option<Id<Chat>>, Vec<Arc<Attachment>>),
     /// Uses these settings from the next turn on, and their permissions from the next tool call. Saves what has changed.
     Configure(Arc<Settings>),
-    /// From now on, reports each change of the list of chats and of the settings file and each request for a voice
-    /// chat, and keeps backups.
+    /// From now on, reports each change of the list of chats, the projects and the settings file and each request
+    /// for a voice chat, and keeps backups and the search indexes.
     Watch,
 }
 
@@ -88,8 +94,10 @@ pub enum Command {
 pub enum Edit {
     Title(String),
     Pinned(bool),
+    Archived(bool),
+    Project(Option<ProjectName>),
     Mark(Option<Mark>),
-    /// A goal that the chat has already stays.
+    /// The chat's project stays, and so does a goal that it has already.
     Options(Box<Options>),
     Goal(Goal),
 }
@@ -101,6 +109,8 @@ pub enum Event {
     /// Whenever a step's state has changed.
     Run(Arc<Run>),
     Listed(Vec<Chat>),
+    Projects(Vec<project::Saved>),
+    Index(IndexEvent),
     /// Someone else changed the settings file.
     Reconfigured(Result<Arc<Settings>, crate::settings::Error>),
     /// By `waggle --voice`, in another process.
@@ -191,6 +201,12 @@ impl Context {
         Ok(blocking(move || work(&store)).await?)
     }
 
+    /// A chat without one gets an empty one, whose model is the default.
+    async fn project(&self, options: &Options) -> Result<project::Project, Error> {
+        let (home, options) = (self.home.clone(), options.clone());
+        Ok(blocking(move || project::of_chat(&home, &options)).await.map_err(project::Error::File)?)
+    }
+
     fn emit(&self, event: Event) {
         // Nobody may be listening any more.
         let _ = self.events.send(event);
@@ -207,10 +223,12 @@ impl Edit {
         match self {
             Self::Title(title) => chat.title.clone_from(title),
             Self::Pinned(pinned) => chat.pinned = *pinned,
+            Self::Archived(archived) => chat.archived = *archived,
+            Self::Project(project) => chat.options.project.clone_from(project),
             Self::Mark(mark) => chat.mark = *mark,
             Self::Options(options) => {
                 let learning = chat.options.learning.take().or_else(|| options.learning.clone());
-                chat.options = Options { learning, ..Options::clone(options) };
+                chat.options = Options { learning, project: chat.options.project.take(), ..Options::clone(options) };
             }
             Self::Goal(goal) => chat.options.learning = Some(goal.clone()),
         }

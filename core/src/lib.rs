@@ -34,8 +34,8 @@ pub use chat::Chat;
 pub use context::{attachment, compression, recovery};
 pub use engine::Engine;
 pub use feature::{
-    artifact, backup, copies, folder_rules, grading, guard, learning, mcp, named, skill, speech, transfer, undo, web,
-    workflow,
+    artifact, backup, copies, folder_rules, grading, guard, indexing, knowledge, learning, mcp, meaning, named,
+    project, skill, speech, transfer, undo, web, workflow,
 };
 pub use host::{files, reader, scope, shell};
 pub use media::{chart, document, picture, svg};

@@ -7,7 +7,7 @@ mod web;
 
 pub use crate::base::language::Language;
 pub use appearance::{Appearance, SendKey, Theme, Zoom};
-pub(crate) use file::load_keys;
+pub(crate) use file::load_any;
 pub use file::{Error, load, save};
 pub use speech::{Patience, Speech, Speed};
 pub use web::{SearchService, Web};
@@ -47,6 +47,24 @@ pub struct Settings {
     pub folder_rules: Choices,
     pub data: Data,
     pub web: Web,
+    pub search: Search,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Search {
+    /// Each is a repository on the hub, or a folder.
+    pub model: Option<String>,
+    pub reranker: Option<String>,
+    /// The window has offered to download a model, and got an answer.
+    pub was_offered: bool,
+}
+
+impl Search {
+    /// The one that embeds, and then the reranker, which counts only beside it.
+    pub fn models(&self) -> impl Iterator<Item = &str> {
+        [&self.model, &self.reranker].into_iter().map_while(|name| name.as_deref().filter(|it| !it.trim().is_empty()))
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -300,6 +318,7 @@ impl Default for Settings {
             folder_rules: Choices::default(),
             data: Data::default(),
             web: Web::default(),
+            search: Search::default(),
         }
     }
 }

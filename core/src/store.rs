@@ -188,8 +188,10 @@ impl Store {
             }
             blob::put(writer, chat.id, blobs)?;
             let (chat, now) = (stored.unwrap_or_else(|| chat.clone()), Timestamp::now());
-            let asked = if matches!(entry.body, Body::User(_)) { Some(now) } else { chat.asked };
-            let chat = Chat { head: Some(entry.id), updated: now, asked, ..chat };
+            let mut chat = Chat { head: Some(entry.id), updated: now, ..chat };
+            if matches!(entry.body, Body::User(_)) {
+                (chat.asked, chat.archived) = (Some(now), false);
+            }
             writer.put(&Key::entry(chat.id, entry.id), entry)?;
             writer.put(&Key::chat(chat.id), &chat)?;
             Ok(chat)
@@ -215,6 +217,19 @@ impl Store {
         })
     }
 
+    /// In one step. Those that have gone meanwhile are left out.
+    pub(crate) fn edit_all(&self, ids: &[Id<Chat>], change: impl Fn(&mut Chat)) -> Result<()> {
+        self.0.database.write(|writer| {
+            for id in ids {
+                if let Some(mut chat) = mend::chat(&writer.reader(), *id)? {
+                    change(&mut chat);
+                    writer.put(&Key::chat(*id), &chat)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
     /// Removes a subtree for good, with the blobs that nothing else refers to.
     pub(crate) fn remove_entries(&self, id: Id<Chat>, removed: &[Id<Entry>], head: Option<Id<Entry>>) -> Result<()> {
         let removed: HashSet<_> = removed.iter().collect();
@@ -228,6 +243,7 @@ impl Store {
             removed.iter().try_for_each(|entry| writer.erase(&Key::entry(id, **entry)))?;
             unused.iter().try_for_each(|blob| writer.erase(&Key::blob(id, *blob)))?;
             writer.remove_all(&Key::segments(id))?;
+            writer.remove_all(&Key::vectors(id))?;
             writer.put(&Key::chat(id), &chat)?;
             Ok(unused)
         })?;
@@ -298,7 +314,8 @@ fn erase(writer: &mut Writer<'_>, id: Id<Chat>) -> Result<bool> {
     if !writer.reader().contains(&Key::deleted(id))? {
         return Ok(false);
     }
-    let own = [Key::chat, Key::deleted, Key::entries, Key::blobs, Key::segments, Key::deck].map(|key| key(id));
+    let own =
+        [Key::chat, Key::deleted, Key::entries, Key::blobs, Key::segments, Key::vectors, Key::deck].map(|key| key(id));
     for key in own.into_iter().chain([Key::draft(Some(id))]).chain(draft::attachment_keys(Some(id))) {
         writer.erase(&key)?;
     }

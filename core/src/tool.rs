@@ -12,6 +12,7 @@ mod grade_answer;
 mod history_overview;
 mod history_read;
 mod history_search;
+mod knowledge_search;
 mod list_screens;
 mod local_delete_file;
 mod local_edit_file;
@@ -27,6 +28,7 @@ mod plan_update;
 pub mod prompt;
 mod remote;
 mod run_script;
+mod searching;
 mod skill_read;
 mod table_query;
 mod tables;
@@ -80,6 +82,7 @@ const ALL: &[Registered] = &[
     Registered::of::<history_read::HistoryRead>(),
     Registered::of::<tool_result_read::ToolResultRead>(),
     Registered::of::<document_read::DocumentRead>(),
+    Registered::of::<knowledge_search::KnowledgeSearch>(),
     Registered::of::<web_search::WebSearch>(),
     Registered::of::<web_fetch::WebFetch>(),
     Registered::of::<give_exercise::GiveExercise>(),
@@ -112,6 +115,8 @@ pub(crate) enum Need {
     Document,
     /// A shared folder or a document.
     Table,
+    /// A project with folders.
+    Knowledge,
     /// Any chat but a workflow's step.
     Plan,
     Learning,
@@ -170,7 +175,7 @@ pub fn catalog() -> impl Iterator<Item = &'static str> {
 
 /// Whether a workflow's step can ever be offered it.
 pub fn is_for_steps(name: &str) -> bool {
-    !find(name).is_some_and(|tool| matches!(tool.needs, Need::Plan | Need::Learning))
+    !find(name).is_some_and(|tool| matches!(tool.needs, Need::Plan | Need::Learning | Need::Knowledge))
 }
 
 /// That of an MCP server, or of an imported chat, is plain.
@@ -315,7 +320,7 @@ mod tests {
     #[test]
     fn the_schemas_of_a_chat_without_learning_and_the_web_stay_under_three_thousand_tokens() {
         let mut toolbox = full();
-        toolbox.met.retain(|need| !matches!(need, Need::Learning | Need::Web | Need::WebSearch));
+        toolbox.met.retain(|need| !matches!(need, Need::Learning | Need::Knowledge | Need::Web | Need::WebSearch));
         let bytes: usize = toolbox
             .offered()
             .iter()

@@ -233,7 +233,6 @@ context-window = Kontextfenster
 context-window-hint = In Token, für alle Modelle dieses Anbieters.
 models = Modelle
 make-default = Für neue Chats verwenden
-is-default = Standard für neue Chats
 ability-vision = Sieht Bilder
 ability-documents = Liest PDFs selbst
 ability-tools = Ruft Werkzeuge auf
@@ -1157,7 +1156,7 @@ backed-up = { $count ->
     [one] Ein Chat und deine Einstellungen sind in { $path } gesichert.
    *[other] { $count } Chats und deine Einstellungen sind in { $path } gesichert.
  }
-restored-files = Skills: { $skills } neu. Workflows: { $workflows } neu.
+restored-files = Skills: { $skills } neu. Workflows: { $workflows } neu. Projekte: { $projects } neu.
 grants-heading = Die Sicherung würde außerdem Folgendes erlauben:
 grants-question = Das alles erlauben?
 grants-given = Das ist jetzt erlaubt.
@@ -1235,3 +1234,99 @@ error-search-refused = Der Suchdienst lehnt ab.
 error-search-limit = Das Limit des Suchdienstes ist erreicht.
 error-search-json = Diese Instanz antwortet nicht in JSON. Ihre Einstellungen müssen json unter search.formats nennen.
 error-not-a-search = Was dort antwortet, ist kein Suchdienst.
+
+## Projekte und Suche
+
+project = Projekt
+projects = Projekte
+no-project = Ohne Projekt
+new-project = Neues Projekt …
+project-name = Name des Projekts
+project-menu = Umbenennen oder löschen
+delete-project = Projekt löschen
+project-deleted = Projekt „{ $name }“ gelöscht. Seine Chats und Dokumente bleiben.
+new-chat-here = Chat beginnen
+no-chats-in-project = Hier gibt es noch keine Chats. Beginne einen oder ziehe welche auf das Projekt.
+project-rules = Regeln
+project-rules-hint = Jeder Chat dieses Projekts folgt ihnen.
+project-rules-placeholder = Worum es im Projekt geht und wie zu antworten ist
+project-model = Modell für neue Chats
+project-documents = Dokumente
+project-documents-hint = Nur die Chats dieses Projekts können diese Ordner durchsuchen, und sie ändern dort nichts. Die gefundenen Stellen gehen an das Modell des Chats.
+goal-project-hint = Der Tutor folgt seinen Regeln und durchsucht seine Dokumente.
+archive = Archiv
+archive-chats = Archivieren
+unarchive = Aus dem Archiv holen
+move-to = In ein Projekt verschieben …
+select-chat = Auswählen
+selected-chats = { $count } ausgewählt
+drop-chats = { $count ->
+    [one] Auf ein Projekt ziehen
+    *[other] { $count } Chats auf ein Projekt ziehen
+    }
+chats-moved = { $count ->
+    [one] Chat nach „{ $name }“ verschoben
+    *[other] { $count } Chats nach „{ $name }“ verschoben
+    }
+chats-archived = { $count ->
+    [one] Chat archiviert
+    *[other] { $count } Chats archiviert
+    }
+chats-unarchived = { $count ->
+    [one] Der Chat ist wieder in der Liste
+    *[other] { $count } Chats sind wieder in der Liste
+    }
+chats-deleted = { $cards ->
+    [0] { $count } Chats gelöscht
+    *[other] { $count } Chats gelöscht, samt Karten und Fortschritt
+    }
+error-project-name = Der Name eines Projekts ist auch der seiner Datei. Er darf kein / \ : * ? " < > | enthalten, nicht mit einem Punkt beginnen, kein Gerätename wie NUL und nicht sehr lang sein.
+error-project-taken = Es gibt schon ein Projekt „{ $name }“.
+error-unknown-project = Es gibt kein Projekt „{ $name }“.
+grant-documents = { $path } für das Projekt { $name } lesen
+documents-indexed = { $count ->
+    [one] Ein Dokument ist im Index.
+    *[other] { $count } Dokumente sind im Index.
+    }
+document-skipped = { $name } übersprungen: { $reason }
+document-no-text = Die Datei enthält keinen Text. Sie ist vielleicht leer oder ein Scan.
+more-skipped = { $count ->
+    [one] Eine weitere Datei wurde übersprungen.
+    *[other] { $count } weitere Dateien wurden übersprungen.
+    }
+folder-unreachable = { $path } fehlt, ist geschützt oder lässt sich nicht lesen.
+too-many-documents = Nur die ersten { $count } Dateien sind im Index.
+spot-page = Seite { $number }
+spot-slide = Folie { $number }
+spot-part = Teil { $number }
+open-whole-file = Die ganze Datei öffnen
+cited-page-gone = Diese Seite enthält keinen Text mehr. Die Datei hat sich vielleicht geändert.
+all-chats = Alle Chats
+any-time = Jederzeit
+past-week = Letzte Woche
+past-month = Letzter Monat
+past-year = Letztes Jahr
+over-a-year = Vor über einem Jahr
+search-settings = Suche
+search-by-meaning = Suche nach Bedeutung
+search-by-meaning-hint = Ein kleines Modell findet „Fahrzeugprüfung“, wenn du nach dem TÜV fürs Auto fragst. Es wird von Hugging Face geladen und läuft auf diesem Rechner.
+meaning-offer = Auch nach Bedeutung suchen, mit einem kleinen Modell, das auf diesem Rechner läuft?
+meaning-english = Englisch ({ $size })
+meaning-multilingual = 50 Sprachen ({ $size })
+no-thanks = Nein, danke
+reranker = Die besten Treffer noch einmal lesen
+reranker-hint = Ein zweites Modell ({ $size }) ordnet sie besser, was einen Moment länger dauert.
+index-reading = Dokumente werden gelesen · { $done } von { $total }
+index-embedding = Index nach Bedeutung · { $done } von { $total }
+index-paused = Das Indexieren geht weiter, sobald keine Antwort und keine Stimme den Prozessor braucht.
+index-complete = Die Indexe sind aktuell.
+search-words-alone = Es wird nur nach Wörtern gesucht.
+search-incomplete = Manche Nachrichten sind nur über ihre Wörter zu finden, bis du `waggle index` ausführst.
+error-search-model = Das Modell für die Suche nach Bedeutung lässt sich nicht verwenden.
+error-search-model-name = „{ $name }“ unter [search] ist weder der volle Pfad eines Ordners noch von der Form besitzer/repo.
+error-search-model-missing = { $name } ist nicht heruntergeladen. Das Fenster oder `waggle index` holt das nach.
+cli-index = Die Suchindexe der Chats und Projekte aktualisieren
+cli-project = In diesem Projekt fragen, mit seinen Regeln und Dokumenten
+cli-search-project = Nur die Chats dieses Projekts durchsuchen
+cli-search-since = Nur was an oder nach diesem Tag geschrieben wurde
+cli-search-until = Nur was an oder vor diesem Tag geschrieben wurde

@@ -233,7 +233,6 @@ context-window = Context Window
 context-window-hint = In tokens, for all of this provider’s models.
 models = Models
 make-default = Use for new chats
-is-default = Used for new chats
 ability-vision = Sees images
 ability-documents = Reads PDFs itself
 ability-tools = Calls tools
@@ -1079,7 +1078,7 @@ backed-up = { $count ->
     [one] Backed up one chat and your settings to { $path }.
    *[other] Backed up { $count } chats and your settings to { $path }.
  }
-restored-files = Skills: { $skills } new. Workflows: { $workflows } new.
+restored-files = Skills: { $skills } new. Workflows: { $workflows } new. Projects: { $projects } new.
 grants-heading = The backup would also allow this:
 grants-question = Allow all of that?
 grants-given = That is allowed now.
@@ -1157,3 +1156,99 @@ error-search-refused = The search service refuses.
 error-search-limit = The search service’s limit is reached.
 error-search-json = This instance does not answer in JSON. Its settings have to list json under search.formats.
 error-not-a-search = What answers there is no search service.
+
+## Projects and search
+
+project = Project
+projects = Projects
+no-project = No project
+new-project = New project…
+project-name = Name of the project
+project-menu = Rename or delete
+delete-project = Delete project
+project-deleted = Deleted the project “{ $name }”. Its chats and documents stay.
+new-chat-here = Start a chat
+no-chats-in-project = No chats here yet. Start one, or drag some onto the project.
+project-rules = Rules
+project-rules-hint = Every chat of this project follows them.
+project-rules-placeholder = What the project is about, and how to answer
+project-model = Model for new chats
+project-documents = Documents
+project-documents-hint = Only this project’s chats can search these folders, and they change nothing there. The passages that are found go to the chat’s model.
+goal-project-hint = The tutor follows its rules and searches its documents.
+archive = Archive
+archive-chats = Move to the archive
+unarchive = Take out of the archive
+move-to = Move to a project…
+select-chat = Select
+selected-chats = { $count } selected
+drop-chats = { $count ->
+    [one] Drop it on a project
+    *[other] Drop { $count } chats on a project
+    }
+chats-moved = { $count ->
+    [one] Moved the chat to “{ $name }”
+    *[other] Moved { $count } chats to “{ $name }”
+    }
+chats-archived = { $count ->
+    [one] Archived the chat
+    *[other] Archived { $count } chats
+    }
+chats-unarchived = { $count ->
+    [one] The chat is back in the list
+    *[other] { $count } chats are back in the list
+    }
+chats-deleted = { $cards ->
+    [0] Deleted { $count } chats
+    *[other] Deleted { $count } chats, with their cards and progress
+    }
+error-project-name = A project’s name is also its file’s. It cannot hold / \ : * ? " < > |, begin with a dot, be a device’s name such as NUL, or be very long.
+error-project-taken = There is a project “{ $name }” already.
+error-unknown-project = There is no project “{ $name }”.
+grant-documents = Reading { $path } for the project { $name }
+documents-indexed = { $count ->
+    [one] One document is indexed.
+    *[other] { $count } documents are indexed.
+    }
+document-skipped = Skipped { $name }: { $reason }
+document-no-text = It has no text. It may be empty, or a scan.
+more-skipped = { $count ->
+    [one] One more file was skipped.
+    *[other] { $count } more files were skipped.
+    }
+folder-unreachable = { $path } is missing, protected or cannot be read.
+too-many-documents = Only the first { $count } files are indexed.
+spot-page = page { $number }
+spot-slide = slide { $number }
+spot-part = part { $number }
+open-whole-file = Open the whole file
+cited-page-gone = This page has no text any more. The file may have changed.
+all-chats = All chats
+any-time = Any time
+past-week = Past week
+past-month = Past month
+past-year = Past year
+over-a-year = Over a year ago
+search-settings = Search
+search-by-meaning = Search by meaning
+search-by-meaning-hint = A small model finds “vehicle inspection” when you ask about the car’s check-up. It is downloaded from Hugging Face and runs on this computer.
+meaning-offer = Find things by their meaning too, with a small model that runs on this computer?
+meaning-english = English ({ $size })
+meaning-multilingual = 50 languages ({ $size })
+no-thanks = No, thanks
+reranker = Read the best hits again
+reranker-hint = A second model ({ $size }) puts them in a better order, which takes a moment longer.
+index-reading = Reading documents · { $done } of { $total }
+index-embedding = Indexing by meaning · { $done } of { $total }
+index-paused = Indexing goes on when no answer or voice needs the processor.
+index-complete = The indexes are up to date.
+search-words-alone = Searching by words alone.
+search-incomplete = Some messages can be found only by their words until you run `waggle index`.
+error-search-model = The model for searching by meaning cannot be used.
+error-search-model-name = “{ $name }” under [search] is neither a folder’s full path nor of the form owner/repo.
+error-search-model-missing = { $name } has not been downloaded. The window or `waggle index` does that.
+cli-index = Bring the search indexes of chats and projects up to date
+cli-project = Ask in this project, with its rules and documents
+cli-search-project = Search only this project’s chats
+cli-search-since = Only what was written on or after this day
+cli-search-until = Only what was written on or before this day

@@ -1,5 +1,6 @@
 mod desk;
 pub(crate) mod driver;
+mod encoder;
 pub(crate) mod provider;
 pub(crate) mod session;
 pub(crate) mod site;

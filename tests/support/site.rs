@@ -67,6 +67,24 @@ impl Site {
         self.path("notes/a.txt")
     }
 
+    /// Makes a project with a folder of these files, and returns that folder.
+    pub(crate) fn project(&self, name: &str, more: &str, files: &[(&str, &str)]) -> PathBuf {
+        let folder = self.path(&format!("documents of {name}"));
+        fs::create_dir_all(&folder).and(fs::create_dir_all(self.home().projects())).unwrap();
+        for (path, text) in files.iter().map(|(name, text)| (folder.join(name), text)) {
+            fs::create_dir_all(path.parent().unwrap()).and(fs::write(path, text)).unwrap();
+        }
+        fs::write(self.home().projects().join(format!("{name}.toml")), format!("folders = [{folder:?}]\n{more}"))
+            .unwrap();
+        folder
+    }
+
+    /// Turns search by meaning on, with a model to which the words of each group mean the same.
+    pub(crate) fn understand(&self, groups: &[&str]) {
+        super::encoder::write(&self.path("model"), groups, 0).unwrap();
+        self.write_settings(&format!("{}[search]\nmodel = {:?}\n", self.settings(), self.path("model")));
+    }
+
     /// For the window and the engine, but not the command line.
     pub(crate) fn clock(&self) -> Clock {
         let today = self.today.clone();

@@ -10,6 +10,7 @@ use crate::theme::size;
 #[repr(u32)]
 pub enum Icon {
     Alert = 0xe077,
+    Archive = 0xe041,
     ArrowDown = 0xe042,
     ArrowLeft = 0xe048,
     ArrowUp = 0xe04a,
@@ -21,6 +22,7 @@ pub enum Icon {
     Cap = 0xe234,
     Chart = 0xe2a3,
     Check = 0xe06c,
+    Chats = 0xe40d,
     Checked = 0xe559,
     ChevronDown = 0xe06d,
     ChevronLeft = 0xe06e,
@@ -46,6 +48,7 @@ pub enum Icon {
     File = 0xe0cc,
     Flag = 0xe0d1,
     Folder = 0xe0d7,
+    FolderPlus = 0xe0d9,
     Globe = 0xe0e8,
     Hexagon = 0xe0f3,
     Image = 0xe0f6,
@@ -56,6 +59,7 @@ pub enum Icon {
     Mic = 0xe118,
     Minus = 0xe11c,
     More = 0xe0b6,
+    MoveTo = 0xe334,
     NewChat = 0xe172,
     Palette = 0xe1dd,
     Panel = 0xe431,

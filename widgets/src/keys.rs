@@ -46,6 +46,8 @@ pub struct Keys<'a, Message> {
     pub on_click: Option<Message>,
     /// It is kept at the place of the last click, which a button's message does not tell.
     pub pointer: &'a Cell<Point>,
+    /// Nor does it tell which of these are held.
+    pub modifiers: &'a Cell<Modifiers>,
 }
 
 impl<'a, Message: 'a> Keys<'a, Message> {
@@ -64,6 +66,9 @@ impl<Message> Decorator<Message> for Keys<'_, Message> {
         shell: &mut Shell<'_, Message>,
         mut inner: Inner<'_, '_, Message>,
     ) {
+        if let Event::Keyboard(keyboard::Event::ModifiersChanged(modifiers)) = input.event {
+            self.modifiers.set(*modifiers);
+        }
         if let Event::Mouse(mouse::Event::ButtonPressed(_)) = input.event {
             self.pointer.set(input.cursor.position().unwrap_or_default());
             if let Some(message) = self.on_click.take() {

@@ -1,5 +1,6 @@
 //! Waggle's iced widgets and its look. Nothing here knows a provider, the store or the settings.
 
+pub mod drag;
 pub mod editor;
 pub mod embed;
 pub mod field_menu;

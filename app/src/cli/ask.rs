@@ -14,7 +14,7 @@ use waggle_core::chat::{Chat, Entry, Id, change};
 use waggle_core::engine::turn::{self, Ending, Phase};
 use waggle_core::engine::{Command, Edit, Event};
 use waggle_core::recovery::Reason;
-use waggle_core::{Clock, Engine, Home, Store, file};
+use waggle_core::{Clock, Engine, Home, Store, file, project};
 
 use super::{Failure, Outcome, output};
 use crate::i18n::t;
@@ -32,6 +32,8 @@ pub(crate) struct Arguments {
     images: Option<PathBuf>,
     #[arg(long, help = t!("cli-learn"))]
     learn: bool,
+    #[arg(long, value_name = "NAME", help = t!("cli-project"))]
+    project: Option<String>,
     #[arg(long, help = t!("cli-json"))]
     json: bool,
 }
@@ -57,6 +59,7 @@ pub(crate) async fn run(home: &Home, settings: LoadedSettings, arguments: Argume
 async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, printer: &mut Printer) -> Outcome {
     let (settings, store) = (settings?, crate::start::open_store(home)?);
     let stored = arguments.chat.as_deref().map(super::chat_id).transpose()?.map(|id| store.chat(id)).transpose()?;
+    let project = arguments.project.as_deref().map(|name| project::find(home, &store, name)).transpose()?;
     let chat = stored.as_ref().map_or_else(Id::random, |chat| chat.id);
     printer.print(json!({ "type": "chat", "id": chat }))?;
     let attach = |file: &PathBuf| {
@@ -74,6 +77,10 @@ async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, 
     let (engine, mut events) =
         Engine::start(home, store.clone(), settings.into(), crate::start::program(), Clock::system());
     let mut options = stored.as_ref().map(|chat| chat.options.clone()).unwrap_or_default();
+    if project.is_some() {
+        options.project.clone_from(&project);
+        stored.iter().for_each(|_| engine.send(Command::Edit(chat, Edit::Project(project.clone()))));
+    }
     if arguments.learn && options.learning.is_none() {
         options.learning = Some(Goal {
             subject: stored.as_ref().map_or(&message.text, |chat| &chat.title).clone(),
@@ -107,7 +114,13 @@ async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, 
                     break Err(failure);
                 }
             }
-            Event::Revised(..) | Event::Run(_) | Event::Listed(_) | Event::VoiceAsked(_) | Event::Reconfigured(_) => {}
+            Event::Revised(..)
+            | Event::Run(_)
+            | Event::Listed(_)
+            | Event::Projects(_)
+            | Event::Index(_)
+            | Event::VoiceAsked(_)
+            | Event::Reconfigured(_) => {}
         }
     };
     engine.shut_down().await;

@@ -1,34 +1,22 @@
-//! `waggle chats`, `search`, `import` and `export`.
+//! `waggle chats`,  `import` and `export`.
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use waggle_core::chat::{Chat, Id};
-use waggle_core::{Home, search, transfer};
+use waggle_core::{Home, transfer};
 
 use super::{Outcome, output, prompt};
 use crate::i18n::t;
 use crate::words::{self, Worded};
 
-const MOST_HITS: usize = 20;
-
 pub(crate) fn list(home: &Home, json: bool) -> Outcome {
     crate::start::open_store(home)?.chats()?.iter().try_for_each(|chat| {
         if json {
-            output::line(json!({ "id": chat.id, "title": chat.title, "updated": chat.updated, "pinned": chat.pinned }))
+            output::line(json!({ "id": chat.id, "title": chat.title, "updated": chat.updated, "pinned": chat.pinned, "archived": chat.archived, "project": chat.options.project }))
         } else {
             output::line(format!("{}  {}", chat.id, chat.title.replace(char::is_control, " ")))
-        }
-    })
-}
-
-pub(crate) fn search(home: &Home, query: &str, chat: Option<Id<Chat>>, json: bool) -> Outcome {
-    search::find(&crate::start::open_store(home)?, query, chat, MOST_HITS)?.iter().try_for_each(|hit| {
-        if json {
-            output::line(json!({ "chat": hit.chat, "index": hit.index, "snippet": hit.snippet }))
-        } else {
-            output::line(format!("{}  {:>4}  {}", hit.chat, hit.index, hit.snippet))
         }
     })
 }

@@ -25,12 +25,7 @@ pub(crate) enum Command {
 pub(crate) async fn run(home: &Home, settings: Settings, command: Option<Command>) -> Outcome {
     let Some(Command::Get { name }) = command else { return list(home, &settings).await };
     let bar = output::progress_bar();
-    let shown = bar.clone();
-    let report = move |progress: Progress| {
-        shown.set_message(progress.stage.worded());
-        shown.set_length(progress.total);
-        shown.set_position(progress.done);
-    };
+    let report = output::showing_on(&bar);
     let done = if name == SERVER { get_server(home, report).await } else { get_model(home, &name, report).await };
     bar.finish_and_clear();
     output::line(done?)

@@ -3,8 +3,10 @@
 use std::io::{self, IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use waggle_core::download::Progress;
 
 use super::{Failure, Outcome};
+use crate::words::Worded;
 
 pub(crate) fn print(text: &str) -> Outcome {
     let mut out = io::stdout().lock();
@@ -29,6 +31,15 @@ pub(crate) fn remark(text: &str) {
 pub(crate) fn progress_bar() -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {decimal_bytes} / {decimal_total_bytes}");
     ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+pub(crate) fn showing_on(bar: &ProgressBar) -> impl Fn(Progress) + Send + Clone + use<> {
+    let bar = bar.clone();
+    move |progress| {
+        bar.set_message(progress.stage.worded());
+        bar.set_length(progress.total);
+        bar.set_position(progress.done);
+    }
 }
 
 /// A model or server must not be able to send a terminal commands.

@@ -1,4 +1,4 @@
-//! What is done to whole chats: opening, renaming, pinning, deleting and exporting them.
+//! What is done to whole chats: opening, renaming, pinning and exporting them.
 
 use std::path::PathBuf;
 
@@ -14,7 +14,7 @@ use super::menu::{Item, Menu};
 use super::places::Place;
 use super::shortcut::Shortcut;
 use super::workflows::Workflows;
-use super::{Message as Root, Waggle, parts, search, settings, setup, sidebar};
+use super::{Message as Root, Waggle, parts, search, settings, setup, sidebar, sorting};
 use crate::i18n::t;
 use crate::words::{self, Worded};
 
@@ -26,11 +26,9 @@ pub enum Message {
     OpenAt(Id<Chat>, Option<Id<Entry>>),
     Opened(Id<Chat>, Option<Id<Entry>>, Result<Box<Loaded>, store::Error>),
     Compress(Id<Chat>),
-    Rename(Id<Chat>),
+
     Pin(Id<Chat>, bool),
-    Delete(Id<Chat>),
-    Restore(Id<Chat>),
-    Erase(Id<Chat>),
+
     Export(Id<Chat>),
     Exported(Result<PathBuf, transfer::Error>),
 }
@@ -40,8 +38,9 @@ impl Waggle {
         let engine = &self.context.engine;
         match message {
             Message::New => {
-                self.sidebar.cancel_renaming();
+                self.sidebar.cancel();
                 self.conversations.show_blank(&self.context);
+                self.conversations.follow_projects(&self.sidebar);
                 return self.enter_chat();
             }
             Message::Open(id) => return self.update_chats(Message::OpenAt(id, None)),
@@ -63,22 +62,8 @@ impl Waggle {
                 return self.show_error(error.worded());
             }
             Message::Compress(id) => return self.update_conversation(Addressed(id, conversation::Message::Compress)),
-            Message::Rename(id) => return self.sidebar.begin_renaming(id),
+
             Message::Pin(id, pinned) => engine.send(Command::Edit(id, Edit::Pinned(pinned))),
-            Message::Delete(id) => {
-                self.conversations.close(id, &self.context);
-                engine.send(Command::Delete(id));
-                let title = self.sidebar.chat(id).map_or("", |chat| &chat.title);
-                let deleted = match self.context.course(id).map_or(0, |course| course.cards().len()) {
-                    0 => t!("chat-deleted", title = title),
-                    count => t!("goal-deleted", title = title, count = count),
-                };
-                let undo =
-                    self.toasts.offer_undo(deleted, Root::Chats(Message::Restore(id)), Root::Chats(Message::Erase(id)));
-                return Task::batch([undo.map(Root::Toast), conversation::focus()]);
-            }
-            Message::Restore(id) => engine.send(Command::Restore(id)),
-            Message::Erase(id) => engine.send(Command::Erase(id)),
             Message::Export(id) => return self.export(id),
             Message::Exported(Ok(file)) => {
                 return self.toasts.show(t!("exported", path = file.display().to_string())).map(Root::Toast);
@@ -93,7 +78,7 @@ impl Waggle {
     }
 
     pub(super) fn update_sidebar(&mut self, message: sidebar::Message) -> Task<Root> {
-        match self.sidebar.update(message) {
+        match self.sidebar.update(message, self.modifiers.get()) {
             sidebar::Action::None => Task::none(),
             sidebar::Action::Run(task) => task.map(Root::Sidebar),
             sidebar::Action::Search => self.open_search(),
@@ -107,6 +92,8 @@ impl Waggle {
                 self.context.engine.send(Command::Edit(id, Edit::Title(title)));
                 conversation::focus()
             }
+            sidebar::Action::Sort(message) => self.update_sorting(message),
+            sidebar::Action::Failed(reason) => self.toasts.show(reason).map(Root::Toast),
             sidebar::Action::Shown => Task::batch([self.sidebar.restore(), conversation::focus()]),
         }
     }
@@ -157,15 +144,18 @@ impl Waggle {
     }
 
     pub(super) fn open_search(&mut self) -> Task<Root> {
-        let (search, task) = search::Search::new();
+        let (search, task) = search::Search::new(&self.context);
         self.search = Some(search);
         task.map(Root::Search)
     }
 
     pub(super) fn update_search(&mut self, message: search::Message) -> Task<Root> {
-        match self.search.as_mut().map(|search| search.update(message, &self.context.engine)) {
+        match self.search.as_mut().map(|search| search.update(message, &self.context)) {
             Some(search::Action::Run(task)) => task.map(Root::Search),
             Some(search::Action::Open(hit)) => self.update_chats(Message::OpenAt(hit.chat, Some(hit.entry))),
+            Some(search::Action::Configure(settings, task)) => {
+                Task::batch([self.configure(*settings), task.map(Root::Search)])
+            }
             Some(search::Action::Close) => {
                 self.search = None;
                 conversation::focus()
@@ -183,7 +173,8 @@ impl Waggle {
     }
 
     pub(super) fn on_listed(&mut self, chats: Vec<Chat>) -> Task<Root> {
-        self.sidebar.set_chats(chats);
+        self.sidebar.set_chats(chats, &self.context.projects);
+        self.conversations.follow_projects(&self.sidebar);
         let runs = if self.place == Place::Workflows {
             Workflows::load(&self.context).map(Root::Workflows)
         } else {
@@ -205,28 +196,30 @@ impl Waggle {
     }
 
     pub(super) fn show_chat_menu(&mut self, id: Id<Chat>) -> Task<Root> {
-        self.menu = self.sidebar.chat(id).map(|chat| {
-            let (icon, label) = if chat.pinned { (Icon::Unpin, t!("unpin")) } else { (Icon::Pin, t!("pin")) };
-            let is_current = id == self.conversations.current().id();
-            let items = [
-                Some(Item::new(Icon::Edit, t!("rename"), Message::Rename(id))),
-                Some(Item::new(icon, label, Message::Pin(id, !chat.pinned))),
-                is_current.then(|| Item::new(Icon::Compress, t!("compress-now"), Message::Compress(id))),
-                Some(Item::new(Icon::Download, t!("export"), Message::Export(id))),
-                Some(Item::new(Icon::Trash, t!("delete"), Message::Delete(id))),
-            ];
-            Menu::new(self.last_click.get(), items.into_iter().flatten().map(|item| item.map(Root::Chats)))
-        });
+        let (chats, Some(chat)) = (self.sidebar.along_with(id), self.sidebar.chat(id)) else { return Task::none() };
+        if chats.len() > 1 {
+            return self.update_sorting(sorting::Message::ShowMenu(chats));
+        }
+        let (icon, label) = if chat.pinned { (Icon::Unpin, t!("unpin")) } else { (Icon::Pin, t!("pin")) };
+        let mut items = vec![
+            Item::new(Icon::Edit, t!("rename"), Root::Sidebar(sidebar::Message::BeginNaming(sidebar::Named::Chat(id)))),
+            Item::new(icon, label, Root::Chats(Message::Pin(id, !chat.pinned))),
+        ];
+        if sidebar::Shelf::of(chat) == *self.sidebar.shelf() {
+            items.push(Item::new(Icon::Checked, t!("select-chat"), Root::Sidebar(sidebar::Message::Select(id))));
+        }
+        if id == self.conversations.current().id() {
+            items.push(Item::new(Icon::Compress, t!("compress-now"), Root::Chats(Message::Compress(id))));
+        }
+        items.extend(self.sorting_items(chats));
+        self.show_menu(items);
         Task::none()
     }
 
     fn export(&self, id: Id<Chat>) -> Task<Root> {
         let title = self.sidebar.chat(id).map_or("", |chat| &chat.title);
-        let dialog = parts::file_dialog(t!("export"))
-            .set_file_name(format!("{}.md", file::stem_for(title, "chat")))
-            .add_filter("Markdown", &["md"])
-            .add_filter("HTML", &["html"])
-            .add_filter("JSON", &["json"]);
+        let dialog = parts::file_dialog(t!("export")).set_file_name(format!("{}.md", file::stem_for(title, "chat")));
+        let dialog = sorting::FORMATS.iter().fold(dialog, |dialog, (name, ending)| dialog.add_filter(*name, &[ending]));
         let engine = self.context.engine.clone();
         Task::future(async move {
             let file = dialog.save_file().await?.path().to_owned();

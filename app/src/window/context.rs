@@ -4,13 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use iced::Task;
-use waggle_core::chat::{Chat, Id};
+use waggle_core::chat::{Chat, Id, ProjectName};
 use waggle_core::learning::Course;
+use waggle_core::project::{Project, Saved};
 use waggle_core::{Clock, Engine, Home, Settings, settings};
 
 use super::catalog::Catalog;
 use super::desktop::Desktop;
 use super::display::Display;
+use super::index::Index;
 use super::voice::Voice;
 
 pub(crate) struct Context {
@@ -28,11 +30,18 @@ pub(crate) struct Context {
     pub voice: Voice,
     /// Of all learning chats.
     pub courses: Vec<Course>,
+    pub projects: Vec<Saved>,
+    pub index: Index,
 }
 
 impl Context {
     pub(crate) fn course(&self, chat: Id<Chat>) -> Option<&Course> {
         self.courses.iter().find(|course| course.chat == chat)
+    }
+
+    /// One that has no file is empty.
+    pub(crate) fn project(&self, name: &ProjectName) -> Result<Project, settings::Error> {
+        self.projects.iter().find(|saved| saved.name == *name).map_or(Ok(Project::default()), |it| it.project.clone())
     }
 
     pub(crate) fn due_today(&self) -> usize {

@@ -346,8 +346,13 @@ impl Conversation {
 
     /// `None` too if its provider is gone.
     fn model(&self, context: &Context) -> Option<ModelRef> {
-        let model = self.options.model.clone().or_else(|| context.settings.default_model());
+        let model = self.options.model.clone().or_else(|| self.project(context).model(&context.settings));
         model.filter(|model| context.settings.providers.contains_key(&model.provider))
+    }
+
+    /// Empty if it has none.
+    fn project(&self, context: &Context) -> waggle_core::project::Project {
+        self.options.project.as_ref().and_then(|name| context.project(name).ok()).unwrap_or_default()
     }
 
     /// `None` until they are known.

@@ -61,7 +61,7 @@ pub(crate) enum Action {
     Open(Id<Chat>),
     /// With what there is to say about the reviews before it.
     GoOn(Id<Chat>, Option<String>),
-    Begin(Goal, Vec<Arc<Attachment>>),
+    Begin(Goal, Option<waggle_core::chat::ProjectName>, Vec<Arc<Attachment>>),
     Tell(Result<String, String>),
 }
 
@@ -157,7 +157,7 @@ impl Learning {
             ]),
             Page::Progress(progress) if let Some(course) = context.course(progress.chat) => progress.view(course),
             Page::Overview | Page::Progress(_) => {
-                parts::page(overview::view(context).push(self.form.view().map(Message::Goal)))
+                parts::page(overview::view(context).push(self.form.view(context).map(Message::Goal)))
             }
         }
     }

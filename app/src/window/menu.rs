@@ -80,7 +80,8 @@ impl<T> Menu<T> {
         });
         let is_wide = self.items.iter().any(|item| item.label.chars().count() > SHORT_LABEL);
         let width = if is_wide { 2.0 * WIDTH } else { WIDTH };
-        let card = container(column(items)).width(width).padding(space::XS).style(style::container::card);
+        let card =
+            container(parts::scrolling(column(items))).width(width).padding(space::XS).style(style::container::card);
         popup(card, self.at, Message::Close)
     }
 }

@@ -203,6 +203,14 @@ impl Picker {
     }
 }
 
+/// What opens a picker for a model that takes the place of the default.
+pub(crate) fn button<'a, T: Clone + 'a>(chosen: Option<ModelRef>, on_open: T, on_reset: T) -> Element<'a, T> {
+    let name = chosen.as_ref().map_or_else(|| t!("the-default-model"), ModelRef::to_string);
+    let name = parts::with_icon(container(ellipsis(name).in_middle()).max_width(280), Icon::ChevronDown.view());
+    let reset = chosen.map(|_| parts::icon_button(Icon::Close, t!("the-default-model"), on_reset));
+    row![parts::secondary(name, Some(on_open)), reset].spacing(space::XS).align_y(Center).into()
+}
+
 fn takes_any_name(provider: &Name, listing: Option<&Listing>, context: &Context) -> bool {
     listing.is_some_and(Listing::is_empty)
         && context.settings.providers.get(provider).is_some_and(|provider| !provider.is_managed())

@@ -9,8 +9,9 @@ use waggle_core::learning::Course;
 
 use super::conversation::{self, tutoring};
 use super::job::Job;
+use super::sidebar::Shelf;
 use super::workflows::{self, Workflows};
-use super::{Message, Waggle, chats, learning, parts};
+use super::{Message, Waggle, chats, learning, parts, project};
 use crate::words::Worded;
 use waggle_core::store;
 
@@ -19,6 +20,7 @@ pub enum Place {
     Chat,
     Learning,
     Workflows,
+    Project,
 }
 
 impl Waggle {
@@ -28,7 +30,7 @@ impl Waggle {
         let arrived = match place {
             // A step's conversation shows only under its run.
             Place::Chat if self.conversations.current().is_step() => self.update_chats(chats::Message::New),
-            Place::Chat => Task::none(),
+            Place::Chat | Place::Project => Task::none(),
             Place::Learning => self.update_learning(learning::Message::ShowOverview),
             Place::Workflows if was_there => self.update_workflows(self.workflows.back()),
             Place::Workflows => Workflows::load(&self.context).map(Message::Workflows),
@@ -48,7 +50,13 @@ impl Waggle {
             }
             _ => Task::none(),
         };
-        Task::batch([self.close_settings(), step])
+        let current = self.conversations.current();
+        let shelf = self.sidebar.chat(current.id()).map_or_else(|| current.options().project.clone().into(), Shelf::of);
+        Task::batch([self.sidebar.show_shelf(shelf), self.close_settings(), step])
+    }
+
+    pub(super) fn project_page(&self) -> Option<&project::Page> {
+        self.project.as_ref().filter(|_| self.place == Place::Project)
     }
 
     pub(super) fn go_to_learning(&mut self, message: learning::Message) -> Task<Message> {
@@ -66,8 +74,8 @@ impl Waggle {
                 let told = result.map_or_else(Task::none, |result| self.toasts.show(result).map(Message::Toast));
                 Task::batch([told, self.update_chats(chats::Message::Open(chat))])
             }
-            learning::Action::Begin(goal, documents) => {
-                self.conversations.begin_lesson(goal, documents, &self.context);
+            learning::Action::Begin(goal, project, documents) => {
+                self.conversations.begin_lesson(goal, project, documents, &self.context);
                 self.enter_chat()
             }
             learning::Action::Tell(Ok(said)) => self.toasts.show(said).map(Message::Toast),
@@ -136,7 +144,7 @@ impl Waggle {
     pub(super) fn shows_conversation(&self) -> bool {
         let is_there = match self.place {
             Place::Chat => !self.shows_setup(),
-            Place::Learning => false,
+            Place::Learning | Place::Project => false,
             Place::Workflows => self.workflows.shown_step() == Some(self.conversations.current().id()),
         };
         is_there && self.settings.is_none()

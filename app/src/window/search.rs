@@ -1,24 +1,21 @@
-//! Search over all chats.
+//! Search over all chats. The hits by words show first, and give way to those by words and meaning.
+
+mod view;
 
 use std::time::Duration;
 
+use iced::Task;
 use iced::keyboard::key::Named;
-use iced::widget::{
-    self, center_x, column, container, mouse_area, opaque, operation, rich_text, row, span, text_input,
-};
-use iced::{Center, Element, Fill, Task};
-use waggle_core::chat::{Chat, Id};
-use waggle_core::search::{self, Hit};
-use waggle_core::{Engine, store};
+use iced::widget::{self, operation};
+use jiff::{SignedDuration, Timestamp};
+use waggle_core::chat::ProjectName;
+use waggle_core::search::{self, Filter, Hit, Models};
+use waggle_core::{Settings, blocking, meaning, store};
 use waggle_widgets::keys::Press;
 use waggle_widgets::list::{List, Scrolled};
-use waggle_widgets::theme::{Colors, size, space};
-use waggle_widgets::{Icon, ellipsis, font, spinner, style};
 
 use super::job::{Job, Output};
-use super::parts;
-use crate::i18n::t;
-use crate::words::Worded;
+use super::{Context, settings};
 
 const FIELD: widget::Id = widget::Id::new("search");
 const MOST_HITS: usize = 40;
@@ -29,19 +26,40 @@ const PAUSE: Duration = Duration::from_millis(120);
 
 pub(crate) struct Search {
     query: String,
+    project: Option<ProjectName>,
+    age: Age,
     hits: Result<Vec<Hit>, store::Error>,
     highlighted: usize,
     running: Option<Job>,
+    /// While it runs, the hits by words show.
+    refining: Option<Job>,
+    /// They stay loaded while the search is open.
+    _models: Loaded,
     /// The query when Enter was pressed. What is typed after it is meant for the chat.
     accepted: Option<String>,
     has_chosen: bool,
     list: List,
 }
 
+#[derive(Clone, Default)]
+pub struct Loaded(#[expect(dead_code, reason = "it is only held")] Models);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Age {
+    Any,
+    Within { days: i64 },
+    OverAYear,
+}
+
 #[derive(Debug, Clone)]
 pub enum Message {
     QueryChanged(String),
+    Project(Option<ProjectName>),
+    Age(Age),
     Found(Output<Result<Vec<Hit>, store::Error>>),
+    Refined(Output<Result<Vec<Hit>, store::Error>>),
+    Loaded(Loaded),
+    Settings(settings::search::Message),
     Scrolled(Scrolled),
     Step(isize),
     Accept,
@@ -51,55 +69,88 @@ pub enum Message {
 
 pub(crate) enum Action {
     Run(Task<Message>),
+    Configure(Box<Settings>, Task<Message>),
     Open(Hit),
     Close,
 }
 
 impl Search {
-    pub(crate) fn new() -> (Self, Task<Message>) {
+    pub(crate) fn new(context: &Context) -> (Self, Task<Message>) {
         let search = Self {
             query: String::new(),
+            project: None,
+            age: Age::Any,
             hits: Ok(Vec::new()),
             highlighted: 0,
             running: None,
+            refining: None,
+            _models: Loaded::default(),
             accepted: None,
             has_chosen: false,
             list: List::new(LINE),
         };
-        (search, operation::focus(FIELD))
+        let (home, settings) = (context.home.clone(), context.settings.clone());
+        let load = blocking(move || Loaded(meaning::load_or_words(&home, &settings.search)));
+        (search, Task::batch([operation::focus(FIELD), Task::perform(load, Message::Loaded)]))
     }
 
-    pub(crate) fn update(&mut self, message: Message, engine: &Engine) -> Action {
+    pub(crate) fn update(&mut self, message: Message, context: &Context) -> Action {
         let hits = self.hits.as_deref().unwrap_or_default();
         match message {
             Message::QueryChanged(query) if self.accepted.as_ref().is_some_and(|it| query.starts_with(it)) => {
                 self.query = query
             }
             Message::QueryChanged(query) => {
-                (self.query, self.accepted) = (query.clone(), None);
-                let find = engine.with_store(move |store| search::find(store, &query, None, MOST_HITS));
-                let find = async {
-                    tokio::time::sleep(PAUSE).await;
-                    find.await
-                };
-                return Action::Run(Job::replace(&mut self.running, find).map(Message::Found));
+                self.query = query;
+                return Action::Run(self.find(PAUSE, context));
+            }
+            Message::Project(project) => {
+                self.project = project;
+                return Action::Run(Task::batch([self.find(Duration::ZERO, context), operation::focus(FIELD)]));
+            }
+            Message::Age(age) => {
+                self.age = age;
+                return Action::Run(Task::batch([self.find(Duration::ZERO, context), operation::focus(FIELD)]));
             }
             Message::Found(found) => {
                 let Some(hits) = found.current() else { return Action::Run(Task::none()) };
+                let has_hits = hits.as_ref().is_ok_and(|hits| !hits.is_empty());
                 (self.hits, self.highlighted, self.running) = (hits, 0, None);
-                if self.accepted.is_some() {
-                    return self.update(Message::Choose(0), engine);
+                let can_refine = context.settings.search.models().next().is_some() && !self.query.trim().is_empty();
+                if self.accepted.is_some() && (has_hits || !can_refine) {
+                    return self.update(Message::Choose(0), context);
+                } else if can_refine {
+                    return Action::Run(Task::batch([self.refine(context), self.list.reveal(0, HEIGHT)]));
                 }
+            }
+            Message::Refined(found) => {
+                let Some(refined) = found.current() else { return Action::Run(Task::none()) };
+                // Whoever has begun to choose keeps their hit.
+                let kept = hits.get(self.highlighted).filter(|_| self.highlighted > 0).map(|hit| hit.entry);
+                self.highlighted = refined.iter().flatten().position(|hit| Some(hit.entry) == kept).unwrap_or(0);
+                (self.hits, self.refining) = (refined, None);
+                if self.accepted.is_some() {
+                    return self.update(Message::Choose(self.highlighted), context);
+                }
+            }
+            Message::Loaded(models) => {
+                self._models = models;
+                return Action::Run(Task::none());
+            }
+            Message::Settings(message) => {
+                let mut changed = Box::new(Settings::clone(&context.settings));
+                settings::search::update(message, &mut changed.search, context);
+                return Action::Configure(changed, operation::focus(FIELD));
             }
             Message::Accept if self.accepted.is_some() => {}
             Message::Accept => {
                 self.accepted = Some(self.query.clone());
+                if self.running.is_some() || (hits.is_empty() && self.refining.is_some()) {
+                    return Action::Run(Task::none());
+                }
+                self.refining = None;
                 // After the keys that came together with it.
-                return Action::Run(if self.running.is_some() {
-                    Task::none()
-                } else {
-                    Task::done(Message::Choose(self.highlighted))
-                });
+                return Action::Run(Task::done(Message::Choose(self.highlighted)));
             }
             Message::Scrolled(scrolled) => {
                 self.list.scrolled(scrolled);
@@ -109,12 +160,12 @@ impl Search {
                 self.highlighted = self.highlighted.saturating_add_signed(by).min(hits.len().saturating_sub(1))
             }
             Message::Choose(index) if let Some(hit) = hits.get(index) => {
-                self.has_chosen = true;
+                (self.has_chosen, self.refining) = (true, None);
                 return Action::Open(hit.clone());
             }
             // With no hit, all that has been typed is the query.
             Message::Choose(_) if self.accepted.take().is_some_and(|accepted| accepted != self.query) => {
-                return self.update(Message::QueryChanged(self.query.clone()), engine);
+                return Action::Run(self.find(PAUSE, context));
             }
             Message::Choose(_) => {}
             Message::Close => return Action::Close,
@@ -141,48 +192,40 @@ impl Search {
         }
     }
 
-    pub(crate) fn view<'a>(&'a self, title_of: impl Fn(Id<Chat>) -> &'a str, colors: &Colors) -> Element<'a, Message> {
-        let field = text_input(&t!("search-placeholder"), &self.query)
-            .id(FIELD)
-            .on_input(Message::QueryChanged)
-            .size(size::BODY)
-            .style(style::input::bare_field);
-        let sign =
-            if self.running.is_some() { spinner() } else { Icon::Search.view().style(style::text::muted).into() };
-
-        let results: Option<Element<'_, Message>> = match &self.hits {
-            Err(error) => Some(container(parts::failure(error.worded())).padding(space::L).into()),
-            Ok(hits) if hits.is_empty() => (self.running.is_none() && !self.query.trim().is_empty())
-                .then(|| container(parts::hint(t!("no-matches"))).padding(space::L).into()),
-            Ok(hits) => {
-                let line = |index: usize| {
-                    let content = column![
-                        ellipsis(title_of(hits[index].chat)).font(font::MEDIUM),
-                        container(snippet(&hits[index], colors)).height(36).clip(true)
-                    ];
-                    parts::line(content.spacing(2), index == self.highlighted, Some(Message::Choose(index)))
-                        .height(LINE)
-                        .into()
-                };
-                let list = self.list.view(hits.len(), HEIGHT, line, Message::Scrolled);
-                Some(container(list).max_height(HEIGHT + space::L).padding([space::S, 0.0]).into())
-            }
+    fn find(&mut self, pause: Duration, context: &Context) -> Task<Message> {
+        (self.accepted, self.refining) = (None, None);
+        let (words, filter) = (self.query.clone(), self.filter());
+        let find =
+            context.engine.with_store(move |store| search::find(store, &words, &filter, &Models::default(), MOST_HITS));
+        let find = async move {
+            tokio::time::sleep(pause).await;
+            find.await
         };
-        let results = results.map(|results| column![parts::divider(), results]);
-        let query = row![sign, field].spacing(space::XS).padding([space::S, space::L]).align_y(Center);
-        let card = container(column![query, results]).max_width(640).style(style::container::card);
-        let veil = center_x(opaque(card)).height(Fill).padding([56.0, space::L]).style(style::container::veil);
-        opaque(mouse_area(veil).on_press(Message::Close))
+        Job::replace(&mut self.running, find).map(Message::Found)
+    }
+
+    fn refine(&mut self, context: &Context) -> Task<Message> {
+        let (home, settings) = (context.home.clone(), context.settings.clone());
+        let (words, filter) = (self.accepted.clone().unwrap_or_else(|| self.query.clone()), self.filter());
+        let find = context.engine.with_store(move |store| {
+            search::find(store, &words, &filter, &meaning::load_or_words(&home, &settings.search), MOST_HITS)
+        });
+        Job::replace(&mut self.refining, find).map(Message::Refined)
+    }
+
+    fn filter(&self) -> Filter {
+        let ago = |days: i64| Timestamp::now().checked_sub(SignedDuration::from_hours(24 * days)).ok();
+        let (since, before) = match self.age {
+            Age::Any => (None, None),
+            Age::Within { days } => (ago(days), None),
+            Age::OverAYear => (None, ago(365)),
+        };
+        Filter { project: self.project.clone(), since, before, ..Filter::default() }
     }
 }
 
-fn snippet<'a>(hit: &'a Hit, colors: &Colors) -> Element<'a, Message> {
-    let (mut spans, mut done) = (Vec::<widget::text::Span<'_, ()>>::new(), 0);
-    for word in &hit.marked {
-        spans
-            .extend([span(&hit.snippet[done..word.start]), span(&hit.snippet[word.clone()]).color(colors.accent_text)]);
-        done = word.end;
+impl std::fmt::Debug for Loaded {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("Loaded")
     }
-    spans.push(span(&hit.snippet[done..]));
-    rich_text(spans).size(size::SMALL).line_height(iced::Pixels(18.0)).color(colors.muted).into()
 }

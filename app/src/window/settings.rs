@@ -5,6 +5,7 @@ mod model;
 pub(crate) mod number;
 mod parameters;
 mod provider;
+pub(crate) mod search;
 mod servers;
 mod skills;
 pub(crate) mod speech;
@@ -37,6 +38,7 @@ pub enum Page {
     Web,
     Skills,
     Servers,
+    Search,
     Speech,
     Appearance,
     Data,
@@ -52,6 +54,7 @@ enum Shown {
     Web(web::Form),
     Skills(Box<skills::Skills>),
     Servers(Box<servers::Servers>),
+    Search,
     Speech,
     Appearance,
     Data,
@@ -64,6 +67,7 @@ pub enum Message {
     Parameters(parameters::Message),
     Tools(tools::Message),
     Web(web::Message),
+    Search(search::Message),
     Skills(skills::Message),
     Servers(servers::Message),
     Appearance(appearance::Message),
@@ -106,6 +110,7 @@ impl Screen {
             }
             Page::Web => Shown::Web(web::Form::default()),
             Page::Models => Shown::Models,
+            Page::Search => Shown::Search,
             Page::Speech => Shown::Speech,
             Page::Appearance => Shown::Appearance,
             Page::Data => Shown::Data,
@@ -124,6 +129,7 @@ impl Screen {
             Shown::Skills(_) => Page::Skills,
             Shown::Servers(_) => Page::Servers,
             Shown::Models => Page::Models,
+            Shown::Search => Page::Search,
             Shown::Speech => Page::Speech,
             Shown::Appearance => Page::Appearance,
             Shown::Data => Page::Data,
@@ -171,6 +177,7 @@ impl Screen {
                 return Action::Run(form.update(message, context).map(Message::Servers));
             }
             (Message::Appearance(message), _) => appearance::update(message, &mut settings),
+            (Message::Search(message), _) => search::update(message, &mut settings.search, context),
             (Message::Close, _) => return Action::Close,
             (
                 Message::Provider(_)
@@ -206,6 +213,7 @@ impl Screen {
             (Icon::Globe, t!("web"), Page::Web),
             (Icon::Sparkles, t!("rules-and-skills"), Page::Skills),
             (Icon::Blocks, t!("mcp-servers"), Page::Servers),
+            (Icon::Search, t!("search-settings"), Page::Search),
             (Icon::Mic, t!("speech"), Page::Speech),
             (Icon::Palette, t!("appearance"), Page::Appearance),
             (Icon::Database, t!("data"), Page::Data),
@@ -232,6 +240,7 @@ impl Screen {
             Shown::Tools(form) => form.view(&context.settings).map(Message::Tools),
             Shown::Web(form) => form.view(&context.settings.web).map(Message::Web),
             Shown::Appearance => appearance::view(&context.settings).map(Message::Appearance),
+            Shown::Search => search::view(context).map(Message::Search),
             Shown::Skills(form) => form.view(&context.settings).map(Message::Skills),
             Shown::Servers(form) => form.view().map(Message::Servers),
             Shown::Setup | Shown::Models | Shown::Speech | Shown::Data => return None,

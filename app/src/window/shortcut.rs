@@ -56,7 +56,11 @@ impl Waggle {
             {
                 return Some(Message::Settings(message));
             }
-            (Some(Named::Escape), _) if self.settings.is_some() || self.sidebar.is_renaming() => Shortcut::Back,
+            (Some(Named::Escape), _)
+                if self.settings.is_some() || self.sidebar.is_renaming() || self.sidebar.is_selecting() =>
+            {
+                Shortcut::Back
+            }
             _ if let Some(message) = self.key_of_place(press).filter(|_| !self.sidebar.is_renaming()) => {
                 return Some(message);
             }
@@ -71,10 +75,13 @@ impl Waggle {
         let current = self.conversations.current();
         match self.place {
             _ if self.settings.is_some() => None,
-            Place::Chat if press.named == Some(Named::F2) => Some(Message::Chats(chats::Message::Rename(current.id()))),
+            Place::Chat if press.named == Some(Named::F2) => {
+                Some(Message::Sidebar(sidebar::Message::BeginNaming(sidebar::Named::Chat(current.id()))))
+            }
             _ if self.shows_conversation() => current.key_first(press, &self.context).map(Message::Conversation),
             Place::Learning => self.learning.key(press).map(Message::Learning),
             Place::Workflows => self.workflows.key(press).map(Message::Workflows),
+            Place::Project => self.project_page()?.key(press).map(Message::Project),
             Place::Chat => None,
         }
     }
@@ -93,7 +100,7 @@ impl Waggle {
             Shortcut::Settings if self.settings.is_none() => self.open_settings(settings::Page::Providers),
             Shortcut::Settings | Shortcut::Back if self.settings.is_some() => self.close_settings(),
             Shortcut::Settings | Shortcut::Back => {
-                self.sidebar.cancel_renaming();
+                self.sidebar.cancel();
                 conversation::focus()
             }
             Shortcut::Zoom(zoom) => {

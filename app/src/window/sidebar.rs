@@ -1,46 +1,82 @@
-//! The list of chats.
+//! The list of chats, and the shelves that they are sorted onto.
 
-use iced::widget::{self, column, container, hover, mouse_area, operation, right_center, row, space, text};
-use iced::{Center, Element, Fill, Task};
-use jiff::tz::TimeZone;
-use waggle_core::chat::{Chat, Id};
+mod lines;
+mod view;
+
+use std::collections::{BTreeMap, HashSet};
+
+use iced::Task;
+use iced::keyboard::Modifiers;
+use iced::widget::{self, operation};
+use waggle_core::chat::{Chat, Id, ProjectName};
+use waggle_core::project::Saved;
 use waggle_widgets::list::{List, Scrolled};
-use waggle_widgets::theme::{self, size};
-use waggle_widgets::{Icon, ellipsis, font, spinner, style};
 
+use self::lines::Line;
 use super::conversation::Activity;
-use super::parts;
 use super::places::Place;
+use super::{parts, sorting};
 use crate::i18n::t;
 
 pub(crate) const WIDTH: f32 = 256.0;
 const LINE: f32 = parts::CONTROL + 2.0;
-const TITLE_FIELD: widget::Id = widget::Id::new("title");
+const NAME_FIELD: widget::Id = widget::Id::new("title");
 
 pub(crate) struct Sidebar {
     chats: Vec<Chat>,
+    /// With how many chats each has. A project that a chat names needs no file.
+    shelves: BTreeMap<Shelf, usize>,
+    shelf: Shelf,
     lines: Vec<Line>,
     list: List,
-    renaming: Option<(Id<Chat>, String)>,
+    naming: Option<(Named, String)>,
+    selected: HashSet<Id<Chat>>,
+    /// Where a range of Shift and a click begins.
+    anchor: Option<Id<Chat>>,
+    dragged: Vec<Id<Chat>>,
     /// `None` leaves it to the window's width.
     pub is_shown: Option<bool>,
+}
+
+/// Each chat is on one.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shelf {
+    Loose,
+    Project(ProjectName),
+    Archive,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Named {
+    Chat(Id<Chat>),
+    Project(ProjectName),
+    /// For these chats.
+    NewProject(Vec<Id<Chat>>),
 }
 
 #[derive(Debug, Clone)]
 pub enum Message {
     New,
     Search,
-    Open(Id<Chat>),
+    /// With Ctrl or Shift it selects, and else opens.
+    Click(Id<Chat>),
     ShowMenu(Id<Chat>),
     OpenSettings,
     ShowShortcuts,
     GoTo(Place),
     Show(bool),
     Scrolled(Scrolled),
-    TitleChanged(String),
-    SubmitTitle,
-    /// Somewhere in the window, during renaming.
+    BeginNaming(Named),
+    NameChanged(String),
+    SubmitName,
+    /// Somewhere in the window, during naming.
     Clicked,
+    Select(Id<Chat>),
+    SelectAll,
+    Deselect,
+    Drag(Id<Chat>),
+    Drop(Option<Shelf>),
+    Sort(sorting::Message),
 }
 
 pub(crate) enum Action {
@@ -54,6 +90,8 @@ pub(crate) enum Action {
     ShowShortcuts,
     GoTo(Place),
     Rename(Id<Chat>, String),
+    Sort(sorting::Message),
+    Failed(String),
     Shown,
 }
 
@@ -64,28 +102,77 @@ pub(crate) struct Places {
     pub workflows: Option<Activity>,
 }
 
-enum Line {
-    Heading(Period),
-    Chat(usize),
+impl Shelf {
+    pub(crate) fn of(chat: &Chat) -> Self {
+        if chat.archived { Self::Archive } else { chat.options.project.clone().into() }
+    }
+
+    pub(crate) fn project(&self) -> Option<&ProjectName> {
+        if let Self::Project(name) = self { Some(name) } else { None }
+    }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Period {
-    Pinned,
-    Today,
-    Yesterday,
-    Week,
-    Month,
-    Earlier,
+impl From<Option<ProjectName>> for Shelf {
+    fn from(project: Option<ProjectName>) -> Self {
+        project.map_or(Self::Loose, Self::Project)
+    }
 }
 
 impl Sidebar {
     pub(crate) fn new(chats: Vec<Chat>) -> Self {
-        Self { lines: lines(&chats), chats, list: List::new(LINE), renaming: None, is_shown: None }
+        let mut sidebar = Self {
+            chats,
+            shelves: BTreeMap::new(),
+            shelf: Shelf::Loose,
+            lines: Vec::new(),
+            list: List::new(LINE),
+            naming: None,
+            selected: HashSet::new(),
+            anchor: None,
+            dragged: Vec::new(),
+            is_shown: None,
+        };
+        sidebar.arrange(&[]);
+        sidebar
     }
 
-    pub(crate) fn set_chats(&mut self, chats: Vec<Chat>) {
-        (self.lines, self.chats) = (lines(&chats), chats);
+    pub(crate) fn set_chats(&mut self, chats: Vec<Chat>, projects: &[Saved]) {
+        self.chats = chats;
+        self.arrange(projects);
+    }
+
+    /// Call when the projects have changed.
+    pub(crate) fn arrange(&mut self, projects: &[Saved]) {
+        let named = self.chats.iter().filter_map(|chat| chat.options.project.as_ref());
+        let projects = projects.iter().map(|saved| &saved.name).chain(named).cloned().map(Shelf::Project);
+        self.shelves = projects.chain([Shelf::Loose]).map(|shelf| (shelf, 0)).collect();
+        self.chats.iter().for_each(|chat| *self.shelves.entry(Shelf::of(chat)).or_default() += 1);
+        if self.shelf == Shelf::Archive && !self.shelves.contains_key(&self.shelf) {
+            self.shelf = Shelf::Loose;
+        }
+        self.lines = lines::of(&self.chats, &self.shelf);
+        self.selected = self.selection().into_iter().collect();
+    }
+
+    pub(crate) fn shelf(&self) -> &Shelf {
+        &self.shelf
+    }
+
+    pub(crate) fn show_shelf<T>(&mut self, shelf: Shelf) -> Task<T> {
+        if shelf == self.shelf {
+            return Task::none();
+        }
+        (self.lines, self.shelf, self.anchor) = (lines::of(&self.chats, &shelf), shelf, None);
+        self.selected.clear();
+        self.list.reveal(0, LINE)
+    }
+
+    pub(crate) fn projects(&self) -> impl Iterator<Item = &ProjectName> {
+        self.shelves.keys().filter_map(Shelf::project)
+    }
+
+    pub(crate) fn chats(&self) -> &[Chat] {
+        &self.chats
     }
 
     pub(crate) fn chat(&self, id: Id<Chat>) -> Option<&Chat> {
@@ -98,28 +185,32 @@ impl Sidebar {
 
     /// The chat `by` places from this one in the list. From an unlisted one, that is the first.
     pub(crate) fn neighbour(&self, of: Id<Chat>, by: isize) -> Option<Id<Chat>> {
-        let index =
-            self.chats.iter().position(|chat| chat.id == of).map_or(Some(0), |index| index.checked_add_signed(by))?;
-        self.chats.get(index).map(|chat| chat.id)
+        self.listed().nth(self.listed().position(|id| id == of).map_or(Some(0), |at| at.checked_add_signed(by))?)
     }
 
-    pub(crate) fn begin_renaming<T: Send + 'static>(&mut self, id: Id<Chat>) -> Task<T> {
-        let Some(index) = self.lines.iter().position(|line| matches!(line, Line::Chat(at) if self.chats[*at].id == id))
-        else {
-            return Task::none();
-        };
-        self.renaming = self.chat(id).map(|chat| (id, chat.title.clone()));
-        self.is_shown = Some(true);
-        let reveal = self.list.reveal(index, 6.0 * LINE);
-        Task::batch([reveal, operation::focus(TITLE_FIELD), operation::select_all(TITLE_FIELD)])
+    /// In the list's order.
+    pub(crate) fn selection(&self) -> Vec<Id<Chat>> {
+        self.listed().filter(|id| self.selected.contains(id)).collect()
+    }
+
+    /// What is done to a chat that is selected is done to all that are.
+    pub(crate) fn along_with(&self, id: Id<Chat>) -> Vec<Id<Chat>> {
+        if self.selected.contains(&id) { self.selection() } else { vec![id] }
+    }
+
+    pub(crate) fn is_selecting(&self) -> bool {
+        !self.selected.is_empty()
     }
 
     pub(crate) fn is_renaming(&self) -> bool {
-        self.renaming.is_some()
+        self.naming.is_some()
     }
 
-    pub(crate) fn cancel_renaming(&mut self) {
-        self.renaming = None;
+    /// Ends naming, selecting and dragging.
+    pub(crate) fn cancel(&mut self) {
+        self.naming = None;
+        self.selected.clear();
+        self.dragged.clear();
     }
 
     /// Call when the sidebar comes back into view.
@@ -127,16 +218,27 @@ impl Sidebar {
         self.list.restore()
     }
 
-    pub(crate) fn update(&mut self, message: Message) -> Action {
+    pub(crate) fn update(&mut self, message: Message, modifiers: Modifiers) -> Action {
         match message {
             Message::New => return Action::New,
             Message::Search => return Action::Search,
             Message::Clicked => {
-                let submit =
-                    |is_focused: bool| if is_focused { Task::none() } else { Task::done(Message::SubmitTitle) };
-                return Action::Run(operation::is_focused(TITLE_FIELD).then(submit));
+                let submit = |is_focused: bool| if is_focused { Task::none() } else { Task::done(Message::SubmitName) };
+                return Action::Run(operation::is_focused(NAME_FIELD).then(submit));
             }
-            Message::Open(id) => return Action::Open(id),
+            Message::Click(id) if modifiers.shift() => self.select_up_to(id),
+            Message::Click(id) if !modifiers.command() && !self.is_selecting() => {
+                self.anchor = Some(id);
+                return Action::Open(id);
+            }
+            Message::Click(id) | Message::Select(id) => {
+                self.anchor = Some(id);
+                if !self.selected.remove(&id) {
+                    self.selected.insert(id);
+                }
+            }
+            Message::SelectAll => self.selected = self.listed().collect(),
+            Message::Deselect => self.selected.clear(),
             Message::ShowMenu(id) => return Action::ShowMenu(id),
             Message::OpenSettings => return Action::OpenSettings,
             Message::ShowShortcuts => return Action::ShowShortcuts,
@@ -146,122 +248,68 @@ impl Sidebar {
                 return Action::Shown;
             }
             Message::Scrolled(scrolled) => self.list.scrolled(scrolled),
-            Message::TitleChanged(title) => self.renaming = self.renaming.take().map(|(id, _)| (id, title)),
-            Message::SubmitTitle => {
-                if let Some((id, title)) = self.renaming.take().filter(|(_, title)| !title.trim().is_empty()) {
-                    return Action::Rename(id, title.trim().to_owned());
+            Message::BeginNaming(named) => return Action::Run(self.begin_naming(named)),
+            Message::NameChanged(name) => self.naming = self.naming.take().map(|(named, _)| (named, name)),
+            Message::SubmitName => return self.submit_name(),
+            Message::Drag(id) => self.dragged = self.along_with(id),
+            Message::Drop(shelf) => {
+                let chats = std::mem::take(&mut self.dragged);
+                if let Some(shelf) = shelf.filter(|shelf| *shelf != self.shelf && !chats.is_empty()) {
+                    return Action::Sort(sorting::Message::Move(chats, shelf));
                 }
             }
+            Message::Sort(message) => return Action::Sort(message),
         }
         Action::None
     }
 
-    pub(crate) fn view(
-        &self,
-        current: Id<Chat>,
-        places: Places,
-        activity: impl Fn(&Chat) -> Option<Activity>,
-        height: f32,
-    ) -> Element<'_, Message> {
-        let name = parts::with_icon(parts::emblem(22.0), text("Waggle").size(size::BODY).font(font::BOLD));
-        let hide = parts::icon_button(Icon::Sidebar, t!("hide-sidebar"), Message::Show(false));
-        let place = |icon, label, place, mark: Element<'static, Message>| {
-            parts::line(parts::labelled(icon, label).push(mark), places.current == place, Some(Message::GoTo(place)))
-        };
-        let due = (places.due_today > 0).then(|| {
-            container(text(places.due_today).size(size::CAPTION).font(font::BOLD))
-                .padding([1, 7])
-                .style(|theme| style::container::emblem(theme, 9.0))
-        });
-        let top = column![
-            row![container(name).padding([0, 5]), space::horizontal(), hide].align_y(Center),
-            column![
-                parts::line(parts::labelled(Icon::NewChat, t!("new-chat")), false, Some(Message::New)),
-                parts::line(parts::labelled(Icon::Search, t!("search-chats")), false, Some(Message::Search)),
-                place(Icon::Cap, t!("learning"), Place::Learning, parts::slot(due)),
-                place(Icon::Workflow, t!("workflows"), Place::Workflows, mark(places.workflows))
-            ],
-        ];
-
-        let line = |index: usize| match self.lines[index] {
-            Line::Heading(period) => {
-                let label = text(period.label()).size(size::CAPTION).font(font::MEDIUM).style(style::text::muted);
-                container(label).padding([theme::space::XS, theme::space::S]).align_bottom(Fill).into()
-            }
-            Line::Chat(at) => {
-                let chat = &self.chats[at];
-                self.chat_line(chat, places.current == Place::Chat && chat.id == current, activity(chat))
-            }
-        };
-        let list: Element<'_, Message> = if self.chats.is_empty() {
-            container(parts::hint(t!("no-chats"))).padding(theme::space::L).height(Fill).into()
-        } else {
-            self.list.view(self.lines.len(), height, line, Message::Scrolled).height(Fill).into()
-        };
-        let bottom = row![
-            parts::line(parts::labelled(Icon::Settings, t!("settings")), false, Some(Message::OpenSettings)),
-            parts::icon_button(Icon::Keyboard, t!("shortcuts"), Message::ShowShortcuts)
-        ];
-
-        let top = top.spacing(theme::space::S).padding(theme::space::S);
-        let content = column![top, list, container(bottom).padding(theme::space::S)];
-        container(content).width(WIDTH).style(style::container::sidebar).into()
+    fn listed(&self) -> impl Iterator<Item = Id<Chat>> {
+        self.lines.iter().filter_map(|line| if let Line::Chat(at) = line { Some(self.chats[*at].id) } else { None })
     }
 
-    fn chat_line<'a>(&'a self, chat: &'a Chat, is_current: bool, activity: Option<Activity>) -> Element<'a, Message> {
-        if let Some((_, title)) = self.renaming.as_ref().filter(|(id, _)| *id == chat.id) {
-            let field = parts::field("", title, Message::TitleChanged).id(TITLE_FIELD);
-            return field.on_submit(Message::SubmitTitle).padding([6, 8]).into();
+    fn select_up_to(&mut self, id: Id<Chat>) {
+        let (listed, anchor) = (Vec::from_iter(self.listed()), *self.anchor.get_or_insert(id));
+        let is_end = |listed: &Id<Chat>| *listed == id || *listed == anchor;
+        if let Some((first, last)) = listed.iter().position(is_end).zip(listed.iter().rposition(is_end)) {
+            self.selected.extend(&listed[first..=last]);
         }
-        let kind = chat.options.learning.as_ref().map(|_| Icon::Cap.view().size(size::LABEL).style(style::text::muted));
-        let title = if chat.title.is_empty() { ellipsis(t!("untitled")) } else { ellipsis(&chat.title) };
-        let content = row![kind, title.width(Fill), mark(activity)].spacing(theme::space::S).align_y(Center);
-        let line = parts::line(content, is_current, Some(Message::Open(chat.id)));
-        let more = right_center(parts::square(Icon::More.view(), Some(Message::ShowMenu(chat.id))));
-        mouse_area(hover(line, more)).on_right_press(Message::ShowMenu(chat.id)).into()
     }
-}
 
-fn mark<'a>(activity: Option<Activity>) -> Element<'a, Message> {
-    match activity {
-        Some(Activity::Answering) => spinner(),
-        Some(Activity::Asking) => Icon::Question.view().style(style::text::accent).into(),
-        Some(Activity::Failed) => Icon::Alert.view().style(style::text::danger).into(),
-        Some(Activity::Unread) => Icon::CircleDot.view().style(style::text::accent).into(),
-        None => space().width(size::ICON).into(),
-    }
-}
-
-fn lines(chats: &[Chat]) -> Vec<Line> {
-    let zone = TimeZone::system();
-    let today = zone.to_datetime(jiff::Timestamp::now()).date();
-    let (mut lines, mut last) = (Vec::new(), None);
-    for (index, chat) in chats.iter().enumerate() {
-        let period = match today.duration_since(zone.to_datetime(chat.last_used()).date()).as_hours() / 24 {
-            _ if chat.pinned => Period::Pinned,
-            ..=0 => Period::Today,
-            1 => Period::Yesterday,
-            2..=7 => Period::Week,
-            8..=30 => Period::Month,
-            _ => Period::Earlier,
+    fn begin_naming(&mut self, named: Named) -> Task<Message> {
+        let (name, reveal) = match &named {
+            Named::Chat(id) => {
+                let Some((title, shelf)) = self.chat(*id).map(|chat| (chat.title.clone(), Shelf::of(chat))) else {
+                    return Task::none();
+                };
+                let shown = self.show_shelf(shelf);
+                let line =
+                    self.lines.iter().position(|line| matches!(line, Line::Chat(at) if self.chats[*at].id == *id));
+                (title, shown.chain(self.list.reveal(line.unwrap_or(0), 6.0 * LINE)))
+            }
+            Named::Project(name) => (name.to_string(), Task::none()),
+            Named::NewProject(_) => (String::new(), Task::none()),
         };
-        if last.replace(period) != Some(period) {
-            lines.push(Line::Heading(period));
-        }
-        lines.push(Line::Chat(index));
+        (self.naming, self.is_shown) = (Some((named, name)), Some(true));
+        Task::batch([reveal, operation::focus(NAME_FIELD), operation::select_all(NAME_FIELD)])
     }
-    lines
-}
 
-impl Period {
-    fn label(self) -> String {
-        match self {
-            Self::Pinned => t!("period-pinned"),
-            Self::Today => t!("period-today"),
-            Self::Yesterday => t!("period-yesterday"),
-            Self::Week => t!("period-week"),
-            Self::Month => t!("period-month"),
-            Self::Earlier => t!("period-earlier"),
+    /// A name that will not do stays in its field.
+    fn submit_name(&mut self) -> Action {
+        let Some((named, typed)) = self.naming.take().filter(|(_, name)| !name.trim().is_empty()) else {
+            return Action::None;
+        };
+        let is_other = |name: &&ProjectName| named != Named::Project((*name).clone());
+        let is_taken = self.projects().filter(is_other).any(|name| name.is_like(typed.trim()));
+        match (named, ProjectName::new(typed.trim()).filter(|_| !is_taken)) {
+            (Named::Chat(id), _) => Action::Rename(id, typed.trim().to_owned()),
+            (Named::Project(old), Some(new)) => Action::Sort(sorting::Message::RenameProject(old, new)),
+            (Named::NewProject(chats), Some(name)) => Action::Sort(sorting::Message::CreateProject(name, chats)),
+            (named, None) => {
+                let reason =
+                    if is_taken { t!("error-project-taken", name = typed.trim()) } else { t!("error-project-name") };
+                self.naming = Some((named, typed));
+                Action::Failed(reason)
+            }
         }
     }
 }

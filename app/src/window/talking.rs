@@ -69,7 +69,7 @@ impl Waggle {
             Place::Chat => Some(Audience::Chat(self.conversations.current().id())),
             Place::Learning if self.learning.review().is_some() => Some(Audience::Review),
             Place::Learning => Some(Audience::Nobody),
-            Place::Workflows => None,
+            Place::Workflows | Place::Project => None,
         }
     }
 

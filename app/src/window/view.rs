@@ -10,7 +10,7 @@ use super::conversation::{self, Activity, Addressed};
 use super::places::Place;
 use super::settings::Page;
 use super::shortcut::{Shortcut, sheet};
-use super::{Message, Waggle, chats, parts, sidebar};
+use super::{Message, Waggle, chats, parts, sidebar, sorting};
 use crate::i18n::t;
 use crate::words::Worded;
 
@@ -40,12 +40,12 @@ impl Waggle {
             let shows_panel = current.has_panel_open() && self.shows_conversation();
             let needed = if shows_panel { ROOM_FOR_BOTH } else { ROOM_FOR_SIDEBAR };
             let shows_sidebar = self.sidebar.is_shown.unwrap_or(size.width >= needed);
-            let title_of = |id| self.sidebar.chat(id).map_or("", |chat| chat.title.as_str());
+
             let broken_settings = self.context.settings_error.as_ref().map(|error| {
                 let note = container(parts::failure(error.worded())).padding(theme::space::M);
                 container(note.style(style::container::error)).padding(theme::space::S)
             });
-            let search = self.search.as_ref().map(|search| search.view(title_of, self.context.display.look.colors));
+            let search = self.search.as_ref().map(|search| search.view(&self.sidebar, &self.context));
             let layers = stack![
                 column![parts::slot(broken_settings), self.page(size, shows_sidebar)],
                 parts::slot(current.enlarged().map(|picture| picture.map(Message::Conversation))),
@@ -59,6 +59,7 @@ impl Waggle {
                 last: Box::new(|press| self.key_last(press)),
                 on_click: self.sidebar.is_renaming().then_some(Message::Sidebar(sidebar::Message::Clicked)),
                 pointer: &self.last_click,
+                modifiers: &self.modifiers,
             };
             keys.around(field_menu::around(
                 layers.width(Fill).height(Fill),
@@ -113,6 +114,10 @@ impl Waggle {
                     container(bar).center_x(Fill).padding(padding::all(theme::space::L).top(0))
                 });
                 column![parts::slot(header), self.learning.view(&self.context).map(Message::Learning), parts::slot(bar)]
+            }
+            Place::Project => {
+                let page = self.project_page().map(|page| page.view(&self.context).map(Message::Project));
+                column![parts::slot(header), page]
             }
             Place::Workflows => column![
                 parts::slot(header),
@@ -182,7 +187,13 @@ impl Waggle {
                 parts::icon_button(Icon::More, t!("chat-menu"), Message::Sidebar(sidebar::Message::ShowMenu(id))),
             ]
         });
-        let header = row![in_place_of_sidebar, title, actions, space().height(parts::CONTROL)];
+        let project =
+            self.conversations.current().options().project.as_ref().filter(|_| self.place == Place::Chat).map(|name| {
+                let show = Message::Sorting(sorting::Message::Show(sidebar::Shelf::Project(name.clone())));
+                let label = parts::with_icon(Icon::Folder.view(), container(ellipsis(name.as_str())).max_width(160));
+                parts::secondary(label, Some(show)).style(style::button::quiet)
+            });
+        let header = row![in_place_of_sidebar, project, title, actions, space().height(parts::CONTROL)];
         header.padding(theme::space::S).align_y(Center).into()
     }
 }

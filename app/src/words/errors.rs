@@ -32,6 +32,7 @@ impl Worded for engine::Error {
             Self::Llama(error) => error.worded(),
             Self::Keys(error) => t!("error-keys", reason = error.0.as_str()),
             Self::Settings(error) => error.worded(),
+            Self::Project(error) => error.worded(),
             Self::Store(error) | Self::Undo(undo::Error::Store(error)) => error.worded(),
         }
     }

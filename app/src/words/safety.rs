@@ -77,7 +77,10 @@ impl Worded for Restored {
     fn worded(&self) -> String {
         let mut summary = t!("import-summary", new = self.new, extended = self.extended, known = self.known);
         if self.skills + self.workflows > 0 {
-            summary = format!("{summary} {}", t!("restored-files", skills = self.skills, workflows = self.workflows));
+            summary = format!(
+                "{summary} {}",
+                t!("restored-files", skills = self.skills, workflows = self.workflows, projects = self.projects)
+            );
         }
         with_details(summary, &self.health.worded())
     }
@@ -98,6 +101,7 @@ impl Worded for Grant {
             }
             Self::Screenshots => t!("can-capture"),
             Self::Skill(folder) => t!("grant-skill", path = shown(folder)),
+            Self::Documents(name, folder) => t!("grant-documents", name = name.as_str(), path = shown(folder)),
             Self::Rules(folder) => t!("grant-rules", path = folder.display().to_string()),
             Self::Program(provider, program) => {
                 t!("grant-program", provider = provider.0.as_str(), path = shown(program))

@@ -96,6 +96,12 @@ pub fn stem_for(title: &str, otherwise: &str) -> String {
 pub fn download(stem: &str, ending: &str, bytes: &[u8]) -> io::Result<PathBuf> {
     let user = directories::UserDirs::new().ok_or(io::ErrorKind::NotFound)?;
     let folder = user.download_dir().filter(|folder| folder.is_dir()).unwrap_or(user.home_dir());
+    let (mut file, path) = create_numbered(folder, stem, ending)?;
+    file.write_all(bytes).map(|()| path)
+}
+
+/// Makes a new file, with a number after its stem if the name is taken.
+pub fn create_numbered(folder: &Path, stem: &str, ending: &str) -> io::Result<(File, PathBuf)> {
     let mut count = 0;
     loop {
         count += 1;
@@ -103,7 +109,7 @@ pub fn download(stem: &str, ending: &str, bytes: &[u8]) -> io::Result<PathBuf> {
             folder.join(if count == 1 { format!("{stem}.{ending}") } else { format!("{stem} {count}.{ending}") });
         match File::create_new(&path) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            file => return file?.write_all(bytes).map(|()| path),
+            file => return Ok((file?, path)),
         }
     }
 }

@@ -58,6 +58,20 @@ impl Home {
         self.config.join("workflows")
     }
 
+    pub fn projects(&self) -> PathBuf {
+        self.config.join("projects")
+    }
+
+    /// The index of the projects' documents.
+    pub(crate) fn knowledge(&self) -> PathBuf {
+        self.data.join("knowledge")
+    }
+
+    /// Downloaded models that search by meaning.
+    pub(crate) fn search_models(&self) -> PathBuf {
+        self.data.join("search")
+    }
+
     pub fn store(&self) -> PathBuf {
         self.data.join("store")
     }

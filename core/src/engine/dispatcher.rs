@@ -1,4 +1,5 @@
-//! Hands each command to its chat's mailbox, and looks after what belongs to no chat: the list, the settings and backups.
+//! Hands each command to its chat's mailbox, and looks after what belongs to no chat: the list, the projects, the
+//! settings, backups and indexing.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use tokio::task::{JoinHandle, JoinSet};
 use tokio::time::{Instant, Interval, MissedTickBehavior};
 use tokio_util::task::AbortOnDropHandle;
 
+use super::indexer::Indexer;
 use super::mailbox::{Mailbox, News, Order};
 use super::turn::{self, Opening};
 use super::{Command, Context, Error, Event, interrupted, runs};
@@ -16,8 +18,8 @@ use crate::base::blocking;
 use crate::chat::workflow::Run;
 use crate::chat::{Chat, Id, Options};
 use crate::context::attachment;
-use crate::feature::learning;
 use crate::feature::speech::handover::Door;
+use crate::feature::{learning, project};
 use crate::settings::Provider;
 use crate::store::{self, Store};
 
@@ -31,6 +33,13 @@ const BACKUP_INTERVAL: Duration = Duration::from_mins(10);
 pub(crate) enum Mail {
     Command(Command),
     ShutDown(oneshot::Sender<()>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tell {
+    Changes,
+    /// This takes back what the window has shown ahead of time, if it has failed.
+    Always,
 }
 
 pub(crate) struct Dispatcher {
@@ -47,6 +56,10 @@ pub(crate) struct Dispatcher {
     backup: Option<JoinHandle<()>>,
     warming_up: Option<AbortOnDropHandle<()>>,
     entitling: JoinSet<()>,
+    /// As they were last reported.
+    projects: Vec<project::Saved>,
+    /// While it is watching.
+    indexer: Option<Indexer>,
 }
 
 impl Dispatcher {
@@ -64,6 +77,8 @@ impl Dispatcher {
             backup: None,
             warming_up: None,
             entitling: JoinSet::new(),
+            projects: Vec::new(),
+            indexer: None,
         };
         let (mut looks, mut backups) =
             (every(WATCH_INTERVAL, Duration::ZERO), every(BACKUP_INTERVAL, FIRST_BACKUP_DELAY));
@@ -117,6 +132,17 @@ impl Dispatcher {
             Command::Edit(chat, edit) => {
                 self.write(Some(chat), move |store| store.edit(chat, |chat| edit.apply(chat)).map(drop))
             }
+            Command::EditAll(chats, edit) => {
+                self.write(None, move |store| store.edit_all(&chats, |chat| edit.apply(chat)))
+            }
+            Command::Project(change) => {
+                let (home, store) = (self.context.home.clone(), self.context.store.clone());
+                let changed = blocking(move || project::apply(&home, &store, change)).await;
+                self.list_projects(Tell::Always).await;
+                self.list().await;
+                changed?;
+            }
+            Command::Index => self.restart_indexer(),
             Command::Delete(chat) => {
                 self.post(chat, Order::Stop);
                 self.write(Some(chat), move |store| store.delete(chat));
@@ -131,11 +157,13 @@ impl Dispatcher {
             Command::Configure(settings) => {
                 self.context.settings = settings.clone();
                 let live = self.context.live_settings.clone();
+                self.follow_search_settings();
                 blocking(move || live.set(settings)).await?;
             }
             Command::Watch => {
                 let home = self.context.home.clone();
                 (self.is_watching, self.door) = (true, blocking(move || Door::open(&home)).await.ok().map(Arc::new));
+                self.indexer = Some(Indexer::start(self.context.clone()));
             }
         }
         Ok(())
@@ -187,7 +215,10 @@ impl Dispatcher {
 
     async fn hear(&mut self, news: News) -> Result<(), Error> {
         match news {
-            News::Ended(chat, ended) => return self.on_turn_ended(chat, ended).await,
+            News::Ended(chat, ended) => {
+                self.indexer.iter().for_each(Indexer::wake);
+                return self.on_turn_ended(chat, ended).await;
+            }
             News::Written => {}
             // Listing again takes back what the window has shown ahead of time.
             News::Failed => self.listed = None,
@@ -198,6 +229,7 @@ impl Dispatcher {
 
     async fn look_around(&mut self) -> Result<(), Error> {
         self.list().await;
+        self.list_projects(Tell::Changes).await;
         let (live, door) = (self.context.live_settings.clone(), self.door.clone());
         let (on_file, request) = blocking(move || (live.reload(), door.and_then(|door| door.take()))).await;
         if let Some(request) = request {
@@ -206,6 +238,7 @@ impl Dispatcher {
         if let Some(on_file) = on_file {
             if let Ok(settings) = &on_file {
                 self.context.settings = settings.clone();
+                self.follow_search_settings();
             }
             self.context.emit(Event::Reconfigured(on_file));
         }
@@ -232,6 +265,34 @@ impl Dispatcher {
         }
     }
 
+    async fn list_projects(&mut self, tell: Tell) {
+        let home = self.context.home.clone();
+        let projects = blocking(move || project::all(&home)).await;
+        if projects != self.projects || tell == Tell::Always {
+            let folders = |all: &[project::Saved]| {
+                Vec::from_iter(
+                    all.iter().map(|it| (it.name.clone(), it.project.as_ref().ok().map(|it| it.folders.clone()))),
+                )
+            };
+            // The first listing is at the start, which indexing leaves alone.
+            if folders(&projects) != folders(&self.projects) && (!self.projects.is_empty() || tell == Tell::Always) {
+                self.indexer.iter().for_each(Indexer::wake);
+            }
+            self.projects.clone_from(&projects);
+            self.context.emit(Event::Projects(projects));
+        }
+    }
+
+    fn follow_search_settings(&mut self) {
+        if self.indexer.as_ref().is_some_and(|indexer| !indexer.works_with(&self.context.settings.search)) {
+            self.restart_indexer();
+        }
+    }
+
+    fn restart_indexer(&mut self) {
+        self.indexer.insert(Indexer::start(self.context.clone())).wake();
+    }
+
     fn back_up(&mut self) {
         let (store, room) = (self.context.store.clone(), self.context.settings.data.room_for_backups());
         if self.backup.as_ref().is_none_or(JoinHandle::is_finished) {
@@ -244,7 +305,7 @@ impl Dispatcher {
     }
 
     async fn close(self) {
-        drop((self.warming_up, self.entitling));
+        drop((self.warming_up, self.entitling, self.indexer));
         futures::future::join_all(self.mailboxes.into_values().map(Mailbox::close).chain(self.backup)).await;
         self.context.servers.shut_down().await;
         blocking(move || self.context.store.close()).await;

@@ -1,6 +1,6 @@
 use crate::base::keys;
 use crate::chat::provider;
-use crate::feature::undo;
+use crate::feature::{project, undo};
 use crate::model::llama;
 use crate::model::provider::Failure;
 use crate::{settings, store};
@@ -35,6 +35,8 @@ pub enum Error {
     NothingToCompress,
     #[error(transparent)]
     Undo(#[from] undo::Error),
+    #[error(transparent)]
+    Project(#[from] project::Error),
     // The provider's message may quote the chat, which a log must not keep.
     #[error("{:?}", .0.cause)]
     Provider(#[from] Failure),

@@ -5,6 +5,7 @@
 
 mod grants;
 mod preferences;
+mod projects;
 
 pub use grants::{Grant, Grants};
 
@@ -33,6 +34,7 @@ const SERVERS: &str = "mcp.json";
 const VERSIONS: &str = "versions";
 const SKILLS: &str = "skills";
 const WORKFLOWS: &str = "workflows";
+const PROJECTS: &str = "projects";
 const MAX_TEXT_BYTES: u64 = 16 << 20;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -66,6 +68,7 @@ pub struct Restored {
     pub known: usize,
     pub skills: usize,
     pub workflows: usize,
+    pub projects: usize,
     /// What the backup itself had lost.
     pub health: Health,
     pub grants: Grants,
@@ -101,6 +104,7 @@ pub fn write(home: &Home, store: &Store, path: &Path) -> Result<Health, Error> {
     add_versions(&mut zip, store, &chats).map_err(failed)?;
     add_folder(&mut zip, SKILLS, &home.skills()).map_err(failed)?;
     add_folder(&mut zip, WORKFLOWS, &home.workflows()).map_err(failed)?;
+    add_folder(&mut zip, PROJECTS, &home.projects()).map_err(failed)?;
     zip.finish().map_err(io::Error::from).and_then(|mut out| out.flush()).map_err(failed)?;
     partial.as_file().sync_all().map_err(failed)?;
     partial.persist(target).map_err(|error| failed(error.error))?;
@@ -150,6 +154,7 @@ pub fn restore(home: &Home, store: &Store, path: &Path) -> Result<Restored, Erro
     restored.workflows = unpack_missing(&mut zip, WORKFLOWS, &home.workflows()).map_err(failed)?;
     restored.grants = Grants(preferences::merge(&home.settings(), saved)?);
     restored.grants.0.extend(mcp::missing(&home.mcp(), &servers)?.into_iter().map(Grant::Server));
+    projects::restore(&mut zip, home, &mut restored).map_err(failed)?;
     Ok(restored)
 }
 

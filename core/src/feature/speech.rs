@@ -33,6 +33,7 @@ pub use expectation::Expectation;
 pub use file::transcribe_file;
 pub use microphone::microphones;
 pub use session::Session;
+pub(crate) use session::is_live;
 
 use std::path::PathBuf;
 

@@ -51,7 +51,15 @@ impl Scope {
     /// Blocks. What is no folder, or is out of reach, is left out.
     pub(crate) fn new(home: &Home, shared: impl IntoIterator<Item = SharedFolder>, working: Option<&Path>) -> Self {
         // Any of these can be a link into a shared folder, as with dotfiles that are kept in a repository.
-        let own = [home.data().into(), home.config().into(), home.settings(), home.keys(), home.mcp(), home.store()];
+        let own = [
+            home.data().into(),
+            home.config().into(),
+            home.settings(),
+            home.keys(),
+            home.mcp(),
+            home.projects(),
+            home.store(),
+        ];
         let linked_keys = std::env::home_dir().map(|user| user.join(HIDDEN_NAME)).filter(|keys| keys.is_symlink());
         let mut scope = Self::default();
         for path in own.into_iter().chain(linked_keys).filter_map(|path| real_path(&std::path::absolute(path).ok()?)) {

@@ -8,8 +8,9 @@ mod marks;
 mod notebook;
 mod office;
 mod parts;
+mod passages;
 mod pdf;
-mod search;
+
 #[cfg(test)]
 mod tests;
 mod text;
@@ -17,11 +18,13 @@ mod tiff;
 mod web_page;
 
 pub(crate) use format::Format;
+pub(crate) use passages::Extent;
 pub use pdf::find_library;
 
 use serde::{Deserialize, Serialize};
 
 use crate::chat::media::{DocumentKind as Kind, Extracted, Unreadable as Error};
+use crate::chat::source::Spot;
 use crate::media::picture::Prepared;
 
 pub(crate) const MAX_BYTES: usize = 200_000_000;
@@ -50,6 +53,7 @@ pub(crate) fn convert(bytes: &[u8], format: &Format) -> Result<Converted, Error>
     let converted = match format {
         Format::Text => Extracted::of_text(&text::read(bytes)?).into(),
         Format::Pdf => pdf::read(bytes)?,
+        Format::PdfPage(number) => pdf::page(bytes, *number)?,
         Format::Tiff => tiff::read(bytes)?,
         Format::Office { ending } => office::read(bytes, ending)?.into(),
         Format::Mail => parts::cut(&mail::markdown(bytes)?).into(),
@@ -124,8 +128,17 @@ impl Extracted {
         (1..).zip(self.pages.iter().map(String::as_str))
     }
 
+    pub(crate) fn spot(&self, number: usize) -> Spot {
+        match self.kind {
+            Kind::Pdf | Kind::Pages => Spot::Page(number),
+            Kind::Slides => Spot::Slide(number),
+            Kind::Text | Kind::Parts if self.pages.len() == 1 => Spot::Whole,
+            Kind::Text | Kind::Parts => Spot::Part(number),
+        }
+    }
+
     /// What a model cites.
-    fn place(&self, number: usize) -> String {
+    pub(crate) fn place(&self, number: usize) -> String {
         match (self.kind, self.headings.get(number - 1).filter(|heading| !heading.is_empty())) {
             (Kind::Slides, _) => format!("Slide {number}"),
             (Kind::Parts, Some(heading)) => format!("Part {number}, in \"{heading}\""),

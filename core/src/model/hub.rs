@@ -5,6 +5,7 @@ mod choice;
 mod convert;
 mod offer;
 mod repository;
+mod search;
 mod speech;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ mod wanted;
 
 pub use browse::{Hit, Variant};
 pub use offer::{Offer, machine_memory, recommended, starter};
+pub(crate) use search::has_encoder;
 pub(crate) use speech::{PiperVoice, whisper_file};
 pub use wanted::Wanted;
 

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use super::Settings;
@@ -21,15 +23,15 @@ pub fn load(path: &Path) -> Result<Settings, Error> {
     parse(path, &read(path)?)
 }
 
-/// Only those that the file sets.
-pub(crate) fn load_keys(path: &Path) -> Result<serde_json::Map<String, serde_json::Value>, Error> {
+/// Of any TOML file that a person may edit. A missing one is empty.
+pub(crate) fn load_any<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
     parse(path, &read(path)?)
 }
 
 /// Writes the keys in which `new` differs from `old`. A file that cannot be read is never overwritten.
-pub fn save(path: &Path, old: &Settings, new: &Settings) -> Result<(), Error> {
+pub fn save<T: Serialize + DeserializeOwned>(path: &Path, old: &T, new: &T) -> Result<(), Error> {
     let text = read(path)?;
-    parse::<Settings>(path, &text)?;
+    parse::<T>(path, &text)?;
     let mut document: DocumentMut = text.parse().map_err(|error| io_error(path, error))?;
     let [old, new] =
         [old, new].map(|settings| toml_edit::ser::to_document(settings).map_err(|error| io_error(path, error)));
@@ -49,7 +51,7 @@ fn read(path: &Path) -> Result<String, Error> {
     }
 }
 
-fn parse<T: serde::de::DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {
+fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {
     toml_edit::de::from_str(text).map_err(|error| {
         let before = text.as_bytes().iter().take(error.span().map_or(0, |span| span.start));
         let line = 1 + before.filter(|byte| **byte == b'\n').count();

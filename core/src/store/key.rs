@@ -26,8 +26,8 @@ impl Key {
     pub(crate) const ENTRIES: Self = Self(Cow::Borrowed(b"e"));
     pub(crate) const BLOBS: Self = Self(Cow::Borrowed(b"B"));
     pub(crate) const DRAFTS: Self = Self(Cow::Borrowed(b"d"));
-    /// The search index, whose values are not JSON.
-    pub(crate) const SEGMENTS: Self = Self(Cow::Borrowed(b"s"));
+    const SEGMENTS: Self = Self(Cow::Borrowed(b"s"));
+    const VECTORS: Self = Self(Cow::Borrowed(b"v"));
 
     pub(crate) fn chat(id: Id<Chat>) -> Self {
         Self::CHATS.and(id)
@@ -59,6 +59,14 @@ impl Key {
 
     pub(crate) fn segment(chat: Id<Chat>, number: usize) -> Self {
         Self([Self::segments(chat).bytes(), &(number as u64).to_be_bytes()].concat().into())
+    }
+
+    pub(crate) fn vectors(chat: Id<Chat>) -> Self {
+        Self::VECTORS.and(chat)
+    }
+
+    pub(crate) fn segment_vectors(chat: Id<Chat>, number: usize) -> Self {
+        Self([Self::vectors(chat).bytes(), &(number as u64).to_be_bytes()].concat().into())
     }
 
     /// The beginning of all its keys. In format 1, the one record that holds it whole.
@@ -104,8 +112,13 @@ impl Key {
         if self.starts_with(&Self::BLOBS) {
             self.0.ends_with(&Digest::of(payload).bytes())
         } else {
-            self.starts_with(&Self::SEGMENTS) || serde_json::from_slice::<serde::de::IgnoredAny>(payload).is_ok()
+            self.is_of_index() || serde_json::from_slice::<serde::de::IgnoredAny>(payload).is_ok()
         }
+    }
+
+    /// The search index can be rebuilt, and its values are not JSON.
+    pub(crate) fn is_of_index(&self) -> bool {
+        self.starts_with(&Self::SEGMENTS) || self.starts_with(&Self::VECTORS)
     }
 
     /// Whether it only serves the file that it is in, and so is not copied to another.

@@ -106,7 +106,7 @@ impl<'a> Gatherer<'a> {
         let key = Key::from(key);
         self.count += 1;
         match payload {
-            _ if key == Key::BARE_FORMAT || key.starts_with(&Key::SEGMENTS) => {}
+            _ if key == Key::BARE_FORMAT || key.is_of_index() => {}
             Some(payload) => {
                 // A newer format has to show, whenever it was written.
                 let written = if key == Key::FORMAT { Moment::MAX } else { written };

@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 use super::{Context, Deed, Kind, Output, Tool};
 
-use crate::store::search;
+use crate::store::search::Hit;
 
 const MOST_HITS: usize = 10;
 
@@ -20,12 +20,15 @@ impl Tool for HistorySearch {
     const DEED: Deed = Deed::Searched;
 
     fn run(self, context: &Context) -> Result<Output, String> {
-        let hits = search::find(&context.store, &self.query, Some(context.chat), MOST_HITS)
-            .map_err(|error| error.to_string())?;
+        let hits = context.search_chat(&self.query, None, MOST_HITS)?;
         if hits.is_empty() {
             return Ok("Nothing found. Try other words.".to_owned().into());
         }
-        let lines: Vec<_> = hits.iter().map(|hit| format!("{} {}: {}", hit.index, hit.entry, hit.snippet)).collect();
+        let line = |hit: &Hit| {
+            let file = hit.attachment.as_ref().map(|passage| format!(" (in {}, {})", passage.file, passage.place));
+            format!("{} {}{}: {}", hit.index, hit.entry, file.unwrap_or_default(), hit.snippet)
+        };
+        let lines = Vec::from_iter(hits.iter().map(line));
         Ok(format!("Index, id and snippet, best first:\n{}", context.page(&lines.join("\n"))).into())
     }
 }

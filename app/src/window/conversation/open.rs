@@ -4,11 +4,12 @@
 use std::sync::Arc;
 
 use iced::Task;
-use waggle_core::chat::{Chat, Id, Mark};
+use waggle_core::chat::{Chat, Id, Mark, ProjectName};
 use waggle_core::engine::{Command, Edit};
 
 use super::{Addressed, Conversation, Loaded};
 use crate::window::Context;
+use crate::window::sidebar::Sidebar;
 use waggle_core::attachment::{Attachment, Outgoing};
 use waggle_core::chat::Options;
 use waggle_core::chat::learning::Goal;
@@ -77,6 +78,17 @@ impl Conversations {
         }
     }
 
+    /// A chat is in the project that the list says, and a new one in that whose shelf shows.
+    pub(crate) fn follow_projects(&mut self, sidebar: &Sidebar) {
+        for held in std::iter::once(&mut self.current).chain(&mut self.others) {
+            if let Some(chat) = sidebar.chat(held.id) {
+                held.options.project.clone_from(&chat.options.project);
+            } else if held.stored.is_none() && held.options.learning.is_none() {
+                held.options.project = sidebar.shelf().project().cloned();
+            }
+        }
+    }
+
     pub(crate) fn is_awaiting(&self, id: Id<Chat>) -> bool {
         self.awaited == Some(id)
     }
@@ -98,9 +110,15 @@ impl Conversations {
         }
     }
 
-    pub(crate) fn begin_lesson(&mut self, goal: Goal, attachments: Vec<Arc<Attachment>>, context: &Context) {
+    pub(crate) fn begin_lesson(
+        &mut self,
+        goal: Goal,
+        project: Option<ProjectName>,
+        attachments: Vec<Arc<Attachment>>,
+        context: &Context,
+    ) {
         let message = Outgoing::new(goal.subject.clone(), attachments);
-        let options = Options { learning: Some(goal), ..Options::default() };
+        let options = Options { learning: Some(goal), project, ..Options::default() };
         self.switch_to(Conversation { options, ..Conversation::default() }, context);
         self.current.post(message, context);
     }

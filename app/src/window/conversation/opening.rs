@@ -4,12 +4,15 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use iced::Task;
+use url::Url;
 use waggle_core::chart::Theme;
+use waggle_core::chat::source::Spot;
+use waggle_core::knowledge::{self, Cited};
 use waggle_core::named::{self, Named, NotShared};
 use waggle_core::picture::{self, Pixels};
 use waggle_core::{blocking, svg};
 use waggle_markup::markdown::Syntax;
-use waggle_markup::{fenced, is_web_or_mail};
+use waggle_markup::{fenced, is_web_or_mail, literal};
 use waggle_widgets::Picture;
 use waggle_widgets::theme::COLUMN;
 use waggle_widgets::transcript::{Role, Section};
@@ -18,12 +21,13 @@ use super::reading::Pane;
 use super::{Action, Conversation};
 use crate::i18n::t;
 use crate::window::Context;
-use crate::words::Worded;
+use crate::words::{self, Worded};
 
 #[derive(Debug, Clone)]
 pub enum Message {
     Open(Arc<str>),
     Found(Named),
+    Cited(Box<Cited>),
     /// A text file's name, and what shows of it.
     Read(String, Section),
     LoadImage(Pane, Arc<str>),
@@ -37,6 +41,26 @@ impl Conversation {
         let task = match message {
             Message::Open(url) if is_web_or_mail(&url) => hand_over(url.to_string().into(), context),
             Message::Open(url) if url.starts_with('#') => Task::none(),
+            Message::Open(url) if Url::parse(&url).is_ok_and(|url| Spot::of(&url).is_some()) => {
+                self.open_citation(url, context)
+            }
+            Message::Cited(cited) => {
+                let Cited { name, address, spot, text, is_markdown, picture } = *cited;
+                let (title, whole) = (words::file_and_spot(&name, spot), t!("open-whole-file"));
+                let text = if text.trim().is_empty() { t!("cited-page-gone") } else { text };
+                let page = Task::future(blocking(move || {
+                    let text = if is_markdown { text } else { Vec::from_iter(text.lines().map(literal)).join("  \n") };
+                    Message::Read(
+                        title,
+                        Section::new(Role::Bare, Syntax::Markdown, format!("[{whole}](<{address}>)\n\n{text}")),
+                    )
+                }));
+                Task::batch(
+                    [page]
+                        .into_iter()
+                        .chain(picture.map(|picture| Task::done(Message::Found(Named::Picture(picture))))),
+                )
+            }
             Message::Open(url) => {
                 Task::perform(self.find_file(&url, context), |found| found.map_or_else(Message::Failed, Message::Found))
             }
@@ -86,23 +110,41 @@ impl Conversation {
         Action::Run(task.map(super::Message::Opening))
     }
 
+    /// A page of any other file opens as that file does.
+    fn open_citation(&self, url: Arc<str>, context: &Context) -> Task<Message> {
+        let (home, program, project) = (context.home.clone(), context.program.clone(), self.project(context));
+        let other = self.find_file(&url, context);
+        Task::future(async move {
+            let name = url.rsplit('/').next().and_then(|last| last.split('#').next()).unwrap_or_default().to_owned();
+            match blocking(move || knowledge::open(&home, &project, &program, &url)).await {
+                Some(Ok(cited)) => Message::Cited(cited.into()),
+                Some(Err(error)) => Message::Failed(words::attachment_error(&name, &error)),
+                None => other.await.map_or_else(Message::Failed, Message::Found),
+            }
+        })
+    }
+
     /// Fails with the words for it.
     fn find_file(&self, address: &str, context: &Context) -> impl Future<Output = Result<Named, String>> + use<> {
         let name = self.log.path_of(address).map_or_else(|| address.into(), |path| path.to_string_lossy().into_owned());
         let (home, settings, working) =
             (context.home.clone(), context.settings.clone(), self.options.working_folder.clone());
+        let project = self.project(context);
         blocking(move || {
-            named::open(&settings.scope(&home, working.as_deref()), &name).map_err(|NotShared(name)| {
-                // A single letter is a drive.
-                let has_scheme = name
-                    .split_once(':')
-                    .is_some_and(|(scheme, _)| scheme.len() > 1 && scheme.chars().all(char::is_alphabetic));
-                if has_scheme && !name.starts_with("file:") {
-                    t!("error-link-refused", url = name)
-                } else {
-                    NotShared(name).worded()
-                }
-            })
+            let in_project = |_| named::open(&project.scope(&home), &name);
+            named::open(&settings.scope(&home, working.as_deref()), &name).or_else(in_project).map_err(
+                |NotShared(name)| {
+                    // A single letter is a drive.
+                    let has_scheme = name
+                        .split_once(':')
+                        .is_some_and(|(scheme, _)| scheme.len() > 1 && scheme.chars().all(char::is_alphabetic));
+                    if has_scheme && !name.starts_with("file:") {
+                        t!("error-link-refused", url = name)
+                    } else {
+                        NotShared(name).worded()
+                    }
+                },
+            )
         })
     }
 }

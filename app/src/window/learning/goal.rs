@@ -11,6 +11,7 @@ use iced::widget::{column, row, space, text};
 use iced::{Center, Element, Fill, Task};
 use waggle_core::attachment::{self, Attachment};
 use waggle_core::blocking;
+use waggle_core::chat::ProjectName;
 use waggle_widgets::{Icon, ellipsis, spinner, style, theme};
 
 use self::fields::Fields;
@@ -23,6 +24,7 @@ use crate::words;
 pub(crate) struct Form {
     fields: Fields,
     documents: Vec<Arc<Attachment>>,
+    project: Option<ProjectName>,
     /// How many files are still being read.
     reading: usize,
     complaint: Option<String>,
@@ -31,6 +33,7 @@ pub(crate) struct Form {
 #[derive(Debug, Clone)]
 pub enum Message {
     Fields(fields::Message),
+    Project(Option<ProjectName>),
     Browse,
     Attach(PathBuf),
     Read(Result<Arc<Attachment>, String>),
@@ -59,10 +62,14 @@ impl Form {
                     Err(reason) => self.complaint = Some(reason),
                 }
             }
+            Message::Project(project) => self.project = project,
             Message::Remove(document) => self.documents.retain(|kept| !Arc::ptr_eq(kept, &document)),
             Message::Fields(fields::Message::Submit) if self.can_submit() => {
                 match self.fields.goal(context.clock.today()) {
-                    Ok(goal) => return Action::Begin(goal, std::mem::take(self).documents),
+                    Ok(goal) => {
+                        let Self { project, documents, .. } = std::mem::take(self);
+                        return Action::Begin(goal, project, documents);
+                    }
                     Err(complaint) => self.complaint = Some(complaint),
                 }
             }
@@ -74,7 +81,7 @@ impl Form {
         run(Task::none())
     }
 
-    pub(crate) fn view(&self) -> Element<'_, Message> {
+    pub(crate) fn view(&self, context: &Context) -> Element<'_, Message> {
         let documents = self.documents.iter().map(|document| {
             let name = ellipsis(&document.name).in_middle().width(Fill);
             let line = parts::with_icon(Icon::File.view().style(style::text::accent), name);
@@ -89,9 +96,17 @@ impl Form {
                 self.can_submit().then_some(Message::Fields(fields::Message::Submit))
             ),
         ];
+        let projects = context.projects.iter().map(|saved| (Some(saved.name.clone()), saved.name.to_string()));
+        let project =
+            parts::select([(None, t!("no-project"))].into_iter().chain(projects), &self.project, Message::Project);
         let form = column![
             parts::heading(t!("new-goal")),
             Element::from(self.fields.view()).map(Message::Fields),
+            (!context.projects.is_empty()).then(|| parts::setting(
+                t!("project"),
+                Some(t!("goal-project-hint")),
+                project
+            )),
             (!self.documents.is_empty()).then(|| column(documents)),
             self.complaint.as_ref().map(parts::failure),
             buttons.spacing(theme::space::M).align_y(Center),

@@ -2,23 +2,23 @@
 
 use std::path::PathBuf;
 
-use iced::widget::{column, row, text};
+use iced::widget::column;
 use iced::{Element, Fill, Task};
 use waggle_core::chat::Confinement;
 use waggle_core::scope::Access;
 use waggle_core::shell::Sandbox;
-use waggle_core::{Settings, blocking, file};
+use waggle_core::{Settings, blocking};
 use waggle_widgets::theme::space;
 use waggle_widgets::{Icon, ellipsis, spinner, style};
 
 use super::number::Number;
 use crate::i18n::t;
+use crate::window::folder_field::{self, FolderField};
 use crate::window::parts;
 use crate::words::{self, Worded};
 
 pub(crate) struct Tools {
-    folder: String,
-    complaint: Option<String>,
+    folder: FolderField,
     /// `None` while it is being tried.
     sandbox: Option<Option<Sandbox>>,
     script_seconds: Number<u32>,
@@ -27,10 +27,7 @@ pub(crate) struct Tools {
 #[derive(Debug, Clone)]
 pub enum Message {
     Probed(Option<Sandbox>),
-    FolderChanged(String),
-    Browse,
-    Add(PathBuf),
-    NoFolder(PathBuf),
+    Folder(folder_field::Message),
     Share(PathBuf, Option<Access>),
     Sandbox(Confinement),
     CanDelete(bool),
@@ -42,35 +39,18 @@ pub enum Message {
 impl Tools {
     pub(crate) fn new(settings: &Settings) -> (Self, Task<Message>) {
         let script_seconds = Number::new(Some(settings.tools.script_seconds), 0..=86_400);
-        let page = Self { folder: String::new(), complaint: None, sandbox: None, script_seconds };
+        let page = Self { folder: FolderField::default(), sandbox: None, script_seconds };
         (page, Task::perform(blocking(Sandbox::probe), Message::Probed))
     }
 
     pub(crate) fn update(&mut self, message: Message, settings: &mut Settings) -> Option<Task<Message>> {
         match message {
             Message::Probed(sandbox) => self.sandbox = Some(sandbox),
-            Message::FolderChanged(folder) => self.folder = folder,
-            Message::Browse => {
-                let picked = parts::file_dialog(t!("add-folder")).pick_folder();
-                return Some(Task::future(picked).and_then(|folder| Task::done(Message::Add(folder.path().into()))));
-            }
-            Message::Add(folder) => {
-                let check = move || {
-                    if folder.is_absolute() && folder.is_dir() {
-                        Message::Share(folder, Some(Access::Writable))
-                    } else {
-                        Message::NoFolder(folder)
-                    }
-                };
-                return Some(Task::future(blocking(check)));
-            }
-            Message::NoFolder(folder) => {
-                self.complaint = Some(t!("error-no-folder", path = folder.display().to_string()))
-            }
-            Message::Share(folder, access) => {
-                (self.folder, self.complaint) = (String::new(), None);
-                settings.share(&folder, access);
-            }
+            Message::Folder(message) => match self.folder.update(message) {
+                folder_field::Action::Run(task) => return Some(task.map(Message::Folder)),
+                folder_field::Action::Add(folder) => settings.share(&folder, Some(Access::Writable)),
+            },
+            Message::Share(folder, access) => settings.share(&folder, access),
             Message::Sandbox(sandbox) => settings.tools.sandbox = sandbox,
             Message::CanDelete(can) => settings.tools.can_delete = can,
             Message::CanCapture(can) => settings.tools.can_capture = can,
@@ -95,14 +75,9 @@ impl Tools {
                 .push(parts::icon_button(Icon::Close, t!("remove"), Message::Share(folder.path, None)))
                 .into()
         });
-        let typed = (!self.folder.trim().is_empty()).then(|| Message::Add(file::typed_path(&self.folder)));
-        let field = parts::field(&t!("folder-placeholder"), &self.folder, Message::FolderChanged)
-            .on_submit_maybe(typed.clone());
-        let add =
-            row![field, parts::secondary(text(t!("add-folder")), typed.or(Some(Message::Browse)))].spacing(space::S);
         let folders = column![
             parts::introduction(t!("shared-folders"), t!("shared-folders-hint")),
-            column(folders).push(add).spacing(space::S)
+            column(folders).push(self.folder.view().map(Message::Folder)).spacing(space::S)
         ];
 
         let tools = settings.tools;
@@ -135,7 +110,7 @@ impl Tools {
             parts::divider(),
             parts::setting(t!("todo-reminder"), Some(t!("todo-reminder-hint")), reminder),
         ];
-        let folders = parts::card(folders.push(self.complaint.as_ref().map(parts::failure)));
+        let folders = parts::card(folders);
         let pointer = parts::hint(t!("tool-selection-pointer"));
         parts::page(column![parts::title(t!("tools-and-security")), folders, parts::card(rules), pointer])
     }

@@ -1,13 +1,13 @@
 //! The form for the selected step.
 
 use iced::widget::{self, Column, column, container, operation, row, text};
-use iced::{Center, Task};
+use iced::Task;
 use waggle_core::chat::workflow::{self, Workflow};
 use waggle_core::{settings, tool};
 use waggle_widgets::editor::{Action as Typing, Draft};
 use waggle_widgets::keys::Press;
 use waggle_widgets::theme::space;
-use waggle_widgets::{Icon, ellipsis, style};
+use waggle_widgets::{Icon, style};
 
 use super::{Action, editor};
 use crate::i18n::t;
@@ -135,10 +135,7 @@ impl Form {
         let cycle = self.cycle.clone().or(workflow.layers().err()).map(|cycle| parts::failure(cycle.worded()));
         let links = (workflow.steps.len() > 1).then(|| parts::named(t!("step-after"), row(links).spacing(6).wrap()));
 
-        let model = step.model().map_or_else(|| t!("the-default-model"), |model| model.to_string());
-        let model = parts::with_icon(container(ellipsis(model).in_middle()).max_width(280), Icon::ChevronDown.view());
-        let reset = || parts::icon_button(Icon::Close, t!("the-default-model"), Message::UseDefaultModel);
-        let model = row![parts::secondary(model, Some(Message::TogglePicker)), step.model.is_some().then(reset)];
+        let model = picker::button(step.model(), Message::TogglePicker, Message::UseDefaultModel);
         let picker = self.picker.as_ref().map(|picker| {
             container(picker.view(context, step.model()).map(Message::Picker)).style(style::container::card)
         });
@@ -154,7 +151,7 @@ impl Form {
             parts::named(t!("prompt"), prompt.spacing(space::XS)),
             column![links, cycle].spacing(space::S),
             parts::divider(),
-            parts::setting(t!("provider-model"), None, model.spacing(space::XS).align_y(Center)),
+            parts::setting(t!("provider-model"), None, model),
             picker,
             parts::setting(t!("file-tools"), None, parts::switch(step.file_tools != Some(false), Message::FileTools)),
             parts::setting(t!("todo-reminder"), None, reminder),

@@ -5,6 +5,7 @@ use crate::chat::Options;
 use crate::chat::learning::Goal;
 use crate::context::builder::{Instructions, paragraphs};
 use crate::feature::folder_rules::{self, FolderRules};
+use crate::feature::project::Project;
 use crate::feature::skill::{self, Found};
 use crate::settings::Settings;
 use crate::tool;
@@ -20,7 +21,7 @@ const MOST_FOLDER_RULES: usize = 32 << 10;
 pub(crate) struct Briefing {
     goal: Option<String>,
     general_rules: String,
-    /// The working folder's rules, the chat's, and the skills that the user chose for it.
+    /// The working folder's rules, the project's, the chat's, and the skills that the user chose for it.
     standing: Vec<String>,
     /// A line for each of the other skills.
     on_demand: Vec<String>,
@@ -29,7 +30,13 @@ pub(crate) struct Briefing {
 
 impl Briefing {
     /// Blocks.
-    pub(crate) fn gather(home: &Home, settings: &Settings, options: &Options, context_window: u32) -> Self {
+    pub(crate) fn gather(
+        home: &Home,
+        settings: &Settings,
+        project: Project,
+        options: &Options,
+        context_window: u32,
+    ) -> Self {
         let agreed = |rules: &FolderRules| settings.folder_rules.get(&rules.folder) == Some(true);
         let folders =
             folder_rules::of_chat(home, settings, options).filter(agreed).map(|FolderRules { text, .. }| {
@@ -50,7 +57,7 @@ impl Briefing {
         Self {
             goal: options.learning.as_ref().map(goal),
             general_rules: settings.rules.clone(),
-            standing: folders.into_iter().chain([options.rules.clone()]).chain(chosen).collect(),
+            standing: folders.into_iter().chain([project.rules, options.rules.clone()]).chain(chosen).collect(),
             on_demand: others.into_iter().filter_map(line).collect(),
             has_skills: !skills.is_empty(),
         }

@@ -33,7 +33,9 @@ impl Outfit {
         loading: impl Fn() + Send + Sync,
     ) -> Result<Self, Error> {
         let Context { home, settings, providers, servers, .. } = context;
-        let model = match options.model.clone() {
+        let project = context.project(options).await?;
+        let has_knowledge = !project.folders.is_empty();
+        let model = match options.model.clone().or_else(|| project.model(settings)) {
             Some(model) => model,
             None => providers.default_model(settings).await?,
         };
@@ -46,7 +48,7 @@ impl Outfit {
             let (home, settings, options) = (home.clone(), settings.clone(), options.clone());
             blocking(move || {
                 (
-                    Briefing::gather(&home, &settings, &options, can.context_window),
+                    Briefing::gather(&home, &settings, project, &options, can.context_window),
                     tool::scope(&home, &settings, &options),
                 )
             })
@@ -60,6 +62,7 @@ impl Outfit {
             (Need::Vision, can.vision),
             (Need::Document, has_documents),
             (Need::Table, has_documents || !scope.folders.is_empty()),
+            (Need::Knowledge, has_knowledge),
             (Need::Plan, options.run.is_none()),
             (Need::Learning, options.learning.is_some()),
             (Need::Skill, briefing.has_skills),

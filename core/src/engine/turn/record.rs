@@ -42,7 +42,8 @@ impl Record {
             (Some(chat), _) => chat,
             (None, Opening::Message(message, options)) => {
                 // The chat keeps its model when the default changes.
-                let model = options.model.clone().or_else(|| context.settings.default_model());
+                let usual = context.project(options).await?.model(&context.settings);
+                let model = options.model.clone().or(usual);
                 Chat::new(id, message.first_words(), Options { model, ..Options::clone(options) })
             }
             (None, _) => return Err(store::Error::UnknownChat(id).into()),

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::Error;
 use crate::base::home::Home;
-use crate::chat::Confinement;
-use crate::chat::provider;
+use crate::chat::{Confinement, ProjectName, provider};
 use crate::feature::mcp;
+use crate::feature::project::{self, Project};
 use crate::host::scope::SharedFolder;
 use crate::settings::{self, Settings};
 
@@ -24,6 +24,8 @@ pub enum Grant {
     Skill(PathBuf),
     /// A folder's `AGENTS.md`.
     Rules(PathBuf),
+    /// A folder of a project's.
+    Documents(ProjectName, PathBuf),
     /// The program that a provider starts as its llama-server.
     Program(provider::Name, PathBuf),
     Server(mcp::Saved),
@@ -42,6 +44,11 @@ impl Grants {
                 Grant::Web(web) => new.web = web.clone(),
                 Grant::Skill(folder) => new.skills.enabled.push(folder.clone()),
                 Grant::Rules(folder) => new.folder_rules.set(folder, true),
+                Grant::Documents(name, folder) => {
+                    let old = project::read(home, name)?;
+                    let folders = [&old.folders[..], std::slice::from_ref(folder)].concat();
+                    project::edit(home, name, &old, &Project { folders, ..old.clone() })?;
+                }
                 Grant::Program(name, program) => {
                     if let Some(provider) = new.providers.get_mut(name) {
                         provider.llama_server = Some(program.clone());

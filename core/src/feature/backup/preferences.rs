@@ -27,7 +27,7 @@ pub(crate) fn without_keys(mut settings: Settings) -> String {
 
 /// Sets what the file leaves open, and returns what needs a yes.
 pub(crate) fn merge(file: &Path, saved: Settings) -> Result<Vec<Grant>, Error> {
-    let (local, mut merged) = (settings::load(file)?, settings::load_keys(file)?);
+    let (local, mut merged) = (settings::load(file)?, settings::load_any::<serde_json::Map<_, _>>(file)?);
     // A provider comes whole or not at all, and the default model goes with its provider.
     let others = Settings { providers: Default::default(), provider: None, model: None, ..saved.clone() };
     if let Ok(Value::Object(others)) = serde_json::to_value(others) {

@@ -5,6 +5,7 @@ mod mouth;
 mod recital;
 mod worker;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
@@ -15,6 +16,8 @@ use crate::base::home::Home;
 use crate::settings::{Speech, Speed};
 use conductor::Conductor;
 use mouth::Mouth;
+
+static LIVE: AtomicUsize = AtomicUsize::new(0);
 
 /// Dropping it releases the microphone, the speaker and the models. No method blocks.
 #[derive(Debug)]
@@ -58,6 +61,7 @@ impl Session {
                 report(Event::Failed(error));
             }
         });
+        LIVE.fetch_add(1, Ordering::Relaxed);
         (Self { inbox }, receiver)
     }
 
@@ -115,6 +119,7 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
+        LIVE.fetch_sub(1, Ordering::Relaxed);
         post(&self.inbox, Input::Dropped);
     }
 }
@@ -122,4 +127,9 @@ impl Drop for Session {
 /// A session that has ended needs no input.
 fn post(inbox: &mpsc::Sender<Input>, input: Input) {
     drop(inbox.send(input));
+}
+
+/// Whether this process is listening or speaking.
+pub(crate) fn is_live() -> bool {
+    LIVE.load(Ordering::Relaxed) > 0
 }

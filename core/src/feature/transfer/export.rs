@@ -15,6 +15,7 @@ use super::{Error, native};
 use crate::base::file::write_atomically;
 use crate::chat::entry::{End, Notice, ToolCall};
 use crate::chat::learning::Lesson;
+use crate::chat::source::Spot;
 use crate::chat::{Blobs, Chat, Entry, Id};
 use crate::host::files::MAX_EDITED;
 use crate::store::Store;
@@ -23,6 +24,8 @@ use crate::store::Store;
 pub trait Words: Sync {
     fn label(&self, label: Label) -> String;
     fn notice(&self, notice: &Notice) -> String;
+    /// `None` for a whole document.
+    fn spot(&self, spot: Spot) -> Option<String>;
     /// Its heading, and what it shows in Markdown.
     fn lesson(&self, lesson: &Lesson) -> (String, String);
     /// `None` for an end that needs no remark.

@@ -70,6 +70,10 @@ fn line(body: Body) -> String {
 struct DebugWords;
 
 impl Words for DebugWords {
+    fn spot(&self, spot: crate::chat::source::Spot) -> Option<String> {
+        Some(format!("{spot:?}"))
+    }
+
     fn label(&self, label: Label) -> String {
         format!("{label:?}")
     }

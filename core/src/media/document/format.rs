@@ -18,6 +18,9 @@ const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 pub(crate) enum Format {
     Text,
     Pdf,
+    /// Only this page, with its picture.
+    PdfPage(usize),
+
     Tiff,
     /// RTF, or a container that has to be opened to tell more. The ending names it if it holds nothing known.
     Office {

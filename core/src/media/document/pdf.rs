@@ -26,8 +26,17 @@ static PDFIUM: LazyLock<Result<Pdfium, Error>> = LazyLock::new(|| {
 pub(super) fn read(bytes: &[u8]) -> Result<Converted, Error> {
     let document = open(PDFIUM.as_ref().map_err(Error::clone)?, bytes)?;
     let extracted = Extracted::new(Kind::Pdf, text(&document)?);
-    let scans = if extracted.has_text() { Vec::new() } else { pictures(&document)? };
+    let scans = if extracted.has_text() { Vec::new() } else { pictures(&document, 0, SCANNED_PAGES)? };
     Ok(Converted { extracted, scans })
+}
+
+/// It is empty if the document has no such page.
+pub(super) fn page(bytes: &[u8], number: usize) -> Result<Converted, Error> {
+    let (document, skipped) = (open(PDFIUM.as_ref().map_err(Error::clone)?, bytes)?, number.saturating_sub(1));
+    let index = document.pages().as_range().nth(skipped);
+    let text = index.and_then(|index| document.pages().get(index).and_then(|page| page_text(&page)).ok());
+    let extracted = Extracted::new(Kind::Pdf, vec![text.unwrap_or_default()]);
+    Ok(Converted { extracted, scans: pictures(&document, skipped, 1)? })
 }
 
 /// Where libpdfium is for the executable `program`: in a build folder, a Linux package or a macOS bundle.
@@ -74,7 +83,7 @@ fn text(document: &PdfDocument<'_>) -> Result<Vec<String>, Error> {
     Ok(pages.into_iter().map(Option::unwrap_or_default).collect())
 }
 
-fn pictures(document: &PdfDocument<'_>) -> Result<Vec<Prepared>, Error> {
+fn pictures(document: &PdfDocument<'_>, skipped: usize, count: usize) -> Result<Vec<Prepared>, Error> {
     let side = picture::MAX_SIDE as i32;
     let config = PdfRenderConfig::new().set_target_width(side).set_maximum_height(side);
     let render = |index| {
@@ -83,7 +92,7 @@ fn pictures(document: &PdfDocument<'_>) -> Result<Vec<Prepared>, Error> {
         let (width, height) = (bitmap.width().try_into().ok()?, bitmap.height().try_into().ok()?);
         picture::prepare_pixels(Pixels { width, height, rgba: bitmap.as_rgba_bytes() }).ok()
     };
-    document.pages().as_range().take(SCANNED_PAGES).map(|index| render(index).ok_or(Error::Damaged)).collect()
+    document.pages().as_range().skip(skipped).take(count).map(|index| render(index).ok_or(Error::Damaged)).collect()
 }
 
 fn page_text(page: &PdfPage<'_>) -> Result<String, PdfiumError> {

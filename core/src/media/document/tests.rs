@@ -90,50 +90,11 @@ fn reading_says_how_to_go_on() {
     }
 }
 
-fn found(document: &Extracted, query: &str) -> Vec<usize> {
-    let number = |line: &str| line.strip_prefix("[Page ")?.split_once(']')?.0.parse().ok();
-    document.search(query).lines().filter_map(number).collect()
-}
-
-#[test]
-fn search_ranks_pages() {
-    let document = pdf_of(&[
-        "The wall of the cell is thin.",
-        "The cell\nwall of the plant is thick.",
-        "The Mitochondria make ATP.",
-        "Die Zellwände der ÄPFEL, İstanbul.",
-        "线粒体是细胞的能量工厂，产生ATP。",
-        "",
-    ]);
-    for (query, expected) in [
-        ("\"cell wall\"", &[2, 1][..]),
-        ("What do the mitochondria do?", &[3, 1, 2]),
-        ("äpfel", &[4]),
-        ("Wände", &[4]),
-        ("细胞的工厂是什么", &[5]),
-        ("atp", &[3, 5]),
-        ("all", &[]),
-        (" ?! ", &[]),
-    ] {
-        assert_eq!(found(&document, query), expected, "{query}");
-    }
-}
-
-#[test]
-fn search_shows_the_passage_and_stays_short() {
-    let filler = "The cycle of the seasons goes on. ".repeat(30);
-    let mut document = pdf_of(&[filler.as_str(); 500]);
-    document.pages[411] = format!("{filler}The Krebs cycle yields NADH. {filler}");
-    let answer = document.search("the Krebs cycle");
-    assert!(answer.starts_with("Matches on 500 of 500 pages. The best first:\n\n[Page 412] …"), "{answer}");
-    assert!(answer.contains("The Krebs cycle yields NADH.") && answer.len() < 5000, "{answer}");
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
-    fn any_text_survives_paging_reading_and_searching(
+    fn any_text_survives_paging_and_reading(
         runs in prop::collection::vec(("[aİẞ語😀 \r\n]{1,4}", 1..900_usize), 1..6),
         max_bytes in 100..9000_usize,
     ) {
@@ -142,6 +103,6 @@ proptest! {
         prop_assert_eq!(&document.pages.concat(), &text);
         prop_assert!(document.pages.iter().all(|page| (1..=TEXT_PAGE_BYTES).contains(&page.len())));
         prop_assert!(document.read(1, 9, max_bytes).unwrap().len() <= max_bytes);
-        prop_assert!(document.search(&runs[0].0).len() < 5000);
+
     }
 }

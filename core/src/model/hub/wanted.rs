@@ -28,7 +28,7 @@ impl Wanted {
         Self { repository: repository.to_owned(), variant: variant.map(str::to_owned) }
     }
 
-    pub(super) fn repository(&self) -> &str {
+    pub(crate) fn repository(&self) -> &str {
         &self.repository
     }
 

@@ -6,28 +6,31 @@
 use std::collections::HashMap;
 
 use super::segment::{Builder, Segment};
-use crate::chat::{Chat, Entry, Id};
+use super::{Filter, texts};
+use crate::chat::{Entry, Id};
 use crate::store::index::{Snapshot, Tip, Update};
 use crate::store::{Error, Store};
 
 /// After an import, this much is built and saved at a time.
-pub(crate) const BATCH_BYTES: usize = 4 << 20;
+pub(super) const BATCH_BYTES: usize = 16 << 20;
 
-pub(crate) struct Part<'a> {
-    pub chat: Id<Chat>,
+pub(super) struct Stretch<'a> {
+    pub tip: &'a Tip,
+    /// Among its chat's.
+    pub number: usize,
     pub segment: Segment<'a>,
 }
 
-/// Runs `work` on the segments of all chats or `within` one: the oldest chat first, and each from its root.
-pub(crate) fn read<T>(
+/// Runs `work` on the segments of the filter's chats: the oldest chat first, and each from its root.
+pub(super) fn read<T>(
     store: &Store,
-    within: Option<Id<Chat>>,
+    filter: &Filter,
     mut batch_bytes: usize,
     save: impl Fn(&[Update]) -> Result<(), Error>,
-    work: impl Fn(&Snapshot<'_>, &[Part<'_>]) -> Result<T, Error>,
+    work: impl Fn(&Snapshot<'_>, &[Stretch<'_>]) -> Result<T, Error>,
 ) -> Result<T, Error> {
     loop {
-        let (done, updates) = store.snapshot(|snapshot| attempt(snapshot, within, batch_bytes, &work))?;
+        let (done, updates) = store.snapshot(|snapshot| attempt(snapshot, filter, batch_bytes, &work))?;
         if !updates.is_empty()
             && let Err(error) = save(&updates)
         {
@@ -43,16 +46,16 @@ pub(crate) fn read<T>(
 /// Gives up before `work` when the updates have used up their `room`.
 fn attempt<T>(
     snapshot: &Snapshot<'_>,
-    within: Option<Id<Chat>>,
+    filter: &Filter,
     mut room: usize,
-    work: impl Fn(&Snapshot<'_>, &[Part<'_>]) -> Result<T, Error>,
+    work: impl Fn(&Snapshot<'_>, &[Stretch<'_>]) -> Result<T, Error>,
 ) -> Result<(Option<T>, Vec<Update>), Error> {
     let (mut chats, mut updates) = (Vec::new(), Vec::new());
-    for tip in snapshot.tips(within)? {
+    for tip in snapshot.tips(filter.chat, filter.project.as_ref())? {
         let Some(head) = tip.head else { continue };
         let mut stored: Vec<_> = snapshot.segments(tip.id)?.into_iter().map_while(Segment::parse).collect();
         let mut update = None;
-        if !stored.last().is_some_and(|last| last.ends_in(head, tip.updated)) {
+        if !stored.last().is_some_and(|last| last.ends_in(&tip)) {
             update = Some(updates.len());
             updates.push(catch_up(snapshot, &tip, head, &mut stored, &mut room)?);
             if room == 0 {
@@ -63,12 +66,14 @@ fn attempt<T>(
     }
 
     chats.sort_by_key(|(tip, ..)| tip.updated);
-    let mut parts = Vec::new();
-    for (tip, stored, update) in chats {
-        let built = update.into_iter().flat_map(|at| &updates[at].segments).filter_map(|bytes| Segment::parse(bytes));
-        parts.extend(stored.into_iter().chain(built).map(|segment| Part { chat: tip.id, segment }));
+    let mut stretches = Vec::new();
+    for (tip, stored, update) in &chats {
+        let built = update.iter().flat_map(|at| &updates[*at].segments).filter_map(|bytes| Segment::parse(bytes));
+        let segments = stored.iter().copied().chain(built).enumerate();
+        stretches.extend(segments.map(|(number, segment)| Stretch { tip, number, segment }));
     }
-    Ok((Some(work(snapshot, &parts)?), updates))
+    let done = work(snapshot, &stretches)?;
+    Ok((Some(done), updates))
 }
 
 /// Cuts `stored` to the segments that still lie on the branch, and builds the rest while there is `room`.
@@ -87,9 +92,10 @@ fn catch_up(
     let mut update = Update { chat: tip.id, kept: stored.len(), follows, segments: Vec::new(), last: head };
     let mut builder = Builder::after(stored.last().copied());
     for id in path.ids {
-        builder.add(&snapshot.entry(tip.id, id)?);
+        let entry = snapshot.entry(tip.id, id)?;
+        builder.add(&entry, &texts::files_of(snapshot, tip.id, &entry));
         if id == head || builder.is_full() {
-            let segment = builder.finish(id, (id == head).then_some(tip.updated));
+            let segment = builder.finish(id, (id == head).then_some(tip));
             *room = room.saturating_sub(segment.len());
             update.segments.push(segment);
             update.last = id;

@@ -1,11 +1,10 @@
 mod freshness;
 mod ranking;
-mod recall;
 
 use super::*;
 use crate::base::home::Home;
 use crate::chat::Options;
-use crate::chat::entry::{Answer, Message};
+use crate::chat::entry::{Answer, Body, Message};
 
 struct Fixture {
     store: Store,
@@ -37,7 +36,11 @@ impl Fixture {
     }
 
     fn find(&self, query: &str) -> Vec<Hit> {
-        find(&self.store, query, None, 20).unwrap()
+        self.find_in(None, query, 20).unwrap()
+    }
+
+    fn find_in(&self, chat: Option<Id<Chat>>, query: &str, limit: usize) -> Result<Vec<Hit>, Error> {
+        find(&self.store, query, &Filter { chat, ..Filter::default() }, &Models::default(), limit)
     }
 
     fn positions(&self, query: &str) -> Vec<usize> {

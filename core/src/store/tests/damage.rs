@@ -20,7 +20,7 @@ fn sample() -> Sample {
             *chat = store.append(chat, &user(chat.head, &text)).unwrap();
         }
     }
-    search::find(&store, "word", None, 1).unwrap();
+    search::find(&store, "word", &Default::default(), &Default::default(), 1).unwrap();
     let erased = chats.pop().unwrap().id;
     store.delete(erased).unwrap();
     store.erase(erased).unwrap();
@@ -85,7 +85,7 @@ fn survive_damages(seeds: std::ops::Range<u64>) {
         match Store::open(&home) {
             Ok(store) => {
                 assert_eq!(store.chats().unwrap().len(), CHATS, "seed {seed}");
-                search::find(&store, "message1x3", None, 5).unwrap();
+                search::find(&store, "message1x3", &Default::default(), &Default::default(), 5).unwrap();
                 // A damaged key makes its chat unknown, which the health has to show.
                 let is_whole =
                     sample.chats.iter().all(|(chat, branch, _)| store.branch(chat.id).is_ok_and(|it| it == *branch));
@@ -143,7 +143,12 @@ fn damage_stays_with_its_record() {
         assert!(lost.iter().all(|at| now[*at].is_lost()));
         assert_eq!(lost, [&[][..], &[4, 9], &[12], &[]][number]);
         assert_eq!(store.chat(chat.id).unwrap().title, chat.title);
-        assert_eq!(search::find(&store, &format!("message{number}x2"), None, 1).unwrap()[0].chat, chat.id);
+        assert_eq!(
+            search::find(&store, &format!("message{number}x2"), &Default::default(), &Default::default(), 1).unwrap()
+                [0]
+            .chat,
+            chat.id
+        );
     }
     let mut harms =
         Vec::from_iter(store.health().unwrap().harmed.into_iter().map(|it| (it.chat.title, it.entries, it.record)));

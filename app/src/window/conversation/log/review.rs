@@ -27,8 +27,8 @@ impl Builder {
             sections.push(Section::new(Role::Bare, Syntax::Plain, String::new()).with(figures, Vec::new()));
         }
         if !recap.sources.is_empty() {
-            let role = Role::Card(heading(Icon::Globe, t!("sources"), Tone::Quiet));
-            sections.push(Section::new(role, Syntax::Markdown, source::markdown(&recap.sources)));
+            let role = Role::Card(heading(Icon::Book, t!("sources"), Tone::Quiet));
+            sections.push(Section::new(role, Syntax::Markdown, source::markdown(&recap.sources, crate::words::spot)));
         }
         let made = std::mem::take(&mut self.unreviewed);
         if recap.files > 0 {

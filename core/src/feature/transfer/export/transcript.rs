@@ -60,7 +60,7 @@ pub(crate) fn turns<'a>(branch: &'a [Entry], blobs: &Blobs, words: &dyn Words) -
             Body::Recap(recap) if !recap.sources.is_empty() => {
                 vec![
                     Block::Remark(words.label(Label::Sources)),
-                    Block::Markdown { text: source::markdown(&recap.sources).into(), arts: 0 },
+                    Block::Markdown { text: source::markdown(&recap.sources, |spot| words.spot(spot)).into(), arts: 0 },
                 ]
             }
             Body::Recap(_) | Body::Reminder(_) => continue,

@@ -51,6 +51,7 @@ impl Conversation<'_> {
             updated,
             asked: None,
             pinned: false,
+            archived: false,
             mark: None,
             head: Some(head),
             options,

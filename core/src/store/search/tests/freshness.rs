@@ -22,7 +22,10 @@ impl Fixture {
     }
 
     fn find_with(&self, query: &str, batch: usize, save: impl Fn(&[Update]) -> Result<(), Error>) -> Vec<Hit> {
-        index::read(&self.store, None, batch, save, |snapshot, parts| hits(snapshot, parts, query, 20)).unwrap()
+        let (all, models) = (Filter::default(), Models::default());
+        let question = Question::new(query, &models);
+        index::read(&self.store, &all, batch, save, |snapshot, parts| hits(snapshot, parts, &question, &all, 20))
+            .unwrap()
     }
 
     /// Searches, with `meanwhile` happening just before the index is saved.
@@ -54,6 +57,26 @@ fn a_streaming_answer_is_found_as_it_stands() {
     assert_eq!(fixture.positions("draft final"), [1]);
     fixture.say(chat, "next");
     assert_eq!((fixture.positions("draft"), fixture.positions("next")), (vec![], vec![2]));
+}
+
+#[test]
+fn a_title_is_found_as_it_stands() {
+    let fixture = Fixture::new();
+    let chat = fixture.long_chat();
+    assert_eq!(fixture.positions("title"), [0]);
+    fixture.store.edit(chat, |chat| chat.title = "Quinces".into()).unwrap();
+    assert_eq!((fixture.positions("title"), fixture.positions("quince")), (vec![], vec![0]));
+}
+
+#[test]
+fn vectors_go_with_their_text_and_none_is_saved_after_it() {
+    let fixture = Fixture::new();
+    let chat = fixture.chat(&["Hello."]);
+    let save = || fixture.store.update_vectors(chat, 0, |_, _| Some(b"stands for vectors".into())).unwrap();
+    fixture.find("hello");
+    assert!(save() && fixture.on_disk("stands for vectors"));
+    fixture.store.delete(chat).and_then(|()| fixture.store.erase(chat)).unwrap();
+    assert!(!save() && !fixture.restart().on_disk("stands for vectors"));
 }
 
 #[test]
@@ -132,7 +155,7 @@ fn a_deleted_chat_is_not_found_until_it_is_restored() {
     let found = fixture.find("hello");
     fixture.store.delete(chat).unwrap();
     assert_eq!(fixture.find("hello"), []);
-    assert_eq!(find(&fixture.store, "hello", Some(chat), 20), Err(Error::UnknownChat(chat)));
+    assert_eq!(fixture.find_in(Some(chat), "hello", 20), Err(Error::UnknownChat(chat)));
     fixture.store.restore(chat).unwrap();
     assert_eq!(fixture.find("hello"), found);
 }

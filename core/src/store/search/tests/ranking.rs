@@ -110,15 +110,15 @@ fn one_chat_is_ranked_by_its_own_statistics() {
     let fixture = Fixture::new();
     let chat = fixture.chat(&["apple", "-", "-", "pear", "-", "-", "pear"]);
     fixture.chat(&["apple"; 30]);
-    let first = |within| find(&fixture.store, "apple pear", within, 1).unwrap().remove(0).snippet;
+    let first = |within| fixture.find_in(within, "apple pear", 1).unwrap().remove(0).snippet;
     assert_eq!((first(Some(chat)), first(None)), ("apple".into(), "pear".into()));
-    assert_eq!(find(&fixture.store, "apple", None, 0), Ok(vec![]));
+    assert_eq!(fixture.find_in(None, "apple", 0), Ok(vec![]));
 }
 
 #[test]
 fn every_kind_of_entry_has_its_place() {
     let documents = vec![Document { name: "budget.xlsx".into(), text: "unlisted".into(), ..Document::default() }];
-    let output = format!("sunny {} unlisted", "é ".repeat(TOOL_RESULT_BYTES));
+    let output = format!("sunny {} unlisted", "é ".repeat(texts::TOOL_RESULT_BYTES));
     let fixture = Fixture::new();
     let chat = fixture.chat_of([
         Body::User(Message { documents, ..Message::default() }),

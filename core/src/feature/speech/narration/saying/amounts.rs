@@ -93,7 +93,7 @@ pub(crate) fn fraction(upper: &str, lower: &str, tongue: Tongue) -> Option<Strin
     let english = "|half|third|quarter|fifth|sixth|seventh|eighth|ninth|tenth";
     let name =
         nth(tongue.pick(english, "|Halb|Drittel|Viertel|Fünftel|Sechstel|Siebtel|Achtel|Neuntel|Zehntel"), lower);
-    let is_proper = !name.is_empty() && (1..lower.parse::<u8>().ok()?).contains(&upper.parse().ok()?);
+    let is_proper = !name.is_empty() && (1..lower.parse::<u8>().ok()?).contains(&upper.parse::<u8>().ok()?);
     is_proper.then(|| counted(upper, &inflected(name, upper, tongue), tongue))
 }
 

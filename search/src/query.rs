@@ -2,13 +2,23 @@
 
 use std::ops::Range;
 
-use super::language::{Language, Stems};
-use super::words::{self, is_unspaced};
+use crate::language::{Language, Stems};
+use crate::words::{self, is_unspaced};
 
 /// A set of a query's terms, one bit for each.
 pub(crate) type Terms = u128;
 
 const QUOTES: [char; 8] = ['"', '“', '”', '„', '«', '»', '「', '」'];
+
+/// A shorter word is inside many by chance.
+const LEAST_PART_BYTES: usize = 4;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Matching {
+    Words,
+    /// Also "Erklärung" in "Steuererklärung". That reads all the words of each segment.
+    AndTheirParts,
+}
 
 pub(crate) struct Query {
     /// One for each word, in order, as far as [`Terms`] has bits.
@@ -23,6 +33,8 @@ pub(crate) struct Query {
 pub(crate) struct Term {
     pub word: String,
     pub role: Role,
+    /// It also counts inside longer words.
+    pub is_part: bool,
     reach: Reach,
 }
 
@@ -43,7 +55,7 @@ enum Reach {
 
 impl Query {
     /// The last word may still be being typed, so it stands for its completions unless it `occurs` as it is.
-    pub(crate) fn parse(text: &str, occurs: impl Fn(&Term) -> bool) -> Self {
+    pub(crate) fn parse(text: &str, matching: Matching, occurs: impl Fn(&Term) -> bool) -> Self {
         let mut query = Self { terms: Vec::new(), phrases: Vec::new(), compounds: Vec::new() };
         for (number, passage) in text.split(QUOTES).enumerate() {
             let first = query.terms.len();
@@ -53,6 +65,9 @@ impl Query {
             if number % 2 == 1 && query.terms.len() > first {
                 query.phrases.push(first..query.terms.len());
             }
+        }
+        for term in query.terms.iter_mut().filter(|_| matching == Matching::AndTheirParts) {
+            term.is_part = term.is_inflected() && term.word.len() >= LEAST_PART_BYTES;
         }
         if let Some(last) = query.terms.last_mut().filter(|last| last.reach != Reach::Completions && !occurs(last)) {
             last.reach = Reach::Completions;
@@ -86,7 +101,8 @@ impl Query {
 impl Term {
     fn new(word: String) -> Self {
         let role = if Language::of_stop_word(&word).is_some() { Role::Filler } else { Role::Key };
-        let mut term = Self { reach: Stems::of(&word).map_or(Reach::Exact, Reach::Inflections), word, role };
+        let mut term =
+            Self { reach: Stems::of(&word).map_or(Reach::Exact, Reach::Inflections), word, role, is_part: false };
         if term.is_half_a_pair() {
             term.reach = Reach::Completions;
         }
@@ -117,6 +133,7 @@ impl Term {
     /// The language of the texts in which `word` counts as this term.
     pub(crate) fn matches(&self, word: &str) -> Option<Language> {
         match &self.reach {
+            _ if self.is_part && word.contains(&self.word) => Some(Language::Either),
             _ if !word.starts_with(self.root()) => None,
             Reach::Exact => (word == self.word).then_some(Language::Either),
             Reach::Inflections(stems) => stems.agree(&Stems::of(word)?),

@@ -1,34 +1,30 @@
 //! BM25 over the segments. All their rows are numbered in one run, so that each tally is a plain array.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
-use super::index::Part;
-use super::language::Language;
-use super::query::{Query, Role, Term};
-use super::segment::{Record, Row, Segment};
-use crate::chat::{Chat, Id};
+use foldhash::HashMap;
+
+use crate::Part;
+use crate::language::Language;
+use crate::query::{Query, Role, Term};
+use crate::segment::{Record, Segment};
 
 // BM25's usual k1 and b.
 const SATURATION: f32 = 1.2;
 const LENGTH_PENALTY: f32 = 0.75;
 const FILLER_WEIGHT: f32 = 0.1;
-/// What a message gains of the scores one and two away: a reply seldom repeats what it is about.
-const NEIGHBOUR_SHARES: [f32; 2] = [0.3, 0.15];
-
-pub(crate) struct Ranking<'a> {
-    pub best: Vec<(Id<Chat>, &'a Row)>,
-    /// How telling each term of the query is.
-    pub weights: Vec<f32>,
-}
 
 /// What is known of each row.
-struct Scores {
+pub(crate) struct WordScores {
     /// The count at which a term earns half of its weight. It grows with the text's length.
     halfway: Vec<f32>,
-    own: Vec<f32>,
-    has_key: Vec<bool>,
-    phrases: Vec<u8>,
+    pub own: Vec<f32>,
+    pub has_key: Vec<bool>,
+    pub phrases: Vec<u8>,
+    /// How telling each term of the query is.
+    pub weights: Vec<f32>,
+    /// The score of a row of average length that has each term once.
+    pub whole_query: f32,
 }
 
 /// Finds a term's words in segment after segment, and stems each word only once.
@@ -46,9 +42,8 @@ pub(crate) fn occurs(parts: &[Part<'_>], term: &Term) -> bool {
     })
 }
 
-pub(crate) fn rank<'a>(parts: &[Part<'a>], query: &Query, limit: usize) -> Ranking<'a> {
-    let rows: Vec<_> = parts.iter().flat_map(|part| part.segment.rows.iter().map(|row| (part.chat, row))).collect();
-    let mut scores = Scores::new(&rows);
+pub(crate) fn score(parts: &[Part<'_>], query: &Query) -> WordScores {
+    let mut scores = WordScores::new(parts);
     let mut weights: Vec<f32> = Vec::new();
     for (at, term) in query.terms.iter().enumerate() {
         weights.push(match query.terms[..at].iter().position(|earlier| earlier == term) {
@@ -70,7 +65,7 @@ pub(crate) fn rank<'a>(parts: &[Part<'a>], query: &Query, limit: usize) -> Ranki
             *held += u8::from(count > 0);
         }
     }
-    Ranking { best: scores.best(&rows, limit).map(|at| rows[at]).collect(), weights }
+    WordScores { weights, ..scores }
 }
 
 /// One count for each row, filled in a segment at a time.
@@ -124,7 +119,7 @@ fn places(segment: &Segment<'_>, term: &Term) -> Vec<u32> {
 
 impl<'a> Forms<'a> {
     fn of(term: &'a Term) -> Self {
-        Self { term, judged: HashMap::new() }
+        Self { term, judged: HashMap::default() }
     }
 
     /// Calls `found` with a row and a count, for each form in each row.
@@ -149,19 +144,26 @@ impl<'a> Forms<'a> {
         } else if let Some(record) = segment.word(&term.word) {
             report(record, Language::Either);
         }
+        if term.is_part {
+            let compounds = segment.containing(&term.word).filter(|it| !it.word.starts_with(term.root().as_bytes()));
+            compounds.for_each(|record| report(record, Language::Either));
+        }
     }
 }
 
-impl Scores {
-    fn new(rows: &[(Id<Chat>, &Row)]) -> Self {
-        let words: u64 = rows.iter().map(|(_, row)| u64::from(row.words())).sum();
-        let average = words.max(1) as f32 / rows.len() as f32;
-        let halfway = |row: &Row| SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * row.words() as f32 / average);
+impl WordScores {
+    fn new(parts: &[Part<'_>]) -> Self {
+        let lengths = Vec::from_iter(parts.iter().flat_map(|part| part.segment.rows).map(|row| row.words()));
+        let (rows, words) = (lengths.len(), lengths.iter().copied().map(u64::from).sum::<u64>());
+        let average = words.max(1) as f32 / rows as f32;
+        let halfway = |length: u32| SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length as f32 / average);
         Self {
-            halfway: rows.iter().map(|(_, row)| halfway(row)).collect(),
-            own: vec![0.0; rows.len()],
-            has_key: vec![false; rows.len()],
-            phrases: vec![0; rows.len()],
+            halfway: lengths.into_iter().map(halfway).collect(),
+            own: vec![0.0; rows],
+            has_key: vec![false; rows],
+            phrases: vec![0; rows],
+            weights: Vec::new(),
+            whole_query: 0.0,
         }
     }
 
@@ -176,24 +178,7 @@ impl Scores {
         if role == Role::Key {
             self.has_key.iter_mut().zip(counts).for_each(|(has_key, &count)| *has_key |= count > 0);
         }
+        self.whole_query += weight / (1.0 + SATURATION);
         weight
-    }
-
-    /// Of equals, the newest comes first.
-    fn best(&self, rows: &[(Id<Chat>, &Row)], limit: usize) -> impl Iterator<Item = usize> + use<> {
-        let in_context = |at: usize| {
-            let own = |near: usize| rows.get(near).filter(|it| it.0 == rows[at].0).map_or(0.0, |_| self.own[near]);
-            let around = |distance| at.checked_sub(distance).map_or(0.0, own) + own(at + distance);
-            self.own[at] + (1..).zip(NEIGHBOUR_SHARES).map(|(distance, share)| share * around(distance)).sum::<f32>()
-        };
-        let hits = (0..rows.len()).filter(|&at| self.has_key[at] || self.phrases[at] > 0);
-        // Scores are never negative, so their bits are in the same order.
-        let mut hits: Vec<_> = hits.map(|at| Reverse((self.phrases[at], in_context(at).to_bits(), at))).collect();
-        if limit < hits.len() {
-            hits.select_nth_unstable(limit);
-            hits.truncate(limit);
-        }
-        hits.sort_unstable();
-        hits.into_iter().map(|Reverse((_, _, at))| at)
     }
 }

@@ -1,6 +1,6 @@
 //! Text to words, the same way for messages and queries.
 //!
-//! A word is a run of letters and digits. Chinese, Japanese and Korean give one word for each character: the pair that
+//! A word is a run of letters and digits. Scripts without spaces give one word for each character: the pair that
 //! begins there, or the character alone at the end of its run. An underscore inside an identifier is a word of its own,
 //! which tells `parse_config` from "parse config" and still finds it by either half.
 
@@ -40,10 +40,11 @@ pub(crate) fn split(text: &str) -> impl Iterator<Item = Word<'_>> {
     })
 }
 
-/// Whether a letter is Chinese, Japanese or Korean.
+/// Whether a letter is Chinese, Japanese, Korean, Thai or Lao.
 pub(crate) fn is_unspaced(letter: char) -> bool {
     matches!(letter,
-        '\u{3005}'..='\u{3007}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}'
+        '\u{e00}'..='\u{eff}'
+        | '\u{3005}'..='\u{3007}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}'
         | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
         && letter.is_alphanumeric()
 }

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::language::Language;
-use super::query::{Query, Role, Term, Terms};
-use super::words::{self, Word};
+use crate::language::Language;
+use crate::query::{Query, Role, Term, Terms};
+use crate::words::{self, Word};
 
 // In characters.
 const LENGTH: usize = 200;

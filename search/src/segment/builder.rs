@@ -1,26 +1,15 @@
-//! Entries to a segment's bytes.
+//! Texts to a segment's bytes.
 
-use std::collections::HashMap;
-
-use jiff::Timestamp;
+use foldhash::HashMap;
 use unsigned_varint::encode;
 use zerocopy::IntoBytes;
 
-use super::{Header, Row, SEALED, Segment, Slot, VERSION, initials};
-use crate::chat::entry::Body;
-use crate::chat::{Entry, Id};
-use crate::store::search::language::Language;
-use crate::store::search::{text_of, words};
-
-// A new message rebuilds its chat's last segment, while a query looks into every segment.
-const MOST_ENTRIES: u32 = 1024;
-const MOST_PLACES: u32 = 32 << 10;
+use super::{Header, Link, Row, Slot, VERSION, initials};
+use crate::language::Language;
+use crate::words;
 
 #[derive(Default)]
-pub(crate) struct Builder {
-    /// Counted from the root.
-    entries: u32,
-    messages: u32,
+pub struct Builder {
     rows: Vec<Row>,
     words: HashMap<String, Occurrences>,
     next_place: u32,
@@ -33,27 +22,12 @@ struct Occurrences {
 }
 
 impl Builder {
-    pub(crate) fn after(segment: Option<Segment<'_>>) -> Self {
-        let Some(Segment { header, .. }) = segment else { return Self::default() };
-        Self { entries: header.entries.get(), messages: header.messages.get(), ..Self::default() }
+    pub fn words(&self) -> usize {
+        self.next_place as usize
     }
 
-    pub(crate) fn add(&mut self, entry: &Entry) {
-        self.messages += u32::from(matches!(entry.body, Body::User(_) | Body::Answer(_)));
-        if let Some(text) = text_of(entry) {
-            self.add_text(entry.id, &text);
-        }
-        self.entries += 1;
-    }
-
-    pub(crate) fn is_full(&self) -> bool {
-        self.entries.is_multiple_of(MOST_ENTRIES) || self.next_place >= MOST_PLACES
-    }
-
-    /// Ends a segment after `last` and begins the next. `updated` is the chat's if `last` is its head.
-    pub(crate) fn finish(&mut self, last: Id<Entry>, updated: Option<Timestamp>) -> Vec<u8> {
-        let next = Self { entries: self.entries, messages: self.messages, ..Self::default() };
-        let Self { entries, messages, rows, words, .. } = std::mem::replace(self, next);
+    pub fn finish(self) -> Vec<u8> {
+        let Self { rows, words, .. } = self;
         let mut words: Vec<_> = words.into_iter().collect();
         words.sort_unstable_by(|(one, _), (other, _)| one.cmp(other));
 
@@ -65,19 +39,12 @@ impl Builder {
                 records.extend_from_slice(field);
             }
         }
-        let header = Header {
-            version: VERSION.into(),
-            last: last.bytes(),
-            updated: updated.map_or(SEALED, Timestamp::as_nanosecond).into(),
-            entries: entries.into(),
-            messages: messages.into(),
-            rows: (rows.len() as u32).into(),
-            slots: (slots.len() as u32).into(),
-        };
+        let header =
+            Header { version: VERSION.into(), rows: (rows.len() as u32).into(), slots: (slots.len() as u32).into() };
         [header.as_bytes(), rows.as_bytes(), slots.as_bytes(), &records].concat()
     }
 
-    fn add_text(&mut self, entry: Id<Entry>, text: &str) {
+    pub fn add(&mut self, text: &str, link: Link) {
         let (row, first_place) = (self.rows.len() as u32, self.next_place);
         let (mut english, mut german) = (0, 0);
         for word in words::split(text) {
@@ -91,9 +58,8 @@ impl Builder {
             self.next_place += 1;
         }
         self.rows.push(Row {
-            entry: entry.bytes(),
-            position: self.entries.into(),
-            index: self.messages.saturating_sub(1).into(),
+            digest: crc32fast::hash(text.as_bytes()).into(),
+            link: link as u8,
             first_place: first_place.into(),
             words: (self.next_place - first_place).into(),
             language: Language::of_text(english, german) as u8,
