@@ -17,6 +17,8 @@ const MOST_RATIO: f64 = 1.3;
 const MOST_STREAMING_MS: f64 = 8.0;
 const PROSE: &str = "The quick brown fox jumps over the lazy dog, and then it does so **once more** for good measure. ";
 
+type Pick = fn(&Samples) -> &[Duration];
+
 #[derive(Default)]
 struct Samples {
     /// Until the first message can be scrolled to.
@@ -176,7 +178,7 @@ fn main() -> ExitCode {
             sizes.iter().zip(&mut all).for_each(|(messages, samples)| measure(*messages, answer, samples));
         }
         println!("\n| {name}: median (95th percentile), ms | {sizes:?} messages | Highest ratio |");
-        let rows: [(_, fn(&Samples) -> &[Duration]); 4] = [
+        let rows: [(_, Pick); 4] = [
             ("Opening the chat", |samples| &samples.open),
             ("A streaming frame", |samples| &samples.streaming),
             ("A scroll frame", |samples| &samples.scroll),

@@ -1145,7 +1145,7 @@ unsaved-skill = Dieser Skill hat ungespeicherte Änderungen.
 ## Backups and damage
 
 backups = Sicherungen
-backups-hint = Eine Sicherung enthält deine Chats, Karten, Workflows, Skills und Einstellungen, aber keine Schlüssel. Das Wiederherstellen ergänzt, was fehlt, und überschreibt nichts.
+backups-hint = Eine Sicherung enthält deine Chats, Karten, Projekte, Workflows, Skills und Einstellungen, aber keine Schlüssel. Das Wiederherstellen ergänzt, was fehlt, und überschreibt nichts.
 backup-path = Pfad einer Zip-Datei, oder per Knopf wählen
 back-up = Sichern…
 restore = Wiederherstellen…
@@ -1206,7 +1206,7 @@ error-backup-ending = Der Name einer Sicherung muss auf .zip enden, anders als {
 error-backup-occupied = { $path } ist keine Sicherung von Waggle und wurde daher nicht ersetzt. Wähle einen anderen Namen.
 error-not-a-backup = { $path } ist keine Sicherung von Waggle. Einen exportierten Chat kannst du importieren.
 error-backup-too-large = Auf dem Datenträger ist zu wenig Platz, um { $path } zu entpacken.
-cli-backup = Alle Chats, Workflows, Skills und Einstellungen sichern, aber keine Schlüssel
+cli-backup = Alle Chats, Projekte, Workflows, Skills und Einstellungen sichern, aber keine Schlüssel
 cli-restore = Fehlendes aus einer Sicherung ergänzen
 cli-restore-yes = Auch ihre freigegebenen Ordner, Berechtigungen und MCP-Server übernehmen
 cli-salvage = Alles Lesbare aus einem beschädigten Speicher retten
@@ -1290,6 +1290,7 @@ documents-indexed = { $count ->
     }
 document-skipped = { $name } übersprungen: { $reason }
 document-no-text = Die Datei enthält keinen Text. Sie ist vielleicht leer oder ein Scan.
+document-other-kind = Das ist keine Art von Dokument, die Waggle liest.
 more-skipped = { $count ->
     [one] Eine weitere Datei wurde übersprungen.
     *[other] { $count } weitere Dateien wurden übersprungen.

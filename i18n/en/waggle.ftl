@@ -1067,7 +1067,7 @@ unsaved-skill = This skill has changes that are not saved.
 ## Backups and damage
 
 backups = Backups
-backups-hint = A backup holds your chats, cards, workflows, skills and settings, but no keys. Restoring adds what is missing and overwrites nothing.
+backups-hint = A backup holds your chats, cards, projects, workflows, skills and settings, but no keys. Restoring adds what is missing and overwrites nothing.
 backup-path = A zip file’s path, or choose one with a button
 back-up = Back up…
 restore = Restore…
@@ -1128,7 +1128,7 @@ error-backup-ending = The name of a backup has to end in .zip, and { $path } doe
 error-backup-occupied = { $path } is not a backup of Waggle, so it was not replaced. Choose another name.
 error-not-a-backup = { $path } is not a backup of Waggle. To bring in an exported chat, import it.
 error-backup-too-large = The disk has too little room to unpack { $path }.
-cli-backup = Save all chats, workflows, skills and settings, but no keys
+cli-backup = Save all chats, projects, workflows, skills and settings, but no keys
 cli-restore = Add what is missing from a backup
 cli-restore-yes = Also take on its shared folders, permissions and MCP servers
 cli-salvage = Copy all that can be read out of a damaged store
@@ -1212,6 +1212,7 @@ documents-indexed = { $count ->
     }
 document-skipped = Skipped { $name }: { $reason }
 document-no-text = It has no text. It may be empty, or a scan.
+document-other-kind = It is no kind of document that Waggle reads.
 more-skipped = { $count ->
     [one] One more file was skipped.
     *[other] { $count } more files were skipped.

@@ -1,8 +1,9 @@
-//! BM25 over the segments. All their rows are numbered in one run, so that each tally is a plain array.
+//! BM25 over the segments. All their rows are numbered in one run, so that the scores are plain arrays.
 
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use crate::Part;
 use crate::language::Language;
@@ -13,6 +14,12 @@ use crate::segment::{Record, Segment};
 const SATURATION: f32 = 1.2;
 const LENGTH_PENALTY: f32 = 0.75;
 const FILLER_WEIGHT: f32 = 0.1;
+
+/// Of segments, for one thread.
+const LEAST_SHARE: usize = 32;
+
+/// The rows that hold something, each with how often.
+type Holders = Vec<(u32, u32)>;
 
 /// What is known of each row.
 pub(crate) struct WordScores {
@@ -43,51 +50,60 @@ pub(crate) fn occurs(parts: &[Part<'_>], term: &Term) -> bool {
 }
 
 pub(crate) fn score(parts: &[Part<'_>], query: &Query) -> WordScores {
-    let mut scores = WordScores::new(parts);
-    let mut weights: Vec<f32> = Vec::new();
-    for (at, term) in query.terms.iter().enumerate() {
-        weights.push(match query.terms[..at].iter().position(|earlier| earlier == term) {
-            Some(earlier) => weights[earlier],
-            None => {
-                let mut forms = Forms::of(term);
-                let counts = count(parts, |segment, counts| {
-                    forms.visit(segment, |row, count| counts[row] = counts[row].saturating_add(count));
-                });
-                scores.add(&counts, term.role)
+    let first_like = |at: usize| query.terms.iter().position(|term| *term == query.terms[at]).unwrap_or(at);
+    let distinct = Vec::from_iter((0..query.terms.len()).filter(|at| first_like(*at) == *at));
+    let runs = Vec::from_iter(query.compounds.iter().chain(&query.phrases).map(|run| &query.terms[run.clone()]));
+    let mut tallies = tally(parts, &Vec::from_iter(distinct.iter().map(|at| &query.terms[*at])), &runs).into_iter();
+
+    let (mut scores, mut weights) = (WordScores::new(parts), vec![0.0; query.terms.len()]);
+    for (at, holders) in distinct.into_iter().zip(tallies.by_ref()) {
+        weights[at] = scores.add(&holders, query.terms[at].role);
+    }
+    for holders in tallies.by_ref().take(query.compounds.len()) {
+        scores.add(&holders, Role::Key);
+    }
+    tallies.flatten().for_each(|(row, _)| scores.phrases[row as usize] += 1);
+    WordScores { weights: (0..weights.len()).map(|at| weights[first_like(at)]).collect(), ..scores }
+}
+
+/// For each term, and then for each run of terms. Finding a word in a segment costs mostly waiting for memory, so a
+/// segment is asked everything at once, and several threads ask.
+fn tally(parts: &[Part<'_>], terms: &[&Term], runs: &[&[Term]]) -> Vec<Holders> {
+    let runs = Vec::from_iter(runs.iter().map(|run| {
+        // Long keys tend to be rare, and rule out a segment soonest.
+        let mut terms = Vec::from_iter((0..).zip(*run));
+        terms.sort_by_key(|(_, term)| (term.role, Reverse(term.word.len())));
+        terms
+    }));
+    let in_share = |share: &[Part<'_>]| {
+        let (mut all, mut first) = (vec![Holders::new(); terms.len() + runs.len()], 0);
+        let (mut forms, mut counts) = (Vec::from_iter(terms.iter().map(|term| Forms::of(term))), Vec::<u32>::new());
+        for Part { segment, .. } in share {
+            counts.resize(segment.rows(), 0);
+            for (column, holders) in all.iter_mut().enumerate() {
+                let mut count = |row: usize, more| counts[row] = counts[row].saturating_add(more);
+                if let Some(forms) = forms.get_mut(column) {
+                    forms.visit(segment, count);
+                } else {
+                    let starts = phrase_starts(segment, &runs[column - terms.len()]);
+                    starts.into_iter().filter_map(|place| segment.row_at(place)).for_each(|row| count(row, 1));
+                }
+                let held = (first..).zip(&mut counts).filter(|(_, count)| **count > 0);
+                holders.extend(held.map(|(row, count)| (row, std::mem::take(count))));
             }
-        });
-    }
-    for compound in &query.compounds {
-        scores.add(&count_phrase(parts, &query.terms[compound.clone()]), Role::Key);
-    }
-    for phrase in &query.phrases {
-        for (held, count) in scores.phrases.iter_mut().zip(count_phrase(parts, &query.terms[phrase.clone()])) {
-            *held += u8::from(count > 0);
+            first += segment.rows() as u32;
         }
-    }
-    WordScores { weights, ..scores }
-}
-
-/// One count for each row, filled in a segment at a time.
-fn count<'a>(parts: &[Part<'a>], mut fill: impl FnMut(&Segment<'a>, &mut [u32])) -> Vec<u32> {
-    let mut counts = vec![0; parts.iter().map(|part| part.segment.rows.len()).sum()];
-    let mut first = 0;
-    for Part { segment, .. } in parts {
-        fill(segment, &mut counts[first..][..segment.rows.len()]);
-        first += segment.rows.len();
-    }
-    counts
-}
-
-fn count_phrase(parts: &[Part<'_>], phrase: &[Term]) -> Vec<u32> {
-    // Long keys tend to be rare, and rule out a segment soonest.
-    let mut terms: Vec<_> = (0..).zip(phrase).collect();
-    terms.sort_by_key(|(_, term)| (term.role, Reverse(term.word.len())));
-    count(parts, |segment, counts| {
-        for row in phrase_starts(segment, &terms).into_iter().filter_map(|place| segment.row_at(place)) {
-            counts[row] += 1;
+        (all, first)
+    };
+    let share = parts.len().div_ceil(rayon::current_num_threads()).max(LEAST_SHARE);
+    let (mut all, mut first) = (vec![Holders::new(); terms.len() + runs.len()], 0);
+    for (tallies, rows) in parts.par_chunks(share).map(in_share).collect::<Vec<_>>() {
+        for (all, holders) in all.iter_mut().zip(tallies) {
+            all.extend(holders.into_iter().map(|(row, count)| (first + row, count)));
         }
-    })
+        first += rows;
+    }
+    all
 }
 
 /// The places from which each term stands at its offset, uninflected.
@@ -168,15 +184,12 @@ impl WordScores {
     }
 
     /// Returns the weight that the term got.
-    fn add(&mut self, counts: &[u32], role: Role) -> f32 {
-        let holders = counts.iter().filter(|&&count| count > 0).count() as f32;
-        let rarity = ((counts.len() as f32 - holders + 0.5) / (holders + 0.5)).ln_1p();
+    fn add(&mut self, holders: &Holders, role: Role) -> f32 {
+        let rarity = (((self.own.len() - holders.len()) as f32 + 0.5) / (holders.len() as f32 + 0.5)).ln_1p();
         let weight = if role == Role::Key { rarity } else { rarity * FILLER_WEIGHT };
-        for ((own, halfway), &count) in self.own.iter_mut().zip(&self.halfway).zip(counts) {
-            *own += weight * count as f32 / (count as f32 + halfway);
-        }
-        if role == Role::Key {
-            self.has_key.iter_mut().zip(counts).for_each(|(has_key, &count)| *has_key |= count > 0);
+        for (row, count) in holders.iter().map(|(row, count)| (*row as usize, *count as f32)) {
+            self.own[row] += weight * count / (count + self.halfway[row]);
+            self.has_key[row] |= role == Role::Key;
         }
         self.whole_query += weight / (1.0 + SATURATION);
         weight

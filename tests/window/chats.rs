@@ -95,8 +95,8 @@ fn an_export_is_imported_from_the_settings() {
     let mut window = Driver::open(&site, None);
     window.click("Settings");
     window.click("Data");
-    // Past the way back and the ten pages.
-    (0..12).for_each(|_| window.press(Named::Tab));
+    // Past the way back and the eleven pages.
+    (0..13).for_each(|_| window.press(Named::Tab));
     window.send(other.path("conversations.json").to_str().unwrap());
     window.see("1 new");
     window.press(Named::Escape);

@@ -76,7 +76,8 @@ fn chats_are_selected_moved_archived_and_deleted_with_undo() {
 
 #[test]
 fn a_projects_page_gives_a_new_chat_its_rules_and_documents_and_a_citation_opens_its_part() {
-    let site = Site::new([Reply::call("knowledge_search", json!({ "query": "inspection" })), Reply::say("March [1].")]);
+    let site =
+        Site::new([Reply::call("knowledge_search", json!({ "query": "inspection" })), Reply::say("[1] says March.")]);
     fs::create_dir(site.path("papers")).unwrap();
     let text = format!("{}The inspection is due in spring.\n", "Nothing here.\n".repeat(400));
     fs::write(site.path("papers/garage.txt"), text).and(fs::write(site.path("papers/a.pdf"), "%PDF-")).unwrap();
@@ -96,9 +97,10 @@ fn a_projects_page_gives_a_new_chat_its_rules_and_documents_and_a_citation_opens
 
     window.click("Start a chat");
     window.send("When?");
-    let source = window.see("garage.txt · part 2");
+    window.see("garage.txt · part 2");
+    let cited = window.see("says March.");
     assert!(site.provider.last_sent().contains("Be brief."));
-    window.click_at(iced::Point::new(source.x + 50.0, source.center_y()), Button::Left);
+    window.click_at(iced::Point::new(cited.x + 9.0, cited.center_y()), Button::Left);
     window.see("Open the whole file");
 }
 

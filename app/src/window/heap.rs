@@ -11,7 +11,7 @@ pub(crate) fn share_between_threads() {
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 pub fn share_between_threads() {}
 
-/// glibc keeps what the speech models have freed. Their threads end a moment after the session.
+/// glibc keeps what a model has freed, which it does a moment after its work has ended.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[expect(unsafe_code, reason = "no crate wraps malloc_trim")]
 pub(super) fn give_back_soon() {

@@ -7,7 +7,7 @@ use waggle_core::engine::IndexEvent;
 use waggle_core::knowledge::Survey;
 use waggle_widgets::theme::space;
 
-use super::parts;
+use super::{heap, parts};
 use crate::i18n::t;
 use crate::words::{self, Worded};
 
@@ -23,6 +23,10 @@ impl Index {
             IndexEvent::Surveyed(surveys) => self.surveys = surveys,
             // It may have nothing to do, which it will find out only later.
             IndexEvent::Paused if !matches!(self.last, Some(IndexEvent::Working(_))) => {}
+            IndexEvent::Paused | IndexEvent::Ended(_) if matches!(self.last, Some(IndexEvent::Working(_))) => {
+                heap::give_back_soon();
+                self.last = Some(event);
+            }
             event => self.last = Some(event),
         }
     }

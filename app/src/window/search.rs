@@ -15,7 +15,7 @@ use waggle_widgets::keys::Press;
 use waggle_widgets::list::{List, Scrolled};
 
 use super::job::{Job, Output};
-use super::{Context, settings};
+use super::{Context, heap, settings};
 
 const FIELD: widget::Id = widget::Id::new("search");
 const MOST_HITS: usize = 40;
@@ -42,7 +42,7 @@ pub(crate) struct Search {
 }
 
 #[derive(Clone, Default)]
-pub struct Loaded(#[expect(dead_code, reason = "it is only held")] Models);
+pub struct Loaded(Models);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Age {
@@ -221,6 +221,14 @@ impl Search {
             Age::OverAYear => (None, ago(365)),
         };
         Filter { project: self.project.clone(), since, before, ..Filter::default() }
+    }
+}
+
+impl Drop for Loaded {
+    fn drop(&mut self) {
+        if self.0.embedder.is_some() {
+            heap::give_back_soon();
+        }
     }
 }
 

@@ -38,6 +38,7 @@ impl Worded for Skipped {
     fn worded(&self) -> String {
         match self {
             Self::NoText => t!("document-no-text"),
+            _ if self.is_other_kind() => t!("document-other-kind"),
             Self::Unreadable(reason) => reason.worded(),
         }
     }

@@ -276,7 +276,7 @@ impl Dispatcher {
             };
             // The first listing is at the start, which indexing leaves alone.
             if folders(&projects) != folders(&self.projects) && (!self.projects.is_empty() || tell == Tell::Always) {
-                self.indexer.iter().for_each(Indexer::wake);
+                self.restart_indexer();
             }
             self.projects.clone_from(&projects);
             self.context.emit(Event::Projects(projects));
@@ -290,7 +290,9 @@ impl Dispatcher {
     }
 
     fn restart_indexer(&mut self) {
-        self.indexer.insert(Indexer::start(self.context.clone())).wake();
+        if self.is_watching {
+            self.indexer.insert(Indexer::start(self.context.clone())).wake();
+        }
     }
 
     fn back_up(&mut self) {

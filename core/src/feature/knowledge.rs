@@ -62,7 +62,7 @@ pub struct Survey {
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize)]
 pub enum Skipped {
-    #[error("it has no text, as a scan has none")]
+    #[error("it is empty, or a scan")]
     NoText,
     #[error(transparent)]
     Unreadable(#[from] Unreadable),

@@ -75,7 +75,7 @@ impl Context {
         let is_wanted = |document: &Document| wanted.is_none_or(|name| document.name.eq_ignore_ascii_case(name));
         let found = archive.iter().rev().find_map(|entry| {
             let documents = &entry.body.message()?.documents;
-            let place = documents.iter().rposition(|document| is_wanted(document))?;
+            let place = documents.iter().rposition(is_wanted)?;
             Some((documents[place].clone(), (entry.id, place)))
         });
         found.ok_or_else(|| {

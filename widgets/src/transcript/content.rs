@@ -176,12 +176,12 @@ impl Content {
         self.drawings(figure).next().map(|(_, drawing)| drawing.clone())
     }
 
-    /// Wherever an answer has one of these names, it is a link.
-    pub fn add_files<'a>(&mut self, names: impl IntoIterator<Item = &'a String>) {
-        let files = &mut self.viewport.get_mut().views.files;
-        for name in names {
-            if !files.contains(name) {
-                Arc::make_mut(files).insert(name.clone());
+    /// Wherever an answer has one of these names, it is a link to the address beside it.
+    pub fn add_names<'a>(&mut self, names: impl IntoIterator<Item = (&'a String, &'a String)>) {
+        let known = &mut self.viewport.get_mut().views.names;
+        for (name, address) in names {
+            if !known.contains_key(name) {
+                Arc::make_mut(known).insert(name.clone(), address.as_str().into());
             }
         }
     }

@@ -5,9 +5,9 @@ mod bubble;
 mod code;
 mod diff;
 mod figure;
-mod files;
 mod fold;
 mod frame;
+mod names;
 mod nesting;
 mod rich;
 mod table;
@@ -106,7 +106,7 @@ pub(crate) struct Views {
     /// How far each diff is scrolled.
     pub first_lines: HashMap<RowId, usize>,
     /// Names that are links.
-    pub files: Arc<HashSet<String>>,
+    pub names: Arc<HashMap<String, Arc<str>>>,
 }
 
 /// The row's share of something that scrolls sideways if it has to.
@@ -142,7 +142,7 @@ pub(crate) struct BlockInput {
     asset: Asset,
     /// The fold or drawing that it is or belongs to, and whether that shows its inside.
     fold: Option<(RowId, bool)>,
-    files: files::Files,
+    names: names::Names,
     /// The first row of its code block, table or tree.
     group: RowId,
     columns: Arc<[table::Column]>,
@@ -258,7 +258,7 @@ impl<'a> Source<'a> {
             setting,
             asset: self.assets.get(id, section, block, &self.look),
             fold,
-            files: files::Files(matches!(section.role, Role::Answer { .. }).then(|| views.files.clone())),
+            names: names::Names(matches!(section.role, Role::Answer { .. }).then(|| views.names.clone())),
             group,
             columns,
             as_text: views.as_text.contains(&group),

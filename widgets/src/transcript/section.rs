@@ -190,10 +190,11 @@ impl Section {
     }
 
     pub(super) fn flip(&mut self, index: usize) {
-        match self.flipped.iter().position(|flipped| *flipped == index) {
-            Some(at) => self.flipped.remove(at),
-            None => return self.flipped.push(index),
-        };
+        if let Some(at) = self.flipped.iter().position(|flipped| *flipped == index) {
+            self.flipped.remove(at);
+        } else {
+            self.flipped.push(index);
+        }
     }
 
     /// Whether a fold shows what it holds, or a drawing its source.

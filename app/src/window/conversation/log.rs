@@ -298,9 +298,10 @@ impl Log {
     }
 
     fn add(&mut self, entry: Arc<Entry>) {
-        let files = self.builder.changes.files.len();
+        let names = |changes: &sections::Changes| changes.files.len() + changes.sources.len();
+        let before = names(&self.builder.changes);
         let sections = self.builder.sections(Entry::clone(&entry));
-        if self.builder.changes.files.len() > files {
+        if names(&self.builder.changes) > before {
             self.link_files();
         }
         self.last = Some(Shown { entry, first_section: None });
@@ -308,7 +309,8 @@ impl Log {
     }
 
     fn link_files(&mut self) {
-        self.content.add_files(self.builder.changes.files.keys());
+        let sections::Changes { files, sources, .. } = &self.builder.changes;
+        self.content.add_names(files.keys().zip(files.keys()).chain(sources));
     }
 
     fn push(&mut self, section: Section) -> SectionId {

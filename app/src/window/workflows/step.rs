@@ -1,7 +1,7 @@
 //! The form for the selected step.
 
-use iced::widget::{self, Column, column, container, operation, row, text};
 use iced::Task;
+use iced::widget::{self, Column, column, container, operation, row, text};
 use waggle_core::chat::workflow::{self, Workflow};
 use waggle_core::{settings, tool};
 use waggle_widgets::editor::{Action as Typing, Draft};

@@ -51,7 +51,7 @@ pub(crate) fn lay_out<'a>(sheet: &mut Sheet<'a>, input: &'a BlockInput) {
     };
     let bars = nesting::enter(sheet, block, ground);
     let mut kind = block.kind.clone();
-    kind.riches_mut().iter_mut().for_each(|rich| input.files.link(rich));
+    kind.riches_mut().iter_mut().for_each(|rich| input.names.link(rich));
     content(sheet, &kind, input);
     if !block.nesting.is_empty() && block.kind.slice().is_some_and(|slice| slice.is_last) {
         sheet.end_at(sheet.row.height + space::S);

@@ -117,6 +117,9 @@ impl Builder {
             .files
             .extend(result.seen.iter().flat_map(|seen| super::names(&seen.path, call.and_then(tool::subject))));
 
+        self.changes
+            .sources
+            .extend(result.sources.iter().map(|it| (format!("[{}]", it.number), it.address.to_string())));
         self.standing.art = result.arts.last().map(|art| art.number).or(self.standing.art);
         let kind = tool::kind(&result.name);
         let text = match call {

@@ -71,6 +71,8 @@ pub(crate) struct Changes {
     pub reviewed: HashMap<Key, Vec<ChangeRef>>,
     /// The files that the chat has read or changed, by the names that an answer may have for them.
     pub files: HashMap<String, PathBuf>,
+    /// Their addresses, by the `[1]` that an answer cites.
+    pub sources: HashMap<String, String>,
     /// Each with its card.
     pub verdicts: HashMap<Id<Entry>, (Id<Exercise>, Verdict)>,
 }
@@ -228,6 +230,7 @@ impl Changes {
         self.recapped.extend(other.recapped);
         self.reviewed.extend(other.reviewed);
         self.files = other.files.into_iter().chain(self.files.drain()).collect();
+        self.sources.extend(other.sources);
         self.verdicts.extend(other.verdicts);
     }
 }

@@ -117,7 +117,7 @@ fn one_chat_is_ranked_by_its_own_statistics() {
 
 #[test]
 fn every_kind_of_entry_has_its_place() {
-    let documents = vec![Document { name: "budget.xlsx".into(), text: "unlisted".into(), ..Document::default() }];
+    let documents = vec![Document { name: "budget.xlsx".into(), text: "rent".into(), ..Document::default() }];
     let output = format!("sunny {} unlisted", "é ".repeat(texts::TOOL_RESULT_BYTES));
     let fixture = Fixture::new();
     let chat = fixture.chat_of([
@@ -134,7 +134,7 @@ fn every_kind_of_entry_has_its_place() {
         answer("Done."),
     ]);
     let branch = fixture.store.branch(chat).unwrap();
-    for (query, position, index) in [("budget", 0, 0), ("sunny", 2, 1), ("done", 4, 2)] {
+    for (query, position, index) in [("budget", 0, 0), ("rent", 0, 0), ("sunny", 2, 1), ("done", 4, 2)] {
         let found: Vec<_> = fixture.find(query).iter().map(|hit| (hit.entry, hit.position, hit.index)).collect();
         assert_eq!(found, [(branch[position].id, position, index)]);
     }
