@@ -64,11 +64,31 @@ fn the_index_follows_the_files_and_names_those_that_it_skips() {
     assert!(look_up(&site, "Home", "plums").contains("Plums now"));
 }
 
+#[test]
+fn a_folders_name_counts_and_a_copy_that_keeps_its_time_is_noticed() {
+    let site = Site::new([]);
+    let names = Vec::from_iter((2013..2025).map(|year| format!("{year}/Invoice.txt")));
+    let folder =
+        site.project("Home", "", &Vec::from_iter(names.iter().map(|name| (name.as_str(), "Plumber, 11 euro"))));
+    assert!(look_up(&site, "Home", "plumber invoice 2014").contains("[1] 2014/Invoice.txt"));
+
+    let file = folder.join("2014/Invoice.txt");
+    let modified = file.metadata().unwrap().modified().unwrap();
+    fs::write(&file, "Plumber, 22 euro").unwrap();
+    fs::File::options().write(true).open(&file).unwrap().set_modified(modified).unwrap();
+    assert!(look_up(&site, "Home", "2014").contains("22 euro") || cfg!(windows));
+}
+
 #[cfg(unix)]
 #[test]
 fn protected_paths_are_no_documents() {
     let site = Site::new([]);
-    let files = [(".ssh/key", "secret one"), (".env", "secret two"), ("open.md", "No secret.")];
+    let files = [
+        (".ssh/key", "secret one"),
+        (".env", "secret two"),
+        ("open.md", "No secret."),
+        ("id_rsa", "-----BEGIN RSA PRIVATE KEY-----\nsecret"),
+    ];
     let folder = site.project("Home", "", &files);
     fs::write(site.path("outside.md"), "secret three").unwrap();
     std::os::unix::fs::symlink(site.path("outside.md"), folder.join("link.md")).unwrap();
@@ -84,7 +104,12 @@ fn a_mistake_in_a_projects_file_is_named_and_nothing_is_sent_without_its_rules()
     let site = Site::new([Reply::say("Hello.")]);
     site.project("Home", "rules = unquoted", &[]);
     assert!(site.fail(&["ask", "Go.", "--project", "Home"]).contains("Home.toml"));
-    assert!(site.fail(&["index"]).contains("line 2") && site.provider.requests().is_empty());
+    assert!(site.fail(&["index"]).contains("line 2"));
+    for mistake in ["rule = 'Be brief.'", "provider = 'gone'"] {
+        site.project("Home", mistake, &[]);
+        site.fail(&["ask", "Go.", "--project", "Home"]);
+    }
+    assert!(site.provider.requests().is_empty());
 }
 
 #[test]

@@ -1290,6 +1290,11 @@ documents-indexed = { $count ->
     }
 document-skipped = { $name } übersprungen: { $reason }
 document-no-text = Die Datei enthält keinen Text. Sie ist vielleicht leer oder ein Scan.
+error-date = Schreibe ein Datum wie 2026-12-31 oder 31.12.2026.
+document-key = Die Datei enthält einen privaten Schlüssel.
+project-without-file = Dieses Projekt hat keine Datei, also weder Regeln noch Dokumente. Seine Chats wurden importiert, oder seine Datei wurde umbenannt oder entfernt.
+error-project-file = { $path } hat einen Fehler in Zeile { $line }. Die Chats des Projekts senden nichts, bis er behoben ist.
+all-chats-sorted = Alle Chats sind in Projekten oder im Archiv.
 document-other-kind = Das ist keine Art von Dokument, die Waggle liest.
 more-skipped = { $count ->
     [one] Eine weitere Datei wurde übersprungen.

@@ -1212,6 +1212,11 @@ documents-indexed = { $count ->
     }
 document-skipped = Skipped { $name }: { $reason }
 document-no-text = It has no text. It may be empty, or a scan.
+error-date = Write a date such as 2026-12-31 or 31.12.2026.
+document-key = It holds a private key.
+project-without-file = This project has no file, so it has no rules or documents. Its chats were imported, or its file was renamed or removed.
+error-project-file = { $path } has a mistake in line { $line }. The project’s chats send nothing until it is mended.
+all-chats-sorted = All chats are in projects or in the archive.
 document-other-kind = It is no kind of document that Waggle reads.
 more-skipped = { $count ->
     [one] One more file was skipped.

@@ -107,15 +107,13 @@ fn a_projects_page_gives_a_new_chat_its_rules_and_documents_and_a_citation_opens
 #[test]
 fn renaming_or_deleting_a_project_keeps_its_chats_and_documents() {
     let site = Site::new([Reply::say("Hello.")]);
-    let folder = site.project("Home", "rules = 'Be brief.'", &[("a.md", "Quinces")]);
+    let folder = site.project("Home", "# Mine", &[("a.md", "Quinces")]);
     site.ask(&["Errands", "--project", "Home"]);
     let mut window = Driver::open(&site, None);
     choose(&mut window, "Home", "Rename");
     window.send("House");
     window.see("Errands");
     window.see("One document is indexed.");
-    window.click(&Icon::More.character().to_string());
-    window.press(Named::Escape);
 
     let name = window.texts().into_iter().find(|(text, at)| text == "House" && at.x < 256.0).unwrap();
     window.click_at(name.1.center(), Button::Right);
@@ -125,7 +123,7 @@ fn renaming_or_deleting_a_project_keeps_its_chats_and_documents() {
     assert!(folder.join("a.md").exists());
     window.click("Undo");
     window.wait("the project", |_| count(&site, r#""project":"House""#) == 1);
-    assert!(fs::read_to_string(site.home().projects().join("House.toml")).unwrap().contains("Be brief."));
+    assert!(fs::read_to_string(site.home().projects().join("House.toml")).unwrap().contains("# Mine"));
 }
 
 #[test]

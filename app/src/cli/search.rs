@@ -29,9 +29,9 @@ pub(crate) struct Arguments {
     chat: Option<String>,
     #[arg(long, value_name = "NAME", help = t!("cli-search-project"))]
     project: Option<String>,
-    #[arg(long, value_name = "YYYY-MM-DD", help = t!("cli-search-since"))]
+    #[arg(long, value_name = "YYYY-MM-DD", value_parser = day, help = t!("cli-search-since"))]
     since: Option<Date>,
-    #[arg(long, value_name = "YYYY-MM-DD", help = t!("cli-search-until"))]
+    #[arg(long, value_name = "YYYY-MM-DD", value_parser = day, help = t!("cli-search-until"))]
     until: Option<Date>,
     #[arg(long, help = t!("cli-json"))]
     json: bool,
@@ -95,8 +95,9 @@ pub(crate) fn index(home: &Home, settings: &Search) -> Outcome {
     let embedded = indexing.vectors(&shelves, Some(&Filter::default()));
     bar.finish_and_clear();
     embedded?;
-    let broken = project::all(home).into_iter().find_map(|saved| saved.project.err());
-    broken.map_or_else(|| output::line(t!("index-complete")), |error| Err(error.into()))
+    let broken = project::all(home).into_iter().filter_map(|saved| saved.project.err());
+    let faults = Vec::from_iter(broken.map(|error| project::Error::File(error).worded()));
+    if faults.is_empty() { output::line(t!("index-complete")) } else { Err(Failure(faults.join("\n"))) }
 }
 
 fn catch_up(home: &Home, store: &Store, settings: &Search, filter: &Filter) {
@@ -114,4 +115,8 @@ fn catch_up(home: &Home, store: &Store, settings: &Search, filter: &Filter) {
 
 fn midnight(day: Date) -> Outcome<Timestamp> {
     day.to_zoned_datetime(TimeZone::system()).map(|zoned| zoned.timestamp()).map_err(|error| Failure(error.to_string()))
+}
+
+fn day(text: &str) -> Result<Date, String> {
+    clock::typed_date(text).ok_or_else(|| t!("error-date"))
 }

@@ -41,7 +41,11 @@ impl Context {
 
     /// One that has no file is empty.
     pub(crate) fn project(&self, name: &ProjectName) -> Result<Project, settings::Error> {
-        self.projects.iter().find(|saved| saved.name == *name).map_or(Ok(Project::default()), |it| it.project.clone())
+        self.saved_project(name).map_or(Ok(Project::default()), |saved| saved.project.clone())
+    }
+
+    pub(crate) fn saved_project(&self, name: &ProjectName) -> Option<&Saved> {
+        self.projects.iter().find(|saved| saved.name == *name)
     }
 
     pub(crate) fn due_today(&self) -> usize {

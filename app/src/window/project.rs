@@ -7,7 +7,7 @@ use iced::{Center, Element, Fill, Task};
 use waggle_core::Settings;
 use waggle_core::chat::ProjectName;
 use waggle_core::engine::Command;
-use waggle_core::project::{Change, Project};
+use waggle_core::project::{self, Change, Project};
 use waggle_widgets::editor::{self, Draft};
 use waggle_widgets::keys::Press;
 use waggle_widgets::theme::space;
@@ -138,7 +138,7 @@ impl Page {
         ];
         let heading = heading.spacing(space::S).align_y(Center);
         if let Err(error) = context.project(&self.name) {
-            return parts::page(column![heading, parts::failure(error.worded())]);
+            return parts::page(column![heading, parts::failure(project::Error::File(error).worded())]);
         }
         let chosen = self.project.model(&context.settings).filter(|_| self.project.model.is_some());
         let picker = self.picker.as_ref().map(|picker| {
@@ -151,7 +151,13 @@ impl Page {
             parts::setting(t!("project-model"), None, model),
             picker,
         ];
-        parts::page(column![heading, parts::card(instructions), parts::card(self.documents(context))])
+        let has_no_file = context.saved_project(&self.name).is_none().then(|| parts::hint(t!("project-without-file")));
+        parts::page(column![
+            heading,
+            parts::slot(has_no_file),
+            parts::card(instructions),
+            parts::card(self.documents(context))
+        ])
     }
 
     fn documents<'a>(&'a self, context: &'a Context) -> Column<'a, Message> {

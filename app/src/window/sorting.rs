@@ -82,7 +82,7 @@ impl Waggle {
             }
             Message::Delete(chats) => return self.delete_chats(chats),
             Message::CreateProject(name, chats) => {
-                self.context.engine.send(Command::Project(Change::Create(name.clone(), Box::default(), chats)));
+                self.context.engine.send(Command::Project(Change::Create(name.clone(), String::new(), chats)));
                 return self.show_shelf(Shelf::Project(name));
             }
             Message::RenameProject(old, new) if old == new => {}
@@ -199,14 +199,10 @@ impl Waggle {
         Task::batch([self.offer_undo(said, each(Command::Restore), each(Command::Erase)), conversation::focus()])
     }
 
-    /// One whose file has a mistake could not be brought back.
     fn delete_project(&mut self, name: ProjectName) -> Task<Root> {
-        let project = match self.context.project(&name) {
-            Ok(project) => Box::new(project),
-            Err(error) => return self.show_error(words::Worded::worded(&error)),
-        };
+        let text = self.context.saved_project(&name).map(|saved| saved.text.clone()).unwrap_or_default();
         let own = self.sidebar.chats().iter().filter(|chat| chat.options.project.as_ref() == Some(&name));
-        let undo = Command::Project(Change::Create(name.clone(), project, own.map(|chat| chat.id).collect()));
+        let undo = Command::Project(Change::Create(name.clone(), text, own.map(|chat| chat.id).collect()));
         let offered = self.offer_undo(t!("project-deleted", name = name.as_str()), vec![undo], Vec::new());
         self.context.engine.send(Command::Project(Change::Delete(name)));
         Task::batch([offered, self.show_shelf(Shelf::Loose)])

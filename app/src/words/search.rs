@@ -3,7 +3,7 @@
 use waggle_core::chat::source::Spot;
 use waggle_core::indexing::{self, Progress, Stage};
 use waggle_core::knowledge::{self, MOST_FILES, Skipped, Survey};
-use waggle_core::{meaning, project};
+use waggle_core::{meaning, project, settings};
 
 use super::Worded;
 use super::errors::file;
@@ -38,6 +38,7 @@ impl Worded for Skipped {
     fn worded(&self) -> String {
         match self {
             Self::NoText => t!("document-no-text"),
+            Self::Key => t!("document-key"),
             _ if self.is_other_kind() => t!("document-other-kind"),
             Self::Unreadable(reason) => reason.worded(),
         }
@@ -58,6 +59,12 @@ impl Worded for project::Error {
         match self {
             Self::Unknown(name) => t!("error-unknown-project", name = name.as_str()),
             Self::Taken(name) => t!("error-project-taken", name = name.as_str()),
+            Self::File(settings::Error::Invalid { path, line, reason }) => {
+                format!(
+                    "{}\n{reason}",
+                    t!("error-project-file", path = path.display().to_string(), line = line.to_string())
+                )
+            }
             Self::File(error) => error.worded(),
             Self::Store(error) => error.worded(),
         }

@@ -37,3 +37,8 @@ impl fmt::Debug for Clock {
         f.debug_tuple("Clock").field(&self.today()).finish()
     }
 }
+
+/// With slashes, nobody could tell the day from the month.
+pub fn typed_date(text: &str) -> Option<Date> {
+    ["%Y-%m-%d", "%d.%m.%Y"].into_iter().find_map(|format| Date::strptime(format, text.trim()).ok())
+}

@@ -29,6 +29,9 @@ use crate::media::document::{self, Converted, Format};
 
 pub const MOST_FILES: usize = 20_000;
 
+/// Search by meaning would hand a key to the model for any question that nothing answers well.
+const KEY_MARKS: [&str; 3] = ["PRIVATE KEY-----", "PRIVATE KEY BLOCK-----", "PuTTY-User-Key-File-"];
+
 /// The files of one project, as they are now.
 pub(crate) struct Shelf {
     scope: Scope,
@@ -39,7 +42,7 @@ pub(crate) struct Shelf {
 
 struct File {
     path: PathBuf,
-    /// From its folder on.
+
     name: String,
     stamp: Stamp,
     cached: Cached,
@@ -64,6 +67,8 @@ pub struct Survey {
 pub enum Skipped {
     #[error("it is empty, or a scan")]
     NoText,
+    #[error("it holds a private key")]
+    Key,
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
 }
@@ -171,9 +176,9 @@ pub(crate) fn sweep<'a>(home: &Home, shelves: impl Iterator<Item = &'a Shelf>) {
     cache::sweep(home, &HashSet::from_iter(shelves.flat_map(|shelf| &shelf.files).map(|file| &file.cached)));
 }
 
+/// From the folder that all the roots are in.
 fn name_of(path: &Path, roots: &[PathBuf]) -> String {
-    let root = roots.iter().find(|root| path.starts_with(root));
-    let above = root.and_then(|root| if roots.len() > 1 { root.parent() } else { Some(root.as_path()) });
+    let above = path.ancestors().find(|above| roots.iter().all(|root| root.starts_with(above)));
     let below = above.and_then(|above| path.strip_prefix(above).ok()).unwrap_or(path);
     Vec::from_iter(below.iter().map(|part| part.to_string_lossy())).join("/")
 }
@@ -181,6 +186,9 @@ fn name_of(path: &Path, roots: &[PathBuf]) -> String {
 fn content(scope: &Scope, path: &Path, program: &Path) -> Result<Extracted, Skipped> {
     let (bytes, format) = load(scope, path)?;
     let Converted { extracted, .. } = reader::read(&bytes, format, program)?;
+    if extracted.pages.iter().any(|page| KEY_MARKS.iter().any(|mark| page.contains(mark))) {
+        return Err(Skipped::Key);
+    }
     if extracted.has_text() { Ok(extracted) } else { Err(Skipped::NoText) }
 }
 

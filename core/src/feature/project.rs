@@ -14,7 +14,7 @@ use crate::settings::{self, Settings};
 use crate::store::{self, Store};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Project {
     pub rules: String,
     /// Of its documents.
@@ -26,13 +26,15 @@ pub struct Project {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Saved {
     pub name: ProjectName,
+    /// Of its file.
+    pub text: String,
     pub project: Result<Project, settings::Error>,
 }
 
 #[derive(Debug, Clone)]
 pub enum Change {
-    /// With these chats in it.
-    Create(ProjectName, Box<Project>, Vec<Id<Chat>>),
+    /// With the text of its file, and these chats in it.
+    Create(ProjectName, String, Vec<Id<Chat>>),
     /// From the first to the second. What else is in the file stays.
     Edit(ProjectName, Box<(Project, Project)>),
     Rename(ProjectName, ProjectName),
@@ -75,7 +77,8 @@ impl Project {
 pub fn all(home: &Home) -> Vec<Saved> {
     let files = fs::read_dir(home.projects()).into_iter().flatten().flatten();
     let names = files.filter_map(|file| ProjectName::new(file.file_name().to_str()?.strip_suffix(".toml")?));
-    let mut saved = Vec::from_iter(names.map(|name| Saved { project: read(home, &name), name }));
+    let text = |name: &ProjectName| file::decode(&fs::read(path(home, name)).unwrap_or_default());
+    let mut saved = Vec::from_iter(names.map(|name| Saved { text: text(&name), project: read(home, &name), name }));
     saved.sort_by(|one, other| one.name.cmp(&other.name));
     saved
 }
@@ -97,6 +100,11 @@ pub(crate) fn read(home: &Home, name: &ProjectName) -> Result<Project, settings:
     settings::load_any(&path(home, name))
 }
 
+pub(crate) fn create(home: &Home, name: &ProjectName, text: &str) -> io::Result<()> {
+    file::create_private_folder(&home.projects())?;
+    file::write_atomically(&path(home, name), text.as_bytes())
+}
+
 pub(crate) fn edit(home: &Home, name: &ProjectName, old: &Project, new: &Project) -> Result<(), settings::Error> {
     settings::save(&path(home, name), old, new)
 }
@@ -111,9 +119,9 @@ pub(crate) fn apply(home: &Home, store: &Store, change: Change) -> Result<(), Er
         Ok(store.chats()?.iter().filter(|chat| chat.options.project.as_ref() == Some(name)).map(|it| it.id).collect())
     };
     let (chats, project) = match &change {
-        Change::Create(name, project, chats) => {
+        Change::Create(name, text, chats) => {
             check_free(name, None)?;
-            edit(home, name, &Project::default(), project)?;
+            create(home, name, text).map_err(|error| failed(name, error))?;
             (chats.clone(), Some(name))
         }
         Change::Edit(name, versions) => return Ok(edit(home, name, &versions.0, &versions.1)?),

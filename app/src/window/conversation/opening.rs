@@ -10,6 +10,7 @@ use waggle_core::chat::source::Spot;
 use waggle_core::knowledge::{self, Cited};
 use waggle_core::named::{self, Named, NotShared};
 use waggle_core::picture::{self, Pixels};
+use waggle_core::project::Project;
 use waggle_core::{blocking, svg};
 use waggle_markup::markdown::Syntax;
 use waggle_markup::{fenced, is_web_or_mail, literal};
@@ -112,14 +113,15 @@ impl Conversation {
 
     /// A page of any other file opens as that file does.
     fn open_citation(&self, url: Arc<str>, context: &Context) -> Task<Message> {
-        let (home, program, project) = (context.home.clone(), context.program.clone(), self.project(context));
+        let (home, program, project) = (context.home.clone(), context.program.clone(), all_documents(context));
         let other = self.find_file(&url, context);
         Task::future(async move {
-            let name = url.rsplit('/').next().and_then(|last| last.split('#').next()).unwrap_or_default().to_owned();
+            let path = Url::parse(&url).ok().and_then(|url| url.to_file_path().ok()).unwrap_or_default();
+            let name = path.display().to_string();
             match blocking(move || knowledge::open(&home, &project, &program, &url)).await {
                 Some(Ok(cited)) => Message::Cited(cited.into()),
                 Some(Err(error)) => Message::Failed(words::attachment_error(&name, &error)),
-                None => other.await.map_or_else(Message::Failed, Message::Found),
+                None => other.await.map_or_else(|_| Message::Failed(NotShared(name).worded()), Message::Found),
             }
         })
     }
@@ -129,7 +131,7 @@ impl Conversation {
         let name = self.log.path_of(address).map_or_else(|| address.into(), |path| path.to_string_lossy().into_owned());
         let (home, settings, working) =
             (context.home.clone(), context.settings.clone(), self.options.working_folder.clone());
-        let project = self.project(context);
+        let project = all_documents(context);
         blocking(move || {
             let in_project = |_| named::open(&project.scope(&home), &name);
             named::open(&settings.scope(&home, working.as_deref()), &name).or_else(in_project).map_err(
@@ -147,6 +149,12 @@ impl Conversation {
             )
         })
     }
+}
+
+/// A click shows a file to the user alone, so it may be of any project, such as the one that the chat was in before.
+fn all_documents(context: &Context) -> Project {
+    let projects = context.projects.iter().filter_map(|saved| saved.project.as_ref().ok());
+    Project { folders: projects.flat_map(|project| project.folders.clone()).collect(), ..Project::default() }
 }
 
 /// `None` for a file that is no picture.

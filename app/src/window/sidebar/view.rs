@@ -53,7 +53,11 @@ impl Sidebar {
             }
         };
         let list: Element<'_, Message> = if self.lines.is_empty() {
-            let hint = if self.shelf == Shelf::Loose { t!("no-chats") } else { t!("no-chats-in-project") };
+            let hint = match self.shelf {
+                Shelf::Project(_) => t!("no-chats-in-project"),
+                _ if self.chats.is_empty() => t!("no-chats"),
+                _ => t!("all-chats-sorted"),
+            };
             container(parts::hint(hint)).padding(theme::space::L).height(Fill).into()
         } else {
             self.list.view(self.lines.len(), height, line, Message::Scrolled).height(Fill).into()

@@ -37,6 +37,8 @@ impl Outfit {
         let has_knowledge = !project.folders.is_empty();
         let model = match options.model.clone().or_else(|| project.model(settings)) {
             Some(model) => model,
+            // The default may be at another provider.
+            None if project.provider.is_some() => return Err(Error::NoModel),
             None => providers.default_model(settings).await?,
         };
         let provider =

@@ -7,7 +7,7 @@ use toml_edit::DocumentMut;
 use zip::ZipArchive;
 
 use super::{Grant, PROJECTS, Restored, files_below, text};
-use crate::base::file;
+
 use crate::base::home::Home;
 use crate::chat::ProjectName;
 use crate::feature::project::{self, Project, Saved};
@@ -18,7 +18,7 @@ pub(super) fn restore(zip: &mut ZipArchive<File>, home: &Home, restored: &mut Re
         let written = text(zip, &format!("{PROJECTS}/{name}.toml"))?;
         let folders = toml_edit::de::from_str::<Project>(&written).unwrap_or_default().folders;
         let (name, known) = match project::all(home).into_iter().find(|saved| saved.name.is_like(name.as_str())) {
-            Some(Saved { name, project: Ok(local) }) => (name, local.folders),
+            Some(Saved { name, project: Ok(local), .. }) => (name, local.folders),
             Some(_) => continue,
             None => {
                 // A file with a mistake comes as it is, and gives nothing until the user has mended it.
@@ -26,8 +26,7 @@ pub(super) fn restore(zip: &mut ZipArchive<File>, home: &Home, restored: &mut Re
                     document.remove("folders");
                     document.to_string()
                 });
-                file::create_private_folder(&home.projects())?;
-                file::write_atomically(&home.projects().join(&path), without_folders.as_bytes())?;
+                project::create(home, &name, &without_folders)?;
                 restored.projects += 1;
                 (name, Vec::new())
             }

@@ -6,10 +6,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use waggle_search::{Builder, Embedder, Link, ModelId, Part, Segment, Vectors};
+use waggle_search::{Builder, Embedder, ModelId, Part, Segment, Vectors};
 use zerocopy::little_endian::U32;
 use zerocopy::{FromBytes, IntoBytes};
 
@@ -20,6 +19,8 @@ use crate::chat::Digest;
 use crate::chat::media::Extracted;
 use crate::media::document::Extent;
 
+/// Of a file and the folders above it, so many are searched with its text.
+const NAMES: usize = 4;
 const ABOUT: &str = "about";
 const TEXT: &str = "text";
 const WORDS: &str = "words";
@@ -33,6 +34,8 @@ pub(super) struct Cached(PathBuf);
 pub(super) struct Stamp {
     bytes: u64,
     modified: Option<jiff::Timestamp>,
+    /// A copy can bring its time of modification along, but not this one.
+    changed: Option<jiff::Timestamp>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -43,7 +46,7 @@ pub(super) struct About {
     pub embedded_by: Option<ModelId>,
 }
 
-/// A document's rows: one for each passage, and a last one for its name.
+/// A document's rows: one for each passage.
 pub(super) struct Indexed {
     words: Vec<u8>,
     vectors: Vec<u8>,
@@ -51,16 +54,22 @@ pub(super) struct Indexed {
 
 impl Stamp {
     pub(super) fn of(metadata: &cap_std::fs::Metadata) -> Self {
-        let modified: Option<SystemTime> = metadata.modified().ok().map(|time| time.into_std());
-        Self { bytes: metadata.len(), modified: modified.and_then(|time| time.try_into().ok()) }
+        let time = |time: io::Result<cap_std::time::SystemTime>| time.ok()?.into_std().try_into().ok();
+        #[cfg(unix)]
+        let changed = {
+            use cap_std::fs::MetadataExt;
+            jiff::Timestamp::new(metadata.ctime(), metadata.ctime_nsec() as i32).ok()
+        };
+        #[cfg(not(unix))]
+        let changed = time(metadata.created());
+        Self { bytes: metadata.len(), modified: time(metadata.modified()), changed }
     }
 }
 
 impl Indexed {
     pub(super) fn of(name: &str, content: &Extracted) -> Self {
         let mut builder = Builder::default();
-        let extents = content.index(&mut builder);
-        builder.add(name, Link::Begins);
+        let extents = content.index(name, &mut builder);
         let words = [U32::new(extents.len() as u32).as_bytes(), extents.as_bytes(), &builder.finish()].concat();
         Self { words, vectors: Vec::new() }
     }
@@ -101,11 +110,9 @@ impl Cached {
     ) -> Result<About, Error> {
         match &content {
             Ok(content) => {
+                let name = Vec::from_iter(path.iter().rev().take(NAMES).map(|name| name.to_string_lossy())).join(" ");
                 self.write_json(TEXT, content)?;
-                self.write(
-                    WORDS,
-                    &Indexed::of(&path.file_name().unwrap_or_default().to_string_lossy(), content).words,
-                )?;
+                self.write(WORDS, &Indexed::of(&name, content).words)?;
             }
             Err(_) => [TEXT, WORDS, VECTORS].into_iter().for_each(|piece| self.remove(piece)),
         }
@@ -117,10 +124,9 @@ impl Cached {
     pub(super) fn unembedded(&self, model: ModelId) -> usize {
         let indexed = self.indexed(Some(model));
         let parsed = indexed.as_ref().and_then(|indexed| indexed.parse(Some(model)));
-        parsed.map_or(0, |(extents, part)| part.unembedded().iter().filter(|row| **row < extents.len()).count())
+        parsed.map_or(0, |(_, part)| part.unembedded().len())
     }
 
-    /// A name gets no vector: to a model, any two short texts are much alike.
     pub(super) fn embed(&self, about: &About, embedder: &Embedder, go_on: GoOn<'_>) -> Result<(), Error> {
         let model = embedder.id();
         let (Some(indexed), Some(content)) = (self.indexed(Some(model)), self.content()) else { return Ok(()) };

@@ -60,7 +60,7 @@ fn search(
     let found = Question::new(words, models).ask(&parts, &rows, Matching::AndTheirParts, limit);
     let describe = |Found { place, passage, .. }| {
         let (document, extents, at) = rows.documents[place.part];
-        let page = extents.get(rows.item(place).row)?.page();
+        let page = extents.get(place.row)?.page();
         Some((at, Passage::new(document.name.into(), rows.content(place)?, page, passage)))
     };
     found.into_iter().filter_map(describe).collect()
@@ -82,13 +82,12 @@ impl Rows<'_> {
 impl Texts for Rows<'_> {
     type Item = Place;
 
-    /// A document's name stands for its first passage.
     fn item(&self, place: Place) -> Place {
-        if place.row < self.documents[place.part].1.len() { place } else { Place { row: 0, ..place } }
+        place
     }
 
     fn text(&self, place: Place) -> Option<String> {
-        let extent = self.documents[place.part].1.get(self.item(place).row)?;
+        let extent = self.documents[place.part].1.get(place.row)?;
         self.content(place)?.passage(extent).map(String::from)
     }
 }

@@ -22,12 +22,15 @@ impl Extent {
 }
 
 impl Extracted {
-    /// Adds a row for each passage.
-    pub(crate) fn index(&self, builder: &mut Builder) -> Vec<Extent> {
+    /// Adds a row for each passage. The words of `name` count in each, as a year may stand only in a folder's name.
+    pub(crate) fn index(&self, name: &str, builder: &mut Builder) -> Vec<Extent> {
         let mut extents = Vec::new();
         for (number, page) in self.numbered() {
             for range in passages(page) {
-                builder.add(&page[range.clone()], if extents.is_empty() { Link::Begins } else { Link::Follows });
+                builder.add(
+                    &format!("{}\n{name}", &page[range.clone()]),
+                    if extents.is_empty() { Link::Begins } else { Link::Follows },
+                );
                 let [page, start, end] = [number, range.start, range.end].map(|value| U32::new(value as u32));
                 extents.push(Extent { page, start, end });
             }

@@ -160,7 +160,7 @@ impl Builder {
             ..Label::new_zeroed()
         };
         for (place, content) in files.iter().enumerate().filter_map(|(at, file)| Some((at, file.content.as_ref()?))) {
-            let extents = content.index(&mut self.words);
+            let extents = content.index("", &mut self.words);
             self.labels.extend(extents.into_iter().map(|extent| Label { extent, ..label.of(Origin::File(place)) }));
             self.header.is_in_talk = 0;
         }

@@ -64,7 +64,8 @@ impl Fields {
 
     /// Or what is wrong with it. A target that has passed may stay.
     pub(crate) fn goal(&self, today: Date) -> Result<Goal, String> {
-        let target = parse_date(&self.target).filter(|target| *target >= today || Some(*target) == self.goal.target);
+        let target = waggle_core::clock::typed_date(&self.target)
+            .filter(|target| *target >= today || Some(*target) == self.goal.target);
         if target.is_none() && !self.target.trim().is_empty() {
             return Err(t!("error-target-date"));
         }
@@ -93,9 +94,4 @@ impl Fields {
         column![parts::named(t!("subject"), subject), details.spacing(space::M), rhythm.spacing(space::M)]
             .spacing(space::L)
     }
-}
-
-/// With slashes, nobody could tell the day from the month.
-fn parse_date(text: &str) -> Option<Date> {
-    ["%Y-%m-%d", "%d.%m.%Y"].into_iter().find_map(|format| Date::strptime(format, text.trim()).ok())
 }
