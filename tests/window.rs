@@ -10,6 +10,7 @@ mod learning;
 mod long_work;
 mod models;
 mod projects;
+mod reader;
 mod revising;
 mod skills;
 mod transcript;

@@ -26,6 +26,7 @@ mod parts;
 mod picker;
 mod places;
 mod project;
+pub mod reader;
 pub(crate) mod renderer;
 mod saving;
 mod search;
@@ -54,6 +55,7 @@ use waggle_core::engine::{self, Command};
 use waggle_core::learning::Course;
 use waggle_core::speech::Mode;
 use waggle_core::{Engine, Settings, store};
+use waggle_widgets::access::Bridge;
 use waggle_widgets::field_menu;
 
 use self::catalog::Catalog;
@@ -110,6 +112,7 @@ pub struct Waggle {
     /// From the menu of a text field, until the field has got it.
     field_command: Cell<Option<field_menu::Command>>,
     is_in_front: bool,
+    reader: reader::Reader,
 }
 
 #[derive(Debug, Clone)]
@@ -125,6 +128,7 @@ pub enum Message {
     Menu(menu::Message),
     Models(models::Message),
     Project(project::Message),
+    Reader(reader::Message),
     Search(search::Message),
     Settings(settings::Message),
     Setup(setup::Message),
@@ -207,6 +211,7 @@ impl Waggle {
             modifiers: Cell::default(),
             field_command: Cell::default(),
             is_in_front: true,
+            reader: reader::Reader::default(),
             context,
         };
         let open = opened.map_or_else(conversation::focus, |opened| waggle.show_loaded(opened));
@@ -221,6 +226,7 @@ impl Waggle {
                 Task::none()
             },
             waggle.load_courses(),
+            Bridge::connect().map(reader::Message::Request).map(Message::Reader),
             waggle.fetch_what_shows(),
         ];
         (waggle, Task::batch(tasks))
@@ -252,6 +258,7 @@ impl Waggle {
             }),
             Message::Courses(read) => read.current().map_or_else(Task::none, |courses| self.on_courses(courses)),
             Message::Failed(reason) => self.show_error(reason),
+            Message::Reader(message) => return self.update_reader(message),
             Message::Project(message) => self.update_project(message),
             Message::Sorting(message) => self.update_sorting(message),
             Message::Search(message) => self.update_search(message),
@@ -285,6 +292,7 @@ impl Waggle {
             }
             Message::InFront(is_in_front) => {
                 self.is_in_front = is_in_front;
+                Bridge::set_in_front(is_in_front);
                 Task::none()
             }
             Message::Quit => {
@@ -302,12 +310,13 @@ impl Waggle {
         };
         self.follow_with_voice();
         self.conversations.keep_marks(self.shows_conversation(), &self.context);
-        Task::batch([task, self.fetch_what_shows(), self.follow_the_day()])
+        Task::batch([task, self.fetch_what_shows(), self.follow_the_day(), self.reader.follow().map(Message::Reader)])
     }
 
     pub fn subscription(&self) -> Subscription<Message> {
         Subscription::batch([
             Display::subscription().map(Message::Display),
+            self.reader.subscription().map(Message::Reader),
             self.conversations.current().subscription().map(Message::Conversation),
             iced::event::listen_with(|event, _, _| match event {
                 iced::Event::Window(window::Event::CloseRequested) => Some(Message::Quit),

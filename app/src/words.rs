@@ -6,9 +6,11 @@ mod extensions;
 mod learning;
 mod safety;
 mod search;
+mod spoken;
 
 pub(crate) use answers::*;
 pub(crate) use search::{file_and_spot, gaps, spot};
+pub(crate) use spoken::Spoken;
 
 pub(crate) use errors::{attachment_error, file as file_error};
 pub(crate) use learning::{date, last_practised, lesson, next_step, planned, short_date, spoken};

@@ -1336,3 +1336,32 @@ cli-project = In diesem Projekt fragen, mit seinen Regeln und Dokumenten
 cli-search-project = Nur die Chats dieses Projekts durchsuchen
 cli-search-since = Nur was an oder nach diesem Tag geschrieben wurde
 cli-search-until = Nur was an oder vor diesem Tag geschrieben wurde
+
+## Für Screenreader
+
+close = Schließen
+more = Mehr
+previous = Zurück
+menu = Menü
+zoom-in = Größer
+zoom-out = Kleiner
+transcript = Unterhaltung
+transcript-keys = Pfeil hoch und runter lesen sie vor. Mit Strg geht es von Nachricht zu Nachricht.
+confirm-keys = { $alt }1 erlaubt es, { $alt }2 lehnt es ab.
+said-message = Nachricht
+said-code = Code
+said-removed = Entfernte Zeile
+said-added = Neue Zeile
+said-done = Erledigt
+said-open = Offen
+said-failed = Fehlgeschlagen
+said-working = In Arbeit
+said-time = Zeitraum
+said-tools = Werkzeuge
+said-regenerate = Neu erzeugen
+said-read-aloud = Vorlesen
+said-earlier-version = Frühere Version
+said-later-version = Spätere Version
+said-delete-version = Diese Version löschen
+said-panel-width = Breite der rechten Leiste
+said-enlarged = Vergrößertes Bild. Escape schließt es.

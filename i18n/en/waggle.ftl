@@ -1258,3 +1258,32 @@ cli-project = Ask in this project, with its rules and documents
 cli-search-project = Search only this project’s chats
 cli-search-since = Only what was written on or after this day
 cli-search-until = Only what was written on or before this day
+
+## For screen readers
+
+close = Close
+more = More
+previous = Previous
+menu = Menu
+zoom-in = Larger
+zoom-out = Smaller
+transcript = Conversation
+transcript-keys = Up and down read it. With Ctrl they go from message to message.
+confirm-keys = { $alt }1 allows it, and { $alt }2 rejects it.
+said-message = Message
+said-code = code
+said-removed = Removed line
+said-added = Added line
+said-done = Done
+said-open = To do
+said-failed = Failed
+said-working = Working
+said-time = Time
+said-tools = Tools
+said-regenerate = Regenerate
+said-read-aloud = Read aloud
+said-earlier-version = Earlier version
+said-later-version = Later version
+said-delete-version = Delete this version
+said-panel-width = Width of the right panel
+said-enlarged = Enlarged picture. Escape closes it.

@@ -29,7 +29,7 @@ type Interface<'a> = UserInterface<'a, Message, iced::Theme, Renderer>;
 pub(crate) struct Driver {
     pub clipboard: Board,
     pub desktop: Arc<Desk>,
-    app: Waggle,
+    pub app: Waggle,
     renderer: Renderer,
     cache: Cache,
     cursor: mouse::Cursor,

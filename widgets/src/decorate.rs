@@ -4,6 +4,8 @@ use iced::advanced::widget::{Operation, Tree, tree};
 use iced::advanced::{Clipboard, Layout, Shell, Widget, layout, mouse, overlay, renderer};
 use iced::{Element, Event, Length, Rectangle, Renderer, Size, Theme, Vector};
 
+use crate::access::{self, Deed, Node};
+
 /// The content, while it is being updated.
 pub(crate) struct Inner<'a, 'b, Message> {
     element: &'a mut Element<'b, Message>,
@@ -65,6 +67,14 @@ pub(crate) trait Decorator<Message> {
 
     fn operate(&self, _state: &mut Self::State, _bounds: Rectangle, _operation: &mut dyn Operation) {}
 
+    /// For a screen reader. All that the content reports lies in this node.
+    fn describe(&self, _content: &Tree) -> Option<Node> {
+        None
+    }
+
+    /// A screen reader has pressed it.
+    fn press(&self, _state: &mut Self::State) {}
+
     fn draw_over(&self, _state: &Self::State, _bounds: Rectangle, _renderer: &mut Renderer, _theme: &Theme) {}
 }
 
@@ -108,8 +118,17 @@ impl<Message, D: Decorator<Message>> Widget<Message, Theme, Renderer> for Decora
     }
 
     fn operate(&mut self, tree: &mut Tree, layout: Layout<'_>, renderer: &Renderer, operation: &mut dyn Operation) {
-        self.decorator.operate(tree.state.downcast_mut(), layout.child(0).bounds(), operation);
+        let bounds = layout.child(0).bounds();
+        let node = access::words(operation).and_then(|_| self.decorator.describe(&tree.children[0]));
+        let is_described = node.is_some();
+        if node.and_then(|node| access::begin(operation, bounds, || node)) == Some(Deed::Press) {
+            self.decorator.press(tree.state.downcast_mut());
+        }
+        self.decorator.operate(tree.state.downcast_mut(), bounds, operation);
         self.content.as_widget_mut().operate(&mut tree.children[0], layout.child(0), renderer, operation);
+        if is_described {
+            access::end(operation);
+        }
     }
 
     fn update(

@@ -7,6 +7,8 @@ pub use guard::guard;
 use iced::keyboard::{Key, key::Named};
 use iced::widget::text_editor::{self, Binding, Content, Cursor, Edit, KeyPress, Motion, Position, Status};
 
+use crate::access::{Node, Role, Value};
+
 const UNDO_STEPS: usize = 200;
 const UNDO_BYTES: usize = 16 << 20;
 
@@ -112,6 +114,15 @@ impl Draft {
             _ => self.run = None,
         }
         self.content.perform(action);
+    }
+
+    /// For a screen reader.
+    pub fn node(&self, name: &str) -> Node {
+        let Cursor { position, selection } = self.content.cursor();
+        let lines = Vec::from_iter(self.content.lines().map(|line| line.text.into_owned()));
+        let byte = |at: Position| lines.iter().take(at.line).map(|line| line.len() + 1).sum::<usize>() + at.column;
+        let value = Value::Text(lines.join("\n"), [selection.unwrap_or(position), position].map(byte));
+        Node { value: Some(value), key: Some(0), ..Node::new(Role::MultilineTextInput, name) }
     }
 
     /// The current line, up to the cursor.

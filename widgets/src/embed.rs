@@ -45,6 +45,8 @@ pub enum Chip {
 pub struct Control<Message> {
     pub icon: Option<Icon>,
     pub label: String,
+    /// For a screen reader.
+    pub name: String,
     /// Shows only while the pointer is over its section.
     pub is_shy: bool,
     pub on_press: Option<Message>,
@@ -135,11 +137,16 @@ impl Embed {
 
 impl<Message> Control<Message> {
     pub fn new(icon: Icon, label: String, on_press: Option<Message>) -> Self {
-        Self { icon: Some(icon), label, is_shy: false, on_press }
+        Self { icon: Some(icon), name: label.clone(), label, is_shy: false, on_press }
+    }
+
+    /// Only its icon shows.
+    pub fn bare(icon: Icon, name: String, on_press: Option<Message>) -> Self {
+        Self { name, ..Self::new(icon, String::new(), on_press) }
     }
 
     pub fn label(label: String) -> Self {
-        Self { icon: None, label, is_shy: false, on_press: None }
+        Self { icon: None, name: label.clone(), label, is_shy: false, on_press: None }
     }
 
     pub fn shy(self) -> Self {
@@ -147,6 +154,12 @@ impl<Message> Control<Message> {
     }
 
     pub fn map<T>(self, wrap: impl FnOnce(Message) -> T) -> Control<T> {
-        Control { icon: self.icon, label: self.label, is_shy: self.is_shy, on_press: self.on_press.map(wrap) }
+        Control {
+            icon: self.icon,
+            label: self.label,
+            name: self.name,
+            is_shy: self.is_shy,
+            on_press: self.on_press.map(wrap),
+        }
     }
 }

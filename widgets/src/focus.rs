@@ -1,13 +1,14 @@
 //! Reaching everything by keyboard: a ring that takes the focus for widgets that cannot, and Tab that scrolls to it.
 
 use iced::advanced::widget::operation::{self, Focusable, Outcome, Scrollable};
-use iced::advanced::widget::{Id, Operation, operate};
+use iced::advanced::widget::{Id, Operation, Tree, operate};
 use iced::advanced::{Renderer as _, Shell, mouse, renderer};
 use iced::keyboard::key::Named;
 use iced::keyboard::{self, Key};
 use iced::widget::button;
 use iced::{Color, Element, Event, Length, Padding, Rectangle, Renderer, Task, Theme, Vector, border};
 
+use crate::access::{Node, Role};
 use crate::decorate::{Decorator, Inner, Input, decorate};
 use crate::theme::{Colors, radius, space};
 
@@ -15,11 +16,28 @@ use crate::theme::{Colors, radius, space};
 pub struct Button<'a, Message> {
     inner: button::Button<'a, Message>,
     on_press: Option<Message>,
+    standing: Standing,
+}
+
+/// What a screen reader says of a button beside its name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Plain,
+    /// The line of a list or menu that is current.
+    Selected,
+    Tick(bool),
+    /// One of several, of which one is chosen.
+    Choice(bool),
+    Fold {
+        is_open: bool,
+    },
 }
 
 struct Ring<'a, Message> {
     /// Without one it is passed over.
     on_key: Option<OnKey<'a, Message>>,
+    /// Of a button. Anything else is described from outside.
+    standing: Option<Standing>,
 }
 
 type OnKey<'a, Message> = Box<dyn Fn(Key<&str>) -> Option<Message> + 'a>;
@@ -27,12 +45,18 @@ type OnKey<'a, Message> = Box<dyn Fn(Key<&str>) -> Option<Message> + 'a>;
 #[derive(Default)]
 struct State {
     is_focused: bool,
+    /// By a screen reader, since the last event.
+    is_pressed: bool,
 }
 
 impl<'a, Message: Clone> Button<'a, Message> {
     /// Without a message it is greyed.
     pub fn new(content: impl Into<Element<'a, Message>>, on_press: Option<Message>) -> Self {
-        Self { inner: button(content).on_press_maybe(on_press.clone()), on_press }
+        Self { inner: button(content).on_press_maybe(on_press.clone()), on_press, standing: Standing::Plain }
+    }
+
+    pub fn standing(self, standing: Standing) -> Self {
+        Self { standing, ..self }
     }
 
     pub fn width(self, width: impl Into<Length>) -> Self {
@@ -59,6 +83,25 @@ impl<Message> Decorator<Message> for Ring<'_, Message> {
         state.is_focused &= self.on_key.is_some();
     }
 
+    fn describe(&self, _: &Tree) -> Option<Node> {
+        let node = Node {
+            can_be_pressed: self.on_key.is_some(),
+            is_disabled: self.on_key.is_none(),
+            ..Node::new(Role::Button, "")
+        };
+        Some(match self.standing? {
+            Standing::Plain => node,
+            Standing::Selected => Node { is_selected: true, ..node },
+            Standing::Tick(is_on) => Node { role: Role::CheckBox, is_chosen: Some(is_on), ..node },
+            Standing::Choice(is_on) => Node { role: Role::RadioButton, is_chosen: Some(is_on), ..node },
+            Standing::Fold { is_open } => Node { is_open: Some(is_open), ..node },
+        })
+    }
+
+    fn press(&self, state: &mut State) {
+        state.is_pressed = true;
+    }
+
     fn operate(&self, state: &mut State, bounds: Rectangle, operation: &mut dyn Operation) {
         if self.on_key.is_some() {
             operation.focusable(None, bounds, state);
@@ -72,6 +115,11 @@ impl<Message> Decorator<Message> for Ring<'_, Message> {
         shell: &mut Shell<'_, Message>,
         mut inner: Inner<'_, '_, Message>,
     ) {
+        if std::mem::take(&mut state.is_pressed)
+            && let Some(message) = self.on_key.as_ref().and_then(|on_key| on_key(Key::Named(Named::Enter)))
+        {
+            shell.publish(message);
+        }
         match input.event {
             Event::Keyboard(keyboard::Event::KeyPressed { key, modifiers, .. })
                 if state.is_focused && !shell.is_event_captured() && !(modifiers.command() || modifiers.alt()) =>
@@ -106,15 +154,15 @@ pub fn ring<'a, Message: 'a>(
     content: impl Into<Element<'a, Message>>,
     on_key: impl Fn(Key<&str>) -> Option<Message> + 'a,
 ) -> Element<'a, Message> {
-    decorate(content, Ring { on_key: Some(Box::new(on_key)) })
+    decorate(content, Ring { on_key: Some(Box::new(on_key)), standing: None })
 }
 
 impl<'a, Message: Clone + 'a> From<Button<'a, Message>> for Element<'a, Message> {
-    fn from(Button { inner, on_press }: Button<'a, Message>) -> Self {
+    fn from(Button { inner, on_press, standing }: Button<'a, Message>) -> Self {
         let on_key = on_press.map(|message| -> OnKey<'a, Message> {
             Box::new(move |key| matches!(key, Key::Named(Named::Enter | Named::Space)).then(|| message.clone()))
         });
-        decorate(inner, Ring { on_key })
+        decorate(inner, Ring { on_key, standing: Some(standing) })
     }
 }
 

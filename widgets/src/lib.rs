@@ -3,6 +3,7 @@
 pub mod drag;
 pub mod editor;
 pub mod embed;
+pub mod field;
 pub mod field_menu;
 pub mod focus;
 pub mod font;
@@ -16,6 +17,7 @@ pub mod style;
 pub mod theme;
 pub mod transcript;
 
+pub mod access;
 mod background;
 mod decorate;
 mod ellipsis;
@@ -31,5 +33,5 @@ pub use icon::Icon;
 pub use picture::Picture;
 pub use popup::popup;
 pub use select::select;
-pub use spinner::spinner;
+pub use spinner::{hold_still, spinner};
 pub use transcript::transcript;

@@ -9,6 +9,7 @@ use iced::widget::{container, row};
 use iced::{Center, Element, Event, Fill, Length, Rectangle, Renderer, Size, Theme, Vector};
 
 use self::list::List;
+use crate::access::{self, Deed, Node, Role, Value};
 use crate::{Icon, ellipsis, focus, style};
 
 struct Select<'a, Message> {
@@ -77,8 +78,23 @@ impl<Message> Widget<Message, Theme, Renderer> for Select<'_, Message> {
     }
 
     fn operate(&mut self, tree: &mut Tree, layout: Layout<'_>, renderer: &Renderer, operation: &mut dyn Operation) {
-        operation.focusable(None, layout.bounds(), tree.state.downcast_mut::<State>());
+        let state = tree.state.downcast_mut::<State>();
+        let shown =
+            state.open.as_ref().map_or(self.chosen, list::State::highlighted).and_then(|at| self.labels.get(at));
+        let describe = || {
+            let shown = shown.cloned().unwrap_or_default();
+            // Readers do not all say a value that changes, but they say the words that appear.
+            let said = Node { name: shown.clone(), ..Node::news(Role::Log) };
+            let children = Vec::from_iter(state.is_focused.then_some(said));
+            let (value, is_open) = (Some(Value::Choice(shown.clone())), Some(state.open.is_some()));
+            Node { value, is_open, children, can_be_pressed: true, key: Some(0), ..Node::new(Role::ComboBox, shown) }
+        };
+        if access::begin(operation, layout.bounds(), describe) == Some(Deed::Press) {
+            *state = State { is_focused: true, open: Some(list::State::at(self.chosen)) };
+        }
+        operation.focusable(None, layout.bounds(), state);
         self.face.as_widget_mut().operate(&mut tree.children[0], layout, renderer, operation);
+        access::end(operation);
     }
 
     fn update(

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use iced::advanced::widget::Tree;
 use iced::advanced::{Clipboard, Layout, Renderer as _, Shell, Widget, layout, mouse, renderer};
@@ -13,7 +14,14 @@ use crate::theme::{Colors, size};
 pub(crate) const STEP: Duration = Duration::from_millis(110);
 const DOTS: u8 = 8;
 
+static IS_STILL: AtomicBool = AtomicBool::new(false);
+
 struct Spinner;
+
+/// For a system that asks for less motion. Nothing else moves by itself.
+pub fn hold_still(is_still: bool) {
+    IS_STILL.store(is_still, Ordering::Relaxed);
+}
 
 pub fn spinner<'a, Message>() -> Element<'a, Message> {
     Element::new(Spinner)
@@ -23,7 +31,8 @@ pub fn spinner<'a, Message>() -> Element<'a, Message> {
 pub(crate) fn draw(renderer: &mut Renderer, bounds: Rectangle, color: Color) {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
 
-    let lead = (START.elapsed().as_millis() / STEP.as_millis() % u128::from(DOTS)) as u8;
+    let elapsed = if IS_STILL.load(Ordering::Relaxed) { Duration::ZERO } else { START.elapsed() };
+    let lead = (elapsed.as_millis() / STEP.as_millis() % u128::from(DOTS)) as u8;
     let (orbit, dot) = (bounds.width * 0.38, bounds.width * 0.1);
     for index in 0..DOTS {
         let (sin, cos) = (TAU * f32::from(index) / f32::from(DOTS)).sin_cos();

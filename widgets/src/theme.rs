@@ -122,18 +122,44 @@ pub const DARK: Colors = Colors {
     },
 };
 
+/// For a system that asks for more contrast.
+pub const STARK_LIGHT: Colors = Colors {
+    text: Color::BLACK,
+    muted: color!(0x3a362f),
+    border: color!(0x676157),
+    accent_text: color!(0x633d00),
+    ..LIGHT
+};
+pub const STARK_DARK: Colors = Colors {
+    text: Color::WHITE,
+    muted: color!(0xdcd7cc),
+    border: color!(0xa8a297),
+    accent_text: color!(0xffd27f),
+    ..DARK
+};
+
 impl Colors {
-    pub fn for_mode(mode: Mode) -> &'static Self {
-        if mode == Mode::Dark { &DARK } else { &LIGHT }
+    pub fn for_mode(mode: Mode, is_stark: bool) -> &'static Self {
+        match (mode == Mode::Dark, is_stark) {
+            (false, false) => &LIGHT,
+            (true, false) => &DARK,
+            (false, true) => &STARK_LIGHT,
+            (true, true) => &STARK_DARK,
+        }
     }
 
     pub fn of(theme: &Theme) -> &'static Self {
-        if theme.extended_palette().is_dark { &DARK } else { &LIGHT }
+        let text = theme.palette().text;
+        [&DARK, &STARK_LIGHT, &STARK_DARK].into_iter().find(|colors| colors.text == text).unwrap_or(&LIGHT)
+    }
+
+    pub fn is_dark(&self) -> bool {
+        self.background == DARK.background
     }
 
     pub fn theme(&self) -> Theme {
         let Self { background, text, accent, success, danger, .. } = *self;
-        let name = if *self == DARK { "Waggle Dark" } else { "Waggle Light" };
+        let name = if self.is_dark() { "Waggle Dark" } else { "Waggle Light" };
         Theme::custom(name, Palette { background, text, primary: accent, success, warning: accent, danger })
     }
 }
@@ -144,7 +170,7 @@ mod tests {
 
     #[test]
     fn all_text_has_a_contrast_of_four_and_a_half() {
-        for colors in [&LIGHT, &DARK] {
+        for colors in [&LIGHT, &DARK, &STARK_LIGHT, &STARK_DARK] {
             let Syntax { keyword, string, constant, function, kind } = colors.syntax;
             let grounds =
                 [colors.background, colors.sidebar, colors.raised, colors.sunken, colors.hovered, colors.accent_tint];

@@ -14,6 +14,7 @@ mod copy;
 mod find;
 mod input;
 mod paint;
+mod reading;
 mod row;
 mod scrollbar;
 mod section;

@@ -139,7 +139,8 @@ impl Waggle {
         }
         let notified = self.notify(chat, &event);
         let Some(conversation) = self.conversations.get_mut(chat) else { return notified };
-        let task = conversation.on_turn_event(event, &self.context);
+        let task = conversation.on_turn_event(event.clone(), &self.context);
+        self.tell_reader(chat, &event);
         Task::batch([notified, task.map(move |message| Root::Conversation(Addressed(chat, message)))])
     }
 

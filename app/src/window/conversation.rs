@@ -319,6 +319,11 @@ impl Conversation {
         }
     }
 
+    /// With what follows it, such as the files that were changed.
+    pub(crate) fn last_answer_in_words(&self) -> Option<String> {
+        Some(self.log.content.in_words(Some(self.log.content.last_answer()?), &crate::words::Spoken))
+    }
+
     pub(crate) fn show_error(&mut self, error: String) {
         self.problem = Some(Problem::plain(error));
     }

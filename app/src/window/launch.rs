@@ -90,7 +90,11 @@ pub fn run(
         .scale_factor(Waggle::zoom)
         .subscription(Waggle::subscription)
         .settings(iced_settings())
-        .window(window::Settings { exit_on_close_request: false, ..window_settings(size) })
+        .window(window::Settings {
+            exit_on_close_request: false,
+            visible: !waggle_widgets::access::Bridge::OPENS_HIDDEN,
+            ..window_settings(size)
+        })
         .run(),
         Err(error @ store::Error::UnknownChat(_)) => return Err(error.worded()),
         Err(error) => {

@@ -3,6 +3,7 @@
 use iced::keyboard::key::Named;
 use iced::widget::{column, container, mouse_area};
 use iced::{Element, Point};
+use waggle_widgets::access::Role;
 use waggle_widgets::field_menu::Command;
 use waggle_widgets::keys::Press;
 use waggle_widgets::theme::space;
@@ -82,7 +83,7 @@ impl<T> Menu<T> {
         let width = if is_wide { 2.0 * WIDTH } else { WIDTH };
         let card =
             container(parts::scrolling(column(items))).width(width).padding(space::XS).style(style::container::card);
-        popup(card, self.at, Message::Close)
+        popup(parts::region(Role::Menu, t!("menu"), card), self.at, Message::Close)
     }
 }
 

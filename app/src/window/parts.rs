@@ -4,16 +4,18 @@ use std::time::Duration;
 
 use iced::widget::text::{IntoFragment, Wrapping};
 use iced::widget::{
-    Column, Container, Row, Scrollable, Text, TextInput, column, container, progress_bar, row, scrollable, space, text,
-    text_editor, text_input, tooltip,
+    Column, Container, Row, Scrollable, Text, column, container, progress_bar, row, scrollable, space, text,
+    text_editor, tooltip,
 };
 use iced::{Center, Element, Fill, Padding};
 use waggle_widgets::theme::{self, size};
 use waggle_widgets::{Icon, ellipsis, font, style};
 
 use crate::i18n::t;
+use waggle_widgets::access::{self, Node, Role, Value};
 use waggle_widgets::editor::{self, Draft};
-use waggle_widgets::focus::Button;
+use waggle_widgets::field::Field;
+use waggle_widgets::focus::{Button, Standing};
 
 /// The height of buttons, fields and the lines of lists.
 pub(crate) const CONTROL: f32 = 32.0;
@@ -45,12 +47,15 @@ pub(crate) fn with_icon<'a, Message: 'a>(
 }
 
 pub(crate) fn success<'a, Message: 'a>(words: Text<'a>) -> Element<'a, Message> {
-    with_icon(Icon::Check.view().style(style::text::success), words).into()
+    news(Role::Log, with_icon(Icon::Check.view().style(style::text::success), words))
 }
 
 pub(crate) fn failure<'a, Message: 'a>(reason: impl IntoFragment<'a>) -> Element<'a, Message> {
     let icon = container(Icon::Alert.view().style(style::text::danger)).padding([1, 0]);
-    row![icon, body(reason).size(size::SMALL).style(style::text::danger).width(Fill)].spacing(theme::space::S).into()
+    news(
+        Role::Log,
+        row![icon, body(reason).size(size::SMALL).style(style::text::danger).width(Fill)].spacing(theme::space::S),
+    )
 }
 
 pub(crate) fn primary<'a, Message: Clone + 'a>(
@@ -80,6 +85,7 @@ pub(crate) fn icon_button<'a, Message: Clone + 'a>(icon: Icon, tip: String, on_p
 }
 
 pub(crate) fn with_tip<'a, Message: 'a>(content: impl Into<Element<'a, Message>>, tip: String) -> Element<'a, Message> {
+    let content = access::hint(content, tip.clone());
     let tip = container(body(tip).size(size::CAPTION))
         .max_width(360)
         .padding([theme::space::XS, theme::space::S])
@@ -100,6 +106,7 @@ pub(crate) fn line<'a, Message: Clone + 'a>(
         .height(CONTROL)
         .padding([0.0, theme::space::S])
         .style(style::button::row(is_selected))
+        .standing(if is_selected { Standing::Selected } else { Standing::Plain })
 }
 
 pub(crate) fn labelled<'a, Message: 'a>(icon: Icon, label: impl IntoFragment<'a>) -> Row<'a, Message> {
@@ -110,8 +117,8 @@ pub(crate) fn field<'a, Message: Clone + 'a>(
     placeholder: &str,
     value: &str,
     on_input: impl Fn(String) -> Message + 'a,
-) -> TextInput<'a, Message> {
-    text_input(placeholder, value).on_input(on_input).padding([7, 10]).style(style::input::field)
+) -> Field<'a, Message> {
+    waggle_widgets::field::field(placeholder, value, on_input).padding([7, 10]).style(style::input::field)
 }
 
 /// A field for several lines.
@@ -124,9 +131,11 @@ pub(crate) fn area<'a, Message: Clone + 'a>(
     let field = text_editor(draft.content())
         .on_action(move |action| on_action(editor::Action::Editor(action)))
         .key_binding(move |press| editor::binding(press, on_action))
-        .placeholder(placeholder)
+        .placeholder(placeholder.clone())
         .wrapping(Wrapping::WordOrGlyph);
-    editor::guard(field.height(height).padding(10).style(style::input::editor))
+    access::described(editor::guard(field.height(height).padding(10).style(style::input::editor)), move || {
+        draft.node(&placeholder)
+    })
 }
 
 /// A small button with an icon and a word.
@@ -148,7 +157,9 @@ pub(crate) fn tick<'a, Message: Clone + 'a>(
     } else {
         Icon::Unchecked.view().style(style::text::muted)
     };
-    line(with_icon(mark, ellipsis(label).size(size::SMALL).in_middle().width(Fill)), false, Some(on_press)).width(208)
+    line(with_icon(mark, ellipsis(label).size(size::SMALL).in_middle().width(Fill)), false, Some(on_press))
+        .width(208)
+        .standing(Standing::Tick(is_on))
 }
 
 /// A tick for each tool, Waggle's own first.
@@ -184,12 +195,13 @@ pub(crate) fn verbatim<'a, Message: 'a>(content: impl IntoFragment<'a>) -> Eleme
 
 /// From 0 to 1.
 pub(crate) fn gauge<'a, Message: 'a>(share: f32, length: impl Into<iced::Length>) -> Element<'a, Message> {
-    progress_bar(0.0..=1.0, share).length(length).girth(6).style(style::input::progress).into()
+    let bar = progress_bar(0.0..=1.0, share).length(length).girth(6).style(style::input::progress);
+    access::described(bar, move || Node { value: Some(Value::Share(share)), ..Node::new(Role::ProgressIndicator, "") })
 }
 
 /// A control under its name.
 pub(crate) fn named<'a, Message: 'a>(name: String, control: impl Into<Element<'a, Message>>) -> Column<'a, Message> {
-    column![text(name).size(size::SMALL).font(font::MEDIUM), control.into()].spacing(6)
+    column![text(name.clone()).size(size::SMALL).font(font::MEDIUM), group(name, String::new(), control)].spacing(6)
 }
 
 /// A control to the right of its name and explanation.
@@ -198,8 +210,9 @@ pub(crate) fn setting<'a, Message: 'a>(
     explanation: Option<String>,
     control: impl Into<Element<'a, Message>>,
 ) -> Element<'a, Message> {
+    let control = group(name.clone(), explanation.clone().unwrap_or_default(), control);
     let words = column![body(name), explanation.map(hint)].width(Fill);
-    row![words, control.into()].spacing(theme::space::L).align_y(Center).into()
+    row![words, control].spacing(theme::space::L).align_y(Center).into()
 }
 
 pub(crate) fn choices<'a, T: PartialEq + Copy, Message: Clone + 'a>(
@@ -209,7 +222,7 @@ pub(crate) fn choices<'a, T: PartialEq + Copy, Message: Clone + 'a>(
 ) -> Row<'a, Message> {
     let option = |(value, label): (T, String)| {
         let button = primary(text(label).size(size::SMALL), Some(on_choose(value)));
-        button.style(style::button::choice(value == chosen)).into()
+        button.style(style::button::choice(value == chosen)).standing(Standing::Choice(value == chosen)).into()
     };
     row(options.into_iter().map(option)).spacing(6)
 }
@@ -300,4 +313,27 @@ pub(crate) fn destructive<'a, Message: Clone + 'a>(
     };
     // Cancel takes the button's place at the edge, so that a double click does no harm.
     row![secondary(text(label), Some(on_press)).style(style::button::danger), cancel].spacing(theme::space::S)
+}
+
+/// For a screen reader, controls that belong together. A field or a pick list in it takes its name.
+pub(crate) fn group<'a, Message: 'a>(
+    name: String,
+    description: String,
+    controls: impl Into<Element<'a, Message>>,
+) -> Element<'a, Message> {
+    access::described(controls, move || Node { description: description.clone(), ..Node::new(Role::Group, &name) })
+}
+
+/// A dialog keeps Tab within it, and a menu or a list of suggestions has a screen reader follow its highlight.
+pub(crate) fn region<'a, Message: 'a>(
+    role: Role,
+    name: String,
+    content: impl Into<Element<'a, Message>>,
+) -> Element<'a, Message> {
+    access::described(content, move || Node::new(role, &name))
+}
+
+/// A screen reader says it when it appears.
+pub(crate) fn news<'a, Message: 'a>(role: Role, content: impl Into<Element<'a, Message>>) -> Element<'a, Message> {
+    access::described(content, move || Node::news(role))
 }

@@ -7,6 +7,9 @@ use nucleo_matcher::Matcher;
 use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use waggle_core::Settings;
 use waggle_core::chat::provider::{ModelRef, Name};
+use waggle_widgets::access;
+use waggle_widgets::access::Role;
+use waggle_widgets::focus::Standing;
 use waggle_widgets::keys::Press;
 use waggle_widgets::list::{List, Scrolled};
 use waggle_widgets::theme::{size, space};
@@ -123,9 +126,9 @@ impl Picker {
     pub(crate) fn view<'a>(&'a self, context: &'a Context, chosen: Option<ModelRef>) -> Element<'a, Message> {
         let is_loading = self.providers(context).any(|(_, _, listing)| listing.is_none_or(Listing::is_loading));
         let refresh = if is_loading {
-            parts::square(spinner(), None)
+            parts::with_tip(parts::square(spinner(), None), t!("said-working"))
         } else {
-            parts::square(Icon::Refresh.view(), Some(Message::Refresh))
+            parts::icon_button(Icon::Refresh, t!("search-again"), Message::Refresh)
         };
         let search = parts::field(&t!("search-models"), &self.query, Message::Search)
             .id(self.field.clone())
@@ -136,10 +139,13 @@ impl Picker {
         let list = self.list.view(lines.len(), HEIGHT, line, Message::Scrolled);
         // In a menu the height stays, so that the search field does not move while it filters.
         let height = if self.only.is_some() { HEIGHT.min(lines.len() as f32 * parts::CONTROL) } else { HEIGHT };
-        column![row![search, refresh].spacing(space::XS).padding([0.0, space::S]), list.height(height)]
-            .spacing(space::S)
-            .padding([space::S, 0.0])
-            .into()
+        column![
+            row![search, refresh].spacing(space::XS).padding([0.0, space::S]),
+            parts::region(Role::ListBox, t!("models"), list.height(height))
+        ]
+        .spacing(space::S)
+        .padding([space::S, 0.0])
+        .into()
     }
 
     fn providers<'a>(
@@ -243,6 +249,7 @@ impl<'a> Line<'a> {
             Some(Message::Pick(model.clone())),
         );
         let star = if is_favorite { text("★").style(style::text::accent) } else { text("☆") };
-        row![name, parts::square(star.size(size::BODY), Some(Message::ToggleFavorite(model)))].into()
+        let star = parts::square(star.size(size::BODY), Some(Message::ToggleFavorite(model)));
+        row![name, access::hint(star.standing(Standing::Tick(is_favorite)), t!("favorites"))].into()
     }
 }

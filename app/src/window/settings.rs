@@ -136,6 +136,18 @@ impl Screen {
         }
     }
 
+    pub(crate) fn name(&self) -> String {
+        let page = pages().into_iter().find(|(.., page)| *page == self.section()).map(|(_, name, _)| name);
+        format!("{}: {}", t!("settings"), page.unwrap_or_default())
+    }
+
+    fn section(&self) -> Page {
+        match self.page() {
+            Page::Provider(_) | Page::Setup => Page::Providers,
+            page => page,
+        }
+    }
+
     /// Call before it is dropped. The task yields what could not be saved.
     pub(crate) fn leave(&mut self) -> Task<String> {
         if let Shown::Skills(form) = &mut self.0 { form.leave() } else { Task::none() }
@@ -194,10 +206,7 @@ impl Screen {
 
     /// In a narrow window it has only icons.
     pub(crate) fn navigation(&self, is_wide: bool) -> Element<'_, Message> {
-        let section = match self.page() {
-            Page::Provider(_) | Page::Setup => Page::Providers,
-            page => page,
-        };
+        let section = self.section();
         let entry = |icon: Icon, label: String, is_selected, message| -> Element<'_, Message> {
             if is_wide {
                 parts::line(parts::labelled(icon, label), is_selected, Some(message)).into()
@@ -205,20 +214,7 @@ impl Screen {
                 parts::with_tip(parts::line(icon.view(), is_selected, Some(message)), label)
             }
         };
-        let pages = [
-            (Icon::Plug, t!("providers-and-models"), Page::Providers),
-            (Icon::Cpu, t!("local-models"), Page::Models),
-            (Icon::Sliders, t!("parameters"), Page::Parameters),
-            (Icon::Shield, t!("tools-and-security"), Page::Tools),
-            (Icon::Globe, t!("web"), Page::Web),
-            (Icon::Sparkles, t!("rules-and-skills"), Page::Skills),
-            (Icon::Blocks, t!("mcp-servers"), Page::Servers),
-            (Icon::Search, t!("search-settings"), Page::Search),
-            (Icon::Mic, t!("speech"), Page::Speech),
-            (Icon::Palette, t!("appearance"), Page::Appearance),
-            (Icon::Database, t!("data"), Page::Data),
-        ];
-        let pages = pages.map(|(icon, label, page)| entry(icon, label, page == section, Message::Show(page)));
+        let pages = pages().map(|(icon, label, page)| entry(icon, label, page == section, Message::Show(page)));
         let entries =
             column![entry(Icon::ArrowLeft, t!("back-to-chat"), false, Message::Close), space().height(theme::space::S)]
                 .extend(pages);
@@ -274,4 +270,20 @@ fn providers(settings: &Settings) -> Element<'_, Message> {
         container(column(lines)).padding(theme::space::XS).style(style::container::card),
         parts::hint(default),
     ])
+}
+
+fn pages() -> [(Icon, String, Page); 11] {
+    [
+        (Icon::Plug, t!("providers-and-models"), Page::Providers),
+        (Icon::Cpu, t!("local-models"), Page::Models),
+        (Icon::Sliders, t!("parameters"), Page::Parameters),
+        (Icon::Shield, t!("tools-and-security"), Page::Tools),
+        (Icon::Globe, t!("web"), Page::Web),
+        (Icon::Sparkles, t!("rules-and-skills"), Page::Skills),
+        (Icon::Blocks, t!("mcp-servers"), Page::Servers),
+        (Icon::Search, t!("search-settings"), Page::Search),
+        (Icon::Mic, t!("speech"), Page::Speech),
+        (Icon::Palette, t!("appearance"), Page::Appearance),
+        (Icon::Database, t!("data"), Page::Data),
+    ]
 }

@@ -4,14 +4,15 @@ pub(crate) mod sheet;
 
 use iced::Task;
 use iced::keyboard::key::Named;
-use iced::widget::operation;
+
 use waggle_core::Settings;
 use waggle_core::settings::Zoom;
 use waggle_widgets::keys::Press;
 
 use super::places::Place;
 use super::{Message, Waggle, chats, conversation, settings, sidebar};
-use waggle_widgets::focus;
+use crate::words::Spoken;
+use waggle_widgets::{access, focus};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Shortcut {
@@ -33,7 +34,9 @@ impl Waggle {
             return Some(Message::Shortcut(Shortcut::Sheet(false)));
         }
         if let Some(search) = &self.search {
-            return search.key(press).map(Message::Search);
+            let tab = if press.modifiers.shift() { Shortcut::FocusPrevious } else { Shortcut::FocusNext };
+            let tab = (press.named == Some(Named::Tab)).then_some(Message::Shortcut(tab));
+            return tab.or_else(|| search.key(press).map(Message::Search));
         }
         let (current, zoom) = (self.conversations.current(), self.context.settings.appearance.zoom);
         let Press { named, letter, modifiers, .. } = press;
@@ -108,8 +111,8 @@ impl Waggle {
                 settings.appearance.zoom = zoom;
                 self.configure(settings)
             }
-            Shortcut::FocusNext => operation::focus_next().chain(focus::reveal()),
-            Shortcut::FocusPrevious => operation::focus_previous().chain(focus::reveal()),
+            Shortcut::FocusNext => access::step_focus(&Spoken, false).chain(focus::reveal()),
+            Shortcut::FocusPrevious => access::step_focus(&Spoken, true).chain(focus::reveal()),
             Shortcut::Sheet(shows) => {
                 self.shows_shortcuts = shows;
                 Task::none()

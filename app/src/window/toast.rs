@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use iced::widget::{bottom, column, container, opaque, row, text};
 use iced::{Element, Fill, Task, padding};
+use waggle_widgets::access::Role;
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, style};
 
@@ -80,7 +81,9 @@ impl<T> Toasts<T> {
             let undo = matches!(toast.kind, Kind::Undoable { .. })
                 .then(|| parts::primary(text(t!("undo")), Some(Message::Undo(toast.id))));
             let close = parts::square(Icon::Close.view(), Some(Message::Dismiss(toast.id)));
-            let content = column![parts::body(&toast.text).size(size::SMALL), undo].spacing(space::S).padding(6);
+            let content = column![parts::news(Role::Log, parts::body(&toast.text).size(size::SMALL)), undo]
+                .spacing(space::S)
+                .padding(6);
             let look = if matches!(toast.kind, Kind::Error) { style::container::error } else { style::container::card };
             opaque(container(row![content.width(Fill), close]).padding(6).style(look))
         });

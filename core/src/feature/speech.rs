@@ -32,6 +32,7 @@ mod wording;
 pub use expectation::Expectation;
 pub use file::transcribe_file;
 pub use microphone::microphones;
+pub use narration::formula_in_words;
 pub use session::Session;
 pub(crate) use session::is_live;
 

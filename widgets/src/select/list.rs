@@ -30,6 +30,10 @@ pub(super) struct List<'a, Message> {
 }
 
 impl State {
+    pub(super) fn highlighted(&self) -> Option<usize> {
+        Some(self.highlighted)
+    }
+
     pub(super) fn at(chosen: Option<usize>) -> Self {
         Self { highlighted: chosen.unwrap_or(0), first: None }
     }

@@ -3,6 +3,7 @@
 mod finding;
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use iced::{Point, Task, clipboard};
@@ -11,11 +12,13 @@ use waggle_markup::markdown::{Block, Drawing, Kind};
 use super::assets::{Assets, Drawn, Job, Made};
 use super::copy::{self, Copied, Flavour};
 use super::find::Matches;
+use super::reading::Reading;
 use super::row::Controls;
 use super::section::{Body, Part, Role, RowId, Section, SectionId};
 use super::sections::Sections;
 use super::selection::{Place, Selection};
 use super::viewport::{Scroll, Viewport};
+use crate::access::Words;
 use crate::embed::{Figure, Key};
 use crate::{Picture, background};
 
@@ -30,6 +33,8 @@ pub struct Content {
     pub(super) assets: Assets,
     pub(super) matches: Matches,
     pub(super) spoken: Option<Selection>,
+    /// The lines that a screen reader says for a figure.
+    pub(super) descriptions: HashMap<Figure, Vec<String>>,
     // The widget changes these as it lays out and takes input. None of it concerns the application.
     pub(super) viewport: RefCell<Viewport>,
     pub(super) selection: Cell<Option<Selection>>,
@@ -171,6 +176,19 @@ impl Content {
         self.assets.set_figure(figure, drawn);
     }
 
+    pub fn describe_figure(&mut self, figure: Figure, lines: Vec<String>) {
+        self.descriptions.insert(figure, lines);
+    }
+
+    /// As a screen reader says them: this section and all after it, or by default all.
+    pub fn in_words(&self, from: Option<SectionId>, words: &dyn Words) -> String {
+        let reading = Reading { content: self, controls: &|_| Vec::new(), words };
+        let wanted = self.sections.iter().rev().take_while(|(id, _)| from.is_none_or(|from| *id >= from));
+        let mut said = Vec::from_iter(wanted.map(|(id, _)| reading.whole(id)));
+        said.reverse();
+        said.join("\n").trim().into()
+    }
+
     /// Of one that is in view or near it.
     pub fn drawing(&self, figure: Figure) -> Option<Drawing> {
         self.drawings(figure).next().map(|(_, drawing)| drawing.clone())
@@ -310,7 +328,7 @@ impl Content {
         Some((RowId::block(section, index), block))
     }
 
-    fn labels(&self) -> super::Labels {
+    pub(super) fn labels(&self) -> super::Labels {
         self.viewport.borrow().look.as_ref().map(|look| look.labels.clone()).unwrap_or_default()
     }
 

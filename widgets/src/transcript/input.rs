@@ -1,5 +1,7 @@
 //! The mouse and the keys. Scrolling and selecting send no message, so they never rebuild the application's view.
 
+mod cursor;
+
 use std::sync::Arc;
 
 use iced::advanced::clipboard::{self, Clipboard};
@@ -11,11 +13,13 @@ use iced::{Event, Point, Rectangle, Vector, window};
 use waggle_markup::markdown;
 
 use super::content::{Action, Content, Output, Step};
+use super::reading::Cursor;
 use super::row::{self, Controls, Link, Press};
 use super::scrollbar::{self, Bar};
 use super::section::{self, Part, RowId, SectionId};
 use super::selection::{Selection, Unit};
 use super::viewport::{Scroll, Strip};
+use crate::access::Words;
 use crate::embed;
 use crate::spinner;
 
@@ -48,6 +52,20 @@ pub(crate) struct State {
     last_wheel: Option<Instant>,
     /// For the widget to publish.
     pub pressed: Option<(embed::Key, usize)>,
+    /// Once a screen reader has read it.
+    pub words: Option<Spoken>,
+    pub cursor: Option<Cursor>,
+    /// What a screen reader has pressed, until the next event.
+    pub remote: Option<Target>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Spoken(pub &'static dyn Words);
+
+impl std::fmt::Debug for Spoken {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("Spoken")
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -108,6 +126,7 @@ impl Handler<'_, '_> {
         if let Some(position) = self.cursor.land().position() {
             self.state.pointer = position - Vector::new(self.bounds.x, self.bounds.y);
         }
+        self.obey_reader();
         let is_over = self.cursor.is_over(self.bounds);
         match event {
             Event::Mouse(mouse::Event::ButtonPressed(mouse::Button::Left)) if is_over => self.press(),
@@ -331,6 +350,12 @@ impl Handler<'_, '_> {
     }
 
     fn key(&mut self, key: &Key, letter: Option<char>, modifiers: Modifiers) {
+        if let (Key::Named(named), true) =
+            (key, self.state.is_focused && self.state.words.is_some() && !modifiers.alt())
+            && self.read_on(*named, modifiers)
+        {
+            return self.shell.capture_event();
+        }
         let page = (self.bounds.height - PAGE_OVERLAP).max(ARROW_STEP);
         match (key, letter) {
             _ if !self.state.is_focused && !self.is_main => return,

@@ -3,8 +3,10 @@ use iced::advanced::widget::{self, Operation, Tree, operation, tree};
 use iced::advanced::{Clipboard, Layout, Renderer as _, Shell, Widget, layout, mouse, renderer};
 use iced::{Element, Event, Length, Rectangle, Renderer, Size, Theme, Vector};
 
-use super::input::{Handler, State};
+use super::input::{Handler, Spoken, State};
+use super::reading::Reading;
 use super::{Action, Content, Look, paint};
+use crate::access::{self, Node, Role, Term};
 use crate::embed::{Control, Key};
 
 /// So much of the rows stays in view.
@@ -48,6 +50,21 @@ impl<'a, Message> Transcript<'a, Message> {
         (self.controls)(key).into_iter().map(|control| control.map(drop)).collect()
     }
 
+    fn report_texts(&self, operation: &mut dyn Operation, corner: Vector) {
+        let viewport = self.content.viewport.borrow();
+        for placed in &viewport.placed {
+            for text in &placed.row.texts {
+                let origin = text.origin + viewport.inner_origin(placed) + corner;
+                operation.text(None, Rectangle::new(origin, text.size()), &text.content);
+            }
+            for label in &placed.row.labels {
+                let bounds =
+                    Rectangle::new(label.origin + viewport.origin(placed) + corner, label.paragraph.min_bounds());
+                operation.text(None, bounds, label.paragraph.buffer().lines.first().map_or("", |line| line.text()));
+            }
+        }
+    }
+
     pub fn id(self, id: impl Into<widget::Id>) -> Self {
         Self { id: Some(id.into()), ..self }
     }
@@ -66,7 +83,7 @@ impl operation::Focusable for Focus<'_> {
     }
 
     fn unfocus(&mut self) {
-        self.0.is_focused = false;
+        (self.0.is_focused, self.0.cursor) = (false, None);
         self.1.selection.set(None);
     }
 }
@@ -104,20 +121,27 @@ impl<Message> Widget<Message, Theme, Renderer> for Transcript<'_, Message> {
     }
 
     fn operate(&mut self, tree: &mut Tree, layout: Layout<'_>, renderer: &Renderer, operation: &mut dyn Operation) {
-        operation.focusable(self.id.as_ref(), layout.bounds(), &mut Focus(tree.state.downcast_mut(), self.content));
-
-        let viewport = self.content.viewport.borrow();
-        let corner = Vector::new(layout.bounds().x, layout.bounds().y);
-        for placed in &viewport.placed {
-            for text in &placed.row.texts {
-                let origin = text.origin + viewport.inner_origin(placed) + corner;
-                operation.text(None, Rectangle::new(origin, text.size()), &text.content);
+        let (bounds, state) = (layout.bounds(), tree.state.downcast_mut::<State>());
+        let (corner, words) = (Vector::new(bounds.x, bounds.y), access::words(operation));
+        if let Some(words) = words {
+            let description = words.term(Term::TranscriptKeys);
+            access::begin(operation, bounds, || Node {
+                description,
+                ..Node::new(Role::List, words.term(Term::Transcript))
+            });
+        }
+        operation.focusable(self.id.as_ref(), bounds, &mut Focus(state, self.content));
+        match words {
+            Some(words) if access::is_for_reader(operation) => {
+                state.words = Some(Spoken(words));
+                Reading { content: self.content, controls: &|key| self.faces(key), words }
+                    .report(operation, state, corner);
             }
-            for label in &placed.row.labels {
-                let bounds =
-                    Rectangle::new(label.origin + viewport.origin(placed) + corner, label.paragraph.min_bounds());
-                operation.text(None, bounds, label.paragraph.buffer().lines.first().map_or("", |line| line.text()));
-            }
+            Some(_) => {}
+            None => self.report_texts(operation, corner),
+        }
+        if words.is_some() {
+            access::end(operation);
         }
         if let Some(tail) = &mut self.tail {
             tail.as_widget_mut().operate(&mut tree.children[0], layout.child(0), renderer, operation);

@@ -11,9 +11,12 @@ use iced::widget::text_editor::{self, Binding, Edit, KeyPress, Status};
 use iced::widget::{self, operation};
 use iced::{Element, Task, clipboard};
 use waggle_core::settings::SendKey;
+use waggle_widgets::access;
 use waggle_widgets::editor::{self, Draft};
 use waggle_widgets::style;
 use waggle_widgets::theme::{size, space};
+
+use crate::i18n::t;
 
 const FIELD: widget::Id = widget::Id::new("composer");
 const SAVE_DELAY: Duration = Duration::from_millis(400);
@@ -169,7 +172,7 @@ impl Composer {
             .style(style::input::bare_editor)
             .key_binding(binding)
             .on_action(|action| Message::Edit(editor::Action::Editor(action)));
-        editor::guard(field)
+        access::described(editor::guard(field), || self.draft.node(&t!("said-message")))
     }
 
     fn save_soon(&mut self) -> Task<Message> {

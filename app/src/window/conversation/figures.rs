@@ -13,6 +13,7 @@ use waggle_core::picture::{self, Pixels};
 use waggle_core::svg::Fit;
 use waggle_core::{Store, blocking, chart, file};
 use waggle_markup::markdown::{Drawing, Notation};
+use waggle_widgets::access;
 use waggle_widgets::embed::{Control, Figure};
 use waggle_widgets::theme::{COLUMN, radius, space};
 use waggle_widgets::transcript::THUMBNAIL;
@@ -26,6 +27,7 @@ use crate::window::saving;
 use crate::window::{Context, parts};
 use crate::words::{self, Worded};
 
+const MOST_ROWS_SAID: usize = 100;
 const TALLEST: f32 = 1600.0;
 const TALLEST_PHOTO: f32 = 480.0;
 const ENLARGED: Fit = Fit { width: 2000.0, height: 1400.0, scale: 1.0 };
@@ -40,7 +42,7 @@ pub(crate) struct Figures {
 
 #[derive(Debug, Clone)]
 pub enum Message {
-    Drawn(Pane, Figure, Result<(Picture, &'static [Format]), String>),
+    Drawn(Pane, Figure, Result<(Picture, &'static [Format], Vec<String>), String>),
     Enlarge(Figure),
     Enlarged(Result<Picture, String>),
     Shrink,
@@ -69,7 +71,7 @@ impl Conversation {
         Task::batch(figures.into_iter().map(|figure| {
             let subject = self.subject(figure);
             let draw = move |store: &Store| {
-                let (_, drawable) = subject.open(store)?;
+                let (name, drawable) = subject.open(store)?;
                 let picture = match &drawable {
                     Drawable::Image(bytes) if matches!(figure, Figure::Thumbnail(_)) => {
                         thumbnail(bytes, THUMBNAIL, scale)?
@@ -79,7 +81,7 @@ impl Conversation {
                     }
                     _ => picture(drawable.pixels(Fit { width, height: TALLEST, scale }, theme)?, scale),
                 };
-                Ok((picture, drawable.formats()))
+                Ok((picture, drawable.formats(), in_words(name, &drawable)))
             };
             Task::perform(context.engine.with_store(draw), move |drawn| Message::Drawn(pane, figure, worded(drawn)))
         }))
@@ -90,8 +92,9 @@ impl Conversation {
             (context.engine.clone(), context.display.chart_theme(), context.display.look.scale);
         let task = match message {
             Message::Drawn(pane, figure, drawn) => {
-                self.figures.formats.extend(drawn.as_ref().ok().map(|(_, formats)| (figure, *formats)));
-                self.content_mut(pane).set_figure(figure, drawn.map(|(picture, _)| picture));
+                self.figures.formats.extend(drawn.as_ref().ok().map(|(_, formats, _)| (figure, *formats)));
+                drawn.iter().for_each(|(.., lines)| self.content_mut(pane).describe_figure(figure, lines.clone()));
+                self.content_mut(pane).set_figure(figure, drawn.map(|(picture, ..)| picture));
                 Task::none()
             }
             Message::Enlarge(figure) if self.figures.is_chart(figure) => {
@@ -206,7 +209,7 @@ impl Figures {
         let mut controls = vec![
             Control::new(Icon::Download, t!("save-png"), when_drawn(Message::Download(figure))),
             Control::new(Icon::Folder, t!("save-as"), when_drawn(Message::SaveAs(figure))),
-            Control::new(Icon::Copy, String::new(), when_drawn(Message::Copy(figure))),
+            Control::bare(Icon::Copy, t!("copy"), when_drawn(Message::Copy(figure))),
         ];
         controls.extend(self.is_chart(figure).then_some(edit));
         controls
@@ -222,7 +225,9 @@ impl Figures {
             return Some(editor.view().map(Message::Editor));
         }
         let picture = self.enlarged.as_ref()?.view().width(iced::Shrink).height(iced::Shrink);
-        let veil = center(picture).padding(space::XXL).style(style::container::veil);
+        let veil = center(parts::region(access::Role::Dialog, t!("said-enlarged"), picture))
+            .padding(space::XXL)
+            .style(style::container::veil);
         Some(opaque(mouse_area(veil).on_press(Message::Shrink)))
     }
 }
@@ -306,4 +311,16 @@ async fn save_as(opened: Result<(String, Drawable), String>) -> Option<Result<St
         Ok(t!("exported", path = shown))
     };
     Some(blocking(write).await)
+}
+
+/// For a screen reader: its name, and a chart's first rows. The chart's editor has them all.
+fn in_words(name: String, drawable: &Drawable) -> Vec<String> {
+    let Drawable::Chart(chart) = drawable else { return vec![format!("{}: {name}", t!("image"))] };
+    let rows = chart.rows();
+    let (header, rows) = rows.split_first().map_or((&[][..], &[][..]), |(header, rows)| (header, rows));
+    let named = |row: &Vec<String>| {
+        Vec::from_iter(header.iter().zip(row).map(|(name, cell)| format!("{name} {cell}"))).join(", ")
+    };
+    let title = format!("{}: {name}, {}", t!("chart"), t!("chart-rows", count = rows.len()));
+    [title].into_iter().chain(rows.iter().take(MOST_ROWS_SAID).map(named)).collect()
 }

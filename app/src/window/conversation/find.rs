@@ -1,8 +1,9 @@
 //! The bar for finding words in the open chat.
 
 use iced::keyboard::key::Named;
-use iced::widget::{self, container, operation, row, text, text_input};
+use iced::widget::{self, container, operation, row, text};
 use iced::{Center, Element, Task};
+use waggle_widgets::access::Role;
 use waggle_widgets::keys::Press;
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::transcript::Direction;
@@ -66,9 +67,8 @@ impl Find {
     }
 
     pub(crate) fn view(&self, (current, total): (usize, usize)) -> Element<'_, Message> {
-        let field = text_input(&t!("find"), &self.query)
+        let field = waggle_widgets::field::field(&t!("find"), &self.query, Message::Search)
             .id(FIELD)
-            .on_input(Message::Search)
             .on_submit(Message::Step(Direction::Up));
         let count = match total {
             0 if self.query.is_empty() => String::new(),
@@ -78,7 +78,8 @@ impl Find {
         let step = |icon: Icon, direction| parts::square(icon.view(), (total > 0).then_some(Message::Step(direction)));
         let bar = row![
             field.style(style::input::bare_field).padding([0.0, space::S]),
-            container(text(count).size(size::SMALL).style(style::text::muted)).padding([0.0, space::S]),
+            container(parts::news(Role::Log, text(count).size(size::SMALL).style(style::text::muted)))
+                .padding([0.0, space::S]),
             step(Icon::ChevronUp, Direction::Up),
             step(Icon::ChevronDown, Direction::Down),
             parts::square(Icon::Close.view(), Some(Message::Close)),

@@ -13,6 +13,7 @@ use waggle_core::chat::{Chat, Entry, Id};
 use waggle_core::{Settings, blocking};
 use waggle_markup::fenced;
 use waggle_markup::markdown::{Notation, Syntax};
+use waggle_widgets::access;
 use waggle_widgets::embed::{Embed, Figure};
 use waggle_widgets::grip::{self, grip};
 use waggle_widgets::list::{List, Scrolled};
@@ -171,6 +172,7 @@ impl Panel {
             _ => None,
         });
         let content = column![parts::slot(plan), parts::slot(tasks), artifacts];
+        let edge = parts::region(access::Role::Splitter, t!("said-panel-width"), edge);
         row![edge.map(wrap), content.width(width - grip::WIDTH).padding([theme::space::S, 0.0])].into()
     }
 }

@@ -6,6 +6,8 @@ use waggle_core::chat::plan::{Edit, Plan, Topic};
 use waggle_core::chat::task::Status;
 use waggle_core::engine::{Command, Revision};
 use waggle_widgets::Icon;
+use waggle_widgets::access;
+use waggle_widgets::focus::Standing;
 use waggle_widgets::theme::space;
 
 use super::{Action, Conversation, focus, panel};
@@ -84,7 +86,17 @@ impl Conversation {
                 .filter(|_| task.status != Status::Discarded)
                 .map_or(status, |course| exercise::mastery(course.mastery(topic)));
             let more = parts::square(Icon::More.view(), when_idle(Message::ShowMenu(topic.clone()))).height(28);
-            let line = row![parts::square(icon, when_idle(Message::Edit(tick))).height(28), title, state, more];
+            let line = row![
+                access::hint(
+                    parts::square(icon, when_idle(Message::Edit(tick)))
+                        .height(28)
+                        .standing(Standing::Tick(task.status == Status::Done)),
+                    task.title.clone()
+                ),
+                title,
+                state,
+                more
+            ];
             let line =
                 field(Purpose::Rename(task.id)).unwrap_or_else(|| line.spacing(space::XS).align_y(Center).into());
             let subtask = field(Purpose::Add { parent: Some(task.id) })

@@ -7,6 +7,7 @@ use waggle_core::chat::provider::ModelRef;
 use waggle_core::chat::{Confinement, Options, Switch};
 use waggle_core::provider::Capabilities;
 use waggle_core::{Settings, settings};
+use waggle_widgets::access::Role;
 use waggle_widgets::keys::Press;
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, ellipsis, style};
@@ -292,7 +293,9 @@ impl Plus {
                 .into_iter()
                 .flatten()
         });
-        let panel = container(column(entries)).width(PANEL_WIDTH).padding(space::XS);
+        let panel = container(parts::region(Role::Menu, t!("plus-menu"), column(entries)))
+            .width(PANEL_WIDTH)
+            .padding(space::XS);
 
         let submenu = self.submenu.map(|submenu| match submenu {
             Submenu::Models => {
@@ -309,8 +312,13 @@ impl Plus {
                     );
                     mouse_area(line).on_enter(Message::HighlightOption(index)).into()
                 });
-                let lines =
-                    scrollable(column(lines)).direction(style::scrollable::vertical()).style(style::scrollable::slim);
+                let lines = scrollable(parts::region(
+                    if highlighted.is_some() { Role::Menu } else { Role::Group },
+                    entry.label().1,
+                    column(lines),
+                ))
+                .direction(style::scrollable::vertical())
+                .style(style::scrollable::slim);
                 container(lines)
                     .max_height(Entry::ALL.len() as f32 * parts::CONTROL + 2.0 * space::XS)
                     .width(OPTIONS_WIDTH)

@@ -9,6 +9,9 @@ use waggle_core::Settings;
 use waggle_core::chat::Id;
 use waggle_core::engine::Command;
 use waggle_core::tool::prompt::{Choice, Confirmation, Prompt, Question, Reply};
+use waggle_widgets::access;
+use waggle_widgets::access::Role;
+use waggle_widgets::focus::Standing;
 use waggle_widgets::keys::Press;
 use waggle_widgets::theme::{self, size};
 use waggle_widgets::{Icon, font, style};
@@ -193,7 +196,7 @@ impl Card {
             parts::slot((self.page > 0).then(|| parts::secondary(text(t!("back")), Some(Message::Back)))),
             parts::primary(text(if self.page + 1 < pages { t!("next") } else { t!("continue") }), next),
         ];
-        frame(column![heading.spacing(2), column(options).spacing(6)], buttons, tallest)
+        frame_as(Role::Form, column![heading.spacing(2), column(options).spacing(6)], buttons, tallest)
     }
 }
 
@@ -211,10 +214,14 @@ impl Answer {
 
 /// The buttons stay in view while a long body scrolls.
 pub(crate) fn frame<'a, T: 'a>(body: Column<'a, T>, buttons: Row<'a, T>, tallest: f32) -> Element<'a, T> {
+    frame_as(Role::Log, body, buttons, tallest)
+}
+
+fn frame_as<'a, T: 'a>(role: Role, body: Column<'a, T>, buttons: Row<'a, T>, tallest: f32) -> Element<'a, T> {
     let body = parts::scrolling(body.spacing(theme::space::M).padding([0.0, theme::space::L]).width(Fill));
     let buttons = container(buttons.spacing(theme::space::S)).padding([0.0, theme::space::L]);
     let content = column![container(body).max_height(tallest), buttons].spacing(theme::space::M);
-    container(content).padding([theme::space::L, 0.0]).style(style::container::attention).into()
+    parts::news(role, container(content).padding([theme::space::L, 0.0]).style(style::container::attention))
 }
 
 pub(crate) fn title<'a, T: 'a>(icon: Icon, question: String) -> Row<'a, T> {
@@ -240,6 +247,7 @@ fn option(choice: &Choice, is_multiple: bool, is_picked: bool, index: usize) -> 
     Button::new(row![mark, words, badge, key].spacing(theme::space::M).align_y(Center), Some(Message::Pick(index)))
         .padding([6.0, theme::space::M])
         .style(style::button::choice(is_picked))
+        .standing(if is_multiple { Standing::Tick(is_picked) } else { Standing::Choice(is_picked) })
         .into()
 }
 
@@ -258,7 +266,8 @@ fn confirm<'a>(confirmation: &Confirmation, tallest: f32) -> Element<'a, Message
         parts::primary(text(allow), Some(Message::Allow)),
         parts::secondary(text(t!("reject")), Some(Message::Decline))
     ];
-    frame(column![title(icon, question)].extend(details.into_iter().map(parts::verbatim)), buttons, tallest)
+    let keys = access::described(space(), || access::Node::new(Role::Label, t!("confirm-keys", alt = words::alt(""))));
+    frame(column![title(icon, question)].extend(details.into_iter().map(parts::verbatim)), buttons.push(keys), tallest)
 }
 
 fn can_be_for_good(confirmation: &Confirmation) -> bool {

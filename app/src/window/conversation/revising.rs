@@ -166,10 +166,10 @@ impl Conversation {
             let show = |index: Option<usize>| when_idle(Message::Revise(Revision::ShowVersion(*versions.get(index?)?)));
             let delete = Message::Offer(Some(Offer::DeleteVersion(versions[*shown])));
             [
-                Control::new(Icon::ChevronLeft, String::new(), show(shown.checked_sub(1))),
+                Control::bare(Icon::ChevronLeft, t!("said-earlier-version"), show(shown.checked_sub(1))),
                 Control::label(format!("{}/{}", shown + 1, versions.len())),
-                Control::new(Icon::ChevronRight, String::new(), show(Some(shown + 1))),
-                Control::new(Icon::Trash, String::new(), when_idle(delete)),
+                Control::bare(Icon::ChevronRight, t!("said-later-version"), show(Some(shown + 1))),
+                Control::bare(Icon::Trash, t!("said-delete-version"), when_idle(delete)),
             ]
         });
         match key {

@@ -162,7 +162,7 @@ impl Conversation {
             Some(Mode::Conversation) => context.settings.speech.speak_answers && !self.log.is_running(),
             running => running != Some(Mode::Dictation),
         };
-        Control::new(Icon::Speaker, String::new(), is_free.then_some(Message::ReadAloud(answer)))
+        Control::bare(Icon::Speaker, crate::i18n::t!("said-read-aloud"), is_free.then_some(Message::ReadAloud(answer)))
     }
 }
 

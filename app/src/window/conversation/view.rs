@@ -99,11 +99,14 @@ impl Conversation {
     fn regenerating_controls(&self, key: Key) -> Vec<Control<Message>> {
         // A run has taken what a step said.
         let (Key::Answer(entry), false) = (key, self.is_step()) else { return Vec::new() };
-        let control = |icon, message: fn(_) -> _| {
+        let control = |icon, name, message: fn(_) -> _| {
             let message = Message::Regenerating(message(Id::from_bits(entry)));
-            Control::new(icon, String::new(), (!self.log.is_running()).then_some(message))
+            Control::bare(icon, name, (!self.log.is_running()).then_some(message))
         };
-        vec![control(Icon::Refresh, regenerating::Message::Begin), control(Icon::Cpu, regenerating::Message::PickModel)]
+        vec![
+            control(Icon::Refresh, t!("said-regenerate"), regenerating::Message::Begin),
+            control(Icon::Cpu, t!("regenerate-with"), regenerating::Message::PickModel),
+        ]
     }
 
     /// A confirmation is not one: it stays in sight wherever the transcript is scrolled to.

@@ -3,7 +3,9 @@
 use iced::widget::{self, column, container, operation, row, space, text};
 use iced::{Center, Element, Task};
 use waggle_core::chat::learning::{Card, Key};
+use waggle_widgets::access;
 use waggle_widgets::editor::{self, Draft};
+use waggle_widgets::focus::Standing;
 use waggle_widgets::{Icon, style, theme};
 
 use crate::i18n::t;
@@ -82,7 +84,10 @@ impl Form {
                     Icon::Circle.view()
                 };
                 let field = parts::field("", option, move |typed| Message::Option(index, typed));
-                let mark = parts::square(mark, Some(Message::MarkRight(index)));
+                let mark = access::hint(
+                    parts::square(mark, Some(Message::MarkRight(index))).standing(Standing::Choice(index == *right)),
+                    option.clone(),
+                );
                 row![mark, field].spacing(theme::space::XS).align_y(Center).into()
             }))
             .spacing(theme::space::XS)

@@ -182,6 +182,14 @@ impl Review {
         }
     }
 
+    pub(crate) fn in_words(&self) -> String {
+        if self.queue.current().is_none() {
+            t!("reviews-done")
+        } else {
+            self.content.in_words(None, &crate::words::Spoken)
+        }
+    }
+
     pub(crate) fn view<'a>(&'a self, context: &'a Context) -> Element<'a, super::Message> {
         let Some((chat, _, lesson)) = self.queue.current() else {
             let done = column![

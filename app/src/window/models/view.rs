@@ -64,7 +64,7 @@ impl Models {
             parts::action(icon, label, self.busy.is_none().then(|| message(installed.clone()))).into()
         };
         if self.busy.as_ref().is_some_and(|(busy, _)| busy == id) {
-            return vec![parts::square(spinner(), None).into()];
+            return vec![parts::with_tip(parts::square(spinner(), None), t!("said-working"))];
         }
         if self.asked_to_delete.as_ref() == Some(id) {
             let confirm = Message::Delete(installed.clone());

@@ -1,6 +1,8 @@
-use iced::widget::{self, center_x, column, container, mouse_area, opaque, rich_text, row, span, text, text_input};
+use iced::widget::{self, center_x, column, container, mouse_area, opaque, rich_text, row, span, text};
 use iced::{Center, Element, Fill};
 use waggle_core::search::Hit;
+use waggle_widgets::access;
+use waggle_widgets::access::Role;
 use waggle_widgets::theme::{Colors, size, space};
 use waggle_widgets::{Icon, ellipsis, font, spinner, style};
 
@@ -13,9 +15,8 @@ use crate::words::{self, Worded};
 
 impl Search {
     pub(crate) fn view<'a>(&'a self, sidebar: &'a Sidebar, context: &'a Context) -> Element<'a, Message> {
-        let field = text_input(&t!("search-placeholder"), &self.query)
+        let field = waggle_widgets::field::field(&t!("search-placeholder"), &self.query, Message::QueryChanged)
             .id(FIELD)
-            .on_input(Message::QueryChanged)
             .size(size::BODY)
             .style(style::input::bare_field);
         let is_working = self.running.is_some() || self.refining.is_some();
@@ -24,13 +25,17 @@ impl Search {
         let results: Option<Element<'_, Message>> = match &self.hits {
             Err(error) => Some(container(parts::failure(error.worded())).padding(space::L).into()),
             Ok(hits) if hits.is_empty() => (!is_working && !self.query.trim().is_empty())
-                .then(|| container(parts::hint(t!("no-matches"))).padding(space::L).into()),
+                .then(|| container(parts::news(Role::Log, parts::hint(t!("no-matches")))).padding(space::L).into()),
             Ok(hits) => {
                 let line = |index: usize| {
                     let content = describe(&hits[index], sidebar, context.display.look.colors);
                     parts::line(content, index == self.highlighted, Some(Message::Choose(index))).height(LINE).into()
                 };
-                let list = self.list.view(hits.len(), HEIGHT, line, Message::Scrolled);
+                let list = parts::region(
+                    Role::ListBox,
+                    t!("search-chats"),
+                    self.list.view(hits.len(), HEIGHT, line, Message::Scrolled),
+                );
                 Some(container(list).max_height(HEIGHT + space::L).padding([space::S, 0.0]).into())
             }
         };
@@ -41,7 +46,10 @@ impl Search {
         let query = row![sign, field].spacing(space::XS).padding([space::S, space::L]).align_y(Center);
         let content = column![query, self.filters(sidebar), parts::slot(results), foot];
         let card = container(content).max_width(640).style(style::container::card);
-        let veil = center_x(opaque(card)).height(Fill).padding([56.0, space::L]).style(style::container::veil);
+        let veil = center_x(opaque(parts::region(Role::Dialog, t!("search-chats"), card)))
+            .height(Fill)
+            .padding([56.0, space::L])
+            .style(style::container::veil);
         opaque(mouse_area(veil).on_press(Message::Close))
     }
 
@@ -55,8 +63,12 @@ impl Search {
             (Age::Within { days: 365 }, t!("past-year")),
             (Age::OverAYear, t!("over-a-year")),
         ];
-        let project = sidebar.projects().next().map(|_| parts::select(projects, &self.project, Message::Project));
-        let filters = row![project, parts::select(ages, &self.age, Message::Age)].spacing(space::S);
+        let project = sidebar.projects().next().map(|_| {
+            parts::group(t!("project"), String::new(), parts::select(projects, &self.project, Message::Project))
+        });
+        let filters =
+            row![project, parts::group(t!("said-time"), String::new(), parts::select(ages, &self.age, Message::Age))]
+                .spacing(space::S);
         filters.padding(iced::padding::horizontal(space::L).bottom(space::S)).into()
     }
 }
@@ -83,7 +95,9 @@ fn describe<'a>(hit: &'a Hit, sidebar: &'a Sidebar, colors: &Colors) -> Element<
     let places = ellipsis(Vec::from_iter(places.into_iter().flatten()).join(" · ")).size(size::CAPTION).in_middle();
     let title = ellipsis(chat.map_or("", |chat| &chat.title)).font(font::MEDIUM).width(Fill);
     let heading = row![title, container(places).max_width(260).style(style::container::muted)];
-    let snippet = container(snippet(hit, colors)).height(36).clip(true);
+    let snippet = container(access::described(snippet(hit, colors), || access::Node::new(Role::Label, &hit.snippet)))
+        .height(36)
+        .clip(true);
     column![heading.spacing(space::S).align_y(Center), snippet].spacing(2).into()
 }
 

@@ -35,8 +35,10 @@ pub(crate) fn view(settings: &Settings) -> Element<'_, Message> {
     let languages =
         [(None, t!("system")), (Some(Language::English), "English".into()), (Some(Language::German), "Deutsch".into())];
     let keys = [(SendKey::Enter, t!("key-enter")), (SendKey::CtrlEnter, t!("key-ctrl-enter"))];
-    let step =
-        |icon: Icon, zoom: Zoom| parts::square(icon.view(), (zoom != appearance.zoom).then_some(Message::Zoom(zoom)));
+    let step = |icon: Icon, zoom: Zoom| {
+        let name = if icon == Icon::Plus { t!("zoom-in") } else { t!("zoom-out") };
+        parts::with_tip(parts::square(icon.view(), (zoom != appearance.zoom).then_some(Message::Zoom(zoom))), name)
+    };
     let percent = text(t!("percent", amount = appearance.zoom.percent())).width(56).align_x(Center);
     let zoom = row![step(Icon::Minus, appearance.zoom.smaller()), percent, step(Icon::Plus, appearance.zoom.larger())]
         .align_y(Center);

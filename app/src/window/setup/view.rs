@@ -67,7 +67,7 @@ impl Setup {
 
 fn found(findings: Option<&Findings>) -> Column<'_, Message> {
     let again = findings.map_or_else(
-        || parts::square(spinner(), None).into(),
+        || parts::with_tip(parts::square(spinner(), None), t!("said-working")),
         |_| parts::icon_button(Icon::Refresh, t!("search-again"), Message::Search),
     );
     let card =

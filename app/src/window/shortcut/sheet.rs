@@ -2,6 +2,7 @@
 
 use iced::widget::{center, column, container, mouse_area, opaque, row, text};
 use iced::{Center, Element, Fill};
+use waggle_widgets::access::Role;
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, font, style};
 
@@ -68,7 +69,13 @@ pub(crate) fn view<'a, Message: Clone + 'a>(on_close: Message) -> Element<'a, Me
     let sheet = container(column![title.align_y(Center).padding([0.0, space::XL]), body].spacing(space::M))
         .max_width(760)
         .padding([space::L, 0.0]);
-    let veil = center(opaque(sheet.style(style::container::card))).padding(space::L).style(style::container::veil);
+    let veil = center(opaque(parts::region(
+        Role::Dialog,
+        t!("shortcuts"),
+        parts::news(Role::Log, sheet.style(style::container::card)),
+    )))
+    .padding(space::L)
+    .style(style::container::veil);
     opaque(mouse_area(veil).on_press(on_close))
 }
 

@@ -1,6 +1,8 @@
 use iced::widget::{Text, column, container, hover, mouse_area, right_center, row, space, text};
 use iced::{Center, Element, Fill};
 use waggle_core::chat::{Chat, Id};
+use waggle_widgets::access;
+use waggle_widgets::focus::Standing;
 use waggle_widgets::theme::{self, size};
 use waggle_widgets::{Icon, drag, ellipsis, font, spinner, style};
 
@@ -112,7 +114,7 @@ impl Sidebar {
     }
 
     fn chat_line<'a>(&'a self, chat: &'a Chat, is_current: bool, activity: Option<Activity>) -> Element<'a, Message> {
-        if let Some(field) = self.name_field(|named| *named == Named::Chat(chat.id), String::new()) {
+        if let Some(field) = self.name_field(|named| *named == Named::Chat(chat.id), t!("rename")) {
             return field;
         }
         let is_selected = self.selected.contains(&chat.id);
@@ -126,7 +128,11 @@ impl Sidebar {
         let title = if chat.title.is_empty() { ellipsis(t!("untitled")) } else { ellipsis(&chat.title) };
         let content = row![kind, title.width(Fill), mark(activity)].spacing(theme::space::S).align_y(Center);
         let line = parts::line(content, is_current || self.dragged.contains(&chat.id), Some(Message::Click(chat.id)));
-        let more = right_center(parts::square(Icon::More.view(), Some(Message::ShowMenu(chat.id))));
+        let line = if self.is_selecting() { line.standing(Standing::Tick(is_selected)) } else { line };
+        let more = right_center(access::hint(
+            parts::square(Icon::More.view(), Some(Message::ShowMenu(chat.id))),
+            t!("chat-menu"),
+        ));
         drag::source(mouse_area(hover(line, more)).on_right_press(Message::ShowMenu(chat.id)), Message::Drag(chat.id))
     }
 
@@ -167,11 +173,12 @@ fn caption<'a>(words: String) -> Text<'a> {
 }
 
 fn mark<'a>(activity: Option<Activity>) -> Element<'a, Message> {
-    match activity {
-        Some(Activity::Answering) => spinner(),
-        Some(Activity::Asking) => Icon::Question.view().style(style::text::accent).into(),
-        Some(Activity::Failed) => Icon::Alert.view().style(style::text::danger).into(),
-        Some(Activity::Unread) => Icon::CircleDot.view().style(style::text::accent).into(),
-        None => space().width(size::ICON).into(),
-    }
+    let (sign, name): (Element<'a, Message>, fn() -> String) = match activity {
+        Some(Activity::Answering) => (spinner(), || t!("said-working")),
+        Some(Activity::Asking) => (Icon::Question.view().style(style::text::accent).into(), || t!("notice-asking")),
+        Some(Activity::Failed) => (Icon::Alert.view().style(style::text::danger).into(), || t!("notice-failed")),
+        Some(Activity::Unread) => (Icon::CircleDot.view().style(style::text::accent).into(), || t!("notice-finished")),
+        None => return space().width(size::ICON).into(),
+    };
+    access::described(sign, move || access::Node::new(access::Role::Label, name()))
 }

@@ -4,7 +4,9 @@ use iced::Task;
 use iced::widget::{self, Column, column, container, operation, row, text};
 use waggle_core::chat::workflow::{self, Workflow};
 use waggle_core::{settings, tool};
+use waggle_widgets::access;
 use waggle_widgets::editor::{Action as Typing, Draft};
+use waggle_widgets::focus::Standing;
 use waggle_widgets::keys::Press;
 use waggle_widgets::theme::space;
 use waggle_widgets::{Icon, style};
@@ -143,6 +145,7 @@ impl Form {
         let reminder = parts::choices(reminders, step.todo_reminder, Message::TodoReminder);
         let chevron = if self.shows_tools { Icon::ChevronUp } else { Icon::ChevronDown };
         let fold = parts::square(chevron.view(), Some(Message::ShowTools(!self.shows_tools)));
+        let fold = access::hint(fold.standing(Standing::Fold { is_open: self.shows_tools }), t!("said-tools"));
         let own = tool::catalog().filter(|name| tool::is_for_steps(name));
         let tools = || parts::tool_ticks(own, remote_tools, &step.disabled_tools, Message::ToggleTool);
 

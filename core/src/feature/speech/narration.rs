@@ -137,3 +137,9 @@ impl Narration {
         runs.map(phrase).filter(|phrase| phrase.text.contains(char::is_alphanumeric)).collect()
     }
 }
+
+/// As it is read aloud.
+pub fn formula_in_words(latex: &str, language: crate::base::language::Language) -> String {
+    let is_german = language == crate::base::language::Language::German;
+    formula::spoken(latex, if is_german { saying::Tongue::German } else { saying::Tongue::English })
+}

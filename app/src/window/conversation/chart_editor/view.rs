@@ -3,6 +3,7 @@
 use iced::widget::{center, column, container, mouse_area, opaque, pin, responsive, row, space, stack, text};
 use iced::{Center, Element, Fill, Point, Right};
 use waggle_core::chat::chart::{Kind, Reason, Shape, Size, Skipped};
+use waggle_widgets::access::Role;
 use waggle_widgets::theme::{self, size};
 use waggle_widgets::{Icon, ellipsis, font, style};
 
@@ -28,7 +29,11 @@ impl Editor {
         let left = column![parts::choices(tabs, self.tab, Message::Show), content].spacing(theme::space::M);
         let both = row![left.width(Fill).height(Fill), self.form()].spacing(theme::space::L);
         let card = container(both).padding(20).max_width(1480).max_height(940).style(style::container::card);
-        opaque(center(card).padding(theme::space::L).style(style::container::veil))
+        opaque(
+            center(parts::region(Role::Dialog, t!("chart"), card))
+                .padding(theme::space::L)
+                .style(style::container::veil),
+        )
     }
 
     fn picture<'a>(&'a self, preview: &'a Preview, room: iced::Size) -> Element<'a, Message> {

@@ -4,6 +4,7 @@ use iced::widget::{self, Column, column, operation, row, text};
 use iced::{Fill, Task};
 use jiff::civil::{Date, Weekday};
 use waggle_core::chat::learning::Goal;
+use waggle_widgets::focus::Standing;
 use waggle_widgets::style;
 use waggle_widgets::theme::{size, space};
 
@@ -80,7 +81,10 @@ impl Fields {
         };
         let days = Weekday::Monday.cycle_forward().take(7).map(|day| {
             let label = text(t!("weekday", day = day.to_monday_one_offset())).size(size::SMALL);
-            parts::primary(label, Some(Message::Day(day))).style(style::button::choice(self.goal.week.has(day))).into()
+            parts::primary(label, Some(Message::Day(day)))
+                .style(style::button::choice(self.goal.week.has(day)))
+                .standing(Standing::Tick(self.goal.week.has(day)))
+                .into()
         });
         let details = row![
             parts::named(t!("level"), field(t!("level-placeholder"), &self.goal.level, Message::Level)).width(Fill),
