@@ -1,20 +1,20 @@
 //! What a Windows program carries besides its code.
 
-#[cfg(windows)]
-fn main() -> std::io::Result<()> {
-    const ICON: &str = "../assets/icons/waggle.ico";
+use std::env;
 
+const ICON: &str = "../assets/icons/waggle.ico";
+/// The window lays out nested Markdown and maths on the main thread, which gets less on Windows than elsewhere.
+const STACK_BYTES: usize = 8 << 20;
+
+fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed={ICON}");
-    if std::env::var("TARGET").is_ok_and(|target| target.ends_with("windows-msvc")) {
-        // The window lays out nested Markdown and maths on the main thread, which gets 1 MB here and 8 MB elsewhere.
-        println!("cargo::rustc-link-arg-bins=/STACK:{}", 8 << 20);
+    // `cfg!` would speak of the system that builds.
+    let target_has = |key: &str, value: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).is_ok_and(|it| it == value);
+    if target_has("OS", "windows") {
+        let option = if target_has("ENV", "msvc") { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={option}{STACK_BYTES}");
         let mut resource = winresource::WindowsResource::new();
         resource.set_icon(ICON).set("ProductName", "Waggle").set("FileDescription", "Waggle").compile()?;
     }
     Ok(())
-}
-
-#[cfg(not(windows))]
-fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
 }

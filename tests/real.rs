@@ -12,6 +12,7 @@ use std::{env, fs};
 use serde_json::json;
 use waggle_core::chat::entry::{Body, Notice};
 use waggle_core::chat::{Id, Options};
+use waggle_core::path::Real;
 
 use crate::support::{Reply, Session, Site, wait_for};
 
@@ -31,7 +32,7 @@ impl Drop for Server {
 }
 
 fn model() -> PathBuf {
-    fs::canonicalize(env::var_os("WAGGLE_TEST_GGUF").expect("WAGGLE_TEST_GGUF is not set")).unwrap()
+    PathBuf::from(env::var_os("WAGGLE_TEST_GGUF").expect("WAGGLE_TEST_GGUF is not set")).real().unwrap()
 }
 
 fn start_ollama(site: &Site) -> (Server, String) {

@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 use support::{Driver, Reply, Site};
+use waggle::window::{Message, reader};
 use waggle_core::chat::{Chat, Id};
+use waggle_widgets::access::Request;
 
 const ROUNDS: usize = 5;
 const MOST_RATIO: f64 = 1.3;
@@ -145,6 +147,29 @@ fn long_answer(opening: &str, unit: &str) -> Vec<Duration> {
     stream(&site, &mut window, 0, &unit.repeat(1500 / unit.len()))
 }
 
+/// Each frame includes gathering what a screen reader is given.
+fn with_reader() -> Vec<Duration> {
+    let site = Site::new([Reply::begin("Begun.\n\n")]);
+    site.configure("context_window = 100000000");
+    let chat = site.load("Measured", &Vec::from_iter((0..10_000).map(|number| answer(number % 100))));
+    let mut window = Driver::open(&site, Some(chat));
+    window.update(Message::Reader(reader::Message::Request(Request::Begin)));
+    window.send("Go.");
+    window.see("Begun.");
+    settle(&mut window);
+    let frame = |piece| {
+        site.provider.say_more(0, piece);
+        std::thread::sleep(Duration::from_millis(20));
+        timed(|| {
+            window.run_tasks();
+            window.update(Message::Reader(reader::Message::Read));
+            window.run_tasks();
+            window.frame();
+        })
+    };
+    answer(0).repeat(3).split_inclusive(' ').map(frame).collect()
+}
+
 /// The frames while the calls are made, and then while their run is open and scrolled.
 fn thousand_calls() -> [Vec<Duration>; 2] {
     let call = |index| json!({ "index": index, "id": format!("c{index}"), "function": { "name": "math_resolve", "arguments": "{\"expression\":\"1+1\"}" } });
@@ -199,6 +224,10 @@ fn main() -> ExitCode {
         );
         holds &= all.iter().all(|samples| milliseconds(&samples.streaming, 0.5) < MOST_STREAMING_MS);
     }
+
+    let read = with_reader();
+    println!("\nA streaming frame at 10,000 messages with a screen reader: {} ms", shown(&read));
+    holds &= milliseconds(&read, 0.5) < MOST_STREAMING_MS;
 
     println!("\n| With 1,000 tool calls in a response | ms |\n| --- | --- |");
     for (name, samples) in

@@ -12,6 +12,8 @@ mod run;
 mod search;
 mod sign_in;
 mod undo;
+#[cfg(any(windows, test))]
+mod user_path;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -97,12 +99,16 @@ type Outcome<T = ()> = Result<T, Failure>;
 
 pub fn main() -> ExitCode {
     let mut words = std::env::args_os().skip(1);
-    match words.next() {
+    let outcome = match words.next() {
         Some(word) if word == llama::KEEPER_COMMAND => return llama::keep(words),
         Some(word) if word == reader::COMMAND => return reader::serve(words),
-        _ => {}
-    }
-    match run() {
+        #[cfg(windows)]
+        Some(word) if word == user_path::COMMAND => {
+            user_path::run(words.next()).map_err(|error| Failure(error.to_string()))
+        }
+        _ => run(),
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure(reason)) => {
             if !reason.is_empty() {

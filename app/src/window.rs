@@ -35,6 +35,8 @@ mod setup;
 mod shortcut;
 mod sidebar;
 mod sorting;
+#[cfg(target_os = "macos")]
+mod system_quit;
 mod talking;
 mod toast;
 mod view;
@@ -227,6 +229,8 @@ impl Waggle {
             },
             waggle.load_courses(),
             Bridge::connect().map(reader::Message::Request).map(Message::Reader),
+            #[cfg(target_os = "macos")]
+            system_quit::requests().map(|()| Message::Quit),
             waggle.fetch_what_shows(),
         ];
         (waggle, Task::batch(tasks))
@@ -305,7 +309,11 @@ impl Waggle {
                 let saved = Task::batch([remembered, self.leave_settings(), self.workflows.save(&self.context)]);
                 // Wiping a deleted chat from a large store takes a while.
                 let hidden = window::oldest().and_then(|id| window::set_mode(id, window::Mode::Hidden));
-                saved.chain(hidden).chain(Task::future(self.context.engine.clone().shut_down()).then(|()| iced::exit()))
+                saved.chain(hidden).chain(Task::future(self.context.engine.clone().shut_down()).then(|()| {
+                    #[cfg(target_os = "macos")]
+                    system_quit::finish();
+                    iced::exit()
+                }))
             }
         };
         self.follow_with_voice();

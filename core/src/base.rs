@@ -8,6 +8,7 @@ pub(crate) mod http;
 pub(crate) mod json;
 pub mod keys;
 pub(crate) mod language;
+pub mod path;
 
 /// Runs work that blocks on a thread of its own, and passes a panic on. It runs to its end even if the future
 /// is dropped.

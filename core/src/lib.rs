@@ -29,7 +29,7 @@ pub mod fuzzing;
 
 pub use base::clock::Clock;
 pub use base::home::Home;
-pub use base::{blocking, clock, download, file, keys};
+pub use base::{blocking, clock, download, file, keys, path};
 pub use chat::Chat;
 pub use context::{attachment, compression, recovery};
 pub use engine::Engine;

@@ -7,6 +7,7 @@ use iced::{Point, Rectangle, Vector};
 use serde_json::json;
 
 use crate::support::{Driver, Reply, Site};
+use waggle_core::path::Real;
 
 fn showing(question: &str, answer: &str) -> (Site, Driver) {
     let site = Site::new([]);
@@ -92,7 +93,7 @@ fn a_file_that_an_answer_names_opens_on_a_click() {
     let answer =
         "`a.txt`\n\n[Report](out%201.pdf)\n\n[Launcher](run.desktop)\n\n[Secret](../secret.txt)\n\n![Plot](plot.svg)";
     let site = Site::new([Reply::call("local_read_file", json!({ "path": "a.txt" })), Reply::say(answer)]);
-    let folder = site.share("the inside").parent().unwrap().canonicalize().unwrap();
+    let folder = site.share("the inside").parent().unwrap().real().unwrap();
     let plot = r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>"#;
     for (name, text) in
         [("out 1.pdf", "%PDF"), ("run.desktop", "Exec=harm"), ("../secret.txt", "hidden"), ("plot.svg", plot)]

@@ -27,6 +27,11 @@ fn focused(window: &mut Driver) -> Node {
     read(window).all().filter(|node| node.is_focused).last().cloned().unwrap_or_default()
 }
 
+fn enter_transcript(window: &mut Driver) {
+    window.stroke(Key::Named(Named::Tab), Modifiers::SHIFT);
+    assert_eq!(focused(window).name, "Conversation");
+}
+
 fn check(window: &mut Driver, page: &str) {
     let all = read(window);
     let controls = Vec::from_iter(all.all().filter(|node| node.is_control()));
@@ -110,9 +115,7 @@ fn the_arrows_read_all_of_a_chat_although_little_of_it_is_built() {
         format!("# Crop\n\n| Fruit | Kilos |\n|-|-|\n| Plum | 3 |\n\n1. [Sell](https://example.org)\n\n{filler}");
     let mut window = listen(&site, Some(site.load("Long", &["First.", &answer, "Second.", "Last."])));
     window.see("Last.");
-    while focused(&mut window).role != Role::List {
-        window.stroke(Key::Named(Named::Tab), Modifiers::SHIFT);
-    }
+    enter_transcript(&mut window);
     let mut step = |key, modifiers| {
         window.stroke(Key::Named(key), modifiers);
         let node = focused(&mut window);
@@ -146,4 +149,26 @@ fn tab_stays_within_a_dialog_and_the_focus_returns() {
     assert_eq!((round[0].as_str(), &round[4]), ("Time", &field), "{round:?}");
     window.press(Named::Escape);
     assert_eq!(focused(&mut window).name, "Message");
+}
+
+#[test]
+fn a_charts_editor_is_reached_by_keys_alone() {
+    let chart =
+        json!({ "type": "bar", "title": "Crop", "labels": ["Plums"], "series": [{ "name": "Kilos", "values": [3] }] });
+    let site = Site::new([Reply::call("create_chart", chart), Reply::say("[[art:1]]")]);
+    let mut window = listen(&site, None);
+    window.send("Go.");
+
+    window.wait("the data", |window| read(window).all().any(|node| node.name.contains("Plums, Kilos 3")));
+    enter_transcript(&mut window);
+    window.wait("the button", |window| {
+        window.press(Named::ArrowDown);
+        focused(window).name == "Edit"
+    });
+    window.press(Named::Enter);
+    window.see("Subtitle");
+    window.wait("the title", |window| {
+        window.press(Named::Tab);
+        focused(window).name == "Title"
+    });
 }

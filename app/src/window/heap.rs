@@ -9,7 +9,7 @@ pub(crate) fn share_between_threads() {
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub fn share_between_threads() {}
+pub(super) fn share_between_threads() {}
 
 /// glibc keeps what a model has freed, which it does a moment after its work has ended.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]

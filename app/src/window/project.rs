@@ -28,8 +28,10 @@ pub(crate) struct Page {
     rules: Draft,
     folder: FolderField,
     picker: Option<Picker>,
-    /// Edits that the engine has not reported back yet. Until it has, its reports are out of date.
-    unconfirmed: usize,
+    /// What it was before each edit that the engine has not reported back yet. A report of one of these is out of date.
+    outdated: Vec<Project>,
+    /// Its file is being made or renamed.
+    pub is_arriving: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -62,17 +64,24 @@ impl Page {
             project,
             folder: FolderField::default(),
             picker: None,
-            unconfirmed: 0,
+            outdated: Vec::new(),
+            is_arriving: false,
         }
     }
 
     /// Takes on what has been changed in the file.
     pub(crate) fn follow(&mut self, context: &Context) {
-        if self.unconfirmed > 0 {
-            self.unconfirmed -= 1;
-        } else if context.project(&self.name).is_ok_and(|project| project != self.project) {
-            *self = Self::new(self.name.clone(), context);
+        self.is_arriving = false;
+        let Ok(reported) = context.project(&self.name) else { return };
+        if let Some(at) = self.outdated.iter().position(|project| *project == reported) {
+            self.outdated.drain(..at);
+            return;
         }
+        self.outdated.clear();
+        if reported.rules != self.project.rules {
+            self.rules = Draft::new(&reported.rules);
+        }
+        self.project = reported;
     }
 
     pub(crate) fn wanted(&self, context: &Context) -> Wanted {
@@ -124,8 +133,8 @@ impl Page {
         }
         if new != self.project {
             let old = std::mem::replace(&mut self.project, new.clone());
+            self.outdated.push(old.clone());
             context.engine.send(Command::Project(Change::Edit(self.name.clone(), Box::new((old, new)))));
-            self.unconfirmed += 1;
         }
         Action::Run(Task::none())
     }
@@ -151,10 +160,10 @@ impl Page {
             parts::setting(t!("project-model"), None, model),
             picker,
         ];
-        let has_no_file = context.saved_project(&self.name).is_none().then(|| parts::hint(t!("project-without-file")));
+        let has_no_file = !self.is_arriving && context.saved_project(&self.name).is_none();
         parts::page(column![
             heading,
-            parts::slot(has_no_file),
+            parts::slot(has_no_file.then(|| parts::hint(t!("project-without-file")))),
             parts::card(instructions),
             parts::card(self.documents(context))
         ])

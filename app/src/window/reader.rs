@@ -29,6 +29,9 @@ pub(crate) struct Reader {
     /// The last few, with how many came before each.
     news: Vec<(u64, String)>,
     window: Node,
+    /// The one that showed then.
+    chat: Option<Id<Chat>>,
+    bridge: Bridge,
 }
 
 #[derive(Default, PartialEq)]
@@ -104,8 +107,13 @@ impl Waggle {
                 access::read(&Spoken).map(|window| Message::WasRead(window.into()))
             }
             Message::WasRead(window) => {
+                let chat = self.conversations.current().id();
+                if self.reader.chat.replace(chat).is_some_and(|before| before != chat) {
+                    self.reader
+                        .tell(&self.sidebar.chat(chat).map_or_else(|| t!("new-chat"), |chat| chat.title.clone()));
+                }
                 self.reader.window = self.with_news(*window);
-                Bridge::show(&self.reader.window, self.context.display.look.scale);
+                self.reader.bridge.show(&self.reader.window, self.context.display.look.scale);
                 Task::none()
             }
         };
@@ -167,7 +175,8 @@ impl Waggle {
             (node.key, node.name) = (Some(key), name);
             node
         }));
-        window.name = self.title();
+        // Not the title, since a reader would break off an answer to say a new one.
+        window.name = "Waggle".into();
         window
     }
 }

@@ -83,12 +83,12 @@ impl Waggle {
             Message::Delete(chats) => return self.delete_chats(chats),
             Message::CreateProject(name, chats) => {
                 self.context.engine.send(Command::Project(Change::Create(name.clone(), String::new(), chats)));
-                return self.show_shelf(Shelf::Project(name));
+                return self.show_arriving(name);
             }
             Message::RenameProject(old, new) if old == new => {}
             Message::RenameProject(old, new) => {
                 self.context.engine.send(Command::Project(Change::Rename(old, new.clone())));
-                return self.show_shelf(Shelf::Project(new));
+                return self.show_arriving(new);
             }
             Message::DeleteProject(name) => return self.delete_project(name),
             Message::Send(commands) => commands.into_iter().for_each(|command| self.context.engine.send(command)),
@@ -138,6 +138,12 @@ impl Waggle {
             }
             None => Task::none(),
         }
+    }
+
+    fn show_arriving(&mut self, name: ProjectName) -> Task<Root> {
+        let shown = self.show_shelf(Shelf::Project(name));
+        self.project.iter_mut().for_each(|page| page.is_arriving = true);
+        shown
     }
 
     /// A project's shelf comes with its page.

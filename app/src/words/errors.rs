@@ -105,6 +105,8 @@ impl Worded for llama::Error {
             Self::NoRelease { platform } => t!("error-llama-no-release", platform = platform.as_str()),
             Self::UnknownModel(model) => t!("error-llama-unknown-model", model = model.as_str()),
             Self::InUse => t!("error-llama-in-use"),
+            Self::Unfit { cause } => with_details(t!("error-llama-unfit"), cause),
+            Self::NoRuntime => t!("error-llama-no-runtime"),
             Self::FailedToLoad { log } => with_details(t!("error-llama-load"), log),
             Self::Crashed { log } => with_details(t!("error-llama-crashed"), log),
             Self::File { path, cause } => file(path, cause),

@@ -22,7 +22,8 @@ impl access::Words for Spoken {
     }
 
     fn formula(&self, latex: &str) -> String {
-        speech::formula_in_words(latex, i18n::current())
+        // A comma there only makes a voice pause.
+        speech::formula_in_words(latex, i18n::current()).trim_matches([',', ' ']).into()
     }
 
     fn term(&self, term: Term) -> String {

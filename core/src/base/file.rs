@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::path::{Real, is_device};
+
 /// Creates a folder, and any missing parent, that only the user can enter.
 pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
@@ -15,7 +17,7 @@ pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
 /// Replaces a file whole or not at all. A link is followed, and an existing file keeps its permissions;
 /// a new one can be read by the user alone.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let path = path.real().or_else(|_| std::path::absolute(path))?;
     let mut temporary = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
     temporary.write_all(bytes)?;
     if let Ok(existing) = fs::metadata(&path) {
@@ -88,7 +90,7 @@ pub fn stem_for(title: &str, otherwise: &str) -> String {
     let kept: String =
         title.chars().filter(|character| character.is_alphanumeric() || " -_".contains(*character)).take(60).collect();
     Some(kept.split_whitespace().collect::<Vec<_>>().join(" "))
-        .filter(|stem| !stem.is_empty())
+        .filter(|stem| !stem.is_empty() && !is_device(stem))
         .unwrap_or_else(|| otherwise.into())
 }
 

@@ -5,9 +5,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::path;
+
 const MOST_BYTES: usize = 200;
-/// Windows keeps these for devices, also before a dot and with a digit after them.
-const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
@@ -15,13 +15,8 @@ pub struct ProjectName(String);
 
 impl ProjectName {
     pub fn new(name: &str) -> Option<Self> {
-        let is_forbidden = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
-        let stem = name.split('.').next().unwrap_or_default().to_lowercase();
-        let is_device = DEVICES.iter().enumerate().any(|(at, device)| {
-            stem.strip_prefix(device).is_some_and(|rest| rest.len() == usize::from(at > 3) && rest <= "9")
-        });
-        let is_plain = name == name.trim() && !stem.is_empty() && !name.contains(is_forbidden);
-        (is_plain && !is_device && name.len() <= MOST_BYTES).then(|| Self(name.into()))
+        let is_plain = name == name.trim() && !name.is_empty() && !name.starts_with('.') && name.len() <= MOST_BYTES;
+        (is_plain && !path::is_reserved(&format!("{name}.toml"))).then(|| Self(name.into()))
     }
 
     pub fn as_str(&self) -> &str {

@@ -20,6 +20,7 @@ use waggle_search::{Embedder, ModelId};
 use self::cache::{About, Cached, Stamp};
 use super::project::Project;
 use crate::base::home::Home;
+use crate::base::path::Real;
 use crate::chat::media::{Extracted, Unreadable};
 use crate::host::files::walk::Walk;
 use crate::host::files::{self, Files};
@@ -90,7 +91,7 @@ impl Shelf {
         let mut roots = Vec::from_iter(scope.folders.iter().map(|folder| folder.path.clone()));
         roots.sort();
         roots.dedup();
-        let is_reached = |path: &PathBuf| path.canonicalize().is_ok_and(|real| roots.contains(&real));
+        let is_reached = |path: &PathBuf| path.real().is_ok_and(|real| roots.contains(&real));
         let mut unreachable = Vec::from_iter(project.paths().filter(|path| !is_reached(path)));
 
         let (mut walk, mut files) = (Walk::new(&scope, roots.clone()), Vec::new());

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::base::file;
+use crate::base::path::Real;
 use folder::Folder;
 
 const MAIN_FILE: &str = "SKILL.md";
@@ -86,7 +87,7 @@ pub(crate) fn scan(app_skills: &Path, user_home: Option<&Path>, shared: &[PathBu
         // A folder goes before a link to it.
         folders.sort_by_cached_key(|folder| (folder.is_symlink(), folder.clone()));
         for folder in folders.into_iter().take(MOST_PER_PLACE) {
-            if folder.canonicalize().is_ok_and(|real| real_folders.insert(real)) {
+            if folder.real().is_ok_and(|real| real_folders.insert(real)) {
                 let mut found = load(folder, origin);
                 if found.skill.is_ok() && !names.insert(found.name.clone()) {
                     found.skill = Err(Fault::NameTaken);

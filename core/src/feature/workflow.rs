@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use crate::base::file;
 use crate::base::home::Home;
+use crate::base::path::Real;
 use crate::chat::workflow::{Flaw, MOST_STEPS, Workflow};
 
 /// These are there until a file takes their name.
@@ -68,7 +69,8 @@ pub fn find(home: &Home, wanted: &str) -> Result<(String, Workflow), Error> {
 /// `old` is the file that it was read from. No other is ever replaced. It need not be ready to run.
 pub fn save(home: &Home, old: Option<&Path>, name: &str, workflow: &Workflow) -> Result<PathBuf, Error> {
     let path = home.workflows().join(format!("{name}.toml"));
-    let is_same_file = old.is_some_and(|old| old == path || fs::canonicalize(old).ok() == fs::canonicalize(&path).ok());
+    let is_same_file =
+        old.is_some_and(|old| old == path || old.real().is_ok_and(|old| path.real().is_ok_and(|new| old == new)));
     if !is_same_file && (name.is_empty() || file::stem_for(name, "") != name || path.exists()) {
         return Err(Error::Name(name.into()));
     }

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::base::home::Home;
+use crate::base::path::{Real, has_reserved_name, remote_root};
 
 /// Out of reach wherever it lies.
 pub(crate) const HIDDEN_NAME: &str = ".ssh";
@@ -68,7 +69,7 @@ impl Scope {
             }
         }
 
-        let reachable = |path: &Path| path.canonicalize().ok().filter(|path| path.is_dir() && !scope.is_hidden(path));
+        let reachable = |path: &Path| path.real().ok().filter(|path| path.is_dir() && !scope.is_hidden(path));
         let working = working.and_then(reachable);
         let shared = shared.into_iter().filter_map(|it| Some(SharedFolder { path: reachable(&it.path)?, ..it }));
         scope.folders = shared.collect();
@@ -79,12 +80,21 @@ impl Scope {
 
     /// For an absolute path that is free of links. The innermost shared folder decides.
     pub(crate) fn access(&self, path: &Path) -> Option<Access> {
-        if self.is_hidden(path) || path.components().any(|part| part == Component::ParentDir) {
+        if self.is_hidden(path) || has_reserved_name(path) || path.components().any(|part| part == Component::ParentDir)
+        {
             return None;
         }
         let around = self.folders.iter().filter(|folder| path.starts_with(&folder.path));
         let folder = around.max_by_key(|folder| (folder.path.as_os_str().len(), folder.access == Access::ReadOnly))?;
         Some(if is_guarded(path) { Access::ReadOnly } else { folder.access })
+    }
+
+    /// Whether it is on a server or device where no folder is shared. Ask before the disk is asked about it.
+    pub(crate) fn is_foreign(&self, path: &Path) -> bool {
+        let is_at = |root: Component, folder: &Path| {
+            remote_root(folder).is_some_and(|own| own.as_os_str().eq_ignore_ascii_case(root))
+        };
+        remote_root(path).is_some_and(|root| !self.folders.iter().any(|folder| is_at(root, &folder.path)))
     }
 
     /// Whether it lies in a writable shared folder, even if it is one of Git's read-only files.
@@ -100,7 +110,7 @@ impl Scope {
 
 /// Where an absolute path leads, though its last parts may not exist yet. `None` if `..` is among those.
 pub(crate) fn real_path(path: &Path) -> Option<PathBuf> {
-    let (existing, real) = path.ancestors().find_map(|above| Some((above, above.canonicalize().ok()?)))?;
+    let (existing, real) = path.ancestors().find_map(|above| Some((above, above.real().ok()?)))?;
     let mut rest = path.strip_prefix(existing).ok()?.components();
     rest.try_fold(real, |real, part| matches!(part, Component::Normal(_)).then(|| real.join(part)))
 }

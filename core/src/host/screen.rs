@@ -27,6 +27,7 @@ pub(crate) enum Error {
     NoDisplay(String),
     #[error("there is no screen {index}; screens count from 0, and there are {count}")]
     NoSuchScreen { index: usize, count: usize },
+    #[cfg(target_os = "linux")]
     #[error("on Wayland a screenshot needs grim, spectacle or gnome-screenshot, and none is installed")]
     NoTool,
     #[error("the screenshot failed: {0}")]

@@ -6,6 +6,7 @@ mod execute;
 mod host;
 mod inspect;
 mod output;
+mod powershell;
 mod private;
 mod sandbox;
 #[cfg(test)]

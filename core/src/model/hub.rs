@@ -23,6 +23,7 @@ use url::Url;
 
 use crate::base::download::{self, Job, Progress, Source};
 use crate::base::keys::Key;
+use crate::base::path::Real;
 use crate::model::llama::{self, LocalModel};
 use choice::Choice;
 use repository::Repository;
@@ -133,5 +134,5 @@ impl Error {
 
 /// Some file systems ignore case, so an existing folder may be spelt otherwise than the user typed it.
 fn same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+    one.real().is_ok_and(|one| other.real().is_ok_and(|other| one == other))
 }

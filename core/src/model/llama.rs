@@ -47,6 +47,11 @@ pub enum Error {
     NotInstalled,
     #[error("llama.cpp has no official build for {platform}")]
     NoRelease { platform: String },
+    /// As on ARM64 with a glibc older than 2.38. `cause` is what the system said.
+    #[error("llama.cpp's official build does not start on this system:\n{cause}")]
+    Unfit { cause: String },
+    #[error("llama-server needs the Visual C++ runtime")]
+    NoRuntime,
     #[error("no GGUF folder holds the model {0}")]
     UnknownModel(String),
     #[error("the model is answering")]

@@ -166,7 +166,8 @@ impl RunScript {
 
 fn real_paths<'a>(names: impl IntoIterator<Item = &'a String>, context: &Context) -> Vec<PathBuf> {
     let working = context.scope.working.clone().unwrap_or_default();
-    names.into_iter().filter_map(|name| real_path(&working.join(name))).collect()
+    let paths = names.into_iter().map(|name| working.join(name));
+    paths.filter(|path| !context.scope.is_foreign(path)).filter_map(|path| real_path(&path)).collect()
 }
 
 fn copy(context: &Context, marker: &Marker) -> Result<Baseline, String> {

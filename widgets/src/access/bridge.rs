@@ -17,7 +17,10 @@ pub enum Request {
 }
 
 /// Use it only in `update`: on macOS and Windows the adapter belongs to the window's thread.
-pub struct Bridge;
+#[derive(Default)]
+pub struct Bridge {
+    told: tree::Told,
+}
 
 #[derive(Clone)]
 struct Handler(mpsc::UnboundedSender<Request>);
@@ -41,8 +44,8 @@ impl Bridge {
         attached.chain(Task::stream(received))
     }
 
-    pub fn show(window: &Node, scale: f32) {
-        system::update(|| tree::update(window, scale));
+    pub fn show(&mut self, window: &Node, scale: f32) {
+        system::update(|| tree::update(window, scale, &mut self.told));
     }
 
     pub fn set_in_front(is_in_front: bool) {

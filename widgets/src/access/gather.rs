@@ -176,6 +176,10 @@ fn neighbour(window: &Node, is_backwards: bool) -> Option<usize> {
         all.reverse();
     }
     let focused = top.all().filter(|node| node.is_focused).last().and_then(|node| node.focusable);
-    let after = all.iter().position(|focusable| Some(*focusable) == focused).map_or(0, |at| at + 1);
+    // On a new page, its own controls come before the sidebar's.
+    let navigation =
+        top.children.iter().filter(|node| node.role == Role::Navigation && !is_backwards).flat_map(Node::all);
+    let start = focused.or_else(|| navigation.filter_map(|node| node.focusable).max());
+    let after = all.iter().position(|focusable| Some(*focusable) == start).map_or(0, |at| at + 1);
     all.get(after).or(all.first()).copied()
 }

@@ -1,6 +1,6 @@
 //! Nodes as AccessKit wants them. An id comes from the path to its node, so it stays while the view is built anew.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use accesskit::{Action, Affine, Live, NodeId, Rect, TextPosition, TextSelection, TreeId, TreeInfo, TreeUpdate};
@@ -15,17 +15,32 @@ const RUN_CHARACTERS: usize = 255;
 struct Builder {
     nodes: Vec<(NodeId, accesskit::Node)>,
     focus: Option<NodeId>,
+    news: Vec<(NodeId, String)>,
 }
 
+/// Orca before version 45 ignores announcements, but every version says the focused node's description when that changes.
+#[derive(Default)]
+pub(super) struct Told {
+    news: HashSet<NodeId>,
+    /// It stays until the focus moves on, or the node's own would be said again.
+    description: Option<(NodeId, String)>,
+}
+
+const TELLS_BY_DESCRIPTION: bool = !cfg!(any(windows, target_os = "macos"));
+
 /// `scale` is the screen's pixels for each logical one.
-pub(super) fn update(window: &Node, scale: f32) -> TreeUpdate {
+pub(super) fn update(window: &Node, scale: f32, told: &mut Told) -> TreeUpdate {
     let mut builder = Builder::default();
     builder.add(ROOT, window, None);
     if let Some((_, root)) = builder.nodes.last_mut() {
         root.set_transform(Affine::scale(scale.into()));
     }
-    let Builder { nodes, focus } = builder;
-    TreeUpdate { nodes, tree: Some(TreeInfo::new(ROOT)), tree_id: TreeId::ROOT, focus: focus.unwrap_or(ROOT) }
+    let Builder { mut nodes, focus, news } = builder;
+    let focus = focus.unwrap_or(ROOT);
+    if TELLS_BY_DESCRIPTION && let Some(description) = told.description(focus, news) {
+        nodes.iter_mut().filter(|(id, _)| *id == focus).for_each(|(_, node)| node.set_description(description));
+    }
+    TreeUpdate { nodes, tree: Some(TreeInfo::new(ROOT)), tree_id: TreeId::ROOT, focus }
 }
 
 pub(super) fn find(window: &Node, wanted: NodeId) -> Option<&Node> {
@@ -56,6 +71,21 @@ fn below(parent: NodeId, own: impl Hash) -> NodeId {
     NodeId(hasher.finish())
 }
 
+impl Told {
+    fn description(&mut self, focus: NodeId, news: Vec<(NodeId, String)>) -> Option<&str> {
+        let known = std::mem::replace(&mut self.news, news.iter().map(|(id, _)| *id).collect());
+        let fresh = Vec::from_iter(news.into_iter().filter(|(id, _)| !known.contains(id)).map(|(_, words)| words));
+        self.description.take_if(|(node, _)| *node != focus);
+        if !fresh.is_empty() {
+            let mut words = fresh.join("\n");
+            // The same news again has to differ.
+            words.extend(self.description.as_ref().filter(|(_, last)| *last == words).map(|_| ' '));
+            self.description = Some((focus, words));
+        }
+        self.description.as_ref().map(|(_, words)| words.as_str())
+    }
+}
+
 impl Builder {
     /// `around` is the role of the menu or list of suggestions that it is in.
     fn add(&mut self, id: NodeId, node: &Node, around: Option<Role>) {
@@ -74,7 +104,8 @@ impl Builder {
         if node.is_news || (role == Role::ListBoxOption && node.is_selected) {
             let (own, mut news) = (below(id, &node.name), accesskit::Node::new(Role::Label));
             news.set_value(node.name.as_str());
-            news.set_live(Live::Polite);
+            news.set_live(if TELLS_BY_DESCRIPTION { Live::Off } else { Live::Polite });
+            self.news.push((own, node.name.clone()));
             made.push_child(own);
             self.nodes.push((own, news));
         }
@@ -146,7 +177,7 @@ fn described(node: &Node, role: Role) -> accesskit::Node {
     if node.is_disabled {
         made.set_disabled();
     }
-    if node.is_selected {
+    if node.is_selected && role != Role::ListBoxOption {
         made.set_selected(true);
     }
     if role == Role::Dialog {
@@ -180,11 +211,20 @@ mod tests {
     use super::*;
 
     #[test]
+    fn news_is_told_once_and_again_if_it_comes_again() {
+        let (mut told, news) = (Told::default(), |id| vec![(NodeId(id), "Done.".to_owned())]);
+        let mut tell = |focus, id| told.description(NodeId(focus), news(id)).map(String::from);
+        let first = tell(1, 7);
+        assert!(first.is_some() && tell(1, 7) == first && tell(1, 8) != first);
+        assert_eq!(tell(2, 8), None);
+    }
+
+    #[test]
     fn the_caret_is_counted_in_characters_within_its_line() {
         let text = format!("äb\n{}\n", "ö".repeat(300));
         for (byte, run, index) in [(2, 0_usize, 1), (4, 1, 0), (4 + 2 * 256, 2, 1), (text.len(), 3, 0)] {
             let field = Node { value: Some(Value::Text(text.clone(), [0, byte])), ..Node::new(Role::TextInput, "") };
-            let (_, made) = update(&field, 1.0).nodes.pop().unwrap();
+            let (_, made) = update(&field, 1.0, &mut Told::default()).nodes.pop().unwrap();
             assert_eq!(
                 made.text_selection().unwrap().focus,
                 TextPosition { node: below(ROOT, run), character_index: index }

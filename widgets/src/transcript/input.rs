@@ -52,9 +52,13 @@ pub(crate) struct State {
     last_wheel: Option<Instant>,
     /// For the widget to publish.
     pub pressed: Option<(embed::Key, usize)>,
-    /// Once a screen reader has read it.
+    /// The focus came by Tab or from a screen reader, so the arrows move the cursor. After a click they scroll.
+    pub is_by_keys: bool,
+    /// Once Tab or a screen reader has come by.
     pub words: Option<Spoken>,
     pub cursor: Option<Cursor>,
+    /// The button or link at the cursor, which looks as if the pointer were on it.
+    marked: Option<Target>,
     /// What a screen reader has pressed, until the next event.
     pub remote: Option<Target>,
 }
@@ -127,6 +131,9 @@ impl Handler<'_, '_> {
             self.state.pointer = position - Vector::new(self.bounds.x, self.bounds.y);
         }
         self.obey_reader();
+        if let Event::Mouse(mouse::Event::ButtonPressed(_)) = event {
+            (self.state.is_by_keys, self.state.cursor) = (false, None);
+        }
         let is_over = self.cursor.is_over(self.bounds);
         match event {
             Event::Mouse(mouse::Event::ButtonPressed(mouse::Button::Left)) if is_over => self.press(),
@@ -147,7 +154,11 @@ impl Handler<'_, '_> {
         }
 
         let section = self.content.viewport.borrow().row_at(self.state.pointer.y).map(|placed| placed.id.section);
-        let hovered = if is_over { (self.target(), section) } else { (None, None) };
+        let hovered = match self.state.cursor {
+            Some((row, _)) => (self.state.marked.clone(), Some(row.section)),
+            None if is_over => (self.target(), section),
+            None => (None, None),
+        };
         if (&hovered.0, hovered.1) != (&self.state.hovered, self.state.hovered_section) {
             (self.state.hovered, self.state.hovered_section) = hovered;
             self.shell.request_redraw();
@@ -350,8 +361,7 @@ impl Handler<'_, '_> {
     }
 
     fn key(&mut self, key: &Key, letter: Option<char>, modifiers: Modifiers) {
-        if let (Key::Named(named), true) =
-            (key, self.state.is_focused && self.state.words.is_some() && !modifiers.alt())
+        if let (Key::Named(named), true) = (key, self.state.is_focused && self.state.is_by_keys && !modifiers.alt())
             && self.read_on(*named, modifiers)
         {
             return self.shell.capture_event();

@@ -11,8 +11,12 @@ use super::row::{Button, Controls, Link, Press};
 use super::section::{self, Heading, Part, RowId, Section, Sign, Tone};
 use super::viewport::Placed;
 use super::{Content, Labels};
+use crate::Icon;
 use crate::access::{self, Deed, Node, Role, Term, Words};
 use crate::embed::{Change, Chip, Diff, Embed};
+
+/// Orca says nothing after this role, and "read only" or "label" after each paragraph or label.
+const LINE: Role = Role::ListItem;
 
 /// A row, and one of its stops.
 pub(super) type Cursor = (RowId, usize);
@@ -113,7 +117,7 @@ impl Reading<'_> {
     }
 
     fn said(&self, row: RowId, section: &Section) -> Vec<Node> {
-        let label = |text: String| vec![Node::new(Role::Label, text)];
+        let label = |text: String| vec![Node::new(LINE, text)];
         match (row.part, &section.role) {
             (Part::Head, section::Role::Note(heading) | section::Role::Card(heading)) => label(self.heading(heading)),
             (Part::Head, section::Role::Divider(words)) => label(words.clone()),
@@ -133,12 +137,12 @@ impl Reading<'_> {
         let node = match (&block.kind, section.body.embed(block)) {
             (_, Some(Embed::Diff(diff))) => return self.diff(&diff),
             (_, Some(Embed::Chips(chips))) => {
-                return chips.iter().map(|chip| Node::new(Role::Label, self.chip(chip))).collect();
+                return chips.iter().map(|chip| Node::new(LINE, self.chip(chip))).collect();
             }
             (_, Some(Embed::Figure(figure))) => {
                 let picture = || vec![self.words.term(Term::Picture)];
                 let lines = self.content.descriptions.get(&figure).cloned().unwrap_or_else(picture);
-                let role = |at| if at == 0 { Role::Figure } else { Role::Label };
+                let role = |at| if at == 0 { Role::Figure } else { LINE };
                 return lines.into_iter().enumerate().map(|(at, line)| Node::new(role(at), line)).collect();
             }
             (Kind::Paragraph(text), _) => match (block.nesting.last(), self.rich(text)) {
@@ -151,17 +155,17 @@ impl Reading<'_> {
                     };
                     Node::new(Role::ListItem, before + &text)
                 }
-                (_, text) => Node::new(Role::Label, text),
+                (_, text) => Node::new(LINE, text),
             },
             (Kind::Heading { level, text }, _) => {
                 Node { level: Some((*level).into()), ..Node::new(Role::Heading, self.rich(text)) }
             }
             (Kind::Code(code), _) => {
                 let title = format!("{} {}", code.language.as_deref().unwrap_or_default(), self.words.term(Term::Code));
-                let title = (code.slice.index == 0).then(|| Node::new(Role::Label, title.trim()));
+                let title = (code.slice.index == 0).then(|| Node::new(LINE, title.trim()));
                 return title
                     .into_iter()
-                    .chain(code.text.lines().map(|line| Node::new(Role::Code, line.trim_end())))
+                    .chain(code.text.lines().map(|line| Node::new(LINE, line.trim_end())))
                     .collect();
             }
             (Kind::Table(row), _) => {
@@ -174,8 +178,8 @@ impl Reading<'_> {
                 };
                 Node::new(Role::Row, Vec::from_iter(row.cells.iter().enumerate().map(cell)).join(", "))
             }
-            (Kind::Formula(latex), _) => Node::new(Role::Label, self.words.formula(latex)),
-            (Kind::Alert(alert), _) => Node::new(Role::Label, self.labels().alert(*alert)),
+            (Kind::Formula(latex), _) => Node::new(LINE, self.words.formula(latex)),
+            (Kind::Alert(alert), _) => Node::new(LINE, self.labels().alert(*alert)),
             (Kind::Tree(row), _) => Node { level: Some(row.guides.len() + 1), ..Node::new(Role::ListItem, &row.label) },
             // These are buttons, or nothing.
             _ => return Vec::new(),
@@ -205,7 +209,7 @@ impl Reading<'_> {
             ))
         });
         let all = [diff.header.clone()].into_iter().chain(lines).chain(diff.summary.clone());
-        all.map(|line| Node::new(Role::Label, line)).collect()
+        all.map(|line| Node::new(LINE, line)).collect()
     }
 
     fn chip(&self, chip: &Chip) -> String {
@@ -218,7 +222,7 @@ impl Reading<'_> {
     fn heading(&self, heading: &Heading) -> String {
         match (heading.sign, heading.tone) {
             (Sign::Spinner, _) => format!("{}: {}", self.words.term(Term::Working), heading.title),
-            (_, Tone::Failure) => format!("{}: {}", self.words.term(Term::Failed), heading.title),
+            (Sign::Icon(Icon::Alert), Tone::Failure) => format!("{}: {}", self.words.term(Term::Failed), heading.title),
             _ => heading.title.clone(),
         }
     }
@@ -245,7 +249,8 @@ impl Reading<'_> {
             },
             (Press::Toggle(_), ..) => labels.details,
             (Press::ToggleTree(_), ..) => labels.show_text,
-            (Press::CopySection | Press::CopyGroup, ..) => labels.copy,
+            (Press::CopySection, ..) => labels.copy,
+            (Press::CopyGroup, ..) => format!("{}, {}", labels.copy, self.words.term(Term::Code)),
             (Press::LoadImage(_), ..) => match &sections.block(row)?.1.kind {
                 Kind::Image { alt, .. } => format!("{} {alt}", labels.load_image),
                 _ => labels.load_image,

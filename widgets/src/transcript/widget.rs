@@ -79,7 +79,7 @@ impl operation::Focusable for Focus<'_> {
     }
 
     fn focus(&mut self) {
-        self.0.is_focused = true;
+        (self.0.is_focused, self.0.is_by_keys) = (true, true);
     }
 
     fn unfocus(&mut self) {
@@ -131,9 +131,9 @@ impl<Message> Widget<Message, Theme, Renderer> for Transcript<'_, Message> {
             });
         }
         operation.focusable(self.id.as_ref(), bounds, &mut Focus(state, self.content));
+        state.words = words.map(Spoken).or(state.words);
         match words {
             Some(words) if access::is_for_reader(operation) => {
-                state.words = Some(Spoken(words));
                 Reading { content: self.content, controls: &|key| self.faces(key), words }
                     .report(operation, state, corner);
             }

@@ -16,7 +16,7 @@ use waggle_markup::markdown::{self, Syntax};
 use waggle_widgets::embed::Figure;
 use waggle_widgets::keys::Press;
 use waggle_widgets::theme::{COLUMN, size, space};
-use waggle_widgets::transcript::{Content, Output, Role, Section};
+use waggle_widgets::transcript::{Content, Output, Role, Section, SectionId};
 use waggle_widgets::{Icon, Picture, style, transcript};
 
 use crate::window::desktop;
@@ -33,6 +33,8 @@ pub(crate) struct Review {
     /// The goal whose next step follows.
     then: Option<Id<Chat>>,
     content: Content,
+    /// What the last move has added to the card. A screen reader is told only that.
+    newest: Option<SectionId>,
     answer: String,
     /// What was typed, once the card is turned over for the learner to rate it.
     turned: Option<String>,
@@ -55,7 +57,15 @@ pub enum Message {
 impl Review {
     pub(crate) fn new(only: Option<Id<Chat>>, then: Option<Id<Chat>>, context: &Context) -> Self {
         let queue = Queue::new(context.courses.iter().filter(|course| only.is_none_or(|only| only == course.chat)));
-        Self { content: first_side(&queue), queue, then, answer: String::new(), turned: None, editing: None }
+        Self {
+            content: first_side(&queue),
+            newest: None,
+            queue,
+            then,
+            answer: String::new(),
+            turned: None,
+            editing: None,
+        }
     }
 
     pub(crate) fn next_action(&self) -> Action {
@@ -138,10 +148,11 @@ impl Review {
                 if matches!(next, Move::Skip | Move::Rate { .. }) {
                     return self.advance();
                 }
-                self.content.push(exercise::section(lesson));
+                self.newest = Some(self.content.push(exercise::section(lesson)));
             }
             (None, Move::Say(words) | Move::Speak(words)) => {
-                self.content.push(exercise::section(&Lesson { step: Step::Solution, ..lesson.clone() }));
+                let solution = exercise::section(&Lesson { step: Step::Solution, ..lesson.clone() });
+                self.newest = Some(self.content.push(solution));
                 self.turned = Some(words);
             }
             (None, _) => return,
@@ -160,6 +171,7 @@ impl Review {
 
     fn show_card(&mut self) {
         (self.content, self.answer, self.turned, self.editing) = (first_side(&self.queue), String::new(), None, None);
+        self.newest = None;
     }
 
     fn result(&self) -> Option<String> {
@@ -186,7 +198,7 @@ impl Review {
         if self.queue.current().is_none() {
             t!("reviews-done")
         } else {
-            self.content.in_words(None, &crate::words::Spoken)
+            self.content.in_words(self.newest, &crate::words::Spoken)
         }
     }
 

@@ -68,6 +68,7 @@ impl Sidebar {
         let top = top.spacing(theme::space::S).padding(iced::padding::all(theme::space::S).bottom(0));
         let bottom = container(self.foot()).padding(theme::space::S);
         let content = column![top, self.shelves_view(&activity, height), list, bottom];
+        let content = parts::region(access::Role::Navigation, t!("said-sidebar"), content);
         let ended = || (!self.dragged.is_empty()).then_some(Message::Drop(None));
         drag::target(container(content).width(WIDTH).style(style::container::sidebar), ended(), ended())
     }

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
+use crate::base::path::Real;
 use crate::chat::Digest;
 use crate::chat::change::{Details, Snapshot};
 use crate::feature::copies::{Baseline, Difference};
@@ -144,7 +145,7 @@ impl Inspection<'_> {
             // Through a link, a later command could lead it elsewhere.
             for part in named.components() {
                 folder.push(part);
-                folder = Some(&folder).filter(|folder| is_folder(folder))?.canonicalize().ok()?;
+                folder = Some(&folder).filter(|folder| is_folder(folder))?.real().ok()?;
             }
             Some(folder)
         };

@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use super::{Fault, MAIN_FILE, MOST_BYTES, Origin, USUAL_PLACE};
 use crate::base::file;
+use crate::base::path::Real;
 use crate::host::scope::HIDDEN_NAME;
 
 const MOST_FILES: usize = 200;
@@ -27,11 +28,11 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub(crate) fn open(folder: &Path, origin: Origin) -> Result<Self, Fault> {
-        let real = folder.canonicalize()?;
+        let real = folder.real()?;
         let handle = match origin {
             Origin::App | Origin::Home => Dir::open_ambient_dir(&real, ambient_authority())?,
             Origin::Shared => {
-                let shared = folder.ancestors().nth(USUAL_PLACE.len() + 1).ok_or(Fault::Outside)?.canonicalize()?;
+                let shared = folder.ancestors().nth(USUAL_PLACE.len() + 1).ok_or(Fault::Outside)?.real()?;
                 let inside = real.strip_prefix(&shared).map_err(|_| Fault::Outside)?;
                 // Projects link to `.claude/skills` and the like. Any other folder may hold what a model must not see.
                 if !inside.parent().is_some_and(|parent| parent.ends_with("skills")) {
@@ -82,7 +83,7 @@ impl Folder {
         if !relative.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
             return Err(Fault::Outside);
         }
-        let real = self.real.join(relative).canonicalize()?;
+        let real = self.real.join(relative).real()?;
         let inside = real.strip_prefix(&self.real).ok().filter(|_| !real.iter().any(|part| part == HIDDEN_NAME));
         inside.map(PathBuf::from).ok_or(Fault::Outside)
     }

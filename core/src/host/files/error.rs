@@ -21,6 +21,10 @@ pub(crate) enum Error {
     Special(PathBuf),
     #[error("{0} is not a folder, but a file or a link.")]
     NotFolder(PathBuf),
+    #[error(
+        "Windows allows no such name as {0}: no device such as NUL, none of : * ? \" < > |, and no dot or space at the end."
+    )]
+    Reserved(PathBuf),
     #[error("{0} is a binary file and has no lines to edit.")]
     Binary(PathBuf),
     #[error("{path} is too large for this tool, which takes up to {limit} bytes.")]

@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Files;
 use super::walk::{self, Entry, Walk};
+use crate::base::path::Real;
 use crate::host::scope::{Access, Scope};
 
 const MAX_ENTRIES: usize = 300_000;
@@ -23,7 +24,7 @@ impl Index {
         let files = Files::new(scope);
         let is_file = |entry: &Entry| {
             let is_reachable = |real: std::path::PathBuf| real.is_file() && scope.access(&real).is_some();
-            entry.kind.is_file() || (entry.kind.is_symlink() && entry.slot.path.canonicalize().is_ok_and(is_reachable))
+            entry.kind.is_file() || (entry.kind.is_symlink() && entry.slot.path.real().is_ok_and(is_reachable))
         };
         let entries = Walk::new(scope, walk::roots(scope, Access::ReadOnly)).unignored().take(MAX_ENTRIES);
         Self { names: entries.filter(is_file).map(|entry| composed(files.address(&entry.slot.path)).into()).collect() }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Error, Files, Result};
+use crate::base::file;
+use crate::base::path::has_reserved_name;
 use crate::host::scope::{Access, Scope, real_path};
 
 /// More than any system allows. Resolving takes a look at the disk for each part of a path.
@@ -75,7 +77,13 @@ impl Files<'_> {
             let start = &asked[..asked.floor_char_boundary(80)];
             return Err(Error::Io { path: format!("{start}…").into(), message: "the path is too long".into() });
         }
-        let path = if asked.starts_with("~/") { crate::base::file::typed_path(asked) } else { asked.into() };
+        let is_in_home = asked.strip_prefix('~').is_some_and(|rest| rest.starts_with(std::path::is_separator));
+        let path = if is_in_home { file::typed_path(asked) } else { asked.into() };
+        if self.scope.is_foreign(&path) {
+            return Err(Error::OutOfReach(path));
+        } else if has_reserved_name(&path) {
+            return Err(Error::Reserved(path));
+        }
         let Some(first) = path.components().next() else { return Ok(working.into()) };
         let shared = || self.scope.folders.iter().map(|folder| folder.path.as_path());
         let is_named = |folder: &&Path| folder.parent().is_some_and(|parent| join(parent, first.as_ref()) == *folder);

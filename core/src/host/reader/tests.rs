@@ -9,6 +9,7 @@ use std::{env, fs};
 use tempfile::TempDir;
 
 use super::*;
+use crate::base::path::Real;
 use crate::media::document::{MAX_PAGES, find_library};
 use crate::media::picture;
 
@@ -137,7 +138,7 @@ fn the_library_is_found_from_the_program() {
         ("tmp/unpacked/waggle", "tmp", false),
     ] {
         let temporary = TempDir::new().unwrap();
-        let root = temporary.path().canonicalize().unwrap();
+        let root = temporary.path().real().unwrap();
         let library = root.join(folder).join(format!("libpdfium{}", env::consts::DLL_SUFFIX));
         for file in [&root.join(program), &library] {
             fs::create_dir_all(file.parent().unwrap()).unwrap();

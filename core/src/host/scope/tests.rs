@@ -4,6 +4,7 @@ use tempfile::TempDir;
 
 use super::Access::{ReadOnly, Writable};
 use super::*;
+use crate::base::path::Real;
 
 /// A scope over fresh folders, of which `home` is Waggle's.
 fn scope(root: &Path, home: &str, shared: &[(&str, Access)], working: Option<&str>) -> Scope {
@@ -13,7 +14,7 @@ fn scope(root: &Path, home: &str, shared: &[(&str, Access)], working: Option<&st
 
 fn folders(names: &[&str]) -> (TempDir, PathBuf) {
     let folder = TempDir::new().unwrap();
-    let root = folder.path().canonicalize().unwrap();
+    let root = folder.path().real().unwrap();
     for name in names {
         fs::create_dir_all(root.join(name)).unwrap();
     }

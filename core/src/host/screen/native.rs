@@ -13,6 +13,13 @@ fn monitor(screen: screenshots::Screen) -> Monitor {
     let resolution = (physical(info.width), physical(info.height));
     let (position, is_primary) = ((info.x, info.y), info.is_primary);
     let capture = move || {
+        // Without the permission, a capture succeeds and shows the wallpaper alone. macOS asks the user the first time.
+        #[cfg(target_os = "macos")]
+        if !objc2_core_graphics::CGRequestScreenCaptureAccess() {
+            return Err(failed(
+                "the user has to allow Waggle under System Settings → Privacy & Security → Screen Recording",
+            ));
+        }
         let image = screen.capture().map_err(failed)?;
         let (width, height, mut rgba) = (image.width(), image.height(), image.into_raw());
         // A screen is opaque, whatever its buffer holds in the fourth byte.

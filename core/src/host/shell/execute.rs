@@ -12,7 +12,7 @@ use super::host::Host;
 use super::output::Output;
 use super::private::Gauge;
 use super::tree::{self, Tree};
-use super::{ATTACHMENTS, Confinement, End, Error, Finished, Launch, sandbox};
+use super::{ATTACHMENTS, Confinement, End, Error, Finished, Launch, powershell, sandbox};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 /// How long to go on reading from a pipe that a process beyond our reach holds open.
@@ -46,7 +46,7 @@ pub(crate) fn execute(
         return Err(Error::Start(format!("the folder {} no longer exists", working.display())));
     }
 
-    let (shell, arguments) = host.shell(&launch.command);
+    let shell = host.shell();
     let mut command = match launch.confinement {
         Confinement::Sandboxed { sandbox, network } => {
             sandbox::command(sandbox, network, launch, &host, &shell, working).map_err(Error::sandbox)?
@@ -57,7 +57,12 @@ pub(crate) fn execute(
             command
         }
     };
-    command.args(arguments).current_dir(working).env("PATH", &host.path).envs(UNATTENDED);
+    if cfg!(windows) {
+        powershell::hand_over(&launch.command, &mut command);
+    } else {
+        command.args(["-c", "--", &launch.command]);
+    }
+    command.current_dir(working).env("PATH", &host.path).envs(UNATTENDED);
     command
         .envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, &temp)))
         .env("ATTACHMENTS", launch.private.join(ATTACHMENTS));

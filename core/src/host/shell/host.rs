@@ -40,21 +40,10 @@ impl Host {
         self
     }
 
-    /// The program and the arguments that run `script`.
-    pub(crate) fn shell(&self, script: &str) -> (PathBuf, Vec<String>) {
-        let find = |name: &str| which::which_in_global(name, Some(&self.path)).ok()?.next();
-        if cfg!(windows) {
-            // Encoded, the script need not survive the quoting rules of a Windows command line.
-            let script = format!(
-                "[Console]::OutputEncoding = [Text.UTF8Encoding]::new(); $ProgressPreference = 'SilentlyContinue'\n{script}"
-            );
-            let bytes: Vec<u8> = script.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let encoded = base64::Engine::encode(&base64::engine::general_purpose::STANDARD, bytes);
-            let arguments = ["-NoProfile", "-NonInteractive", "-OutputFormat", "Text", "-EncodedCommand", &encoded];
-            (find("pwsh").unwrap_or_else(|| "powershell.exe".into()), arguments.map(String::from).into())
-        } else {
-            (find("bash").unwrap_or_else(|| "/bin/sh".into()), ["-c", "--", script].map(String::from).into())
-        }
+    pub(crate) fn shell(&self) -> PathBuf {
+        let (best, usual) = if cfg!(windows) { ("pwsh", "powershell.exe") } else { ("bash", "/bin/sh") };
+        let found = which::which_in_global(best, Some(&self.path)).ok().and_then(|mut found| found.next());
+        found.unwrap_or_else(|| usual.into())
     }
 }
 

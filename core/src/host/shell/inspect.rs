@@ -40,6 +40,10 @@ fn inspect_at(command: &str, scope: &Scope, home: Option<&Path>) -> Intent {
     if budget.is_spent() {
         reader.disk.delete_unknown(command);
     }
+    // Read as bash, PowerShell shows its plain edits, but few of its ways to delete.
+    if cfg!(windows) {
+        super::powershell::deleting_lines(command).for_each(|line| reader.disk.delete_unknown(line));
+    }
     reader.disk.into_intent()
 }
 

@@ -26,9 +26,11 @@ impl PrivateFolder {
         builder.prefix(PREFIX);
         #[cfg(unix)]
         let folder = {
+            use crate::base::path::Real;
+
             builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
             // Sandboxes go by paths that are free of links.
-            let within = |parent: &Path| builder.tempdir_in(parent.canonicalize()?);
+            let within = |parent: &Path| builder.tempdir_in(parent.real()?);
             // On many Linux systems /tmp is memory, and /var/tmp never is.
             let on_disk = if cfg!(target_os = "linux") { within(Path::new("/var/tmp")).ok() } else { None };
             on_disk.map_or_else(|| within(&std::env::temp_dir()), Ok)

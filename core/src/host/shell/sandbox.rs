@@ -14,6 +14,7 @@ use tokio_util::sync::CancellationToken;
 use super::execute::execute;
 use super::host::Host;
 use super::{Confinement, End, Finished, Launch, MAX_TEMP_BYTES, PrivateFolder};
+use crate::base::path::Real;
 use crate::host::scope::{Landmarks, Scope};
 pub(super) use cell::command;
 
@@ -45,7 +46,7 @@ impl Sandbox {
 
     /// Runs one of our own programs with no network. Of the user's files it has only `library` and `private`.
     pub(crate) fn around(self, program: &Path, library: Option<PathBuf>, private: &Path) -> io::Result<Command> {
-        let program = program.canonicalize()?;
+        let program = program.real()?;
         // Those that this process was started with.
         let libraries = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
         let folders = std::env::split_paths(&libraries).filter(|folder| folder.is_absolute());

@@ -14,6 +14,7 @@ use tokio_util::sync::CancellationToken;
 use super::host::Host;
 use super::{Confinement, End, Finished, Launch, MAX_TEMP_BYTES, PrivateFolder, Sandbox, run_on};
 use crate::base::home::Home;
+use crate::base::path::Real;
 use crate::feature::copies::{Copies, Terms};
 use crate::host::scope::{Access, Landmarks, Scope, SharedFolder};
 use crate::store::Store;
@@ -48,7 +49,7 @@ impl World {
         println!("{confinement:?}");
         // Not in /tmp, which Bubblewrap replaces whatever the policy says.
         let folder = tempfile::tempdir_in("/var/tmp").unwrap();
-        let root = folder.path().canonicalize().unwrap();
+        let root = folder.path().real().unwrap();
         let host =
             Host { home: Some(root.join("home")), path: "/usr/local/bin:/usr/bin:/bin".into(), ..Host::default() };
         let mut world = Self { _folder: folder, root, host, scope: Scope::default(), confinement };

@@ -9,6 +9,9 @@ use std::ffi::OsStr;
 use std::io;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 
+#[cfg(windows)]
+pub(crate) use platform::tie_children;
+
 /// A command for [`Tree::spawn`]. It has no input, no terminal, and none of Waggle's open files.
 pub(crate) fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
@@ -25,6 +28,8 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
+        #[cfg(windows)]
+        platform::hold_back(&mut command);
         let mut root = command.spawn()?;
         let tie = platform::Tie::new(&root).inspect_err(|_| drop(root.kill().and_then(|()| root.wait())))?;
         Ok(Self { root, tie: Some(tie) })

@@ -13,6 +13,7 @@ use pdfium_render::prelude::{
 
 use self::columns::Letter;
 use super::{Converted, Error, Extracted, Kind, MAX_PAGES, MAX_TEXT_BYTES, SCANNED_PAGES};
+use crate::base::path::Real;
 use crate::media::picture::{self, Pixels, Prepared};
 use crate::media::table::on_one_line;
 
@@ -41,7 +42,7 @@ pub(super) fn page(bytes: &[u8], number: usize) -> Result<Converted, Error> {
 
 /// Where libpdfium is for the executable `program`: in a build folder, a Linux package or a macOS bundle.
 pub fn find_library(program: &Path) -> Option<PathBuf> {
-    let program = program.canonicalize().ok()?;
+    let program = program.real().ok()?;
     let folder = program.parent()?;
     let above = folder.parent().unwrap_or(folder);
     // Only cargo's test binaries look straight above them, where a stranger's library could be otherwise.

@@ -1,15 +1,17 @@
 //! Whether there is a GPU, and whether a build of llama-server can use it.
 
+use std::io::ErrorKind;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use process_control::{ChildExt, Control};
 
-use super::keeper::detach;
+use super::{Error, keeper};
 
 /// A driver may take some seconds to wake its GPU.
 const TIME_LIMIT: Duration = Duration::from_secs(20);
+const STATUS_DLL_NOT_FOUND: u32 = 0xC000_0135;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Device {
@@ -19,18 +21,29 @@ pub enum Device {
 
 /// What the program would run a model on. `None` if it does not start. Blocks.
 pub fn device(program: &Path) -> Option<Device> {
-    let mut command = Command::new(program);
-    command.arg("--list-devices").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let child = detach(&mut command).spawn().ok()?;
-    let output = child.controlled_with_output().time_limit(TIME_LIMIT).terminate_for_timeout().wait().ok()??;
-    if !output.status.success() {
-        return None;
-    }
+    let listing = list(program).ok()?;
     let is_told_not_to = [("LLAMA_ARG_DEVICE", "none"), ("LLAMA_ARG_N_GPU_LAYERS", "0")]
         .iter()
         .any(|(variable, off)| std::env::var_os(variable).is_some_and(|value| value == *off));
-    let listed = String::from_utf8_lossy(&output.stdout).lines().find_map(gpu);
+    let listed = listing.lines().find_map(gpu);
     Some(if is_told_not_to { Device::Cpu } else { listed.unwrap_or(Device::Cpu) })
+}
+
+/// The program's list of devices. The error says why it does not start on this system. Blocks.
+pub(super) fn list(program: &Path) -> Result<String, Error> {
+    let unfit = |cause: String| Error::Unfit { cause };
+    let mut command = keeper::command(program);
+    command.arg("--list-devices").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let ended = command
+        .spawn()
+        .and_then(|child| child.controlled_with_output().time_limit(TIME_LIMIT).terminate_for_timeout().wait());
+    let output =
+        ended.and_then(|output| output.ok_or(ErrorKind::TimedOut.into())).map_err(|error| unfit(error.to_string()))?;
+    match output.status.code() {
+        Some(0) => Ok(String::from_utf8_lossy(&output.stdout).into()),
+        Some(code) if code as u32 == STATUS_DLL_NOT_FOUND => Err(Error::NoRuntime),
+        _ => Err(unfit(format!("{}{}", String::from_utf8_lossy(&output.stderr), output.status))),
+    }
 }
 
 /// Whether a driver shows a GPU. Only the build itself can tell whether it is of use.

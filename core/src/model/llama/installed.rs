@@ -7,6 +7,7 @@ use super::header::Dimensions;
 use super::name::Name;
 use super::{Error, LocalModel, scan};
 use crate::base::home::Home;
+use crate::base::path::Real;
 
 /// What the server needs beside the model and its window.
 const WORKING_BYTES: u64 = 300_000_000;
@@ -71,8 +72,8 @@ impl Installed {
 
 /// A link among the downloads may lead to the user's own folder.
 fn is_download(model: &Path, home: &Home) -> bool {
-    let folder = model.parent().and_then(|folder| folder.canonicalize().ok());
-    folder.zip(home.models().canonicalize().ok()).is_some_and(|(folder, downloads)| folder.starts_with(downloads))
+    let folder = model.parent().and_then(|folder| folder.real().ok());
+    folder.zip(home.models().real().ok()).is_some_and(|(folder, downloads)| folder.starts_with(downloads))
 }
 
 fn name_of(path: &Path) -> Option<Name<'_>> {

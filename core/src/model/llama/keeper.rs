@@ -2,6 +2,7 @@
 //!
 //! No process that uses the server can be its parent: it may be killed, or end while another still needs the server.
 
+use std::env;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Write};
@@ -45,6 +46,8 @@ pub(super) fn start(executable: &Path, shared: &Shared, order: &Order) -> io::Re
 }
 
 fn serve(shared: &Shared) -> io::Result<()> {
+    #[cfg(windows)]
+    crate::host::shell::tree::tie_children()?;
     let _keeper = shared.wait_for(Lock::Keeper)?;
     let Some(order) = shared.order()? else { return Ok(()) };
     // Failures are logged while the lock is held: its release is the signal to read the log.
@@ -73,7 +76,7 @@ fn watch(shared: &Shared, order: &Order) -> io::Result<Option<File>> {
 
 fn server_command(shared: &Shared, order: &Order) -> Command {
     let Order { setup, port, key, cpu_program } = order;
-    let mut command = Command::new(order.program());
+    let mut command = command(order.program());
     command.arg("--model").arg(&setup.model);
     if let Some(mmproj) = &setup.mmproj {
         command.arg("--mmproj").arg(mmproj);
@@ -85,13 +88,26 @@ fn server_command(shared: &Shared, order: &Order) -> Command {
         command.args(["--device", "none"]);
     }
     // It reports progress, and notices a Stop, only between batches. It computes no more than this at once anyway.
-    if std::env::var_os("LLAMA_ARG_BATCH").or(std::env::var_os("LLAMA_ARG_UBATCH")).is_none() {
+    if env::var_os("LLAMA_ARG_BATCH").or(env::var_os("LLAMA_ARG_UBATCH")).is_none() {
         command.env("LLAMA_ARG_BATCH", "512");
     }
     // Other users can read a process's arguments, but not its environment.
     command.env("LLAMA_API_KEY", key);
     #[cfg(target_os = "linux")]
     die_with_keeper(&mut command);
+    command
+}
+
+/// For a llama-server. On Windows it needs the Visual C++ runtime, which the installer puts beside Waggle.
+pub(super) fn command(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    if cfg!(windows)
+        && let Ok(waggle) = env::current_exe()
+    {
+        let path = env::var_os("PATH").unwrap_or_default();
+        let folders = env::split_paths(&path).chain(waggle.parent().map(Path::to_owned));
+        command.env("PATH", env::join_paths(folders).unwrap_or_else(|_| path.clone()));
+    }
     detach(&mut command);
     command
 }
@@ -130,7 +146,7 @@ fn die_with_keeper(command: &mut Command) {
 }
 
 /// Keeps a terminal's Ctrl+C from reaching the process, and on Windows gives it no console window.
-pub(super) fn detach(command: &mut Command) -> &mut Command {
+fn detach(command: &mut Command) -> &mut Command {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     #[cfg(windows)]

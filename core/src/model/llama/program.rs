@@ -145,6 +145,11 @@ fn install_best(
     job: &mut Job,
 ) -> Result<PathBuf, Error> {
     let cpu_program = install_in(folder, BUILD, for_cpu, job)?;
+    if let Err(error) = device::list(&cpu_program) {
+        // Else it would count as installed.
+        fs::remove_dir_all(folder.join(BUILD)).map_err(download::Error::at(folder))?;
+        return Err(error);
+    }
     let Some(for_gpu) = for_gpu else { return Ok(cpu_program) };
     match install_in(folder, VULKAN_FOLDER, for_gpu, job) {
         Ok(program) if matches!(device(&program), Some(Device::Gpu { .. })) => return Ok(program),

@@ -4,7 +4,6 @@
 mod tests;
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -13,6 +12,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::LocalModel;
 use super::name::Name;
+use crate::base::path::Real;
 
 const MAX_DEPTH: usize = 8;
 
@@ -30,7 +30,7 @@ pub(crate) fn scan(folders: &[PathBuf]) -> Vec<LocalModel> {
     let mut models = Vec::new();
     let (mut files, mut ids) = (HashSet::new(), HashSet::new());
     for mut model in folders.iter().flat_map(|folder| oldest_first(folder)) {
-        if !files.insert(fs::canonicalize(&model.path).unwrap_or_else(|_| model.path.clone())) {
+        if !files.insert(model.path.real().unwrap_or_else(|_| model.path.clone())) {
             continue;
         }
         while !ids.insert(model.id.clone()) {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use crate::base::path;
 use crate::chat::branch;
 use crate::chat::media::{Image, ImageFormat};
 use crate::host::shell::{ATTACHMENTS, Error};
@@ -40,9 +41,10 @@ fn picture_name(image: &Image) -> String {
 /// A name may come from an import, and so be anything.
 fn file_name(name: &str) -> String {
     let last = name.rsplit(['/', '\\']).next().unwrap_or_default();
-    let is_forbidden = |letter: char| letter.is_control() || (cfg!(windows) && r#"<>:"|?*"#.contains(letter));
+    let is_forbidden = |letter: char| letter.is_control() || (cfg!(windows) && path::NOT_IN_NAMES.contains(letter));
     match last[last.ceil_char_boundary(last.len().saturating_sub(200))..].replace(is_forbidden, "_") {
         name if name.trim_matches(['.', ' ']).is_empty() => "unnamed".into(),
+        name if cfg!(windows) && path::is_reserved(&name) => format!("_{}", name.trim_end_matches(['.', ' '])),
         name => name,
     }
 }

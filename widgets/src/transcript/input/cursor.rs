@@ -1,4 +1,4 @@
-//! The keys that move a screen reader's cursor.
+//! The cursor that the keys move through all that can be read or pressed.
 
 use iced::keyboard::{Modifiers, key::Named};
 
@@ -14,6 +14,9 @@ const MARGIN: f32 = 64.0;
 impl Handler<'_, '_> {
     /// `false` if the key means nothing here.
     pub(super) fn read_on(&mut self, key: Named, modifiers: Modifiers) -> bool {
+        if self.state.words.is_none() {
+            return false;
+        }
         let sections = &self.content.sections;
         let Some((row, at)) = self.state.cursor.filter(|(row, _)| sections.get(row.section).is_some()) else {
             return matches!(key, Named::ArrowUp | Named::ArrowDown | Named::End | Named::Home) && self.enter(key);
@@ -88,7 +91,7 @@ impl Handler<'_, '_> {
     /// The selection shows where it is.
     fn move_cursor(&mut self, cursor: Cursor) {
         let row = cursor.0;
-        self.stops(row);
+        self.state.marked = self.stops(row).into_iter().nth(cursor.1).and_then(|stop| stop.target);
         self.state.cursor = Some(cursor);
         self.select(Some(Selection {
             start: Place::start_of(row),

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::budget::Budget;
 use super::{Intent, Value};
+use crate::base::path::Real;
 use crate::host::scope::Scope;
 
 /// Stands for the command's temp folder, which does not exist yet.
@@ -87,6 +88,9 @@ impl<'a> Disk<'a> {
     /// once the budget is spent.
     pub(crate) fn resolve(&self, folder: Option<&Path>, name: &str) -> Option<PathBuf> {
         let name = Path::new(name);
+        if self.scope.is_foreign(name) {
+            return None;
+        }
         let mut path = if name.has_root() { PathBuf::new() } else { folder?.to_owned() };
         self.budget.lookup(path.as_os_str().len() + name.as_os_str().len())?;
         for component in name.components() {
@@ -97,7 +101,7 @@ impl<'a> Disk<'a> {
             }
             self.budget.lookup(path.as_os_str().len())?;
             if path.is_symlink() {
-                path = path.canonicalize().unwrap_or(path);
+                path = path.real().unwrap_or(path);
             }
         }
         Some(path)

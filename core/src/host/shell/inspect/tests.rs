@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{Intent, inspect_at};
+use crate::base::path::Real;
 use crate::host::scope::{Access, Scope, SharedFolder};
 
 /// A home folder with `diary.txt` and the shared folder `my [notes]`.
@@ -17,7 +18,7 @@ struct Fixture {
 impl Fixture {
     fn new() -> Self {
         let root = tempfile::tempdir().unwrap();
-        let home = root.path().canonicalize().unwrap().join("home");
+        let home = root.path().real().unwrap().join("home");
         let shared = home.join("my [notes]");
         fs::create_dir_all(shared.join("src")).unwrap();
         for name in ["a.txt", "b c.txt", ".env", "src/m.rs", "../diary.txt"] {

@@ -90,7 +90,7 @@ fn a_configured_program_is_not_replaced_by_another() {
 
 #[cfg(unix)]
 #[tokio::test]
-async fn the_gpu_build_stays_only_if_it_starts_and_finds_a_gpu() {
+async fn a_build_stays_only_if_it_starts_and_the_gpu_build_if_it_finds_a_gpu() {
     let archive = |home: &Home, name: &str, script: &str| {
         let mut zip = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
         zip.start_file(PROGRAM, zip::write::SimpleFileOptions::default().unix_permissions(0o755)).unwrap();
@@ -114,4 +114,11 @@ async fn the_gpu_build_stays_only_if_it_starts_and_finds_a_gpu() {
         assert_eq!(installed, Ok(home.llama().join(chosen).join(PROGRAM)));
         assert_eq!(home.llama().join(VULKAN_FOLDER).exists(), chosen == VULKAN_FOLDER);
     }
+
+    let temporary = TempDir::new().unwrap();
+    let home = Home::at(temporary.path());
+    let (folder, too_new) = (home.llama(), archive(&home, "cpu.zip", "echo 'GLIBC_2.38 not found' >&2; exit 1"));
+    let refused = Job::run(drop, move |job| install_best(&folder, None, &too_new, job)).await;
+    assert!(matches!(&refused, Err(Error::Unfit { cause }) if cause.contains("GLIBC_2.38")), "{refused:?}");
+    assert!(!home.llama().join(BUILD).exists());
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::toolchains::Toolchains;
+use crate::base::path::Real;
 use crate::host::scope::Scope;
 use crate::host::shell::Launch;
 use crate::host::shell::host::{Host, Variables};
@@ -34,7 +35,7 @@ pub(crate) fn prepare(host: &Host, launch: &Launch, toolchains: &Toolchains, net
 fn home(host: &Host, scope: &Scope, toolchains: &Toolchains, private: &Path) -> io::Result<PathBuf> {
     let mut links: BTreeMap<&Path, &Path> =
         toolchains.in_home.iter().map(|(name, path)| (name.as_path(), path.as_path())).collect();
-    if let Some(real) = host.home.as_ref().and_then(|home| home.canonicalize().ok()) {
+    if let Some(real) = host.home.as_ref().and_then(|home| home.real().ok()) {
         if scope.access(&real).is_some() {
             return Ok(real);
         }

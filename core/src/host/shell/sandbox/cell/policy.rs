@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::toolchains::{self, Toolchains};
+use crate::base::path::Real;
 use crate::host::scope::{Access, HIDDEN_NAME, Scope};
 use crate::host::shell::host::Host;
 use crate::host::shell::{ATTACHMENTS, Launch};
@@ -40,7 +41,7 @@ impl Policy {
         let Launch { scope, landmarks, locked, private, .. } = launch;
         let mut policy =
             Self { sockets: landmarks.sockets.clone(), private: private.clone(), network, ..Self::default() };
-        let home = host.home.as_ref().and_then(|home| home.canonicalize().ok());
+        let home = host.home.as_ref().and_then(|home| home.real().ok());
         for path in SYSTEM.split_whitespace() {
             policy.allow_reading(path.as_ref(), scope);
         }
@@ -48,9 +49,8 @@ impl Policy {
         if let Some(home) = home.as_ref().filter(|home| policy.access(home).is_some() && scope.access(home).is_none()) {
             policy.rules.insert(home.clone(), None);
         }
-        let holds_home = |path: &Path| {
-            home.as_ref().zip(path.canonicalize().ok()).is_some_and(|(home, path)| home.starts_with(path))
-        };
+        let holds_home =
+            |path: &Path| home.as_ref().zip(path.real().ok()).is_some_and(|(home, path)| home.starts_with(path));
         for path in toolchains.paths.iter().filter(|path| !holds_home(path)) {
             policy.allow_reading(path, scope);
         }
@@ -76,17 +76,19 @@ impl Policy {
     }
 
     fn allow_reading(&mut self, path: &Path, scope: &Scope) {
-        let Ok(real) = path.canonicalize() else { return };
-        self.links.extend(path.ancestors().filter(|step| step.is_symlink()).filter_map(|link| {
-            Some((link.parent()?.canonicalize().ok()?.join(link.file_name()?), link.canonicalize().ok()?))
-        }));
+        let Ok(real) = path.real() else { return };
+        self.links.extend(
+            path.ancestors()
+                .filter(|step| step.is_symlink())
+                .filter_map(|link| Some((link.parent()?.real().ok()?.join(link.file_name()?), link.real().ok()?))),
+        );
         if self.access(&real).is_none() && scope.access(&real).is_none() {
             self.rules.insert(real, Some(Access::ReadOnly));
         }
     }
 
     fn hide(&mut self, secret: &Path) {
-        let Ok(secret) = secret.canonicalize() else { return };
+        let Ok(secret) = secret.real() else { return };
         self.rules.retain(|path, _| !path.starts_with(&secret));
         if self.access(&secret).is_some() {
             self.pin_around(&secret);

@@ -5,6 +5,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use crate::base::path::Real;
 use crate::host::shell::host::Host;
 
 const IN_HOME: &str = "
@@ -86,7 +87,7 @@ fn named_by(host: &Host, variable: &str) -> Option<PathBuf> {
 fn beside(programs: &Path, host: &Host) -> Vec<PathBuf> {
     // `~/share` and `~/.local/share` hold the user's data, not a toolchain's.
     let is_personal = |prefix: &Path| {
-        let is_home = |home: &PathBuf| home.canonicalize().ok() == prefix.canonicalize().ok();
+        let is_home = |home: &PathBuf| home.real().ok() == prefix.real().ok();
         prefix.ends_with(".local") || host.home.as_ref().is_some_and(is_home)
     };
     let prefix = programs.parent().filter(|_| programs.ends_with("bin") || programs.ends_with("shims"));
