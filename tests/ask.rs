@@ -83,7 +83,9 @@ fn bad_input_is_named_and_nothing_is_overwritten() {
     site.configure("");
     assert!(site.fail(&["ask", "Go.", "--chat", "0123456789abcdef"]).contains("no chat"));
     assert!(site.fail(&["ask", " "]).contains("empty"));
-    assert!(site.fail(&[]).contains("no display"));
+    if cfg!(target_os = "linux") {
+        assert!(site.fail(&[]).contains("no display"));
+    }
 }
 
 #[test]

@@ -19,6 +19,10 @@ fn holds(now: &Value, then: &Value) -> bool {
         (Value::Array(now), Value::Array(then)) => {
             now.len() == then.len() && now.iter().zip(then).all(|(now, then)| holds(now, then))
         }
+        // Windows keeps a file's time in steps of 100 ns.
+        (Value::Number(now), Value::Number(then)) if cfg!(windows) && then.as_u64() > Some(1_000_000) => {
+            now == then || now.as_u64() == then.as_u64().map(|nanoseconds| nanoseconds / 100 * 100)
+        }
         _ => now == then,
     }
 }

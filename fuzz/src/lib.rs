@@ -1,6 +1,10 @@
 //! What the targets share.
 
-use waggle_markup::markdown::{Document, Kind, MAX_BYTES, MAX_DEPTH, Rich, Syntax};
+use waggle_markup::markdown::{Document, Kind, MAX_BYTES, MAX_DEPTH, Rich, Syntax, html, source};
+
+struct Bare;
+
+impl html::Medium for Bare {}
 
 /// The input as text. A part between two `§` is repeated up to `length` bytes, so that short inputs reach the limits.
 pub fn stretched(input: &[u8], length: usize) -> String {
@@ -14,6 +18,7 @@ pub fn stretched(input: &[u8], length: usize) -> String {
 pub fn check_document(syntax: Syntax, source: &str) {
     let whole = Document::parse(syntax, source.to_owned());
     check_blocks(&whole);
+    std::hint::black_box((source::write(whole.blocks(), syntax), html::write(whole.blocks(), &Bare)));
 
     let mut streamed = Document::streaming(syntax);
     let mut rest = source;

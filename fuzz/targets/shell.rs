@@ -5,6 +5,7 @@ use std::fs;
 use std::sync::LazyLock;
 
 use tempfile::TempDir;
+use waggle_core::path::Real;
 
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
     let folder = tempfile::tempdir().expect("a temp folder");
@@ -16,6 +17,6 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let path = FOLDER.path().canonicalize().expect("the folder's path");
+    let path = FOLDER.path().real().expect("the folder's path");
     waggle_core::fuzzing::command(&waggle_fuzz::stretched(input, 1000), &path);
 });

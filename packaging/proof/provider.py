@@ -51,7 +51,8 @@ class Provider:
 
             def do_POST(self) -> None:
                 body = self.rfile.read(int(self.headers["Content-Length"]))
-                if self.path.endswith("/chat/completions") and script:
+                # Only the request for a title has no tools. Without one, a chat keeps its first words.
+                if self.path.endswith("/chat/completions") and script and "tools" in json.loads(body):
                     requests.append(body.decode())
                     self.reply("text/event-stream", script.pop(0))
                 else:

@@ -64,8 +64,11 @@ class Screen:
     def key(self, keys: str) -> None:
         self.run("xdotool", "key", keys)
 
-    def enter(self, text: str) -> None:
+    def type(self, text: str) -> None:
         self.run("xdotool", "type", "--delay", "40", text)
+
+    def enter(self, text: str) -> None:
+        self.type(text)
         self.run("xdotool", "sleep", "1", "key", "Return")
 
     def click(self, word: str) -> None:

@@ -1,4 +1,4 @@
-"""One sitting of an ordinary user at the installed Waggle: visit.py SITTING ROOT RESULTS.
+"""One sitting of a user at the installed Waggle: visit.py SITTING ROOT RESULTS.
 
 packaging/prove starts it with mounts, processes and a network of its own, all of which end with it.
 """
@@ -12,65 +12,18 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
-import pdf
+import samples
 from provider import SETTINGS, Provider, call, say
-from screen import PATIENCE, SCALE, Failure, Screen, wait_for
+from screen import Failure, wait_for
+from user import LinuxUser, User, WineUser, require
 
-HOME = "/home/user"
-SOCKETS = Path("/tmp/.X11-unix")
-
-
-def require(holds: object, otherwise: str) -> None:
-    if not holds:
-        raise Failure(otherwise)
+LOCAL_MODELS = '\n# Written by hand.\n[providers.local]\nkind = "llama"\n'
 
 
-@dataclass
-class User:
-    root: Path
-    screen: Screen
-    # Without an ending.
-    record: Path
-
-    def command(self, *words: str) -> list[str]:
-        env = [f"HOME={HOME}", "PATH=/usr/bin:/bin", "LANG=C.UTF-8", f"DISPLAY={self.screen.display}"]
-        env += [f"WINIT_X11_SCALE_FACTOR={SCALE}"]
-        return ["chroot", "--userspec=user:user", str(self.root), "env", "-i", "-C", HOME, *env, *words]
-
-    def run(self, *words: str, stdin: bytes = b"") -> str:
-        done = subprocess.run(self.command(*words), input=stdin, capture_output=True, timeout=PATIENCE, check=False)
-        require(done.returncode == 0, f"{' '.join(words)} failed: {(done.stdout + done.stderr).decode()}")
-        return done.stdout.decode()
-
-    def write(self, path: str, content: bytes) -> None:
-        self.run("mkdir", "-p", str(Path(path).parent))
-        self.run("dd", f"of={path}", stdin=content)
-
-    def chats(self) -> dict[str, str]:
-        """Titles by id."""
-        return {
-            chat["id"]: chat["title"] for chat in map(json.loads, self.run("waggle", "chats", "--json").splitlines())
-        }
-
-    @contextmanager
-    def window(self, *options: str) -> Iterator[Screen]:
-        with self.record.with_suffix(".log").open("w") as log:
-            waggle = subprocess.Popen(self.command("waggle", *options), stdout=log, stderr=log)
-        try:
-            wait_for("the window", lambda: waggle.poll() is not None or self.screen.locate("Settings"))
-            require(waggle.poll() is None, f"waggle ended with {waggle.returncode}")
-            self.screen.focus("waggle")
-            yield self.screen
-        finally:
-            self.screen.save(self.record.with_suffix(".png"))
-        self.screen.key("ctrl+q")
-        wait_for("Ctrl+Q to end it", lambda: waggle.poll() is not None)
-        require(waggle.returncode == 0, f"waggle ended with {waggle.returncode}")
+def configure(user: User, before: str = "", after: str = "") -> None:
+    user.write(user.settings, (before + SETTINGS + after).encode())
 
 
 def chat(user: User) -> None:
@@ -80,7 +33,7 @@ def chat(user: User) -> None:
         call("create_chart", type="bar", title="Harvest", labels=["Spring", "Autumn"], series=series),
         say("[[art:1]]\n\nFinished drawing."),
     )
-    user.write(".config/waggle/settings.toml", SETTINGS.encode())
+    configure(user)
     with user.window() as screen:
         screen.enter("What is on toast?")
         screen.read("Marmalade")
@@ -90,15 +43,15 @@ def chat(user: User) -> None:
         screen.read("Finished")
         screen.read("Autumn")
         screen.click("PNG")
-        saved = user.root / HOME.lstrip("/") / "Harvest.png"
-        wait_for(saved.name, lambda: saved.exists() and saved.read_bytes().endswith(b"IEND\xaeB`\x82"))
+        saved = wait_for("the chart's file", lambda: next(user.home.rglob("Harvest.png"), None))
+        wait_for("its end", lambda: saved.read_bytes().endswith(b"IEND\xaeB`\x82"))
         shutil.copy(saved, user.record.with_name("chart.png"))
-    user.run("waggle", "doctor")
+    user.record.with_name("doctor.log").write_text(user.run("doctor"))
 
 
 def attach(user: User) -> None:
     provider = Provider(say("That is about Beekeeping."))
-    user.write("almanac.pdf", pdf.with_text("The hive holds 48213 bees."))
+    user.write("almanac.pdf", samples.pdf("The hive holds 48213 bees."))
     with user.window() as screen:
         screen.key("ctrl+n")
         screen.key("ctrl+m")
@@ -107,7 +60,7 @@ def attach(user: User) -> None:
         # GTK loses keys while it opens the field for a path.
         screen.key("ctrl+l")
         time.sleep(2)
-        screen.enter(f"{HOME}/almanac.pdf")
+        screen.enter(f"{user.typed_home}/almanac.pdf")
         wait_for("the dialog to close", lambda: not screen.windows("zenity"))
         screen.focus("waggle")
         screen.read("almanac")
@@ -116,38 +69,103 @@ def attach(user: User) -> None:
         require("48213 bees" in provider.requests[0], "the PDF's text did not reach the model")
 
 
+def work(user: User) -> None:
+    folder = "Meine Entwürfe"
+    letter, original = user.home / folder / "Größe.txt", "Zwölf Gläser\r\nDrei Körbe\r\n".encode("cp1252")
+    user.write(f"{folder}/{letter.name}", original)
+    user.write("almanac.pdf", samples.pdf("The hive holds 48213 bees."))
+    user.write("Bücher.docx", samples.docx("The shelf holds 907 books."))
+    configure(user, before=f"shared_folders = [{json.dumps(f'{user.typed_home}/{folder}')}]\n")
+    provider = Provider(
+        call("local_read_file", path=letter.name, numbered=True),
+        call(
+            "local_edit_file",
+            path=f"{user.typed_home}/{folder}/{letter.name}",
+            startLine=2,
+            endLine=2,
+            newContent="Fünf",
+        ),
+        call("local_read_file", path=f"../{user.settings}"),
+        say("Changed."),
+        say("Read."),
+    )
+    turn = user.lines("ask", "Count again.")
+    results = [line for line in turn if line["type"] == "tool_result"]
+    require([bool(result["ok"]) for result in results] == [True, True, False], f"the tools gave {results}")
+    require(
+        letter.read_bytes() == "Zwölf Gläser\r\nFünf\r\n".encode("cp1252"), f"the file holds {letter.read_bytes()!r}"
+    )
+    require("\\\\?" not in provider.requests[-1], "a verbatim path reached the model")
+    user.run("undo", turn[0]["id"], "--yes")
+    require(letter.read_bytes() == original, "Undo did not bring the file back")
+
+    user.run("ask", "Read these.", "--attach", "almanac.pdf", "--attach", "Bücher.docx")
+    for words in ("48213 bees", "907 books"):
+        require(words in provider.requests[-1], f'"{words}" did not reach the model')
+
+
+def transcribe(user: User) -> None:
+    speak = ["espeak-ng", "-v", "en-us", "-s", "140", "--stdout", "What is the capital of France?"]
+    user.write("question.wav", subprocess.run(speak, capture_output=True, check=True).stdout)
+    user.write("whisper.bin", Path(os.environ["SPEECH_MODEL"]).read_bytes())
+    configure(user, after=f'\n[speech]\nlanguage = "en"\nmodel = {json.dumps(f"{user.typed_home}/whisper.bin")}\n')
+    heard = user.run("transcribe", "question.wav")
+    require("capital" in heard.lower(), f"it heard {heard!r}")
+    configure(user)
+
+
 def resume(user: User) -> None:
     provider = Provider(say("Welcome back."))
-    chats = user.chats()
-    first = [id for id, title in chats.items() if "toast" in title]
-    require(len(chats) == 2 and first, f"the two chats were not kept: {chats}")
-    with user.window("--chat", first[0]) as screen:
+    with user.window("--chat", user.chat_about("toast")) as screen:
         screen.read("Autumn")
         screen.enter("Still there?")
         screen.read("Welcome")
         require("Marmalade" in provider.requests[0], "the model did not get the earlier messages")
 
 
-def connect(root: Path) -> None:
-    """Gives the clean system what a booted one has, and the display's socket."""
-    sockets = root / SOCKETS.relative_to("/")
-    for folder in (SOCKETS, sockets):
-        if not folder.is_dir():
-            folder.mkdir()
-            folder.chmod(0o1777)
-    subprocess.run(["mount", "--bind", sockets, SOCKETS], check=True)
-    subprocess.run(["mount", "-t", "proc", "proc", root / "proc"], check=True)
-    subprocess.run(["mount", "-t", "sysfs", "-o", "ro", "sysfs", root / "sys"], check=True)
-    subprocess.run(["mount", "-t", "tmpfs", "tmpfs", root / "dev/shm"], check=True)
-    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+def settle(user: User) -> None:
+    """With an earlier release, and so only with what that has."""
+    exercise = {"question": "How many Legs has a bee?", "answer": "6", "hints": ["An insect."], "solution": "Six."}
+    Provider(
+        say("It is **Marmalade** today."),
+        call("plan_add", titles=["Anatomy"]),
+        call("give_exercise", entry=1, kind="maths", **exercise),
+        say("Well done."),
+    )
+    configure(user, after=LOCAL_MODELS)
+    user.write(".local/share/waggle/models/own/hive/drone.gguf", samples.gguf())
+    user.run("ask", "What is on toast?")
+    lesson = user.lines("ask", "Bees", "--learn")[0]["id"]
+    user.run("ask", "6", "--chat", lesson)
+    require("drone" in user.run("models"), "the model is not listed")
+    with user.window("--chat", user.chat_about("toast")) as screen:
+        screen.read("Marmalade")
+        screen.type("Perhaps with Quinces")
+        screen.read("Quinces")
+
+
+def find(user: User) -> None:
+    provider = Provider(say("Welcome back."))
+    require((user.home / user.settings).read_text() == SETTINGS + LOCAL_MODELS, "the settings have changed")
+    require("drone" in user.run("models"), "the model is gone")
+    user.run("export", user.chat_about("Bees"), "lesson.json")
+    deck = json.dumps(json.loads((user.home / "lesson.json").read_text()).get("deck"))
+    require("Legs has a bee" in deck and "reviews" in deck, f"the card is gone: {deck}")
+    with user.window("--chat", user.chat_about("toast")) as screen:
+        screen.read("Marmalade")
+        screen.read("Quinces")
+        screen.enter("")
+        screen.read("Welcome")
+        require("Marmalade" in provider.requests[0] and "Quinces" in provider.requests[0], "the chat did not go on")
 
 
 def main(sitting: str, root: str, results: str) -> None:
     require(os.getpid() == 1, "only packaging/prove can start this")
-    connect(Path(root))
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    sittings = {visit.__name__: visit for visit in (chat, attach, work, transcribe, resume, settle, find)}
+    kind = WineUser if Path(root, "drive_c").is_dir() else LinuxUser
     with tempfile.TemporaryDirectory() as folder:
-        user = User(Path(root), Screen(Path(folder)), Path(results, sitting))
-        {"chat": chat, "attach": attach, "resume": resume}[sitting](user)
+        sittings[sitting](kind(Path(root), Path(folder), Path(results, sitting)))
 
 
 if __name__ == "__main__":

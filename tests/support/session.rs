@@ -53,6 +53,7 @@ impl Session {
         self.engine.send(Command::Send { chat, message, options: options.clone().into() });
     }
 
+    #[cfg(unix)]
     pub(crate) fn stop(&mut self, chat: Id<Chat>) {
         self.engine.send(Command::Stop(chat));
         self.end_of(chat).unwrap();

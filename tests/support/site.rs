@@ -120,6 +120,8 @@ impl Site {
             .env("PATH", env::var_os("PATH").unwrap())
             .env("HOME", self.root.path())
             .env("LANG", "C.UTF-8");
+        // Windows opens no socket without it.
+        command.envs(env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
         command.env("WAGGLE_HOME", self.home().data()).env("TEST_KEY", KEY);
         command.envs(self.sandbox.map(|sandbox| ("WAGGLE_SANDBOX", sandbox.name())));
         // So that a command finds the toolchain, whose usual place is the real home folder.
@@ -151,6 +153,7 @@ impl Site {
     }
 
     /// Has the model run a command in a new chat. Returns the chat and the result.
+    #[cfg(unix)]
     pub(crate) fn run_script(&self, command: &str) -> (String, Value) {
         self.provider.script([Reply::call("run_script", json!({ "command": command })), Reply::say("Done.")]);
         let turn = self.ask(&["Go."]);
@@ -158,6 +161,7 @@ impl Site {
     }
 
     /// As the user, in the shared folder.
+    #[cfg(unix)]
     pub(crate) fn shell(&self, script: &str) -> String {
         let output = Command::new("sh").args(["-ec", script]).current_dir(self.path("notes")).output().unwrap();
         assert!(output.status.success(), "{script}: {}", String::from_utf8_lossy(&output.stderr));

@@ -18,7 +18,7 @@ mod listener;
 mod melody;
 mod microphone;
 pub mod models;
-mod narration;
+pub(crate) mod narration;
 mod script;
 mod session;
 mod speaker;

@@ -24,7 +24,7 @@ pub(crate) mod stream;
 #[cfg(test)]
 pub(crate) mod testing;
 mod think_tags;
-mod written_calls;
+pub(crate) mod written_calls;
 
 pub use capabilities::{Capabilities, Stated};
 pub(crate) use endpoint::Endpoint;

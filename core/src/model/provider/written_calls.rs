@@ -14,7 +14,7 @@ use super::{Failure, Finish, Piece, answer};
 /// How far from a tool's name the rest of a call is looked for.
 const CALL_BYTES: usize = 200;
 
-pub(super) struct WrittenCalls {
+pub(crate) struct WrittenCalls {
     /// Those that are offered, and of which the request shows no call in a user's text or a result.
     tools: Vec<String>,
     held: String,
@@ -35,7 +35,7 @@ struct Shown {
 }
 
 impl WrittenCalls {
-    pub(super) fn new(request: &Request) -> Self {
+    pub(crate) fn new(request: &Request) -> Self {
         let texts = Vec::from_iter(request.turns.iter().flat_map(foreign_texts));
         let unshown = request.tools.iter().filter(|tool| !texts.iter().any(|text| shows_call(text, tool)));
         let tools = unshown.map(|tool| tool.name.clone()).collect();
@@ -43,7 +43,7 @@ impl WrittenCalls {
         Self { tools, held, is_holding_call: false, before, has_real_calls: false, last_pieces }
     }
 
-    pub(super) fn pass(&mut self, piece: Result<Piece, Failure>) -> Vec<Result<Piece, Failure>> {
+    pub(crate) fn pass(&mut self, piece: Result<Piece, Failure>) -> Vec<Result<Piece, Failure>> {
         let mut pieces = Vec::new();
         match piece {
             Ok(Piece::Text(text)) if !self.tools.is_empty() => {
