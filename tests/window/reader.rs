@@ -172,3 +172,19 @@ fn a_charts_editor_is_reached_by_keys_alone() {
         focused(window).name == "Title"
     });
 }
+
+#[test]
+fn what_only_the_eye_would_notice_is_put_into_words() {
+    let question =
+        json!({ "questions": [{ "question": "Which?", "options": [{ "label": "Plums" }, { "label": "Pears" }] }] });
+    let site = Site::new([Reply::call("ask_user", question), Reply::say("It is ~~not~~ ripe.")]);
+    let mut window = listen(&site, None);
+    window.send("Go.");
+    hear(&mut window, "Which?");
+    window.alt("2");
+    hear(&mut window, "Chosen: Pears");
+    window.press(Named::Enter);
+    hear(&mut window, "It is (struck out: not, end) ripe.");
+    window.press(Named::F2);
+    window.wait("the field", |window| focused(window).name == "Rename");
+}

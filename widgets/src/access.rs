@@ -57,6 +57,7 @@ pub trait Words: Sync {
     /// `None` for one that only decorates.
     fn icon(&self, glyph: char) -> Option<String>;
     fn formula(&self, latex: &str) -> String;
+    fn struck(&self, words: &str) -> String;
     fn term(&self, term: Term) -> String;
 }
 

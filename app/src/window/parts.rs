@@ -311,8 +311,10 @@ pub(crate) fn destructive<'a, Message: Clone + 'a>(
     } else {
         (None, on_ask(true))
     };
+    let question = is_asking.then(|| t!("said-sure", button = label.as_str()));
     // Cancel takes the button's place at the edge, so that a double click does no harm.
-    row![secondary(text(label), Some(on_press)).style(style::button::danger), cancel].spacing(theme::space::S)
+    row![aside(question, secondary(text(label), Some(on_press)).style(style::button::danger)), cancel]
+        .spacing(theme::space::S)
 }
 
 /// For a screen reader, controls that belong together. A field or a pick list in it takes its name.
@@ -336,4 +338,16 @@ pub(crate) fn region<'a, Message: 'a>(
 /// A screen reader says it when it appears.
 pub(crate) fn news<'a, Message: 'a>(role: Role, content: impl Into<Element<'a, Message>>) -> Element<'a, Message> {
     access::described(content, move || Node::news(role))
+}
+
+/// News for a screen reader alone, where the eye sees a change that has no words.
+pub(crate) fn aside<'a, Message: 'a>(
+    words: Option<String>,
+    content: impl Into<Element<'a, Message>>,
+) -> Element<'a, Message> {
+    access::described(content, move || Node {
+        name: words.clone().unwrap_or_default(),
+        is_news: words.is_some(),
+        ..Node::new(Role::GenericContainer, "")
+    })
 }

@@ -75,7 +75,12 @@ impl Reader {
 
     fn tell(&mut self, news: &str) {
         let number = self.news.last().map_or(0, |(number, _)| number + 1);
-        self.news.push((number, news[..news.floor_char_boundary(LONGEST_NEWS)].into()));
+        let start = &news[..news.floor_char_boundary(LONGEST_NEWS)];
+        let news = match start.rsplit_once(char::is_whitespace).map_or(start, |(whole_words, _)| whole_words) {
+            words if start.len() < news.len() => format!("{words} … {}", t!("said-rest")),
+            _ => news.into(),
+        };
+        self.news.push((number, news));
         self.news.drain(..self.news.len().saturating_sub(NEWS_KEPT));
     }
 }

@@ -81,6 +81,7 @@ impl<T> Toasts<T> {
             let undo = matches!(toast.kind, Kind::Undoable { .. })
                 .then(|| parts::primary(text(t!("undo")), Some(Message::Undo(toast.id))));
             let close = parts::square(Icon::Close.view(), Some(Message::Dismiss(toast.id)));
+            let undo = undo.map(|undo| parts::aside(Some(t!("said-undoable")), undo));
             let content = column![parts::news(Role::Log, parts::body(&toast.text).size(size::SMALL)), undo]
                 .spacing(space::S)
                 .padding(6);

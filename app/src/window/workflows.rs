@@ -13,6 +13,7 @@ use waggle_core::chat::{Chat, Id};
 use waggle_core::engine::{self, Command};
 use waggle_core::store;
 use waggle_core::workflow::{self, Saved};
+use waggle_widgets::access;
 use waggle_widgets::focus::Standing;
 use waggle_widgets::theme::{size, space};
 use waggle_widgets::{Icon, ellipsis, font, graph, style};
@@ -236,11 +237,15 @@ fn diagram<'a, T: Clone + 'a>(
         let about = container(ellipsis(about).size(size::CAPTION)).style(style::container::muted);
         let words = column![ellipsis(&workflow.steps[index].name).font(font::MEDIUM), about].width(Fill);
         let content = parts::with_icon(sign, words).padding([0.0, space::XS]);
-        parts::line(content, false, Some(on_press))
+        let line = parts::line(content, false, Some(on_press))
             .height(Fill)
             .style(style::button::choice(index == selected))
-            .standing(Standing::Choice(index == selected))
-            .into()
+            .standing(Standing::Choice(index == selected));
+        let needs = Vec::from_iter(workflow.needs(index).into_iter().map(|other| workflow.steps[other].name.as_str()));
+        access::hint(
+            line,
+            if needs.is_empty() { String::new() } else { t!("said-waits-for", steps = needs.join(", ")) },
+        )
     };
     let graph = container(graph::graph(&layers, |index| workflow.needs(index), node)).padding(space::M);
     let both = scrollable::Direction::Both { vertical: style::scrollable::bar(), horizontal: style::scrollable::bar() };

@@ -26,6 +26,10 @@ impl access::Words for Spoken {
         speech::formula_in_words(latex, i18n::current()).trim_matches([',', ' ']).into()
     }
 
+    fn struck(&self, words: &str) -> String {
+        format!("({})", t!("said-struck", words = words))
+    }
+
     fn term(&self, term: Term) -> String {
         match term {
             Term::Transcript => t!("transcript"),

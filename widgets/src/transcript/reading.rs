@@ -190,6 +190,7 @@ impl Reading<'_> {
     fn rich(&self, rich: &Rich) -> String {
         String::from_iter(rich.pieces().map(|(text, style)| match &style.sense {
             Sense::Formula(latex) | Sense::Typeset(latex) => self.words.formula(latex),
+            _ if style.strike => self.words.struck(text),
             _ => text.to_owned(),
         }))
     }

@@ -81,7 +81,9 @@ impl Conversation {
                     }
                     _ => picture(drawable.pixels(Fit { width, height: TALLEST, scale }, theme)?, scale),
                 };
-                Ok((picture, drawable.formats(), in_words(name, &drawable)))
+                let diagram = subject.drawing.iter().filter(|drawing| drawing.notation == Notation::Mermaid);
+                let source = diagram.flat_map(|diagram| diagram.source.lines()).map(|line| line.trim().to_owned());
+                Ok((picture, drawable.formats(), in_words(name, &drawable).into_iter().chain(source).collect()))
             };
             Task::perform(context.engine.with_store(draw), move |drawn| Message::Drawn(pane, figure, worded(drawn)))
         }))

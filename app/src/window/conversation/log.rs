@@ -25,6 +25,7 @@ use waggle_core::recovery::Wait;
 use waggle_core::tool;
 use waggle_markup::markdown::Syntax;
 use waggle_widgets::Icon;
+use waggle_widgets::embed::Figure;
 use waggle_widgets::embed::Key;
 use waggle_widgets::transcript::{Content, Heading, Role, Section, SectionId, Sign, Stride, Tone};
 
@@ -298,6 +299,12 @@ impl Log {
     }
 
     fn add(&mut self, entry: Arc<Entry>) {
+        // An answer is announced before its figures are drawn.
+        if let Body::ToolResult(result) = &entry.body {
+            for art in &result.arts {
+                self.content.describe_figure(Figure::Art(art.number), vec![art.title().into()]);
+            }
+        }
         let names = |changes: &sections::Changes| changes.files.len() + changes.sources.len();
         let before = names(&self.builder.changes);
         let sections = self.builder.sections(Entry::clone(&entry));

@@ -67,7 +67,9 @@ impl Conversation {
         let Some(card) = &mut self.card else { return Action::None };
         let page = card.page;
         let Some(reply) = card.update(&message) else {
-            let focus = card.focus();
+            // Whoever ticks several options keeps their place among them.
+            let is_ticking = matches!(message, Message::Pick(_)) && card.question().is_some_and(|it| it.multiple);
+            let focus = if is_ticking { Task::none() } else { card.focus() };
             if card.page != page {
                 self.read_question(context);
             }
@@ -196,7 +198,12 @@ impl Card {
             parts::slot((self.page > 0).then(|| parts::secondary(text(t!("back")), Some(Message::Back)))),
             parts::primary(text(if self.page + 1 < pages { t!("next") } else { t!("continue") }), next),
         ];
-        frame_as(Role::Form, column![heading.spacing(2), column(options).spacing(6)], buttons, tallest)
+        let picked = Answer { picked: answer.picked.clone(), own: String::new() }.words(question);
+        let chosen = (!picked.is_empty()).then(|| t!("said-chosen", options = picked.join(", ")));
+        parts::aside(
+            chosen,
+            frame_as(Role::Form, column![heading.spacing(2), column(options).spacing(6)], buttons, tallest),
+        )
     }
 }
 

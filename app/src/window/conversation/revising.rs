@@ -82,9 +82,13 @@ impl Conversation {
                 self.log.on_turn_event(turn::Event::Added(entry));
                 return Action::Run(self.look_for_forks(context));
             }
-            Message::Revised(Ok(Revised::Reversed(_, Outcome::Done { left }))) => {
+            Message::Revised(Ok(Revised::Reversed(reversal, Outcome::Done { left }))) => {
                 self.resume_regenerating(context);
-                let said = if left.is_empty() { t!("files-restored") } else { t!("files-left", count = left.len()) };
+                let said = match reversal {
+                    _ if !left.is_empty() => t!("files-left", count = left.len()),
+                    Reversal::Undo(_) => t!("files-restored"),
+                    Reversal::Redo(_) => t!("files-redone"),
+                };
                 return Action::Toast(said);
             }
             Message::Revised(Ok(Revised::Reversed(reversal, Outcome::Listed(items)))) => {
@@ -177,7 +181,7 @@ impl Conversation {
             Key::Message(_) | Key::Answer(_) if self.is_step() => Vec::new(),
             Key::Message(entry) => {
                 let back = Control::new(Icon::Undo, t!("return"), when_idle(Message::Return(Id::from_bits(entry))));
-                [back.shy()].into_iter().chain(versions).collect()
+                [Control { name: t!("said-return"), ..back.shy() }].into_iter().chain(versions).collect()
             }
             Key::Answer(_) => versions.collect(),
             Key::Note(entry) if self.log.can_redo(Id::from_bits(entry)) => {

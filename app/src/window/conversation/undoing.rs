@@ -4,6 +4,7 @@ use iced::widget::{column, row, space, text};
 use iced::{Center, Element, Fill};
 use waggle_core::engine::Revision;
 use waggle_core::undo::{Caveat, Consent, Item, Reversal};
+use waggle_widgets::focus::Standing;
 use waggle_widgets::theme::{self, size};
 use waggle_widgets::{Icon, ellipsis, style};
 
@@ -100,5 +101,7 @@ fn line(index: usize, item: &Item, is_ticked: bool) -> Element<'_, Message> {
     let content =
         row![mark, ellipsis(&item.name).in_middle().width(Fill), text(item.worded()).size(size::SMALL).style(tone)];
     let toggle = item.is_possible().then_some(Message::EditList(Edit::Toggle(index)));
-    parts::line(content.spacing(theme::space::S).align_y(Center), false, toggle).into()
+    parts::line(content.spacing(theme::space::S).align_y(Center), false, toggle)
+        .standing(Standing::Tick(is_ticked))
+        .into()
 }

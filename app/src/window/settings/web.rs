@@ -83,7 +83,7 @@ impl Form {
         let choose = |service: Option<_>| Message::Choose(service.unwrap_or(SearchService::Tavily));
         let mut search = column![
             parts::introduction(t!("search-service"), t!("search-service-hint")),
-            parts::choices(services, settings.search, choose),
+            parts::group(t!("search-service"), String::new(), parts::choices(services, settings.search, choose)),
         ];
         if let Some(service) = settings.search {
             let key = || parts::field(&t!("search-key"), &self.key, Message::KeyChanged).secure(true);

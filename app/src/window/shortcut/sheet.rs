@@ -69,13 +69,9 @@ pub(crate) fn view<'a, Message: Clone + 'a>(on_close: Message) -> Element<'a, Me
     let sheet = container(column![title.align_y(Center).padding([0.0, space::XL]), body].spacing(space::M))
         .max_width(760)
         .padding([space::L, 0.0]);
-    let veil = center(opaque(parts::region(
-        Role::Dialog,
-        t!("shortcuts"),
-        parts::news(Role::Log, sheet.style(style::container::card)),
-    )))
-    .padding(space::L)
-    .style(style::container::veil);
+    let veil = center(opaque(parts::region(Role::Dialog, t!("shortcuts"), sheet.style(style::container::card))))
+        .padding(space::L)
+        .style(style::container::veil);
     opaque(mouse_area(veil).on_press(on_close))
 }
 

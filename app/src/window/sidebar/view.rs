@@ -132,7 +132,7 @@ impl Sidebar {
         let line = if self.is_selecting() { line.standing(Standing::Tick(is_selected)) } else { line };
         let more = right_center(access::hint(
             parts::square(Icon::More.view(), Some(Message::ShowMenu(chat.id))),
-            t!("chat-menu"),
+            t!("said-more-for", name = chat.title.as_str()),
         ));
         drag::source(mouse_area(hover(line, more)).on_right_press(Message::ShowMenu(chat.id)), Message::Drag(chat.id))
     }

@@ -130,8 +130,10 @@ impl Form {
         let links = workflow.steps.iter().filter(|other| other.name != step.name).map(|other| {
             let is_named = step.mentions(&other.name);
             let toggle = (!is_named).then(|| Message::ToggleLink(other.name.clone()));
+            let is_linked = is_named || step.after.contains(&other.name);
             parts::primary(text(&other.name), toggle)
-                .style(style::button::choice(is_named || step.after.contains(&other.name)))
+                .style(style::button::choice(is_linked))
+                .standing(Standing::Tick(is_linked))
                 .into()
         });
         let cycle = self.cycle.clone().or(workflow.layers().err()).map(|cycle| parts::failure(cycle.worded()));
