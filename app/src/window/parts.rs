@@ -348,6 +348,8 @@ pub(crate) fn aside<'a, Message: 'a>(
     access::described(content, move || Node {
         name: words.clone().unwrap_or_default(),
         is_news: words.is_some(),
+        // Its content keeps its identity when the words change.
+        key: Some(0),
         ..Node::new(Role::GenericContainer, "")
     })
 }
