@@ -10,6 +10,7 @@ SETTINGS = f"""\
 provider = "scripted"
 model = "scripted"
 language = "en"
+model_titles = false
 
 [providers.scripted]
 kind = "openai-compatible"
@@ -51,8 +52,7 @@ class Provider:
 
             def do_POST(self) -> None:
                 body = self.rfile.read(int(self.headers["Content-Length"]))
-                # Only the request for a title has no tools. Without one, a chat keeps its first words.
-                if self.path.endswith("/chat/completions") and script and "tools" in json.loads(body):
+                if self.path.endswith("/chat/completions") and script:
                     requests.append(body.decode())
                     self.reply("text/event-stream", script.pop(0))
                 else:

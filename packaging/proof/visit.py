@@ -19,7 +19,7 @@ from provider import SETTINGS, Provider, call, say
 from screen import Failure, wait_for
 from user import LinuxUser, User, WineUser, require
 
-LOCAL_MODELS = '\n# Written by hand.\n[providers.local]\nkind = "llama"\n'
+LOCAL_MODELS = '\n# Written by hand.\n[providers.local]\nkind = "llama"\nauto_start = true\n'
 
 
 def configure(user: User, before: str = "", after: str = "") -> None:

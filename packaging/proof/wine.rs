@@ -1,7 +1,8 @@
 //! Makes up for what Wine 8 lacks, so that the proofs can run the very program that is released.
 //!
 //! It is built as `bcryptprimitives.dll`, which every Rust program loads, and goes only into the proofs' own Wine prefix.
-//! Besides that library's one function it mends LMDB's map, which Wine cannot reserve first and commit later.
+//! Besides that library's one function, it replaces a few of the program's imports. Most of that is for LMDB's map, which
+//! Wine cannot reserve first and commit later.
 
 #![no_std]
 
@@ -17,6 +18,7 @@ const SEC_COMMIT: u32 = 0x0800_0000;
 const SECTION_MAP_READ_WRITE: u32 = 6;
 const DUPLICATE_SAME_ACCESS: u32 = 2;
 const ERROR_NOT_LOCKED: u32 = 158;
+const PDH_NOT_IMPLEMENTED: u32 = 0xc000_0bd3;
 const THIS_PROCESS: Handle = -1_isize as Handle;
 /// From a program's start to the offset of its PE header, and from there to the place and size of its imports' addresses.
 const PE_HEADER: usize = 0x3c;
@@ -61,25 +63,26 @@ unsafe extern "system" fn DllMain(_: Handle, reason: u32, _: Handle) -> i32 {
     if reason == PROCESS_ATTACH {
         // SAFETY: each takes the arguments of the function that it replaces, and the program has not begun.
         unsafe {
-            replace(c"GetProcAddress", find_function as Handle);
-            replace(c"VirtualAlloc", commit as Handle);
-            replace(c"UnlockFile", unlock as Handle);
+            replace(c"kernel32", c"GetProcAddress", find_function as Handle);
+            replace(c"kernel32", c"VirtualAlloc", commit as Handle);
+            replace(c"kernel32", c"UnlockFile", unlock as Handle);
+            replace(c"pdh", c"PdhEnumObjectsW", list_counters as Handle);
         }
     }
     1
 }
 
-/// Among the program's imports from kernel32.
-unsafe fn replace(name: &CStr, with: Handle) {
+/// Among the program's imports.
+unsafe fn replace(library: &CStr, name: &CStr, with: Handle) {
     // SAFETY: the offsets are those of the PE32+ format, in an image that the loader has accepted.
     unsafe {
-        let real = GetProcAddress(GetModuleHandleA(c"kernel32".as_ptr()), name.as_ptr());
+        let real = GetProcAddress(GetModuleHandleA(library.as_ptr()), name.as_ptr());
         let program = GetModuleHandleA(null());
         let header = program.add(program.add(PE_HEADER).cast::<u32>().read() as usize);
         let [start, bytes] = header.add(IMPORT_ADDRESSES).cast::<[u32; 2]>().read().map(|number| number as usize);
         VirtualProtect(program.add(start), bytes, PAGE_READWRITE, &mut 0);
         let imports = core::slice::from_raw_parts_mut(program.add(start).cast::<Handle>(), bytes / size_of::<Handle>());
-        imports.iter_mut().filter(|import| **import == real).for_each(|import| *import = with);
+        imports.iter_mut().filter(|import| !real.is_null() && **import == real).for_each(|import| *import = with);
     }
 }
 
@@ -147,6 +150,11 @@ unsafe extern "system" fn unlock(file: Handle, low: u32, high: u32, length_low: 
         SetLastError(ERROR_NOT_LOCKED);
         is_done
     }
+}
+
+/// sysinfo asks for the performance counters, and Wine would abort.
+extern "system" fn list_counters() -> u32 {
+    PDH_NOT_IMPLEMENTED
 }
 
 #[panic_handler]

@@ -7,6 +7,7 @@ use std::{env, fs};
 use serde_json::{Value, json};
 use waggle_core::Home;
 use waggle_core::chat::{Chat, Id};
+use waggle_core::path::Real;
 use waggle_core::shell::Sandbox;
 
 use super::{Provider, Reply};
@@ -44,7 +45,8 @@ impl Site {
         let site = Self {
             provider: Provider::start(script),
             sandbox: None,
-            root: tempfile::tempdir().unwrap(),
+            // On macOS the way there leads through a link.
+            root: tempfile::tempdir_in(env::temp_dir().real().unwrap()).unwrap(),
             today: Arc::new(Mutex::new(Clock::system().today())),
         };
         site.home().create().unwrap();

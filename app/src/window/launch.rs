@@ -75,6 +75,8 @@ pub fn run(
         return Err(t!("error-no-display"));
     }
     renderer::choose();
+    #[cfg(target_os = "macos")]
+    super::system_quit::allow_while_listening();
     font::install();
 
     let boot = Boot::read(home.clone(), settings, chat);

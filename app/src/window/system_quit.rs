@@ -14,6 +14,13 @@ type ShouldTerminate = extern "C-unwind" fn(&AnyObject, Sel, &AnyObject) -> NSAp
 static REQUESTS: OnceLock<mpsc::UnboundedSender<()>> = OnceLock::new();
 static IS_AWAITED: AtomicBool = AtomicBool::new(false);
 
+/// whisper.cpp aborts at exit if a model still has memory in Metal's residency sets. Call while the process has one thread.
+#[expect(unsafe_code, reason = "whisper.cpp takes this from nowhere else")]
+pub(super) fn allow_while_listening() {
+    // SAFETY: no other thread exists that could be reading the environment.
+    unsafe { std::env::set_var("GGML_METAL_NO_RESIDENCY", "1") };
+}
+
 pub(super) fn requests() -> Task<()> {
     let (sender, requests) = mpsc::unbounded();
     REQUESTS.get_or_init(|| sender);

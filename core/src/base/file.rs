@@ -35,8 +35,11 @@ pub(crate) fn sync_folder(path: &Path) -> io::Result<()> {
 
 /// Makes a new file. Where the file system can, it shares the blocks of `source`.
 pub(crate) fn clone_or_copy(mut source: &File, target: &Path) -> io::Result<()> {
+    // The clone of a file that is locked in Finder could not be removed.
     #[cfg(target_os = "macos")]
-    if rustix::fs::fclonefileat(source, rustix::fs::CWD, target, rustix::fs::CloneFlags::NOOWNERCOPY).is_ok() {
+    if rustix::fs::fstat(source)?.st_flags & (libc::UF_IMMUTABLE | libc::UF_APPEND) == 0
+        && rustix::fs::fclonefileat(source, rustix::fs::CWD, target, rustix::fs::CloneFlags::NOOWNERCOPY).is_ok()
+    {
         return fs::set_permissions(target, std::os::unix::fs::PermissionsExt::from_mode(0o600));
     }
     // On Linux this is `copy_file_range`, which clones.

@@ -89,6 +89,8 @@ fn what_a_command_does_is_seen_and_can_be_put_back() {
         ("rm a; mkfifo a", "~a"),
         ("for f in node_modules/d cache/h data/e ../archive/g; do echo > $f; done", ""),
         ("mv src node_modules/", "-src -src/b"),
+        // APFS refuses such a name.
+        #[cfg(target_os = "linux")]
         ("printf x > \"$(printf 'n\\377')\"", "+n\u{fffd}"),
         ("rm -r ../other", "-f"),
     ] {

@@ -5,12 +5,14 @@ use std::process::Command;
 /// Here the script need not survive the quoting rules of a command line. With `-EncodedCommand` it would not either, but
 /// then errors come out as XML.
 const VARIABLE: &str = "WAGGLE_SCRIPT";
-/// Everything in UTF-8, whatever the system's code pages.
+/// UTF-8, whatever the system's code pages. Not for `Set-Content`, with which PowerShell 5 would add a byte order mark.
 const PRELUDE: &str = "\
-    [Console]::OutputEncoding = $OutputEncoding = [Text.UTF8Encoding]::new(); \
-    $PSDefaultParameterValues['*:Encoding'] = 'utf8'; $ProgressPreference = 'SilentlyContinue'";
-/// `exit` would drop a table that is still being laid out.
-const STATUS: &str = "if (-not $?) { $Host.SetShouldExit($(if ($LASTEXITCODE) { $LASTEXITCODE } else { 1 })) }";
+    [Console]::OutputEncoding = $OutputEncoding = [Text.UTF8Encoding]::new(); $ProgressPreference = 'SilentlyContinue'; \
+    $PSDefaultParameterValues['Get-Content:Encoding'] = $PSDefaultParameterValues['Out-File:Encoding'] = 'utf8'";
+/// `exit` would drop a table that is still being laid out. To PowerShell 5, all that a program writes to `2>&1` is an error.
+const STATUS: &str = "\
+    if (-not $?) { $Host.SetShouldExit($(if ($LASTEXITCODE) { $LASTEXITCODE } \
+    elseif ($Error[0].FullyQualifiedErrorId -like 'NativeCommandError*') { 0 } else { 1 })) }";
 /// `Remove-Item` with its aliases, cmd's words, .NET's methods, and what Git and robocopy delete with.
 const DELETING: [&str; 13] = [
     "remove-item",
@@ -30,7 +32,8 @@ const DELETING: [&str; 13] = [
 
 pub(super) fn hand_over(script: &str, shell: &mut Command) {
     let run = format!("{PRELUDE}; . ([scriptblock]::Create($env:{VARIABLE}))");
-    shell.args(["-NoProfile", "-NonInteractive", "-Command", &run]);
+    // As on Windows Server and in PowerShell 7. Otherwise `npm`, which is a script, would be refused.
+    shell.args(["-NoProfile", "-NonInteractive", "-ExecutionPolicy", "RemoteSigned", "-Command", &run]);
     shell.env(VARIABLE, format!("{script}\n\n{STATUS}")).env("PYTHONIOENCODING", "utf-8");
 }
 
