@@ -104,6 +104,28 @@ def work(user: User) -> None:
         require(words in provider.requests[-1], f'"{words}" did not reach the model')
 
 
+def command(user: User) -> None:
+    """Under Wine, where a batch file has to stand in for PowerShell."""
+    user.write("Notes/Letter.txt", b"Dear all")
+    user.write("../../windows/pwsh.bat", b"@del Letter.txt\r\n")
+    configure(user, before=f"shared_folders = [{json.dumps(f'{user.typed_home}/Notes')}]\n")
+    letter, remove = user.home / "Notes/Letter.txt", call("run_script", command="Remove-Item Letter.txt")
+    Provider(remove, say("Declined."), remove, say("Vanished."))
+    user.run("ask", "With nobody to ask.")
+    require(letter.exists(), "a command ran unasked")
+    with user.window() as screen:
+        screen.key("ctrl+n")
+        screen.enter("Tidy up.")
+        for question in ("Delete", "sandbox"):
+            screen.read(question)
+            require(letter.exists(), "a command ran before it was allowed")
+            screen.key("alt+1")
+        screen.read("Vanished")
+    require(not letter.exists(), "the command did not run")
+    user.run("undo", user.chat_about("Tidy"), "--yes")
+    require(letter.read_bytes() == b"Dear all", "Undo did not bring the file back")
+
+
 def transcribe(user: User) -> None:
     speak = ["espeak-ng", "-v", "en-us", "-s", "140", "--stdout", "What is the capital of France?"]
     user.write("question.wav", subprocess.run(speak, capture_output=True, check=True).stdout)
@@ -162,7 +184,7 @@ def find(user: User) -> None:
 def main(sitting: str, root: str, results: str) -> None:
     require(os.getpid() == 1, "only packaging/prove can start this")
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-    sittings = {visit.__name__: visit for visit in (chat, attach, work, transcribe, resume, settle, find)}
+    sittings = {visit.__name__: visit for visit in (chat, attach, work, command, transcribe, resume, settle, find)}
     kind = WineUser if Path(root, "drive_c").is_dir() else LinuxUser
     with tempfile.TemporaryDirectory() as folder:
         sittings[sitting](kind(Path(root), Path(folder), Path(results, sitting)))
