@@ -24,7 +24,7 @@ pub mod tool;
 
 pub mod engine;
 
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzzing")]
 pub mod fuzzing;
 
 pub use base::clock::Clock;

@@ -1,10 +1,18 @@
 //! What the targets share.
 
-use waggle_markup::markdown::{Document, Kind, MAX_BYTES, MAX_DEPTH, Rich, Syntax, html, source};
+use waggle_markup::markdown::{Alert, Document, Kind, MAX_BYTES, MAX_DEPTH, Rich, Syntax, html, source};
 
 struct Bare;
 
-impl html::Medium for Bare {}
+impl html::Medium for Bare {
+    fn alert(&self, _: Alert) -> String {
+        "Alert".into()
+    }
+
+    fn details(&self) -> String {
+        "Details".into()
+    }
+}
 
 /// The input as text. A part between two `§` is repeated up to `length` bytes, so that short inputs reach the limits.
 pub fn stretched(input: &[u8], length: usize) -> String {
