@@ -95,3 +95,28 @@ fn the_doctor_fails_only_when_something_is_wrong() {
     site.configure("key_env = \"UNSET\"");
     site.fail(&["doctor"]);
 }
+
+#[test]
+fn the_doctor_names_a_shared_folder_that_is_not_there_and_a_backslash_in_double_quotes() {
+    let site = Site::new([]);
+    for (folder, said) in [("'~/no such folder'", "✗ Shared folder"), (r#""C:\Users\me""#, "in single quotes")] {
+        site.write_settings(&format!("shared_folders = [{folder}]"));
+        let output = site.command(&["doctor"]).output().unwrap();
+        assert!(!output.status.success() && String::from_utf8_lossy(&output.stdout).contains(said), "{output:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn piped_text_beside_a_prompt_is_sent_or_said_to_be_left_out() {
+    let site = Site::new([Reply::say("One."), Reply::say("Two.")]);
+    let ask = |words: &[&str]| {
+        let (input, mut writer) = std::io::pipe().unwrap();
+        writer.write_all(b"the piped note").unwrap();
+        drop(writer);
+        String::from_utf8(site.command(words).stdin(input).output().unwrap().stderr).unwrap()
+    };
+    assert!(ask(&["ask", "Sum up."]).contains("has not been sent"));
+    assert_eq!(ask(&["ask", "Sum up.", "--attach", "/dev/stdin"]), "");
+    assert!(site.any_file_holds("the piped note"));
+}

@@ -3,6 +3,7 @@
 mod backup;
 #[cfg(target_os = "linux")]
 mod commands;
+mod files;
 mod leaks;
 #[cfg(target_os = "linux")]
 mod random;

@@ -47,6 +47,10 @@ pub(crate) async fn run(home: &Home, settings: LoadedSettings, arguments: Argume
     let mut printer = if arguments.json { Printer::Json } else { Printer::Plain { is_mid_line: false } };
     let outcome = converse(home, settings, &arguments, &mut printer).await;
     printer.end_line()?;
+    #[cfg(unix)]
+    if outcome.is_ok() && has_unread_input() {
+        output::remark(&t!("cli-input-unread"));
+    }
     match outcome {
         Err(Failure(text)) if arguments.json && !text.is_empty() => {
             output::line(json!({ "type": "error", "text": text }))?;
@@ -54,6 +58,13 @@ pub(crate) async fn run(home: &Home, settings: LoadedSettings, arguments: Argume
         }
         outcome => outcome,
     }
+}
+
+/// It is not simply read: a script's loop may need it, and a pipe that stays open would never end.
+#[cfg(unix)]
+fn has_unread_input() -> bool {
+    let input = std::io::stdin();
+    !std::io::IsTerminal::is_terminal(&input) && rustix::io::ioctl_fionread(&input).is_ok_and(|bytes| bytes > 0)
 }
 
 async fn converse(home: &Home, settings: LoadedSettings, arguments: &Arguments, printer: &mut Printer) -> Outcome {

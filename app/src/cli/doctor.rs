@@ -1,5 +1,7 @@
 //! `waggle doctor`: what works on this machine, and what does not.
 
+use std::path::Path;
+
 use crate::start::LoadedSettings;
 use waggle_core::engine::{self, Providers};
 use waggle_core::keys::Keys;
@@ -34,6 +36,7 @@ pub(crate) async fn run(home: &Home, loaded: LoadedSettings) -> Outcome {
         ),
         (t!("doctor-default"), default_model(&settings)),
     ];
+    findings.extend(settings.folders().map(|folder| shared_folder(&folder.path)));
     let providers = Providers::new(home, crate::start::program());
     let lists =
         settings.providers.iter().map(|(name, provider)| providers.clone().models(name.clone(), provider.clone()));
@@ -69,6 +72,12 @@ async fn mcp_servers(home: &Home) -> Vec<Finding> {
         Ok(servers) => servers.into_iter().filter(|server| server.enabled).map(finding).collect(),
         Err(error) => vec![("mcp.json".into(), Err(error.worded()))],
     }
+}
+
+fn shared_folder(path: &Path) -> Finding {
+    let shown = path.display().to_string();
+    let is_usable = path.is_absolute() && path.is_dir();
+    (t!("doctor-folder"), if is_usable { Ok(shown) } else { Err(t!("error-no-folder", path = shown)) })
 }
 
 fn default_model(settings: &Settings) -> Result<String, String> {

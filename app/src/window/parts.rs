@@ -128,11 +128,24 @@ pub(crate) fn area<'a, Message: Clone + 'a>(
     height: f32,
     on_action: fn(editor::Action) -> Message,
 ) -> Element<'a, Message> {
-    let field = text_editor(draft.content())
+    area_with_id(None, draft, placeholder, height, on_action)
+}
+
+pub(crate) fn area_with_id<'a, Message: Clone + 'a>(
+    id: Option<iced::widget::Id>,
+    draft: &'a Draft,
+    placeholder: String,
+    height: f32,
+    on_action: fn(editor::Action) -> Message,
+) -> Element<'a, Message> {
+    let mut field = text_editor(draft.content())
         .on_action(move |action| on_action(editor::Action::Editor(action)))
         .key_binding(move |press| editor::binding(press, on_action))
         .placeholder(placeholder.clone())
         .wrapping(Wrapping::WordOrGlyph);
+    if let Some(id) = id {
+        field = field.id(id);
+    }
     access::described(editor::guard(field.height(height).padding(10).style(style::input::editor)), move || {
         draft.node(&placeholder)
     })

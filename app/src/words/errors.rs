@@ -93,6 +93,7 @@ impl Worded for settings::Error {
             Self::Invalid { path, line, reason } => {
                 with_details(t!("error-settings", path = shown(path), line = line), reason)
             }
+            Self::Backslash { path, line } => t!("error-settings-backslash", path = shown(path), line = line),
             Self::Io { path, reason } => file(path, reason),
         }
     }

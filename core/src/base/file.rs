@@ -90,9 +90,10 @@ pub(crate) fn find_program(name: &str) -> Option<PathBuf> {
 
 /// A title as the beginning of a file's name.
 pub fn stem_for(title: &str, otherwise: &str) -> String {
+    let dashed = title.replace(['/', '\\', '–'], "-");
     let kept: String =
-        title.chars().filter(|character| character.is_alphanumeric() || " -_".contains(*character)).take(60).collect();
-    Some(kept.split_whitespace().collect::<Vec<_>>().join(" "))
+        dashed.chars().filter(|character| character.is_alphanumeric() || " -_".contains(*character)).take(60).collect();
+    Some(kept.trim_start_matches('-').split_whitespace().collect::<Vec<_>>().join(" "))
         .filter(|stem| !stem.is_empty() && !is_device(stem))
         .unwrap_or_else(|| otherwise.into())
 }

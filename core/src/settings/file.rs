@@ -14,6 +14,9 @@ use crate::base::file;
 pub enum Error {
     #[error("{path}, line {line}: {reason}")]
     Invalid { path: PathBuf, line: usize, reason: String },
+    /// As in a Windows path between double quotes.
+    #[error("{path}, line {line}: a backslash begins no escape")]
+    Backslash { path: PathBuf, line: usize },
     #[error("{path}: {reason}")]
     Io { path: PathBuf, reason: String },
 }
@@ -55,6 +58,9 @@ fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {
     toml_edit::de::from_str(text).map_err(|error| {
         let before = text.as_bytes().iter().take(error.span().map_or(0, |span| span.start));
         let line = 1 + before.filter(|byte| **byte == b'\n').count();
+        if toml_edit::de::from_str::<T>(&text.replace('\\', "/")).is_ok() {
+            return Error::Backslash { path: path.into(), line };
+        }
         Error::Invalid { path: path.into(), line, reason: error.message().trim().to_owned() }
     })
 }

@@ -156,7 +156,7 @@ impl Context {
                 let mut intake = versions.intake(self.chat);
                 intake.add(earlier.as_slice()).and_then(|_| intake.commit()).map_err(|error| error.to_string())?;
             }
-            let changes = vec![change.stored.clone()];
+            let changes = change.all();
             self.turn.stand_in(ToolResult { text: INTERRUPTED.into(), changes, ..ToolResult::default() })
         })
     }

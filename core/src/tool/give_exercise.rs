@@ -47,7 +47,7 @@ enum Kind {
     Text,
 }
 
-/// Text. Models write a number or a list as one, whatever the schema says.
+// No doc comment, which would go into the schema. Models write a number or a list as one, whatever the schema says.
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(with = "String")]

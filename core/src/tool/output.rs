@@ -81,7 +81,7 @@ impl From<String> for Output {
 impl From<Done> for Output {
     fn from(done: Done) -> Self {
         let mut output = Self::from(done.text);
-        output.result.changes.push(done.change.stored);
+        output.result.changes = done.change.all();
         output
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{Caveat, Effect, Item, Reversal, Undoer, proof};
+use crate::base::path::Real;
 use crate::chat::change::{Author, ChangeRef, FileChange, Snapshot};
 use crate::chat::entry::{Body, Notice};
 use crate::chat::{Digest, Entry, Id, branch};
@@ -57,22 +58,26 @@ impl<'a, 'b> Lister<'a, 'b> {
         references.retain(|path, _| histories.contains_key(path) || matches!(reversal, Reversal::Redo(_)));
         let lossy = self.entries_that_lost_a_file(&to_take_back)?;
 
+        let respelled = self.respelled(&histories);
+        let former_spellings = HashSet::<&Path>::from_iter(respelled.values().map(|former| former.path.as_path()));
+
         let mut groups: BTreeMap<&Path, Group> = BTreeMap::new();
         for (path, history) in histories {
             let first = history[0].1;
-            let now = self.look(path);
+            let is_former_spelling = former_spellings.contains(path);
+            let now = if is_former_spelling { Snapshot::Absent } else { self.look(path) };
             let changes = references.remove(path).unwrap_or_default();
             let step = Step { path: path.into(), name: first.name.clone(), now, wanted: first.before.clone(), changes };
             let caveat = if step.is_done() { None } else { self.caveat(&step, &history, &lossy)? };
 
-            let (subject, name) = first.subject();
+            let (subject, name) = respelled.get(path).unwrap_or(&first).subject();
             let item = Item { path: subject.into(), name: name.into(), effect: Effect::Restore, caveat: None };
             let group = groups.entry(subject).or_insert(Group { item, steps: Vec::new(), is_shown: false });
             group.item.caveat = group.item.caveat.max(caveat);
             group.is_shown |= !step.is_done() && (step.now.has_content() || step.wanted.has_content());
             if path == subject && step.wanted == Snapshot::Absent {
                 group.item.effect = Effect::Remove;
-            } else if path == subject && step.now == Snapshot::Absent {
+            } else if path == subject && step.now == Snapshot::Absent && !is_former_spelling {
                 group.item.effect = Effect::Recreate;
             }
             group.steps.push(step);
@@ -107,6 +112,28 @@ impl<'a, 'b> Lister<'a, 'b> {
         Ok(groups.into_values().chain(untouched).collect())
     }
 
+    /// Where the disk ignores case, `a.txt` finds the `A.txt` that has taken its place. The two go together or not at
+    /// all, so this gives for the present path the first change of the former one.
+    fn respelled(&self, histories: &BTreeMap<&'a Path, Vec<Made<'a>>>) -> HashMap<&'a Path, &'a FileChange> {
+        let mut spellings: HashMap<String, Vec<&FileChange>> = HashMap::new();
+        for (path, history) in histories {
+            spellings.entry(path.to_string_lossy().to_lowercase()).or_default().push(history[0].1);
+        }
+        let mut respelled = HashMap::new();
+        for alike in spellings.values().filter(|alike| alike.len() > 1) {
+            for former in alike.iter().filter(|former| former.before != Snapshot::Absent) {
+                if self.undoer.scope.is_in_writable_folder(&former.path)
+                    && !former.path.is_symlink()
+                    && let Ok(real) = former.path.real()
+                    && let Some(present) = alike.iter().find(|other| other.path == real && real != former.path)
+                {
+                    respelled.insert(present.path.as_path(), *former);
+                }
+            }
+        }
+        respelled
+    }
+
     /// What is to be taken back, the oldest first, and the tools' changes that this is about.
     fn changes(&self, reversal: &Reversal) -> (Vec<Made<'a>>, Vec<(ChangeRef, &'a FileChange)>) {
         match reversal {
@@ -114,7 +141,12 @@ impl<'a, 'b> Lister<'a, 'b> {
                 let (wanted, mut standing) = (HashSet::<&ChangeRef>::from_iter(wanted), branch::changes(self.branch));
                 let named = standing.iter().filter(|(made, _)| wanted.contains(made));
                 let subjects: HashSet<_> = named.map(|(made, change)| (made.entry, change.subject().0)).collect();
-                standing.retain(|(made, change)| subjects.contains(&(made.entry, change.subject().0)));
+                let entries = HashSet::<Id<Entry>>::from_iter(subjects.iter().map(|(entry, _)| *entry));
+                standing.retain(|(made, change)| {
+                    let was_made_for_the_file = change.author == Author::Waggle && change.is_of_folder();
+                    subjects.contains(&(made.entry, change.subject().0))
+                        || (was_made_for_the_file && entries.contains(&made.entry))
+                });
                 (standing.iter().map(|(made, change)| (made.entry, *change)).collect(), standing)
             }
             Reversal::Redo(notice) => {

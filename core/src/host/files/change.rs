@@ -13,6 +13,14 @@ pub(crate) struct Change {
     pub stored: FileChange,
     /// The bytes of the file before it.
     pub earlier: Option<Vec<u8>>,
+    /// Those that had to be made for it.
+    pub folders: Vec<FileChange>,
+}
+
+impl Change {
+    pub(crate) fn all(&self) -> Vec<FileChange> {
+        [&self.stored].into_iter().chain(&self.folders).cloned().collect()
+    }
 }
 
 /// A file of more than `most_bytes` is not read, and so is unknown.

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{Error, Files, Result};
 use crate::base::file;
-use crate::base::path::has_reserved_name;
+use crate::base::path::{Real, has_reserved_name};
 use crate::host::scope::{Access, Scope, real_path};
 
 /// More than any system allows. Resolving takes a look at the disk for each part of a path.
@@ -86,7 +86,12 @@ impl Files<'_> {
         }
         let Some(first) = path.components().next() else { return Ok(working.into()) };
         let shared = || self.scope.folders.iter().map(|folder| folder.path.as_path());
-        let is_named = |folder: &&Path| folder.parent().is_some_and(|parent| join(parent, first.as_ref()) == *folder);
+        // The disk knows whether case matters.
+        let is_named = |folder: &&Path| {
+            folder
+                .parent()
+                .is_some_and(|parent| join(parent, first.as_ref()).real().is_ok_and(|named| named == *folder))
+        };
         let above_named = || shared().filter(is_named).filter_map(Path::parent);
 
         let mut tried = [working].into_iter().chain(above_named()).chain(shared()).map(|base| join(base, &path));

@@ -8,6 +8,7 @@ use super::slot::{self, Missing, Slot};
 use super::text::Text;
 use super::{Change, Digest, Error, Files, MAX_EDITED, Result, Seen, resolve};
 use crate::chat::change::{Author, Details, FileChange, Snapshot};
+use crate::chat::diff::Diff;
 use crate::host::scope::Access;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -119,7 +120,16 @@ impl Files<'_> {
         let diff = super::diff((&before, earlier.as_deref()), (&after.0, after.1));
         let name = resolve::name(&self.scope, path);
         let stored = FileChange { path: path.into(), name, before, after: after.0, diff, author: Author::Waggle };
-        let change = Change { stored, earlier };
+        let missing = path.ancestors().skip(1).take_while(|folder| !folder.exists());
+        let made = |folder: &Path| FileChange {
+            path: folder.into(),
+            name: resolve::name(&self.scope, folder),
+            before: Snapshot::Absent,
+            after: Snapshot::Folder { mode: None },
+            diff: Diff::default(),
+            author: Author::Waggle,
+        };
+        let change = Change { stored, earlier, folders: missing.map(made).collect() };
         (self.witness)(&change).map_err(Error::Unrecorded)?;
         Ok(change)
     }

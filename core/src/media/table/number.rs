@@ -29,7 +29,7 @@ impl Reading {
             return reading;
         }
         if !text.bytes().any(|byte| byte.is_ascii_digit()) {
-            return Self::default();
+            return Self::accounting_zero(text).unwrap_or_default();
         }
         let text = text.trim().trim_start_matches('\'');
         if text.contains(':') {
@@ -85,6 +85,14 @@ impl Reading {
             Some((b'.', _)) => Self { with_point: value, ..Self::default() },
             Some(_) => Self { with_comma: value, ..Self::default() },
         })
+    }
+
+    /// A spreadsheet's accounting format writes zero as a dash beside the currency. A dash alone may as well be a gap.
+    fn accounting_zero(text: &str) -> Option<Self> {
+        let (before, after) = text.split_once(MINUS)?;
+        let (("", currency) | (currency, "")) = (before.trim(), after.trim()) else { return None };
+        let unit = UNITS.iter().find(|unit| **unit == currency && !matches!(currency, "%" | "‰"))?;
+        Some(Self { with_point: Some(0.0), with_comma: Some(0.0), unit: Some(unit) })
     }
 
     /// Of a number that is known to be written with a decimal point.

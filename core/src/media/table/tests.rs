@@ -267,11 +267,16 @@ fn numbers() {
         ("1.200,50 S", -1200.5),
         ("45.10 CR", 45.1),
         ("-1:15", -1.25),
+        (" $-   ", 0.0),
+        (" -   € ", 0.0),
+        ("CHF –", 0.0),
     ];
     for (text, value) in good {
         assert_eq!(number::Reading::of(text).value(), Some(value), "{text}");
     }
-    for text in ["", "-", "5k", "1.2.3", "01.02.2024", "2024-01", "12 34", "--1", "inf", "NaN", "1e999", "e5", "€"] {
+    for text in
+        ["", "-", "5k", "1.2.3", "01.02.2024", "2024-01", "12 34", "--1", "inf", "NaN", "1e999", "e5", "€", "-%", "$-€"]
+    {
         assert_eq!(number::Reading::of(text).value(), None, "{text}");
     }
 }

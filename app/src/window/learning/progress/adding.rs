@@ -1,6 +1,6 @@
 //! Cards from a list that is typed or pasted.
 
-use iced::widget::{column, container, row, space, text};
+use iced::widget::{self, column, container, operation, row, space, text};
 use iced::{Center, Element, Task};
 use waggle_core::chat::learning::Languages;
 use waggle_core::chat::plan::Topic;
@@ -10,11 +10,17 @@ use waggle_core::learning::list::{self, Added, MOST_NOTES, Sides};
 use waggle_core::speech::models::{VOICES, Voice};
 use waggle_core::store::{self, Store};
 use waggle_widgets::editor::{self, Draft};
-use waggle_widgets::{style, theme};
+use waggle_widgets::{focus, style, theme};
 
 use crate::i18n::t;
 use crate::window::{Context, parts};
 use crate::words::Worded;
+
+const LIST: widget::Id = widget::Id::new("card-list");
+
+pub(super) fn focus<T: Send + 'static>() -> Task<T> {
+    operation::focus(LIST).chain(focus::reveal())
+}
 
 #[derive(Default)]
 pub(super) struct Adding {
@@ -81,7 +87,7 @@ impl Adding {
         ];
         let form = column![
             parts::hint(t!("add-cards-hint")),
-            parts::area(&self.list, t!("add-cards-placeholder"), 160.0, Message::List),
+            parts::area_with_id(Some(LIST), &self.list, t!("add-cards-placeholder"), 160.0, Message::List),
             choices.spacing(theme::space::M).align_y(Center),
             voices.spacing(theme::space::M),
             self.complaint.as_ref().map(parts::failure),

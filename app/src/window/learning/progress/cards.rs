@@ -62,7 +62,10 @@ impl Cards {
                 let save = move || saving::download(&name, "txt", learning::anki(&course).as_bytes());
                 return Task::perform(blocking(save), super::Message::Done);
             }
-            Message::Add => self.adding = Some(Adding::default()),
+            Message::Add => {
+                self.adding = Some(Adding::default());
+                return adding::focus();
+            }
             Message::Adding(adding::Message::Cancel) => self.adding = None,
             Message::Adding(adding::Message::Added(outcome)) => {
                 self.adding.take_if(|_| outcome.is_ok());

@@ -9,7 +9,7 @@ use crate::host::files::fixture::{Fixture, utf16};
 use crate::host::files::look;
 use crate::host::files::restore;
 
-fn undo(Change { stored, earlier }: &Change) {
+fn undo(Change { stored, earlier, .. }: &Change) {
     assert_eq!(restore(&[(&stored.path, &stored.before)], |_, _| Ok(Box::new(earlier.as_deref().unwrap()))), []);
 }
 

@@ -27,7 +27,9 @@ impl Numerals {
         if value == 0.0 {
             return "0".into();
         }
-        let digits = format!("{:.*}", self.decimals, value.abs() / 10f64.powi(self.shift));
+        // `format!` alone would round 2.5 to the even 2.
+        let scale = 10f64.powi(self.decimals as i32);
+        let digits = format!("{:.*}", self.decimals, (value.abs() / 10f64.powi(self.shift) * scale).round() / scale);
         let mut written = format!("{digits}{}", self.suffix.replace('-', "−"));
         if self.is_grouped {
             for place in (1..digits.find('.').unwrap_or(digits.len())).rev().skip(2).step_by(3) {
@@ -68,4 +70,12 @@ fn for_value(value: f64) -> Numerals {
 /// The power of ten of the first digit.
 fn exponent(value: f64) -> i32 {
     if value == 0.0 { 0 } else { ((value.abs().log10() + 1e-9).floor() as i32).max(-300) }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_half_is_rounded_up() {
+        assert_eq!(super::values(&[1160.5, -2160.5]), ["1161", "−2161"]);
+    }
 }
