@@ -159,3 +159,24 @@ fn the_user_edits_the_plan() {
     let newest = &sent[sent.rfind("And now?").unwrap()..];
     assert!(newest.contains("4. Graphs (Open)") && !newest.contains("Slope"), "{newest}");
 }
+
+#[test]
+fn a_list_of_cards_can_be_typed_at_once() {
+    let site = Site::new([plan(), Reply::say("Ready.")]);
+    site.ask(&["--learn", "Spanish"]);
+    let mut window = Driver::open(&site, None);
+    window.command("l");
+    window.click("Progress");
+    window.point_at(iced::Point::new(700.0, 300.0));
+    window.wait("the cards", |window| {
+        window.scroll(0.0, -40.0);
+        window.find("Add cards").is_some()
+    });
+    window.click("Add cards");
+    window.see("One card a line");
+    window.type_text("el gato - the cat");
+    window.scroll(0.0, -1000.0);
+    let cancel = window.see("Cancel");
+    window.click_at(iced::Point::new(cancel.x + cancel.width + 45.0, cancel.center_y()), iced::mouse::Button::Left);
+    window.see("New cards: 1");
+}
