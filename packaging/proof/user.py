@@ -12,7 +12,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from screen import PATIENCE, SCALE, Failure, Screen, wait_for
+from screen import SCALE, Failure, Screen, wait_for
+
+# In seconds. Under qemu, transcribing one sentence takes minutes.
+LONGEST = 900
 
 SOCKETS = Path("/tmp/.X11-unix")
 
@@ -38,7 +41,7 @@ class User(ABC):
 
     def run(self, *words: str) -> str:
         done = subprocess.run(
-            self.command("waggle", *words), stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE, check=False
+            self.command("waggle", *words), stdin=subprocess.DEVNULL, capture_output=True, timeout=LONGEST, check=False
         )
         require(done.returncode == 0, f"waggle {' '.join(words)} failed: {(done.stdout + done.stderr).decode()}")
         return done.stdout.decode()

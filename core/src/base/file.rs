@@ -101,7 +101,10 @@ pub fn stem_for(title: &str, otherwise: &str) -> String {
 /// Saves a new file in the user's downloads, or else their home folder, and never over another.
 pub fn download(stem: &str, ending: &str, bytes: &[u8]) -> io::Result<PathBuf> {
     let user = directories::UserDirs::new().ok_or(io::ErrorKind::NotFound)?;
-    let folder = user.download_dir().filter(|folder| folder.is_dir()).unwrap_or(user.home_dir());
+    // Linux names the folder only where a desktop has set it up.
+    let usual = user.home_dir().join("Downloads");
+    let downloads = user.download_dir().unwrap_or(&usual);
+    let folder = if downloads.is_dir() { downloads } else { user.home_dir() };
     let (mut file, path) = create_numbered(folder, stem, ending)?;
     file.write_all(bytes).map(|()| path)
 }

@@ -15,6 +15,7 @@ use std::process::{Child, Command};
 use std::{io, ptr};
 
 use rustix::fs::{Mode, OFlags, RawDir};
+use rustix::io::Errno;
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 
 pub(crate) struct Tie(Pid);
@@ -42,7 +43,11 @@ pub(crate) fn prepare(command: &mut Command) {
 /// Returns only in the process that is to become the command.
 fn split(waggle: Pid) -> io::Result<()> {
     process::setsid()?;
-    process::set_child_subreaper(Some(process::getpid()))?;
+    match process::set_child_subreaper(Some(process::getpid())) {
+        // qemu does not pass this call on. No sandbox works there either, and the process group is still ended.
+        Ok(()) | Err(Errno::INVAL) => {}
+        Err(error) => return Err(error.into()),
+    }
     let usual_mask = set_mask(&all_signals());
     die_with(waggle, Signal::TERM)?;
     // The store's file, for one, is opened without this flag.
