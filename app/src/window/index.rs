@@ -7,7 +7,7 @@ use waggle_core::engine::IndexEvent;
 use waggle_core::knowledge::Survey;
 use waggle_widgets::theme::space;
 
-use super::{heap, parts};
+use super::{memory, parts};
 use crate::i18n::t;
 use crate::words::{self, Worded};
 
@@ -24,7 +24,7 @@ impl Index {
             // It may have nothing to do, which it will find out only later.
             IndexEvent::Paused if !matches!(self.last, Some(IndexEvent::Working(_))) => {}
             IndexEvent::Paused | IndexEvent::Ended(_) if matches!(self.last, Some(IndexEvent::Working(_))) => {
-                heap::give_back_soon();
+                memory::give_back_soon();
                 self.last = Some(event);
             }
             event => self.last = Some(event),

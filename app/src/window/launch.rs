@@ -70,7 +70,8 @@ pub fn run(
     chat: Option<Id<Chat>>,
     begins_voice_chat: bool,
 ) -> Result<(), String> {
-    super::heap::share_between_threads();
+    super::memory::share_between_threads();
+    super::memory::unmap_relocations();
     if !renderer::has_display() {
         return Err(t!("error-no-display"));
     }

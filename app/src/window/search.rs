@@ -15,7 +15,7 @@ use waggle_widgets::keys::Press;
 use waggle_widgets::list::{List, Scrolled};
 
 use super::job::{Job, Output};
-use super::{Context, heap, settings};
+use super::{Context, memory, settings};
 
 const FIELD: widget::Id = widget::Id::new("search");
 const MOST_HITS: usize = 40;
@@ -227,7 +227,7 @@ impl Search {
 impl Drop for Loaded {
     fn drop(&mut self) {
         if self.0.embedder.is_some() {
-            heap::give_back_soon();
+            memory::give_back_soon();
         }
     }
 }

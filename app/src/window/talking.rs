@@ -9,7 +9,7 @@ use waggle_core::speech::{self, Event, Mode};
 use super::conversation::{self, Addressed};
 use super::places::Place;
 use super::voice::{self, Audience};
-use super::{Message, Waggle, chats, heap, learning, settings};
+use super::{Message, Waggle, chats, learning, memory, settings};
 use crate::words::Worded;
 
 impl Waggle {
@@ -113,7 +113,7 @@ impl Waggle {
     fn on_voice(&mut self, event: Option<Event>) -> Task<Message> {
         if event.is_none() {
             self.leave_audience();
-            heap::give_back_soon();
+            memory::give_back_soon();
         }
         self.context.voice.note(event.as_ref());
         let Some((event, audience)) = event.zip(self.context.voice.audience()) else { return Task::none() };
