@@ -3,6 +3,9 @@ Unicode true
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma
+!ifdef DICTIONARY_MB
+  SetCompressorDictSize ${DICTIONARY_MB}
+!endif
 
 Name "Waggle"
 OutFile "waggle-setup.exe"
