@@ -167,16 +167,11 @@ fn a_list_of_cards_can_be_typed_at_once() {
     let mut window = Driver::open(&site, None);
     window.command("l");
     window.click("Progress");
-    window.point_at(iced::Point::new(700.0, 300.0));
-    window.wait("the cards", |window| {
-        window.scroll(0.0, -40.0);
-        window.find("Add cards").is_some()
-    });
     window.click("Add cards");
     window.see("One card a line");
     window.type_text("el gato - the cat");
-    window.scroll(0.0, -1000.0);
-    let cancel = window.see("Cancel");
-    window.click_at(iced::Point::new(cancel.x + cancel.width + 45.0, cancel.center_y()), iced::mouse::Button::Left);
+    // Past the entry, the tick, two languages and Cancel.
+    (0..6).for_each(|_| window.press(Named::Tab));
+    window.press(Named::Enter);
     window.see("New cards: 1");
 }
