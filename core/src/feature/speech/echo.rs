@@ -10,6 +10,8 @@ use path::Path;
 
 /// In seconds. Once the speaker has been silent this long there is no echo, and the canceller rests.
 const REST_AFTER: f64 = 2.0;
+/// In seconds. Longer than the gap between two sentences.
+const PAUSE: f64 = 1.0;
 /// In seconds. Streams that have drifted further apart are left to the canceller to match anew.
 const LARGEST_LEAD: f64 = 0.1;
 
@@ -61,6 +63,9 @@ impl Canceller {
 
     pub(crate) fn clean(&mut self, samples: &[f32]) -> Sound {
         self.path.observe(samples, self.silent_for == 0.0);
+        if self.silent_for > PAUSE {
+            self.path.abandon_trial();
+        }
         if self.silent_for > REST_AFTER {
             self.lead -= samples.len() as f64 / f64::from(RATE);
             return Sound::plain(samples);

@@ -37,6 +37,11 @@ impl Path {
         self.loud_trials >= TELLING_TRIALS
     }
 
+    /// It may hold the voice that made playback pause, which must not count as an echo of the next answer.
+    pub(super) fn abandon_trial(&mut self) {
+        (self.frames, self.voiced) = (0, 0);
+    }
+
     /// Takes the microphone's samples as they come.
     pub(super) fn observe(&mut self, samples: &[f32], is_playing: bool) {
         self.pending.extend(samples.iter().map(|sample| sample.clamp(-1.0, 1.0)));
@@ -74,5 +79,24 @@ mod tests {
         run(0..125, 0.0);
         assert_eq!(run(125..160, 0.3), 0);
         assert!(run(160..500, 0.3) > 50);
+    }
+
+    #[test]
+    fn an_interruption_is_not_taken_for_an_echo_of_the_next_answer() {
+        let speech = system::speak(&"The old lighthouse stood on a rock. ".repeat(2), "en", Default::default());
+        let speech = speech.unwrap().at_rate(RATE).unwrap();
+        let (sound, silence) = ([0.1; 128], [0.0; 128]);
+        let mut canceller = Canceller::new(RATE).unwrap();
+        let mut hears_echo = |played: &[f32], heard: &[f32]| {
+            canceller.played(played);
+            canceller.clean(heard);
+            canceller.has_echo()
+        };
+        // A trial has 75 blocks, so the user's voice falls into two.
+        for heard in [&silence[..]; 125].into_iter().chain(speech.chunks(128).skip(10).take(50)) {
+            hears_echo(&sound, heard);
+        }
+        assert!((0..150).all(|_| !hears_echo(&silence, &silence)));
+        assert!((0..150).all(|_| !hears_echo(&sound, &silence)));
     }
 }
